@@ -1,0 +1,54 @@
+VERSION ?= v0.1.0
+REGISTRY ?= localhost
+ARCH ?= $(shell go env GOARCH)
+
+# One setting for the product and the tools, so that they share Go's build cache.
+export CGO_ENABLED := 0
+export GOFLAGS := $(shell go env GOFLAGS) -trimpath
+# The demo reads these from its environment, so that a name is never split or expanded.
+export CLOUD FLAVOR IMAGE NETWORK
+
+# The tests use the programs in bin/ instead of building their own.
+BUILT := IRONSTACK_BIN="$(CURDIR)/bin"
+# The scenarios mostly wait, so many run at once.
+PARALLEL ?= 24
+
+.PHONY: help build assets demo test e2e bench verify generate release push
+
+help: ## List the targets.
+	@sed -n 's/^\([a-z0-9]*\):.*## /\1\t/p' Makefile
+
+build: ## Build bin/manager, bin/ironstack and bin/sandbox.
+	@bash -c 'set -o pipefail; . hack/lib.sh; say building bin/; \
+		go_build -C . -ldflags "-X github.com/ironstack/ironstack/pkg/version.release=$(VERSION)" -o bin/ ./cmd/...'
+
+assets:
+	@hack/assets.sh >/dev/null
+
+demo: build assets ## Show a cluster's life. CLOUD= FLAVOR= IMAGE= [NETWORK=] use a cloud of your clouds.yaml.
+	@bin/sandbox demo
+
+test: build assets ## Run every test that needs no root.
+	$(BUILT) go test -count=1 -parallel $(PARALLEL) -timeout 15m $(ARGS) ./...
+
+e2e: build assets release ## Run the suites on real Kubernetes nodes and a real OpenStack. Needs root and Debian.
+	$(BUILT) test/lab/e2e.sh $(ARGS)
+
+bench: build assets ## Measure the figures of docs/performance.md on the simulator.
+	$(BUILT) go test -run '^$$' -bench . -benchtime 1x -timeout 30m ./test/suites
+
+verify: ## Lint, vet, and check that generated files are up to date.
+	hack/generate.sh --check
+	go mod tidy -diff
+	go vet -tags e2e ./...
+	go -C hack/tools vet ./...
+	linter=$$(hack/tool.sh golangci-lint) && "$$linter" run && cd hack/tools && "$$linter" run
+
+generate: ## Write the deep copies, CRDs, RBAC and API reference.
+	hack/generate.sh
+
+release: ## Fill dist/ with a clusterctl repository and the image. Takes VERSION=, REGISTRY= and ARCH=.
+	@hack/release.sh '$(VERSION)' '$(REGISTRY)' '$(ARCH)'
+
+push: release ## Send the image to REGISTRY.
+	packer=$$(hack/tool.sh image) && "$$packer" push dist/images/ironstack.tar '$(REGISTRY)/ironstack:$(VERSION)'

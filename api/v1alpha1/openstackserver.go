@@ -1,0 +1,160 @@
+package v1alpha1
+
+import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+// OpenStackServer is one Nova instance with its ports and volumes. It works with or without Cluster API.
+//
+// +kubebuilder:object:root=true
+// +kubebuilder:subresource:status
+// +kubebuilder:resource:categories=ironstack,shortName=isos
+// +kubebuilder:printcolumn:name="Ready",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].status`
+// +kubebuilder:printcolumn:name="Reason",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].reason`
+// +kubebuilder:printcolumn:name="State",type=string,JSONPath=`.status.instanceState`
+// +kubebuilder:printcolumn:name="Address",type=string,JSONPath=`.status.addresses[0].address`
+// +kubebuilder:printcolumn:name="Zone",type=string,JSONPath=`.status.failureDomain`,priority=1
+// +kubebuilder:printcolumn:name="Instance",type=string,JSONPath=`.status.instanceID`,priority=1
+// +kubebuilder:printcolumn:name="Message",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].message`,priority=1
+// +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
+type OpenStackServer struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+
+	// spec is what is wanted.
+	// +required
+	Spec OpenStackServerSpec `json:"spec"`
+
+	// status is what was last seen.
+	// +optional
+	Status OpenStackServerStatus `json:"status,omitempty,omitzero"`
+}
+
+// GetConditions returns the conditions.
+func (o *OpenStackServer) GetConditions() []metav1.Condition { return o.Status.Conditions }
+
+// SetConditions replaces the conditions.
+func (o *OpenStackServer) SetConditions(conditions []metav1.Condition) {
+	o.Status.Conditions = conditions
+}
+
+// OpenStackServerList is a list of OpenStackServers.
+//
+// +kubebuilder:object:root=true
+type OpenStackServerList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+	Items           []OpenStackServer `json:"items"`
+}
+
+// GetServerStatus returns the part of the status that all servers share.
+func (o *OpenStackServer) GetServerStatus() *ServerStatus { return &o.Status.ServerStatus }
+
+// OpenStackServerSpec describes an instance. Only identityRef, power and deletionPolicy can change.
+//
+// +kubebuilder:validation:XValidation:rule="has(self.adopt) || has(self.flavor) || has(self.flavorID)",message="set flavor or flavorID",fieldPath=".flavor",reason=FieldValueRequired
+// +kubebuilder:validation:XValidation:rule="has(self.adopt) || has(self.image)",message="set an image",fieldPath=".image",reason=FieldValueRequired
+// +kubebuilder:validation:XValidation:rule="has(self.adopt) || (has(self.ports) && size(self.ports) > 0)",message="set at least one port",fieldPath=".ports",reason=FieldValueRequired
+// +kubebuilder:validation:XValidation:rule="!has(self.ports) || self.ports.all(p, has(p.network) || (has(p.fixedIPs) && p.fixedIPs.exists(ip, has(ip.subnet))))",message="each port needs a network, or a subnet in fixedIPs",fieldPath=".ports"
+// +kubebuilder:validation:XValidation:rule="self.?flavor == oldSelf.?flavor",message="is immutable: create another server",fieldPath=".flavor"
+// +kubebuilder:validation:XValidation:rule="self.?flavorID == oldSelf.?flavorID",message="is immutable: create another server",fieldPath=".flavorID"
+// +kubebuilder:validation:XValidation:rule="self.?image == oldSelf.?image",message="is immutable: create another server",fieldPath=".image"
+// +kubebuilder:validation:XValidation:rule="self.?sshKeyName.orValue(\"\") == oldSelf.?sshKeyName.orValue(\"\")",message="is immutable: create another server",fieldPath=".sshKeyName"
+// +kubebuilder:validation:XValidation:rule="self.?availabilityZone.orValue(\"\") == oldSelf.?availabilityZone.orValue(\"\")",message="is immutable: create another server",fieldPath=".availabilityZone"
+// +kubebuilder:validation:XValidation:rule="self.?ports.orValue([]) == oldSelf.?ports.orValue([])",message="is immutable: create another server",fieldPath=".ports"
+// +kubebuilder:validation:XValidation:rule="self.?securityGroups.orValue([]) == oldSelf.?securityGroups.orValue([])",message="is immutable: create another server",fieldPath=".securityGroups"
+// +kubebuilder:validation:XValidation:rule="self.?trunk.orValue(false) == oldSelf.?trunk.orValue(false)",message="is immutable: create another server",fieldPath=".trunk"
+// +kubebuilder:validation:XValidation:rule="self.?rootVolume == oldSelf.?rootVolume",message="is immutable: create another server",fieldPath=".rootVolume"
+// +kubebuilder:validation:XValidation:rule="self.?additionalBlockDevices.orValue([]) == oldSelf.?additionalBlockDevices.orValue([])",message="is immutable: create another server",fieldPath=".additionalBlockDevices"
+// +kubebuilder:validation:XValidation:rule="self.?serverGroup == oldSelf.?serverGroup",message="is immutable: create another server",fieldPath=".serverGroup"
+// +kubebuilder:validation:XValidation:rule="self.?schedulerHintAdditionalProperties.orValue([]) == oldSelf.?schedulerHintAdditionalProperties.orValue([])",message="is immutable: create another server",fieldPath=".schedulerHintAdditionalProperties"
+// +kubebuilder:validation:XValidation:rule="self.?tags.orValue([]) == oldSelf.?tags.orValue([])",message="is immutable: create another server",fieldPath=".tags"
+// +kubebuilder:validation:XValidation:rule="self.?serverMetadata.orValue([]) == oldSelf.?serverMetadata.orValue([])",message="is immutable: create another server",fieldPath=".serverMetadata"
+// +kubebuilder:validation:XValidation:rule="self.?configDrive.orValue(false) == oldSelf.?configDrive.orValue(false)",message="is immutable: create another server",fieldPath=".configDrive"
+// +kubebuilder:validation:XValidation:rule="self.?userDataRef == oldSelf.?userDataRef",message="is immutable: create another server",fieldPath=".userDataRef"
+// +kubebuilder:validation:XValidation:rule="self.?adopt == oldSelf.?adopt",message="is immutable: create another server",fieldPath=".adopt"
+type OpenStackServerSpec struct {
+	// identityRef selects the credentials. It may change to others of the same project and region.
+	// +required
+	IdentityRef OpenStackIdentityReference `json:"identityRef"`
+
+	OpenStackInstanceSpec `json:",inline"`
+
+	// userDataRef is a Secret whose key "value" holds the user data, up to 49,149 bytes. The server waits for it,
+	// and reads it only to create the instance.
+	// +optional
+	UserDataRef *LocalReference `json:"userDataRef,omitempty"`
+
+	// power is the power state to keep the instance in. Unset, power is reported and never changed.
+	// +optional
+	// +kubebuilder:validation:Enum=Running;Stopped
+	Power PowerState `json:"power,omitempty"`
+
+	// deletionPolicy says whether deleting this object deletes the instance. The default is Delete,
+	// and Retain for an adopted instance. A retained instance loses its mark, so it can be adopted.
+	// +optional
+	DeletionPolicy DeletionPolicy `json:"deletionPolicy,omitempty"`
+
+	// adopt takes over an existing instance without touching it. The fields that describe an instance are then ignored.
+	// +optional
+	Adopt *OpenStackAdoption `json:"adopt,omitempty"`
+}
+
+// OpenStackAdoption names an instance to take over.
+type OpenStackAdoption struct {
+	// id is an instance of the credential's project that no other server holds.
+	// +required
+	ID UUID `json:"id"`
+}
+
+// OpenStackServerStatus is what was last seen of an instance.
+type OpenStackServerStatus struct {
+	ServerStatus `json:",inline"`
+
+	// instanceID is the instance's ID in Nova.
+	// +optional
+	InstanceID string `json:"instanceID,omitempty"`
+
+	// instanceState is Nova's status, such as BUILD, ACTIVE, SHUTOFF, MIGRATING, ERROR or DELETED.
+	// +optional
+	InstanceState string `json:"instanceState,omitempty"`
+
+	// record repeats the server's annotations. If an edit drops them, they are put back from here.
+	// +optional
+	Record OpenStackServerRecord `json:"record,omitempty,omitzero"`
+}
+
+// OpenStackServerRecord is who a server is and what it has made.
+type OpenStackServerRecord struct {
+	// id is the server's random identity.
+	// +optional
+	ID string `json:"id,omitempty"`
+
+	// mark is on every resource that the server made.
+	// +optional
+	Mark string `json:"mark,omitempty"`
+
+	// projectID is the project that holds the resources.
+	// +optional
+	ProjectID string `json:"projectID,omitempty"`
+
+	// region is the region that holds the resources.
+	// +optional
+	Region string `json:"region,omitempty"`
+
+	// attempt numbers the attempt to create the instance that is under way or succeeded.
+	// +optional
+	Attempt int32 `json:"attempt,omitempty"`
+
+	// instanceID is the instance that was created or adopted.
+	// +optional
+	InstanceID string `json:"instanceID,omitempty"`
+
+	// portIDs are the ports made for the instance.
+	// +optional
+	// +listType=atomic
+	PortIDs []string `json:"portIDs,omitempty"`
+
+	// volumeIDs are the volumes made for the instance.
+	// +optional
+	// +listType=atomic
+	VolumeIDs []string `json:"volumeIDs,omitempty"`
+}

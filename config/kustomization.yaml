@@ -1,0 +1,15 @@
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+labels:
+- pairs:
+    cluster.x-k8s.io/provider: infrastructure-ironstack
+resources:
+- crd/ironstack.cluster.x-k8s.io_ironstackclusters.yaml
+- crd/ironstack.cluster.x-k8s.io_ironstackmachines.yaml
+- crd/ironstack.cluster.x-k8s.io_ironstackmachinetemplates.yaml
+- crd/ironstack.cluster.x-k8s.io_openstackservers.yaml
+- manager/manager.yaml
+- policy/templates.yaml
+- rbac/manager.yaml
+- rbac/others.yaml
+- rbac/role.yaml

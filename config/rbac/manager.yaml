@@ -1,0 +1,31 @@
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: ironstack-manager
+  namespace: ironstack-system
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: ironstack-manager
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: ironstack-manager}
+subjects:
+- {kind: ServiceAccount, name: ironstack-manager, namespace: ironstack-system}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: ironstack-leader-election
+  namespace: ironstack-system
+rules:
+- {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [get, create, update]}
+- {apiGroups: [""], resources: [events], verbs: [create, patch]}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: ironstack-leader-election
+  namespace: ironstack-system
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: ironstack-leader-election}
+subjects:
+- {kind: ServiceAccount, name: ironstack-manager, namespace: ironstack-system}

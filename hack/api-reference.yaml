@@ -1,0 +1,5 @@
+processor:
+  ignoreTypes: ["List$", "^Server$"]
+  ignoreFields: ["TypeMeta$"]
+render:
+  kubernetesVersion: "1.34"
