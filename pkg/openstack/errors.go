@@ -1,0 +1,176 @@
+package openstack
+
+import (
+	"cmp"
+	"crypto/tls"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"html"
+	"net"
+	"net/http"
+	"net/url"
+	"regexp"
+	"strings"
+
+	"github.com/gophercloud/gophercloud/v2"
+)
+
+// ErrorKind sorts failures by what the caller can do about them.
+type ErrorKind int
+
+// The kinds of failure.
+const (
+	// Unavailable is an outage: no answer, a server error, or a request to slow down.
+	Unavailable ErrorKind = iota + 1
+	// Connecting means that a new session has no result yet. Its holders are woken when it has.
+	Connecting
+	// Unauthorized means that Keystone refuses the credentials.
+	Unauthorized
+	// NoService means that the catalog has no fitting endpoint.
+	NoService
+	// NotFound is the service's own word that a resource does not exist. A proxy's 404 is Unavailable.
+	NotFound
+	// Ambiguous means that a reference matches several resources.
+	Ambiguous
+	// OverQuota means that the project has no room.
+	OverQuota
+	// Conflict means that a resource is in a state that does not allow the request.
+	Conflict
+	// Refused is any other rejection.
+	Refused
+)
+
+// Error is a failed call or look-up. Its message is fit for a condition: it holds no secret and no raw reply.
+type Error struct {
+	Kind    ErrorKind
+	Message string
+	// Uncertain says that the request may have taken effect.
+	Uncertain bool
+}
+
+func (e *Error) Error() string { return e.Message }
+
+// KindOf returns the kind of an Error, and zero for anything else.
+func KindOf(err error) ErrorKind {
+	if failure, ok := errors.AsType[*Error](err); ok {
+		return failure.Kind
+	}
+	return 0
+}
+
+// IsUncertain reports whether a failed request may have taken effect.
+func IsUncertain(err error) bool {
+	failure, ok := errors.AsType[*Error](err)
+	return ok && failure.Uncertain
+}
+
+func ignoreNotFound(err error) error {
+	if KindOf(err) == NotFound {
+		return nil
+	}
+	return err
+}
+
+// explain turns the error of a call to the named service into an Error.
+func explain(name, doing string, err error) error {
+	if err == nil {
+		return nil
+	}
+	if own, ok := errors.AsType[*Error](err); ok {
+		return own
+	}
+	if reply, ok := errors.AsType[gophercloud.ErrUnexpectedResponseCode](err); ok {
+		return explainReply(name, doing, reply.Actual, reply.Body)
+	}
+	if failure, ok := errors.AsType[*url.Error](err); ok {
+		return &Error{Kind: Unavailable, Uncertain: mayHaveArrived(err),
+			Message: fmt.Sprintf("%s: no answer from %s: %s", doing, name, networkProblem(failure.Err))}
+	}
+	return &Error{Kind: Unavailable, Uncertain: true, Message: fmt.Sprintf("%s: the answer of %s could not be read", doing, name)}
+}
+
+func mayHaveArrived(err error) bool {
+	if failure, ok := errors.AsType[*net.OpError](err); ok && failure.Op == "dial" {
+		return false
+	}
+	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
+	return !untrusted
+}
+
+// networkProblem leaves out the local port, which would change the message on each try,
+// and what a server that is not OpenStack sent.
+func networkProblem(err error) string {
+	if untrusted, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
+		return untrusted.Err.Error() + " (a private CA goes in the Secret's key cacert)"
+	}
+	if failure, ok := errors.AsType[*net.DNSError](err); ok {
+		return "the name " + failure.Name + " does not resolve"
+	}
+	if failure, ok := errors.AsType[net.Error](err); ok && failure.Timeout() {
+		return "the request timed out"
+	}
+	if failure, ok := errors.AsType[*net.OpError](err); ok {
+		return fmt.Sprintf("%v: %v", failure.Addr, failure.Err)
+	}
+	if _, plain := errors.AsType[tls.RecordHeaderError](err); plain {
+		return "it does not speak TLS"
+	}
+	return "the connection broke"
+}
+
+var quotaFault = regexp.MustCompile(`(?i)quota|limitexceeded|overlimit|is over limit`)
+
+func explainReply(name, doing string, status int, body []byte) error {
+	faultType, text := readFault(body)
+	failure := &Error{Kind: Refused, Message: fmt.Sprintf("%s: %s answered %d: %s", doing, name, status, cmp.Or(text, http.StatusText(status)))}
+	switch {
+	case status >= 500 || status < 400:
+		failure.Kind, failure.Uncertain = Unavailable, true
+	case status == http.StatusTooManyRequests || status == http.StatusRequestTimeout:
+		failure.Kind = Unavailable
+	case status == http.StatusUnauthorized:
+		failure.Kind = Unauthorized
+	case status == http.StatusNotFound && strings.HasSuffix(faultType, "NotFound") && faultType != "HTTPNotFound":
+		failure.Kind = NotFound
+	case status == http.StatusNotFound && faultType == "":
+		failure.Kind = Unavailable
+	case status != http.StatusBadRequest && quotaFault.MatchString(faultType+text):
+		failure.Kind = OverQuota
+	case status == http.StatusConflict:
+		failure.Kind = Conflict
+	}
+	return failure
+}
+
+// readFault reads {"itemNotFound": {"message": …}} and {"NeutronError": {"type": …, "message": …}}.
+// Any other body is dropped, so that a URL in a clouds.yaml cannot be used to read other servers.
+func readFault(body []byte) (faultType, text string) {
+	var faults map[string]struct {
+		Type    string `json:"type"`
+		Message string `json:"message"`
+	}
+	if json.Unmarshal(body, &faults) != nil || len(faults) != 1 {
+		return "", ""
+	}
+	for key, fault := range faults {
+		faultType, text = cmp.Or(fault.Type, key), fault.Message
+	}
+	// Nova's schema errors quote the value, which may be user data.
+	if strings.Contains(text, "field/attribute user_data") {
+		text = "the user data is not valid"
+	}
+	return faultType, brief(html.UnescapeString(text))
+}
+
+var requestID = regexp.MustCompile(`\s*\((HTTP \d+\) \()?Request-ID: [^)]*\)|Neutron server returns request_ids: \[[^\]]*\]`)
+
+// brief makes a fault one stable line of modest length.
+func brief(text string) string {
+	const limit = 500
+	line := []rune(strings.Join(strings.Fields(requestID.ReplaceAllString(text, "")), " "))
+	if len(line) > limit {
+		return string(line[:limit]) + "…"
+	}
+	return string(line)
+}

@@ -1,0 +1,233 @@
+package openstack
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"net/url"
+	"slices"
+	"time"
+
+	"github.com/gophercloud/gophercloud/v2"
+	"github.com/gophercloud/gophercloud/v2/openstack/compute/v2/servers"
+	"github.com/gophercloud/gophercloud/v2/openstack/compute/v2/tags"
+)
+
+// Nova's statuses that need more than reporting.
+const (
+	StatusBuild        = "BUILD"
+	StatusActive       = "ACTIVE"
+	StatusShutoff      = "SHUTOFF"
+	StatusError        = "ERROR"
+	StatusMigrating    = "MIGRATING"
+	StatusResize       = "RESIZE"
+	StatusVerifyResize = "VERIFY_RESIZE"
+	StatusRevertResize = "REVERT_RESIZE"
+	StatusSoftDeleted  = "SOFT_DELETED"
+	StatusDeleted      = "DELETED"
+)
+
+// Nova's tasks that our own requests start.
+const (
+	TaskDeleting     = "deleting"
+	TaskSoftDeleting = "soft-deleting"
+	TaskPoweringOn   = "powering-on"
+	TaskPoweringOff  = "powering-off"
+)
+
+// The states that a hypervisor reports.
+const (
+	PowerRunning   = servers.RUNNING
+	PowerShutdown  = servers.SHUTDOWN
+	PowerCrashed   = servers.CRASHED
+	PowerSuspended = servers.SUSPENDED
+)
+
+// Instance is what matters of a Nova server.
+type Instance struct {
+	ID, ProjectID string
+	Mark          Mark
+	Status, Task  string
+	Power         servers.PowerState
+	Zone, Fault   string
+	Addresses     []Address
+	Created       time.Time
+	// Launched says that the instance has run at some time.
+	Launched bool
+}
+
+// Address is an instance's IP address.
+type Address struct {
+	IP       string
+	Floating bool
+}
+
+// Gone reports whether the instance was deleted. A soft-deleted one can still be restored, and holds its ports.
+func (i Instance) Gone() bool { return i.Status == StatusDeleted || i.Status == StatusSoftDeleted }
+
+func (i Instance) identity() (string, Mark) { return i.ID, i.Mark }
+
+// UnmarshalJSON reads Nova's form of a server.
+func (i *Instance) UnmarshalJSON(data []byte) error {
+	var server struct {
+		ID        string             `json:"id"`
+		ProjectID string             `json:"tenant_id"`
+		Status    string             `json:"status"`
+		Task      string             `json:"OS-EXT-STS:task_state"`
+		Power     servers.PowerState `json:"OS-EXT-STS:power_state"`
+		Zone      string             `json:"OS-EXT-AZ:availability_zone"`
+		Launched  string             `json:"OS-SRV-USG:launched_at"`
+		Created   time.Time          `json:"created"`
+		Addresses addresses          `json:"addresses"`
+		Metadata  map[string]string  `json:"metadata"`
+		Tags      []string           `json:"tags"`
+		Fault     struct {
+			Message string `json:"message"`
+		} `json:"fault"`
+	}
+	if err := json.Unmarshal(data, &server); err != nil {
+		return err
+	}
+	*i = Instance{
+		ID: server.ID, ProjectID: server.ProjectID, Status: server.Status, Task: server.Task, Power: server.Power,
+		Zone: server.Zone, Fault: brief(server.Fault.Message), Addresses: server.Addresses, Created: server.Created,
+		Launched: server.Launched != "",
+	}
+	// The mark is in two places, so that a tool which replaces all tags, or all metadata, does not disown the instance.
+	for _, tag := range server.Tags {
+		i.Mark = cmp.Or(i.Mark, markIn(tag))
+	}
+	i.Mark = cmp.Or(i.Mark, markInMetadata(server.Metadata))
+	return nil
+}
+
+// addresses keeps the order of the networks in Nova's JSON object, which is that of the ports.
+type addresses []Address
+
+func (a *addresses) UnmarshalJSON(data []byte) error {
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	if opening, err := decoder.Token(); opening != json.Delim('{') {
+		return err
+	}
+	for decoder.More() {
+		if _, err := decoder.Token(); err != nil {
+			return err
+		}
+		var onNetwork []struct {
+			IP   string `json:"addr"`
+			Type string `json:"OS-EXT-IPS:type"`
+		}
+		if err := decoder.Decode(&onNetwork); err != nil {
+			return err
+		}
+		for _, address := range onNetwork {
+			*a = append(*a, Address{IP: address.IP, Floating: address.Type == "floating"})
+		}
+	}
+	return nil
+}
+
+func instanceListing(query url.Values) listing {
+	return listing{service: compute, path: "servers/detail", key: "servers", query: query}
+}
+
+// Instance returns the latest sighting of an instance. Its status is DELETED only if Nova itself has said so.
+func (s *Session) Instance(ctx context.Context, id string) (Instance, error) {
+	return recall(s.watcher, s.watcher.instances, id, func() (Instance, error) {
+		var answer struct {
+			Server Instance `json:"server"`
+		}
+		err := s.call(ctx, compute, "reading instance "+id, func(nova *gophercloud.ServiceClient) error {
+			// servers.Get would pass the reply through a map, and lose the order of the addresses.
+			_, err := nova.Get(ctx, nova.ServiceURL("servers", url.PathEscape(id)), &answer, nil) //nolint:bodyclose // gophercloud closes it.
+			return err
+		})
+		if KindOf(err) == NotFound {
+			return Instance{ID: id, Status: StatusDeleted}, nil
+		}
+		if err == nil && answer.Server.ID != id {
+			err = &Error{Kind: Unavailable, Message: "reading instance " + id + ": the answer of Nova is about something else"}
+		}
+		return answer.Server, err
+	})
+}
+
+// Knows reports whether Instance can answer without a call.
+func (s *Session) Knows(id string) bool {
+	s.watcher.mu.Lock()
+	defer s.watcher.mu.Unlock()
+	_, known := s.watcher.instances.byID[id]
+	return known
+}
+
+// KnownInstances returns, oldest first, the instances with an owner's mark that the watcher has seen. It makes no call.
+func (s *Session) KnownInstances(owner string) []Instance {
+	s.watcher.mu.Lock()
+	defer s.watcher.mu.Unlock()
+	owned := slices.DeleteFunc(s.watcher.instances.ownedBy(owner), func(i Instance) bool { return i.Status == StatusDeleted })
+	slices.SortFunc(owned, func(a, b Instance) int { return cmp.Or(a.Created.Compare(b.Created), cmp.Compare(a.ID, b.ID)) })
+	return owned
+}
+
+// SeekInstances asks Nova for instances with exactly this mark, so that KnownInstances has them at once.
+func (s *Session) SeekInstances(ctx context.Context, mark Mark) error {
+	begun := time.Now()
+	found, err := list[Instance](ctx, s, instanceListing(url.Values{"tags": {mark.tag()}}))
+	if err == nil {
+		remember(s.watcher, s.watcher.instances, begun, found...)
+	}
+	return err
+}
+
+// StartInstance asks Nova to power an instance on.
+func (s *Session) StartInstance(ctx context.Context, instance Instance) error {
+	return s.act(ctx, instance, "starting", TaskPoweringOn, func(nova *gophercloud.ServiceClient) error {
+		return servers.Start(ctx, nova, instance.ID).Err
+	})
+}
+
+// StopInstance asks Nova to shut an instance down.
+func (s *Session) StopInstance(ctx context.Context, instance Instance) error {
+	return s.act(ctx, instance, "stopping", TaskPoweringOff, func(nova *gophercloud.ServiceClient) error {
+		return servers.Stop(ctx, nova, instance.ID).Err
+	})
+}
+
+// DeleteInstance asks Nova to delete an instance, and to reclaim it at once if it is only soft-deleted.
+func (s *Session) DeleteInstance(ctx context.Context, instance Instance) error {
+	return ignoreNotFound(s.act(ctx, instance, "deleting", TaskDeleting, func(nova *gophercloud.ServiceClient) error {
+		if instance.Status == StatusSoftDeleted {
+			return servers.ForceDelete(ctx, nova, instance.ID).Err
+		}
+		return servers.Delete(ctx, nova, instance.ID).Err
+	}))
+}
+
+// act sends an action, and shows its task until the next poll, so that nobody sends it twice.
+func (s *Session) act(ctx context.Context, instance Instance, doing, task string, request func(*gophercloud.ServiceClient) error) error {
+	err := s.call(ctx, compute, doing+" instance "+instance.ID, request)
+	// An instance that never reached a host may be deleted with no trace in the list of changes.
+	traceless := task == TaskDeleting && !instance.Launched
+	if err != nil || traceless {
+		s.watcher.forgetInstance(instance.ID)
+		return err
+	}
+	instance.Task = task
+	remember(s.watcher, s.watcher.instances, time.Now(), instance)
+	return nil
+}
+
+// UnmarkInstance gives up an instance, so that another server can adopt it.
+func (s *Session) UnmarkInstance(ctx context.Context, instance Instance) error {
+	defer s.watcher.forgetInstance(instance.ID)
+	doing := "taking the mark off instance " + instance.ID
+	if err := s.call(ctx, compute, doing, func(nova *gophercloud.ServiceClient) error {
+		return tags.Delete(ctx, nova, instance.ID, instance.Mark.tag()).Err
+	}); ignoreNotFound(err) != nil {
+		return err
+	}
+	return ignoreNotFound(s.call(ctx, compute, doing, func(nova *gophercloud.ServiceClient) error {
+		return servers.DeleteMetadatum(ctx, nova, instance.ID, markKey).Err
+	}))
+}

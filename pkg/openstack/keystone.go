@@ -1,0 +1,179 @@
+package openstack
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/gophercloud/gophercloud/v2"
+)
+
+const (
+	// A refused password is tried seldom, because Keystone may lock the account.
+	firstLoginPause, longestLoginPause = 30 * time.Second, 5 * time.Minute
+	// A token that is refused this soon after it was issued would fare no better if it were renewed.
+	youngToken = 2 * time.Second
+	// A catalog that lacks a service is fetched again at this age.
+	youngCatalog = time.Minute
+)
+
+// token is the result of a login.
+type token struct {
+	value           string
+	projectID       string
+	catalog         catalog
+	issued, renewAt time.Time
+}
+
+// keystone keeps one token fresh for all who share a session.
+type keystone struct {
+	client *gophercloud.ServiceClient
+	login  login
+
+	mu      sync.Mutex
+	current *token
+	refusal error
+	retryAt time.Time
+	pause   time.Duration
+}
+
+func newKeystone(c Credentials, transport http.RoundTripper) *keystone {
+	return &keystone{login: c.login, client: newClient(c.authURL, newPacer("Keystone", transport))}
+}
+
+func (k *keystone) token(ctx context.Context) (*token, error) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	if k.current != nil && time.Now().Before(k.current.renewAt) {
+		return k.current, nil
+	}
+	if time.Now().Before(k.retryAt) {
+		return nil, k.refusal
+	}
+	fresh, err := k.logIn(ctx)
+	if err == nil {
+		k.current, k.pause = fresh, 0
+		return fresh, nil
+	}
+	failure, _ := errors.AsType[*Error](err)
+	// Whatever became of the login, the request that waited for it was not sent.
+	k.refusal = &Error{Kind: failure.Kind, Message: failure.Message}
+	if failure.Kind != Unavailable {
+		k.current = nil
+		k.refusal = &Error{Kind: Unauthorized, Message: failure.Message}
+		k.pause = min(max(2*k.pause, firstLoginPause), longestLoginPause)
+		k.retryAt = time.Now().Add(k.pause)
+	} else if k.current != nil {
+		// The old token has some life left, which may outlast Keystone's outage.
+		k.current.renewAt = time.Now().Add(firstLoginPause)
+		return k.current, nil
+	}
+	return nil, k.refusal
+}
+
+// reject drops a token that did not serve, unless it is young, and reports whether the next will be another.
+func (k *keystone) reject(refused *token, young time.Duration) bool {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	if k.current != refused {
+		return true
+	}
+	if time.Since(refused.issued) < young {
+		return false
+	}
+	k.current = nil
+	return true
+}
+
+func (k *keystone) logIn(ctx context.Context) (*token, error) {
+	var answer struct {
+		Token struct {
+			IssuedAt  time.Time `json:"issued_at"`
+			ExpiresAt time.Time `json:"expires_at"`
+			Project   named     `json:"project"`
+			Catalog   catalog   `json:"catalog"`
+		} `json:"token"`
+	}
+	reply, err := k.client.Post(ctx, k.client.ServiceURL("auth", "tokens"), k.login.request(), &answer, //nolint:bodyclose // gophercloud closes it.
+		&gophercloud.RequestOpts{OkCodes: []int{http.StatusOK, http.StatusCreated}})
+	if err != nil {
+		return nil, explain("Keystone", "logging in at "+k.client.Endpoint, err)
+	}
+	issued := answer.Token
+	value := reply.Header.Get("X-Subject-Token")
+	if value == "" || issued.Project.ID == "" {
+		return nil, &Error{Kind: Unauthorized, Message: "logging in at " + k.client.Endpoint + " gave no token for a project"}
+	}
+	// The lifetime is taken by Keystone's clock alone, which may differ from ours.
+	lifetime := time.Hour
+	if !issued.IssuedAt.IsZero() && issued.ExpiresAt.After(issued.IssuedAt) {
+		lifetime = issued.ExpiresAt.Sub(issued.IssuedAt)
+	}
+	now := time.Now()
+	return &token{value: value, projectID: issued.Project.ID, catalog: issued.Catalog, issued: now, renewAt: now.Add(lifetime * 3 / 4)}, nil
+}
+
+type loginRequest struct {
+	Auth struct {
+		Identity struct {
+			Methods  []string `json:"methods"`
+			Password struct {
+				User subject `json:"user"`
+			} `json:"password,omitzero"`
+			Application struct {
+				named
+				User   subject `json:"user,omitzero"`
+				Secret string  `json:"secret"`
+			} `json:"application_credential,omitzero"`
+		} `json:"identity"`
+		Scope struct {
+			Project subject `json:"project,omitzero"`
+			Trust   named   `json:"OS-TRUST:trust,omitzero"`
+		} `json:"scope,omitzero"`
+	} `json:"auth"`
+}
+
+// subject is a user or a project.
+type subject struct {
+	named
+	Domain   named  `json:"domain,omitzero"`
+	Password string `json:"password,omitempty"`
+}
+
+// preferID drops the name beside an ID: files often have both, and Keystone wants one.
+func (n named) preferID() named {
+	if n.ID != "" {
+		return named{ID: n.ID}
+	}
+	return n
+}
+
+func (n named) in(domain named) subject {
+	if n.ID != "" {
+		return subject{named: n.preferID()}
+	}
+	return subject{named: n, Domain: domain.preferID()}
+}
+
+func (l login) request() loginRequest {
+	var request loginRequest
+	identity, scope := &request.Auth.Identity, &request.Auth.Scope
+	if l.applicationSecret != "" {
+		// An application credential has its project built in, and Keystone refuses a scope beside it.
+		identity.Methods = []string{"application_credential"}
+		identity.Application.named, identity.Application.Secret = l.application.preferID(), l.applicationSecret
+		if l.application.ID == "" {
+			identity.Application.User = l.user.in(l.userDomain)
+		}
+		return request
+	}
+	identity.Methods = []string{"password"}
+	identity.Password.User = l.user.in(l.userDomain)
+	identity.Password.User.Password = l.password
+	if scope.Trust.ID = l.trustID; l.trustID == "" {
+		scope.Project = l.project.in(l.projectDomain)
+	}
+	return request
+}

@@ -1,0 +1,56 @@
+package openstack
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+// markKey starts a mark's tag and its place in a description, and is its key in metadata.
+const markKey = "ironstack-mark"
+
+// Mark says whose a resource is, and in which attempt it was made. The zero Mark is no mark.
+type Mark struct {
+	Owner   string
+	Attempt int32
+}
+
+// OwnerOf returns what the marks of an object have in common. A copy under another name gets another.
+func OwnerOf(id, namespace, name string) string {
+	sum := sha256.Sum256([]byte(id + "\x00" + namespace + "\x00" + name))
+	return hex.EncodeToString(sum[:16])
+}
+
+// value is the mark in metadata.
+func (m Mark) value() string { return fmt.Sprintf("%s.%d", m.Owner, m.Attempt) }
+
+// tag is the mark as a tag. It has 58 characters at most, and Nova allows 60.
+func (m Mark) tag() string { return markKey + ":" + m.value() }
+
+// describe returns a description that ends with the mark.
+func (m Mark) describe(description string) string {
+	return strings.TrimSpace(description + " [" + m.tag() + "]")
+}
+
+var markPattern = regexp.MustCompile(markKey + `:([0-9a-f]{32})\.(\d+)`)
+
+// markIn returns the last mark in a description or a tag, because users' text comes before ours.
+func markIn(text string) Mark {
+	found := markPattern.FindAllStringSubmatch(text, -1)
+	if found == nil {
+		return Mark{}
+	}
+	last := found[len(found)-1]
+	attempt, err := strconv.ParseInt(last[2], 10, 32)
+	if err != nil {
+		return Mark{}
+	}
+	return Mark{Owner: last[1], Attempt: int32(attempt)}
+}
+
+func markInMetadata(metadata map[string]string) Mark {
+	return markIn(markKey + ":" + metadata[markKey])
+}

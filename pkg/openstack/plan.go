@@ -1,0 +1,134 @@
+package openstack
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/gophercloud/gophercloud/v2/openstack/networking/v2/ports"
+	"k8s.io/utils/ptr"
+
+	"github.com/ironstack/ironstack/api/v1alpha1"
+)
+
+// Plan is a spec whose references are all resolved, so that nothing is made for an instance that cannot be.
+type Plan struct {
+	Ports   []PortPlan
+	Volumes []VolumePlan
+
+	name                   string
+	spec                   v1alpha1.OpenStackInstanceSpec
+	flavor                 Resource
+	imageID, serverGroupID string
+}
+
+// PortPlan is a port to make.
+type PortPlan struct {
+	Name  string
+	Tags  []string
+	Trunk bool
+
+	spec             v1alpha1.Port
+	networkID        string
+	fixedIPs         []ports.IP
+	securityGroupIDs []string
+}
+
+// VolumePlan is a volume to make.
+type VolumePlan struct {
+	Name string
+
+	sizeGiB                   int32
+	imageID, volumeType, zone string
+}
+
+// Plan resolves the spec of the named server. An error starts with the field that caused it.
+func (s *Session) Plan(ctx context.Context, name string, spec v1alpha1.OpenStackInstanceSpec) (*Plan, error) {
+	plan := &Plan{name: name, spec: spec}
+	var err error
+	if plan.flavor, err = s.flavor(ctx, spec); err != nil {
+		return nil, fmt.Errorf("flavor: %w", err)
+	}
+	if plan.imageID, err = s.imageID(ctx, *spec.Image); err != nil {
+		return nil, fmt.Errorf("image: %w", err)
+	}
+	if spec.ServerGroup != nil {
+		if plan.serverGroupID, err = s.serverGroupID(ctx, *spec.ServerGroup); err != nil {
+			return nil, fmt.Errorf("serverGroup: %w", err)
+		}
+	}
+	for i, port := range spec.Ports {
+		planned := PortPlan{
+			Name:  PortName(name, i, port),
+			Tags:  slices.Compact(slices.Sorted(slices.Values(append(asStrings(spec.Tags), asStrings(port.Tags)...)))),
+			Trunk: ptr.Deref(port.Trunk, ptr.Deref(spec.Trunk, false)),
+			spec:  port,
+		}
+		if slices.ContainsFunc(plan.Ports, func(other PortPlan) bool { return other.Name == planned.Name }) {
+			return nil, fmt.Errorf("ports[%d].nameSuffix: %w", i, &Error{Kind: Ambiguous, Message: "another port is named " + planned.Name})
+		}
+		if err := s.resolvePort(ctx, &planned, spec.SecurityGroups); err != nil {
+			return nil, fmt.Errorf("ports[%d].%w", i, err)
+		}
+		plan.Ports = append(plan.Ports, planned)
+	}
+	plan.planVolumes()
+	return plan, nil
+}
+
+func (s *Session) resolvePort(ctx context.Context, port *PortPlan, serverGroups []v1alpha1.SecurityGroupParam) (err error) {
+	var on Resource
+	if port.spec.Network != nil {
+		if on, err = s.Network(ctx, *port.spec.Network); err != nil {
+			return fmt.Errorf("network: %w", err)
+		}
+	}
+	for i, fixed := range port.spec.FixedIPs {
+		address := ports.IP{IPAddress: string(fixed.IPAddress)}
+		if fixed.Subnet != nil {
+			subnet, err := s.SubnetOn(ctx, *fixed.Subnet, &on)
+			if err != nil {
+				return fmt.Errorf("fixedIPs[%d].subnet: %w", i, err)
+			}
+			address.SubnetID = subnet.ID
+		}
+		port.fixedIPs = append(port.fixedIPs, address)
+	}
+	port.networkID = on.ID
+
+	groups := port.spec.SecurityGroups
+	if len(groups) == 0 && ptr.Deref(port.spec.EnablePortSecurity, ptr.Deref(on.PortSecurity, true)) {
+		groups = serverGroups
+	}
+	if port.securityGroupIDs, err = s.securityGroupIDs(ctx, groups); err != nil {
+		return fmt.Errorf("securityGroups: %w", err)
+	}
+	return nil
+}
+
+func (p *Plan) planVolumes() {
+	add := func(suffix string, size int32, imageID string, options v1alpha1.VolumeOptions) {
+		volume := VolumePlan{Name: childName(p.name, suffix), sizeGiB: size, imageID: imageID, volumeType: options.Type}
+		if zone := options.AvailabilityZone; zone != nil {
+			if volume.zone = zone.Name; zone.From == v1alpha1.VolumeZoneFromMachine {
+				volume.zone = p.spec.AvailabilityZone
+			}
+		}
+		p.Volumes = append(p.Volumes, volume)
+	}
+	if root := p.spec.RootVolume; root != nil {
+		add("root", root.SizeGiB, p.imageID, root.VolumeOptions)
+	}
+	for _, disk := range p.spec.AdditionalBlockDevices {
+		if disk.Storage.Type == v1alpha1.BlockDeviceVolume {
+			add(disk.Name, disk.SizeGiB, "", ptr.Deref(disk.Storage.Volume, v1alpha1.VolumeOptions{}))
+		}
+	}
+}
+
+// HasVolumes reports whether a spec needs Cinder, which not every cloud has.
+func HasVolumes(spec v1alpha1.OpenStackInstanceSpec) bool {
+	return spec.RootVolume != nil || slices.ContainsFunc(spec.AdditionalBlockDevices, func(disk v1alpha1.AdditionalBlockDevice) bool {
+		return disk.Storage.Type == v1alpha1.BlockDeviceVolume
+	})
+}

@@ -1,0 +1,200 @@
+package openstack
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"sync"
+	"time"
+
+	"github.com/gophercloud/gophercloud/v2"
+)
+
+// Session is the way to one project in one region, shared by all who have equal credentials.
+type Session struct {
+	credentials Credentials
+	transport   *http.Transport
+	keystone    *keystone
+	gate        *gate
+	lookups     lookups
+	watcher     *watcher
+
+	mu     sync.Mutex
+	pacers [serviceCount]*pacer
+	place  Place
+}
+
+// Place is where a session's resources live.
+type Place struct {
+	ProjectID, Region string
+}
+
+func newSession(c Credentials, shared *gate) *Session {
+	s := &Session{credentials: c, transport: newTransport(c), gate: shared}
+	s.keystone = newKeystone(c, s.transport)
+	for each := range serviceCount {
+		s.pacers[each] = newPacer(services[each].name, s.transport)
+	}
+	s.watcher = newWatcher(s)
+	return s
+}
+
+// Place returns the session's project and region. They are known once Health has returned nil.
+func (s *Session) Place() Place {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.place
+}
+
+// client returns a client for a service, at the address in the latest catalog.
+func (s *Session) client(ctx context.Context, which service) (*gophercloud.ServiceClient, error) {
+	current, err := s.keystone.token(ctx)
+	if err != nil {
+		return nil, err
+	}
+	root, err := s.root(current, which)
+	if err != nil {
+		s.keystone.reject(current, youngCatalog)
+		return nil, err
+	}
+	client := newClient(root, bearer{s.keystone, s.pacers[which]})
+	client.Type, client.Microversion = services[which].types[0], services[which].microversion
+	return client, nil
+}
+
+func (s *Session) root(current *token, which service) (string, error) {
+	place, err := s.locate(current)
+	if err != nil {
+		return "", err
+	}
+	choice := s.credentials.endpoints[which]
+	address := choice.override
+	if address == "" {
+		if address, _, err = current.catalog.find(which, choice, place.Region); err != nil {
+			return "", err
+		}
+	}
+	return versioned(which, address, place.ProjectID)
+}
+
+// locate fixes the session's place at its first login. Without a region in the credentials, it is that of the only Nova.
+func (s *Session) locate(current *token) (Place, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.place.ProjectID == current.projectID {
+		return s.place, nil
+	}
+	if s.place.ProjectID != "" {
+		return Place{}, &Error{Kind: Unauthorized, Message: "the credentials led to project " + s.place.ProjectID +
+			" and now lead to " + current.projectID + ": set project_id"}
+	}
+	region := s.credentials.region
+	if choice := s.credentials.endpoints[compute]; region == "" {
+		var err error
+		if _, region, err = current.catalog.find(compute, choice, ""); err != nil && choice.override == "" {
+			return Place{}, err
+		}
+	}
+	s.place = Place{ProjectID: current.projectID, Region: region}
+	return s.place, nil
+}
+
+// call runs a request against a service, and explains its failure in terms of what it was doing.
+func (s *Session) call(ctx context.Context, which service, doing string, request func(*gophercloud.ServiceClient) error) error {
+	client, err := s.client(ctx, which)
+	if err != nil {
+		return err
+	}
+	return explain(services[which].name, doing, request(client))
+}
+
+// create sends a create request, and returns the ID in the given member of the reply. A reply without one counts as lost.
+func (s *Session) create(ctx context.Context, which service, key, what string, request func(*gophercloud.ServiceClient) gophercloud.Result) (string, error) {
+	var created named
+	err := s.call(ctx, which, "creating "+what, func(client *gophercloud.ServiceClient) error {
+		if err := request(client).ExtractIntoStructPtr(&created, key); err != nil || created.ID != "" {
+			return err
+		}
+		return errors.New("the reply has no ID")
+	})
+	return created.ID, err
+}
+
+// listing is a request for a collection.
+type listing struct {
+	service service
+	path    string
+	// key is the member of the reply that holds the items.
+	key   string
+	query url.Values
+	// byOffset is for a collection that is cut at the page size with no link to the rest.
+	byOffset bool
+}
+
+// maxOffsetPages ends a listing whose offset is ignored.
+const maxOffsetPages = 100
+
+// extent is what a listing took: its pages, and the service's time when it sent the first.
+type extent struct {
+	pages int
+	date  time.Time
+}
+
+func list[T any](ctx context.Context, s *Session, what listing) ([]T, error) {
+	items, _, err := listPages[T](ctx, s, what)
+	return items, err
+}
+
+// listPages reads every page. Of a link to the next page it takes only the query: behind a proxy
+// the rest is often wrong, and following it would send the token to whatever host it names.
+func listPages[T any](ctx context.Context, s *Session, what listing) (all []T, took extent, err error) {
+	err = s.call(ctx, what.service, "listing "+what.key, func(client *gophercloud.ServiceClient) error {
+		seen := map[string]bool{}
+		for query := what.query.Encode(); !seen[query]; took.pages++ {
+			seen[query] = true
+			var page map[string]json.RawMessage
+			reply, err := client.Get(ctx, client.ServiceURL(what.path)+"?"+query, &page, nil) //nolint:bodyclose // gophercloud closes it.
+			if err != nil {
+				return err
+			}
+			if took.pages == 0 {
+				took.date, _ = http.ParseTime(reply.Header.Get("Date"))
+			}
+			var items []T
+			if err := json.Unmarshal(page[what.key], &items); err != nil {
+				return err
+			}
+			all = append(all, items...)
+			if query = nextQuery(page, what.key); what.byOffset && len(items) > 0 && took.pages < maxOffsetPages {
+				query = fmt.Sprintf("offset=%d", len(all))
+			}
+			if query == "" {
+				took.pages++
+				return nil
+			}
+		}
+		return &Error{Kind: Unavailable, Message: "listing " + what.key + ": the pages of " + services[what.service].name + " go in a circle"}
+	})
+	return all, took, err
+}
+
+func nextQuery(page map[string]json.RawMessage, key string) string {
+	var next string
+	var links []gophercloud.Link
+	// Glance has the one member and the other services the other, so one of these always fails.
+	_ = json.Unmarshal(page["next"], &next)
+	_ = json.Unmarshal(page[key+"_links"], &links)
+	for _, link := range links {
+		if link.Rel == "next" {
+			next = link.Href
+		}
+	}
+	parsed, err := url.Parse(next)
+	if err != nil {
+		return ""
+	}
+	return parsed.Query().Encode()
+}

@@ -1,0 +1,46 @@
+package openstack
+
+import (
+	"context"
+	"net/url"
+
+	"github.com/gophercloud/gophercloud/v2"
+	"github.com/gophercloud/gophercloud/v2/openstack/networking/v2/extensions/trunks"
+)
+
+// CreateTrunk sends one request to make a port the parent of a trunk, and returns the trunk's ID.
+func (s *Session) CreateTrunk(ctx context.Context, plan PortPlan, portID string, mark Mark) (string, error) {
+	return s.create(ctx, network, "trunk", "trunk "+plan.Name, func(neutron *gophercloud.ServiceClient) gophercloud.Result {
+		return trunks.Create(ctx, neutron, trunks.CreateOpts{Name: plan.Name, PortID: portID, Description: mark.describe("")}).Result
+	})
+}
+
+// TagTrunk sets a trunk's tags.
+func (s *Session) TagTrunk(ctx context.Context, id string, tags []string) error {
+	return s.setTags(ctx, "trunks", id, tags)
+}
+
+// FindTrunk returns the ID of a port's trunk, if it has one with the owner's mark.
+func (s *Session) FindTrunk(ctx context.Context, portID, owner string) (id string, found bool, err error) {
+	listed, err := list[struct {
+		ID          string `json:"id"`
+		PortID      string `json:"port_id"`
+		Description string `json:"description"`
+	}](ctx, s, listing{service: network, path: "trunks", key: "trunks", query: url.Values{"port_id": {portID}}})
+	for _, trunk := range listed {
+		if trunk.PortID == portID && markIn(trunk.Description).Owner == owner {
+			return trunk.ID, true, nil
+		}
+	}
+	return "", false, err
+}
+
+func (s *Session) deleteTrunkOf(ctx context.Context, port Port) error {
+	id, found, err := s.FindTrunk(ctx, port.ID, port.Mark().Owner)
+	if !found {
+		return err
+	}
+	return ignoreNotFound(s.call(ctx, network, "deleting trunk "+port.Name, func(neutron *gophercloud.ServiceClient) error {
+		return trunks.Delete(ctx, neutron, id).Err
+	}))
+}

@@ -1,0 +1,92 @@
+package openstack
+
+import (
+	"context"
+	"net/url"
+	"slices"
+	"time"
+
+	"github.com/gophercloud/gophercloud/v2"
+	"github.com/gophercloud/gophercloud/v2/openstack/blockstorage/v3/volumes"
+)
+
+// Cinder's statuses that need more than waiting. VolumeDeleted stands for a volume that Cinder says it does not have.
+const (
+	VolumeAvailable = "available"
+	VolumeInUse     = "in-use"
+	VolumeDeleting  = "deleting"
+	VolumeDeleted   = "deleted"
+	VolumeError     = "error"
+)
+
+// Volume is what matters of a Cinder volume.
+type Volume struct {
+	ID          string            `json:"id"`
+	Name        string            `json:"name"`
+	Status      string            `json:"status"`
+	Metadata    map[string]string `json:"metadata"`
+	Attachments []struct {
+		InstanceID string `json:"server_id"`
+	} `json:"attachments"`
+}
+
+// Mark returns the volume's mark.
+func (v Volume) Mark() Mark { return markInMetadata(v.Metadata) }
+
+func (v Volume) identity() (string, Mark) { return v.ID, v.Mark() }
+
+func volumeListing(query url.Values) listing {
+	return listing{service: blockStorage, path: "volumes/detail", key: "volumes", query: query}
+}
+
+// CreateVolume sends one create request, and returns the volume's ID.
+func (s *Session) CreateVolume(ctx context.Context, plan VolumePlan, mark Mark) (id string, err error) {
+	options := volumes.CreateOpts{
+		Name: plan.Name, Size: int(plan.sizeGiB), ImageID: plan.imageID, VolumeType: plan.volumeType, AvailabilityZone: plan.zone,
+		Metadata: map[string]string{markKey: mark.value()},
+	}
+	id, err = s.create(ctx, blockStorage, "volume", "volume "+plan.Name, func(cinder *gophercloud.ServiceClient) gophercloud.Result {
+		return volumes.Create(ctx, cinder, options, nil).Result
+	})
+	if err != nil {
+		return "", err
+	}
+	remember(s.watcher, s.watcher.volumes, time.Now(), Volume{ID: id, Name: plan.Name, Status: "creating", Metadata: options.Metadata})
+	return id, nil
+}
+
+// Volume returns the latest sighting of a volume. It is kept current only while some holder's volumes are pending.
+func (s *Session) Volume(ctx context.Context, id string) (Volume, error) {
+	return recall(s.watcher, s.watcher.volumes, id, func() (Volume, error) {
+		var answer struct {
+			Volume Volume `json:"volume"`
+		}
+		err := s.call(ctx, blockStorage, "reading volume "+id, func(cinder *gophercloud.ServiceClient) error {
+			return volumes.Get(ctx, cinder, url.PathEscape(id)).Result.ExtractInto(&answer)
+		})
+		if KindOf(err) == NotFound {
+			return Volume{ID: id, Status: VolumeDeleted}, nil
+		}
+		return answer.Volume, err
+	})
+}
+
+// FindVolumes asks Cinder for the volumes with an owner's mark. Its filters cannot match a part of a mark,
+// and a volume may have been renamed, so this lists those of the project.
+func (s *Session) FindVolumes(ctx context.Context, owner string) ([]Volume, error) {
+	begun := time.Now()
+	listed, err := list[Volume](ctx, s, volumeListing(nil))
+	if err != nil {
+		return nil, err
+	}
+	owned := slices.DeleteFunc(listed, func(v Volume) bool { return v.Mark().Owner != owner })
+	remember(s.watcher, s.watcher.volumes, begun, owned...)
+	return owned, nil
+}
+
+// DeleteVolume asks Cinder to delete a volume. It refuses one that has snapshots.
+func (s *Session) DeleteVolume(ctx context.Context, volume Volume) error {
+	return ignoreNotFound(s.call(ctx, blockStorage, "deleting volume "+volume.Name, func(cinder *gophercloud.ServiceClient) error {
+		return volumes.Delete(ctx, cinder, volume.ID, nil).Err
+	}))
+}

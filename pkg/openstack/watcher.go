@@ -1,0 +1,277 @@
+package openstack
+
+import (
+	"context"
+	"fmt"
+	"net/url"
+	"sync"
+	"time"
+)
+
+const (
+	// quickPoll follows a change that has just begun. The longer it takes, the nearer the pace comes to restPoll.
+	quickPoll, restPoll = time.Second, 10 * time.Second
+	outagePoll          = 5 * time.Second
+	// A whole listing shows what does not move an instance's time of change, such as a new floating IP.
+	resyncPeriod, resyncPeriodPerPage = 5 * time.Minute, time.Minute
+	// changesOverlap covers slow transactions, and clocks that differ among Nova's hosts.
+	changesOverlap = time.Minute
+	// outageTolerance is how long what was last seen stands for the truth.
+	outageTolerance = 30 * time.Second
+)
+
+// Interest is what a holder wants to be woken for.
+type Interest struct {
+	// Owner selects what carries its mark, and InstanceID one instance whatever its mark.
+	Owner, InstanceID string
+	// InstancePending and VolumesPending say that a change is awaited, which quickens the polls.
+	InstancePending, VolumesPending bool
+}
+
+type subscription struct {
+	Interest
+	since time.Time
+	wake  func()
+}
+
+// watcher polls one project for all the holders of a session.
+type watcher struct {
+	session *Session
+	hurry   chan struct{}
+
+	// Only the polling goroutine uses these.
+	changesSince, resyncAt, failingSince time.Time
+
+	mu            sync.Mutex
+	subscriptions map[Holder]*subscription
+	instances     mirror[Instance]
+	volumes       mirror[Volume]
+	health        error
+}
+
+func newWatcher(session *Session) *watcher {
+	return &watcher{
+		session:       session,
+		hurry:         make(chan struct{}, 1),
+		subscriptions: map[Holder]*subscription{},
+		instances:     newMirror[Instance](),
+		volumes:       newMirror[Volume](),
+		health:        &Error{Kind: Connecting, Message: "connecting to " + session.credentials.authURL},
+	}
+}
+
+// Health returns nil while the session's view of its instances is current, and else why it is not.
+func (s *Session) Health() error {
+	s.watcher.mu.Lock()
+	defer s.watcher.mu.Unlock()
+	return s.watcher.health
+}
+
+// Watch sets what the holder is woken for. To miss nothing, call it before reading.
+func (s *Session) Watch(holder Holder, interest Interest) {
+	w := s.watcher
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	current := w.subscriptions[holder]
+	if current == nil || current.Interest == interest {
+		return
+	}
+	current.Interest, current.since = interest, time.Now()
+	select {
+	case w.hurry <- struct{}{}:
+	default:
+	}
+}
+
+func (w *watcher) subscribe(holder Holder, wake func()) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.subscriptions[holder] = &subscription{wake: wake}
+}
+
+func (w *watcher) unsubscribe(holder Holder) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	delete(w.subscriptions, holder)
+}
+
+func (w *watcher) wake(holder Holder) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if current := w.subscriptions[holder]; current != nil {
+		current.wake()
+	}
+}
+
+func (w *watcher) run(ctx context.Context) {
+	var instancesAt, volumesAt time.Time
+	for ctx.Err() == nil {
+		instancePace, volumePace := w.paces()
+		next := instancesAt.Add(instancePace)
+		if time.Until(next) <= 0 {
+			instancesAt = restAfter(func() { w.pollInstances(ctx) })
+			continue
+		}
+		if due := volumesAt.Add(volumePace); volumePace > 0 && due.Before(next) {
+			if next = due; time.Until(next) <= 0 {
+				volumesAt = restAfter(func() { w.pollVolumes(ctx) })
+				continue
+			}
+		}
+		select {
+		case <-ctx.Done():
+		case <-w.hurry:
+		case <-time.After(time.Until(next)):
+		}
+	}
+}
+
+// restAfter runs a poll, and returns the time from which the next is counted.
+// A cloud that answers slowly is busy, so it gets a little more rest.
+func restAfter(poll func()) time.Time {
+	begun := time.Now()
+	poll()
+	return time.Now().Add(min(time.Since(begun), quickPoll))
+}
+
+// paces returns the pauses between polls. That of volumes is zero while none is awaited.
+func (w *watcher) paces() (instances, volumes time.Duration) {
+	if !w.failingSince.IsZero() {
+		return outagePoll, 0
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	instances = restPoll
+	for _, each := range w.subscriptions {
+		pace := min(max(time.Since(each.since)/5, quickPoll), restPoll)
+		if each.InstancePending {
+			instances = min(instances, pace)
+		}
+		if each.VolumesPending && (volumes == 0 || pace < volumes) {
+			volumes = pace
+		}
+	}
+	return instances, volumes
+}
+
+func (w *watcher) pollInstances(ctx context.Context) {
+	begun := time.Now()
+	whole := begun.After(w.resyncAt)
+	// No tag filter: Nova drops the tags of a deleted instance, so a filter would hide each deletion.
+	query := url.Values{}
+	if !whole {
+		query.Set("changes-since", w.changesSince.UTC().Format(time.RFC3339))
+	}
+	listed, took, err := listPages[Instance](ctx, w.session, instanceListing(query))
+
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.setHealth(err, begun); err != nil {
+		return
+	}
+	if took.date.IsZero() {
+		took.date = time.Now()
+	}
+	w.changesSince = took.date.Add(-changesOverlap - time.Since(begun))
+	changed := putAll(w.instances, listed, begun)
+	if whole {
+		w.resyncAt = begun.Add(max(resyncPeriod, time.Duration(took.pages)*resyncPeriodPerPage))
+		watched := map[string]bool{}
+		for _, each := range w.subscriptions {
+			watched[each.InstanceID] = true
+		}
+		changed = append(changed, w.instances.prune(begun, func(i Instance) bool { return i.Gone() && watched[i.ID] })...)
+	}
+	wakeFor(w, changed)
+}
+
+// pollVolumes wakes those who wait for volumes if it fails, so that their own calls can report why.
+func (w *watcher) pollVolumes(ctx context.Context) {
+	begun := time.Now()
+	listed, err := list[Volume](ctx, w.session, volumeListing(nil))
+
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if err != nil {
+		listed = nil
+	}
+	changed := putAll(w.volumes, listed, begun)
+	wakeFor(w, append(changed, w.volumes.prune(begun, func(Volume) bool { return false })...))
+}
+
+func putAll[T mirrored](m mirror[T], values []T, at time.Time) (changed []T) {
+	for _, value := range values {
+		if m.put(value, at) {
+			changed = append(changed, value)
+		}
+	}
+	return changed
+}
+
+func wakeFor[T mirrored](w *watcher, changed []T) {
+	if len(changed) == 0 {
+		return
+	}
+	ids, owners := map[string]bool{}, map[string]bool{}
+	for _, resource := range changed {
+		id, mark := resource.identity()
+		ids[id] = true
+		owners[mark.Owner] = mark.Owner != ""
+	}
+	for _, each := range w.subscriptions {
+		if ids[each.InstanceID] || owners[each.Owner] {
+			each.wake()
+		}
+	}
+}
+
+func (w *watcher) setHealth(err error, begun time.Time) {
+	if err == nil {
+		w.failingSince = time.Time{}
+	} else if w.failingSince.IsZero() {
+		w.failingSince = begun
+	}
+	if KindOf(err) == Unavailable {
+		tolerated := w.health == nil && time.Since(w.failingSince) < outageTolerance
+		// One outage is told in several ways, and each new message would be a write to every object.
+		if tolerated || KindOf(w.health) == Unavailable {
+			return
+		}
+	}
+	if fmt.Sprint(err) == fmt.Sprint(w.health) {
+		return
+	}
+	w.health = err
+	for _, each := range w.subscriptions {
+		each.wake()
+	}
+}
+
+// recall returns the latest sighting of a resource, and fetches one if the watcher has none.
+func recall[T mirrored](w *watcher, m mirror[T], id string, fetch func() (T, error)) (T, error) {
+	w.mu.Lock()
+	seen, known := m.byID[id]
+	w.mu.Unlock()
+	if known {
+		return seen.value, nil
+	}
+	begun := time.Now()
+	value, err := fetch()
+	if err == nil {
+		remember(w, m, begun, value)
+	}
+	return value, err
+}
+
+func remember[T mirrored](w *watcher, m mirror[T], at time.Time, values ...T) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	putAll(m, values, at)
+}
+
+// forgetInstance makes the next reader ask Nova, after a reply has shown that the last sighting is stale.
+func (w *watcher) forgetInstance(id string) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.instances.drop(id)
+}

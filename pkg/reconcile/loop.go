@@ -1,0 +1,151 @@
+package reconcile
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/resourceversion"
+	"k8s.io/client-go/tools/events"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+	"sigs.k8s.io/cluster-api/util/labels"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+
+	"github.com/ironstack/ironstack/api/v1alpha1"
+)
+
+// cacheLag is the pause before another look, when the cache is behind the API server.
+const cacheLag = 100 * time.Millisecond
+
+// Shared is what all the loops of a manager have in common.
+type Shared struct {
+	Client client.Client
+	// Live reads past the cache.
+	Live       client.Reader
+	Events     events.EventRecorder
+	ClusterAPI *ClusterAPI
+	// WatchFilter, if set, is the value of the watch-filter label on the objects to act on.
+	WatchFilter string
+}
+
+// Loop reconciles one kind.
+type Loop[T Object] struct {
+	Shared
+	// New returns an empty object.
+	New func() T
+	// Ignores, if set, picks objects that something else manages.
+	Ignores func(T) bool
+	// Prepare, if set, changes the metadata that is saved with the finalizer, before any step runs. It reports whether it did.
+	Prepare func(T) bool
+	// Ensure runs for a living object, and Finalize, if set, for one that is being deleted.
+	Ensure, Finalize func(context.Context, *Pass[T]) Outcome
+	// Forget, if set, drops what is kept in memory for an object that is gone or no longer ours.
+	Forget func(client.ObjectKey)
+
+	// written holds the last resource version that each object was seen or given.
+	written sync.Map
+}
+
+// Reconcile implements controller-runtime's Reconciler.
+func (l *Loop[T]) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Result, error) {
+	key, object := request.NamespacedName, l.New()
+	err := l.Client.Get(ctx, key, object)
+	if apierrors.IsNotFound(err) || err == nil && !l.isOurs(object) {
+		l.written.Delete(key)
+		if l.Forget != nil {
+			l.Forget(key)
+		}
+		return ctrl.Result{}, nil
+	} else if err != nil {
+		return ctrl.Result{}, err
+	}
+	if l.isStale(key, object) {
+		return ctrl.Result{RequeueAfter: cacheLag}, nil
+	}
+
+	pass := &Pass[T]{Object: object, client: l.Client, saved: clone(object)}
+	outcome, err := l.visit(ctx, pass)
+	l.written.Store(key, pass.saved.GetResourceVersion())
+	l.publish(ctx, pass)
+	switch {
+	case apierrors.IsConflict(err):
+		return ctrl.Result{RequeueAfter: cacheLag}, nil
+	case err != nil:
+		return ctrl.Result{}, err
+	}
+	return ctrl.Result{RequeueAfter: outcome.after}, nil
+}
+
+func (l *Loop[T]) isOurs(object T) bool {
+	if !object.GetDeletionTimestamp().IsZero() && !controllerutil.ContainsFinalizer(object, v1alpha1.Finalizer) {
+		return false
+	}
+	if l.Ignores != nil && l.Ignores(object) {
+		return false
+	}
+	return l.WatchFilter == "" || labels.HasWatchLabel(object, l.WatchFilter)
+}
+
+// isStale reports whether the cache has yet to see our own last write.
+func (l *Loop[T]) isStale(key client.ObjectKey, object T) bool {
+	stored, _ := l.written.Load(key)
+	last, _ := stored.(string)
+	order, err := resourceversion.CompareResourceVersion(object.GetResourceVersion(), last)
+	return err == nil && order < 0
+}
+
+func (l *Loop[T]) visit(ctx context.Context, pass *Pass[T]) (Outcome, error) {
+	object := pass.Object
+	why, err := l.whyPaused(ctx, object)
+	if err != nil {
+		return Outcome{}, err
+	}
+	if why != "" {
+		pass.setCondition(clusterv1.PausedCondition, metav1.ConditionTrue, clusterv1.PausedReason, why)
+		return Outcome{}, client.IgnoreNotFound(pass.saveStatus(ctx))
+	}
+
+	deleting := !object.GetDeletionTimestamp().IsZero()
+	changed := l.Prepare != nil && l.Prepare(object)
+	if l.Finalize != nil && !deleting && controllerutil.AddFinalizer(object, v1alpha1.Finalizer) || changed {
+		if err := pass.Save(ctx); err != nil {
+			return Outcome{}, client.IgnoreNotFound(err)
+		}
+	}
+
+	var outcome Outcome
+	if !deleting {
+		outcome = l.Ensure(ctx, pass)
+	} else if l.Finalize != nil {
+		outcome = l.Finalize(ctx, pass)
+	}
+	if deleting && outcome.IsDone() {
+		controllerutil.RemoveFinalizer(object, v1alpha1.Finalizer)
+		return Outcome{}, client.IgnoreNotFound(pass.Save(ctx))
+	}
+	if apierrors.IsConflict(outcome.err) || ctx.Err() != nil {
+		return outcome, outcome.err
+	}
+
+	news := pass.report(outcome)
+	pass.setCondition(clusterv1.PausedCondition, metav1.ConditionFalse, clusterv1.NotPausedReason, "")
+	if err = pass.saveStatus(ctx); err == nil {
+		pass.events = append(pass.events, news...)
+	}
+	return outcome, errors.Join(outcome.err, client.IgnoreNotFound(err))
+}
+
+// publish logs the events too: a namespace that is being deleted accepts none.
+func (l *Loop[T]) publish(ctx context.Context, pass *Pass[T]) {
+	const longestNote = 1024
+	for _, each := range pass.events {
+		ctrl.LoggerFrom(ctx).Info(each.note, "reason", each.reason, "warning", each.kind == corev1.EventTypeWarning)
+		l.Events.Eventf(pass.Object, nil, each.kind, each.reason, each.reason, "%s", truncate(each.note, longestNote))
+	}
+}

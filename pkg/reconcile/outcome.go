@@ -1,0 +1,115 @@
+// Package reconcile is the skeleton that all controllers share: pause, finalizer, steps, conditions, events and the status patch.
+package reconcile
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/ironstack/ironstack/api/v1alpha1"
+)
+
+// Outcome is what a step found. Any outcome but Done ends the pass and becomes the Ready condition.
+type Outcome struct {
+	stops           bool
+	status          metav1.ConditionStatus
+	reason, message string
+	warns           bool
+	after           time.Duration
+	err             error
+}
+
+// Done lets the next step run. When the last step is done, the object is ready, or its finalizer goes.
+func Done() Outcome { return Outcome{} }
+
+// Waiting says that something is on its way. The caller sees to it that the object is woken.
+func Waiting(reason, format string, args ...any) Outcome {
+	return Outcome{stops: true, status: metav1.ConditionFalse, reason: reason, message: fmt.Sprintf(format, args...)}
+}
+
+// Blocked is Waiting for something that needs a person, so it also gives a warning event.
+func Blocked(reason, format string, args ...any) Outcome {
+	outcome := Waiting(reason, format, args...)
+	outcome.warns = true
+	return outcome
+}
+
+// Failed is an error of the Kubernetes API or of our own. It is logged, and retried with a back-off.
+func Failed(err error) Outcome {
+	outcome := Waiting(v1alpha1.ReasonInternalError, "%v", err).AsUnknown()
+	outcome.err = err
+	return outcome
+}
+
+// AsUnknown makes Ready Unknown instead of False: the object may be well, but nobody can see.
+func (o Outcome) AsUnknown() Outcome {
+	o.status = metav1.ConditionUnknown
+	return o
+}
+
+// Quietly ends the pass and leaves the Ready condition as it is.
+func (o Outcome) Quietly() Outcome {
+	o.status = ""
+	return o
+}
+
+// RetryAfter asks for another pass after the given time, if nothing causes one sooner.
+func (o Outcome) RetryAfter(pause time.Duration) Outcome {
+	o.after = max(pause, time.Millisecond)
+	return o
+}
+
+// IsDone reports whether the next step may run.
+func (o Outcome) IsDone() bool { return !o.stops }
+
+// IsQuiet reports whether the Ready condition stays as it is.
+func (o Outcome) IsQuiet() bool { return o.stops && o.status == "" }
+
+// IsBlocked reports whether a person is needed.
+func (o Outcome) IsBlocked() bool { return o.warns }
+
+// Explained adds text to the end of the message.
+func (o Outcome) Explained(more string) Outcome {
+	o.message += more
+	return o
+}
+
+// Reason returns the reason for the Ready condition.
+func (o Outcome) Reason() string { return o.reason }
+
+// Message returns the message for the Ready condition.
+func (o Outcome) Message() string { return o.message }
+
+// Steps runs steps in order until one is not done. Of the retries that they ask for, the earliest counts.
+func Steps[S any](ctx context.Context, scope S, steps ...func(context.Context, S) Outcome) Outcome {
+	var outcome Outcome
+	for _, step := range steps {
+		earlier := outcome.after
+		outcome = step(ctx, scope)
+		if earlier > 0 && (outcome.after == 0 || earlier < outcome.after) {
+			outcome.after = earlier
+		}
+		if outcome.stops {
+			break
+		}
+	}
+	return outcome
+}
+
+// Backoff paces the retries of one thing, however often its object is woken. The zero value is due.
+type Backoff struct {
+	pause time.Duration
+	until time.Time
+}
+
+// Fail starts a pause that is twice the last, within the bounds, and returns it.
+func (b *Backoff) Fail(first, longest time.Duration) time.Duration {
+	b.pause = min(max(2*b.pause, first), longest)
+	b.until = time.Now().Add(b.pause)
+	return b.pause
+}
+
+// Left returns what remains of the pause. It is zero when a retry is due.
+func (b *Backoff) Left() time.Duration { return max(0, time.Until(b.until)) }

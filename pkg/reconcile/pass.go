@@ -1,0 +1,114 @@
+package reconcile
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/ironstack/ironstack/api/v1alpha1"
+)
+
+// Object is a kind with conditions.
+type Object interface {
+	client.Object
+	GetConditions() []metav1.Condition
+	SetConditions([]metav1.Condition)
+}
+
+// Pass is one visit to an object. Steps change Object; the status is saved at the end, anything else by Save.
+type Pass[T Object] struct {
+	Object T
+
+	client client.Client
+	// saved is the object as the API server has it.
+	saved  T
+	events []event
+}
+
+type event struct {
+	kind, reason, note string
+}
+
+// Save writes the object's metadata and spec now, unless someone else has changed the object since it was read.
+// What safety depends on is saved this way before the act that depends on it.
+func (p *Pass[T]) Save(ctx context.Context) error {
+	return p.write(func(sent T, patch client.Patch) error { return p.client.Patch(ctx, sent, patch) })
+}
+
+func (p *Pass[T]) saveStatus(ctx context.Context) error {
+	return p.write(func(sent T, patch client.Patch) error { return p.client.Status().Patch(ctx, sent, patch) })
+}
+
+func (p *Pass[T]) write(send func(T, client.Patch) error) error {
+	if equality.Semantic.DeepEqual(p.saved, p.Object) {
+		return nil
+	}
+	// The reply lands in a copy, because it lacks the part that this request does not write.
+	sent := clone(p.Object)
+	if err := send(sent, client.MergeFromWithOptions(p.saved, client.MergeFromWithOptimisticLock{})); err != nil {
+		return fmt.Errorf("saving %s: %w", p.Object.GetName(), err)
+	}
+	sent.SetManagedFields(p.Object.GetManagedFields())
+	sent.GetObjectKind().SetGroupVersionKind(p.Object.GetObjectKind().GroupVersionKind())
+	p.saved = sent
+	p.Object.SetResourceVersion(sent.GetResourceVersion())
+	p.Object.SetGeneration(sent.GetGeneration())
+	return nil
+}
+
+// Announce gives a normal event at the end of the pass.
+func (p *Pass[T]) Announce(reason, format string, args ...any) {
+	p.events = append(p.events, event{corev1.EventTypeNormal, reason, fmt.Sprintf(format, args...)})
+}
+
+// Warn gives a warning event at the end of the pass.
+func (p *Pass[T]) Warn(reason, format string, args ...any) {
+	p.events = append(p.events, event{corev1.EventTypeWarning, reason, fmt.Sprintf(format, args...)})
+}
+
+// Ready returns an object's Ready condition, or nil.
+func Ready(object interface{ GetConditions() []metav1.Condition }) *metav1.Condition {
+	return meta.FindStatusCondition(object.GetConditions(), v1alpha1.ReadyCondition)
+}
+
+func (p *Pass[T]) setCondition(kind string, status metav1.ConditionStatus, reason, message string) {
+	const longestMessage = 8192
+	conditions := p.Object.GetConditions()
+	meta.SetStatusCondition(&conditions, metav1.Condition{
+		Type: kind, Status: status, Reason: reason, Message: truncate(message, longestMessage), ObservedGeneration: p.Object.GetGeneration(),
+	})
+	p.Object.SetConditions(conditions)
+}
+
+// report turns an outcome into the Ready condition, and returns the event for it if it is news.
+func (p *Pass[T]) report(outcome Outcome) (news []event) {
+	if outcome.IsDone() {
+		outcome.status, outcome.reason = metav1.ConditionTrue, v1alpha1.ReasonReady
+	}
+	if outcome.status == "" {
+		return nil
+	}
+	if before := Ready(p.Object); outcome.warns && (before == nil || before.Reason != outcome.reason) {
+		news = []event{{corev1.EventTypeWarning, outcome.reason, outcome.message}}
+	}
+	p.setCondition(v1alpha1.ReadyCondition, outcome.status, outcome.reason, outcome.message)
+	return news
+}
+
+func truncate(text string, bytes int) string {
+	if len(text) <= bytes {
+		return text
+	}
+	return strings.ToValidUTF8(text[:bytes-len("…")], "") + "…"
+}
+
+func clone[T Object](object T) T {
+	copied, _ := object.DeepCopyObject().(T)
+	return copied
+}

@@ -1,0 +1,84 @@
+package reconcile
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"sync/atomic"
+
+	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/client-go/util/workqueue"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	ctrlevent "sigs.k8s.io/controller-runtime/pkg/event"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
+	"sigs.k8s.io/controller-runtime/pkg/predicate"
+	"sigs.k8s.io/controller-runtime/pkg/source"
+)
+
+// NotOwnReport drops the update that a new Ready condition causes, or a changing message would drive a loop.
+func NotOwnReport() predicate.Predicate {
+	return predicate.Funcs{UpdateFunc: func(update ctrlevent.UpdateEvent) bool {
+		old, _ := update.ObjectOld.(Object)
+		updated, _ := update.ObjectNew.(Object)
+		reported := Ready(updated) != nil && !equality.Semantic.DeepEqual(Ready(old), Ready(updated))
+		return !reported || old.GetGeneration() != updated.GetGeneration() || old.GetUID() != updated.GetUID() ||
+			!maps.Equal(old.GetAnnotations(), updated.GetAnnotations()) || !maps.Equal(old.GetLabels(), updated.GetLabels()) ||
+			!slices.Equal(old.GetFinalizers(), updated.GetFinalizers()) ||
+			!equality.Semantic.DeepEqual(old.GetOwnerReferences(), updated.GetOwnerReferences())
+	}}
+}
+
+// Matching returns a request for each object of the list's kind that the options select. The list is only a sample.
+func (s Shared) Matching(ctx context.Context, kind client.ObjectList, options ...client.ListOption) (requests []ctrl.Request) {
+	list, _ := kind.DeepCopyObject().(client.ObjectList)
+	err := s.Client.List(ctx, list, append(options, client.UnsafeDisableDeepCopy)...)
+	if err == nil {
+		err = meta.EachListItem(list, func(item runtime.Object) error {
+			object, _ := item.(client.Object)
+			requests = append(requests, ctrl.Request{NamespacedName: client.ObjectKeyFromObject(object)})
+			return nil
+		})
+	}
+	if err != nil {
+		ctrl.LoggerFrom(ctx).Error(err, "Could not list the objects to wake")
+	}
+	return requests
+}
+
+// MembersOf returns a request for each object of a kind that belongs to the named Cluster.
+func (s Shared) MembersOf(ctx context.Context, kind client.ObjectList, namespace, cluster string) []ctrl.Request {
+	return s.Matching(ctx, kind, client.InNamespace(namespace), client.MatchingLabels{clusterv1.ClusterNameLabel: cluster})
+}
+
+// ClusterChanges wakes a Cluster's objects of one kind when its spec changes, as by a pause, or its infrastructure is ready.
+func (s Shared) ClusterChanges(manager ctrl.Manager, kind client.ObjectList) source.Source {
+	return source.Kind(manager.GetCache(), &clusterv1.Cluster{},
+		handler.TypedEnqueueRequestsFromMapFunc(func(ctx context.Context, cluster *clusterv1.Cluster) []ctrl.Request {
+			return s.MembersOf(ctx, kind, cluster.Namespace, cluster.Name)
+		}),
+		predicate.TypedFuncs[*clusterv1.Cluster]{UpdateFunc: func(update ctrlevent.TypedUpdateEvent[*clusterv1.Cluster]) bool {
+			old, updated := update.ObjectOld, update.ObjectNew
+			return old.Generation != updated.Generation || !equality.Semantic.DeepEqual(old.Status.Initialization, updated.Status.Initialization)
+		}})
+}
+
+// Alarm is a source that lets code outside Kubernetes, such as a poller, wake a controller's objects.
+type Alarm struct {
+	queue atomic.Pointer[workqueue.TypedRateLimitingInterface[ctrl.Request]]
+}
+
+// Start implements controller-runtime's Source.
+func (a *Alarm) Start(_ context.Context, queue workqueue.TypedRateLimitingInterface[ctrl.Request]) error {
+	a.queue.Store(&queue)
+	return nil
+}
+
+// For returns a function that wakes an object without blocking. It works from the controller's first pass on.
+func (a *Alarm) For(object client.Object) func() {
+	request := ctrl.Request{NamespacedName: client.ObjectKeyFromObject(object)}
+	return func() { (*a.queue.Load()).Add(request) }
+}
