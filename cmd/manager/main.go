@@ -1,0 +1,108 @@
+// Command manager runs Ironstack's controllers.
+package main
+
+import (
+	"crypto/sha256"
+	"errors"
+	"flag"
+	"fmt"
+	"net/http"
+	"os"
+
+	"github.com/spf13/pflag"
+	_ "golang.org/x/crypto/x509roots/fallback" // The image has no CA bundle.
+	"k8s.io/component-base/logs"
+	logsv1 "k8s.io/component-base/logs/api/v1"
+	_ "k8s.io/component-base/logs/json/register"
+	"k8s.io/klog/v2"
+	"sigs.k8s.io/cluster-api/util/flags"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/healthz"
+
+	"github.com/ironstack/ironstack/controllers"
+	"github.com/ironstack/ironstack/pkg/version"
+)
+
+type options struct {
+	namespace, watchFilter, healthAddress, leaseNamespace string
+	leaderElect, version                                  bool
+	diagnostics                                           flags.ManagerOptions
+	logs                                                  *logs.Options
+}
+
+func main() {
+	o := options{logs: logs.NewOptions()}
+	pflag.StringVar(&o.namespace, "namespace", "", "The only namespace to watch. The default is all.")
+	pflag.StringVar(&o.watchFilter, "watch-filter", "", "Act only on objects whose label cluster.x-k8s.io/watch-filter has this value.")
+	pflag.StringVar(&o.healthAddress, "health-addr", ":9440", "The address of /healthz and /readyz, or 0 for none.")
+	pflag.BoolVar(&o.leaderElect, "leader-elect", false, "Act only while holding the lease. Needed with several replicas.")
+	pflag.StringVar(&o.leaseNamespace, "leader-elect-namespace", "", "The namespace of the lease. The default is the pod's.")
+	pflag.BoolVar(&o.version, "version", false, "Print the version and exit.")
+	flags.AddManagerOptions(pflag.CommandLine, &o.diagnostics)
+	logsv1.AddFlags(o.logs, pflag.CommandLine)
+	pflag.CommandLine.AddGoFlagSet(flag.CommandLine)
+	pflag.Parse()
+
+	if o.version {
+		fmt.Println(version.String())
+	} else if err := run(o); err != nil {
+		fmt.Fprintln(os.Stderr, "manager:", err)
+		os.Exit(1)
+	}
+}
+
+// +kubebuilder:rbac:groups=authentication.k8s.io,resources=tokenreviews,verbs=create
+// +kubebuilder:rbac:groups=authorization.k8s.io,resources=subjectaccessreviews,verbs=create
+
+func run(o options) error {
+	if err := logsv1.ValidateAndApply(o.logs, nil); err != nil {
+		return err
+	}
+	ctrl.SetLogger(klog.Background())
+	config, err := ctrl.GetConfig()
+	if err != nil {
+		return err
+	}
+	config.UserAgent = "ironstack/" + version.String()
+	_, metrics, err := flags.GetManagerOptions(o.diagnostics)
+	if err != nil {
+		return err
+	}
+	manager, err := ctrl.NewManager(config, ctrl.Options{
+		Scheme:                  controllers.NewScheme(),
+		Cache:                   controllers.CacheOptions(o.namespace),
+		Metrics:                 *metrics,
+		HealthProbeBindAddress:  o.healthAddress,
+		LeaderElection:          o.leaderElect,
+		LeaderElectionID:        leaseName(o),
+		LeaderElectionNamespace: o.leaseNamespace,
+		// This is safe because the process ends as soon as the manager does.
+		LeaderElectionReleaseOnCancel: true,
+	})
+	if err != nil {
+		return err
+	}
+	ctx := ctrl.SetupSignalHandler()
+	if err := errors.Join(
+		controllers.Setup(ctx, manager, o.watchFilter),
+		manager.AddHealthzCheck("ping", healthz.Ping),
+		manager.AddReadyzCheck("cache", func(request *http.Request) error {
+			if !manager.GetCache().WaitForCacheSync(request.Context()) {
+				return errors.New("the cache has not synced")
+			}
+			return nil
+		}),
+	); err != nil {
+		return err
+	}
+	ctrl.Log.Info("Starting Ironstack", "version", version.String())
+	return manager.Start(ctx)
+}
+
+// leaseName lets managers with different shares of the objects run side by side.
+func leaseName(o options) string {
+	if o.namespace == "" && o.watchFilter == "" {
+		return "ironstack"
+	}
+	return fmt.Sprintf("ironstack-%.8x", sha256.Sum256([]byte(o.namespace+"/"+o.watchFilter)))
+}

@@ -1,0 +1,184 @@
+// Package credentials turns an identityRef into a session, and keeps a Secret for as long as an object refers to it.
+package credentials
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+
+	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/pkg/openstack"
+	"github.com/ironstack/ironstack/pkg/reconcile"
+)
+
+// Connector gives objects their sessions. Only the metadata of Secrets is cached: a Secret is read when it has changed.
+type Connector struct {
+	reconcile.Shared
+	pool *openstack.Pool
+
+	mu      sync.Mutex
+	secrets map[client.ObjectKey]*secret
+}
+
+// secret is what was parsed from one version of a Secret. Its lock makes one reader do the work for all.
+type secret struct {
+	mu      sync.Mutex
+	version string
+	data    map[string][]byte
+	parsed  map[v1alpha1.OpenStackIdentityReference]parsed
+}
+
+type parsed struct {
+	credentials openstack.Credentials
+	outcome     reconcile.Outcome
+}
+
+// NewConnector returns a connector with no sessions.
+func NewConnector(shared reconcile.Shared) *Connector {
+	return &Connector{Shared: shared, pool: openstack.NewPool(), secrets: map[client.ObjectKey]*secret{}}
+}
+
+// SecretMetadata returns an empty object by which the metadata of Secrets is watched and read.
+func SecretMetadata() *metav1.PartialObjectMetadata {
+	return &metav1.PartialObjectMetadata{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "Secret"}}
+}
+
+// Connect returns the holder's session, once that has a current view of the project. It makes no call to the cloud.
+func (c *Connector) Connect(ctx context.Context, holder openstack.Holder, ref v1alpha1.OpenStackIdentityReference, wake func()) (*openstack.Session, reconcile.Outcome) {
+	found := c.credentials(ctx, client.ObjectKey{Namespace: holder.Namespace, Name: string(ref.Name)}, ref)
+	if !found.outcome.IsDone() {
+		c.pool.Release(holder)
+		return nil, found.outcome
+	}
+	session := c.pool.Acquire(holder, found.credentials, wake)
+	if err := session.Health(); err != nil {
+		return nil, Explain(err)
+	}
+	return session, reconcile.Done()
+}
+
+// Disconnect lets go of the holder's session.
+func (c *Connector) Disconnect(holder openstack.Holder) { c.pool.Release(holder) }
+
+func (c *Connector) credentials(ctx context.Context, key client.ObjectKey, ref v1alpha1.OpenStackIdentityReference) parsed {
+	metadata := SecretMetadata()
+	err := c.Client.Get(ctx, key, metadata)
+	if err == nil {
+		known := c.entry(key)
+		known.mu.Lock()
+		defer known.mu.Unlock()
+		if err = c.refresh(ctx, key, known, metadata.ResourceVersion); err == nil {
+			if _, found := known.parsed[ref]; !found {
+				known.parsed[ref] = parse(known.data, ref)
+			}
+			return known.parsed[ref]
+		}
+	}
+	if apierrors.IsNotFound(err) {
+		return parsed{outcome: reconcile.Blocked(v1alpha1.ReasonCredentialsNotFound, "Secret %s does not exist", key.Name)}
+	}
+	return parsed{outcome: reconcile.Failed(fmt.Errorf("reading Secret %s: %w", key.Name, err))}
+}
+
+func (c *Connector) entry(key client.ObjectKey) *secret {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.secrets[key] == nil {
+		c.secrets[key] = &secret{}
+	}
+	return c.secrets[key]
+}
+
+func (c *Connector) forget(key client.ObjectKey) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	delete(c.secrets, key)
+}
+
+// refresh reads a Secret that has changed, and puts the finalizer on it before anything is made with it.
+func (c *Connector) refresh(ctx context.Context, key client.ObjectKey, known *secret, version string) error {
+	if known.version == version {
+		return nil
+	}
+	live := &corev1.Secret{}
+	if err := c.Live.Get(ctx, key, live); err != nil {
+		return err
+	}
+	if before := live.DeepCopy(); live.DeletionTimestamp.IsZero() && controllerutil.AddFinalizer(live, v1alpha1.InUseFinalizer) {
+		if err := c.Client.Patch(ctx, live, client.MergeFromWithOptions(before, client.MergeFromWithOptimisticLock{})); err != nil {
+			return err
+		}
+	}
+	known.version, known.data, known.parsed = version, live.Data, map[v1alpha1.OpenStackIdentityReference]parsed{}
+	return nil
+}
+
+func parse(data map[string][]byte, ref v1alpha1.OpenStackIdentityReference) parsed {
+	invalid := func(problem string) parsed {
+		return parsed{outcome: reconcile.Blocked(v1alpha1.ReasonInvalidCredentials, "Secret %s: %s", ref.Name, problem)}
+	}
+	first := func(keys ...string) []byte {
+		if i := slices.IndexFunc(keys, func(key string) bool { return len(data[key]) > 0 }); i >= 0 {
+			return data[keys[i]]
+		}
+		return nil
+	}
+	source := openstack.Source{
+		CloudsYAML: first("clouds.yaml", "clouds.yml"), SecureYAML: first("secure.yaml", "secure.yml"), CACert: first("cacert", "ca.crt"),
+		Cloud: ref.CloudName, Region: ref.Region,
+	}
+	if source.CloudsYAML == nil {
+		return invalid("the key clouds.yaml is missing or empty; it has the keys [" + strings.Join(slices.Sorted(maps.Keys(data)), ", ") + "]")
+	}
+	credentials, err := openstack.ParseCredentials(source)
+	if err != nil {
+		return invalid(err.Error())
+	}
+	return parsed{credentials: credentials}
+}
+
+// Explain turns an error of a cloud into an outcome. The caller says when to retry.
+func Explain(err error) reconcile.Outcome {
+	switch openstack.KindOf(err) {
+	case openstack.Connecting:
+		return reconcile.Waiting(v1alpha1.ReasonConnecting, "%v", err)
+	case openstack.Unavailable:
+		return reconcile.Blocked(v1alpha1.ReasonCloudUnavailable, "%v", err)
+	case openstack.Unauthorized:
+		return reconcile.Blocked(v1alpha1.ReasonAuthenticationFailed, "%v", err)
+	case openstack.NoService:
+		return reconcile.Blocked(v1alpha1.ReasonServiceNotFound, "%v", err)
+	case openstack.NotFound:
+		return reconcile.Blocked(v1alpha1.ReasonReferenceNotFound, "%v", err)
+	case openstack.Ambiguous:
+		return reconcile.Blocked(v1alpha1.ReasonReferenceAmbiguous, "%v", err)
+	case openstack.OverQuota:
+		return reconcile.Blocked(v1alpha1.ReasonQuotaExceeded, "%v", err)
+	case openstack.Conflict, openstack.Refused:
+		return reconcile.Blocked(v1alpha1.ReasonRequestRefused, "%v", err)
+	}
+	return reconcile.Failed(err)
+}
+
+// Pause returns the bounds of the back-off after an outcome of Explain.
+func Pause(outcome reconcile.Outcome) (first, longest time.Duration) {
+	switch outcome.Reason() {
+	case v1alpha1.ReasonCloudUnavailable:
+		return time.Second, 30 * time.Second
+	case v1alpha1.ReasonRequestRefused, v1alpha1.ReasonVolumeFailed:
+		// Each try makes and deletes resources, and is unlikely to fare better.
+		return 10 * time.Second, 10 * time.Minute
+	default:
+		return 5 * time.Second, time.Minute
+	}
+}

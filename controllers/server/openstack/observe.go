@@ -1,0 +1,138 @@
+package openstack
+
+import (
+	"context"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/pkg/openstack"
+	"github.com/ironstack/ironstack/pkg/reconcile"
+)
+
+// read returns an instance. That takes a request only if the watcher has not seen it.
+func (s *scope) read(ctx context.Context, id string) (openstack.Instance, reconcile.Outcome) {
+	if !s.session.Knows(id) {
+		if outcome := s.enter(); !outcome.IsDone() {
+			return openstack.Instance{}, outcome
+		}
+	}
+	instance, err := s.session.Instance(ctx, id)
+	if err != nil {
+		return instance, s.fail(err)
+	}
+	return instance, reconcile.Done()
+}
+
+// observe copies the state of the recorded instance into the status.
+func (r *reconciler) observe(ctx context.Context, s *scope) reconcile.Outcome {
+	if s.record.InstanceID == "" {
+		return reconcile.Done()
+	}
+	instance, outcome := s.read(ctx, s.record.InstanceID)
+	if !outcome.IsDone() {
+		return outcome
+	}
+	s.instance = &instance
+	s.instancePending = !instance.Gone() && (instance.Task != "" || instance.Status == openstack.StatusBuild)
+
+	status := &s.server.Status
+	status.InstanceID, status.InstanceState, status.Power = instance.ID, instance.Status, powerOf(instance)
+	status.Addresses = nil
+	if instance.Gone() {
+		return reconcile.Done()
+	}
+	// An instance that has never run may yet be replaced, and a provider ID is for good.
+	if instance.Launched || instance.Status == openstack.StatusActive {
+		status.ProviderID = "openstack:///" + instance.ID
+	}
+	status.FailureDomain = instance.Zone
+	for _, address := range instance.Addresses {
+		kind := corev1.NodeInternalIP
+		if address.Floating {
+			kind = corev1.NodeExternalIP
+		}
+		status.Addresses = append(status.Addresses, corev1.NodeAddress{Type: kind, Address: address.IP})
+	}
+	return reconcile.Done()
+}
+
+// owns reports whether the observed instance may be changed: it is the adopted one, or has the server's mark.
+func (s *scope) owns() bool {
+	if adopt := s.server.Spec.Adopt; adopt != nil {
+		return s.instance.ID == string(adopt.ID) && (s.instance.Mark.Owner == "" || s.instance.Mark.Owner == s.record.Mark)
+	}
+	return s.instance.Mark.Owner == s.record.Mark
+}
+
+func (r *reconciler) assess(_ context.Context, s *scope) reconcile.Outcome {
+	if !s.instance.Gone() && !s.owns() {
+		return reconcile.Blocked(v1alpha1.ReasonInstanceNotOwned,
+			"instance %s does not carry this server's mark, so it is neither changed nor deleted: adopt it with a new server", s.instance.ID).AsUnknown()
+	}
+	return readiness(*s.instance, s.server.Spec.Power)
+}
+
+func powerOf(instance openstack.Instance) v1alpha1.PowerState {
+	switch {
+	case instance.Status == openstack.StatusActive:
+		return v1alpha1.PowerRunning
+	case instance.Status == openstack.StatusShutoff || strings.HasPrefix(instance.Status, "SHELVED"):
+		return v1alpha1.PowerStopped
+	case instance.Gone() || instance.Status == openstack.StatusError:
+		return v1alpha1.PowerUnknown
+	case instance.Power == openstack.PowerRunning:
+		return v1alpha1.PowerRunning
+	case instance.Power == openstack.PowerShutdown || instance.Power == openstack.PowerCrashed || instance.Power == openstack.PowerSuspended:
+		return v1alpha1.PowerStopped
+	}
+	return v1alpha1.PowerUnknown
+}
+
+// readiness is the one place that says what Nova's states mean. None of them is final but deletion.
+func readiness(instance openstack.Instance, wanted v1alpha1.PowerState) reconcile.Outcome {
+	id, wantsStopped := instance.ID, wanted == v1alpha1.PowerStopped
+	switch instance.Status {
+	case openstack.StatusActive:
+		if wantsStopped {
+			return reconcile.Waiting(v1alpha1.ReasonPowerChangePending, "instance %s is to be stopped", id)
+		}
+		return reconcile.Done()
+	case openstack.StatusShutoff:
+		switch wanted {
+		case v1alpha1.PowerStopped:
+			return reconcile.Done()
+		case v1alpha1.PowerRunning:
+			return reconcile.Waiting(v1alpha1.ReasonPowerChangePending, "instance %s is to be started", id)
+		default:
+			return reconcile.Blocked(v1alpha1.ReasonInstanceStopped, "instance %s is shut off: start it, or set spec.power", id)
+		}
+	case openstack.StatusBuild:
+		return reconcile.Waiting(v1alpha1.ReasonInstanceBuilding, "instance %s is being built", id)
+	case openstack.StatusMigrating, openstack.StatusVerifyResize, "PASSWORD":
+		// The guest stays as it was through a live migration, and is back once a cold one awaits its confirmation.
+		if power := powerOf(instance); power == v1alpha1.PowerRunning && !wantsStopped || power == v1alpha1.PowerStopped && wantsStopped {
+			return reconcile.Done()
+		}
+		fallthrough
+	case openstack.StatusResize, openstack.StatusRevertResize:
+		return reconcile.Waiting(v1alpha1.ReasonInstanceMigrating, "instance %s is being moved or resized (%s)", id, instance.Status)
+	case openstack.StatusError:
+		if isUnplaced(instance) {
+			return reconcile.Blocked(v1alpha1.ReasonNoValidHost, "%s It is tried again, ever more seldom.", instance.Fault)
+		}
+		if instance.Fault == "" {
+			return reconcile.Blocked(v1alpha1.ReasonInstanceError, "instance %s is in ERROR, and Nova gives no reason", id)
+		}
+		return reconcile.Blocked(v1alpha1.ReasonInstanceError, "instance %s is in ERROR: %s", id, instance.Fault)
+	case openstack.StatusDeleted, openstack.StatusSoftDeleted:
+		return reconcile.Blocked(v1alpha1.ReasonInstanceGone, "instance %s was deleted by someone else, and is not made again: delete this server", id)
+	}
+	return reconcile.Waiting(v1alpha1.ReasonInstanceNotRunning, "instance %s is in the state %s", id, instance.Status)
+}
+
+// isUnplaced reports whether the scheduler found no host for an instance that has never run, and so holds no data.
+func isUnplaced(instance openstack.Instance) bool {
+	return instance.Status == openstack.StatusError && !instance.Launched && strings.Contains(instance.Fault, "No valid host")
+}

@@ -1,0 +1,95 @@
+package openstack
+
+import (
+	"context"
+	"maps"
+	"strconv"
+	"strings"
+
+	"github.com/google/uuid"
+
+	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/pkg/openstack"
+	"github.com/ironstack/ironstack/pkg/reconcile"
+)
+
+// identify gives a server its identity, and reports whether that changed its annotations.
+func identify(server *v1alpha1.OpenStackServer) bool {
+	record := readRecord(server)
+	if !belongsTo(record, server) {
+		// Either `kubectl replace` has dropped the annotations, or they came along in a copy, which owns nothing.
+		record = server.Status.Record
+	}
+	if !belongsTo(record, server) {
+		record = v1alpha1.OpenStackServerRecord{ID: uuid.NewString()}
+		record.Mark = openstack.OwnerOf(record.ID, server.Namespace, server.Name)
+	}
+	before := maps.Clone(server.Annotations)
+	writeRecord(server, record)
+	return !maps.Equal(before, server.Annotations)
+}
+
+func belongsTo(record v1alpha1.OpenStackServerRecord, server *v1alpha1.OpenStackServer) bool {
+	return record.ID != "" && record.Mark == openstack.OwnerOf(record.ID, server.Namespace, server.Name)
+}
+
+func readRecord(server *v1alpha1.OpenStackServer) v1alpha1.OpenStackServerRecord {
+	annotations := server.Annotations
+	ids := func(key string) []string {
+		if annotations[key] == "" {
+			return nil
+		}
+		return strings.Split(annotations[key], ",")
+	}
+	// An attempt that cannot be read counts as none, and the instance is then found by its mark.
+	attempt, _ := strconv.ParseUint(annotations[v1alpha1.AttemptAnnotation], 10, 31)
+	return v1alpha1.OpenStackServerRecord{
+		ID:         annotations[v1alpha1.IDAnnotation],
+		Mark:       annotations[v1alpha1.MarkAnnotation],
+		ProjectID:  annotations[v1alpha1.ProjectAnnotation],
+		Region:     annotations[v1alpha1.RegionAnnotation],
+		Attempt:    int32(attempt), //nolint:gosec // It was parsed into 31 bits.
+		InstanceID: annotations[v1alpha1.InstanceAnnotation],
+		PortIDs:    ids(v1alpha1.PortsAnnotation),
+		VolumeIDs:  ids(v1alpha1.VolumesAnnotation),
+	}
+}
+
+func writeRecord(server *v1alpha1.OpenStackServer, record v1alpha1.OpenStackServerRecord) {
+	if server.Annotations == nil {
+		server.Annotations = map[string]string{}
+	}
+	attempt := ""
+	if record.Attempt > 0 {
+		attempt = strconv.Itoa(int(record.Attempt))
+	}
+	for key, value := range map[string]string{
+		v1alpha1.IDAnnotation:       record.ID,
+		v1alpha1.MarkAnnotation:     record.Mark,
+		v1alpha1.ProjectAnnotation:  record.ProjectID,
+		v1alpha1.RegionAnnotation:   record.Region,
+		v1alpha1.AttemptAnnotation:  attempt,
+		v1alpha1.InstanceAnnotation: record.InstanceID,
+		v1alpha1.PortsAnnotation:    strings.Join(record.PortIDs, ","),
+		v1alpha1.VolumesAnnotation:  strings.Join(record.VolumeIDs, ","),
+	} {
+		if server.Annotations[key] = value; value == "" {
+			delete(server.Annotations, key)
+		}
+	}
+}
+
+// amend saves a change to the record, together with the place that the session leads to.
+func (s *scope) amend(ctx context.Context, change func(*v1alpha1.OpenStackServerRecord)) reconcile.Outcome {
+	record, place := s.record, s.session.Place()
+	record.ProjectID, record.Region = place.ProjectID, place.Region
+	change(&record)
+	writeRecord(s.server, record)
+	if err := s.Save(ctx); err != nil {
+		writeRecord(s.server, s.record)
+		return reconcile.Failed(err)
+	}
+	s.record, s.server.Status.Record = record, record
+	s.watch()
+	return reconcile.Done()
+}

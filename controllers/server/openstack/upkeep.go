@@ -1,0 +1,127 @@
+package openstack
+
+import (
+	"context"
+	"time"
+
+	ctrl "sigs.k8s.io/controller-runtime"
+
+	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/pkg/openstack"
+	"github.com/ironstack/ironstack/pkg/reconcile"
+)
+
+const (
+	firstChorePause, longestChorePause         = 5 * time.Second, 5 * time.Minute
+	firstPlacementPause, longestPlacementPause = time.Minute, 30 * time.Minute
+)
+
+// doChore runs cloud calls whose trouble is no trouble of the instance, and so never reaches the Ready condition.
+func (s *scope) doChore(ctx context.Context, pause *reconcile.Backoff, chore func() error) reconcile.Outcome {
+	if left := pause.Left(); left > 0 {
+		return reconcile.Done().RetryAfter(left)
+	}
+	if !s.takeSlot() {
+		return reconcile.Done().RetryAfter(queuePatience)
+	}
+	if err := chore(); err != nil {
+		ctrl.LoggerFrom(ctx).Info("A request failed and will be repeated", "cause", err.Error())
+		return reconcile.Done().RetryAfter(pause.Fail(firstChorePause, longestChorePause))
+	}
+	return reconcile.Done()
+}
+
+// tidy deletes what a request of an earlier attempt made too late, and reports the twins that we cannot have made.
+func (r *reconciler) tidy(ctx context.Context, s *scope) reconcile.Outcome {
+	l, doomed := s.ledger, s.earlier()
+	if l.lastSweep && s.instance.Launched {
+		l.unswept, l.lastSweep = true, false
+	}
+	for _, other := range s.session.KnownInstances(s.record.Mark) {
+		switch {
+		case other.ID == s.instance.ID || other.Gone():
+		case doomed(other.ID, other.Mark):
+			l.unswept = true
+		case !l.reported[other.ID]:
+			l.reported[other.ID] = true
+			s.Warn("TwinFound", "Instance %s carries this server's mark too, as a restored or copied one would. It is left alone.", other.ID)
+		}
+	}
+	if !l.unswept {
+		return reconcile.Done()
+	}
+	return s.doChore(ctx, &l.chore, func() error {
+		result, err := s.sweep(ctx, doomed)
+		l.unswept = err != nil || result.awaited != ""
+		return err
+	})
+}
+
+// retryPlacement handles "no valid host". The failed instance stays as the evidence until the next attempt,
+// but its ports go at once: they hold addresses, and it will never use them.
+func (r *reconciler) retryPlacement(ctx context.Context, s *scope) reconcile.Outcome {
+	if !isUnplaced(*s.instance) || s.server.Spec.Adopt != nil || !s.owns() {
+		return reconcile.Done()
+	}
+	l := s.ledger
+	if l.unplacedSince.IsZero() {
+		outcome := s.doChore(ctx, &l.chore, func() error {
+			ports, err := s.findPorts(ctx)
+			if err == nil {
+				err = s.sweepPorts(ctx, ports, s.everything(), &swept{})
+			}
+			if err == nil {
+				l.unplacedSince = time.Now()
+			}
+			return err
+		})
+		if l.unplacedSince.IsZero() {
+			return outcome
+		}
+	}
+	pause := min(firstPlacementPause<<min(max(s.record.Attempt-1, 0), 8), longestPlacementPause)
+	if left := time.Until(l.unplacedSince.Add(pause)); left > 0 {
+		return reconcile.Done().RetryAfter(left)
+	}
+	if outcome := s.nextAttempt(ctx); !outcome.IsDone() {
+		return outcome
+	}
+	return readiness(*s.instance, s.server.Spec.Power).RetryAfter(0)
+}
+
+// ensurePower starts or stops the instance if the spec asks for it. It leaves alone one that is paused, suspended,
+// shelved or rescued: someone meant that.
+func (r *reconciler) ensurePower(ctx context.Context, s *scope) reconcile.Outcome {
+	instance, l := *s.instance, s.ledger
+	var send func(context.Context, openstack.Instance) error
+	var verb string
+	switch wanted := s.server.Spec.Power; {
+	case instance.Task != "" || !s.owns():
+		return reconcile.Done()
+	case wanted == v1alpha1.PowerRunning && instance.Status == openstack.StatusShutoff:
+		send, verb = s.session.StartInstance, "Starting"
+	case wanted == v1alpha1.PowerStopped && instance.Status == openstack.StatusActive:
+		send, verb = s.session.StopInstance, "Stopping"
+	default:
+		l.power, l.powerProblem = reconcile.Backoff{}, ""
+		return reconcile.Done()
+	}
+	if l.power.Left() == 0 && s.takeSlot() {
+		// A request that Nova accepts can still fail on the host, so each one starts a pause.
+		l.power.Fail(firstChorePause, longestChorePause)
+		if err := send(ctx, instance); err != nil {
+			l.powerProblem = err.Error()
+		} else {
+			l.powerProblem, s.instancePending = "", true
+			s.Announce(verb, "%s instance %s", verb, instance.ID)
+		}
+	}
+	pause := l.power.Left()
+	if pause == 0 {
+		pause = queuePatience
+	}
+	if l.powerProblem != "" {
+		return reconcile.Blocked(v1alpha1.ReasonPowerChangePending, "%s", l.powerProblem).RetryAfter(pause)
+	}
+	return reconcile.Done().RetryAfter(pause)
+}
