@@ -1,0 +1,129 @@
+#!/bin/bash
+# node.sh up CLUSTER HOST: starts containerd, a kubelet and kube-proxy on a host of the lab.
+# node.sh enter HOST COMMAND...: runs a command inside that node.
+set -euo pipefail
+. "$(dirname "$0")/../lib.sh"
+export PATH=$KUBERNETES/bin:/usr/sbin:/usr/bin:/sbin:/bin
+self=$LAB/kubernetes/node.sh
+hierarchies=(cpu cpuacct cpuset memory devices freezer blkio pids systemd unified)
+
+enter() { nsenter -t "$(init_pid "$STATE/node$1")" -m -n -p -u -i -C "${@:2}"; }
+
+up() {
+	local n=$2 dir=$STATE/node$2 kubeconfig=$STATE/$1/kubeconfig
+	[ -d /sys/fs/cgroup/unified ] || die "the lab's nodes need the hybrid cgroup layout (systemd.unified_cgroup_hierarchy=0)"
+	add_host "$n"
+	mkdir -p "$dir"/{lib,log,cni} && cd "$dir"
+	cat >containerd.toml <<-END
+		version = 2
+		disabled_plugins = ["io.containerd.internal.v1.opt"]
+		[plugins."io.containerd.grpc.v1.cri"]
+		sandbox_image = "localhost/pause:lab"
+		restrict_oom_score_adj = true # root may lack CAP_SYS_RESOURCE
+		disable_apparmor = true
+		[plugins."io.containerd.grpc.v1.cri".cni]
+		bin_dir = "/usr/lib/cni"
+		conf_dir = "$dir/cni"
+	END
+	cat >cni/10-lab.conflist <<-END
+		{"cniVersion": "1.0.0", "name": "lab", "plugins": [
+		  {"type": "bridge", "bridge": "cni0", "isDefaultGateway": true, "hairpinMode": true,
+		   "ipam": {"type": "host-local", "subnet": "10.244.$n.0/24"}},
+		  {"type": "portmap", "capabilities": {"portMappings": true}}]}
+	END
+	cat >kubelet.yaml <<-END
+		apiVersion: kubelet.config.k8s.io/v1beta1
+		kind: KubeletConfiguration
+		address: 10.77.0.$n
+		authentication: {x509: {clientCAFile: $STATE/$1/ca.crt}}
+		containerRuntimeEndpoint: unix:///run/containerd/containerd.sock
+		cgroupDriver: cgroupfs
+		failCgroupV1: false
+		failSwapOn: false
+		oomScoreAdj: 0
+		maxOpenFiles: $(ulimit -Hn)
+		resolvConf: ""
+		volumePluginDir: /var/lib/kubelet/flex
+		imageGCHighThresholdPercent: 100
+		evictionHard: {memory.available: "0%", nodefs.available: "0%", nodefs.inodesFree: "0%", imagefs.available: "0%"}
+		syncFrequency: 10s
+	END
+	cat >kube-proxy.yaml <<-END
+		apiVersion: kubeproxy.config.k8s.io/v1alpha1
+		kind: KubeProxyConfiguration
+		clientConnection: {kubeconfig: $kubeconfig}
+		mode: iptables
+		clusterCIDR: 10.244.0.0/16
+		oomScoreAdj: 0
+		conntrack: {maxPerCore: 0, tcpEstablishedTimeout: 0s, tcpCloseWaitTimeout: 0s}
+	END
+	spawn "$dir" "$n" "$self" join_cgroups "$1" "$n"
+	await 240 on "$n" kubectl --kubeconfig "$kubeconfig" --cache-dir cache wait --for=condition=Ready "node/node$n" --timeout=10s
+	say "node$n is up"
+}
+
+# Moves into a new cgroup below the current one in each hierarchy, so that the caller's limits still apply,
+# and makes that the root of a cgroup namespace.
+join_cgroups() {
+	local hierarchy id parent own
+	for hierarchy in "${hierarchies[@]}"; do
+		case $hierarchy in systemd) id=name=systemd ;; unified) id= ;; *) id=$hierarchy ;; esac
+		parent=/sys/fs/cgroup/$hierarchy$(awk -F: -v id="$id" '$2 == id {print $3}' /proc/self/cgroup)
+		own=$parent/ironstack-lab$2
+		mkdir -p "$own" && echo "$own" >>"$STATE/cgroups"
+		if [ "$hierarchy" = cpuset ]; then
+			cat "$parent/cpuset.cpus" >"$own/cpuset.cpus"
+			cat "$parent/cpuset.mems" >"$own/cpuset.mems"
+		fi
+		echo $$ >"$own/cgroup.procs"
+	done
+	exec unshare --cgroup "$self" init "$@"
+}
+
+mount_private_system() {
+	local hierarchy
+	mount -t tmpfs tmpfs /run
+	mount --bind lib /var/lib
+	mount --bind log /var/log
+	mount -t sysfs sysfs /sys
+	mount -o remount,bind,ro /sys
+	mount -t tmpfs tmpfs /sys/fs/cgroup
+	for hierarchy in "${hierarchies[@]}"; do
+		mkdir "/sys/fs/cgroup/$hierarchy"
+		case $hierarchy in
+		systemd) mount -t cgroup -o none,name=systemd cgroup /sys/fs/cgroup/systemd ;;
+		unified) mount -t cgroup2 cgroup2 /sys/fs/cgroup/unified ;;
+		*) mount -t cgroup -o "$hierarchy" cgroup "/sys/fs/cgroup/$hierarchy" ;;
+		esac
+	done
+}
+
+# The kubelet would set vm.overcommit_memory and kernel.panic for the whole machine. Only /proc/sys/net, which belongs
+# to this network namespace, stays writable; plain files show the kubelet the values that it wants, so it writes none.
+shield_kernel_settings() {
+	local setting
+	mount --bind /proc/sys /proc/sys
+	mount --bind /proc/sys/net /proc/sys/net
+	mount -o remount,bind,ro /proc/sys
+	[ ! -w /proc/sys/kernel/panic ] || die "/proc/sys is still writable"
+	for setting in vm/overcommit_memory=1 vm/panic_on_oom=0 kernel/panic=10 kernel/panic_on_oops=1 \
+		kernel/keys/root_maxkeys=1000000 kernel/keys/root_maxbytes=25000000; do
+		echo "${setting#*=}" >"/run/sysctl-${setting//\//-}"
+		mount --bind "/run/sysctl-${setting//\//-}" "/proc/sys/${setting%=*}"
+	done
+}
+
+init() {
+	cd "$STATE/node$2"
+	hostname "node$2"
+	mount_private_system
+	shield_kernel_settings
+	mount --make-rshared /
+	containerd --config containerd.toml >containerd.log 2>&1 &
+	await 120 test -S /run/containerd/containerd.sock
+	kubelet --config kubelet.yaml --kubeconfig "$STATE/$1/kubeconfig" --node-ip "10.77.0.$2" >kubelet.log 2>&1 &
+	kube-proxy --config kube-proxy.yaml >kube-proxy.log 2>&1 &
+	wait
+}
+
+"$@"

@@ -1,0 +1,71 @@
+# The lab's hosts: network namespaces on one bridge, with no way out.
+# Host N has the address 10.77.0.N on lan0, and pods in 10.244.N.0/24.
+# shellcheck shell=bash
+LAB=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
+. "$LAB/../../hack/lib.sh"
+
+STATE=$CACHE/lab/state
+KUBERNETES=$CACHE/lab/kubernetes-$KUBERNETES_VERSION
+SERVICES=10.96.0.0/16
+CLOUD_HOST=10
+
+netns() { echo "ironstack-lab$1"; }
+on() { nsenter --net="/run/netns/$(netns "$1")" "${@:2}"; }
+
+add_host() {
+	local n=$1 ns peer
+	ns=$(netns "$n")
+	[ ! -e "/run/netns/$ns" ] || return 0
+	[ "$n" = 1 ] || add_host 1
+	mkdir -p "$STATE" && echo "$ns" >>"$STATE/netns"
+	ip netns add "$ns"
+	ip -n "$ns" link set lo up
+	if [ "$n" = 1 ]; then
+		# A fixed MAC, or the bridge changes its own each time a port is added.
+		ip -n "$ns" link add lan0 address 02:77:00:00:00:01 type bridge
+	else
+		ip -n "$(netns 1)" link add "host$n" type veth peer name lan0 netns "$ns"
+		ip -n "$(netns 1)" link set "host$n" master lan0 up
+	fi
+	ip -n "$ns" addr add "10.77.0.$n/24" dev lan0
+	ip -n "$ns" link set lan0 up
+	# There is no default route, and a ClusterIP needs some route before it is translated.
+	ip -n "$ns" route add $SERVICES dev lan0 src "10.77.0.$n"
+	for peer in 1 2 3 4; do
+		[ $peer = "$n" ] || ip -n "$ns" route add "10.244.$peer.0/24" via "10.77.0.$peer"
+	done
+	on "$n" sysctl -qw net.ipv4.ip_forward=1 # belongs to that network namespace alone
+}
+
+# spawn DIR HOST COMMAND...: starts the command as PID 1 of new namespaces, so that its end is the end of all it starts.
+spawn() {
+	env -i PATH="$PATH" IRONSTACK_CACHE="$CACHE" setsid nsenter --net="/run/netns/$(netns "$2")" \
+		unshare --pid --fork --kill-child --mount --mount-proc --uts --ipc \
+		"${@:3}" </dev/null >"$1/init.log" 2>&1 &
+	echo "$! $(started $!)" >"$1/pid"
+}
+
+started() { awk '$3 != "Z" { print $22 }' "/proc/$1/stat" 2>/dev/null; }
+
+# Prints the PID 1 that spawn started for DIR. The start time tells it from a later process with that number.
+init_pid() {
+	local pid since
+	[ -e "$1/pid" ] && read -r pid since <"$1/pid" && [ "$(started "$pid")" = "$since" ] && pgrep -P "$pid"
+}
+
+tear_down() {
+	local file pid cgroup ns
+	for file in "$STATE"/*/pid; do
+		pid=$(init_pid "${file%/pid}") || continue
+		kill -KILL "$pid"
+		await 60 test ! -e "/proc/$pid"
+	done
+	[ ! -e "$STATE/cgroups" ] || while read -r cgroup; do
+		[ ! -d "$cgroup" ] || await 20 find "$cgroup" -depth -type d -exec rmdir {} +
+	done <"$STATE/cgroups"
+	[ ! -e "$STATE/netns" ] || while read -r ns; do
+		[ ! -e "/run/netns/$ns" ] || ip netns delete "$ns"
+	done <"$STATE/netns"
+	! grep -qF " $STATE" /proc/self/mountinfo || die "something is still mounted under $STATE"
+	rm -rf --one-file-system "$STATE"
+}

@@ -1,0 +1,64 @@
+"""seed.py catalog|resources: the service catalog; flavors, an image, an external network and two zones."""
+import json
+import os
+import sys
+import urllib.request
+
+HOST = f'http://{os.environ["ADDRESS"]}'
+KEYSTONE, NOVA, NEUTRON = f'{HOST}:5000/v3', f'{HOST}:8774/v2.1', f'{HOST}:9696/v2.0'
+SERVICES = [
+    ('compute', 'nova', '8774/v2.1'), ('placement', 'placement', '8778'), ('image', 'glance', '9292'),
+    ('network', 'neutron', '9696'), ('block-storage', 'cinder', '8776/v3'), ('volumev3', 'cinderv3', '8776/v3'),
+    ('compute-quirky', 'nova-quirky', '8775/v2.1'),
+]
+ZONES = {'az1': ['compute1', 'compute2'], 'az2': ['compute3']}
+token = ''
+
+
+def send(method, url, body=None):
+    raw = isinstance(body, bytes)
+    headers = {'X-Auth-Token': token, 'Content-Type': 'application/octet-stream' if raw else 'application/json'}
+    data = body if raw or body is None else json.dumps(body).encode()
+    return urllib.request.urlopen(urllib.request.Request(url, data, headers, method=method), timeout=120)
+
+
+def create(url, kind, /, **fields):
+    return json.load(send('POST', url, {kind: fields}))[kind]['id']
+
+
+def catalog():
+    for kind, name, where in SERVICES:
+        service = create(f'{KEYSTONE}/services', 'service', type=kind, name=name)
+        for interface in ('public', 'internal'):
+            create(f'{KEYSTONE}/endpoints', 'endpoint', service_id=service, interface=interface,
+                   region_id='RegionOne', url=f'{HOST}:{where}')
+    # Nova calls Neutron and Cinder as admin, and some policies ask for the service role.
+    roles = {role['name']: role['id'] for role in json.load(send('GET', f'{KEYSTONE}/roles'))['roles']}
+    me = session['token']
+    send('PUT', f'{KEYSTONE}/projects/{me["project"]["id"]}/users/{me["user"]["id"]}/roles/{roles["service"]}')
+
+
+def resources():
+    create(f'{NOVA}/flavors', 'flavor', id='1', name='small', vcpus=2, ram=2048, disk=10, **{'OS-FLV-EXT-DATA:ephemeral': 10})
+    create(f'{NOVA}/flavors', 'flavor', id='2', name='medium', vcpus=4, ram=4096, disk=20)
+    create(f'{NOVA}/flavors', 'flavor', id='3', name='too-big', vcpus=100000, ram=4096, disk=20)
+    images = f'{HOST}:9292/v2/images'
+    image = json.load(send('POST', images, {'name': 'ubuntu', 'disk_format': 'raw',
+                                            'container_format': 'bare', 'visibility': 'public'}))
+    send('PUT', f'{images}/{image["id"]}/file', bytes(1 << 20))
+    public = create(f'{NEUTRON}/networks', 'network', name='public', **{
+        'router:external': True, 'provider:network_type': 'flat', 'provider:physical_network': 'public'})
+    create(f'{NEUTRON}/subnets', 'subnet', name='public', network_id=public, ip_version=4,
+           cidr='203.0.113.0/24', enable_dhcp=False)
+    for zone, hosts in ZONES.items():
+        aggregate = create(f'{NOVA}/os-aggregates', 'aggregate', name=zone, availability_zone=zone)
+        for host in hosts:
+            send('POST', f'{NOVA}/os-aggregates/{aggregate}/action', {'add_host': {'host': host}})
+
+
+default = {'id': 'default'}
+answer = send('POST', f'{KEYSTONE}/auth/tokens', {'auth': {
+    'identity': {'methods': ['password'], 'password': {'user': {'name': 'admin', 'password': 'lab', 'domain': default}}},
+    'scope': {'project': {'name': 'admin', 'domain': default}}}})
+token, session = answer.headers['X-Subject-Token'], json.load(answer)
+{'catalog': catalog, 'resources': resources}[sys.argv[1]]()

@@ -1,0 +1,126 @@
+package project
+
+import (
+	"bytes"
+	"context"
+	"encoding/base64"
+	"net/http"
+
+	"github.com/gophercloud/gophercloud/v2"
+	"github.com/gophercloud/gophercloud/v2/openstack/blockstorage/v3/volumes"
+	"github.com/gophercloud/gophercloud/v2/openstack/compute/v2/keypairs"
+	"github.com/gophercloud/gophercloud/v2/openstack/compute/v2/servergroups"
+	"github.com/gophercloud/gophercloud/v2/openstack/compute/v2/servers"
+	"github.com/gophercloud/gophercloud/v2/openstack/compute/v2/tags"
+	"github.com/gophercloud/gophercloud/v2/openstack/image/v2/imagedata"
+	"github.com/gophercloud/gophercloud/v2/openstack/image/v2/images"
+)
+
+// ListInstances returns the project's instances, for a caller that must not fail the test.
+func (p *Project) ListInstances(ctx context.Context) ([]servers.Server, error) {
+	pages, err := servers.List(p.Member.Compute, nil).AllPages(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return servers.ExtractServers(pages)
+}
+
+// Instances returns the project's instances.
+func (p *Project) Instances() []servers.Server { return must(p.ListInstances(p.ctx()))(p) }
+
+// Instance returns an instance as an admin sees it.
+func (p *Project) Instance(id string) *servers.Server {
+	return must(servers.Get(p.ctx(), p.Admin.Compute, id).Extract())(p)
+}
+
+// Status returns an instance's status, which is DELETED if Nova does not know it.
+func (p *Project) Status(id string) string {
+	instance, err := servers.Get(p.ctx(), p.Admin.Compute, id).Extract()
+	if gophercloud.ResponseCodeIs(err, http.StatusNotFound) {
+		return "DELETED"
+	}
+	return must(instance, err)(p).Status
+}
+
+// UserData returns what an instance was given.
+func (p *Project) UserData(id string) string {
+	encoded := p.Instance(id).Userdata
+	if encoded == nil {
+		return ""
+	}
+	return string(must(base64.StdEncoding.DecodeString(*encoded))(p))
+}
+
+// Boot creates an instance by hand, and returns its ID.
+func (p *Project) Boot(name string, tags ...string) string {
+	image := must(images.ExtractImages(must(images.List(p.Member.Image, images.ListOpts{Name: "ubuntu"}).AllPages(p.ctx()))(p)))(p)[0]
+	options := servers.CreateOpts{Name: name, FlavorRef: "1", ImageRef: image.ID, Tags: tags, Networks: []servers.Network{{UUID: p.NetworkID}}}
+	return must(servers.Create(p.ctx(), p.Member.Compute, options, nil).Extract())(p).ID
+}
+
+// Stop shuts an instance down.
+func (p *Project) Stop(id string) { p.check(servers.Stop(p.ctx(), p.Member.Compute, id).Err) }
+
+// Start powers an instance on.
+func (p *Project) Start(id string) { p.check(servers.Start(p.ctx(), p.Member.Compute, id).Err) }
+
+// Delete deletes an instance.
+func (p *Project) Delete(id string) { p.check(servers.Delete(p.ctx(), p.Member.Compute, id).Err) }
+
+// ResetState puts an instance in the state error or active.
+func (p *Project) ResetState(id string, state servers.ServerState) {
+	p.check(servers.ResetState(p.ctx(), p.Admin.Compute, id, state).Err)
+}
+
+// Migrate starts a cold migration.
+func (p *Project) Migrate(id string) { p.check(servers.Migrate(p.ctx(), p.Admin.Compute, id).Err) }
+
+// ConfirmMigration ends a cold migration.
+func (p *Project) ConfirmMigration(id string) {
+	p.check(servers.ConfirmResize(p.ctx(), p.Admin.Compute, id).Err)
+}
+
+// ReplaceTags gives an instance these tags and no others.
+func (p *Project) ReplaceTags(id string, with ...string) {
+	p.check(tags.ReplaceAll(p.ctx(), p.Member.Compute, id, tags.ReplaceAllOpts{Tags: with}).Err)
+}
+
+// ReplaceMetadata gives an instance this metadata and no other.
+func (p *Project) ReplaceMetadata(id string, with map[string]string) {
+	p.check(servers.ResetMetadata(p.ctx(), p.Member.Compute, id, servers.MetadataOpts(with)).Err)
+}
+
+// AddKeyPair imports a made-up public key.
+func (p *Project) AddKeyPair(name string) {
+	const key = "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIAEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEB"
+	p.check(keypairs.Create(p.ctx(), p.Member.Compute, keypairs.CreateOpts{Name: name, PublicKey: key}).Err)
+}
+
+// AddServerGroup makes a group with soft anti-affinity.
+func (p *Project) AddServerGroup(name string) {
+	p.check(servergroups.Create(p.ctx(), p.Member.Compute, servergroups.CreateOpts{Name: name, Policies: []string{"soft-anti-affinity"}}).Err)
+}
+
+// GroupMembers returns the instances of each server group, by its name.
+func (p *Project) GroupMembers() map[string][]string {
+	members := map[string][]string{}
+	for _, group := range must(servergroups.ExtractServerGroups(must(servergroups.List(p.Member.Compute, nil).AllPages(p.ctx()))(p)))(p) {
+		members[group.Name] = group.Members
+	}
+	return members
+}
+
+// AddImage uploads an image, and returns its ID.
+func (p *Project) AddImage(name string, tags ...string) string {
+	made := must(images.Create(p.ctx(), p.Member.Image, images.CreateOpts{Name: name, Tags: tags, DiskFormat: "raw", ContainerFormat: "bare"}).Extract())(p)
+	p.check(imagedata.Upload(p.ctx(), p.Member.Image, made.ID, bytes.NewReader(make([]byte, 1<<20))).Err)
+	return made.ID
+}
+
+// DeleteImage retires an image.
+func (p *Project) DeleteImage(id string) { p.check(images.Delete(p.ctx(), p.Member.Image, id).Err) }
+
+// Volumes returns the project's volumes.
+func (p *Project) Volumes() []volumes.Volume {
+	return must(volumes.ExtractVolumes(must(volumes.List(p.Member.Volume, nil).AllPages(p.ctx()))(p)))(p)
+}

@@ -1,0 +1,64 @@
+package suites
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	. "github.com/onsi/gomega"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/test/tap"
+)
+
+const fleetSize = 30
+
+// makeFleet creates one-port servers at once, and returns them when all are ready.
+func (s *scenario) makeFleet(size int) []client.Object {
+	fleet := make([]*v1alpha1.OpenStackServer, size)
+	for i := range fleet {
+		fleet[i] = s.apply(fmt.Sprint("web-", i))
+	}
+	objects := make([]client.Object, size)
+	for i, server := range fleet {
+		s.awaitReady(server)
+		objects[i] = server
+	}
+	return objects
+}
+
+func (s *scenario) requestsSince(since time.Time) []tap.Request {
+	return s.tap.Requests(func(r tap.Request) bool { return r.At.After(since) })
+}
+
+func (s *scenario) versionsOf(objects []client.Object) (versions []string) {
+	for _, object := range objects {
+		s.refresh(object)
+		versions = append(versions, object.GetResourceVersion())
+	}
+	return versions
+}
+
+func TestRequestsStayWithinTheBudget(t *testing.T) {
+	s := start(t)
+	fleet := s.makeFleet(fleetSize)
+	toReady := len(s.tap.Requests(tap.All))
+	s.Expect(toReady).To(BeNumerically("<=", 5*fleetSize))
+
+	rest, versions := time.Now(), s.versionsOf(fleet)
+	s.Eventually(s.requestsSince).WithArguments(rest.Add(time.Minute)).ShouldNot(BeEmpty())
+	atRest := s.tap.Requests(func(r tap.Request) bool { return r.At.After(rest) && r.At.Before(rest.Add(time.Minute)) })
+	s.Expect(len(atRest)).To(BeNumerically("<=", 8), "%v", atRest)
+
+	restart := time.Now()
+	s.restartManager()
+	s.awaitPolls(2)
+	s.Expect(s.requestsSince(restart)).To(HaveLen(3), "a restart costs a login and the listings")
+	s.Expect(s.versionsOf(fleet)).To(Equal(versions), "neither rest nor a restart writes to a server")
+
+	deletion := time.Now()
+	s.removeAll(fleet...)
+	t.Logf("%d servers: %.2f requests each up to Ready, %d a minute at rest, %.2f each to delete",
+		fleetSize, float64(toReady)/fleetSize, len(atRest), float64(len(s.requestsSince(deletion)))/fleetSize)
+}

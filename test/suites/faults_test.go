@@ -1,0 +1,176 @@
+package suites
+
+import (
+	"net/http"
+	"testing"
+
+	. "github.com/onsi/gomega"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/pkg/reconcile"
+	"github.com/ironstack/ironstack/test/tap"
+)
+
+// oneOfEach is a server with every kind of resource, and creates are the requests that make them.
+const oneOfEach = "{rootVolume: {sizeGiB: 1}, trunk: true}"
+
+var (
+	creates = map[string]tap.Matcher{
+		"volume": tap.Calls("POST", "/volumes"), "port": portCreates, "trunk": tap.Calls("POST", "/trunks"), "instance": boots,
+	}
+	oneOfEachInventory = []string{"instance web", "port web-0", "trunk web-0", "volume web-root"}
+)
+
+func TestLostRepliesMakeNothingTwice(t *testing.T) {
+	s := start(t)
+	for _, create := range creates {
+		s.tap.Once(create, tap.LoseReply())
+	}
+	server := s.running("web", oneOfEach)
+	s.Expect(s.tap.Requests(tap.Writes)).To(HaveLen(len(creates)))
+
+	for _, path := range []string{"/servers/.*", "/trunks/.*", "/ports/.*"} {
+		s.tap.Once(tap.Calls("DELETE", path), tap.LoseReply())
+	}
+	s.removeAll(server)
+}
+
+func TestCrashAfterEachCreateLeavesOneOfEach(t *testing.T) {
+	for name, create := range creates {
+		t.Run(name, func(t *testing.T) {
+			s := start(t)
+			s.tap.Once(create, tap.LoseReply(s.killManager))
+			server := s.apply("web", oneOfEach)
+			s.Eventually(s.manager.Exited()).Should(BeClosed())
+
+			s.restartManager()
+			s.awaitReady(server)
+			s.Expect(s.tap.Requests(boots)).To(HaveLen(1))
+			s.awaitInventory(oneOfEachInventory...)
+			s.removeAll(server)
+		})
+	}
+}
+
+func TestRequestThatLandsLateLeavesNothing(t *testing.T) {
+	for _, name := range []string{"port", "instance"} {
+		t.Run(name, func(t *testing.T) {
+			s := start(t)
+			delayed := make(chan func() int, 1)
+			s.tap.Once(creates[name], tap.Delay(delayed))
+			server := s.apply("web")
+			s.Expect(s.awaitReason(server, v1alpha1.ReasonAwaitingReply).Message).To(ContainSubstring("504"))
+			s.awaitReady(server)
+
+			if land := <-delayed; name == "instance" {
+				s.Expect(land()).To(Equal(http.StatusBadRequest), "the port that it would boot on is gone")
+			} else {
+				s.Expect(land()).To(Equal(http.StatusCreated))
+			}
+			s.removeAll(server)
+		})
+	}
+}
+
+func TestDeletionWaitsForARequestOnItsWay(t *testing.T) {
+	s := start(t)
+	delayed := make(chan func() int, 1)
+	s.tap.Once(portCreates, tap.Delay(delayed))
+	server := s.apply("web")
+	s.awaitReason(server, v1alpha1.ReasonAwaitingReply)
+	s.killManager()
+	s.startDeleting(server)
+
+	s.restartManager()
+	s.awaitReason(server, v1alpha1.ReasonDeleting)
+	s.Expect((<-delayed)()).To(Equal(http.StatusCreated))
+	s.awaitGone(server)
+	s.Expect(s.cloud.Inventory()).To(BeEmpty())
+}
+
+func TestPassingErrorsAreOutlasted(t *testing.T) {
+	s := start(t)
+	s.tap.Once(tap.To("identity"), tap.Answer(http.StatusBadGateway, "<html>canary</html>"))
+	s.tap.Once(tap.Calls("GET", "/networks"), tap.Answer(http.StatusInternalServerError, "canary"))
+	s.tap.Once(portCreates, tap.Answer(http.StatusTooManyRequests, ""))
+	s.tap.Once(boots, tap.Answer(http.StatusUnauthorized, ""))
+	s.running("web")
+	s.Expect(s.cloud.Inventory()).To(ConsistOf("instance web", "port web-0"))
+	s.Expect(s.tap.Requests(portCreates)).To(HaveLen(2), "a request that had no effect needs no new attempt")
+}
+
+func TestOutageIsNoFailureOfTheInstance(t *testing.T) {
+	s := start(t)
+	server := s.running("web")
+	history := s.recordReadiness(server)
+
+	end := s.tap.Always(tap.All, tap.Answer(http.StatusServiceUnavailable, ""))
+	s.Expect(s.awaitReason(server, v1alpha1.ReasonCloudUnavailable).Message).To(ContainSubstring("503"))
+	s.Expect(server.Status.Power).To(Equal(v1alpha1.PowerUnknown))
+	end()
+	s.awaitReady(server)
+
+	s.Expect(history()).To(HaveExactElements(metav1.ConditionTrue, metav1.ConditionUnknown, metav1.ConditionTrue))
+}
+
+func TestAbsenceNeedsNovasOwnWord(t *testing.T) {
+	s := start(t)
+	server := s.running("web")
+	history := s.recordReadiness(server)
+
+	s.killManager()
+	emptyPages := s.tap.Always(polls, tap.Answer(http.StatusOK, `{"servers": []}`))
+	proxy404 := s.tap.Always(tap.Calls("GET", "/servers/.*"), tap.Answer(http.StatusNotFound, "404 page not found"))
+	s.restartManager()
+	s.awaitReason(server, v1alpha1.ReasonCloudUnavailable)
+	proxy404()
+	s.awaitReady(server)
+	emptyPages()
+
+	s.Expect(history()).NotTo(ContainElement(metav1.ConditionFalse))
+	s.Expect(s.tap.Requests(boots)).To(HaveLen(1))
+}
+
+func TestPortDeletedByHandIsNotReplaced(t *testing.T) {
+	s := start(t)
+	server := s.running("web", "ports: [{network: {filter: {name: private}}}, {network: {filter: {name: private}}}]")
+	ports := s.cloud.Ports()
+	s.cloud.DeletePort(ports[0].ID)
+	s.cloud.RenamePort(ports[1].ID, "renamed")
+
+	s.killManager()
+	s.eraseStatus(server)
+	s.restartManager()
+	s.awaitReady(server)
+	s.awaitPolls(1)
+	s.Expect(s.tap.Requests(portCreates)).To(HaveLen(2))
+	s.removeAll(server)
+}
+
+func TestHangingCloudDoesNotStallAnother(t *testing.T) {
+	s := start(t)
+	sick := s.newTap(tap.Options{})
+	sick.Always(tap.To("network"), tap.Hang(nil))
+	s.setSecret("sick", map[string]string{"clouds.yaml": s.cloud.CloudsYAML(sick.AuthURL())})
+	const moreThanTheWorkers = 80
+	for range moreThanTheWorkers {
+		server := s.server("", "identityRef: {name: sick, cloudName: test}")
+		server.GenerateName = "stuck-"
+		s.create(server)
+	}
+	s.Eventually(func() (queued int) {
+		var servers v1alpha1.OpenStackServerList
+		s.Expect(s.kube.List(s.ctx, &servers, client.InNamespace(s.namespace))).To(Succeed())
+		for _, server := range servers.Items {
+			if ready := reconcile.Ready(&server); ready != nil && ready.Reason == v1alpha1.ReasonQueued {
+				queued++
+			}
+		}
+		return queued
+	}).Should(Equal(moreThanTheWorkers - 8))
+
+	s.running("web")
+	s.Expect(len(sick.Requests(tap.To("network")))).To(BeNumerically("<=", 2), "equal look-ups share a request")
+}

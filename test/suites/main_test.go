@@ -1,0 +1,59 @@
+package suites
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"testing"
+
+	"github.com/go-logr/logr"
+	ctrl "sigs.k8s.io/controller-runtime"
+
+	"github.com/ironstack/ironstack/test/env"
+	"github.com/ironstack/ironstack/test/project"
+)
+
+// world is what all scenarios share. Each has its own namespace, project and manager in it.
+var world struct {
+	dir        string
+	assets     env.Assets
+	programs   string
+	management *env.Management
+	cloud      project.Cloud
+}
+
+func TestMain(m *testing.M) {
+	ctrl.SetLogger(logr.Discard())
+	if err := run(context.Background(), m); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+}
+
+func run(ctx context.Context, m *testing.M) error {
+	dir, err := os.MkdirTemp("", "ironstack-suites-")
+	if err != nil {
+		return err
+	}
+	world.dir = dir
+	if world.assets, err = env.FindAssets(ctx); err != nil {
+		return err
+	}
+	if world.programs, err = env.Programs(ctx, dir); err != nil {
+		return err
+	}
+	if world.cloud, err = openCloud(); err != nil {
+		return err
+	}
+	if world.management, err = env.StartManagement(ctx, world.assets, dir); err != nil {
+		return err
+	}
+	if err = world.management.StartClusterAPI(ctx); err == nil && m.Run() != 0 {
+		err = fmt.Errorf("the logs of the management cluster are in %s", dir)
+	}
+	if err := errors.Join(err, world.management.Stop()); err != nil {
+		return err
+	}
+	return os.RemoveAll(dir)
+}

@@ -1,0 +1,348 @@
+package suites
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
+	eventsv1 "k8s.io/api/events/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/client-go/util/retry"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/yaml"
+
+	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/pkg/reconcile"
+	"github.com/ironstack/ironstack/test/env"
+	"github.com/ironstack/ironstack/test/project"
+	"github.com/ironstack/ironstack/test/tap"
+)
+
+// scenario is one test's share of the world: a project, a tap in front of it, a namespace and a manager.
+type scenario struct {
+	*WithT
+	t          testing.TB
+	ctx        context.Context //nolint:containedctx // It is the test's own, and spares each helper a parameter.
+	management *env.Management
+	kube       client.WithWatch
+	namespace  string
+	cloud      *project.Project
+	tap        *tap.Tap
+
+	log, args []string
+	mu        sync.Mutex
+	manager   *env.Process
+}
+
+// start begins a scenario whose manager watches its namespace, where the Secret "cloud" leads to its project.
+func start(t *testing.T) *scenario {
+	t.Helper()
+	t.Parallel()
+	s := prepare(t, world.management)
+	s.startManager("--namespace", s.namespace)
+	return s
+}
+
+// prepare is start without the manager.
+func prepare(t testing.TB, management *env.Management) *scenario {
+	t.Helper()
+	s := &scenario{WithT: NewWithT(t), t: t, ctx: t.Context(), management: management, kube: management.Client}
+	s.SetDefaultEventuallyTimeout(patience)
+	s.SetDefaultEventuallyPollingInterval(300 * time.Millisecond)
+	s.cloud = project.New(t, world.cloud)
+	s.tap = s.newTap(tap.Options{})
+	s.namespace = s.newNamespace()
+	s.setCredentials(s.cloud.CloudsYAML(s.tap.AuthURL()))
+	t.Cleanup(s.finish)
+	return s
+}
+
+func (s *scenario) newTap(options tap.Options) *tap.Tap {
+	opened, err := tap.Start(world.cloud.AuthURL, options)
+	s.Expect(err).NotTo(HaveOccurred())
+	s.t.Cleanup(opened.Close)
+	return opened
+}
+
+func (s *scenario) newNamespace() string {
+	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{GenerateName: "test-"}}
+	s.create(namespace)
+	return namespace.Name
+}
+
+// finish checks what holds for every scenario: no password shows, and the manager never panicked or lacked a right.
+func (s *scenario) finish() {
+	s.ctx = context.WithoutCancel(s.ctx)
+	var written []byte
+	for _, path := range s.log {
+		text, err := os.ReadFile(path)
+		s.Expect(err).NotTo(HaveOccurred())
+		written = append(written, text...)
+	}
+	var servers v1alpha1.OpenStackServerList
+	s.Expect(s.kube.List(s.ctx, &servers, client.InNamespace(s.namespace))).To(Succeed())
+	objects, _ := yaml.Marshal(servers)
+	if s.t.Failed() {
+		s.t.Logf("the manager's log ends:\n%s\nthe servers:\n%.6000s", written[max(0, len(written)-3000):], objects)
+	}
+	s.Expect(slices.Concat([]string{string(written), string(objects)}, s.events())).NotTo(ContainElement(
+		Or(ContainSubstring("canary"), ContainSubstring("Observed a panic"), ContainSubstring("is forbidden: User"))))
+}
+
+func (s *scenario) startManager(args ...string) *env.Process {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	log := filepath.Join(s.logDir(), "manager.log")
+	manager, err := s.management.StartManager(world.programs, log, args...)
+	s.Expect(err).NotTo(HaveOccurred())
+	s.t.Cleanup(manager.Kill)
+	s.manager, s.args, s.log = manager, args, append(s.log, log)
+	return manager
+}
+
+// logDir lies beside the world's logs, because a folder of the test would be gone before finish reads it.
+func (s *scenario) logDir() string {
+	dir, err := os.MkdirTemp(world.dir, "manager-") //nolint:usetesting // See above.
+	s.Expect(err).NotTo(HaveOccurred())
+	return dir
+}
+
+func (s *scenario) killManager() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.manager.Kill()
+}
+
+func (s *scenario) restartManager() {
+	s.killManager()
+	s.startManager(s.args...)
+}
+
+func (s *scenario) meta(name string) metav1.ObjectMeta {
+	return metav1.ObjectMeta{Namespace: s.namespace, Name: name}
+}
+
+func (s *scenario) create(objects ...client.Object) {
+	s.t.Helper()
+	for _, object := range objects {
+		s.Expect(s.kube.Create(s.ctx, object, client.FieldValidation("Strict"))).To(Succeed())
+	}
+}
+
+// refresh reads an object anew. Decoding alone would keep the fields that have gone.
+func refresh(ctx context.Context, kube client.Reader, object client.Object) error {
+	key := client.ObjectKeyFromObject(object)
+	reflect.ValueOf(object).Elem().SetZero()
+	object.SetNamespace(key.Namespace)
+	object.SetName(key.Name)
+	return kube.Get(ctx, key, object)
+}
+
+func (s *scenario) refresh(object client.Object) {
+	s.t.Helper()
+	s.Expect(refresh(s.ctx, s.kube, object)).To(Succeed())
+}
+
+func (s *scenario) tryEdit(object client.Object, change func()) error {
+	return retry.RetryOnConflict(wait.Backoff{Steps: 50, Duration: 50 * time.Millisecond}, func() error {
+		s.refresh(object)
+		change()
+		return s.kube.Update(s.ctx, object)
+	})
+}
+
+func (s *scenario) edit(object client.Object, change func()) {
+	s.t.Helper()
+	s.Expect(s.tryEdit(object, change)).To(Succeed())
+}
+
+func (s *scenario) annotate(object client.Object, key, value string) {
+	s.t.Helper()
+	s.edit(object, func() {
+		annotations := map[string]string{}
+		maps.Copy(annotations, object.GetAnnotations())
+		if annotations[key] = value; value == "" {
+			delete(annotations, key)
+		}
+		object.SetAnnotations(annotations)
+	})
+}
+
+func (s *scenario) eraseStatus(object client.Object) {
+	s.t.Helper()
+	s.Expect(s.kube.Status().Patch(s.ctx, object, client.RawPatch(types.MergePatchType, []byte(`{"status":null}`)))).To(Succeed())
+}
+
+func (s *scenario) setSecret(name string, data map[string]string) *corev1.Secret {
+	s.t.Helper()
+	secret := &corev1.Secret{ObjectMeta: s.meta(name), StringData: data}
+	if err := s.kube.Create(s.ctx, secret); apierrors.IsAlreadyExists(err) {
+		s.edit(secret, func() { secret.Data, secret.StringData = nil, data })
+	} else {
+		s.Expect(err).NotTo(HaveOccurred())
+	}
+	return secret
+}
+
+func (s *scenario) setCredentials(cloudsYAML string) *corev1.Secret {
+	s.t.Helper()
+	return s.setSecret("cloud", map[string]string{"clouds.yaml": cloudsYAML})
+}
+
+var identity = v1alpha1.OpenStackIdentityReference{Name: "cloud", CloudName: "test"}
+
+// server returns a small server with one port, which the fields of the YAML add to or replace.
+func (s *scenario) server(name string, fields ...string) *v1alpha1.OpenStackServer {
+	s.t.Helper()
+	spec := map[string]json.RawMessage{}
+	for _, text := range append([]string{`{identityRef: {name: cloud, cloudName: test}, flavor: small,
+		image: {filter: {name: ubuntu}}, ports: [{network: {filter: {name: private}}}]}`}, fields...) {
+		s.Expect(yaml.Unmarshal([]byte(strings.ReplaceAll(text, "\t", " ")), &spec)).To(Succeed())
+	}
+	merged, err := json.Marshal(spec)
+	s.Expect(err).NotTo(HaveOccurred())
+	server := &v1alpha1.OpenStackServer{ObjectMeta: s.meta(name)}
+	s.Expect(yaml.UnmarshalStrict(merged, &server.Spec)).To(Succeed())
+	return server
+}
+
+// apply creates such a server.
+func (s *scenario) apply(name string, fields ...string) *v1alpha1.OpenStackServer {
+	s.t.Helper()
+	server := s.server(name, fields...)
+	s.create(server)
+	return server
+}
+
+// running creates such a server, and waits until it is ready.
+func (s *scenario) running(name string, fields ...string) *v1alpha1.OpenStackServer {
+	s.t.Helper()
+	server := s.apply(name, fields...)
+	s.awaitReady(server)
+	return server
+}
+
+// await waits until an object passes a check, and leaves it as it then is.
+func (s *scenario) await(object client.Object, check func(Gomega)) {
+	s.t.Helper()
+	s.Eventually(func(g Gomega) {
+		g.Expect(refresh(s.ctx, s.kube, object)).To(Succeed())
+		check(g)
+	}).Should(Succeed(), "waiting for %s", object.GetName())
+}
+
+// awaitReason waits for a Ready condition of the current generation, and returns it.
+func (s *scenario) awaitReason(object reconcile.Object, reason string) metav1.Condition {
+	s.t.Helper()
+	s.await(object, func(g Gomega) {
+		g.Expect(reconcile.Ready(object)).To(And(Not(BeNil()), HaveField("Reason", reason), HaveField("ObservedGeneration", object.GetGeneration())))
+	})
+	return *reconcile.Ready(object)
+}
+
+func (s *scenario) awaitReady(objects ...reconcile.Object) {
+	s.t.Helper()
+	for _, object := range objects {
+		s.Expect(s.awaitReason(object, v1alpha1.ReasonReady).Status).To(Equal(metav1.ConditionTrue))
+	}
+}
+
+func (s *scenario) awaitState(server *v1alpha1.OpenStackServer, state string) {
+	s.t.Helper()
+	s.await(server, func(g Gomega) { g.Expect(server.Status.InstanceState).To(Equal(state)) })
+}
+
+func (s *scenario) awaitStatusInCloud(id, status string) {
+	s.t.Helper()
+	s.Eventually(s.cloud.Status).WithArguments(id).WithPolling(time.Second).Should(Equal(status))
+}
+
+func (s *scenario) awaitInventory(expected ...string) {
+	s.t.Helper()
+	s.Eventually(s.cloud.Inventory).WithPolling(2 * time.Second).Should(ConsistOf(expected))
+}
+
+func (s *scenario) startDeleting(objects ...client.Object) {
+	s.t.Helper()
+	for _, object := range objects {
+		s.Expect(s.kube.Delete(s.ctx, object)).To(Succeed())
+	}
+}
+
+func (s *scenario) awaitGone(objects ...client.Object) {
+	s.t.Helper()
+	for _, object := range objects {
+		s.Eventually(func() error { return refresh(s.ctx, s.kube, object) }).Should(MatchError(apierrors.IsNotFound, "is not found"),
+			func() string { return fmt.Sprintf("%+v is still there", object) })
+	}
+}
+
+func (s *scenario) remove(objects ...client.Object) {
+	s.t.Helper()
+	s.startDeleting(objects...)
+	s.awaitGone(objects...)
+}
+
+// removeAll deletes objects, and checks that nothing is left in the project once they are gone.
+func (s *scenario) removeAll(objects ...client.Object) {
+	s.t.Helper()
+	s.remove(objects...)
+	s.Expect(s.cloud.Inventory()).To(BeEmpty())
+}
+
+// events returns "reason: note" for each event in the namespace.
+func (s *scenario) events() (notes []string) {
+	var events eventsv1.EventList
+	s.Expect(s.kube.List(s.ctx, &events, client.InNamespace(s.namespace))).To(Succeed())
+	for _, event := range events.Items {
+		notes = append(notes, event.Reason+": "+event.Note)
+	}
+	return notes
+}
+
+var (
+	polls       = tap.Calls("GET", "/servers/detail")
+	boots       = tap.Calls("POST", "/servers")
+	portCreates = tap.Calls("POST", "/ports")
+)
+
+// awaitPolls waits for more polls. That gives the manager the time, and the news, to do what it should not.
+func (s *scenario) awaitPolls(more int) {
+	s.t.Helper()
+	enough := len(s.tap.Requests(polls)) + more
+	s.Eventually(func() int { return len(s.tap.Requests(polls)) }).Should(BeNumerically(">=", enough))
+}
+
+// recordReadiness returns a function that lists each status that a server's Ready condition has had since this call.
+func (s *scenario) recordReadiness(server *v1alpha1.OpenStackServer) func() []metav1.ConditionStatus {
+	watch, err := s.kube.Watch(s.ctx, &v1alpha1.OpenStackServerList{}, client.InNamespace(server.Namespace), client.MatchingFields{"metadata.name": server.Name})
+	s.Expect(err).NotTo(HaveOccurred())
+	seen := make(chan []metav1.ConditionStatus, 1)
+	go func() {
+		var statuses []metav1.ConditionStatus
+		for event := range watch.ResultChan() {
+			if changed, ok := event.Object.(*v1alpha1.OpenStackServer); ok && reconcile.Ready(changed) != nil {
+				statuses = append(statuses, reconcile.Ready(changed).Status)
+			}
+		}
+		seen <- slices.Compact(statuses)
+	}()
+	return func() []metav1.ConditionStatus {
+		watch.Stop()
+		return <-seen
+	}
+}

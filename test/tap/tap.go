@@ -1,0 +1,178 @@
+// Package tap is a proxy in front of a cloud, real or simulated, that counts requests and injects faults.
+package tap
+
+import (
+	"bytes"
+	"encoding/json"
+	"encoding/pem"
+	"io"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"net/url"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+)
+
+// Request is a call that reached the tap.
+type Request struct {
+	// Service is a type of the catalog, such as identity or compute.
+	Service, Method, Path, Query string
+	Body                         []byte
+	At                           time.Time
+}
+
+func (r Request) String() string { return r.Method + " " + r.Service + r.Path + "?" + r.Query }
+
+// Tap stands for every service of one cloud: it rewrites the catalog, so that all calls come through it.
+type Tap struct {
+	server   *httptest.Server
+	authPath string
+	upstream *http.Transport
+	closing  chan struct{}
+
+	mu       sync.Mutex
+	hosts    map[string]string
+	requests []Request
+	rules    []*rule
+}
+
+// Options say where a tap listens.
+type Options struct {
+	// IP defaults to loopback.
+	IP  string
+	TLS bool
+}
+
+// Start serves a tap for the cloud whose Keystone has the given plain HTTP address.
+func Start(authURL string, options Options) (*Tap, error) {
+	keystone, err := url.Parse(authURL)
+	if err != nil {
+		return nil, err
+	}
+	t := &Tap{
+		authPath: keystone.Path, hosts: map[string]string{"identity": keystone.Host},
+		// A connection that the cloud closes while it is idle would look like a fault.
+		upstream: &http.Transport{DisableKeepAlives: true}, closing: make(chan struct{}),
+	}
+	t.server = httptest.NewUnstartedServer(http.HandlerFunc(t.serve))
+	if options.IP != "" {
+		_ = t.server.Listener.Close()
+		if t.server.Listener, err = net.Listen("tcp", net.JoinHostPort(options.IP, "0")); err != nil { //nolint:noctx // Binding does not wait.
+			return nil, err
+		}
+	}
+	if options.TLS {
+		t.server.StartTLS()
+	} else {
+		t.server.Start()
+	}
+	return t, nil
+}
+
+// Close stops the tap.
+func (t *Tap) Close() {
+	close(t.closing)
+	t.server.CloseClientConnections()
+	t.server.Close()
+}
+
+// AuthURL is Keystone's address through the tap.
+func (t *Tap) AuthURL() string { return t.URL("identity", t.authPath) }
+
+// URL returns the address of a service's path through the tap.
+func (t *Tap) URL(service, path string) string { return t.server.URL + "/" + service + path }
+
+// CA returns the certificate of a tap with TLS.
+func (t *Tap) CA() []byte {
+	return pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: t.server.Certificate().Raw})
+}
+
+// Requests returns the calls so far that the matcher selects.
+func (t *Tap) Requests(selects Matcher) []Request {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return slices.DeleteFunc(slices.Clone(t.requests), func(r Request) bool { return !selects(r) })
+}
+
+func (t *Tap) serve(w http.ResponseWriter, incoming *http.Request) {
+	body, err := io.ReadAll(incoming.Body)
+	if err != nil {
+		return
+	}
+	service, path, _ := strings.Cut(strings.TrimPrefix(incoming.URL.EscapedPath(), "/"), "/")
+	request := Request{Service: service, Method: incoming.Method, Path: "/" + path, Query: incoming.URL.RawQuery, Body: body, At: time.Now()}
+	host, fault := t.note(request)
+	fault(Call{ResponseWriter: w, Closing: t.closing, Forward: func(w http.ResponseWriter) { t.forward(w, host, request, incoming.Header) }})
+}
+
+func (t *Tap) note(request Request) (host string, fault Fault) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.requests = append(t.requests, request)
+	for _, each := range t.rules {
+		if each.times != 0 && each.selects(request) {
+			each.times--
+			return t.hosts[request.Service], each.fault
+		}
+	}
+	return t.hosts[request.Service], func(call Call) { call.Forward(call) }
+}
+
+// forward finishes the request even if its sender has gone, as a cloud would.
+func (t *Tap) forward(w http.ResponseWriter, host string, request Request, header http.Header) {
+	if host == "" {
+		http.Error(w, "no such service", http.StatusNotFound)
+		return
+	}
+	outgoing, err := http.NewRequest(request.Method, "http://"+host+request.Path+"?"+request.Query, bytes.NewReader(request.Body)) //nolint:noctx // See above.
+	if err != nil {
+		http.Error(w, err.Error(), http.StatusBadGateway)
+		return
+	}
+	outgoing.Header = header.Clone()
+	outgoing.Header.Del("Accept-Encoding")
+	reply, err := t.upstream.RoundTrip(outgoing)
+	if err != nil {
+		http.Error(w, err.Error(), http.StatusBadGateway)
+		return
+	}
+	defer func() { _ = reply.Body.Close() }()
+	body, _ := io.ReadAll(reply.Body)
+	if reply.Header.Get("X-Subject-Token") != "" {
+		body = t.rewriteCatalog(body)
+	}
+	for _, name := range []string{"Content-Type", "Date", "X-Subject-Token"} {
+		w.Header()[name] = reply.Header[name]
+	}
+	w.WriteHeader(reply.StatusCode)
+	_, _ = w.Write(body)
+}
+
+func (t *Tap) rewriteCatalog(body []byte) []byte {
+	var answer struct {
+		Token map[string]json.RawMessage `json:"token"`
+	}
+	var catalog []struct {
+		Type      string              `json:"type"`
+		Name      string              `json:"name"`
+		Endpoints []map[string]string `json:"endpoints"`
+	}
+	if json.Unmarshal(body, &answer) != nil || json.Unmarshal(answer.Token["catalog"], &catalog) != nil {
+		return body
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for _, service := range catalog {
+		for _, endpoint := range service.Endpoints {
+			if address, err := url.Parse(endpoint["url"]); err == nil {
+				t.hosts[service.Type], endpoint["url"] = address.Host, t.URL(service.Type, address.Path)
+			}
+		}
+	}
+	answer.Token["catalog"], _ = json.Marshal(catalog)
+	body, _ = json.Marshal(answer)
+	return body
+}
