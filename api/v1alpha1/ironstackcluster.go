@@ -50,7 +50,7 @@ type IronstackClusterList struct {
 
 // IronstackClusterSpec describes a cluster's infrastructure.
 //
-// +kubebuilder:validation:XValidation:rule="!has(oldSelf.controlPlaneEndpoint) || self.?controlPlaneEndpoint == oldSelf.?controlPlaneEndpoint",message="is immutable once set, because Cluster API copies it once",fieldPath=".controlPlaneEndpoint"
+// +kubebuilder:validation:XValidation:rule="!has(oldSelf.controlPlaneEndpoint) || has(self.controlPlaneEndpoint) && self.controlPlaneEndpoint == oldSelf.controlPlaneEndpoint",message="is immutable once set, because Cluster API copies it once",fieldPath=".controlPlaneEndpoint"
 // +kubebuilder:validation:XValidation:rule="!has(oldSelf.openStack) || has(self.openStack)",message="cannot be removed",fieldPath=".openStack"
 type IronstackClusterSpec struct {
 	// controlPlaneEndpoint is where the workload cluster's API server answers. It may be set on the Cluster instead.

@@ -52,9 +52,9 @@ type IronstackMachineList struct {
 // IronstackMachineSpec says where a machine's server comes from.
 //
 // +kubebuilder:validation:XValidation:rule="has(self.openStack) != has(self.serverRef)",message="set exactly one of openStack and serverRef"
-// +kubebuilder:validation:XValidation:rule="self.?openStack == oldSelf.?openStack",message="is immutable: replace the machine",fieldPath=".openStack"
-// +kubebuilder:validation:XValidation:rule="self.?serverRef == oldSelf.?serverRef",message="is immutable: replace the machine",fieldPath=".serverRef"
-// +kubebuilder:validation:XValidation:rule="!has(oldSelf.providerID) || self.?providerID == oldSelf.?providerID",message="is immutable once set",fieldPath=".providerID"
+// +kubebuilder:validation:XValidation:rule="has(self.openStack) ? has(oldSelf.openStack) && self.openStack == oldSelf.openStack : !has(oldSelf.openStack)",message="is immutable: replace the machine",fieldPath=".openStack"
+// +kubebuilder:validation:XValidation:rule="has(self.serverRef) ? has(oldSelf.serverRef) && self.serverRef == oldSelf.serverRef : !has(oldSelf.serverRef)",message="is immutable: replace the machine",fieldPath=".serverRef"
+// +kubebuilder:validation:XValidation:rule="!has(oldSelf.providerID) || has(self.providerID) && self.providerID == oldSelf.providerID",message="is immutable once set",fieldPath=".providerID"
 type IronstackMachineSpec struct {
 	// providerID is set by the controller when the server first runs.
 	// +optional

@@ -375,8 +375,8 @@ spec:
             x-kubernetes-validations:
             - fieldPath: .controlPlaneEndpoint
               message: is immutable once set, because Cluster API copies it once
-              rule: '!has(oldSelf.controlPlaneEndpoint) || self.?controlPlaneEndpoint
-                == oldSelf.?controlPlaneEndpoint'
+              rule: '!has(oldSelf.controlPlaneEndpoint) || has(self.controlPlaneEndpoint)
+                && self.controlPlaneEndpoint == oldSelf.controlPlaneEndpoint'
             - fieldPath: .openStack
               message: cannot be removed
               rule: '!has(oldSelf.openStack) || has(self.openStack)'

@@ -1027,13 +1027,16 @@ spec:
               rule: has(self.openStack) != has(self.serverRef)
             - fieldPath: .openStack
               message: 'is immutable: replace the machine'
-              rule: self.?openStack == oldSelf.?openStack
+              rule: 'has(self.openStack) ? has(oldSelf.openStack) && self.openStack
+                == oldSelf.openStack : !has(oldSelf.openStack)'
             - fieldPath: .serverRef
               message: 'is immutable: replace the machine'
-              rule: self.?serverRef == oldSelf.?serverRef
+              rule: 'has(self.serverRef) ? has(oldSelf.serverRef) && self.serverRef
+                == oldSelf.serverRef : !has(oldSelf.serverRef)'
             - fieldPath: .providerID
               message: is immutable once set
-              rule: '!has(oldSelf.providerID) || self.?providerID == oldSelf.?providerID'
+              rule: '!has(oldSelf.providerID) || has(self.providerID) && self.providerID
+                == oldSelf.providerID'
           status:
             description: status is what was last seen.
             properties:

@@ -1035,55 +1035,86 @@ spec:
                 && p.fixedIPs.exists(ip, has(ip.subnet))))'
             - fieldPath: .flavor
               message: 'is immutable: create another server'
-              rule: self.?flavor == oldSelf.?flavor
+              rule: 'has(self.flavor) ? has(oldSelf.flavor) && self.flavor == oldSelf.flavor
+                : !has(oldSelf.flavor)'
             - fieldPath: .flavorID
               message: 'is immutable: create another server'
-              rule: self.?flavorID == oldSelf.?flavorID
+              rule: 'has(self.flavorID) ? has(oldSelf.flavorID) && self.flavorID ==
+                oldSelf.flavorID : !has(oldSelf.flavorID)'
             - fieldPath: .image
               message: 'is immutable: create another server'
-              rule: self.?image == oldSelf.?image
+              rule: 'has(self.image) ? has(oldSelf.image) && self.image == oldSelf.image
+                : !has(oldSelf.image)'
             - fieldPath: .sshKeyName
               message: 'is immutable: create another server'
-              rule: self.?sshKeyName.orValue("") == oldSelf.?sshKeyName.orValue("")
+              rule: 'has(self.sshKeyName) && has(oldSelf.sshKeyName) ? self.sshKeyName
+                == oldSelf.sshKeyName : (has(self.sshKeyName) ? size(self.sshKeyName)
+                : 0) + (has(oldSelf.sshKeyName) ? size(oldSelf.sshKeyName) : 0) ==
+                0'
             - fieldPath: .availabilityZone
               message: 'is immutable: create another server'
-              rule: self.?availabilityZone.orValue("") == oldSelf.?availabilityZone.orValue("")
+              rule: 'has(self.availabilityZone) && has(oldSelf.availabilityZone) ?
+                self.availabilityZone == oldSelf.availabilityZone : (has(self.availabilityZone)
+                ? size(self.availabilityZone) : 0) + (has(oldSelf.availabilityZone)
+                ? size(oldSelf.availabilityZone) : 0) == 0'
             - fieldPath: .ports
               message: 'is immutable: create another server'
-              rule: self.?ports.orValue([]) == oldSelf.?ports.orValue([])
+              rule: 'has(self.ports) && has(oldSelf.ports) ? self.ports == oldSelf.ports
+                : (has(self.ports) ? size(self.ports) : 0) + (has(oldSelf.ports) ?
+                size(oldSelf.ports) : 0) == 0'
             - fieldPath: .securityGroups
               message: 'is immutable: create another server'
-              rule: self.?securityGroups.orValue([]) == oldSelf.?securityGroups.orValue([])
+              rule: 'has(self.securityGroups) && has(oldSelf.securityGroups) ? self.securityGroups
+                == oldSelf.securityGroups : (has(self.securityGroups) ? size(self.securityGroups)
+                : 0) + (has(oldSelf.securityGroups) ? size(oldSelf.securityGroups)
+                : 0) == 0'
             - fieldPath: .trunk
               message: 'is immutable: create another server'
               rule: self.?trunk.orValue(false) == oldSelf.?trunk.orValue(false)
             - fieldPath: .rootVolume
               message: 'is immutable: create another server'
-              rule: self.?rootVolume == oldSelf.?rootVolume
+              rule: 'has(self.rootVolume) ? has(oldSelf.rootVolume) && self.rootVolume
+                == oldSelf.rootVolume : !has(oldSelf.rootVolume)'
             - fieldPath: .additionalBlockDevices
               message: 'is immutable: create another server'
-              rule: self.?additionalBlockDevices.orValue([]) == oldSelf.?additionalBlockDevices.orValue([])
+              rule: 'has(self.additionalBlockDevices) && has(oldSelf.additionalBlockDevices)
+                ? self.additionalBlockDevices == oldSelf.additionalBlockDevices :
+                (has(self.additionalBlockDevices) ? size(self.additionalBlockDevices)
+                : 0) + (has(oldSelf.additionalBlockDevices) ? size(oldSelf.additionalBlockDevices)
+                : 0) == 0'
             - fieldPath: .serverGroup
               message: 'is immutable: create another server'
-              rule: self.?serverGroup == oldSelf.?serverGroup
+              rule: 'has(self.serverGroup) ? has(oldSelf.serverGroup) && self.serverGroup
+                == oldSelf.serverGroup : !has(oldSelf.serverGroup)'
             - fieldPath: .schedulerHintAdditionalProperties
               message: 'is immutable: create another server'
-              rule: self.?schedulerHintAdditionalProperties.orValue([]) == oldSelf.?schedulerHintAdditionalProperties.orValue([])
+              rule: 'has(self.schedulerHintAdditionalProperties) && has(oldSelf.schedulerHintAdditionalProperties)
+                ? self.schedulerHintAdditionalProperties == oldSelf.schedulerHintAdditionalProperties
+                : (has(self.schedulerHintAdditionalProperties) ? size(self.schedulerHintAdditionalProperties)
+                : 0) + (has(oldSelf.schedulerHintAdditionalProperties) ? size(oldSelf.schedulerHintAdditionalProperties)
+                : 0) == 0'
             - fieldPath: .tags
               message: 'is immutable: create another server'
-              rule: self.?tags.orValue([]) == oldSelf.?tags.orValue([])
+              rule: 'has(self.tags) && has(oldSelf.tags) ? self.tags == oldSelf.tags
+                : (has(self.tags) ? size(self.tags) : 0) + (has(oldSelf.tags) ? size(oldSelf.tags)
+                : 0) == 0'
             - fieldPath: .serverMetadata
               message: 'is immutable: create another server'
-              rule: self.?serverMetadata.orValue([]) == oldSelf.?serverMetadata.orValue([])
+              rule: 'has(self.serverMetadata) && has(oldSelf.serverMetadata) ? self.serverMetadata
+                == oldSelf.serverMetadata : (has(self.serverMetadata) ? size(self.serverMetadata)
+                : 0) + (has(oldSelf.serverMetadata) ? size(oldSelf.serverMetadata)
+                : 0) == 0'
             - fieldPath: .configDrive
               message: 'is immutable: create another server'
               rule: self.?configDrive.orValue(false) == oldSelf.?configDrive.orValue(false)
             - fieldPath: .userDataRef
               message: 'is immutable: create another server'
-              rule: self.?userDataRef == oldSelf.?userDataRef
+              rule: 'has(self.userDataRef) ? has(oldSelf.userDataRef) && self.userDataRef
+                == oldSelf.userDataRef : !has(oldSelf.userDataRef)'
             - fieldPath: .adopt
               message: 'is immutable: create another server'
-              rule: self.?adopt == oldSelf.?adopt
+              rule: 'has(self.adopt) ? has(oldSelf.adopt) && self.adopt == oldSelf.adopt
+                : !has(oldSelf.adopt)'
           status:
             description: status is what was last seen.
             properties:
