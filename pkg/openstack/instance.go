@@ -46,13 +46,13 @@ const (
 
 // Instance is what matters of a Nova server.
 type Instance struct {
-	ID, ProjectID string
-	Mark          Mark
-	Status, Task  string
-	Power         servers.PowerState
-	Zone, Fault   string
-	Addresses     []Address
-	Created       time.Time
+	ID, ProjectID    string
+	Mark             Mark
+	Status, Task     string
+	Power            servers.PowerState
+	Zone, Fault      string
+	Addresses        []Address
+	Created, Updated time.Time
 	// Launched says that the instance has run at some time.
 	Launched bool
 }
@@ -65,6 +65,9 @@ type Address struct {
 
 // Gone reports whether the instance was deleted. A soft-deleted one can still be restored, and holds its ports.
 func (i Instance) Gone() bool { return i.Status == StatusDeleted || i.Status == StatusSoftDeleted }
+
+// Purged reports whether Nova is done with the instance: it is in no listing, and counts against no quota.
+func (i Instance) Purged() bool { return i.Status == StatusDeleted && i.Task == "" }
 
 func (i Instance) identity() (string, Mark) { return i.ID, i.Mark }
 
@@ -79,6 +82,7 @@ func (i *Instance) UnmarshalJSON(data []byte) error {
 		Zone      string             `json:"OS-EXT-AZ:availability_zone"`
 		Launched  string             `json:"OS-SRV-USG:launched_at"`
 		Created   time.Time          `json:"created"`
+		Updated   time.Time          `json:"updated"`
 		Addresses addresses          `json:"addresses"`
 		Metadata  map[string]string  `json:"metadata"`
 		Tags      []string           `json:"tags"`
@@ -92,7 +96,13 @@ func (i *Instance) UnmarshalJSON(data []byte) error {
 	*i = Instance{
 		ID: server.ID, ProjectID: server.ProjectID, Status: server.Status, Task: server.Task, Power: server.Power,
 		Zone: server.Zone, Fault: brief(server.Fault.Message), Addresses: server.Addresses, Created: server.Created,
-		Launched: server.Launched != "",
+		Updated: server.Updated, Launched: server.Launched != "",
+	}
+	// Nova reports DELETED some seconds before it frees the host and the quota. The tags go last.
+	if i.Status == StatusDeleted {
+		if i.Task = ""; len(server.Tags) > 0 {
+			i.Task = TaskDeleting
+		}
 	}
 	// The mark is in two places, so that a tool which replaces all tags, or all metadata, does not disown the instance.
 	for _, tag := range server.Tags {
@@ -134,23 +144,37 @@ func instanceListing(query url.Values) listing {
 
 // Instance returns the latest sighting of an instance. Its status is DELETED only if Nova itself has said so.
 func (s *Session) Instance(ctx context.Context, id string) (Instance, error) {
-	return recall(s.watcher, s.watcher.instances, id, func() (Instance, error) {
-		var answer struct {
-			Server Instance `json:"server"`
-		}
-		err := s.call(ctx, compute, "reading instance "+id, func(nova *gophercloud.ServiceClient) error {
-			// servers.Get would pass the reply through a map, and lose the order of the addresses.
-			_, err := nova.Get(ctx, nova.ServiceURL("servers", url.PathEscape(id)), &answer, nil) //nolint:bodyclose // gophercloud closes it.
-			return err
-		})
-		if KindOf(err) == NotFound {
-			return Instance{ID: id, Status: StatusDeleted}, nil
-		}
-		if err == nil && answer.Server.ID != id {
-			err = &Error{Kind: Unavailable, Message: "reading instance " + id + ": the answer of Nova is about something else"}
-		}
-		return answer.Server, err
+	return recall(s.watcher, s.watcher.instances, id, func() (Instance, error) { return s.fetchInstance(ctx, id) })
+}
+
+// RereadInstance asks Nova about one instance. That tells what a listing may not: the fault, and whether it is purged.
+func (s *Session) RereadInstance(ctx context.Context, id string) (Instance, error) {
+	begun := time.Now()
+	instance, err := s.fetchInstance(ctx, id)
+	if err == nil {
+		remember(s.watcher, s.watcher.instances, begun, instance)
+	}
+	return instance, err
+}
+
+func (s *Session) fetchInstance(ctx context.Context, id string) (Instance, error) {
+	var answer struct {
+		Server Instance `json:"server"`
+	}
+	err := s.call(ctx, compute, "reading instance "+id, func(nova *gophercloud.ServiceClient) error {
+		// servers.Get would pass the reply through a map, and lose the order of the addresses.
+		_, err := nova.Get(ctx, nova.ServiceURL("servers", url.PathEscape(id)), &answer, nil) //nolint:bodyclose // gophercloud closes it.
+		return err
 	})
+	switch {
+	case KindOf(err) == NotFound:
+		return Instance{ID: id, Status: StatusDeleted}, nil
+	case err == nil && answer.Server.ID != id:
+		return Instance{}, &Error{Kind: Unavailable, Message: "reading instance " + id + ": the answer of Nova is about something else"}
+	case answer.Server.Status == StatusDeleted:
+		answer.Server.Task = TaskDeleting
+	}
+	return answer.Server, err
 }
 
 // Knows reports whether Instance can answer without a call.
@@ -165,7 +189,7 @@ func (s *Session) Knows(id string) bool {
 func (s *Session) KnownInstances(owner string) []Instance {
 	s.watcher.mu.Lock()
 	defer s.watcher.mu.Unlock()
-	owned := slices.DeleteFunc(s.watcher.instances.ownedBy(owner), func(i Instance) bool { return i.Status == StatusDeleted })
+	owned := slices.DeleteFunc(s.watcher.instances.ownedBy(owner), Instance.Purged)
 	slices.SortFunc(owned, func(a, b Instance) int { return cmp.Or(a.Created.Compare(b.Created), cmp.Compare(a.ID, b.ID)) })
 	return owned
 }

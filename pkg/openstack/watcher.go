@@ -173,6 +173,12 @@ func (w *watcher) pollInstances(ctx context.Context) {
 		took.date = time.Now()
 	}
 	w.changesSince = took.date.Add(-changesOverlap - time.Since(begun))
+	for i, instance := range listed {
+		// A listing has the faults of one of Nova's cells only, so it must not erase one that was read by ID.
+		if old := w.instances.byID[instance.ID].value; instance.Fault == "" && old.Status == instance.Status && old.Updated.Equal(instance.Updated) {
+			listed[i].Fault = old.Fault
+		}
+	}
 	changed := putAll(w.instances, listed, begun)
 	if whole {
 		w.resyncAt = begun.Add(max(resyncPeriod, time.Duration(took.pages)*resyncPeriodPerPage))
@@ -180,7 +186,7 @@ func (w *watcher) pollInstances(ctx context.Context) {
 		for _, each := range w.subscriptions {
 			watched[each.InstanceID] = true
 		}
-		changed = append(changed, w.instances.prune(begun, func(i Instance) bool { return i.Gone() && watched[i.ID] })...)
+		changed = append(changed, w.instances.prune(begun, func(i Instance) bool { return i.Gone() && i.Task == "" && watched[i.ID] })...)
 	}
 	wakeFor(w, changed)
 }

@@ -35,7 +35,7 @@ type instance struct {
 	group                 *serverGroup
 	host                  host
 	status, task, fault   string
-	running               bool
+	running, purged       bool
 	created, updated      time.Time
 	launched              time.Time
 	// ownPorts were made by Nova, and go with the instance.
@@ -79,7 +79,7 @@ func microversion(r request) int {
 
 func (n nova) withInstance(handle func(request, *instance) reply) func(request) reply {
 	return func(r request) reply {
-		found := first(n.instances, func(i *instance) bool { return i.id == r.id() && i.status != "DELETED" && r.sees(i.projectID) })
+		found := first(n.instances, func(i *instance) bool { return i.id == r.id() && !i.purged && r.sees(i.projectID) })
 		if found == nil {
 			return fault(http.StatusNotFound, "Instance %s could not be found.", r.id())
 		}
@@ -94,7 +94,7 @@ func (n nova) listInstances(r request) reply {
 		return fault(http.StatusBadRequest, "Invalid input for query parameters.")
 	}
 	listed := where(n.instances, func(i *instance) bool {
-		current := i.status != "DELETED" && i.status != "SOFT_DELETED"
+		current := !i.purged && i.status != "SOFT_DELETED"
 		if sinceErr == nil {
 			current = !i.updated.Before(since)
 		}
@@ -104,7 +104,10 @@ func (n nova) listInstances(r request) reply {
 	slices.Reverse(listed)
 	views := make([]instanceView, len(listed))
 	for at, i := range listed {
-		views[at] = n.view(r, i)
+		// A listing has the faults of one cell only, and an instance with no host is in another.
+		if views[at] = n.view(r, i); i.host.name == "" {
+			views[at].Fault = nil
+		}
 	}
 	return page(r, "servers", views, n.pageSize(), func(v instanceView) string { return v.ID })
 }

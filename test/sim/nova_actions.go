@@ -79,7 +79,7 @@ func (n nova) change(i *instance, action string, from []string, status, task str
 
 func (n nova) deleteInstance(_ request, i *instance) reply {
 	switch {
-	case !n.quirky || i.launched.IsZero():
+	case !n.quirky || i.launched.IsZero() || i.status == "DELETED":
 		n.destroy(i)
 	case i.status != "SOFT_DELETED":
 		i.set(i.status, "soft-deleting")
@@ -107,14 +107,22 @@ func (n nova) destroy(i *instance) {
 				n.removeVolume(attached)
 			}
 		}
-		i.Tags, i.Metadata = nil, map[string]string{}
 		i.set("DELETED", "")
+	}
+	purge := func() { i.Tags, i.Metadata, i.purged = nil, map[string]string{}, true }
+	if i.status == "DELETED" {
+		return
 	}
 	// An instance with no host is deleted by the API itself.
 	if i.host.name == "" {
 		finish()
+		purge()
 		return
 	}
 	i.set(i.status, "deleting")
-	n.later(finish)
+	n.later(func() {
+		finish()
+		// It stays listed, as DELETED, until its host has freed its resources.
+		n.later(func() { n.later(purge) })
+	})
 }

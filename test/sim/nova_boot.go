@@ -121,7 +121,7 @@ func (n nova) checkDisks(r request, i *instance) *reply {
 func (n nova) usage(projectID string) map[string]int {
 	used := map[string]int{}
 	for _, i := range n.instances {
-		if i.projectID == projectID && i.status != "DELETED" && i.status != "SOFT_DELETED" {
+		if i.projectID == projectID && !i.purged && i.status != "SOFT_DELETED" {
 			used["instances"]++
 			used["cores"] += i.flavor.VCPUs
 			used["ram"] += i.flavor.RAM

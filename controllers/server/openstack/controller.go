@@ -27,6 +27,7 @@ func (r *reconciler) ensure(ctx context.Context, pass *reconcile.Pass[*v1alpha1.
 		r.claim,
 		r.create,
 		r.observe,
+		r.readFault,
 		r.tidy,
 		r.retryPlacement,
 		r.ensurePower,

@@ -66,21 +66,33 @@ func (r *reconciler) release(ctx context.Context, s *scope) reconcile.Outcome {
 		return reconcile.Done()
 	case s.instance != nil && retains(s.server.Spec):
 		return reconcile.Steps(ctx, s, r.sweepBeforeRetaining, r.retain)
-	case lives && s.server.Spec.Adopt != nil:
-		if gone, err := s.deleteInstance(ctx, *s.instance); err != nil {
-			return s.fail(err)
-		} else if !gone {
-			return reconcile.Waiting(v1alpha1.ReasonDeleting, "waiting for the deletion of instance %s", s.instance.ID)
-		}
-	}
-	if s.server.Spec.Adopt != nil {
-		return reconcile.Done()
+	case s.server.Spec.Adopt != nil:
+		return s.deleteAdopted(ctx)
 	}
 	result, outcome := s.sweepForDeletion(ctx, s.everything())
 	if outcome.IsDone() && len(result.left) > 0 {
 		s.Warn("Left", "These carry the server's mark but are copies, or in use elsewhere, and stay: %s", strings.Join(result.left, ", "))
 	}
 	return outcome
+}
+
+// deleteAdopted deletes the instance alone: its ports and volumes are not ours.
+func (s *scope) deleteAdopted(ctx context.Context) reconcile.Outcome {
+	instance, gone, err := *s.instance, false, error(nil)
+	if instance.Purged() {
+		// A listing cannot tell that of an instance with no tags.
+		instance, err = s.session.RereadInstance(ctx, instance.ID)
+	}
+	if err == nil {
+		gone, err = s.deleteInstance(ctx, instance)
+	}
+	switch {
+	case err != nil:
+		return s.fail(err)
+	case !gone:
+		return reconcile.Waiting(v1alpha1.ReasonDeleting, "waiting for the deletion of instance %s", instance.ID)
+	}
+	return reconcile.Done()
 }
 
 func (s *scope) sweepForDeletion(ctx context.Context, doomed condemned) (swept, reconcile.Outcome) {

@@ -38,10 +38,13 @@ type ledger struct {
 	// overQuota says that Nova has refused the instance for its quota.
 	overQuota bool
 
-	failure             reconcile.Outcome
-	retry, power, chore reconcile.Backoff
-	unplacedSince       time.Time
-	powerProblem        string
+	failure                    reconcile.Outcome
+	retry, power, chore, fault reconcile.Backoff
+	unplacedSince              time.Time
+	powerProblem               string
+	// faultTries counts the requests for the fault of the instance as it was at faultOf.
+	faultTries int
+	faultOf    time.Time
 	// deleteSent is the instance whose deletion Nova has accepted.
 	deleteSent string
 	// reported holds the twins that have had their event.

@@ -35,7 +35,7 @@ func (r *reconciler) observe(ctx context.Context, s *scope) reconcile.Outcome {
 		return outcome
 	}
 	s.instance = &instance
-	s.instancePending = !instance.Gone() && (instance.Task != "" || instance.Status == openstack.StatusBuild)
+	s.instancePending = instance.Task != "" || instance.Status == openstack.StatusBuild
 
 	status := &s.server.Status
 	status.InstanceID, status.InstanceState, status.Power = instance.ID, instance.Status, powerOf(instance)

@@ -89,7 +89,7 @@ func (s *scope) sweepInstances(ctx context.Context, doomed condemned, result *sw
 
 // deleteInstance takes the next step towards an instance's end, and reports whether it is there.
 func (s *scope) deleteInstance(ctx context.Context, instance openstack.Instance) (gone bool, err error) {
-	if instance.Status == openstack.StatusDeleted {
+	if instance.Purged() {
 		return true, nil
 	}
 	if instance.Task == openstack.TaskDeleting || instance.Task == openstack.TaskSoftDeleting {
@@ -112,7 +112,7 @@ func (s *scope) deleteInstance(ctx context.Context, instance openstack.Instance)
 		return false, err
 	}
 	s.ledger.deleteSent, s.instancePending = instance.ID, true
-	return after.Status == openstack.StatusDeleted, readErr
+	return after.Purged(), readErr
 }
 
 func (s *scope) sweepPorts(ctx context.Context, ports []openstack.Port, doomed condemned, result *swept) error {

@@ -2,6 +2,7 @@ package openstack
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	ctrl "sigs.k8s.io/controller-runtime"
@@ -29,6 +30,30 @@ func (s *scope) doChore(ctx context.Context, pause *reconcile.Backoff, chore fun
 		return reconcile.Done().RetryAfter(pause.Fail(firstChorePause, longestChorePause))
 	}
 	return reconcile.Done()
+}
+
+// readFault asks why an instance is in ERROR, where the listing has not said. Nova saves the fault after the state,
+// so it asks a few times.
+func (r *reconciler) readFault(ctx context.Context, s *scope) reconcile.Outcome {
+	const tries = 3
+	l := s.ledger
+	if !l.faultOf.Equal(s.instance.Updated) {
+		l.faultOf, l.faultTries, l.fault = s.instance.Updated, 0, reconcile.Backoff{}
+	}
+	if s.instance.Status != openstack.StatusError || s.instance.Fault != "" || l.faultTries >= tries {
+		return reconcile.Done()
+	}
+	return s.doChore(ctx, &l.fault, func() error {
+		detailed, err := s.session.RereadInstance(ctx, s.instance.ID)
+		if err != nil {
+			return err
+		}
+		if l.faultTries++; detailed.Fault == "" {
+			return errors.New("the fault is not saved yet, or there is none")
+		}
+		s.instance.Fault = detailed.Fault
+		return nil
+	})
 }
 
 // tidy deletes what a request of an earlier attempt made too late, and reports the twins that we cannot have made.
