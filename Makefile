@@ -40,9 +40,9 @@ bench: build assets ## Measure the figures of docs/performance.md on the simulat
 verify: ## Lint, vet, and check that generated files are up to date.
 	hack/generate.sh --check
 	go mod tidy -diff
-	go vet -tags e2e ./...
+	go vet ./... && go vet -tags e2e ./test/...
 	go -C hack/tools vet ./...
-	linter=$$(hack/tool.sh golangci-lint) && "$$linter" run && cd hack/tools && "$$linter" run
+	linter=$$(hack/tool.sh golangci-lint) && "$$linter" run && "$$linter" run --build-tags e2e ./test/... && cd hack/tools && "$$linter" run
 
 generate: ## Write the deep copies, CRDs, RBAC and API reference.
 	hack/generate.sh

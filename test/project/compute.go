@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"context"
 	"encoding/base64"
+	"fmt"
 	"net/http"
+	"strings"
 
 	"github.com/gophercloud/gophercloud/v2"
 	"github.com/gophercloud/gophercloud/v2/openstack/blockstorage/v3/volumes"
@@ -14,10 +16,11 @@ import (
 	"github.com/gophercloud/gophercloud/v2/openstack/compute/v2/tags"
 	"github.com/gophercloud/gophercloud/v2/openstack/image/v2/imagedata"
 	"github.com/gophercloud/gophercloud/v2/openstack/image/v2/images"
+
+	"github.com/ironstack/ironstack/test/env"
 )
 
-// ListInstances returns the project's instances, for a caller that must not fail the test.
-func (p *Project) ListInstances(ctx context.Context) ([]servers.Server, error) {
+func (p *Project) listInstances(ctx context.Context) ([]servers.Server, error) {
 	pages, err := servers.List(p.Member.Compute, nil).AllPages(ctx)
 	if err != nil {
 		return nil, err
@@ -26,18 +29,39 @@ func (p *Project) ListInstances(ctx context.Context) ([]servers.Server, error) {
 }
 
 // Instances returns the project's instances.
-func (p *Project) Instances() []servers.Server { return must(p.ListInstances(p.ctx()))(p) }
+func (p *Project) Instances() []servers.Server { return must(p.listInstances(p.ctx()))(p) }
+
+// Guests returns the instances that run. It is polled in the background, so a failure is only an empty answer.
+func (p *Project) Guests(ctx context.Context) (guests []env.Guest) {
+	instances, _ := p.listInstances(ctx)
+	for _, each := range instances {
+		if each.Status == "ACTIVE" {
+			guests = append(guests, env.Guest{Name: each.Name, ProviderID: "openstack:///" + each.ID, ControlPlane: strings.Contains(each.Name, "control-plane")})
+		}
+	}
+	return guests
+}
+
+// Flavors returns the flavor of each instance whose name has the prefix.
+func (p *Project) Flavors(prefix string) (names []string) {
+	for _, each := range p.Instances() {
+		if strings.HasPrefix(each.Name, prefix) {
+			names = append(names, fmt.Sprint(each.Flavor["original_name"]))
+		}
+	}
+	return names
+}
 
 // Instance returns an instance as an admin sees it.
 func (p *Project) Instance(id string) *servers.Server {
 	return must(servers.Get(p.ctx(), p.Admin.Compute, id).Extract())(p)
 }
 
-// Status returns an instance's status, which is DELETED if Nova does not know it.
+// Status returns an instance's status, or "unknown to Nova".
 func (p *Project) Status(id string) string {
 	instance, err := servers.Get(p.ctx(), p.Admin.Compute, id).Extract()
 	if gophercloud.ResponseCodeIs(err, http.StatusNotFound) {
-		return "DELETED"
+		return "unknown to Nova"
 	}
 	return must(instance, err)(p).Status
 }

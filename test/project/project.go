@@ -1,5 +1,5 @@
 // Package project gives a test a new project in a cloud, real or simulated, and acts in it as a person would.
-// It shares no code with the provider, so that it can judge it.
+// Its clients are gophercloud's own, not the provider's, so that it can judge it.
 package project
 
 import (

@@ -14,7 +14,10 @@ const patience = 2 * time.Minute
 
 const quirkyPath = "/compute-quirky/v2.1"
 
-var simulator *sim.Cloud
+var (
+	simulator      *sim.Cloud
+	benchmarkSizes = []int{fleetSize, 10 * fleetSize}
+)
 
 func openCloud() (_ project.Cloud, err error) {
 	if simulator, err = sim.Start(sim.Options{Step: 500 * time.Millisecond}); err != nil {

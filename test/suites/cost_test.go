@@ -32,6 +32,14 @@ func (s *scenario) requestsSince(since time.Time) []tap.Request {
 	return s.tap.Requests(func(r tap.Request) bool { return r.At.After(since) })
 }
 
+// minuteAtRest returns the requests of the coming minute.
+func (s *scenario) minuteAtRest() []tap.Request {
+	begun := time.Now()
+	end := begun.Add(time.Minute)
+	s.Eventually(s.requestsSince).WithArguments(end).ShouldNot(BeEmpty())
+	return s.tap.Requests(func(r tap.Request) bool { return r.At.After(begun) && r.At.Before(end) })
+}
+
 func (s *scenario) versionsOf(objects []client.Object) (versions []string) {
 	for _, object := range objects {
 		s.refresh(object)
@@ -46,9 +54,7 @@ func TestRequestsStayWithinTheBudget(t *testing.T) {
 	toReady := len(s.tap.Requests(tap.All))
 	s.Expect(toReady).To(BeNumerically("<=", 5*fleetSize))
 
-	rest, versions := time.Now(), s.versionsOf(fleet)
-	s.Eventually(s.requestsSince).WithArguments(rest.Add(time.Minute)).ShouldNot(BeEmpty())
-	atRest := s.tap.Requests(func(r tap.Request) bool { return r.At.After(rest) && r.At.Before(rest.Add(time.Minute)) })
+	versions, atRest := s.versionsOf(fleet), s.minuteAtRest()
 	s.Expect(len(atRest)).To(BeNumerically("<=", 8), "%v", atRest)
 
 	restart := time.Now()

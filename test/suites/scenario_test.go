@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -84,6 +85,8 @@ func (s *scenario) newNamespace() string {
 	return namespace.Name
 }
 
+var noise = regexp.MustCompile(`.*"Starting .*\n| controller(Group|Kind)?="[^"]*"`)
+
 // finish checks what holds for every scenario: no password shows, and the manager never panicked or lacked a right.
 func (s *scenario) finish() {
 	s.ctx = context.WithoutCancel(s.ctx)
@@ -97,7 +100,7 @@ func (s *scenario) finish() {
 	s.Expect(s.kube.List(s.ctx, &servers, client.InNamespace(s.namespace))).To(Succeed())
 	objects, _ := yaml.Marshal(servers)
 	if s.t.Failed() {
-		s.t.Logf("the manager's log ends:\n%s\nthe servers:\n%.6000s", written[max(0, len(written)-3000):], objects)
+		s.t.Logf("the manager's log:\n%.6000s\nthe servers:\n%.6000s", noise.ReplaceAll(written, nil), objects)
 	}
 	s.Expect(slices.Concat([]string{string(written), string(objects)}, s.events())).NotTo(ContainElement(
 		Or(ContainSubstring("canary"), ContainSubstring("Observed a panic"), ContainSubstring("is forbidden: User"))))

@@ -214,6 +214,6 @@ func TestSmallPagesAndSoftDeletion(t *testing.T) {
 	s.Expect(s.tap.Requests(tap.Calls("GET", "/servers/[0-9a-f-]{36}"))).To(BeEmpty(), "the listing's pages hold all three")
 
 	s.removeAll(a, b, c)
-	s.Expect(s.cloud.Status(id)).To(Equal("DELETED"), "a soft-deleted instance would keep its host")
+	s.Expect(s.cloud.Status(id)).To(Equal("unknown to Nova"), "a soft-deleted instance would keep its host")
 	s.Expect(s.tap.Requests(tap.To("compute"))).To(BeEmpty())
 }

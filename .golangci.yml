@@ -1,0 +1,66 @@
+version: "2"
+run:
+  allow-parallel-runners: true
+linters:
+  default: standard
+  enable:
+  - bodyclose
+  - containedctx
+  - copyloopvar
+  - depguard
+  - durationcheck
+  - errname
+  - errorlint
+  - gocognit
+  - gocritic
+  - godot
+  - gosec
+  - intrange
+  - misspell
+  - modernize
+  - nilerr
+  - noctx
+  - nolintlint
+  - revive
+  - unconvert
+  - unparam
+  - usestdlibvars
+  - usetesting
+  settings:
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+    revive:
+      enable-default-rules: true
+      rules:
+      - name: dot-imports
+        arguments: [{allowedPackages: [github.com/onsi/gomega]}]
+    depguard:
+      rules:
+        cloud-client:
+          files: ["**/pkg/openstack/**"]
+          deny:
+          - {pkg: sigs.k8s.io/controller-runtime, desc: the cloud client knows no Kubernetes client}
+          - {pkg: k8s.io/client-go, desc: the cloud client knows no Kubernetes client}
+        controllers:
+          files: ["**/controllers/**"]
+          deny:
+          - {pkg: net/http, desc: controllers decide and report; pkg/ makes the calls}
+          - {pkg: github.com/gophercloud, desc: controllers decide and report; pkg/ makes the calls}
+        servers:
+          files: ["**/controllers/server/**"]
+          deny:
+          - {pkg: sigs.k8s.io/cluster-api, desc: servers work without Cluster API}
+  exclusions:
+    rules:
+    # The harness and the tools run the programs, and open the files, that their user names.
+    - path: (^|/)(test|hack|certlite|image)/|_test\.go$
+      linters: [gosec]
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
+formatters:
+  enable: [gofmt, goimports]
+  settings:
+    goimports:
+      local-prefixes: [github.com/ironstack/ironstack]

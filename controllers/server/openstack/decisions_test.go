@@ -1,0 +1,53 @@
+package openstack
+
+import (
+	"testing"
+
+	. "github.com/onsi/gomega"
+
+	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/pkg/openstack"
+)
+
+func TestReadinessOfEachState(t *testing.T) {
+	const ready, noHost = "", "No valid host was found."
+	type instance = openstack.Instance
+	for _, c := range []struct {
+		instance instance
+		wanted   v1alpha1.PowerState
+		reason   string
+	}{
+		{instance{Status: "ACTIVE"}, "", ready},
+		{instance{Status: "ACTIVE"}, v1alpha1.PowerStopped, v1alpha1.ReasonPowerChangePending},
+		{instance{Status: "SHUTOFF"}, "", v1alpha1.ReasonInstanceStopped},
+		{instance{Status: "SHUTOFF"}, v1alpha1.PowerStopped, ready},
+		{instance{Status: "SHUTOFF"}, v1alpha1.PowerRunning, v1alpha1.ReasonPowerChangePending},
+		{instance{Status: "BUILD"}, "", v1alpha1.ReasonInstanceBuilding},
+		{instance{Status: "MIGRATING", Power: openstack.PowerRunning}, "", ready},
+		{instance{Status: "RESIZE", Power: openstack.PowerRunning}, "", v1alpha1.ReasonInstanceMigrating},
+		{instance{Status: "VERIFY_RESIZE", Power: openstack.PowerRunning}, "", ready},
+		{instance{Status: "VERIFY_RESIZE", Power: openstack.PowerShutdown}, "", v1alpha1.ReasonInstanceMigrating},
+		{instance{Status: "VERIFY_RESIZE", Power: openstack.PowerShutdown}, v1alpha1.PowerStopped, ready},
+		{instance{Status: "ERROR", Fault: noHost}, "", v1alpha1.ReasonNoValidHost},
+		// A failed evacuation has the same fault, but that instance has disks and must never be replaced.
+		{instance{Status: "ERROR", Fault: noHost, Launched: true}, "", v1alpha1.ReasonInstanceError},
+		{instance{Status: "SOFT_DELETED"}, "", v1alpha1.ReasonInstanceGone},
+		{instance{Status: "PAUSED"}, v1alpha1.PowerRunning, v1alpha1.ReasonInstanceNotRunning},
+		{instance{Status: "SOMETHING_NEW"}, "", v1alpha1.ReasonInstanceNotRunning},
+	} {
+		NewWithT(t).Expect(readiness(c.instance, c.wanted).Reason()).To(Equal(c.reason), "%+v", c)
+	}
+}
+
+func TestOnlyAnAttemptThatIsNotOverIsClaimed(t *testing.T) {
+	g := NewWithT(t)
+	made := func(id string, attempt int32, status string) openstack.Instance {
+		return openstack.Instance{ID: id, Mark: openstack.Mark{Owner: "us", Attempt: attempt}, Status: status}
+	}
+	known := []openstack.Instance{made("early", 1, "ACTIVE"), made("first", 2, "BUILD"), made("twin", 2, "ACTIVE"), made("deleted", 3, "SOFT_DELETED")}
+	for attempt, id := range map[int32]string{0: "first", 2: "first", 3: ""} {
+		claimed, found := claimable(known, attempt)
+		g.Expect(claimed.ID).To(Equal(id))
+		g.Expect(found).To(Equal(id != ""))
+	}
+}

@@ -1,0 +1,131 @@
+package openstack
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+	"testing"
+
+	. "github.com/onsi/gomega"
+	"golang.org/x/text/encoding/unicode"
+)
+
+const cleanFile = `clouds:
+  prod:
+    auth:
+      auth_url: https://cloud.example:5000/v3
+      username: ops
+      password: canary
+      project_name: shop
+      user_domain_name: Staff
+      project_domain_name: Staff
+    region_name: north
+`
+
+func edited(old, replacement string) string { return strings.Replace(cleanFile, old, replacement, 1) }
+
+func parse(text string) (Credentials, error) {
+	return ParseCredentials(Source{CloudsYAML: []byte(text), Cloud: "prod"})
+}
+
+func mustParse(t *testing.T, text string) Credentials {
+	t.Helper()
+	credentials, err := parse(text)
+	NewWithT(t).Expect(err).NotTo(HaveOccurred(), text)
+	return credentials
+}
+
+func TestFileAsPeopleSaveItReadsLikeACleanOne(t *testing.T) {
+	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(cleanFile)
+	NewWithT(t).Expect(err).NotTo(HaveOccurred())
+	for name, text := range map[string]string{
+		"CRLF":              strings.ReplaceAll(cleanFile, "\n", "\r\n"),
+		"BOM":               "\uFEFF" + cleanFile,
+		"UTF-16":            utf16,
+		"document markers":  "---\n" + cleanFile + "...\n",
+		"files joined":      "clouds: {other: {}}\n---\n" + cleanFile + "---\n",
+		"no version":        edited("/v3", ""),
+		"slash":             edited("/v3", "/v3/"),
+		"old version":       edited("/v3", "/v2.0"),
+		"tenant":            edited("project_name", "tenant_name"),
+		"dashes":            edited("user_domain_name", "user-domain-name"),
+		"one domain":        edited("user_domain_name: Staff\n      project_domain_name", "domain_name"),
+		"user domain alone": edited("      project_domain_name: Staff\n", ""),
+		"regions":           edited("region_name: north", "regions: [north, south]"),
+		"named regions":     edited("region_name: north", "regions: [{name: north}, {name: south, values: {interface: admin}}]"),
+		"commas":            edited("north", "north, south"),
+		"defaults":          cleanFile + "    interface: publicURL\n    verify: yes\n    identity_api_version: 3\n    auth_type: v3password\n    cacert: /etc/ca.pem\n",
+		"empty values":      cleanFile + "    interface:\n    verify: ~\n    compute_endpoint_override: ''\n",
+		"merge key":         "shared: &shared {region_name: north}\n" + edited("region_name: north", "<<: *shared"),
+		"broken neighbour":  cleanFile + "  other: [not, a, cloud]\n",
+	} {
+		t.Run(name, func(t *testing.T) { NewWithT(t).Expect(mustParse(t, text) == mustParse(t, cleanFile)).To(BeTrue()) })
+	}
+}
+
+func TestValuesStayAsTheyWereTyped(t *testing.T) {
+	for _, password := range []string{"007", "1e3", "0x1F", "true", "no", "2026-01-01", "1_000", "a#b", "ünï"} {
+		NewWithT(t).Expect(mustParse(t, edited("canary", password)).login.password).To(Equal(password))
+	}
+}
+
+func TestSettingsChooseEndpoints(t *testing.T) {
+	g := NewWithT(t)
+	text := cleanFile + `    interface: internal
+    network_interface: admin
+    block_storage_endpoint_override: https://volumes.example/v3/%(project_id)s/
+    verify: "False"
+    regions: [{name: south, values: {compute_endpoint_override: "https://south.example"}}]
+`
+	c, err := ParseCredentials(Source{CloudsYAML: []byte(text), SecureYAML: []byte("clouds: {prod: {auth: {password: newer}}}"), Cloud: "prod", Region: "south"})
+	g.Expect(err).NotTo(HaveOccurred())
+	g.Expect(c.endpoints).To(Equal([serviceCount]endpointChoice{
+		compute:      {override: "https://south.example", visibility: "internal"},
+		network:      {visibility: "admin"},
+		image:        {visibility: "internal"},
+		blockStorage: {override: "https://volumes.example/v3/%(project_id)s", visibility: "internal"},
+	}))
+	g.Expect([]any{c.region, c.insecure, c.login.password}).To(HaveExactElements("south", true, "newer"))
+	g.Expect(fmt.Sprintf("%v %+v", c, &c)).NotTo(ContainSubstring("newer"))
+}
+
+func TestLoginNamesEachThingOnce(t *testing.T) {
+	g := NewWithT(t)
+	c := mustParse(t, edited("project_name: shop", "project_name: shop\n      project_id: 123\n      user_domain_id: 456"))
+	g.Expect(json.Marshal(c.login.request())).To(MatchJSON(`{"auth": {
+		"identity": {"methods": ["password"], "password": {"user": {"name": "ops", "domain": {"id": "456"}, "password": "canary"}}},
+		"scope": {"project": {"id": "123"}}}}`))
+}
+
+func TestBadFileNamesItsCauseAndNoSecret(t *testing.T) {
+	for text, cause := range map[string]string{
+		"":                                                     `has no entry under "clouds:"`,
+		"export OS_PASSWORD=canary":                            "an openrc script",
+		"Y2xvdWRzOiB7fQ==":                                     "encoded twice",
+		"clouds: [canary]":                                     "clouds is not a mapping",
+		edited("prod", "dev") + "  test: {}\n":                 `no cloud "prod"; it has "dev", "test"`,
+		edited("    auth", "\tauth"):                           "not valid YAML: line 3",
+		edited("canary", "*canary"):                            "put it in quotes",
+		edited("canary", "!canary"):                            "password (line 6) must be text",
+		edited("canary", "{canary}"):                           "password (line 6) must be text",
+		edited("canary", "caf\xe9"):                            "not UTF-8",
+		edited("password: canary", ""):                         "auth.password is missing",
+		edited("password", "token"):                            "auth.token expires",
+		edited("project_name: shop", ""):                       "auth.project_id or auth.project_name is missing",
+		edited("auth_url", "url"):                              "auth.auth_url is missing",
+		edited("https://", ""):                                 "auth_url must be an http or https URL",
+		edited("https://", "https://ops:canary@"):              "auth_url must be an http or https URL",
+		cleanFile + "    region_name: south\n":                 `mapping key "region_name" already defined`,
+		cleanFile + "---\n" + cleanFile:                        `has the cloud "prod" twice`,
+		cleanFile + "    auth_type: v3oidcpassword\n":          `auth_type "v3oidcpassword" is not supported`,
+		cleanFile + "    auth_type: v3applicationcredential\n": "application_credential_id is missing",
+		cleanFile + "    interface: private\n":                 `interface "private" is not`,
+		cleanFile + "    verify: /etc/ca.pem\n":                "verify must be true or false",
+		cleanFile + strings.Repeat("#", maxFileSize):           "the limit is",
+	} {
+		_, err := parse(text)
+		NewWithT(t).Expect(err).To(MatchError(And(ContainSubstring(cause), Not(ContainSubstring("canary")))), "%.300s", text)
+	}
+	_, err := ParseCredentials(Source{CloudsYAML: []byte(cleanFile), CACert: []byte("/etc/ca.pem"), Cloud: "prod"})
+	NewWithT(t).Expect(err).To(MatchError("cacert holds no PEM certificate"))
+}

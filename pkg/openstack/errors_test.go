@@ -1,0 +1,33 @@
+package openstack
+
+import (
+	"testing"
+
+	. "github.com/onsi/gomega"
+)
+
+func TestRepliesAreSortedByWhatCanBeDone(t *testing.T) {
+	for _, c := range []struct {
+		status    int
+		body      string
+		kind      ErrorKind
+		uncertain bool
+		message   string
+	}{
+		{404, `{"itemNotFound": {"code": 404, "message": "Instance x could not be found."}}`, NotFound, false, "Instance x could not be found."},
+		{404, `{"NeutronError": {"type": "PortNotFound", "message": "No port."}}`, NotFound, false, "No port."},
+		{404, `{"NeutronError": {"type": "HTTPNotFound", "message": "No such extension."}}`, Refused, false, "No such extension."},
+		{404, `<html>nginx</html>`, Unavailable, false, "Not Found"},
+		{403, `{"forbidden": {"message": "Quota exceeded for cores"}}`, OverQuota, false, "Quota exceeded for cores"},
+		{403, `{"forbidden": {"message": "Policy doesn&#39;t allow it."}}`, Refused, false, "Policy doesn't allow it."},
+		{409, `{"NeutronError": {"type": "OverQuota", "message": "Full."}}`, OverQuota, false, "Full."},
+		{409, `{"conflictingRequest": {"message": "Busy. (HTTP 409) (Request-ID: req-1)"}}`, Conflict, false, "Busy."},
+		{400, `{"badRequest": {"message": "Invalid input for field/attribute user_data. Value: c2VjcmV0"}}`, Refused, false, "the user data is not valid"},
+		{429, ``, Unavailable, false, "Too Many Requests"},
+		{302, ``, Unavailable, true, "Found"},
+		{500, `{"token": "of some other server"}`, Unavailable, true, "Internal Server Error"},
+	} {
+		NewWithT(t).Expect(explainReply("Nova", "acting", c.status, []byte(c.body))).To(And(
+			HaveField("Kind", c.kind), HaveField("Uncertain", c.uncertain), HaveField("Message", HaveSuffix(": "+c.message))), c.body)
+	}
+}

@@ -1,0 +1,23 @@
+package openstack
+
+import (
+	"math"
+	"testing"
+
+	. "github.com/onsi/gomega"
+)
+
+// Clouds hold these marks, so every later release must still read them.
+func TestMarkKeepsItsFormat(t *testing.T) {
+	g := NewWithT(t)
+	mark := Mark{Owner: OwnerOf("id", "namespace", "name"), Attempt: 2}
+	g.Expect(mark.tag()).To(Equal("ironstack-mark:d57fd159fc7102a6aba602ddd3f710a2.2"))
+	g.Expect(markInMetadata(map[string]string{"ironstack-mark": "d57fd159fc7102a6aba602ddd3f710a2.2"})).To(Equal(mark))
+	g.Expect(mark.describe("front")).To(Equal("front [" + mark.tag() + "]"))
+	g.Expect(len(Mark{Owner: mark.Owner, Attempt: math.MaxInt32}.tag())).To(BeNumerically("<=", 60))
+}
+
+func TestUsersTextCannotPassForAMark(t *testing.T) {
+	own, other := Mark{OwnerOf("a", "b", "c"), 1}, Mark{OwnerOf("a", "b", "d"), 1}
+	NewWithT(t).Expect(markIn(own.describe(other.describe("copied")))).To(Equal(own))
+}

@@ -1,0 +1,20 @@
+package openstack
+
+import (
+	"testing"
+	"time"
+
+	. "github.com/onsi/gomega"
+)
+
+func TestSlowListingNeitherUndoesNorDropsAFresherSighting(t *testing.T) {
+	g, m, begun := NewWithT(t), newMirror[Instance](), time.Now()
+	fresh := Instance{ID: "fresh", Mark: Mark{Owner: "us"}, Task: TaskDeleting}
+	stale := Instance{ID: "stale", Mark: Mark{Owner: "us"}}
+	m.put(stale, begun.Add(-time.Second))
+	m.put(fresh, begun.Add(time.Second))
+
+	g.Expect(m.put(Instance{ID: "fresh"}, begun)).To(BeFalse())
+	g.Expect(m.prune(begun, func(Instance) bool { return false })).To(ConsistOf(stale))
+	g.Expect(m.ownedBy("us")).To(ConsistOf(fresh))
+}

@@ -1,0 +1,155 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"context"
+	"encoding/base64"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/ironstack/ironstack/test/env"
+	"github.com/ironstack/ironstack/test/project"
+)
+
+const namespace, cluster, workers = "tenant", "shop", "shop-md-0"
+
+func TestClusterctlInstallsTheProviderAndAClusterLivesAndGoes(t *testing.T) {
+	u := newUser(t)
+	u.awaitForeignInstance()
+	before := u.cloud.Inventory()
+
+	u.step("clusterctl init", u.install)
+	u.step("the control plane and one worker run", u.createCluster)
+	u.step("each instance carries its bootstrap data", u.checkBootstrapData)
+	u.step("scale up to three, through the loss of the leader", func() {
+		u.kubectl("-n", namespace, "scale", "machinedeployment", workers, "--replicas=3")
+		leader, _, _ := strings.Cut(u.kubectl("-n", env.Namespace, "get", "lease", "ironstack", "-o", "jsonpath={.spec.holderIdentity}"), "_")
+		u.kubectl("-n", env.Namespace, "delete", "pod", leader)
+		u.awaitWorkers(3, "small")
+	})
+	u.step("roll to a new template", u.roll)
+	u.step("scale down to one", func() {
+		u.kubectl("-n", namespace, "scale", "machinedeployment", workers, "--replicas=1")
+		u.awaitWorkers(1, "medium")
+	})
+	u.step("delete the cluster", func() { u.kubectl("-n", namespace, "delete", "cluster", cluster, "--timeout=6m") })
+	u.Expect(u.cloud.Inventory()).To(Equal(before))
+
+	u.step("delete a namespace with a standalone server and its Secret", u.deleteNamespace)
+	u.Expect(u.cloud.Inventory()).To(Equal(before))
+
+	u.Expect(u.kubectl("-n", env.Namespace, "logs", "-l", "app.kubernetes.io/name=ironstack", "--tail=-1")).NotTo(
+		Or(ContainSubstring("is forbidden: User"), ContainSubstring(u.cloud.Password)))
+	u.step("clusterctl delete", func() { u.clusterctl("delete", "--all", "--include-crd", "--include-namespace") })
+	u.Expect(u.kubectl("get", "crd,validatingadmissionpolicy,clusterrole", "-o", "name")).NotTo(ContainSubstring("ironstack"))
+}
+
+// awaitForeignInstance gives the project an instance and a port that must outlast the cluster.
+func (u *user) awaitForeignInstance() {
+	u.Eventually(u.cloud.Status).WithArguments(u.cloud.Boot("foreign")).Should(Equal("ACTIVE"))
+	u.cloud.AddPort(workers + "-0")
+}
+
+func (u *user) install() {
+	u.clusterctl("init", "--infrastructure", "ironstack", "--wait-providers")
+	u.kubectl("-n", env.Namespace, "rollout", "status", "deployment/ironstack-manager", "--timeout=5m")
+	nodes := u.kubectl("-n", env.Namespace, "get", "pods", "-o", "jsonpath={.items[*].spec.nodeName}")
+	u.Expect(strings.Fields(nodes)).To(ConsistOf("node1", "node2"), "the replicas are spread apart")
+}
+
+// playWorkload starts the API server that stands for the workload cluster, with what kubeadm would have put in it.
+func (u *user) playWorkload() {
+	assets, err := env.FindAssets(u.t.Context())
+	u.Expect(err).NotTo(HaveOccurred())
+	workload, err := env.StartAPIServer(assets, filepath.Join(u.t.TempDir(), "workload.log"), hostIP)
+	u.Expect(err).NotTo(HaveOccurred())
+	u.t.Cleanup(func() { u.Expect(workload.Stop()).To(Succeed()) })
+	u.Expect(workload.Client.Create(u.t.Context(), &corev1.ConfigMap{
+		ObjectMeta: metav1.ObjectMeta{Namespace: metav1.NamespaceSystem, Name: "kubeadm-config"},
+		Data:       map[string]string{"ClusterConfiguration": "{apiVersion: kubeadm.k8s.io/v1beta4, kind: ClusterConfiguration}"},
+	})).To(Succeed())
+	u.Expect(u.kube.Create(u.t.Context(), workload.KubeconfigSecret(namespace, cluster))).To(Succeed())
+	go workload.PlayKubelets(u.t.Context(), env.KubernetesVersion, func(ctx context.Context) []env.Guest {
+		return slices.DeleteFunc(u.cloud.Guests(ctx), func(guest env.Guest) bool { return !strings.HasPrefix(guest.Name, cluster) })
+	})
+}
+
+func (u *user) createCluster() {
+	u.kubectl("create", "namespace", namespace)
+	u.playWorkload()
+	u.environment = append(u.environment,
+		"OPENSTACK_CLOUD=test",
+		"OPENSTACK_CLOUD_YAML_B64="+base64.StdEncoding.EncodeToString([]byte(u.cloud.CloudsYAML(project.Lab.AuthURL))),
+		"OPENSTACK_NETWORK_NAME=private", "OPENSTACK_IMAGE_NAME=22.04", "CONTROL_PLANE_ENDPOINT_HOST="+hostIP,
+		"OPENSTACK_CONTROL_PLANE_MACHINE_FLAVOR=medium", "OPENSTACK_NODE_MACHINE_FLAVOR=small")
+	// A name that YAML would read as a number.
+	u.cloud.AddImage("22.04")
+	u.apply(u.clusterctl("generate", "cluster", cluster, "--target-namespace", namespace, "--kubernetes-version", env.KubernetesVersion,
+		"--control-plane-machine-count=1", "--worker-machine-count=1"))
+	u.awaitWorkers(1, "small")
+	u.Expect(u.cloud.Flavors(cluster + "-control-plane")).To(ConsistOf("medium"))
+}
+
+func (u *user) awaitWorkers(count int32, flavor string) {
+	u.t.Helper()
+	u.Eventually(func(g Gomega) {
+		var deployment clusterv1.MachineDeployment
+		g.Expect(u.kube.Get(u.t.Context(), client.ObjectKey{Namespace: namespace, Name: workers}, &deployment)).To(Succeed())
+		g.Expect(deployment.Status).To(And(HaveField("ObservedGeneration", deployment.Generation),
+			HaveField("Replicas", HaveValue(Equal(count))), HaveField("AvailableReplicas", HaveValue(Equal(count)))))
+		g.Expect(u.cloud.Flavors(workers)).To(And(HaveLen(int(count)), HaveEach(flavor)))
+	}).Should(Succeed(), func() string { return u.kubectl("-n", namespace, "get", "machines,ironstack", "-o", "wide") })
+}
+
+func (u *user) checkBootstrapData() {
+	var machines clusterv1.MachineList
+	u.Expect(u.kube.List(u.t.Context(), &machines, client.InNamespace(namespace))).To(Succeed())
+	var commands []string
+	for _, machine := range machines.Items {
+		var bootstrap corev1.Secret
+		u.Expect(u.kube.Get(u.t.Context(), client.ObjectKey{Namespace: namespace, Name: *machine.Spec.Bootstrap.DataSecretName}, &bootstrap)).To(Succeed())
+		carried := u.cloud.UserData(strings.TrimPrefix(machine.Spec.ProviderID, "openstack:///"))
+		u.Expect(carried).To(And(BeEquivalentTo(bootstrap.Data["value"]), ContainSubstring("openstack:///{{ instance_id }}")))
+		u.Expect(machine.Status.NodeRef.Name).To(Equal(machine.Name))
+		commands = append(commands, regexp.MustCompile(`kubeadm (init|join)`).FindString(carried))
+	}
+	u.Expect(commands).To(ConsistOf("kubeadm init", "kubeadm join"))
+}
+
+func (u *user) roll() {
+	_, err := u.try("", "kubectl", "-n", namespace, "patch", "ironstackmachinetemplate", workers, "--type=merge",
+		"-p", `{"spec": {"template": {"spec": {"openStack": {"flavor": "medium"}}}}}`)
+	u.Expect(err).To(MatchError(ContainSubstring("spec.template.spec is immutable")))
+
+	u.apply(fmt.Sprintf(`apiVersion: ironstack.cluster.x-k8s.io/v1alpha1
+kind: IronstackMachineTemplate
+metadata: {namespace: %s, name: bigger}
+spec: {template: {spec: {openStack: {flavor: medium, image: {filter: {name: ubuntu}}}}}}`, namespace))
+	u.kubectl("-n", namespace, "patch", "machinedeployment", workers, "--type=merge",
+		"-p", `{"spec": {"template": {"spec": {"infrastructureRef": {"name": "bigger"}}}}}`)
+	u.awaitWorkers(3, "medium")
+}
+
+func (u *user) deleteNamespace() {
+	u.apply(fmt.Sprintf(`apiVersion: ironstack.cluster.x-k8s.io/v1alpha1
+kind: OpenStackServer
+metadata: {namespace: %s, name: standalone}
+spec:
+  identityRef: {name: %s-cloud-config, cloudName: test}
+  flavor: small
+  image: {filter: {name: ubuntu}}
+  ports: [{network: {filter: {name: private}}}]`, namespace, cluster))
+	u.kubectl("-n", namespace, "wait", "openstackserver/standalone", "--for=condition=Ready", "--timeout=5m")
+	u.kubectl("delete", "namespace", namespace, "--timeout=5m")
+}

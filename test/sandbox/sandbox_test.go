@@ -1,0 +1,67 @@
+package sandbox_test
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	. "github.com/onsi/gomega"
+
+	"github.com/ironstack/ironstack/test/env"
+)
+
+const patience = 3 * time.Minute
+
+// TestSandbox follows the steps that the sandbox prints, and then runs the demo against its cloud as against a user's.
+func TestSandbox(t *testing.T) {
+	g, dir := NewWithT(t), filepath.Join(t.TempDir(), "with space")
+	g.SetDefaultEventuallyTimeout(patience)
+	g.SetDefaultEventuallyPollingInterval(time.Second)
+	programs, err := env.Programs(t.Context(), t.TempDir())
+	g.Expect(err).NotTo(HaveOccurred())
+	run := func(program string, args ...string) (string, error) {
+		command := exec.CommandContext(t.Context(), program, args...)
+		command.Env = append(os.Environ(), "KUBECONFIG="+dir+"/kubeconfig", "KUBECACHEDIR="+dir+"/cache", "OS_CLIENT_CONFIG_FILE="+dir+"/clouds.yaml",
+			"OS_PASSWORD=", "OS_CACERT=", "CLOUD=", "FLAVOR=", "IMAGE=", "NETWORK=")
+		output, err := command.CombinedOutput()
+		if err != nil {
+			err = fmt.Errorf("%w: %s", err, output)
+		}
+		return string(output), err
+	}
+	kubectl := func(args ...string) (string, error) { return run(dir+"/bin/kubectl", args...) }
+	managerPID := func() (int, error) {
+		text, _ := os.ReadFile(dir + "/manager.pid")
+		return strconv.Atoi(strings.TrimSpace(string(text)))
+	}
+
+	sandbox, err := env.StartProcess(filepath.Join(t.TempDir(), "log"), programs+"/sandbox", "up", "--dir", dir)
+	g.Expect(err).NotTo(HaveOccurred())
+	t.Cleanup(sandbox.Stop)
+	g.Eventually(dir + "/ready").Should(BeARegularFile())
+	g.Expect(run(programs+"/sandbox", "up", "--dir", dir)).Error().To(MatchError(ContainSubstring("another sandbox runs")))
+
+	first, err := managerPID()
+	g.Expect(err).NotTo(HaveOccurred())
+	g.Expect(syscall.Kill(first, syscall.SIGKILL)).To(Succeed())
+	g.Expect(kubectl("create", "secret", "generic", "cloud", "--from-file", dir+"/clouds.yaml")).Error().NotTo(HaveOccurred())
+	g.Expect(kubectl("apply", "-f", "../../config/samples/server.yaml")).Error().NotTo(HaveOccurred())
+	g.Eventually(kubectl).WithArguments("get", "ironstack").Should(MatchRegexp(`web +True +Ready +ACTIVE +10\.0\.0\.2 `))
+	second, err := managerPID()
+	g.Expect(second, err).NotTo(Equal(first))
+
+	g.Expect(run(programs+"/sandbox", "demo", "--cloud=other", "--flavor=small", "--image=ubuntu")).Error().To(MatchError(ContainSubstring(`it has "sim", "sim-admin"`)))
+	g.Expect(run(programs+"/sandbox", "demo", "--cloud=sim", "--flavor=small", "--image=ubuntu")).To(And(
+		ContainSubstring("ready at 10.0.0.3 in az"), ContainSubstring("Done in")))
+
+	sandbox.Stop()
+	g.Expect(sandbox.ExitCode()).To(BeZero())
+	g.Expect(dir + "/ready").NotTo(BeAnExistingFile())
+	g.Expect(syscall.Kill(second, 0)).To(MatchError(syscall.ESRCH))
+}

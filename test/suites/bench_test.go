@@ -1,0 +1,68 @@
+package suites
+
+import (
+	"fmt"
+	"os"
+	"regexp"
+	"strconv"
+	"testing"
+	"time"
+
+	. "github.com/onsi/gomega"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/test/tap"
+)
+
+func startBenchmark(b *testing.B) *scenario {
+	b.Helper()
+	s := prepare(b, world.management)
+	s.startManager("--namespace", s.namespace)
+	return s
+}
+
+// BenchmarkFleet measures the life of one-port servers that are made at once.
+func BenchmarkFleet(b *testing.B) {
+	for _, size := range benchmarkSizes {
+		b.Run(fmt.Sprint(size), func(b *testing.B) {
+			s := startBenchmark(b)
+			phase := func(name string, run func()) {
+				begun := time.Now()
+				run()
+				b.ReportMetric(time.Since(begun).Seconds(), "s-"+name)
+				b.ReportMetric(float64(len(s.requestsSince(begun)))/float64(size), "requests/server-"+name)
+			}
+			for b.Loop() {
+				var fleet []client.Object
+				phase("to-ready", func() { fleet = s.makeFleet(size) })
+				b.ReportMetric(float64(len(s.minuteAtRest())), "requests/min-at-rest")
+				phase("to-gone", func() { s.remove(fleet...) })
+			}
+			if status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", s.manager.PID())); err == nil {
+				kibibytes, _ := strconv.ParseFloat(string(regexp.MustCompile(`VmHWM:\s*(\d+)`).FindSubmatch(status)[1]), 64)
+				b.ReportMetric(kibibytes/1024, "MiB-peak")
+			}
+		})
+	}
+}
+
+// BenchmarkNotice measures the worst case of a change behind our back: one that is asked for just after a poll.
+func BenchmarkNotice(b *testing.B) {
+	s := startBenchmark(b)
+	measure := func(server *v1alpha1.OpenStackServer, unit, reason string, change func(id string)) {
+		// The pause between these two polls is that of a project at rest.
+		s.awaitPolls(2)
+		begun := time.Now()
+		change(server.Status.InstanceID)
+		s.awaitReason(server, reason)
+		b.ReportMetric(time.Since(begun).Seconds(), unit)
+	}
+	for b.Loop() {
+		server := s.running("web")
+		measure(server, "s-to-show-stop", v1alpha1.ReasonInstanceStopped, s.cloud.Stop)
+		measure(server, "s-to-show-delete", v1alpha1.ReasonInstanceGone, s.cloud.Delete)
+		s.Expect(s.tap.Requests(tap.Calls("GET", "/servers/[0-9a-f-]{36}"))).To(BeEmpty(), "the polls alone showed both")
+		s.removeAll(server)
+	}
+}

@@ -1,0 +1,139 @@
+//go:build !e2e
+
+package suites
+
+import (
+	"crypto/tls"
+	"io"
+	"net/http"
+	"testing"
+
+	. "github.com/onsi/gomega"
+	authenticationv1 "k8s.io/api/authentication/v1"
+	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/test/env"
+	"github.com/ironstack/ironstack/test/tap"
+)
+
+func TestServersWorkWithoutClusterAPIWhichMayComeLater(t *testing.T) {
+	t.Parallel()
+	management, err := env.StartManagement(t.Context(), world.assets, t.TempDir())
+	NewWithT(t).Expect(err).NotTo(HaveOccurred())
+	t.Cleanup(func() { NewWithT(t).Expect(management.Stop()).To(Succeed()) })
+	s := prepare(t, management)
+	s.startManager()
+	s.removeAll(s.running("web"))
+
+	s.Expect(management.StartClusterAPI(s.ctx)).To(Succeed())
+	s.cluster()
+	owner, machine := s.blueprint().Machine("node")
+	s.create(machine, owner)
+	s.awaitReady(machine)
+}
+
+func TestManagerKeepsToItsNamespaceOrItsFilter(t *testing.T) {
+	s, labels := startAcross(t)
+	s.startManager("--namespace", s.newNamespace())
+	ignored, labelled := s.apply("ignored"), s.server("labelled")
+	labelled.Labels = labels
+	s.create(labelled)
+	s.awaitReady(labelled)
+	s.refresh(ignored)
+	s.Expect(ignored.Finalizers).To(BeEmpty())
+	s.Expect(ignored.Status.Conditions).To(BeEmpty())
+}
+
+func (s *scenario) get(url, token string) (status int, body string) {
+	request, err := http.NewRequestWithContext(s.ctx, http.MethodGet, url, nil)
+	s.Expect(err).NotTo(HaveOccurred())
+	if token != "" {
+		request.Header.Set("Authorization", "Bearer "+token)
+	}
+	selfSigned := &http.Transport{TLSClientConfig: &tls.Config{InsecureSkipVerify: true}, DisableKeepAlives: true}
+	reply, err := selfSigned.RoundTrip(request)
+	if err != nil {
+		return 0, err.Error()
+	}
+	defer func() { _ = reply.Body.Close() }()
+	text, _ := io.ReadAll(reply.Body)
+	return reply.StatusCode, string(text)
+}
+
+func (s *scenario) awaitAnswer(url, token string, expected int) {
+	s.t.Helper()
+	s.Eventually(func() int {
+		status, _ := s.get(url, token)
+		return status
+	}).Should(Equal(expected))
+}
+
+func (s *scenario) freeAddress() string {
+	address, err := env.FreeAddress(s.ctx)
+	s.Expect(err).NotTo(HaveOccurred())
+	return address
+}
+
+func TestOnlyTheLeaderActsAndTheOtherTakesOver(t *testing.T) {
+	t.Parallel()
+	s := prepare(t, world.management)
+	leader := s.startManager("--namespace", s.namespace, "--leader-elect")
+	server := s.running("web")
+
+	health := s.freeAddress()
+	s.startManager("--namespace", s.namespace, "--leader-elect", "--health-addr", health)
+	s.awaitAnswer("http://"+health+"/healthz", "", http.StatusOK)
+	s.awaitAnswer("http://"+health+"/readyz", "", http.StatusOK)
+	s.awaitPolls(2)
+	s.Expect(s.tap.Requests(tap.To("identity"))).To(HaveLen(1), "the standby does not log in")
+
+	leader.Kill()
+	s.removeAll(server)
+}
+
+func TestMetricsNeedARole(t *testing.T) {
+	t.Parallel()
+	s := prepare(t, world.management)
+	metrics := s.freeAddress()
+	s.startManager("--namespace", s.namespace, "--diagnostics-address", metrics)
+	url := "https://" + metrics + "/metrics"
+	tokenOf := func(name string) string {
+		account, token := &corev1.ServiceAccount{ObjectMeta: s.meta(name)}, &authenticationv1.TokenRequest{}
+		s.create(account)
+		s.Expect(s.kube.SubResource("token").Create(s.ctx, account, token)).To(Succeed())
+		return token.Status.Token
+	}
+	s.create(&rbacv1.ClusterRoleBinding{
+		ObjectMeta: metav1.ObjectMeta{Name: s.namespace},
+		RoleRef:    rbacv1.RoleRef{Kind: "ClusterRole", Name: "ironstack-metrics-reader"},
+		Subjects:   []rbacv1.Subject{{Kind: "ServiceAccount", Namespace: s.namespace, Name: "scraper"}},
+	})
+	s.running("web")
+
+	s.awaitAnswer(url, "", http.StatusUnauthorized)
+	s.awaitAnswer(url, tokenOf("stranger"), http.StatusForbidden)
+	scraper := tokenOf("scraper")
+	s.awaitAnswer(url, scraper, http.StatusOK)
+	_, body := s.get(url, scraper)
+	s.Expect(body).To(ContainSubstring(`controller_runtime_reconcile_total{controller="openstackserver"`))
+}
+
+func TestLongBuildIsAwaitedAtAFallingPace(t *testing.T) {
+	s := start(t)
+	release := simulator.HoldBuilds(s.cloud.ID)
+	server := s.apply("metal", `ports: [{network: {filter: {name: private}}, vnicType: baremetal}]`)
+	s.awaitReason(server, v1alpha1.ReasonInstanceBuilding)
+	s.Eventually(func() float64 {
+		seen := s.tap.Requests(polls)
+		return seen[len(seen)-1].At.Sub(seen[max(0, len(seen)-2)].At).Seconds()
+	}).Should(BeNumerically(">=", 9))
+
+	s.restartManager()
+	s.awaitPolls(2)
+	release()
+	s.awaitReady(server)
+	s.Expect(s.tap.Requests(tap.Writes)).To(HaveLen(2), "one port and one instance")
+}

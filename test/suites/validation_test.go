@@ -1,0 +1,147 @@
+//go:build !e2e
+
+package suites
+
+import (
+	"os"
+	"strings"
+	"testing"
+
+	. "github.com/onsi/gomega"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/yaml"
+
+	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/test/env"
+)
+
+// These need no manager: the API server alone must refuse.
+func startValidation(t *testing.T) *scenario {
+	t.Helper()
+	t.Parallel()
+	return prepare(t, world.management)
+}
+
+func (s *scenario) tryManifest(kind, spec string) error {
+	objects, err := env.Decode([]byte("{apiVersion: " + v1alpha1.GroupVersion.String() + ", kind: " + kind + ", metadata: {name: x}, spec: {" + spec + "}}"))
+	s.Expect(err).NotTo(HaveOccurred())
+	objects[0].SetNamespace(s.namespace)
+	return s.kube.Create(s.ctx, objects[0], client.DryRunAll, client.FieldValidation("Strict"))
+}
+
+func (s *scenario) tryPatch(object client.Object, spec string, options ...client.PatchOption) error {
+	patch, err := yaml.YAMLToJSON([]byte("spec: {" + spec + "}"))
+	s.Expect(err).NotTo(HaveOccurred())
+	target, _ := object.DeepCopyObject().(client.Object)
+	return s.kube.Patch(s.ctx, target, client.RawPatch(types.MergePatchType, patch), options...)
+}
+
+const (
+	someIdentity = "identityRef: {name: c, cloudName: c}, "
+	someFlavor   = "flavor: f, "
+	someImage    = "image: {filter: {name: i}}, "
+	someNetwork  = "network: {filter: {name: net}}, "
+	somePorts    = "ports: [{" + someNetwork + "}], "
+	someServer   = someIdentity + someFlavor + someImage + somePorts
+)
+
+func TestBadSpecIsRefusedWithItsField(t *testing.T) {
+	s := startValidation(t)
+	port := func(fields string) string {
+		return someIdentity + someFlavor + someImage + "ports: [{" + someNetwork + fields + "}]"
+	}
+	image := func(value string) string { return someIdentity + someFlavor + somePorts + "image: " + value }
+	s.Expect(s.tryManifest("OpenStackServer", someServer)).To(Succeed())
+	for spec, field := range map[string]string{
+		someFlavor + someImage + somePorts:                    "spec.identityRef",
+		someIdentity + someImage + somePorts:                  "spec.flavor",
+		someIdentity + someFlavor + somePorts:                 "spec.image",
+		someIdentity + someFlavor + someImage:                 "spec.ports",
+		someIdentity + someFlavor + someImage + "ports: [{}]": "spec.ports",
+		image("{}"):                                                              "spec.image",
+		image("{id: ubuntu}"):                                                    "spec.image.id",
+		image("{filter: {}}"):                                                    "spec.image.filter",
+		image("{imageRef: {name: i}}"):                                           "spec.image.imageRef",
+		port("macAddress: none"):                                                 "spec.ports[0].macAddress",
+		port("fixedIPs: [{ipAddress: 10.0.0.300}]"):                              "spec.ports[0].fixedIPs[0].ipAddress",
+		port("fixedIPs: [{subnet: {filter: {}}}]"):                               "spec.ports[0].fixedIPs[0].subnet.filter",
+		port("allowedAddressPairs: [{ipAddress: any}]"):                          "spec.ports[0].allowedAddressPairs[0].ipAddress",
+		port("valueSpecs: [{name: a, key: description, value: b}]"):              "spec.ports[0].valueSpecs[0].key",
+		port("enablePortSecurity: false, securityGroups: [{filter: {name: g}}]"): "spec.ports[0].securityGroups",
+		someServer + "power: Sleeping":                                           "spec.power",
+		someServer + "deletionPolicy: Keep":                                      "spec.deletionPolicy",
+		someServer + "adopt: {id: web}":                                          "spec.adopt.id",
+		someServer + "tags: [a/b]":                                               "spec.tags[0]",
+		someServer + "tags: [ironstack-mark-x]":                                  "spec.tags[0]",
+		someServer + "tags: [" + strings.Repeat("t", 61) + "]":                   "spec.tags[0]",
+		someServer + "serverMetadata: [{key: ironstack-mark, value: v}]":         "spec.serverMetadata[0].key",
+		someServer + "rootVolume: {sizeGiB: 0}":                                  "spec.rootVolume.sizeGiB",
+		someServer + "rootVolume: {sizeGiB: 1, availabilityZone: {}}":            "spec.rootVolume.availabilityZone.name",
+		someServer + "userDataRef: {name: boot, namespace: other}":               "spec.userDataRef.namespace",
+		someServer + "schedulerHintAdditionalProperties: [{name: h, value: {type: Bool, string: s}}]": "spec.schedulerHintAdditionalProperties[0].value",
+		someServer + "additionalBlockDevices: [{name: root, sizeGiB: 1, storage: {type: Local}}]":     "spec.additionalBlockDevices[0].name",
+	} {
+		s.Expect(s.tryManifest("OpenStackServer", spec)).To(MatchError(ContainSubstring(field)), spec)
+	}
+	for _, c := range [][3]string{
+		{"IronstackMachine", "", "exactly one of openStack and serverRef"},
+		{"IronstackMachine", "openStack: {" + someImage + "}", "spec.openStack.flavor"},
+		{"IronstackMachineTemplate", "template: {spec: {}}", "spec.template.spec.openStack"},
+		{"IronstackCluster", "openStack: {" + someIdentity + "}", "spec.openStack.network"},
+		{"IronstackCluster", "controlPlaneEndpoint: {host: 'https://api'}", "spec.controlPlaneEndpoint.host"},
+	} {
+		s.Expect(s.tryManifest(c[0], c[1])).To(MatchError(ContainSubstring(c[2])), c[1])
+	}
+}
+
+func TestNoEditCanReplaceAnInstance(t *testing.T) {
+	s := startValidation(t)
+	server := s.apply("web", "sshKeyName: key", "tags: [a]")
+	for _, change := range []string{
+		"flavor: other", "flavorID: '2'", "image: {filter: {name: other}}", "sshKeyName: null", "availabilityZone: az2", "tags: [b]", "tags: null",
+		"ports: [{network: {filter: {name: other}}}]", "securityGroups: [{filter: {name: g}}]", "trunk: true", "configDrive: true",
+		"rootVolume: {sizeGiB: 1}", "additionalBlockDevices: [{name: d, sizeGiB: 1, storage: {type: Local}}]", "serverGroup: {filter: {name: g}}",
+		"schedulerHintAdditionalProperties: [{name: h, value: {type: Bool, bool: true}}]", "serverMetadata: [{key: k, value: v}]",
+		"userDataRef: {name: boot}", "adopt: {id: 00000000-0000-4000-8000-000000000000}",
+	} {
+		field, _, _ := strings.Cut(change, ":")
+		s.Expect(s.tryPatch(server, change)).To(MatchError(And(ContainSubstring("spec."+field+":"), ContainSubstring("is immutable"))))
+	}
+	s.Expect(s.tryPatch(server, "power: Stopped, deletionPolicy: Retain, identityRef: {name: other}, securityGroups: [], trunk: false")).To(Succeed())
+
+	_, machine := s.blueprint().Machine("node")
+	cluster := s.blueprint().Infrastructure()
+	s.create(machine, cluster)
+	s.Expect(s.tryPatch(machine, "openStack: {flavor: other}")).To(MatchError(ContainSubstring("spec.openStack")))
+	s.Expect(s.tryPatch(machine, "providerID: first")).To(Succeed())
+	s.Expect(s.tryPatch(machine, "providerID: second")).To(MatchError(ContainSubstring("spec.providerID")))
+	s.Expect(s.tryPatch(cluster, "controlPlaneEndpoint: {port: 443}")).To(MatchError(ContainSubstring("spec.controlPlaneEndpoint")))
+	s.Expect(s.tryPatch(cluster, "openStack: {tags: [new]}")).To(Succeed())
+}
+
+func TestTemplateChangesOnlyInATopologyDryRun(t *testing.T) {
+	s := startValidation(t)
+	template := s.blueprint().Template("small")
+	s.create(template)
+	const change = "template: {spec: {openStack: {flavor: other}}}"
+	immutable := MatchError(ContainSubstring("spec.template.spec is immutable"))
+	s.Eventually(func() error { return s.tryPatch(template, change, client.DryRunAll) }).Should(immutable)
+	s.Expect(s.tryPatch(template, "template: {metadata: {labels: {a: b}}}")).To(Succeed())
+
+	s.annotate(template, clusterv1.TopologyDryRunAnnotation, "true")
+	s.Expect(s.tryPatch(template, change, client.DryRunAll)).To(Succeed())
+	s.Expect(s.tryPatch(template, change)).To(immutable)
+}
+
+func TestSampleIsValid(t *testing.T) {
+	s := startValidation(t)
+	text, err := os.ReadFile("../../config/samples/server.yaml")
+	s.Expect(err).NotTo(HaveOccurred())
+	sample := &unstructured.Unstructured{}
+	s.Expect(yaml.Unmarshal(text, sample)).To(Succeed())
+	sample.SetNamespace(s.namespace)
+	s.create(sample)
+}
