@@ -84,8 +84,9 @@ spec:
           filter:
             name: |-
               ${OPENSTACK_IMAGE_NAME}
+        # clusterctl takes an empty default for none, so this one is a space, which YAML drops.
         sshKeyName: |-
-          ${OPENSTACK_SSH_KEY_NAME:=}
+          ${OPENSTACK_SSH_KEY_NAME:= }
         securityGroups:
         - filter:
             name: |-
@@ -104,7 +105,6 @@ spec:
     spec:
       clusterName: "${CLUSTER_NAME}"
       version: "${KUBERNETES_VERSION}"
-      failureDomain: ${OPENSTACK_FAILURE_DOMAIN:=null}
       bootstrap:
         configRef:
           apiGroup: bootstrap.cluster.x-k8s.io
@@ -125,12 +125,14 @@ spec:
       openStack:
         flavor: |-
           ${OPENSTACK_NODE_MACHINE_FLAVOR}
+        availabilityZone: |-
+          ${OPENSTACK_FAILURE_DOMAIN:= }
         image:
           filter:
             name: |-
               ${OPENSTACK_IMAGE_NAME}
         sshKeyName: |-
-          ${OPENSTACK_SSH_KEY_NAME:=}
+          ${OPENSTACK_SSH_KEY_NAME:= }
         securityGroups:
         - filter:
             name: |-

@@ -89,7 +89,7 @@ type OpenStackMachineSpec struct {
 // +kubebuilder:validation:Enum=OpenStackServer
 type ServerKind string
 
-// The kinds of server.
+// ServerKindOpenStack is an OpenStackServer.
 const ServerKindOpenStack ServerKind = "OpenStackServer"
 
 // ServerReference names a server in the same namespace.

@@ -34,7 +34,7 @@ func readClouds(file string, data []byte) (map[string]yaml.Node, error) {
 		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
 			return clouds, nil
 		} else if err != nil {
-			return nil, fmt.Errorf("%s is not valid YAML: %s", file, syntaxProblem(err))
+			return nil, fmt.Errorf("%s is not valid YAML: %s", file, syntaxProblem(err, text))
 		}
 		top, err := mapping(*document.Content[0])
 		if err != nil {
@@ -67,7 +67,22 @@ func decodeText(data []byte) ([]byte, error) {
 
 var duplicateKey = regexp.MustCompile(`line \d+: mapping key "[\w.-]+" already defined at line \d+`)
 
-func syntaxProblem(err error) string {
+// unseenCauses are what copying from a page or a chat brings, and the parser's own words do not name.
+var unseenCauses = []struct {
+	sign  *regexp.Regexp
+	cause string
+}{
+	{regexp.MustCompile("(?m)^```"), "is a Markdown fence: remove it"},
+	{regexp.MustCompile(`(?m)^ *\t`), "is indented with a tab: use spaces"},
+	{regexp.MustCompile(`(?m)(^ *|:)\x{A0}`), "has a no-break space: use a plain one"},
+}
+
+func syntaxProblem(err error, text []byte) string {
+	for _, unseen := range unseenCauses {
+		if at := unseen.sign.FindIndex(text); at != nil {
+			return fmt.Sprintf("line %d %s", 1+bytes.Count(text[:at[0]], []byte("\n")), unseen.cause)
+		}
+	}
 	problem := strings.TrimPrefix(err.Error(), "yaml: ")
 	if strings.Contains(problem, "anchor") {
 		// The parser quotes the alias, which is most likely a password that starts with a star.

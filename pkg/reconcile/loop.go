@@ -20,8 +20,18 @@ import (
 	"github.com/ironstack/ironstack/api/v1alpha1"
 )
 
-// cacheLag is the pause before another look, when the cache is behind the API server.
-const cacheLag = 100 * time.Millisecond
+const (
+	// cacheLag is the pause before another look, when the cache is behind the API server.
+	cacheLag = 100 * time.Millisecond
+	// longestCacheLag ends that wait: after a restore of etcd, versions never catch up.
+	longestCacheLag = time.Minute
+)
+
+// version is a resource version that an object was known to have at some time.
+type version struct {
+	value string
+	at    time.Time
+}
 
 // Shared is what all the loops of a manager have in common.
 type Shared struct {
@@ -48,7 +58,7 @@ type Loop[T Object] struct {
 	// Forget, if set, drops what is kept in memory for an object that is gone or no longer ours.
 	Forget func(client.ObjectKey)
 
-	// written holds the last resource version that each object was seen or given.
+	// written holds the last version that each object was seen or given.
 	written sync.Map
 }
 
@@ -71,7 +81,7 @@ func (l *Loop[T]) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Res
 
 	pass := &Pass[T]{Object: object, client: l.Client, saved: clone(object)}
 	outcome, err := l.visit(ctx, pass)
-	l.written.Store(key, pass.saved.GetResourceVersion())
+	l.written.Store(key, version{pass.saved.GetResourceVersion(), time.Now()})
 	l.publish(ctx, pass)
 	switch {
 	case apierrors.IsConflict(err):
@@ -95,9 +105,9 @@ func (l *Loop[T]) isOurs(object T) bool {
 // isStale reports whether the cache has yet to see our own last write.
 func (l *Loop[T]) isStale(key client.ObjectKey, object T) bool {
 	stored, _ := l.written.Load(key)
-	last, _ := stored.(string)
-	order, err := resourceversion.CompareResourceVersion(object.GetResourceVersion(), last)
-	return err == nil && order < 0
+	last, _ := stored.(version)
+	order, err := resourceversion.CompareResourceVersion(object.GetResourceVersion(), last.value)
+	return err == nil && order < 0 && time.Since(last.at) < longestCacheLag
 }
 
 func (l *Loop[T]) visit(ctx context.Context, pass *Pass[T]) (Outcome, error) {

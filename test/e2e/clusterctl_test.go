@@ -51,7 +51,9 @@ func TestClusterctlInstallsTheProviderAndAClusterLivesAndGoes(t *testing.T) {
 
 	u.Expect(u.kubectl("-n", env.Namespace, "logs", "-l", "app.kubernetes.io/name=ironstack", "--tail=-1")).NotTo(
 		Or(ContainSubstring("is forbidden: User"), ContainSubstring(u.cloud.Password)))
-	u.step("clusterctl delete", func() { u.clusterctl("delete", "--all", "--include-crd", "--include-namespace") })
+	u.step("clusterctl delete", func() {
+		u.clusterctl("delete", "--infrastructure", "ironstack", "--include-crd", "--include-namespace")
+	})
 	u.Expect(u.kubectl("get", "crd,validatingadmissionpolicy,clusterrole", "-o", "name")).NotTo(ContainSubstring("ironstack"))
 }
 
@@ -68,20 +70,24 @@ func (u *user) install() {
 	u.Expect(strings.Fields(nodes)).To(ConsistOf("node1", "node2"), "the replicas are spread apart")
 }
 
-// playWorkload starts the API server that stands for the workload cluster, with what kubeadm would have put in it.
+// playWorkload starts the API server that stands for the workload cluster.
 func (u *user) playWorkload() {
 	assets, err := env.FindAssets(u.t.Context())
 	u.Expect(err).NotTo(HaveOccurred())
 	workload, err := env.StartAPIServer(assets, filepath.Join(u.t.TempDir(), "workload.log"), hostIP)
 	u.Expect(err).NotTo(HaveOccurred())
 	u.t.Cleanup(func() { u.Expect(workload.Stop()).To(Succeed()) })
-	u.Expect(workload.Client.Create(u.t.Context(), &corev1.ConfigMap{
-		ObjectMeta: metav1.ObjectMeta{Namespace: metav1.NamespaceSystem, Name: "kubeadm-config"},
-		Data:       map[string]string{"ClusterConfiguration": "{apiVersion: kubeadm.k8s.io/v1beta4, kind: ClusterConfiguration}"},
-	})).To(Succeed())
 	u.Expect(u.kube.Create(u.t.Context(), workload.KubeconfigSecret(namespace, cluster))).To(Succeed())
 	go workload.PlayKubelets(u.t.Context(), env.KubernetesVersion, func(ctx context.Context) []env.Guest {
-		return slices.DeleteFunc(u.cloud.Guests(ctx), func(guest env.Guest) bool { return !strings.HasPrefix(guest.Name, cluster) })
+		guests := slices.DeleteFunc(u.cloud.Guests(ctx), func(guest env.Guest) bool { return !strings.HasPrefix(guest.Name, cluster) })
+		if len(guests) > 0 {
+			// Cluster API takes this for the sign that kubeadm init has run. A failure is mended by the next round.
+			_ = workload.Client.Create(ctx, &corev1.ConfigMap{
+				ObjectMeta: metav1.ObjectMeta{Namespace: metav1.NamespaceSystem, Name: "kubeadm-config"},
+				Data:       map[string]string{"ClusterConfiguration": "{apiVersion: kubeadm.k8s.io/v1beta4, kind: ClusterConfiguration}"},
+			})
+		}
+		return guests
 	})
 }
 
@@ -92,13 +98,14 @@ func (u *user) createCluster() {
 		"OPENSTACK_CLOUD=test",
 		"OPENSTACK_CLOUD_YAML_B64="+base64.StdEncoding.EncodeToString([]byte(u.cloud.CloudsYAML(project.Lab.AuthURL))),
 		"OPENSTACK_NETWORK_NAME=private", "OPENSTACK_IMAGE_NAME=22.04", "CONTROL_PLANE_ENDPOINT_HOST="+hostIP,
-		"OPENSTACK_CONTROL_PLANE_MACHINE_FLAVOR=medium", "OPENSTACK_NODE_MACHINE_FLAVOR=small")
+		"OPENSTACK_CONTROL_PLANE_MACHINE_FLAVOR=medium", "OPENSTACK_NODE_MACHINE_FLAVOR=small", "OPENSTACK_FAILURE_DOMAIN=az2")
 	// A name that YAML would read as a number.
 	u.cloud.AddImage("22.04")
 	u.apply(u.clusterctl("generate", "cluster", cluster, "--target-namespace", namespace, "--kubernetes-version", env.KubernetesVersion,
 		"--control-plane-machine-count=1", "--worker-machine-count=1"))
 	u.awaitWorkers(1, "small")
 	u.Expect(u.cloud.Flavors(cluster + "-control-plane")).To(ConsistOf("medium"))
+	u.Expect(u.cloud.Instances()).To(ContainElement(And(HaveField("Name", HavePrefix(workers)), HaveField("AvailabilityZone", "az2"))))
 }
 
 func (u *user) awaitWorkers(count int32, flavor string) {

@@ -138,9 +138,8 @@ func writeAtomically(path, text string) error {
 
 // simulatedClouds is a clouds.yaml with the simulator's tenant and its admin.
 func simulatedClouds(authURL string) string {
-	text := "clouds:\n"
-	for _, cloud := range [][2]string{{"sim", sim.Tenant}, {"sim-admin", sim.Admin}} {
-		text += fmt.Sprintf(`  %s:
+	entry := func(name, account string) string {
+		return fmt.Sprintf(`  %s:
     auth:
       auth_url: %s
       username: %[3]s
@@ -151,7 +150,7 @@ func simulatedClouds(authURL string) string {
     region_name: %s
     interface: public
     identity_api_version: 3
-`, cloud[0], authURL, cloud[1], sim.Region)
+`, name, authURL, account, sim.Region)
 	}
-	return text
+	return "clouds:\n" + entry("sim", sim.Tenant) + entry("sim-admin", sim.Admin)
 }

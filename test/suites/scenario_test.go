@@ -119,7 +119,7 @@ func (s *scenario) startManager(args ...string) *env.Process {
 
 // logDir lies beside the world's logs, because a folder of the test would be gone before finish reads it.
 func (s *scenario) logDir() string {
-	dir, err := os.MkdirTemp(world.dir, "manager-") //nolint:usetesting // See above.
+	dir, err := os.MkdirTemp(world.dir, "manager-")
 	s.Expect(err).NotTo(HaveOccurred())
 	return dir
 }
@@ -201,9 +201,9 @@ func (s *scenario) setSecret(name string, data map[string]string) *corev1.Secret
 	return secret
 }
 
-func (s *scenario) setCredentials(cloudsYAML string) *corev1.Secret {
+func (s *scenario) setCredentials(cloudsYAML string) {
 	s.t.Helper()
-	return s.setSecret("cloud", map[string]string{"clouds.yaml": cloudsYAML})
+	s.setSecret("cloud", map[string]string{"clouds.yaml": cloudsYAML})
 }
 
 var identity = v1alpha1.OpenStackIdentityReference{Name: "cloud", CloudName: "test"}

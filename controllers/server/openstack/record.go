@@ -48,7 +48,7 @@ func readRecord(server *v1alpha1.OpenStackServer) v1alpha1.OpenStackServerRecord
 		Mark:       annotations[v1alpha1.MarkAnnotation],
 		ProjectID:  annotations[v1alpha1.ProjectAnnotation],
 		Region:     annotations[v1alpha1.RegionAnnotation],
-		Attempt:    int32(attempt), //nolint:gosec // It was parsed into 31 bits.
+		Attempt:    int32(attempt),
 		InstanceID: annotations[v1alpha1.InstanceAnnotation],
 		PortIDs:    ids(v1alpha1.PortsAnnotation),
 		VolumeIDs:  ids(v1alpha1.VolumesAnnotation),
