@@ -11,7 +11,7 @@ export CLOUD FLAVOR IMAGE NETWORK
 # The tests use the programs in bin/ instead of building their own.
 BUILT := IRONSTACK_BIN="$(CURDIR)/bin"
 # The scenarios mostly wait, so many run at once.
-PARALLEL ?= 24
+PARALLEL ?= 48
 
 .PHONY: help build assets demo test e2e bench verify generate release push
 

@@ -142,6 +142,10 @@ type IronstackClusterStatus struct {
 
 // OpenStackClusterStatus is what a cluster's references resolved to.
 type OpenStackClusterStatus struct {
+	// observedGeneration is the generation that was resolved. Until the spec changes, the cluster keeps to these IDs.
+	// +optional
+	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
+
 	// network is the default network of the machines.
 	// +required
 	Network OpenStackResource `json:"network"`

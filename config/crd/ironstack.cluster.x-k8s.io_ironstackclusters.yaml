@@ -498,6 +498,11 @@ spec:
                     required:
                     - id
                     type: object
+                  observedGeneration:
+                    description: observedGeneration is the generation that was resolved.
+                      Until the spec changes, the cluster keeps to these IDs.
+                    format: int64
+                    type: integer
                   subnets:
                     description: subnets are those of spec.openStack.subnets.
                     items:

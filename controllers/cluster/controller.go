@@ -52,6 +52,7 @@ type scope struct {
 // Setup adds the controller to a manager, from the time that Cluster API is installed.
 func Setup(manager ctrl.Manager, shared reconcile.Shared, connector *credentials.Connector) {
 	r, clusters := &reconciler{Shared: shared, connector: connector}, &v1alpha1.IronstackClusterList{}
+	disconnect := func(key client.ObjectKey) { connector.Disconnect(holderOf(key)) }
 	shared.ClusterAPI.WhenInstalled(func() error {
 		return ctrl.NewControllerManagedBy(manager).
 			For(&v1alpha1.IronstackCluster{}, builder.WithPredicates(reconcile.NotOwnReport())).
@@ -64,7 +65,8 @@ func Setup(manager ctrl.Manager, shared reconcile.Shared, connector *credentials
 				New:     func() *v1alpha1.IronstackCluster { return &v1alpha1.IronstackCluster{} },
 				Ignores: func(cluster *v1alpha1.IronstackCluster) bool { return annotations.IsExternallyManaged(cluster) },
 				Ensure:  r.ensure,
-				Forget:  func(key client.ObjectKey) { connector.Disconnect(holderOf(key)) },
+				Suspend: disconnect,
+				Forget:  disconnect,
 			})
 	})
 }

@@ -37,7 +37,7 @@ func (r *reconciler) surveyOpenStack(ctx context.Context, s *scope) reconcile.Ou
 			return reconcile.Waiting(v1alpha1.ReasonQueued, "").Quietly().RetryAfter(retryPeriod)
 		}
 		defer leave()
-		err := survey(ctx, session, spec, status)
+		err := survey(ctx, session, s.cluster)
 		if err == nil {
 			return reconcile.Done().RetryAfter(resurveyPeriod)
 		}
@@ -52,11 +52,16 @@ func (r *reconciler) surveyOpenStack(ctx context.Context, s *scope) reconcile.Ou
 	return outcome
 }
 
-func survey(ctx context.Context, session *openstack.Session, spec *v1alpha1.OpenStackClusterSpec, status *v1alpha1.IronstackClusterStatus) error {
-	resolved, err := resolveNetwork(ctx, session, spec)
+func survey(ctx context.Context, session *openstack.Session, cluster *v1alpha1.IronstackCluster) error {
+	spec, status := cluster.Spec.OpenStack, &cluster.Status
+	resolved, err := resolveNetwork(ctx, session, pinned(cluster))
+	if openstack.KindOf(err) == openstack.NotFound {
+		resolved, err = resolveNetwork(ctx, session, spec)
+	}
 	if err != nil {
 		return err
 	}
+	resolved.ObservedGeneration = cluster.Generation
 	zones, err := session.AvailabilityZones(ctx)
 	if err != nil {
 		return err
@@ -69,6 +74,19 @@ func survey(ctx context.Context, session *openstack.Session, spec *v1alpha1.Open
 	}
 	status.OpenStack, status.FailureDomains = resolved, domains
 	return nil
+}
+
+// pinned puts what a spec has resolved to in the place of its filters, so that a new network of the same name changes nothing.
+func pinned(cluster *v1alpha1.IronstackCluster) *v1alpha1.OpenStackClusterSpec {
+	known := cluster.Status.OpenStack
+	if known == nil || known.ObservedGeneration != cluster.Generation {
+		return cluster.Spec.OpenStack
+	}
+	spec := &v1alpha1.OpenStackClusterSpec{Network: &v1alpha1.NetworkParam{ID: v1alpha1.UUID(known.Network.ID)}}
+	for _, subnet := range known.Subnets {
+		spec.Subnets = append(spec.Subnets, v1alpha1.SubnetParam{ID: v1alpha1.UUID(subnet.ID)})
+	}
+	return spec
 }
 
 func resolveNetwork(ctx context.Context, session *openstack.Session, spec *v1alpha1.OpenStackClusterSpec) (*v1alpha1.OpenStackClusterStatus, error) {

@@ -170,14 +170,19 @@ func Explain(err error) reconcile.Outcome {
 	return reconcile.Failed(err)
 }
 
+// The back-off for a try that makes and deletes resources, and is unlikely to fare better than the last.
+const (
+	FirstLongPause = 10 * time.Second
+	LongestPause   = 10 * time.Minute
+)
+
 // Pause returns the bounds of the back-off after an outcome of Explain.
 func Pause(outcome reconcile.Outcome) (first, longest time.Duration) {
 	switch outcome.Reason() {
 	case v1alpha1.ReasonCloudUnavailable:
 		return time.Second, 30 * time.Second
 	case v1alpha1.ReasonRequestRefused, v1alpha1.ReasonVolumeFailed:
-		// Each try makes and deletes resources, and is unlikely to fare better.
-		return 10 * time.Second, 10 * time.Minute
+		return FirstLongPause, LongestPause
 	default:
 		return 5 * time.Second, time.Minute
 	}

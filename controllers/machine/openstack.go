@@ -48,9 +48,9 @@ func placePort(port *v1alpha1.Port, cluster *v1alpha1.IronstackCluster) reconcil
 	if cluster == nil || cluster.Spec.OpenStack == nil {
 		return reconcile.Blocked(v1alpha1.ReasonIncompleteSpec, "give each of openStack.ports a network, or set openStack.network on the IronstackCluster")
 	}
-	// A cluster that something else manages has no condition of ours.
-	ready, resolved := reconcile.Ready(cluster), cluster.Status.OpenStack
-	if resolved == nil || ready != nil && (ready.Status != metav1.ConditionTrue || ready.ObservedGeneration != cluster.Generation) {
+	// Whoever else manages a cluster need not state the generation.
+	resolved := cluster.Status.OpenStack
+	if resolved == nil || resolved.ObservedGeneration != 0 && resolved.ObservedGeneration != cluster.Generation {
 		return reconcile.Waiting(v1alpha1.ReasonWaitingForCluster, "IronstackCluster %s has not resolved its network", cluster.Name)
 	}
 	port.Network = &v1alpha1.NetworkParam{ID: v1alpha1.UUID(resolved.Network.ID)}

@@ -19,8 +19,12 @@ const (
 	serviceCount
 )
 
-// novaMicroversion is Queens: tags in the create request, device tags and multi-attach volumes.
-const novaMicroversion = "2.60"
+const (
+	// novaMicroversion is Queens: tags in the create request, device tags and multi-attach volumes.
+	novaMicroversion = "2.60"
+	// cinderMicroversion is Ocata: attachments.
+	cinderMicroversion = "3.27"
+)
 
 var services = [serviceCount]struct {
 	name, version, microversion string
@@ -29,7 +33,7 @@ var services = [serviceCount]struct {
 	compute:      {name: "Nova", version: "v2.1", microversion: novaMicroversion, types: []string{"compute"}},
 	network:      {name: "Neutron", version: "v2.0", types: []string{"network"}},
 	image:        {name: "Glance", version: "v2", types: []string{"image"}},
-	blockStorage: {name: "Cinder", version: "v3", types: []string{"block-storage", "volumev3", "volume", "block-store"}},
+	blockStorage: {name: "Cinder", version: "v3", microversion: cinderMicroversion, types: []string{"block-storage", "volumev3", "volume", "block-store"}},
 }
 
 type catalog []struct {

@@ -119,7 +119,7 @@ func networkProblem(err error) string {
 	return "the connection broke"
 }
 
-var quotaFault = regexp.MustCompile(`(?i)quota|limitexceeded|overlimit|is over limit`)
+var quotaFault = regexp.MustCompile(`(?i)quota|limitexceeded|overlimit|is over (a )?limit`)
 
 func explainReply(name, doing string, status int, body []byte) error {
 	faultType, text := readFault(body)

@@ -3,6 +3,7 @@ package openstack
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"net/url"
@@ -52,7 +53,7 @@ func (q search) String() string {
 
 func (s *Session) find(ctx context.Context, q search) ([]Resource, error) {
 	return cached(s, q.path+" "+q.String(), lookupLifetime, func() ([]Resource, error) {
-		found, err := list[Resource](ctx, s, q.listing)
+		found, err := s.listResources(ctx, q.listing)
 		if err != nil {
 			return nil, err
 		}
@@ -71,6 +72,20 @@ func (s *Session) find(ctx context.Context, q search) ([]Resource, error) {
 		}
 		return found, nil
 	})
+}
+
+func (s *Session) listResources(ctx context.Context, what listing) (found []Resource, err error) {
+	if what.service != image {
+		return list[Resource](ctx, s, what)
+	}
+	// An image's own properties stand beside Glance's, and may have the name of any other field.
+	images, err := list[map[string]json.RawMessage](ctx, s, what)
+	for _, fields := range images {
+		var each Resource
+		_, _ = json.Unmarshal(fields["id"], &each.ID), json.Unmarshal(fields["name"], &each.Name)
+		found = append(found, each)
+	}
+	return found, err
 }
 
 func (s *Session) findOne(ctx context.Context, q search) (Resource, error) {

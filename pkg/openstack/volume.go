@@ -7,13 +7,13 @@ import (
 	"time"
 
 	"github.com/gophercloud/gophercloud/v2"
+	"github.com/gophercloud/gophercloud/v2/openstack/blockstorage/v3/attachments"
 	"github.com/gophercloud/gophercloud/v2/openstack/blockstorage/v3/volumes"
 )
 
 // Cinder's statuses that need more than waiting. VolumeDeleted stands for a volume that Cinder says it does not have.
 const (
 	VolumeAvailable = "available"
-	VolumeInUse     = "in-use"
 	VolumeDeleting  = "deleting"
 	VolumeDeleted   = "deleted"
 	VolumeError     = "error"
@@ -21,13 +21,22 @@ const (
 
 // Volume is what matters of a Cinder volume.
 type Volume struct {
-	ID          string            `json:"id"`
-	Name        string            `json:"name"`
-	Status      string            `json:"status"`
-	Metadata    map[string]string `json:"metadata"`
-	Attachments []struct {
-		InstanceID string `json:"server_id"`
-	} `json:"attachments"`
+	ID       string            `json:"id"`
+	Name     string            `json:"name"`
+	Status   string            `json:"status"`
+	Metadata map[string]string `json:"metadata"`
+}
+
+// Attachment ties a volume to an instance, from the time that Nova reserves it.
+type Attachment struct {
+	ID         string `json:"id"`
+	VolumeID   string `json:"volume_id"`
+	InstanceID string `json:"instance"`
+}
+
+// MayBeAttached reports whether the volume's status comes from an attachment.
+func (v Volume) MayBeAttached() bool {
+	return slices.Contains([]string{"reserved", "attaching", "in-use", "detaching"}, v.Status)
 }
 
 // Mark returns the volume's mark.
@@ -88,5 +97,18 @@ func (s *Session) FindVolumes(ctx context.Context, owner string) ([]Volume, erro
 func (s *Session) DeleteVolume(ctx context.Context, volume Volume) error {
 	return ignoreNotFound(s.call(ctx, blockStorage, "deleting volume "+volume.Name, func(cinder *gophercloud.ServiceClient) error {
 		return volumes.Delete(ctx, cinder, volume.ID, nil).Err
+	}))
+}
+
+// Attachments returns a volume's attachments. The volume itself shows only those that are complete.
+func (s *Session) Attachments(ctx context.Context, volume Volume) ([]Attachment, error) {
+	listed, err := list[Attachment](ctx, s, listing{service: blockStorage, path: "attachments", key: "attachments", query: url.Values{"volume_id": {volume.ID}}})
+	return slices.DeleteFunc(listed, func(a Attachment) bool { return a.VolumeID != volume.ID }), err
+}
+
+// DeleteAttachment frees a volume from an instance that is gone. Cinder refuses if Nova still uses it.
+func (s *Session) DeleteAttachment(ctx context.Context, attachment Attachment) error {
+	return ignoreNotFound(s.call(ctx, blockStorage, "freeing volume "+attachment.VolumeID, func(cinder *gophercloud.ServiceClient) error {
+		return attachments.Delete(ctx, cinder, attachment.ID).Err
 	}))
 }

@@ -37,9 +37,10 @@ type subscription struct {
 // watcher polls one project for all the holders of a session.
 type watcher struct {
 	session *Session
-	hurry   chan struct{}
+	// These tell the two polling goroutines that their pace may have changed.
+	hurryInstances, hurryVolumes chan struct{}
 
-	// Only the polling goroutine uses these.
+	// Only the goroutine that polls instances uses these.
 	changesSince, resyncAt, failingSince time.Time
 
 	mu            sync.Mutex
@@ -51,12 +52,13 @@ type watcher struct {
 
 func newWatcher(session *Session) *watcher {
 	return &watcher{
-		session:       session,
-		hurry:         make(chan struct{}, 1),
-		subscriptions: map[Holder]*subscription{},
-		instances:     newMirror[Instance](),
-		volumes:       newMirror[Volume](),
-		health:        &Error{Kind: Connecting, Message: "connecting to " + session.credentials.authURL},
+		session:        session,
+		hurryInstances: make(chan struct{}, 1),
+		hurryVolumes:   make(chan struct{}, 1),
+		subscriptions:  map[Holder]*subscription{},
+		instances:      newMirror[Instance](),
+		volumes:        newMirror[Volume](),
+		health:         &Error{Kind: Connecting, Message: "connecting to " + session.credentials.authURL},
 	}
 }
 
@@ -77,9 +79,11 @@ func (s *Session) Watch(holder Holder, interest Interest) {
 		return
 	}
 	current.Interest, current.since = interest, time.Now()
-	select {
-	case w.hurry <- struct{}{}:
-	default:
+	for _, hurry := range []chan struct{}{w.hurryInstances, w.hurryVolumes} {
+		select {
+		case hurry <- struct{}{}:
+		default:
+		}
 	}
 }
 
@@ -103,55 +107,53 @@ func (w *watcher) wake(holder Holder) {
 	}
 }
 
+// run polls volumes apart from instances, so that a hanging Cinder hides no change in Nova.
 func (w *watcher) run(ctx context.Context) {
-	var instancesAt, volumesAt time.Time
-	for ctx.Err() == nil {
-		instancePace, volumePace := w.paces()
-		next := instancesAt.Add(instancePace)
-		if time.Until(next) <= 0 {
-			instancesAt = restAfter(func() { w.pollInstances(ctx) })
-			continue
+	go repeat(ctx, w.pollVolumes, w.hurryVolumes, func() (time.Duration, bool) {
+		return w.pace(func(interest Interest) bool { return interest.VolumesPending })
+	})
+	repeat(ctx, w.pollInstances, w.hurryInstances, func() (time.Duration, bool) {
+		if !w.failingSince.IsZero() {
+			return outagePoll, true
 		}
-		if due := volumesAt.Add(volumePace); volumePace > 0 && due.Before(next) {
-			if next = due; time.Until(next) <= 0 {
-				volumesAt = restAfter(func() { w.pollVolumes(ctx) })
-				continue
-			}
+		pause, _ := w.pace(func(interest Interest) bool { return interest.InstancePending })
+		return pause, true
+	})
+}
+
+// repeat polls whenever pace says that a poll is wanted, and the pause since the last has passed.
+func repeat(ctx context.Context, poll func(context.Context), hurry <-chan struct{}, pace func() (pause time.Duration, wanted bool)) {
+	var last time.Time
+	for ctx.Err() == nil {
+		var due <-chan time.Time
+		if pause, wanted := pace(); wanted && time.Since(last) >= pause {
+			begun := time.Now()
+			poll(ctx)
+			// A cloud that answers slowly is busy, so it gets a little more rest.
+			last = time.Now().Add(min(time.Since(begun), quickPoll))
+			continue
+		} else if wanted {
+			due = time.After(time.Until(last.Add(pause)))
 		}
 		select {
 		case <-ctx.Done():
-		case <-w.hurry:
-		case <-time.After(time.Until(next)):
+		case <-hurry:
+		case <-due:
 		}
 	}
 }
 
-// restAfter runs a poll, and returns the time from which the next is counted.
-// A cloud that answers slowly is busy, so it gets a little more rest.
-func restAfter(poll func()) time.Time {
-	begun := time.Now()
-	poll()
-	return time.Now().Add(min(time.Since(begun), quickPoll))
-}
-
-// paces returns the pauses between polls. That of volumes is zero while none is awaited.
-func (w *watcher) paces() (instances, volumes time.Duration) {
-	if !w.failingSince.IsZero() {
-		return outagePoll, 0
-	}
+// pace returns the pause between polls, and whether any holder awaits a change.
+func (w *watcher) pace(pending func(Interest) bool) (pause time.Duration, awaited bool) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	instances = restPoll
+	pause = restPoll
 	for _, each := range w.subscriptions {
-		pace := min(max(time.Since(each.since)/5, quickPoll), restPoll)
-		if each.InstancePending {
-			instances = min(instances, pace)
-		}
-		if each.VolumesPending && (volumes == 0 || pace < volumes) {
-			volumes = pace
+		if pending(each.Interest) {
+			pause, awaited = min(pause, max(time.Since(each.since)/5, quickPoll)), true
 		}
 	}
-	return instances, volumes
+	return pause, awaited
 }
 
 func (w *watcher) pollInstances(ctx context.Context) {
@@ -172,6 +174,7 @@ func (w *watcher) pollInstances(ctx context.Context) {
 	if took.date.IsZero() {
 		took.date = time.Now()
 	}
+	since := w.changesSince
 	w.changesSince = took.date.Add(-changesOverlap - time.Since(begun))
 	for i, instance := range listed {
 		// A listing has the faults of one of Nova's cells only, so it must not erase one that was read by ID.
@@ -187,6 +190,9 @@ func (w *watcher) pollInstances(ctx context.Context) {
 			watched[each.InstanceID] = true
 		}
 		changed = append(changed, w.instances.prune(begun, func(i Instance) bool { return i.Gone() && i.Task == "" && watched[i.ID] })...)
+	} else {
+		// An instance that is deleted before it is scheduled leaves no trace. It only stops being listed.
+		changed = append(changed, w.instances.prune(begun, func(i Instance) bool { return i.Status != StatusBuild || i.Updated.Before(since) })...)
 	}
 	wakeFor(w, changed)
 }
@@ -207,8 +213,10 @@ func (w *watcher) pollVolumes(ctx context.Context) {
 
 func putAll[T mirrored](m mirror[T], values []T, at time.Time) (changed []T) {
 	for _, value := range values {
-		if m.put(value, at) {
-			changed = append(changed, value)
+		id, _ := value.identity()
+		// The old sighting counts too: a purged instance has lost the mark by which its owner watches it.
+		if old := m.byID[id].value; m.put(value, at) {
+			changed = append(changed, old, value)
 		}
 	}
 	return changed
@@ -221,7 +229,7 @@ func wakeFor[T mirrored](w *watcher, changed []T) {
 	ids, owners := map[string]bool{}, map[string]bool{}
 	for _, resource := range changed {
 		id, mark := resource.identity()
-		ids[id] = true
+		ids[id] = id != ""
 		owners[mark.Owner] = mark.Owner != ""
 	}
 	for _, each := range w.subscriptions {

@@ -55,6 +55,8 @@ type Loop[T Object] struct {
 	Prepare func(T) bool
 	// Ensure runs for a living object, and Finalize, if set, for one that is being deleted.
 	Ensure, Finalize func(context.Context, *Pass[T]) Outcome
+	// Suspend, if set, stops what goes on in the background for an object that is paused.
+	Suspend func(client.ObjectKey)
 	// Forget, if set, drops what is kept in memory for an object that is gone or no longer ours.
 	Forget func(client.ObjectKey)
 
@@ -117,6 +119,9 @@ func (l *Loop[T]) visit(ctx context.Context, pass *Pass[T]) (Outcome, error) {
 		return Outcome{}, err
 	}
 	if why != "" {
+		if l.Suspend != nil {
+			l.Suspend(client.ObjectKeyFromObject(object))
+		}
 		pass.setCondition(clusterv1.PausedCondition, metav1.ConditionTrue, clusterv1.PausedReason, why)
 		return Outcome{}, client.IgnoreNotFound(pass.saveStatus(ctx))
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/wait"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
 )
@@ -105,10 +106,19 @@ type Backoff struct {
 }
 
 // Fail starts a pause that is twice the last, within the bounds, and returns it.
+// Up to a fifth is added, so that objects which failed together do not retry together.
 func (b *Backoff) Fail(first, longest time.Duration) time.Duration {
 	b.pause = min(max(2*b.pause, first), longest)
-	b.until = time.Now().Add(b.pause)
-	return b.pause
+	jittered := wait.Jitter(b.pause, 0.2)
+	b.until = time.Now().Add(jittered)
+	return jittered
+}
+
+// Calm makes the next pause a first one, unless a pause is under way.
+func (b *Backoff) Calm() {
+	if b.Left() == 0 {
+		b.pause = 0
+	}
 }
 
 // Left returns what remains of the pause. It is zero when a retry is due.

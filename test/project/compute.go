@@ -134,9 +134,10 @@ func (p *Project) GroupMembers() map[string][]string {
 	return members
 }
 
-// AddImage uploads an image, and returns its ID.
+// AddImage uploads an image with a property of its own, and returns its ID.
 func (p *Project) AddImage(name string, tags ...string) string {
-	made := must(images.Create(p.ctx(), p.Member.Image, images.CreateOpts{Name: name, Tags: tags, DiskFormat: "raw", ContainerFormat: "bare"}).Extract())(p)
+	options := images.CreateOpts{Name: name, Tags: tags, DiskFormat: "raw", ContainerFormat: "bare", Properties: map[string]string{"ram": "plenty"}}
+	made := must(images.Create(p.ctx(), p.Member.Image, options).Extract())(p)
 	p.check(imagedata.Upload(p.ctx(), p.Member.Image, made.ID, bytes.NewReader(make([]byte, 1<<20))).Err)
 	return made.ID
 }

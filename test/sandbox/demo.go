@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/signal"
+	"syscall"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -53,8 +55,17 @@ func Demo(ctx context.Context, target Target, out io.Writer) (err error) {
 	if err := d.chapter(ctx, "Start a management cluster with Cluster API and Ironstack", d.setUp); err != nil {
 		return err
 	}
+	cleanUp, giveUp := context.WithCancel(context.WithoutCancel(ctx))
+	defer giveUp()
+	defer context.AfterFunc(ctx, func() {
+		d.say("\nCleaning up. Press Ctrl-C again to give that up.")
+		again, stop := signal.NotifyContext(cleanUp, os.Interrupt, syscall.SIGTERM)
+		defer stop()
+		<-again.Done()
+		giveUp()
+	})()
 	err = d.live(ctx)
-	if err := errors.Join(err, d.chapter(context.WithoutCancel(ctx), "Delete the cluster", d.deleteCluster)); err != nil {
+	if err := errors.Join(err, d.chapter(cleanUp, "Delete the cluster", d.deleteCluster)); err != nil {
 		return err
 	}
 	if d.tap != nil {

@@ -31,9 +31,9 @@ func TestSandbox(t *testing.T) {
 			"OS_PASSWORD=", "OS_CACERT=", "CLOUD=", "FLAVOR=", "IMAGE=", "NETWORK=")
 		output, err := command.CombinedOutput()
 		if err != nil {
-			err = fmt.Errorf("%w: %s", err, output)
+			return "", fmt.Errorf("%w: %s", err, output)
 		}
-		return string(output), err
+		return string(output), nil
 	}
 	kubectl := func(args ...string) (string, error) { return run(dir+"/bin/kubectl", args...) }
 	managerPID := func() (int, error) {

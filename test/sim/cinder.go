@@ -28,6 +28,8 @@ type attachment struct {
 	InstanceID string `json:"server_id"`
 }
 
+func (v *volume) free() { v.Status, v.Attachments, v.user = "available", []attachment{}, nil }
+
 const defaultVolumeType, defaultVolumeZone = "__DEFAULT__", "nova"
 
 func (c *Cloud) volume(who *caller, id string) *volume {
@@ -43,6 +45,7 @@ func (c *Cloud) volumesOf(i *instance) []*volume {
 
 func (c *Cloud) routeCinder() {
 	c.route("PUT /volume/v3/os-quota-sets/{id}", c.setQuota("quota_set"))
+	c.routeAttachments()
 	const root = " /volume/v3/volumes"
 	c.route("POST"+root, c.createVolume)
 	for _, path := range []string{"", "/detail"} {
@@ -65,6 +68,31 @@ func (c *Cloud) routeCinder() {
 			return accepted
 		})
 	}
+}
+
+// routeAttachments gives each attachment the ID of its volume.
+func (c *Cloud) routeAttachments() {
+	c.route("GET /volume/v3/attachments", func(r request) reply {
+		if r.Header.Get("OpenStack-API-Version") < "volume 3.27" {
+			return fault(http.StatusNotFound, "API version 3.0 is not supported on this method.")
+		}
+		listed := []map[string]string{}
+		if found := c.volume(r.caller, r.param("volume_id")); found != nil && found.user != nil {
+			listed = append(listed, map[string]string{"id": found.ID, "volume_id": found.ID, "instance": found.user.id})
+		}
+		return ok("attachments", listed)
+	})
+	c.route("DELETE /volume/v3/attachments/{id}", func(r request) reply {
+		switch found := c.volume(r.caller, r.id()); {
+		case found == nil || found.user == nil:
+			return fault(http.StatusNotFound, "Volume attachment could not be found with filter: %s.", r.id())
+		case found.Status == "in-use" && !found.user.purged:
+			return fault(http.StatusConflict, "Detach volume from instance %s using the Compute API", found.user.id)
+		default:
+			found.free()
+			return ok("attachments", []attachment{})
+		}
+	})
 }
 
 func (c *Cloud) volumesIn(projectID string) []*volume {

@@ -17,6 +17,8 @@ type image struct {
 	Visibility string   `json:"visibility"`
 	Owner      string   `json:"owner"`
 	Tags       []string `json:"tags"`
+	// RAM stands for the properties that a user makes up.
+	RAM string `json:"ram,omitempty"`
 }
 
 func (i *image) visibleTo(who *caller) bool { return i.Visibility == "public" || who.sees(i.Owner) }

@@ -50,16 +50,21 @@ type network struct {
 
 type subnet struct {
 	resource
-	NetworkID string `json:"network_id"`
-	CIDR      string `json:"cidr"`
-	IPVersion int    `json:"ip_version"`
-	Gateway   string `json:"gateway_ip"`
+	NetworkID string              `json:"network_id"`
+	CIDR      string              `json:"cidr"`
+	IPVersion int                 `json:"ip_version"`
+	Gateway   string              `json:"gateway_ip"`
+	Pools     []map[string]string `json:"allocation_pools"`
+	DNS       []string            `json:"dns_nameservers"`
+	Routes    []struct{}          `json:"host_routes"`
+	Services  []string            `json:"service_types"`
 	prefix    netip.Prefix
 	taken     map[netip.Addr]bool
 }
 
 type securityGroup struct {
 	resource
+	Rules []struct{} `json:"security_group_rules"`
 }
 
 type neutronResource[T any] interface {
@@ -200,6 +205,8 @@ func (c *Cloud) addSubnet(owner *caller, made *subnet) *reply {
 	}
 	made.assign(owner)
 	made.prefix, made.public = prefix.Masked(), parent.public
+	made.Pools, made.DNS = append([]map[string]string{}, made.Pools...), append([]string{}, made.DNS...)
+	made.Routes, made.Services = []struct{}{}, []string{}
 	gateway := made.prefix.Addr().Next()
 	made.Gateway, made.taken = gateway.String(), map[netip.Addr]bool{gateway: true}
 	parent.Subnets = append(parent.Subnets, made.ID)
@@ -218,6 +225,7 @@ func (c *Cloud) removeSubnet(old *subnet) *reply {
 
 func (c *Cloud) addSecurityGroup(owner *caller, made *securityGroup) *reply {
 	made.assign(owner)
+	made.Rules = []struct{}{}
 	c.securityGroups = append(c.securityGroups, made)
 	return nil
 }
@@ -226,7 +234,7 @@ func (c *Cloud) addSecurityGroup(owner *caller, made *securityGroup) *reply {
 func (c *Cloud) defaultGroup(owner *caller) *securityGroup {
 	group := first(c.securityGroups, func(each *securityGroup) bool { return each.Name == "default" && each.ProjectID == owner.projectID })
 	if group == nil {
-		group = &securityGroup{resource{Name: "default"}}
+		group = &securityGroup{resource: resource{Name: "default"}}
 		c.addSecurityGroup(owner, group)
 	}
 	return group

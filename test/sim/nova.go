@@ -38,6 +38,8 @@ type instance struct {
 	running, purged       bool
 	created, updated      time.Time
 	launched              time.Time
+	// stranded says that its host is dead, and counts as alive. traceless says that it was deleted before it was scheduled.
+	stranded, traceless bool
 	// ownPorts were made by Nova, and go with the instance.
 	ports, ownPorts []*port
 }
@@ -96,7 +98,7 @@ func (n nova) listInstances(r request) reply {
 	listed := where(n.instances, func(i *instance) bool {
 		current := !i.purged && i.status != "SOFT_DELETED"
 		if sinceErr == nil {
-			current = !i.updated.Before(since)
+			current = !i.updated.Before(since) && !i.traceless
 		}
 		return current && (i.projectID == r.projectID || r.admin && r.URL.Query().Has("all_tenants")) && name.MatchString(i.Name) &&
 			cmp.Or(strings.ToUpper(r.param("status")), i.status) == i.status && hasAll(i.Tags, r.param("tags"))

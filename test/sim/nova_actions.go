@@ -102,8 +102,7 @@ func (n nova) destroy(i *instance) {
 			n.removePort(own)
 		}
 		for _, attached := range n.volumesOf(i) {
-			attached.Status, attached.Attachments, attached.user = "available", []attachment{}, nil
-			if attached.goesWithUser {
+			if attached.free(); attached.goesWithUser {
 				n.removeVolume(attached)
 			}
 		}
@@ -113,13 +112,22 @@ func (n nova) destroy(i *instance) {
 	if i.status == "DELETED" {
 		return
 	}
+	// Before it is scheduled an instance is only a request. Its volumes stay reserved.
+	if i.task == "scheduling" {
+		i.set("DELETED", "")
+		i.traceless = true
+		purge()
+		return
+	}
 	// An instance with no host is deleted by the API itself.
 	if i.host.name == "" {
 		finish()
 		purge()
 		return
 	}
-	i.set(i.status, "deleting")
+	if i.set(i.status, "deleting"); i.stranded {
+		return
+	}
 	n.later(func() {
 		finish()
 		// It stays listed, as DELETED, until its host has freed its resources.

@@ -3,6 +3,7 @@ package sim
 import (
 	"encoding/base64"
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"slices"
 
@@ -121,7 +122,8 @@ func (n nova) checkDisks(r request, i *instance) *reply {
 func (n nova) usage(projectID string) map[string]int {
 	used := map[string]int{}
 	for _, i := range n.instances {
-		if i.projectID == projectID && !i.purged && i.status != "SOFT_DELETED" {
+		// What has yet to be scheduled is not counted.
+		if i.projectID == projectID && i.task != "scheduling" && !i.purged && i.status != "SOFT_DELETED" {
 			used["instances"]++
 			used["cores"] += i.flavor.VCPUs
 			used["ram"] += i.flavor.RAM
@@ -130,14 +132,21 @@ func (n nova) usage(projectID string) map[string]int {
 	return used
 }
 
-func (n nova) checkQuota(r request, i *instance) *reply {
-	used := n.usage(r.projectID)
-	for what, wanted := range map[string]int{"instances": 1, "cores": i.flavor.VCPUs, "ram": i.flavor.RAM} {
-		if limit := n.limit(r.projectID, what); limit >= 0 && used[what]+wanted > limit {
-			return refuse(http.StatusForbidden, "Quota exceeded for %s: Requested %d, but already used %d of %d %s", what, wanted, used[what], limit, what)
-		}
+func (n nova) checkQuota(_ request, i *instance) *reply {
+	if problem := n.overQuota(i); problem != "" {
+		return refuse(http.StatusForbidden, "%s", problem)
 	}
 	return nil
+}
+
+func (n nova) overQuota(i *instance) string {
+	used := n.usage(i.projectID)
+	for what, wanted := range map[string]int{"instances": 1, "cores": i.flavor.VCPUs, "ram": i.flavor.RAM} {
+		if limit := n.limit(i.projectID, what); limit >= 0 && used[what]+wanted > limit {
+			return fmt.Sprintf("Quota exceeded for %s: Requested %d, but already used %d of %d %s", what, wanted, used[what], limit, what)
+		}
+	}
+	return ""
 }
 
 func (n nova) takePorts(r request, i *instance) *reply {
@@ -177,6 +186,8 @@ func (n nova) build(i *instance) {
 	}
 	placed, found := n.schedule(i)
 	switch {
+	case n.overQuota(i) != "":
+		i.fault = n.overQuota(i)
 	case !found:
 		i.fault = "No valid host was found. "
 	case slices.ContainsFunc(i.ports, func(p *port) bool { return p.DeviceID != "" || !slices.Contains(n.ports, p) }):
@@ -209,6 +220,19 @@ func (n nova) schedule(i *instance) (host, bool) {
 		}
 	}
 	return host{}, false
+}
+
+// LoseHost makes an instance's host die. Nova takes it for alive, and waits for it, until the returned function is called.
+func (c *Cloud) LoseHost(instanceID string) (notice func()) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	stranded := first(c.instances, func(i *instance) bool { return i.id == instanceID })
+	stranded.stranded = true
+	return func() {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		stranded.stranded = false
+	}
 }
 
 // HoldBuilds keeps a project's instances building, as a bare-metal flavor would, until the returned function is called.

@@ -46,6 +46,7 @@ func (n nova) routeInventory(root string) {
 	})
 	n.route("GET"+root+"/flavors/{id}/os-extra_specs", func(request) reply { return ok("extra_specs", struct{}{}) })
 	n.route("GET"+root+"/os-availability-zone", n.listZones)
+	n.route("GET"+root+"/os-availability-zone/detail", adminOnly(n.listZones))
 	n.route("GET"+root+"/limits", func(r request) reply {
 		used := n.usage(r.projectID)
 		return ok("limits", map[string]map[string]int{"absolute": {

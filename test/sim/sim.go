@@ -117,7 +117,7 @@ func (c *Cloud) routeVersions() {
 		"/compute-quirky/v2.1": {ID: "v2.1", Status: "CURRENT", Min: "2.1", Version: "2.60"},
 		"/network/v2.0":        {ID: "v2.0", Status: "CURRENT"},
 		"/image/v2":            {ID: "v2.15", Status: "CURRENT"},
-		"/volume/v3":           {ID: "v3.0", Status: "CURRENT", Min: "3.0", Version: "3.0"},
+		"/volume/v3":           {ID: "v3.0", Status: "CURRENT", Min: "3.0", Version: "3.27"},
 	} {
 		offered.Links = []link{{Rel: "self", Href: c.url + root + "/"}}
 		service := root[:strings.LastIndex(root, "/")]

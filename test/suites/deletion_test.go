@@ -59,9 +59,9 @@ func TestHalfMadeServerIsDeleted(t *testing.T) {
 	s.removeAll(server)
 }
 
-func TestServerIsDeletedWhileItBuilds(t *testing.T) {
+func TestServerIsDeletedBeforeItIsScheduled(t *testing.T) {
 	s := start(t)
-	server := s.server("web")
+	server := s.server("web", oneOfEach)
 	target := server.DeepCopy()
 	s.tap.Once(boots, func(call tap.Call) {
 		s.startDeleting(target)

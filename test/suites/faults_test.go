@@ -174,3 +174,16 @@ func TestHangingCloudDoesNotStallAnother(t *testing.T) {
 	s.running("web")
 	s.Expect(len(sick.Requests(tap.To("network")))).To(BeNumerically("<=", 2), "equal look-ups share a request")
 }
+
+func TestHangingCinderHidesNoChangeInNova(t *testing.T) {
+	s := start(t)
+	server := s.running("web")
+	hanging := tap.Calls("GET", "/volumes/detail")
+	s.tap.Always(hanging, tap.Hang(nil))
+	s.apply("with-volume", oneOfEach)
+	s.Eventually(s.tap.Requests).WithArguments(hanging).Should(HaveLen(1))
+
+	s.cloud.Stop(server.Status.InstanceID)
+	s.awaitReason(server, v1alpha1.ReasonInstanceStopped)
+	s.Expect(s.tap.Requests(tap.Calls("GET", "/volumes/.*"))).To(HaveLen(1), "that request still hangs")
+}

@@ -143,6 +143,7 @@ func TestOneMachineBindsAServerAndOnlyReleasesIt(t *testing.T) {
 		s.awaitReason(machines[name], v1alpha1.ReasonWaitingForServer)
 	}
 	server := s.running("pet")
+	s.await(server, func(g Gomega) { g.Expect(server.Annotations).To(HaveKey(v1alpha1.MachineAnnotation)) })
 	winner := server.Annotations[v1alpha1.MachineAnnotation]
 	loser := map[string]string{"a": "b", "b": "a"}[winner]
 	s.awaitReady(machines[winner])
@@ -206,6 +207,7 @@ func TestPauseStopsEveryKind(t *testing.T) {
 	s.create(machine, owner)
 	s.awaitReady(machine)
 	server, standalone := &v1alpha1.OpenStackServer{ObjectMeta: s.meta("node")}, s.running("standalone")
+	s.running("keeps-the-polls-going")
 	writes := len(s.tap.Requests(tap.Writes))
 
 	s.edit(cluster, func() { cluster.Spec.Paused = new(true) })
@@ -246,8 +248,11 @@ func TestClusterSaysWhatItAwaitsAndOutlastsANeutronFault(t *testing.T) {
 	s.restartManager()
 	s.Expect(s.awaitReason(infrastructure, v1alpha1.ReasonCloudUnavailable).Status).To(Equal(metav1.ConditionUnknown))
 	s.Expect(infrastructure.Status).To(And(HaveField("Initialization.Provisioned", HaveValue(BeTrue())), HaveField("FailureDomains", HaveLen(2))))
+	known := infrastructure.Status.OpenStack.Network.ID
+	s.cloud.AddNetwork("later")
 	end()
 	s.awaitReady(infrastructure)
+	s.Expect(infrastructure.Status.OpenStack.Network.ID).To(Equal(known), "a second network of that name changes nothing")
 }
 
 func TestExternallyManagedClusterIsLeftAlone(t *testing.T) {

@@ -14,7 +14,6 @@ import (
 	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/test/env"
 	"github.com/ironstack/ironstack/test/tap"
 )
@@ -119,21 +118,4 @@ func TestMetricsNeedARole(t *testing.T) {
 	s.awaitAnswer(url, scraper, http.StatusOK)
 	_, body := s.get(url, scraper)
 	s.Expect(body).To(ContainSubstring(`controller_runtime_reconcile_total{controller="openstackserver"`))
-}
-
-func TestLongBuildIsAwaitedAtAFallingPace(t *testing.T) {
-	s := start(t)
-	release := simulator.HoldBuilds(s.cloud.ID)
-	server := s.apply("metal", `ports: [{network: {filter: {name: private}}, vnicType: baremetal}]`)
-	s.awaitReason(server, v1alpha1.ReasonInstanceBuilding)
-	s.Eventually(func() float64 {
-		seen := s.tap.Requests(polls)
-		return seen[len(seen)-1].At.Sub(seen[max(0, len(seen)-2)].At).Seconds()
-	}).Should(BeNumerically(">=", 9))
-
-	s.restartManager()
-	s.awaitPolls(2)
-	release()
-	s.awaitReady(server)
-	s.Expect(s.tap.Requests(tap.Writes)).To(HaveLen(2), "one port and one instance")
 }

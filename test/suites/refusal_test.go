@@ -1,12 +1,14 @@
 package suites
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
 	. "github.com/onsi/gomega"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/pkg/reconcile"
 	"github.com/ironstack/ironstack/test/tap"
 )
 
@@ -67,6 +69,31 @@ func TestFullQuotaLeaksNothingAndIsRetried(t *testing.T) {
 			s.removeAll(server)
 		})
 	}
+}
+
+func TestServersThatRaceForTheLastQuotaTakeTurns(t *testing.T) {
+	s := start(t)
+	s.cloud.SetQuota("instances", 1)
+	// Nova accepts requests that come together, and fails them at its second look.
+	together := make(chan struct{})
+	s.tap.Always(boots, tap.Hang(together))
+	servers := []*v1alpha1.OpenStackServer{s.apply("a"), s.apply("b")}
+	s.Eventually(s.tap.Requests).WithArguments(boots).Should(HaveLen(2))
+	close(together)
+
+	s.Eventually(func(g Gomega) {
+		slices.Reverse(servers)
+		for i, reason := range []string{v1alpha1.ReasonReady, v1alpha1.ReasonQuotaExceeded} {
+			s.refresh(servers[i])
+			g.Expect(reconcile.Ready(servers[i])).To(And(Not(BeNil()), HaveField("Reason", reason)))
+		}
+	}).Should(Succeed())
+	winner, loser := servers[0], servers[1]
+	s.awaitInventory("instance "+winner.Name, "port "+winner.Name+"-0")
+
+	s.remove(winner)
+	s.awaitReady(loser)
+	s.removeAll(loser)
 }
 
 func TestFullQuotaIsOnlyLookedAt(t *testing.T) {

@@ -96,13 +96,39 @@ func (s *scope) refused(ctx context.Context, err error) reconcile.Outcome {
 
 // rollBack ends the attempt, and deletes what it made, so that a server that waits holds no address and no quota.
 func (s *scope) rollBack(ctx context.Context, cause reconcile.Outcome) reconcile.Outcome {
+	costly := len(s.boot.VolumeIDs)+len(s.record.VolumeIDs) > 0
 	if outcome := s.nextAttempt(ctx); !outcome.IsDone() {
 		return outcome
 	}
-	if swept, err := s.sweep(ctx, s.earlier()); err == nil && swept.awaited == "" {
-		s.ledger.unswept = false
+	s.ledger.ended = &ending{cause, costly}
+	return s.sweepEarlierAttempts(ctx)
+}
+
+// sweepEarlierAttempts frees their addresses and quota, and deletes the ports that a late request could still boot on.
+func (s *scope) sweepEarlierAttempts(ctx context.Context) reconcile.Outcome {
+	l := s.ledger
+	if !l.unswept {
+		return reconcile.Done()
 	}
-	return s.backOff(cause)
+	result, err := s.sweep(ctx, s.earlier())
+	switch {
+	case err != nil:
+		return s.fail(err)
+	case result.awaited != "" && l.ended != nil:
+		return l.ended.cause.RetryAfter(sweepPatience)
+	case result.awaited != "":
+		return reconcile.Waiting(v1alpha1.ReasonRetrying, "an earlier attempt failed; waiting for the deletion of %s", result.awaited).RetryAfter(sweepPatience)
+	}
+	ended := l.ended
+	if l.unswept, l.ended = false, nil; ended == nil {
+		return reconcile.Done()
+	}
+	first, longest := credentials.Pause(ended.cause)
+	if ended.costly {
+		first, longest = credentials.FirstLongPause, credentials.LongestPause
+	}
+	l.failure = ended.cause
+	return ended.cause.RetryAfter(l.retry.Fail(first, longest))
 }
 
 // nextAttempt turns all that exists so far into the leavings of earlier attempts.
@@ -176,7 +202,7 @@ func (s *scope) recordInstance(ctx context.Context, id string, attempt int32, po
 	})
 	if outcome.IsDone() {
 		s.ledger.open(attempt)
-		s.ledger.unswept, s.ledger.retry = false, reconcile.Backoff{}
+		s.ledger.unswept = false
 	}
 	return outcome
 }

@@ -102,6 +102,7 @@ func Setup(ctx context.Context, manager ctrl.Manager, shared reconcile.Shared, c
 			Prepare:  identify,
 			Ensure:   r.ensure,
 			Finalize: r.finalize,
+			Suspend:  func(key client.ObjectKey) { connector.Disconnect(holderOf(key)) },
 			Forget:   r.forget,
 		})
 	if err != nil {

@@ -24,8 +24,10 @@ func (r *reconciler) create(ctx context.Context, s *scope) reconcile.Outcome {
 	if outcome := s.enter(); !outcome.IsDone() {
 		return outcome
 	}
+	if outcome := s.sweepEarlierAttempts(ctx); !outcome.IsDone() {
+		return outcome
+	}
 	return reconcile.Steps(ctx, s,
-		r.sweepEarlierAttempts,
 		r.readUserData,
 		r.resolveReferences,
 		r.beginAttempt,

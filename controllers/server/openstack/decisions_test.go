@@ -29,6 +29,8 @@ func TestReadinessOfEachState(t *testing.T) {
 		{instance{Status: "VERIFY_RESIZE", Power: openstack.PowerShutdown}, "", v1alpha1.ReasonInstanceMigrating},
 		{instance{Status: "VERIFY_RESIZE", Power: openstack.PowerShutdown}, v1alpha1.PowerStopped, ready},
 		{instance{Status: "ERROR", Fault: noHost}, "", v1alpha1.ReasonNoValidHost},
+		{instance{Status: "ERROR", Fault: "Exceeded maximum number of retries."}, "", v1alpha1.ReasonNoValidHost},
+		{instance{Status: "ERROR", Fault: "Quota exceeded for cores"}, "", v1alpha1.ReasonQuotaExceeded},
 		// A failed evacuation has the same fault, but that instance has disks and must never be replaced.
 		{instance{Status: "ERROR", Fault: noHost, Launched: true}, "", v1alpha1.ReasonInstanceError},
 		{instance{Status: "SOFT_DELETED"}, "", v1alpha1.ReasonInstanceGone},

@@ -90,7 +90,7 @@ func (s *scope) deleteAdopted(ctx context.Context) reconcile.Outcome {
 	case err != nil:
 		return s.fail(err)
 	case !gone:
-		return reconcile.Waiting(v1alpha1.ReasonDeleting, "waiting for the deletion of instance %s", instance.ID)
+		return reconcile.Waiting(v1alpha1.ReasonDeleting, "waiting for the deletion of instance %s", instance.ID).RetryAfter(sweepPatience)
 	}
 	return reconcile.Done()
 }
@@ -101,7 +101,7 @@ func (s *scope) sweepForDeletion(ctx context.Context, doomed condemned) (swept, 
 		return result, s.fail(err)
 	}
 	if result.awaited != "" {
-		return result, reconcile.Waiting(v1alpha1.ReasonDeleting, "waiting for the deletion of %s", result.awaited)
+		return result, reconcile.Waiting(v1alpha1.ReasonDeleting, "waiting for the deletion of %s", result.awaited).RetryAfter(sweepPatience)
 	}
 	return result, reconcile.Done()
 }

@@ -35,6 +35,8 @@ type ledger struct {
 	inherited time.Time
 	// unswept says that earlier attempts may have left ports or volumes, and lastSweep that a late request may yet add some.
 	unswept, lastSweep bool
+	// ended is why the last attempt ended, until its leavings are swept and its back-off starts.
+	ended *ending
 	// overQuota says that Nova has refused the instance for its quota.
 	overQuota bool
 
@@ -45,10 +47,17 @@ type ledger struct {
 	// faultTries counts the requests for the fault of the instance as it was at faultOf.
 	faultTries int
 	faultOf    time.Time
-	// deleteSent is the instance whose deletion Nova has accepted.
-	deleteSent string
+	// deleteSent is the instance whose deletion Nova has accepted, at deleteSentAt.
+	deleteSent   string
+	deleteSentAt time.Time
 	// reported holds the twins that have had their event.
 	reported map[string]bool
+}
+
+type ending struct {
+	cause reconcile.Outcome
+	// costly says that the attempt made volumes, for which Cinder may have copied a whole image.
+	costly bool
 }
 
 func (r *reconciler) ledgerOf(server *v1alpha1.OpenStackServer, attempt int32) *ledger {

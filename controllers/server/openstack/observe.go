@@ -2,6 +2,7 @@ package openstack
 
 import (
 	"context"
+	"regexp"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -46,6 +47,7 @@ func (r *reconciler) observe(ctx context.Context, s *scope) reconcile.Outcome {
 	// An instance that has never run may yet be replaced, and a provider ID is for good.
 	if instance.Launched || instance.Status == openstack.StatusActive {
 		status.ProviderID = "openstack:///" + instance.ID
+		s.ledger.retry.Calm()
 	}
 	status.FailureDomain = instance.Zone
 	for _, address := range instance.Addresses {
@@ -119,20 +121,36 @@ func readiness(instance openstack.Instance, wanted v1alpha1.PowerState) reconcil
 	case openstack.StatusResize, openstack.StatusRevertResize:
 		return reconcile.Waiting(v1alpha1.ReasonInstanceMigrating, "instance %s is being moved or resized (%s)", id, instance.Status)
 	case openstack.StatusError:
-		if isUnplaced(instance) {
-			return reconcile.Blocked(v1alpha1.ReasonNoValidHost, "%s It is tried again, ever more seldom.", instance.Fault)
-		}
-		if instance.Fault == "" {
-			return reconcile.Blocked(v1alpha1.ReasonInstanceError, "instance %s is in ERROR, and Nova gives no reason", id)
-		}
-		return reconcile.Blocked(v1alpha1.ReasonInstanceError, "instance %s is in ERROR: %s", id, instance.Fault)
+		return failure(instance)
 	case openstack.StatusDeleted, openstack.StatusSoftDeleted:
 		return reconcile.Blocked(v1alpha1.ReasonInstanceGone, "instance %s was deleted by someone else, and is not made again: delete this server", id)
 	}
 	return reconcile.Waiting(v1alpha1.ReasonInstanceNotRunning, "instance %s is in the state %s", id, instance.Status)
 }
 
-// isUnplaced reports whether the scheduler found no host for an instance that has never run, and so holds no data.
+func failure(instance openstack.Instance) reconcile.Outcome {
+	switch {
+	case isOverQuota(instance):
+		return reconcile.Blocked(v1alpha1.ReasonQuotaExceeded, "%s", instance.Fault)
+	case isUnplaced(instance):
+		return reconcile.Blocked(v1alpha1.ReasonNoValidHost, "%s It is tried again, ever more seldom.", instance.Fault)
+	case instance.Fault == "":
+		return reconcile.Blocked(v1alpha1.ReasonInstanceError, "instance %s is in ERROR, and Nova gives no reason", instance.ID)
+	}
+	return reconcile.Blocked(v1alpha1.ReasonInstanceError, "instance %s is in ERROR: %s", instance.ID, instance.Fault)
+}
+
+var (
+	noHostFault = regexp.MustCompile(`No valid host|Exceeded maximum number of retries`)
+	quotaFault  = regexp.MustCompile(`Quota exceeded|ProjectOverLimit|is over a limit`)
+)
+
+// isUnplaced reports whether Nova found no room for an instance that has never run, and so holds no data.
 func isUnplaced(instance openstack.Instance) bool {
-	return instance.Status == openstack.StatusError && !instance.Launched && strings.Contains(instance.Fault, "No valid host")
+	return instance.Status == openstack.StatusError && !instance.Launched && noHostFault.MatchString(instance.Fault) || isOverQuota(instance)
+}
+
+// isOverQuota reports whether an instance failed Nova's second look at the quota, as some that are made at once do.
+func isOverQuota(instance openstack.Instance) bool {
+	return instance.Status == openstack.StatusError && !instance.Launched && quotaFault.MatchString(instance.Fault)
 }

@@ -107,9 +107,8 @@ func (s *scope) takeSlot() (taken bool) {
 }
 
 // fail reports an error of the cloud, and starts a back-off.
-func (s *scope) fail(err error) reconcile.Outcome { return s.backOff(credentials.Explain(err)) }
-
-func (s *scope) backOff(failure reconcile.Outcome) reconcile.Outcome {
+func (s *scope) fail(err error) reconcile.Outcome {
+	failure := credentials.Explain(err)
 	s.ledger.failure = failure
 	return failure.RetryAfter(s.ledger.retry.Fail(credentials.Pause(failure)))
 }

@@ -4,11 +4,13 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"time"
 
-	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/pkg/openstack"
-	"github.com/ironstack/ironstack/pkg/reconcile"
 )
+
+// sweepPatience is how long a deletion may take before it is looked at, and asked for, again.
+const sweepPatience = 30 * time.Second
 
 // condemned says whether a resource with the server's mark is to be deleted.
 type condemned func(id string, mark openstack.Mark) bool
@@ -92,11 +94,13 @@ func (s *scope) deleteInstance(ctx context.Context, instance openstack.Instance)
 	if instance.Purged() {
 		return true, nil
 	}
-	if instance.Task == openstack.TaskDeleting || instance.Task == openstack.TaskSoftDeleting {
+	underWay := instance.Task == openstack.TaskDeleting || instance.Task == openstack.TaskSoftDeleting
+	// A request to a host that has died stays under way for good. Nova ignores a repeat until it sees that, and then acts itself.
+	if underWay && time.Since(s.ledger.deleteSentAt) < sweepPatience {
 		s.instancePending = true
 		return false, nil
 	}
-	if instance.Status == openstack.StatusError && s.ledger.deleteSent == instance.ID {
+	if !underWay && instance.Status == openstack.StatusError && s.ledger.deleteSent == instance.ID {
 		// The compute host has failed the request. The next one waits for the back-off.
 		s.ledger.deleteSent = ""
 		return false, &openstack.Error{Kind: openstack.Refused, Message: "Nova could not delete instance " + instance.ID + ": " + instance.Fault}
@@ -111,7 +115,7 @@ func (s *scope) deleteInstance(ctx context.Context, instance openstack.Instance)
 	if err != nil {
 		return false, err
 	}
-	s.ledger.deleteSent, s.instancePending = instance.ID, true
+	s.ledger.deleteSent, s.ledger.deleteSentAt, s.instancePending = instance.ID, time.Now(), true
 	return after.Purged(), readErr
 }
 
@@ -139,13 +143,16 @@ func (s *scope) sweepPorts(ctx context.Context, ports []openstack.Port, doomed c
 	return nil
 }
 
-func (s *scope) sweepVolumes(ctx context.Context, volumes []openstack.Volume, doomed condemned, result *swept) error {
+func (s *scope) sweepVolumes(ctx context.Context, volumes []openstack.Volume, doomed condemned, result *swept) (err error) {
 	for _, volume := range volumes {
-		used, err := s.isUsed(ctx, volume)
+		free := doomed(volume.ID, volume.Mark())
+		if free && volume.MayBeAttached() {
+			if free, err = s.detach(ctx, volume); err != nil {
+				return err
+			}
+		}
 		switch {
-		case err != nil:
-			return err
-		case used || !doomed(volume.ID, volume.Mark()):
+		case !free:
 			result.left = append(result.left, "volume "+volume.ID)
 			continue
 		case volume.Status == openstack.VolumeAvailable || strings.HasPrefix(volume.Status, openstack.VolumeError):
@@ -159,32 +166,25 @@ func (s *scope) sweepVolumes(ctx context.Context, volumes []openstack.Volume, do
 	return nil
 }
 
-// isUsed reports whether a volume is attached to an instance that lives, or to something else.
-func (s *scope) isUsed(ctx context.Context, volume openstack.Volume) (bool, error) {
-	for _, attachment := range volume.Attachments {
-		if attachment.InstanceID == "" {
-			return true, nil
-		}
-		user, err := s.session.Instance(ctx, attachment.InstanceID)
-		if err != nil || user.Status != openstack.StatusDeleted {
-			return true, err
-		}
-	}
-	return false, nil
-}
-
-// sweepEarlierAttempts frees their addresses and quota, and deletes the ports that a late request could still boot on.
-func (r *reconciler) sweepEarlierAttempts(ctx context.Context, s *scope) reconcile.Outcome {
-	if !s.ledger.unswept {
-		return reconcile.Done()
-	}
-	result, err := s.sweep(ctx, s.earlier())
+// detach removes the attachments that Nova leaves when an instance is deleted before it is scheduled, or its request dies.
+// It reports false, and removes none, if something that lives uses the volume.
+func (s *scope) detach(ctx context.Context, volume openstack.Volume) (free bool, err error) {
+	attachments, err := s.session.Attachments(ctx, volume)
 	if err != nil {
-		return s.fail(err)
+		return false, err
 	}
-	if result.awaited != "" {
-		return reconcile.Waiting(v1alpha1.ReasonRetrying, "an earlier attempt failed; waiting for the deletion of %s", result.awaited)
+	for _, attachment := range attachments {
+		if attachment.InstanceID == "" {
+			return false, nil
+		}
+		if user, err := s.session.Instance(ctx, attachment.InstanceID); err != nil || user.Status != openstack.StatusDeleted {
+			return false, err
+		}
 	}
-	s.ledger.unswept = false
-	return reconcile.Done()
+	for _, attachment := range attachments {
+		if err := s.session.DeleteAttachment(ctx, attachment); err != nil {
+			return false, err
+		}
+	}
+	return true, nil
 }

@@ -26,7 +26,7 @@ func (s *scope) doChore(ctx context.Context, pause *reconcile.Backoff, chore fun
 		return reconcile.Done().RetryAfter(queuePatience)
 	}
 	if err := chore(); err != nil {
-		ctrl.LoggerFrom(ctx).Info("A request failed and will be repeated", "cause", err.Error())
+		ctrl.LoggerFrom(ctx).Info("Will try again", "cause", err.Error())
 		return reconcile.Done().RetryAfter(pause.Fail(firstChorePause, longestChorePause))
 	}
 	return reconcile.Done()
@@ -77,18 +77,28 @@ func (r *reconciler) tidy(ctx context.Context, s *scope) reconcile.Outcome {
 	}
 	return s.doChore(ctx, &l.chore, func() error {
 		result, err := s.sweep(ctx, doomed)
-		l.unswept = err != nil || result.awaited != ""
+		if l.unswept = err != nil || result.awaited != ""; err == nil && l.unswept {
+			return errors.New("waiting for the deletion of " + result.awaited)
+		}
 		return err
 	})
 }
 
-// retryPlacement handles "no valid host". The failed instance stays as the evidence until the next attempt,
-// but its ports go at once: they hold addresses, and it will never use them.
+// retryPlacement handles an instance that Nova accepted and then found no room for. It stays as the evidence until
+// the next attempt, but its ports go at once: they hold addresses, and it will never use them.
 func (r *reconciler) retryPlacement(ctx context.Context, s *scope) reconcile.Outcome {
 	if !isUnplaced(*s.instance) || s.server.Spec.Adopt != nil || !s.owns() {
 		return reconcile.Done()
 	}
 	l := s.ledger
+	if isOverQuota(*s.instance) {
+		// This one goes at once, because it uses up the quota that others wait for.
+		if !s.takeSlot() {
+			return reconcile.Done().RetryAfter(queuePatience)
+		}
+		l.overQuota = true
+		return s.rollBack(ctx, readiness(*s.instance, s.server.Spec.Power))
+	}
 	if l.unplacedSince.IsZero() {
 		outcome := s.doChore(ctx, &l.chore, func() error {
 			ports, err := s.findPorts(ctx)
