@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/gophercloud/gophercloud/v2"
+	"github.com/gophercloud/gophercloud/v2/openstack/blockstorage/v3/attachments"
 	"github.com/gophercloud/gophercloud/v2/openstack/blockstorage/v3/volumes"
 	"github.com/gophercloud/gophercloud/v2/openstack/compute/v2/keypairs"
 	"github.com/gophercloud/gophercloud/v2/openstack/compute/v2/servergroups"
@@ -148,4 +149,11 @@ func (p *Project) DeleteImage(id string) { p.check(images.Delete(p.ctx(), p.Memb
 // Volumes returns the project's volumes.
 func (p *Project) Volumes() []volumes.Volume {
 	return must(volumes.ExtractVolumes(must(volumes.List(p.Member.Volume, nil).AllPages(p.ctx()))(p)))(p)
+}
+
+// ReserveVolume does what Nova does first when it boots an instance on a volume.
+func (p *Project) ReserveVolume(id, instanceID string) {
+	cinder := *p.Member.Volume
+	cinder.Microversion = "3.27"
+	p.check(attachments.Create(p.ctx(), &cinder, attachments.CreateOpts{VolumeUUID: id, InstanceUUID: instanceID}).Err)
 }

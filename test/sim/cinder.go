@@ -82,6 +82,19 @@ func (c *Cloud) routeAttachments() {
 		}
 		return ok("attachments", listed)
 	})
+	c.route("POST /volume/v3/attachments", func(r request) reply {
+		var asked struct {
+			VolumeID   string `json:"volume_uuid"`
+			InstanceID string `json:"instance_uuid"`
+		}
+		r.member("attachment", &asked)
+		found := c.volume(r.caller, asked.VolumeID)
+		if found == nil || found.Status != "available" {
+			return fault(http.StatusBadRequest, "Invalid volume: Volume %s status must be available to reserve", asked.VolumeID)
+		}
+		found.Status, found.user = "reserved", &instance{id: asked.InstanceID}
+		return ok("attachment", reference{ID: found.ID})
+	})
 	c.route("DELETE /volume/v3/attachments/{id}", func(r request) reply {
 		switch found := c.volume(r.caller, r.id()); {
 		case found == nil || found.user == nil:

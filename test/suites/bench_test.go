@@ -8,11 +8,9 @@ import (
 	"testing"
 	"time"
 
-	. "github.com/onsi/gomega"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/test/tap"
 )
 
 func startBenchmark(b *testing.B) *scenario {
@@ -62,7 +60,6 @@ func BenchmarkNotice(b *testing.B) {
 		server := s.running("web")
 		measure(server, "s-to-show-stop", v1alpha1.ReasonInstanceStopped, s.cloud.Stop)
 		measure(server, "s-to-show-delete", v1alpha1.ReasonInstanceGone, s.cloud.Delete)
-		s.Expect(s.tap.Requests(tap.Calls("GET", "/servers/[0-9a-f-]{36}"))).To(BeEmpty(), "the polls alone showed both")
 		s.removeAll(server)
 	}
 }

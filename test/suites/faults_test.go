@@ -74,6 +74,17 @@ func TestRequestThatLandsLateLeavesNothing(t *testing.T) {
 	}
 }
 
+func TestVolumeReservedByABootThatDiedIsFreed(t *testing.T) {
+	s := start(t)
+	s.tap.Once(boots, func(call tap.Call) {
+		s.cloud.ReserveVolume(s.cloud.Volumes()[0].ID, "00000000-0000-4000-8000-000000000000")
+		call.WriteHeader(http.StatusInternalServerError)
+	})
+	server := s.running("web", oneOfEach)
+	s.Expect(s.cloud.Inventory()).To(ConsistOf(oneOfEachInventory))
+	s.removeAll(server)
+}
+
 func TestDeletionWaitsForARequestOnItsWay(t *testing.T) {
 	s := start(t)
 	delayed := make(chan func() int, 1)

@@ -319,6 +319,7 @@ func (s *scenario) events() (notes []string) {
 
 var (
 	polls       = tap.Calls("GET", "/servers/detail")
+	readsByID   = tap.Calls("GET", "/servers/[0-9a-f-]{36}")
 	boots       = tap.Calls("POST", "/servers")
 	portCreates = tap.Calls("POST", "/ports")
 )

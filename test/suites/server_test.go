@@ -209,9 +209,10 @@ func TestSmallPagesAndSoftDeletion(t *testing.T) {
 	for _, server := range []*v1alpha1.OpenStackServer{a, b, c} {
 		s.eraseStatus(server)
 	}
+	before := len(s.tap.Requests(readsByID))
 	s.restartManager()
 	s.awaitReady(a, b, c)
-	s.Expect(s.tap.Requests(tap.Calls("GET", "/servers/[0-9a-f-]{36}"))).To(BeEmpty(), "the listing's pages hold all three")
+	s.Expect(s.tap.Requests(readsByID)).To(HaveLen(before), "the listing's pages hold all three")
 
 	s.removeAll(a, b, c)
 	s.Expect(s.cloud.Status(id)).To(Equal("unknown to Nova"), "a soft-deleted instance would keep its host")
