@@ -168,7 +168,7 @@ func (d *demo) follow(ctx context.Context, check func(context.Context, []v1alpha
 	})
 }
 
-const gone = "gone, with its instance and its port"
+const gone = "gone"
 
 func describe(server *v1alpha1.OpenStackServer) string {
 	switch ready := reconcile.Ready(server); {
