@@ -79,7 +79,8 @@ func (s *scenario) freeAddress() string {
 func TestOnlyTheLeaderActsAndTheOtherTakesOver(t *testing.T) {
 	t.Parallel()
 	s := prepare(t, world.management)
-	leader := s.startManager("--namespace", s.namespace, "--leader-elect")
+	s.startManager("--namespace", s.namespace, "--leader-elect")
+	leader := s.manager
 	server := s.running("web")
 
 	health := s.freeAddress()

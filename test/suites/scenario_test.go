@@ -106,7 +106,7 @@ func (s *scenario) finish() {
 		Or(ContainSubstring("canary"), ContainSubstring("Observed a panic"), ContainSubstring("is forbidden: User"))))
 }
 
-func (s *scenario) startManager(args ...string) *env.Process {
+func (s *scenario) startManager(args ...string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	log := filepath.Join(s.logDir(), "manager.log")
@@ -114,7 +114,6 @@ func (s *scenario) startManager(args ...string) *env.Process {
 	s.Expect(err).NotTo(HaveOccurred())
 	s.t.Cleanup(manager.Kill)
 	s.manager, s.args, s.log = manager, args, append(s.log, log)
-	return manager
 }
 
 // logDir lies beside the world's logs, because a folder of the test would be gone before finish reads it.
