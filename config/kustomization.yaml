@@ -10,6 +10,7 @@ resources:
 - crd/ironstack.cluster.x-k8s.io_openstackservers.yaml
 - manager/manager.yaml
 - policy/templates.yaml
+# clusterctl deletes a ClusterRole or ClusterRoleBinding only if its name starts with that of the namespace.
 - rbac/manager.yaml
 - rbac/others.yaml
 - rbac/role.yaml

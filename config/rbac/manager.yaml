@@ -7,8 +7,8 @@ metadata:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
 metadata:
-  name: ironstack-manager
-roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: ironstack-manager}
+  name: ironstack-system-manager
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: ironstack-system-manager}
 subjects:
 - {kind: ServiceAccount, name: ironstack-manager, namespace: ironstack-system}
 ---

@@ -2,7 +2,7 @@
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
-  name: ironstack-for-cluster-api
+  name: ironstack-system-cluster-api
   labels:
     cluster.x-k8s.io/aggregate-to-manager: "true"
 rules:
@@ -13,7 +13,7 @@ rules:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
-  name: ironstack-for-kubeadm-control-plane
+  name: ironstack-system-kubeadm-control-plane
   labels:
     kubeadm.controlplane.cluster.x-k8s.io/aggregate-to-manager: "true"
 rules:
@@ -25,6 +25,6 @@ rules:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
-  name: ironstack-metrics-reader
+  name: ironstack-system-metrics-reader
 rules:
 - {nonResourceURLs: [/metrics], verbs: [get]}

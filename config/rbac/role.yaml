@@ -2,7 +2,7 @@
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
-  name: ironstack-manager
+  name: ironstack-system-manager
 rules:
 - apiGroups:
   - ""

@@ -51,10 +51,7 @@ func TestClusterctlInstallsTheProviderAndAClusterLivesAndGoes(t *testing.T) {
 
 	u.Expect(u.kubectl("-n", env.Namespace, "logs", "-l", "app.kubernetes.io/name=ironstack", "--tail=-1")).NotTo(
 		Or(ContainSubstring("is forbidden: User"), ContainSubstring(u.cloud.Password)))
-	u.step("clusterctl delete", func() {
-		u.clusterctl("delete", "--infrastructure", "ironstack", "--include-crd", "--include-namespace")
-	})
-	u.Expect(u.kubectl("get", "crd,validatingadmissionpolicy,clusterrole", "-o", "name")).NotTo(ContainSubstring("ironstack"))
+	u.step("clusterctl delete", u.uninstall)
 }
 
 // awaitForeignInstance gives the project an instance and a port that must outlast the cluster.
@@ -68,6 +65,12 @@ func (u *user) install() {
 	u.kubectl("-n", env.Namespace, "rollout", "status", "deployment/ironstack-manager", "--timeout=5m")
 	nodes := u.kubectl("-n", env.Namespace, "get", "pods", "-o", "jsonpath={.items[*].spec.nodeName}")
 	u.Expect(strings.Fields(nodes)).To(ConsistOf("node1", "node2"), "the replicas are spread apart")
+}
+
+func (u *user) uninstall() {
+	u.clusterctl("delete", "--infrastructure", "ironstack", "--include-crd", "--include-namespace")
+	const kinds = "namespace,crd,clusterrole,clusterrolebinding,validatingadmissionpolicy,validatingadmissionpolicybinding"
+	u.Eventually(func() []string { return strings.Fields(u.kubectl("get", kinds, "-o", "name")) }).ShouldNot(ContainElement(ContainSubstring("ironstack")))
 }
 
 // playWorkload starts the API server that stands for the workload cluster.

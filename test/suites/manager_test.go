@@ -108,7 +108,7 @@ func TestMetricsNeedARole(t *testing.T) {
 	}
 	s.create(&rbacv1.ClusterRoleBinding{
 		ObjectMeta: metav1.ObjectMeta{Name: s.namespace},
-		RoleRef:    rbacv1.RoleRef{Kind: "ClusterRole", Name: "ironstack-metrics-reader"},
+		RoleRef:    rbacv1.RoleRef{Kind: "ClusterRole", Name: "ironstack-system-metrics-reader"},
 		Subjects:   []rbacv1.Subject{{Kind: "ServiceAccount", Namespace: s.namespace, Name: "scraper"}},
 	})
 	s.running("web")
