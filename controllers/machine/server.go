@@ -8,8 +8,10 @@ import (
 	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/utils/ptr"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+	"sigs.k8s.io/cluster-api/util/annotations"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
@@ -98,8 +100,8 @@ func (r *reconciler) createServer(ctx context.Context, s *scope) reconcile.Outco
 
 // holdServer binds a standalone server, and puts back on any what a restore or an edit has dropped.
 func (r *reconciler) holdServer(ctx context.Context, s *scope) reconcile.Outcome {
-	name, annotations := s.server.GetName(), s.server.GetAnnotations()
-	holder, createdBy := annotations[v1alpha1.MachineAnnotation], annotations[v1alpha1.CreatedByAnnotation]
+	name, noted := s.server.GetName(), s.server.GetAnnotations()
+	holder, createdBy := noted[v1alpha1.MachineAnnotation], noted[v1alpha1.CreatedByAnnotation]
 	switch bound := s.machine.Spec.ServerRef != nil; {
 	case !bound && !s.created():
 		return reconcile.Blocked(v1alpha1.ReasonServerTaken, "server %s exists, and was not made by this machine: rename one, or bind it with serverRef", name)
@@ -126,7 +128,7 @@ func (s *scope) created() bool {
 
 // claim puts the machine's name on a server, and the labels that bring it under the cluster's pause and the watch filter.
 func (s *scope) claim(server v1alpha1.Server) {
-	server.SetAnnotations(with(server.GetAnnotations(), v1alpha1.MachineAnnotation, s.machine.Name))
+	annotations.AddAnnotations(server, map[string]string{v1alpha1.MachineAnnotation: s.machine.Name})
 	inherited := []string{clusterv1.ClusterNameLabel}
 	if s.machine.Spec.ServerRef == nil {
 		inherited = append(inherited, clusterv1.WatchLabel)
@@ -137,17 +139,9 @@ func (s *scope) claim(server v1alpha1.Server) {
 	}
 	for _, label := range inherited {
 		if value, found := s.machine.Labels[label]; found {
-			server.SetLabels(with(server.GetLabels(), label, value))
+			server.SetLabels(labels.Merge(server.GetLabels(), labels.Set{label: value}))
 		}
 	}
-}
-
-func with(values map[string]string, key, value string) map[string]string {
-	if values == nil {
-		values = map[string]string{}
-	}
-	values[key] = value
-	return values
 }
 
 // patchServer saves a change unless the server has changed since it was read, so two machines cannot both take it.

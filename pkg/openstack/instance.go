@@ -149,12 +149,7 @@ func (s *Session) Instance(ctx context.Context, id string) (Instance, error) {
 
 // RereadInstance asks Nova about one instance. That tells what a listing may not: the fault, and whether it is purged.
 func (s *Session) RereadInstance(ctx context.Context, id string) (Instance, error) {
-	begun := time.Now()
-	instance, err := s.fetchInstance(ctx, id)
-	if err == nil {
-		remember(s.watcher, s.watcher.instances, begun, instance)
-	}
-	return instance, err
+	return reread(s.watcher, s.watcher.instances, func() (Instance, error) { return s.fetchInstance(ctx, id) })
 }
 
 func (s *Session) fetchInstance(ctx context.Context, id string) (Instance, error) {

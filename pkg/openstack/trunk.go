@@ -20,8 +20,8 @@ func (s *Session) TagTrunk(ctx context.Context, id string, tags []string) error 
 	return s.setTags(ctx, "trunks", id, tags)
 }
 
-// FindTrunk returns the ID of a port's trunk, if it has one with the owner's mark.
-func (s *Session) FindTrunk(ctx context.Context, portID, owner string) (id string, found bool, err error) {
+// FindTrunk returns the ID of a port's trunk, or none if it has no trunk with the owner's mark.
+func (s *Session) FindTrunk(ctx context.Context, portID, owner string) (string, error) {
 	listed, err := list[struct {
 		ID          string `json:"id"`
 		PortID      string `json:"port_id"`
@@ -29,15 +29,15 @@ func (s *Session) FindTrunk(ctx context.Context, portID, owner string) (id strin
 	}](ctx, s, listing{service: network, path: "trunks", key: "trunks", query: url.Values{"port_id": {portID}}})
 	for _, trunk := range listed {
 		if trunk.PortID == portID && markIn(trunk.Description).Owner == owner {
-			return trunk.ID, true, nil
+			return trunk.ID, nil
 		}
 	}
-	return "", false, err
+	return "", err
 }
 
 func (s *Session) deleteTrunkOf(ctx context.Context, port Port) error {
-	id, found, err := s.FindTrunk(ctx, port.ID, port.Mark().Owner)
-	if !found {
+	id, err := s.FindTrunk(ctx, port.ID, port.Mark().Owner)
+	if id == "" {
 		return err
 	}
 	return ignoreNotFound(s.call(ctx, network, "deleting trunk "+port.Name, func(neutron *gophercloud.ServiceClient) error {

@@ -269,6 +269,11 @@ func recall[T mirrored](w *watcher, m mirror[T], id string, fetch func() (T, err
 	if known {
 		return seen.value, nil
 	}
+	return reread(w, m, fetch)
+}
+
+// reread fetches a resource, and notes the sighting.
+func reread[T mirrored](w *watcher, m mirror[T], fetch func() (T, error)) (T, error) {
 	begun := time.Now()
 	value, err := fetch()
 	if err == nil {

@@ -8,6 +8,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/utils/ptr"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/cluster-api/util/annotations"
 	ctrl "sigs.k8s.io/controller-runtime"
@@ -87,12 +88,8 @@ func (s Shared) whyPaused(ctx context.Context, object client.Object) (string, er
 		return "it has the annotation " + clusterv1.PausedAnnotation, nil
 	}
 	cluster, err := s.ClusterOf(ctx, object)
-	if cluster == nil || !isPaused(cluster) {
+	if cluster == nil || !ptr.Deref(cluster.Spec.Paused, false) {
 		return "", err
 	}
 	return "Cluster " + cluster.Name + " is paused", nil
-}
-
-func isPaused(cluster *clusterv1.Cluster) bool {
-	return cluster.Spec.Paused != nil && *cluster.Spec.Paused
 }

@@ -80,9 +80,6 @@ func (o Outcome) Explained(more string) Outcome {
 // Reason returns the reason for the Ready condition.
 func (o Outcome) Reason() string { return o.reason }
 
-// Message returns the message for the Ready condition.
-func (o Outcome) Message() string { return o.message }
-
 // Steps runs steps in order until one is not done. Of the retries that they ask for, the earliest counts.
 func Steps[S any](ctx context.Context, scope S, steps ...func(context.Context, S) Outcome) Outcome {
 	var outcome Outcome

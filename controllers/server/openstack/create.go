@@ -130,7 +130,7 @@ func (s *scope) awaitVolumes(ctx context.Context) reconcile.Outcome {
 	s.volumesPending = true
 	if left, doubted := s.ledger.doubtLeft(); doubted {
 		// Nova may have reserved the volumes for a request that then died.
-		return s.awaitReply(ctx, "the instance", left)
+		return s.awaitReply(ctx, instancePart, left)
 	}
 	return reconcile.Waiting(v1alpha1.ReasonWaitingForVolumes, "volume %s", strings.Join(awaited, ", "))
 }
@@ -155,11 +155,8 @@ func (r *reconciler) ensurePorts(ctx context.Context, s *scope) reconcile.Outcom
 			_, outcome = s.ensurePart(ctx, part{
 				name:   "trunk " + planned.Name,
 				create: func() (string, error) { return s.session.CreateTrunk(ctx, planned, portID, s.mark()) },
-				find: func() (string, error) {
-					id, _, err := s.session.FindTrunk(ctx, portID, s.record.Mark)
-					return id, err
-				},
-				tags: planned.Tags, tag: s.session.TagTrunk,
+				find:   func() (string, error) { return s.session.FindTrunk(ctx, portID, s.record.Mark) },
+				tags:   planned.Tags, tag: s.session.TagTrunk,
 			})
 		}
 		if !outcome.IsDone() {
