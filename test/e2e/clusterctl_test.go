@@ -81,7 +81,7 @@ func (u *user) playWorkload() {
 	u.Expect(err).NotTo(HaveOccurred())
 	u.t.Cleanup(func() { u.Expect(workload.Stop()).To(Succeed()) })
 	u.Expect(u.kube.Create(u.t.Context(), workload.KubeconfigSecret(namespace, cluster))).To(Succeed())
-	go workload.PlayKubelets(u.t.Context(), env.KubernetesVersion, func(ctx context.Context) []env.Guest {
+	go workload.PlayKubelets(u.t.Context(), func(ctx context.Context) []env.Guest {
 		guests := slices.DeleteFunc(u.cloud.Guests(ctx), func(guest env.Guest) bool { return !strings.HasPrefix(guest.Name, cluster) })
 		if len(guests) > 0 {
 			// Cluster API takes this for the sign that kubeadm init has run. A failure is mended by the next round.

@@ -19,22 +19,22 @@ type Guest struct {
 
 // PlayKubelets stands in for the guests that a test cloud lacks: it registers a ready Node, once,
 // for each guest that running returns, until the context ends.
-func (a *APIServer) PlayKubelets(ctx context.Context, version string, running func(context.Context) []Guest) {
+func (a *APIServer) PlayKubelets(ctx context.Context, running func(context.Context) []Guest) {
 	registered := map[string]bool{}
 	wait.UntilWithContext(ctx, func(ctx context.Context) {
 		for _, guest := range running(ctx) {
 			if !registered[guest.ProviderID] {
-				registered[guest.ProviderID] = client.IgnoreAlreadyExists(a.Client.Create(ctx, nodeOf(guest, version))) == nil
+				registered[guest.ProviderID] = client.IgnoreAlreadyExists(a.Client.Create(ctx, nodeOf(guest))) == nil
 			}
 		}
 	}, time.Second)
 }
 
-func nodeOf(guest Guest, version string) *corev1.Node {
+func nodeOf(guest Guest) *corev1.Node {
 	node := &corev1.Node{
 		ObjectMeta: metav1.ObjectMeta{Name: guest.Name},
 		Spec:       corev1.NodeSpec{ProviderID: guest.ProviderID},
-		Status:     corev1.NodeStatus{NodeInfo: corev1.NodeSystemInfo{KubeletVersion: version}},
+		Status:     corev1.NodeStatus{NodeInfo: corev1.NodeSystemInfo{KubeletVersion: KubernetesVersion}},
 	}
 	if guest.ControlPlane {
 		node.Labels = map[string]string{"node-role.kubernetes.io/control-plane": ""}

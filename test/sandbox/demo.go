@@ -123,7 +123,7 @@ func (d *demo) setUp(ctx context.Context) (err error) {
 	}
 	kubelets, stopKubelets := context.WithCancel(ctx)
 	d.stops = append(d.stops, d.workload.Stop, func() error { stopKubelets(); return nil })
-	go d.workload.PlayKubelets(kubelets, env.KubernetesVersion, d.guests)
+	go d.workload.PlayKubelets(kubelets, d.guests)
 	d.say("   No guest runs Kubernetes here: a second API server plays the workload cluster, with a Node for each instance.")
 	return d.create(ctx, &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: d.blueprint.Namespace, Name: "cloud"}, Data: d.secret})
 }

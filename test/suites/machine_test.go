@@ -29,6 +29,24 @@ func (s *scenario) cluster() (*clusterv1.Cluster, *v1alpha1.IronstackCluster) {
 	return cluster, infrastructure
 }
 
+// runningMachine creates the machine "node" in that cluster, and waits until it is ready.
+func (s *scenario) runningMachine() (*clusterv1.Machine, *v1alpha1.IronstackMachine) {
+	s.t.Helper()
+	owner, machine := s.blueprint().Machine("node")
+	s.create(machine, owner)
+	s.awaitReady(machine)
+	return owner, machine
+}
+
+func (s *scenario) awaitPaused(objects ...reconcile.Object) {
+	s.t.Helper()
+	for _, object := range objects {
+		s.await(object, func(g Gomega) {
+			g.Expect(meta.IsStatusConditionTrue(object.GetConditions(), clusterv1.PausedCondition)).To(BeTrue())
+		})
+	}
+}
+
 func (s *scenario) boundMachine(name, server string) (*clusterv1.Machine, *v1alpha1.IronstackMachine) {
 	owner, machine := s.blueprint().Machine(name)
 	machine.Spec = v1alpha1.IronstackMachineSpec{ServerRef: &v1alpha1.ServerReference{Name: v1alpha1.ObjectName(server)}}
@@ -84,7 +102,7 @@ func TestMachineDeploymentScalesAndRolls(t *testing.T) {
 	workload, err := env.StartAPIServer(world.assets, s.logDir()+"/workload.log", "")
 	s.Expect(err).NotTo(HaveOccurred())
 	t.Cleanup(func() { s.Expect(workload.Stop()).To(Succeed()) })
-	go workload.PlayKubelets(s.ctx, env.KubernetesVersion, s.cloud.Guests)
+	go workload.PlayKubelets(s.ctx, s.cloud.Guests)
 
 	b := s.blueprint()
 	cluster, _ := s.cluster()
@@ -114,9 +132,7 @@ func TestMachineDeploymentScalesAndRolls(t *testing.T) {
 func TestMachineNeverGetsASecondInstance(t *testing.T) {
 	s := start(t)
 	s.cluster()
-	owner, machine := s.blueprint().Machine("node")
-	s.create(machine, owner)
-	s.awaitReady(machine)
+	owner, machine := s.runningMachine()
 	server := &v1alpha1.OpenStackServer{ObjectMeta: s.meta("node")}
 
 	s.edit(server, func() { server.OwnerReferences = nil })
@@ -174,9 +190,7 @@ func TestMachineLeavesAServerOfItsNameAlone(t *testing.T) {
 func TestMachineFollowsItsClustersCredentialsAndOutlivesTheCluster(t *testing.T) {
 	s := start(t)
 	cluster, infrastructure := s.cluster()
-	owner, machine := s.blueprint().Machine("node")
-	s.create(machine, owner)
-	s.awaitReady(machine)
+	owner, machine := s.runningMachine()
 
 	s.setSecret("rotated", map[string]string{"clouds.yaml": s.cloud.CloudsYAML(s.tap.AuthURL())})
 	s.edit(infrastructure, func() { infrastructure.Spec.OpenStack.IdentityRef.Name = "rotated" })
@@ -189,9 +203,7 @@ func TestMachineFollowsItsClustersCredentialsAndOutlivesTheCluster(t *testing.T)
 	s.killManager()
 	s.edit(cluster, func() { cluster.Spec.Paused = new(true) })
 	for _, lost := range []reconcile.Object{owner, cluster} {
-		s.await(lost, func(g Gomega) {
-			g.Expect(meta.IsStatusConditionTrue(lost.GetConditions(), clusterv1.PausedCondition)).To(BeTrue())
-		})
+		s.awaitPaused(lost)
 		s.startDeleting(lost)
 		s.edit(lost, func() { lost.SetFinalizers(nil) })
 	}
@@ -203,20 +215,14 @@ func TestMachineFollowsItsClustersCredentialsAndOutlivesTheCluster(t *testing.T)
 func TestPauseStopsEveryKind(t *testing.T) {
 	s := start(t)
 	cluster, infrastructure := s.cluster()
-	owner, machine := s.blueprint().Machine("node")
-	s.create(machine, owner)
-	s.awaitReady(machine)
+	_, machine := s.runningMachine()
 	server, standalone := &v1alpha1.OpenStackServer{ObjectMeta: s.meta("node")}, s.running("standalone")
 	s.running("keeps-the-polls-going")
 	writes := len(s.tap.Requests(tap.Writes))
 
 	s.edit(cluster, func() { cluster.Spec.Paused = new(true) })
 	s.annotate(standalone, clusterv1.PausedAnnotation, "true")
-	for _, object := range []reconcile.Object{infrastructure, machine, server, standalone} {
-		s.await(object, func(g Gomega) {
-			g.Expect(meta.IsStatusConditionTrue(object.GetConditions(), clusterv1.PausedCondition)).To(BeTrue())
-		})
-	}
+	s.awaitPaused(infrastructure, machine, server, standalone)
 	s.edit(server, func() { server.Spec.Power = v1alpha1.PowerStopped })
 	s.startDeleting(standalone)
 	s.awaitPolls(2)

@@ -29,9 +29,7 @@ func TestServersWorkWithoutClusterAPIWhichMayComeLater(t *testing.T) {
 
 	s.Expect(management.StartClusterAPI(s.ctx)).To(Succeed())
 	s.cluster()
-	owner, machine := s.blueprint().Machine("node")
-	s.create(machine, owner)
-	s.awaitReady(machine)
+	s.runningMachine()
 }
 
 func TestManagerKeepsToItsNamespaceOrItsFilter(t *testing.T) {

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"encoding/pem"
 	"io"
-	"net"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
@@ -39,14 +38,12 @@ type Tap struct {
 	rules    []*rule
 }
 
-// Options say where a tap listens.
+// Options say how a tap listens.
 type Options struct {
-	// IP defaults to loopback.
-	IP  string
 	TLS bool
 }
 
-// Start serves a tap for the cloud whose Keystone has the given plain HTTP address.
+// Start serves a tap on loopback for the cloud whose Keystone has the given plain HTTP address.
 func Start(authURL string, options Options) (*Tap, error) {
 	keystone, err := url.Parse(authURL)
 	if err != nil {
@@ -58,12 +55,6 @@ func Start(authURL string, options Options) (*Tap, error) {
 		upstream: &http.Transport{DisableKeepAlives: true}, closing: make(chan struct{}),
 	}
 	t.server = httptest.NewUnstartedServer(http.HandlerFunc(t.serve))
-	if options.IP != "" {
-		_ = t.server.Listener.Close()
-		if t.server.Listener, err = net.Listen("tcp", net.JoinHostPort(options.IP, "0")); err != nil { //nolint:noctx // Binding does not wait.
-			return nil, err
-		}
-	}
 	if options.TLS {
 		t.server.StartTLS()
 	} else {
