@@ -1,6 +1,8 @@
 VERSION ?= v0.1.0
 REGISTRY ?= localhost
 ARCH ?= $(shell go env GOARCH)
+# The images to build from Debian's packages, beside the manager's.
+RECIPES ?= ironic keepalived ramdisk
 
 # One setting for the product and the tools, so that they share Go's build cache.
 export CGO_ENABLED := 0
@@ -20,7 +22,7 @@ help: ## List the targets.
 
 build: ## Build bin/manager, bin/ironstack and bin/sandbox.
 	@bash -c 'set -o pipefail; . hack/lib.sh; say building bin/; \
-		go_build -C . -ldflags "-X github.com/ironstack/ironstack/pkg/version.release=$(VERSION)" -o bin/ ./cmd/...'
+		go_build -C . -ldflags "-X github.com/ironstack/ironstack/pkg/version.release=$(VERSION)" -o bin/ ./cmd/{manager,ironstack,sandbox}'
 
 assets:
 	@hack/assets.sh >/dev/null
@@ -47,8 +49,9 @@ verify: ## Lint, vet, and check that generated files are up to date.
 generate: ## Write the deep copies, CRDs, RBAC and API reference.
 	hack/generate.sh
 
-release: ## Fill dist/ with a clusterctl repository and the image. Takes VERSION=, REGISTRY= and ARCH=.
-	@hack/release.sh '$(VERSION)' '$(REGISTRY)' '$(ARCH)'
+release: ## Fill dist/ with a clusterctl repository and the images. Takes VERSION=, REGISTRY=, ARCH= and RECIPES=.
+	@hack/release.sh '$(VERSION)' '$(REGISTRY)' '$(ARCH)' $(RECIPES)
 
-push: release ## Send the image to REGISTRY.
-	packer=$$(hack/tool.sh image) && "$$packer" push dist/images/ironstack.tar '$(REGISTRY)/ironstack:$(VERSION)'
+push: release ## Send the images to REGISTRY.
+	packer=$$(hack/tool.sh image) && for name in ironstack $(RECIPES:%=ironstack-%); do \
+		"$$packer" push dist/images/$$name.tar '$(REGISTRY)'/$$name:'$(VERSION)' || exit; done

@@ -4,9 +4,11 @@ labels:
 - pairs:
     cluster.x-k8s.io/provider: infrastructure-ironstack
 resources:
+- crd/ironstack.cluster.x-k8s.io_ironics.yaml
 - crd/ironstack.cluster.x-k8s.io_ironstackclusters.yaml
 - crd/ironstack.cluster.x-k8s.io_ironstackmachines.yaml
 - crd/ironstack.cluster.x-k8s.io_ironstackmachinetemplates.yaml
+- crd/ironstack.cluster.x-k8s.io_keepalivedgroups.yaml
 - crd/ironstack.cluster.x-k8s.io_openstackservers.yaml
 - manager/manager.yaml
 - policy/templates.yaml

@@ -7,6 +7,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
@@ -18,10 +19,14 @@ import (
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/controllers/cluster"
 	"github.com/ironstack/ironstack/controllers/credentials"
+	"github.com/ironstack/ironstack/controllers/ironic"
+	"github.com/ironstack/ironstack/controllers/keepalived"
 	"github.com/ironstack/ironstack/controllers/machine"
 	"github.com/ironstack/ironstack/controllers/server/openstack"
 	"github.com/ironstack/ironstack/controllers/template"
+	"github.com/ironstack/ironstack/controllers/vips"
 	"github.com/ironstack/ironstack/pkg/reconcile"
+	"github.com/ironstack/ironstack/pkg/workload"
 )
 
 // NewScheme returns the kinds that the controllers use.
@@ -31,14 +36,32 @@ func NewScheme() *runtime.Scheme {
 	return scheme
 }
 
-// CacheOptions returns the cache that the controllers expect, for one namespace or, with none given, for all.
-func CacheOptions(namespace string) cache.Options {
+// Options say what a manager acts on, and what it deploys.
+type Options struct {
+	// Namespace, if set, is the only one to watch. Such a manager serves no KeepalivedGroup.
+	Namespace string
+	// WatchFilter, if set, is the value of the watch-filter label on the objects to act on.
+	WatchFilter string
+	// KeepalivedNamespace is where the pods of KeepalivedGroups run.
+	KeepalivedNamespace string
+	Images              workload.Images
+}
+
+// Cache returns the cache that the controllers expect. Of the kinds that they deploy, it holds only their own objects.
+func (o Options) Cache() cache.Options {
 	options := cache.Options{
 		DefaultTransform: cache.TransformStripManagedFields(),
 		ByObject:         map[client.Object]cache.ByObject{&corev1.Secret{}: {Transform: stripSecret}},
 	}
-	if namespace != "" {
-		options.DefaultNamespaces = map[string]cache.Config{namespace: {}}
+	ours := labels.SelectorFromSet(labels.Set{v1alpha1.ManagedByLabel: v1alpha1.ManagedBy})
+	for _, kind := range ironic.Deployed() {
+		options.ByObject[kind] = cache.ByObject{Label: ours}
+	}
+	for _, kind := range keepalived.Deployed() {
+		options.ByObject[kind] = cache.ByObject{Label: ours, Namespaces: map[string]cache.Config{o.KeepalivedNamespace: {}}}
+	}
+	if o.Namespace != "" {
+		options.DefaultNamespaces = map[string]cache.Config{o.Namespace: {}}
 	}
 	return options
 }
@@ -55,22 +78,26 @@ func stripSecret(object any) (any, error) {
 
 // +kubebuilder:rbac:groups=events.k8s.io,resources=events,verbs=create;patch
 
-// Setup adds all controllers to a manager. With a watch filter they act only on objects that have it as their label.
-func Setup(ctx context.Context, manager ctrl.Manager, watchFilter string) error {
+// Setup adds all controllers to a manager.
+func Setup(ctx context.Context, manager ctrl.Manager, options Options) error {
 	clusterAPI, err := reconcile.NewClusterAPI(manager)
 	if err != nil {
 		return err
 	}
 	shared := reconcile.Shared{
 		Client: manager.GetClient(), Live: manager.GetAPIReader(), Events: manager.GetEventRecorder("ironstack"),
-		ClusterAPI: clusterAPI, WatchFilter: watchFilter,
+		ClusterAPI: clusterAPI, WatchFilter: options.WatchFilter,
 	}
-	connector := credentials.NewConnector(shared)
+	connector, registry := credentials.NewConnector(shared), &vips.Registry{Shared: shared}
 	cluster.Setup(manager, shared, connector)
 	template.Setup(manager, shared)
-	return errors.Join(
+	if options.Namespace == "" {
+		err = keepalived.Setup(manager, shared, registry, options.KeepalivedNamespace, options.Images.Keepalived)
+	}
+	return errors.Join(err,
 		connector.Setup(ctx, manager),
 		openstack.Setup(ctx, manager, shared, connector),
 		machine.Setup(ctx, manager, shared),
+		ironic.Setup(manager, shared, connector, registry, options.Images),
 	)
 }

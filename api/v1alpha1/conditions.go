@@ -3,6 +3,16 @@ package v1alpha1
 // ReadyCondition is on every kind. When it is not true, its reason and message say what is awaited.
 const ReadyCondition = "Ready"
 
+// Conditions of one kind.
+const (
+	// AvailableCondition says whether an Ironic's API lists a driver, whatever becomes of the latest change.
+	AvailableCondition = "Available"
+	// ServicesAcceptedCondition says whether a group announces all that its Services ask for.
+	ServicesAcceptedCondition = "ServicesAccepted"
+	// AcceptedCondition says the same on each of those Services.
+	AcceptedCondition = Group + "/Accepted"
+)
+
 // Reasons of the Ready condition, on any kind.
 const (
 	ReasonReady         = "Ready"
@@ -56,4 +66,44 @@ const (
 	ReasonIncompleteSpec          = "IncompleteSpec"
 	ReasonServerTaken             = "ServerTaken"
 	ReasonServerGone              = "ServerGone"
+)
+
+// Reasons of what is deployed: an Ironic or a KeepalivedGroup.
+const (
+	ReasonInvalidSpec  = "InvalidSpec"
+	ReasonNameTaken    = "NameTaken"
+	ReasonPodsNotReady = "PodsNotReady"
+	ReasonPodsFailing  = "PodsFailing"
+)
+
+// Reasons of an Ironic.
+const (
+	ReasonAvailable         = "Available"
+	ReasonSecretNotFound    = "SecretNotFound"
+	ReasonInvalidSecret     = "InvalidSecret"
+	ReasonWaitingForAddress = "WaitingForAddress"
+	ReasonMigrating         = "Migrating"
+	ReasonMigrationFailed   = "MigrationFailed"
+	ReasonDowngradeRefused  = "DowngradeRefused"
+	ReasonNoDrivers         = "NoDrivers"
+)
+
+// Reasons that concern an address, on an Ironic, a group or a Service.
+const (
+	ReasonAccepted             = "Accepted"
+	ReasonGroupNotFound        = "GroupNotFound"
+	ReasonNamespaceNotAdmitted = "NamespaceNotAdmitted"
+	ReasonNoAddress            = "NoAddress"
+	ReasonInvalidAddress       = "InvalidAddress"
+	ReasonAddressNotAllowed    = "AddressNotAllowed"
+	ReasonAddressInUse         = "AddressInUse"
+	ReasonPoolExhausted        = "PoolExhausted"
+	ReasonRouterIDInUse        = "RouterIDInUse"
+	ReasonNoFreeRouterID       = "NoFreeRouterID"
+)
+
+// Reasons of a KeepalivedGroup.
+const (
+	ReasonNoNodes       = "NoNodes"
+	ReasonConfigRefused = "ConfigRefused"
 )

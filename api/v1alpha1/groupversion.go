@@ -23,6 +23,8 @@ func AddToScheme(scheme *runtime.Scheme) error {
 		&IronstackMachine{}, &IronstackMachineList{},
 		&IronstackMachineTemplate{}, &IronstackMachineTemplateList{},
 		&IronstackCluster{}, &IronstackClusterList{},
+		&Ironic{}, &IronicList{},
+		&KeepalivedGroup{}, &KeepalivedGroupList{},
 	)
 	metav1.AddToGroupVersion(scheme, GroupVersion)
 	return nil

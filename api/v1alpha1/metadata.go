@@ -8,6 +8,21 @@ const (
 	InUseFinalizer = Group + "/in-use"
 )
 
+// Labels on what is deployed.
+const (
+	// ManagedByLabel has the value ManagedBy on every object that the provider deploys.
+	ManagedByLabel = "app.kubernetes.io/managed-by"
+	ManagedBy      = "ironstack"
+	// IronicLabel names the Ironic that an object belongs to.
+	IronicLabel = Group + "/ironic"
+	// KeepalivedGroupLabel names the KeepalivedGroup that an object belongs to.
+	KeepalivedGroupLabel = Group + "/keepalived-group"
+	// ComponentLabel says which part of an Ironic or a group an object is.
+	ComponentLabel = "app.kubernetes.io/component"
+	// ConductorGroupLabel is the group of a conductor.
+	ConductorGroupLabel = Group + "/conductor-group"
+)
+
 // Annotations that users set.
 const (
 	// AbandonAnnotation, set to "true" on an object that is being deleted, gives up its clean-up.
@@ -21,7 +36,7 @@ const (
 	IDAnnotation = Group + "/id"
 	// MarkAnnotation is the hash of the identity, the namespace and the name, which the object's cloud resources carry.
 	MarkAnnotation = Group + "/mark"
-	// ProjectAnnotation is the ID of the OpenStack project that holds a server's resources.
+	// ProjectAnnotation is the ID of the OpenStack project that holds a server's resources, or an Ironic's service user.
 	ProjectAnnotation = Group + "/project-id"
 	// RegionAnnotation is the OpenStack region that holds a server's resources.
 	RegionAnnotation = Group + "/region"
@@ -33,6 +48,11 @@ const (
 	PortsAnnotation = Group + "/port-ids"
 	// VolumesAnnotation lists, with commas, the IDs of the volumes made for a server's instance.
 	VolumesAnnotation = Group + "/volume-ids"
+	// VIPsAnnotation has a line for each address that an object has claimed: the address, its router ID and,
+	// for a group, the Service and whether the group assigned it.
+	VIPsAnnotation = Group + "/vips"
+	// SchemaReleaseAnnotation is the release of Ironic that last upgraded an Ironic's database.
+	SchemaReleaseAnnotation = Group + "/schema-release"
 	// MachineAnnotation names the IronstackMachine that holds a server.
 	MachineAnnotation = Group + "/machine"
 	// CreatedByAnnotation is the kind and name of the object that made a server and will delete it.

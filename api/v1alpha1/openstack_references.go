@@ -156,12 +156,6 @@ type SubnetFilter struct {
 	IPv6RAMode string `json:"ipv6RAMode,omitempty"`
 }
 
-// IPAddress is an IPv4 or IPv6 address.
-//
-// +kubebuilder:validation:MaxLength=45
-// +kubebuilder:validation:XValidation:rule="isIP(self)",message="must be an IP address"
-type IPAddress string
-
 // ImageParam refers to one image.
 //
 // +kubebuilder:validation:XValidation:rule="!has(self.imageRef)",message="imageRef needs the OpenStack Resource Controller, which Ironstack does not use: set id or filter",fieldPath=".imageRef"

@@ -24,16 +24,22 @@ import (
 )
 
 type options struct {
-	namespace, watchFilter, healthAddress, leaseNamespace string
-	leaderElect, version                                  bool
-	diagnostics                                           flags.ManagerOptions
-	logs                                                  *logs.Options
+	controllers.Options
+	healthAddress, leaseNamespace string
+	leaderElect, version          bool
+	diagnostics                   flags.ManagerOptions
+	logs                          *logs.Options
 }
 
 func main() {
 	o := options{logs: logs.NewOptions()}
-	pflag.StringVar(&o.namespace, "namespace", "", "The only namespace to watch. The default is all.")
-	pflag.StringVar(&o.watchFilter, "watch-filter", "", "Act only on objects whose label cluster.x-k8s.io/watch-filter has this value.")
+	pflag.StringVar(&o.Namespace, "namespace", "", "The only namespace to watch. The default is all.")
+	pflag.StringVar(&o.WatchFilter, "watch-filter", "", "Act only on objects whose label cluster.x-k8s.io/watch-filter has this value.")
+	pflag.StringVar(&o.KeepalivedNamespace, "keepalived-namespace", "ironstack-system", "The namespace for the pods of KeepalivedGroups.")
+	image := func(name string) string { return "localhost/ironstack-" + name + ":" + version.String() }
+	pflag.StringVar(&o.Images.Ironic, "ironic-image", image("ironic"), "The default image of Ironic, dnsmasq and the image server.")
+	pflag.StringVar(&o.Images.Keepalived, "keepalived-image", image("keepalived"), "The default image of keepalived.")
+	pflag.StringVar(&o.Images.Ramdisk, "ramdisk-image", image("ramdisk"), "The image with the default agent ramdisk.")
 	pflag.StringVar(&o.healthAddress, "health-addr", ":9440", "The address of /healthz and /readyz, or 0 for none.")
 	pflag.BoolVar(&o.leaderElect, "leader-elect", false, "Act only while holding the lease. Needed with several replicas.")
 	pflag.StringVar(&o.leaseNamespace, "leader-elect-namespace", "", "The namespace of the lease. The default is the pod's.")
@@ -70,7 +76,7 @@ func run(o options) error {
 	}
 	manager, err := ctrl.NewManager(config, ctrl.Options{
 		Scheme:                  controllers.NewScheme(),
-		Cache:                   controllers.CacheOptions(o.namespace),
+		Cache:                   o.Cache(),
 		Metrics:                 *metrics,
 		HealthProbeBindAddress:  o.healthAddress,
 		LeaderElection:          o.leaderElect,
@@ -84,7 +90,7 @@ func run(o options) error {
 	}
 	ctx := ctrl.SetupSignalHandler()
 	if err := errors.Join(
-		controllers.Setup(ctx, manager, o.watchFilter),
+		controllers.Setup(ctx, manager, o.Options),
 		manager.AddHealthzCheck("ping", healthz.Ping),
 		manager.AddReadyzCheck("cache", func(request *http.Request) error {
 			if !manager.GetCache().WaitForCacheSync(request.Context()) {
@@ -101,8 +107,8 @@ func run(o options) error {
 
 // leaseName lets managers with different shares of the objects run side by side.
 func leaseName(o options) string {
-	if o.namespace == "" && o.watchFilter == "" {
+	if o.Namespace == "" && o.WatchFilter == "" {
 		return "ironstack"
 	}
-	return fmt.Sprintf("ironstack-%.8x", sha256.Sum256([]byte(o.namespace+"/"+o.watchFilter)))
+	return fmt.Sprintf("ironstack-%.8x", sha256.Sum256([]byte(o.Namespace+"/"+o.WatchFilter)))
 }

@@ -3,7 +3,8 @@ kind: Namespace
 metadata:
   name: ironstack-system
   labels:
-    pod-security.kubernetes.io/enforce: restricted
+    # The pods of KeepalivedGroups run here, on the host's network. The manager itself meets the level restricted.
+    pod-security.kubernetes.io/enforce: privileged
 ---
 apiVersion: apps/v1
 kind: Deployment
@@ -46,7 +47,11 @@ spec:
         image: ironstack
         imagePullPolicy: IfNotPresent
         command: [/manager]
-        args: [--leader-elect]
+        args:
+        - --leader-elect
+        - --keepalived-namespace=$(POD_NAMESPACE)
+        env:
+        - {name: POD_NAMESPACE, valueFrom: {fieldRef: {fieldPath: metadata.namespace}}}
         ports:
         - {name: metrics, containerPort: 8443}
         - {name: healthz, containerPort: 9440}

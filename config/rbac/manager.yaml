@@ -29,3 +29,24 @@ metadata:
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: ironstack-leader-election}
 subjects:
 - {kind: ServiceAccount, name: ironstack-manager, namespace: ironstack-system}
+---
+# What a KeepalivedGroup is made of. The manager can give its pods only rights that it has itself.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: ironstack-keepalived-groups
+  namespace: ironstack-system
+rules:
+- {apiGroups: [""], resources: [configmaps], verbs: [get, list, watch, create, update, patch, delete]}
+- {apiGroups: [""], resources: [serviceaccounts], verbs: &keep [get, list, watch, create, update, delete]}
+- {apiGroups: [apps], resources: [daemonsets], verbs: *keep}
+- {apiGroups: [rbac.authorization.k8s.io], resources: [roles, rolebindings], verbs: *keep}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: ironstack-keepalived-groups
+  namespace: ironstack-system
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: ironstack-keepalived-groups}
+subjects:
+- {kind: ServiceAccount, name: ironstack-manager, namespace: ironstack-system}

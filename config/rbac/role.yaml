@@ -7,11 +7,51 @@ rules:
 - apiGroups:
   - ""
   resources:
+  - namespaces
+  - pods
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - ""
+  resources:
   - secrets
   verbs:
+  - create
+  - delete
   - get
   - list
   - patch
+  - update
+  - watch
+- apiGroups:
+  - ""
+  resources:
+  - services
+  verbs:
+  - create
+  - delete
+  - get
+  - list
+  - update
+  - watch
+- apiGroups:
+  - ""
+  resources:
+  - services/status
+  verbs:
+  - patch
+- apiGroups:
+  - apps
+  resources:
+  - deployments
+  - statefulsets
+  verbs:
+  - create
+  - delete
+  - get
+  - list
+  - update
   - watch
 - apiGroups:
   - authentication.k8s.io
@@ -26,12 +66,29 @@ rules:
   verbs:
   - create
 - apiGroups:
+  - batch
+  resources:
+  - jobs
+  verbs:
+  - create
+  - delete
+  - get
+  - list
+  - watch
+- apiGroups:
   - cluster.x-k8s.io
   resources:
   - clusters
   - machines
   verbs:
   - get
+  - list
+  - watch
+- apiGroups:
+  - discovery.k8s.io
+  resources:
+  - endpointslices
+  verbs:
   - list
   - watch
 - apiGroups:
@@ -44,29 +101,33 @@ rules:
 - apiGroups:
   - ironstack.cluster.x-k8s.io
   resources:
-  - ironstackclusters
-  - ironstackmachinetemplates
+  - ironics
+  - ironstackmachines
+  - keepalivedgroups
   verbs:
   - get
   - list
+  - patch
   - watch
 - apiGroups:
   - ironstack.cluster.x-k8s.io
   resources:
+  - ironics/status
   - ironstackclusters/status
   - ironstackmachines/status
   - ironstackmachinetemplates/status
+  - keepalivedgroups/status
   - openstackservers/status
   verbs:
   - patch
 - apiGroups:
   - ironstack.cluster.x-k8s.io
   resources:
-  - ironstackmachines
+  - ironstackclusters
+  - ironstackmachinetemplates
   verbs:
   - get
   - list
-  - patch
   - watch
 - apiGroups:
   - ironstack.cluster.x-k8s.io

@@ -35,7 +35,13 @@ type secret struct {
 	mu      sync.Mutex
 	version string
 	data    map[string][]byte
-	parsed  map[v1alpha1.OpenStackIdentityReference]parsed
+	parsed  map[reading]parsed
+}
+
+// reading is one use of a Secret.
+type reading struct {
+	ref       v1alpha1.OpenStackIdentityReference
+	forIronic bool
 }
 
 type parsed struct {
@@ -55,7 +61,7 @@ func SecretMetadata() *metav1.PartialObjectMetadata {
 
 // Connect returns the holder's session, once that has a current view of the project. It makes no call to the cloud.
 func (c *Connector) Connect(ctx context.Context, holder openstack.Holder, ref v1alpha1.OpenStackIdentityReference, wake func()) (*openstack.Session, reconcile.Outcome) {
-	found := c.credentials(ctx, client.ObjectKey{Namespace: holder.Namespace, Name: string(ref.Name)}, ref)
+	found := c.credentials(ctx, holder.Namespace, reading{ref: ref})
 	if !found.outcome.IsDone() {
 		c.pool.Release(holder)
 		return nil, found.outcome
@@ -70,18 +76,30 @@ func (c *Connector) Connect(ctx context.Context, holder openstack.Holder, ref v1
 // Disconnect lets go of the holder's session.
 func (c *Connector) Disconnect(holder openstack.Holder) { c.pool.Release(holder) }
 
-func (c *Connector) credentials(ctx context.Context, key client.ObjectKey, ref v1alpha1.OpenStackIdentityReference) parsed {
-	metadata := SecretMetadata()
+// Read returns a cloud's credentials, for a caller that needs no session.
+func (c *Connector) Read(ctx context.Context, namespace string, ref v1alpha1.OpenStackIdentityReference) (openstack.Credentials, reconcile.Outcome) {
+	found := c.credentials(ctx, namespace, reading{ref: ref})
+	return found.credentials, found.outcome
+}
+
+// ReadIronic returns the credentials of an Ironic, which may have no Keystone.
+func (c *Connector) ReadIronic(ctx context.Context, namespace string, ref v1alpha1.OpenStackIdentityReference) (openstack.Credentials, reconcile.Outcome) {
+	found := c.credentials(ctx, namespace, reading{ref: ref, forIronic: true})
+	return found.credentials, found.outcome
+}
+
+func (c *Connector) credentials(ctx context.Context, namespace string, use reading) parsed {
+	key, metadata := client.ObjectKey{Namespace: namespace, Name: string(use.ref.Name)}, SecretMetadata()
 	err := c.Client.Get(ctx, key, metadata)
 	if err == nil {
 		known := c.entry(key)
 		known.mu.Lock()
 		defer known.mu.Unlock()
 		if err = c.refresh(ctx, key, known, metadata.ResourceVersion); err == nil {
-			if _, found := known.parsed[ref]; !found {
-				known.parsed[ref] = parse(known.data, ref)
+			if _, found := known.parsed[use]; !found {
+				known.parsed[use] = parse(known.data, use)
 			}
-			return known.parsed[ref]
+			return known.parsed[use]
 		}
 	}
 	if apierrors.IsNotFound(err) {
@@ -119,11 +137,15 @@ func (c *Connector) refresh(ctx context.Context, key client.ObjectKey, known *se
 			return err
 		}
 	}
-	known.version, known.data, known.parsed = version, live.Data, map[v1alpha1.OpenStackIdentityReference]parsed{}
+	known.version, known.data, known.parsed = version, live.Data, map[reading]parsed{}
 	return nil
 }
 
-func parse(data map[string][]byte, ref v1alpha1.OpenStackIdentityReference) parsed {
+func parse(data map[string][]byte, use reading) parsed {
+	ref, read := use.ref, openstack.ParseCredentials
+	if use.forIronic {
+		read = openstack.ParseIronicCredentials
+	}
 	invalid := func(problem string) parsed {
 		return parsed{outcome: reconcile.Blocked(v1alpha1.ReasonInvalidCredentials, "Secret %s: %s", ref.Name, problem)}
 	}
@@ -140,7 +162,7 @@ func parse(data map[string][]byte, ref v1alpha1.OpenStackIdentityReference) pars
 	if source.CloudsYAML == nil {
 		return invalid("the key clouds.yaml is missing or empty; it has the keys [" + strings.Join(slices.Sorted(maps.Keys(data)), ", ") + "]")
 	}
-	credentials, err := openstack.ParseCredentials(source)
+	credentials, err := read(source)
 	if err != nil {
 		return invalid(err.Error())
 	}
@@ -164,6 +186,8 @@ func Explain(err error) reconcile.Outcome {
 		return reconcile.Blocked(v1alpha1.ReasonReferenceAmbiguous, "%v", err)
 	case openstack.OverQuota:
 		return reconcile.Blocked(v1alpha1.ReasonQuotaExceeded, "%v", err)
+	case openstack.Foreign:
+		return reconcile.Blocked(v1alpha1.ReasonNameTaken, "%v", err)
 	case openstack.Conflict, openstack.Refused:
 		return reconcile.Blocked(v1alpha1.ReasonRequestRefused, "%v", err)
 	}

@@ -16,6 +16,8 @@ const (
 	network
 	image
 	blockStorage
+	bareMetal
+	identity
 	serviceCount
 )
 
@@ -24,6 +26,8 @@ const (
 	novaMicroversion = "2.60"
 	// cinderMicroversion is Ocata: attachments.
 	cinderMicroversion = "3.27"
+	// ironicMicroversion is Antelope: sharding, and the inventory of a node.
+	ironicMicroversion = "1.82"
 )
 
 var services = [serviceCount]struct {
@@ -34,6 +38,8 @@ var services = [serviceCount]struct {
 	network:      {name: "Neutron", version: "v2.0", types: []string{"network"}},
 	image:        {name: "Glance", version: "v2", types: []string{"image"}},
 	blockStorage: {name: "Cinder", version: "v3", microversion: cinderMicroversion, types: []string{"block-storage", "volumev3", "volume", "block-store"}},
+	bareMetal:    {name: "Ironic", version: "v1", microversion: ironicMicroversion, types: []string{"baremetal"}},
+	identity:     {name: "Keystone", version: "v3", types: []string{"identity"}},
 }
 
 type catalog []struct {

@@ -24,6 +24,7 @@ type Source struct {
 
 // Credentials say how to reach one project in one region. Equal credentials share a session.
 type Credentials struct {
+	// authURL is empty for an Ironic that has no Keystone.
 	authURL   string
 	login     login
 	region    string
@@ -34,6 +35,17 @@ type Credentials struct {
 
 // String keeps secrets out of logs.
 func (c Credentials) String() string { return "credentials for " + c.authURL }
+
+// Keystone is what a service needs to check the tokens of the same cloud.
+type Keystone struct {
+	AuthURL, Region, Interface, CACert string
+	Insecure                           bool
+}
+
+// Keystone returns the part of the credentials that is no secret.
+func (c Credentials) Keystone() Keystone {
+	return Keystone{strings.TrimSuffix(c.authURL, "/"), c.region, c.endpoints[identity].visibility, c.caCert, c.insecure}
+}
 
 // login is who logs in to what. An application credential takes the place of the password and the project.
 type login struct {
@@ -57,18 +69,33 @@ type endpointChoice struct {
 }
 
 // ParseCredentials reads one entry of a clouds.yaml. It opens no path that the file names.
-func ParseCredentials(source Source) (Credentials, error) {
+func ParseCredentials(source Source) (Credentials, error) { return parseEntry(source, false) }
+
+// ParseIronicCredentials also reads an entry for an Ironic that has no Keystone.
+func ParseIronicCredentials(source Source) (Credentials, error) { return parseEntry(source, true) }
+
+func parseEntry(source Source, forIronic bool) (Credentials, error) {
 	cloud, err := findEntry(source)
 	if err != nil {
 		return Credentials{}, err
 	}
 	r := &reader{entry: cloud}
 	c := Credentials{region: r.selectRegion(source.Region)}
-	c.login = r.login()
-	c.authURL = r.authURL()
+	standalone := forIronic && slices.Contains([]string{"none", "noauth", httpBasic}, r.authType())
+	if standalone {
+		c.login = r.basicLogin()
+	} else {
+		c.login = r.login()
+		c.authURL = r.authURL()
+	}
 	c.insecure = !r.flag("verify", true) || r.flag("insecure", false)
 	for s := range serviceCount {
 		c.endpoints[s] = r.endpointChoice(s)
+	}
+	if address := &c.endpoints[bareMetal].override; standalone && *address == "" {
+		if *address = r.url("endpoint_override", "endpoint"); *address == "" {
+			r.fail("endpoint is missing: without Keystone there is no catalog to find Ironic in")
+		}
 	}
 	if r.err != nil {
 		return Credentials{}, fmt.Errorf("cloud %q: %w", source.Cloud, r.err)
@@ -103,6 +130,22 @@ func findEntry(source Source) (entry, error) {
 	return cloud, nil
 }
 
+const httpBasic = "http_basic"
+
+func (r *reader) authType() string { return strings.ToLower(r.text("auth_type")) }
+
+// basicLogin is empty for an Ironic that asks for none.
+func (r *reader) basicLogin() login {
+	if r.authType() != httpBasic {
+		return login{}
+	}
+	l := login{user: named{Name: r.text("username")}, password: r.text("password")}
+	if l.user.Name == "" || l.password == "" {
+		r.fail("auth_type http_basic needs auth.username and auth.password")
+	}
+	return l
+}
+
 func (r *reader) login() login {
 	domain := named{r.text("domain_id", "default_domain", "default_domain_id"), r.text("domain_name", "default_domain_name")}
 	if r.text("domain_name") != "" {
@@ -121,7 +164,7 @@ func (r *reader) login() login {
 	l.userDomain = cmp.Or(l.userDomain, domain, l.projectDomain, named{ID: "default"})
 	l.projectDomain = cmp.Or(l.projectDomain, domain, l.userDomain)
 
-	switch authType := strings.ToLower(r.text("auth_type")); {
+	switch authType := r.authType(); {
 	case authType == "v3applicationcredential" || authType == "" && l.application != named{}:
 		r.checkApplicationCredential(l)
 	case authType == "" || authType == "password" || authType == "v3password":

@@ -39,6 +39,8 @@ const (
 	Conflict
 	// Refused is any other rejection.
 	Refused
+	// Foreign means that a name that we need is that of a resource without our mark.
+	Foreign
 )
 
 // Error is a failed call or look-up. Its message is fit for a condition: it holds no secret and no raw reply.

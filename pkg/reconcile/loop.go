@@ -122,7 +122,7 @@ func (l *Loop[T]) visit(ctx context.Context, pass *Pass[T]) (Outcome, error) {
 		if l.Suspend != nil {
 			l.Suspend(client.ObjectKeyFromObject(object))
 		}
-		pass.setCondition(clusterv1.PausedCondition, metav1.ConditionTrue, clusterv1.PausedReason, why)
+		pass.SetCondition(clusterv1.PausedCondition, metav1.ConditionTrue, clusterv1.PausedReason, why)
 		return Outcome{}, client.IgnoreNotFound(pass.saveStatus(ctx))
 	}
 
@@ -149,7 +149,7 @@ func (l *Loop[T]) visit(ctx context.Context, pass *Pass[T]) (Outcome, error) {
 	}
 
 	news := pass.report(outcome)
-	pass.setCondition(clusterv1.PausedCondition, metav1.ConditionFalse, clusterv1.NotPausedReason, "")
+	pass.SetCondition(clusterv1.PausedCondition, metav1.ConditionFalse, clusterv1.NotPausedReason, "")
 	if err = pass.saveStatus(ctx); err == nil {
 		pass.events = append(pass.events, news...)
 	}

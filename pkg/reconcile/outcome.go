@@ -80,16 +80,38 @@ func (o Outcome) Explained(more string) Outcome {
 // Reason returns the reason for the Ready condition.
 func (o Outcome) Reason() string { return o.reason }
 
-// Steps runs steps in order until one is not done. Of the retries that they ask for, the earliest counts.
+// Condition returns the outcome as a condition that is true, for the given reason, when it is done.
+func (o Outcome) Condition(reasonIfDone string) (status metav1.ConditionStatus, reason, message string) {
+	if o.IsDone() {
+		return metav1.ConditionTrue, reasonIfDone, ""
+	}
+	return o.status, o.reason, o.message
+}
+
+// WithWayOut adds to a deletion that is stuck how to end it.
+func (o Outcome) WithWayOut() Outcome {
+	if !o.warns {
+		return o
+	}
+	return o.Explained("; to give up the clean-up, set the annotation " + v1alpha1.AbandonAnnotation + "=true")
+}
+
+// Then returns the first of two outcomes that is not done. Of the retries that they ask for, the earliest counts.
+func (o Outcome) Then(next Outcome) Outcome {
+	if !o.stops {
+		o, next = next, o
+	}
+	if next.after > 0 && (o.after == 0 || next.after < o.after) {
+		o.after = next.after
+	}
+	return o
+}
+
+// Steps runs steps in order until one is not done.
 func Steps[S any](ctx context.Context, scope S, steps ...func(context.Context, S) Outcome) Outcome {
 	var outcome Outcome
 	for _, step := range steps {
-		earlier := outcome.after
-		outcome = step(ctx, scope)
-		if earlier > 0 && (outcome.after == 0 || earlier < outcome.after) {
-			outcome.after = earlier
-		}
-		if outcome.stops {
+		if outcome = outcome.Then(step(ctx, scope)); outcome.stops {
 			break
 		}
 	}

@@ -77,7 +77,8 @@ func Ready(object interface{ GetConditions() []metav1.Condition }) *metav1.Condi
 	return meta.FindStatusCondition(object.GetConditions(), v1alpha1.ReadyCondition)
 }
 
-func (p *Pass[T]) setCondition(kind string, status metav1.ConditionStatus, reason, message string) {
+// SetCondition sets a condition other than Ready, which the outcome of the pass becomes.
+func (p *Pass[T]) SetCondition(kind string, status metav1.ConditionStatus, reason, message string) {
 	const longestMessage = 8192
 	conditions := p.Object.GetConditions()
 	meta.SetStatusCondition(&conditions, metav1.Condition{
@@ -88,16 +89,14 @@ func (p *Pass[T]) setCondition(kind string, status metav1.ConditionStatus, reaso
 
 // report turns an outcome into the Ready condition, and returns the event for it if it is news.
 func (p *Pass[T]) report(outcome Outcome) (news []event) {
-	if outcome.IsDone() {
-		outcome.status, outcome.reason = metav1.ConditionTrue, v1alpha1.ReasonReady
-	}
+	outcome.status, outcome.reason, outcome.message = outcome.Condition(v1alpha1.ReasonReady)
 	if outcome.status == "" {
 		return nil
 	}
 	if before := Ready(p.Object); outcome.warns && (before == nil || before.Reason != outcome.reason) {
 		news = []event{{corev1.EventTypeWarning, outcome.reason, outcome.message}}
 	}
-	p.setCondition(v1alpha1.ReadyCondition, outcome.status, outcome.reason, outcome.message)
+	p.SetCondition(v1alpha1.ReadyCondition, outcome.status, outcome.reason, outcome.message)
 	return news
 }
 

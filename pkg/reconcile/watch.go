@@ -2,8 +2,10 @@ package reconcile
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	"k8s.io/apimachinery/pkg/api/equality"
@@ -13,6 +15,7 @@ import (
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller"
 	ctrlevent "sigs.k8s.io/controller-runtime/pkg/event"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
@@ -81,4 +84,41 @@ func (a *Alarm) Start(_ context.Context, queue workqueue.TypedRateLimitingInterf
 func (a *Alarm) For(object client.Object) func() {
 	request := ctrl.Request{NamespacedName: client.ObjectKeyFromObject(object)}
 	return func() { (*a.queue.Load()).Add(request) }
+}
+
+// LateWatches are a controller's watches of kinds that it needs only once it has an object.
+// A manager with no such object then caches none of them.
+type LateWatches struct {
+	Controller controller.Controller
+	Sources    []source.Source
+
+	once sync.Once
+	err  error
+}
+
+// Start starts the watches, the first time that it is called.
+func (w *LateWatches) Start() Outcome {
+	w.once.Do(func() {
+		for _, each := range w.Sources {
+			w.err = errors.Join(w.err, w.Controller.Watch(each))
+		}
+	})
+	if w.err != nil {
+		return Failed(w.err)
+	}
+	return Done()
+}
+
+// ByLabel wakes the object that a label names: one in the same namespace, or one that has none.
+func ByLabel(label string, namespaced bool) handler.EventHandler {
+	return handler.EnqueueRequestsFromMapFunc(func(_ context.Context, object client.Object) []ctrl.Request {
+		owner := client.ObjectKey{Name: object.GetLabels()[label]}
+		if owner.Name == "" {
+			return nil
+		}
+		if namespaced {
+			owner.Namespace = object.GetNamespace()
+		}
+		return []ctrl.Request{{NamespacedName: owner}}
+	})
 }

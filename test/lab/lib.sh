@@ -4,10 +4,12 @@
 LAB=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 . "$LAB/../../hack/lib.sh"
 
+COREDNS_VERSION=1.8.4
 STATE=$CACHE/lab/state
 KUBERNETES=$CACHE/lab/kubernetes-$KUBERNETES_VERSION
 SERVICES=10.96.0.0/16
 CLOUD_HOST=10
+COREDNS=$CACHE/lab/coredns-$COREDNS_VERSION
 
 netns() { echo "ironstack-lab$1"; }
 on() { nsenter --net="/run/netns/$(netns "$1")" "${@:2}"; }
@@ -35,6 +37,24 @@ add_host() {
 		[ $peer = "$n" ] || ip -n "$ns" route add "10.244.$peer.0/24" via "10.77.0.$peer"
 	done
 	on "$n" sysctl -qw net.ipv4.ip_forward=1 # belongs to that network namespace alone
+}
+
+# add_segment NAME NUMBER [bare]: adds the network 10.NUMBER.0.0/24 and fdNUMBER::/64, on the interface NAME of both nodes.
+# Its switch is a bridge on the cloud's host, which is also its client. Node N is on the port NAME-N. On a bare one the nodes have no address.
+add_segment() {
+	local switch host
+	switch=$(netns $CLOUD_HOST)
+	ip -n "$switch" link add "$1" address "02:77:00:00:$2:10" type bridge mcast_snooping 0
+	for host in 1 2; do
+		ip -n "$switch" link add "$1-$host" type veth peer name "$1" netns "$(netns $host)"
+		ip -n "$switch" link set "$1-$host" master "$1" up
+	done
+	for host in 1 2 $CLOUD_HOST; do
+		ip -n "$(netns "$host")" link set "$1" up
+		[ -z "${3:-}" ] || [ "$host" = $CLOUD_HOST ] || continue
+		ip -n "$(netns "$host")" addr add "10.$2.0.$host/24" dev "$1"
+		ip -n "$(netns "$host")" addr add "fd$2::$host/64" dev "$1" nodad
+	done
 }
 
 # spawn DIR HOST COMMAND...: starts the command as PID 1 of new namespaces, so that its end is the end of all it starts.

@@ -42,13 +42,13 @@ func (r *reconciler) finalize(ctx context.Context, pass *reconcile.Pass[*v1alpha
 	if leavesAtOnce(s) {
 		return reconcile.Done()
 	}
-	return withWayOut(reconcile.Steps(ctx, s,
+	return reconcile.Steps(ctx, s,
 		r.connect,
 		r.awaitReplies,
 		r.claim,
 		r.observe,
 		r.release,
-	))
+	).WithWayOut()
 }
 
 const (

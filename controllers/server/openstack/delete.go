@@ -38,14 +38,6 @@ func leavesAtOnce(s *scope) bool {
 	return true
 }
 
-// withWayOut adds to a deletion that is stuck how to end it.
-func withWayOut(outcome reconcile.Outcome) reconcile.Outcome {
-	if !outcome.IsBlocked() {
-		return outcome
-	}
-	return outcome.Explained("; to give up the clean-up, set the annotation " + v1alpha1.AbandonAnnotation + "=true")
-}
-
 // awaitReplies holds the deletion until no create request can still be on its way: afterwards nobody would sweep.
 func (r *reconciler) awaitReplies(_ context.Context, s *scope) reconcile.Outcome {
 	if left, _ := s.ledger.doubtLeft(); left > 0 && s.record.InstanceID == "" {

@@ -18,8 +18,16 @@ import (
 	"github.com/google/go-containerregistry/pkg/v1/types"
 )
 
-// imageOf returns an image that holds nothing but the binary, and runs it as an unprivileged user.
-func imageOf(binary, arch string) (v1.Image, error) {
+// imageOf returns an image with the binary on top of the given layers, which runs it as an unprivileged user.
+func imageOf(binary, arch string, below []string) (v1.Image, error) {
+	var layers []v1.Layer
+	for _, file := range below {
+		layer, err := tarball.LayerFromFile(file, tarball.WithMediaType(types.OCILayer))
+		if err != nil {
+			return nil, err
+		}
+		layers = append(layers, layer)
+	}
 	content, err := os.ReadFile(binary)
 	if err != nil {
 		return nil, err
@@ -46,12 +54,14 @@ func imageOf(binary, arch string) (v1.Image, error) {
 		OS:           "linux",
 		Architecture: arch,
 		RootFS:       v1.RootFS{Type: "layers"},
-		Config:       v1.Config{Entrypoint: []string{"/" + filepath.Base(binary)}, User: "65532:65532"},
+		Config: v1.Config{
+			Entrypoint: []string{"/" + filepath.Base(binary)}, User: "65532:65532", Env: []string{"PATH=/usr/sbin:/usr/bin"},
+		},
 	})
 	if err != nil {
 		return nil, err
 	}
-	return mutate.AppendLayers(base, layer)
+	return mutate.AppendLayers(base, append(layers, layer)...)
 }
 
 // writeArchive writes an OCI layout as a tar file, with the manifest.json that "docker load" looks for.

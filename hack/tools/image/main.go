@@ -21,8 +21,8 @@ func main() {
 
 func run(args []string) error {
 	switch {
-	case len(args) == 5 && args[0] == "build":
-		image, err := imageOf(args[3], args[4])
+	case len(args) >= 5 && args[0] == "build":
+		image, err := imageOf(args[3], args[4], args[5:])
 		if err != nil {
 			return err
 		}
@@ -30,7 +30,7 @@ func run(args []string) error {
 	case len(args) == 3 && args[0] == "push":
 		return push(args[1], args[2])
 	default:
-		return errors.New("usage: image build ARCHIVE NAME BINARY ARCH | image push ARCHIVE NAME")
+		return errors.New("usage: image build ARCHIVE NAME BINARY ARCH [LAYER...] | image push ARCHIVE NAME")
 	}
 }
 

@@ -46,6 +46,21 @@ init() {
 		--service-account-private-key-file sa.key --root-ca-file ca.crt \
 		--flex-volume-plugin-dir "$PWD/flex" >controller-manager.log 2>&1 &
 	kube-scheduler --kubeconfig kubeconfig --leader-elect=false --secure-port 0 >scheduler.log 2>&1 &
+	cat >Corefile <<-END
+		cluster.local {
+			bind $address
+			kubernetes {
+				kubeconfig $PWD/kubeconfig $cluster
+			}
+		}
+		. {
+			bind $address
+			template ANY ANY {
+				rcode NXDOMAIN
+			}
+		}
+	END
+	coredns -conf Corefile >coredns.log 2>&1 &
 	wait
 }
 

@@ -43,6 +43,8 @@ up() {
 		oomScoreAdj: 0
 		maxOpenFiles: $(ulimit -Hn)
 		resolvConf: ""
+		clusterDNS: [10.77.0.1]
+		clusterDomain: cluster.local
 		volumePluginDir: /var/lib/kubelet/flex
 		imageGCHighThresholdPercent: 100
 		evictionHard: {memory.available: "0%", nodefs.available: "0%", nodefs.inodesFree: "0%", imagefs.available: "0%"}

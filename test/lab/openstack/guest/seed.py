@@ -32,6 +32,7 @@ def catalog():
         for interface in ('public', 'internal'):
             create(f'{KEYSTONE}/endpoints', 'endpoint', service_id=service, interface=interface,
                    region_id='RegionOne', url=f'{HOST}:{where}')
+    create(f'{KEYSTONE}/projects', 'project', name='service', domain_id='default')
     # Nova calls Neutron and Cinder as admin, and some policies ask for the service role.
     roles = {role['name']: role['id'] for role in json.load(send('GET', f'{KEYSTONE}/roles'))['roles']}
     me = session['token']

@@ -1,0 +1,111 @@
+package ironic
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/controllers/credentials"
+	"github.com/ironstack/ironstack/pkg/openstack"
+	"github.com/ironstack/ironstack/pkg/reconcile"
+)
+
+const (
+	// recheck is how long a registration is trusted before it is compared with Keystone again.
+	recheck = 10 * time.Minute
+	// keystoneTimeout bounds all the calls of one pass.
+	keystoneTimeout = time.Minute
+)
+
+// registration is the last try at Keystone. It spares Keystone a round of calls at each event of a pod.
+type registration struct {
+	admin   openstack.Credentials
+	wish    string
+	outcome reconcile.Outcome
+	backoff reconcile.Backoff
+}
+
+// withKeystone calls act, unless it was tried a short while ago with the same credentials and the same wish.
+func (r *reconciler) withKeystone(ctx context.Context, s *scope, wish string, act func(context.Context, openstack.Registry, string) error) reconcile.Outcome {
+	admin, outcome := r.connector.Read(ctx, s.key.Namespace, s.Object.Spec.Keystone.IdentityRef)
+	if !outcome.IsDone() {
+		return outcome
+	}
+	stored, _ := r.registrations.Load(s.key)
+	last, _ := stored.(*registration)
+	if wish += s.Object.Status.Record.Mark; last == nil || last.admin != admin || last.wish != wish {
+		last = &registration{admin: admin, wish: wish}
+		r.registrations.Store(s.key, last)
+	}
+	if last.backoff.Left() > 0 {
+		return last.outcome.RetryAfter(last.backoff.Left())
+	}
+	outcome = r.callKeystone(ctx, s, admin, act)
+	first, longest := credentials.Pause(outcome)
+	switch {
+	case outcome.Reason() == v1alpha1.ReasonInternalError:
+		return outcome
+	case outcome.IsDone():
+		first, longest = recheck, recheck
+	case outcome.Reason() == v1alpha1.ReasonAuthenticationFailed:
+		// Keystone may lock the admin's account.
+		first, longest = 30*time.Second, 5*time.Minute
+	}
+	if last.outcome.IsDone() {
+		last.backoff.Calm()
+	}
+	last.outcome = outcome
+	return outcome.RetryAfter(last.backoff.Fail(first, longest))
+}
+
+func (r *reconciler) callKeystone(ctx context.Context, s *scope, admin openstack.Credentials, act func(context.Context, openstack.Registry, string) error) reconcile.Outcome {
+	ctx, cancel := context.WithTimeout(ctx, keystoneTimeout)
+	defer cancel()
+	record, project := s.Object.Status.Record, string(s.Object.Spec.Keystone.ServiceProject)
+	registry := openstack.NewRegistry(admin, record.Mark)
+	defer registry.Close()
+	id, err := registry.ProjectID(ctx, project)
+	if err != nil {
+		return credentials.Explain(err)
+	}
+	// In another cloud, finding nothing would prove nothing.
+	if record.ProjectID != "" && id != record.ProjectID {
+		return reconcile.Blocked(v1alpha1.ReasonWrongProject,
+			"the credentials lead to another Keystone: project %s has the ID %s there, and Ironic is registered under %s", project, id, record.ProjectID)
+	}
+	if outcome := s.amend(ctx, v1alpha1.ProjectAnnotation, id); !outcome.IsDone() {
+		return outcome
+	}
+	if err := act(ctx, registry, id); err != nil {
+		return credentials.Explain(err)
+	}
+	return reconcile.Done()
+}
+
+// register comes before the rollout, because an Ironic that is not registered accepts no login.
+func (r *reconciler) register(ctx context.Context, s *scope) reconcile.Outcome {
+	keystone := s.Object.Spec.Keystone
+	if keystone == nil {
+		return reconcile.Done()
+	}
+	wanted := openstack.Registration{User: string(keystone.ServiceUser), Password: s.ironic.Keys.ServicePassword(), URLs: s.ironic.CatalogURLs()}
+	return r.withKeystone(ctx, s, fmt.Sprint(wanted), func(ctx context.Context, registry openstack.Registry, projectID string) error {
+		wanted.ProjectID = projectID
+		return registry.Register(ctx, wanted)
+	})
+}
+
+func (r *reconciler) unregister(ctx context.Context, s *scope) reconcile.Outcome {
+	keystone, record := s.Object.Spec.Keystone, s.Object.Status.Record
+	if keystone == nil || record.ProjectID == "" {
+		return reconcile.Done()
+	}
+	if s.Object.Annotations[v1alpha1.AbandonAnnotation] == "true" {
+		s.Warn("Abandoned", "Left in Keystone: the user %s and the baremetal service with the mark %s", keystone.ServiceUser, record.Mark)
+		return reconcile.Done()
+	}
+	return r.withKeystone(ctx, s, "unregister", func(ctx context.Context, registry openstack.Registry, _ string) error {
+		return registry.Unregister(ctx, string(keystone.ServiceUser))
+	}).WithWayOut()
+}

@@ -1,0 +1,132 @@
+package keepalived
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"net/netip"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	discoveryv1 "k8s.io/api/discovery/v1"
+	"k8s.io/utils/ptr"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/controllers/vips"
+	"github.com/ironstack/ironstack/pkg/keepalived"
+	"github.com/ironstack/ironstack/pkg/reconcile"
+	"github.com/ironstack/ironstack/pkg/workload"
+)
+
+// publishPlan tells the members what to announce, and drops the reports of those that have gone.
+func (r *reconciler) publishPlan(ctx context.Context, s *scope) reconcile.Outcome {
+	spec := s.Object.Spec
+	s.plan = keepalived.Plan{
+		Interface: string(spec.Interface), InterfaceFromIP: vips.Address(spec.InterfaceFromIP), Unicast: spec.UnicastEnabled,
+		AdvertInterval: time.Duration(spec.AdvertIntervalMilliseconds) * time.Millisecond,
+		Members:        planMembers(spec.UnicastEnabled, s.pods, s.reports, s.lastPlan),
+	}
+	var spread []int
+	for _, each := range s.requests {
+		spreads, _ := strconv.ParseBool(strings.TrimSpace(each.service.Annotations[v1alpha1.SpreadVIPsAnnotation]))
+		for _, claim := range each.claims {
+			vip, err := r.planVIP(ctx, each.service, claim)
+			if err != nil {
+				return reconcile.Failed(err)
+			}
+			if spreads {
+				spread = append(spread, len(s.plan.VIPs))
+			}
+			s.plan.VIPs = append(s.plan.VIPs, vip)
+		}
+	}
+	planHomes(&s.plan, spread, s.lastPlan)
+
+	reports := s.group.Reports()
+	reports.ResourceVersion, reports.Data = s.reportsMap.ResourceVersion, s.reportsMap.Data
+	maps.DeleteFunc(reports.Data, func(name, _ string) bool {
+		return !slices.ContainsFunc(s.pods, func(pod corev1.Pod) bool { return pod.Name == name })
+	})
+	return r.keeper.Keep(ctx, s.Object, s.group.Plan(s.plan.Encode()), reports)
+}
+
+func (r *reconciler) planVIP(ctx context.Context, service *corev1.Service, claim keepalived.Claim) (keepalived.VIP, error) {
+	vip := keepalived.VIP{Address: claim.Address, RouterID: claim.RouterID, Service: claim.Service, Local: isLocal(service)}
+	if !vip.Local {
+		return vip, nil
+	}
+	var endpoints discoveryv1.EndpointSliceList
+	if err := r.Client.List(ctx, &endpoints, client.InNamespace(service.Namespace), client.MatchingLabels{discoveryv1.LabelServiceName: service.Name}); err != nil {
+		return vip, fmt.Errorf("listing the endpoints of Service %s: %w", claim.Service, err)
+	}
+	vip.Nodes = servingNodes(endpoints.Items, claim.Address)
+	return vip, nil
+}
+
+// servingNodes returns the nodes with a ready endpoint or, as kube-proxy does if there is none, with one that is ending but still serves.
+func servingNodes(endpoints []discoveryv1.EndpointSlice, address netip.Addr) []string {
+	var ready, serving []string
+	for _, slice := range endpoints {
+		if (slice.AddressType == discoveryv1.AddressTypeIPv4) != address.Is4() {
+			continue
+		}
+		for _, endpoint := range slice.Endpoints {
+			switch {
+			case endpoint.NodeName == nil:
+			case ptr.Deref(endpoint.Conditions.Ready, true):
+				ready = append(ready, *endpoint.NodeName)
+			case ptr.Deref(endpoint.Conditions.Serving, false):
+				serving = append(serving, *endpoint.NodeName)
+			}
+		}
+	}
+	if len(ready) == 0 {
+		ready = serving
+	}
+	slices.Sort(ready)
+	return slices.Compact(ready)
+}
+
+// planHomes gives the addresses at the given places in a plan their home nodes.
+func planHomes(plan *keepalived.Plan, places []int, last keepalived.Plan) {
+	var spread []*keepalived.VIP
+	for _, place := range places {
+		vip := &plan.VIPs[place]
+		if at := slices.IndexFunc(last.VIPs, func(old keepalived.VIP) bool { return old.Address == vip.Address }); at >= 0 {
+			vip.Home = last.VIPs[at].Home
+		}
+		spread = append(spread, vip)
+	}
+	var nodes []string
+	for _, member := range plan.Members {
+		nodes = append(nodes, member.Node)
+	}
+	keepalived.Spread(spread, nodes)
+}
+
+// planMembers lets a new unicast member stand for election only once every running member sends its adverts to it.
+func planMembers(unicast bool, pods []corev1.Pod, reports map[string]keepalived.Report, last keepalived.Plan) (members []keepalived.Member) {
+	before := map[string]keepalived.Member{}
+	for _, member := range last.Members {
+		before[member.Pod] = member
+	}
+	active := func(pod string) bool { return before[pod].Pod != "" && !before[pod].Joining }
+	for _, pod := range pods[:min(len(pods), keepalived.MaxPriority)] {
+		member := keepalived.Member{Pod: pod.Name, Node: pod.Spec.NodeName}
+		if unicast {
+			if member.Sources = reports[pod.Name].Sources; member.Sources == (keepalived.Sources{}) {
+				member.Sources = before[pod.Name].Sources
+			}
+			unheard := slices.ContainsFunc(pods, func(other corev1.Pod) bool {
+				return active(other.Name) && workload.IsReady(&other) && !slices.Contains(reports[other.Name].Peers, pod.Name)
+			})
+			member.Joining = member.Sources == (keepalived.Sources{}) || !active(pod.Name) && unheard
+		}
+		members = append(members, member)
+	}
+	return members
+}

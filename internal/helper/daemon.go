@@ -1,0 +1,176 @@
+package helper
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"log/slog"
+	"net/netip"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/ironstack/ironstack/pkg/keepalived"
+)
+
+// daemon is one keepalived. Its files are in a folder of its pod, so several can run on a node.
+type daemon struct {
+	dir     string
+	process *child
+	text    []byte
+	gates   map[string]string
+	// placed are the addresses that it may have put on an interface. They are on disk too, for after a crash.
+	placed []placement
+}
+
+type placement struct {
+	Interface string       `json:"interface"`
+	Address   netip.Prefix `json:"address"`
+}
+
+// newDaemon removes what an earlier container of the pod left on the node: a killed keepalived leaves its addresses.
+func newDaemon(dir string) (*daemon, error) {
+	d := &daemon{dir: dir, gates: map[string]string{}}
+	left, err := os.ReadFile(d.path("placed.json"))
+	if errors.Is(err, fs.ErrNotExist) {
+		return d, nil
+	}
+	if err := errors.Join(err, json.Unmarshal(left, &d.placed)); err != nil {
+		return nil, err
+	}
+	return d, d.stop()
+}
+
+func (d *daemon) path(name string) string { return filepath.Join(d.dir, name) }
+
+// apply makes keepalived run a configuration, if its own check passes. Otherwise the last one stays.
+// Only the open addresses may be held.
+func (d *daemon) apply(ctx context.Context, config keepalived.Config, open map[netip.Addr]bool) error {
+	if len(config.Routers) == 0 {
+		return d.stop()
+	}
+	config.GateDir = d.dir
+	text, err := config.Render()
+	if err != nil {
+		return err
+	}
+	placed := slices.Clone(d.placed)
+	for _, router := range config.Routers {
+		if err := d.setGate(router, open[router.Address.Addr()]); err != nil {
+			return err
+		}
+		if each := (placement{config.Interface, router.Address}); !slices.Contains(placed, each) {
+			placed = append(placed, each)
+		}
+	}
+	if bytes.Equal(text, d.text) {
+		return nil
+	}
+	if err := d.install(ctx, text); err != nil {
+		return err
+	}
+	if err := d.record(placed); err != nil {
+		return err
+	}
+	if err := d.load(ctx); err != nil {
+		return err
+	}
+	d.text = text
+	return nil
+}
+
+func (d *daemon) setGate(router keepalived.Router, open bool) error {
+	name, state := router.GateName(), keepalived.GateShut
+	if open {
+		state = keepalived.GateOpen
+	}
+	if d.gates[name] == state {
+		return nil
+	}
+	if err := replaceFile(d.path(name), readable, strings.NewReader(state), nil); err != nil {
+		return err
+	}
+	d.gates[name] = state
+	return nil
+}
+
+func (d *daemon) install(ctx context.Context, text []byte) error {
+	candidate := d.path("candidate.conf")
+	if err := os.WriteFile(candidate, text, 0o600); err != nil {
+		return err
+	}
+	if _, err := output(ctx, "keepalived", "--config-test", "--use-file", candidate); err != nil {
+		return err
+	}
+	return os.Rename(candidate, d.path("keepalived.conf"))
+}
+
+// load starts keepalived, or has it read its file again.
+func (d *daemon) load(ctx context.Context) (err error) {
+	if d.process != nil {
+		slog.Info("Reloading keepalived")
+		return d.process.command.Process.Signal(syscall.SIGHUP)
+	}
+	// The pid files of an earlier container name processes that may exist again, and keepalived would then exit.
+	parent, worker := d.path("keepalived.pid"), d.path("vrrp.pid")
+	if err := errors.Join(os.RemoveAll(parent), os.RemoveAll(worker)); err != nil {
+		return err
+	}
+	d.process, err = startChild("keepalived", "--dont-fork", "--log-console", "--no-syslog", "--vrrp", "--dont-respawn",
+		"--use-file", d.path("keepalived.conf"), "--pid", parent, "--vrrp_pid", worker)
+	if err != nil {
+		return err
+	}
+	// Until its worker runs, a SIGHUP would end it.
+	starting, started := context.WithCancel(ctx)
+	defer started()
+	return every(starting, nil, func() error {
+		if _, err := os.Stat(worker); err == nil {
+			started()
+		}
+		return d.process.crash()
+	})
+}
+
+func (d *daemon) record(placed []placement) error {
+	text, err := json.Marshal(placed)
+	if err != nil {
+		return err
+	}
+	d.placed = placed
+	return replaceFile(d.path("placed.json"), readable, bytes.NewReader(text), nil)
+}
+
+// forgetDropped strikes the addresses that keepalived has let go of and no longer has. Another group may take them.
+func (d *daemon) forgetDropped(config keepalived.Config) error {
+	kept := slices.DeleteFunc(slices.Clone(d.placed), func(each placement) bool {
+		if each.Interface == config.Interface && slices.ContainsFunc(config.Routers, func(router keepalived.Router) bool { return router.Address == each.Address }) {
+			return false
+		}
+		present, _ := addressesOf(each.Interface)
+		return !slices.Contains(present, each.Address)
+	})
+	if len(kept) == len(d.placed) {
+		return nil
+	}
+	return d.record(kept)
+}
+
+// stop ends keepalived, and removes the addresses that it did not.
+func (d *daemon) stop() error {
+	d.process.stop()
+	d.process, d.text = nil, nil
+	if len(d.placed) == 0 {
+		return nil
+	}
+	for _, each := range d.placed {
+		if err := removeAddress(each.Interface, each.Address); err != nil {
+			return err
+		}
+	}
+	return d.record(nil)
+}

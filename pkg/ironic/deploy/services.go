@@ -1,0 +1,75 @@
+package deploy
+
+import (
+	"cmp"
+	"net/netip"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
+
+	"github.com/ironstack/ironstack/api/v1alpha1"
+)
+
+// The annotations of MetalLB 0.14.9 and later.
+const (
+	metalLBPool      = "metallb.io/address-pool"
+	metalLBAddresses = "metallb.io/loadBalancerIPs"
+	metalLBSharing   = "metallb.io/allow-shared-ip"
+)
+
+// The names of the ports. The Services refer to them, so they reach old and new pods while a port changes.
+const apiPortName, imagePortName, rpcPortName = "api", "images", "rpc"
+
+func servicePort(name string, port int32) corev1.ServicePort {
+	return corev1.ServicePort{Name: name, Port: port, TargetPort: intstr.FromString(name), Protocol: corev1.ProtocolTCP}
+}
+
+// Service returns the API's Service inside the cluster.
+func (i *Ironic) Service() *corev1.Service {
+	return &corev1.Service{ObjectMeta: i.meta(i.Name, ComponentAPI), Spec: corev1.ServiceSpec{
+		Selector: i.labels(ComponentAPI),
+		Ports:    []corev1.ServicePort{servicePort(apiPortName, i.apiPort()), servicePort(imagePortName, i.imagePort())},
+	}}
+}
+
+// ConductorService returns the Service that gives each conductor its name. A conductor is called as soon as it has registered.
+func (i *Ironic) ConductorService() *corev1.Service {
+	return &corev1.Service{ObjectMeta: i.meta(i.partName(ComponentConductor), ComponentConductor), Spec: corev1.ServiceSpec{
+		Selector: i.labels(ComponentConductor), ClusterIP: corev1.ClusterIPNone, PublishNotReadyAddresses: true,
+		Ports: []corev1.ServicePort{servicePort(rpcPortName, rpcPort)},
+	}}
+}
+
+// Balancer returns the LoadBalancer Service of an endpoint. An annotation with no value is one that it must not have.
+func (i *Ironic) Balancer(endpoint v1alpha1.ExternalEndpoint) *corev1.Service {
+	service := i.Service()
+	service.Name, service.Spec.Type = i.partName(string(endpoint.Endpoint)), corev1.ServiceTypeLoadBalancer
+	if endpoint.Endpoint == v1alpha1.EndpointPublic {
+		// The image server has no login.
+		service.Spec.Ports = service.Spec.Ports[:1]
+	}
+	var addresses []string
+	for _, text := range endpoint.LoadBalancerIPs {
+		addresses = append(addresses, string(text))
+		if address, _ := netip.ParseAddr(string(text)); address.Is6() != i.IPv6 {
+			service.Spec.IPFamilyPolicy = new(corev1.IPFamilyPolicyRequireDualStack)
+		}
+	}
+	service.Annotations = map[string]string{
+		metalLBPool: string(endpoint.IPAddressPool), metalLBAddresses: "", metalLBSharing: "",
+		v1alpha1.KeepalivedGroupAnnotation: string(endpoint.KeepalivedGroup), v1alpha1.AddressesAnnotation: "",
+	}
+	if endpoint.KeepalivedGroup != "" {
+		service.Spec.LoadBalancerClass = new(v1alpha1.LoadBalancerClass)
+		service.Annotations[v1alpha1.AddressesAnnotation] = strings.Join(addresses, ",")
+		// A node port would open the image server on every node.
+		service.Spec.AllocateLoadBalancerNodePorts = new(false)
+		return service
+	}
+	service.Annotations[metalLBAddresses] = strings.Join(addresses, ",")
+	if endpoint.SharedIP {
+		service.Annotations[metalLBSharing] = cmp.Or(endpoint.SharedIPKey, string(endpoint.IPAddressPool))
+	}
+	return service
+}

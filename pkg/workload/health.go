@@ -1,0 +1,67 @@
+package workload
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+)
+
+// IsReady reports whether a pod serves, and is not on its way out.
+func IsReady(pod *corev1.Pod) bool {
+	return pod.DeletionTimestamp == nil && slices.ContainsFunc(pod.Status.Conditions, func(condition corev1.PodCondition) bool {
+		return condition.Type == corev1.PodReady && condition.Status == corev1.ConditionTrue
+	})
+}
+
+// IsOver reports whether a pod has ended, or should have: one on a dead node stays Terminating.
+func IsOver(pod *corev1.Pod) bool {
+	return pod.Status.Phase == corev1.PodFailed || pod.Status.Phase == corev1.PodSucceeded ||
+		pod.DeletionTimestamp != nil && time.Now().After(pod.DeletionTimestamp.Time)
+}
+
+// Trouble says what keeps a pod from running. It is empty for one that runs or is just starting.
+func Trouble(pod *corev1.Pod) string {
+	if pod.DeletionTimestamp != nil || IsReady(pod) {
+		return ""
+	}
+	for _, condition := range pod.Status.Conditions {
+		if condition.Type == corev1.PodScheduled && condition.Reason == corev1.PodReasonUnschedulable {
+			return fmt.Sprintf("pod %s fits no node: %s", pod.Name, condition.Message)
+		}
+	}
+	for _, status := range slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses) {
+		if trouble := containerTrouble(status); trouble != "" {
+			return fmt.Sprintf("container %s of pod %s %s", status.Name, pod.Name, trouble)
+		}
+	}
+	return ""
+}
+
+// LastEnd returns how a container last ended, or nil.
+func LastEnd(status corev1.ContainerStatus) *corev1.ContainerStateTerminated {
+	return cmp.Or(status.State.Terminated, status.LastTerminationState.Terminated)
+}
+
+func containerTrouble(status corev1.ContainerStatus) string {
+	ended, waiting := LastEnd(status), status.State.Waiting
+	switch {
+	case status.Ready:
+		return ""
+	case waiting != nil && !slices.Contains([]string{"", "ContainerCreating", "PodInitializing", "CrashLoopBackOff"}, waiting.Reason):
+		return "cannot start: " + cmp.Or(waiting.Message, waiting.Reason)
+	case ended != nil && ended.ExitCode != 0:
+		return fmt.Sprintf("ended with code %d: %s", ended.ExitCode, cmp.Or(lastWords(ended.Message), ended.Reason))
+	}
+	return ""
+}
+
+// lastWords returns the end of a log, where a traceback names its error.
+func lastWords(log string) string {
+	const kept = 2
+	lines := strings.FieldsFunc(log, func(r rune) bool { return r == '\n' })
+	return strings.Join(lines[max(0, len(lines)-kept):], "; ")
+}
