@@ -94,7 +94,7 @@ func (r Registry) Register(ctx context.Context, wanted Registration) error {
 		return err
 	}
 	listed = slices.DeleteFunc(listed, func(endpoint endpoints.Endpoint) bool { return endpoint.ServiceID != id })
-	return r.ensureEndpoints(ctx, endpoints.CreateOpts{ServiceID: id, Region: region}, wanted.URLs, listed)
+	return r.ensureEndpoints(ctx, newEndpoint{ServiceID: id, RegionID: region}, wanted.URLs, listed)
 }
 
 // Unregister deletes the service with its endpoints, and the user.
@@ -172,8 +172,20 @@ func (r Registry) ensureService(ctx context.Context, ours map[string]bool) (id s
 	return id, err
 }
 
+// newEndpoint names its region by region_id. Given gophercloud's region, Keystone would create one that is mistyped.
+type newEndpoint struct {
+	ServiceID    string                   `json:"service_id"`
+	RegionID     string                   `json:"region_id"`
+	Availability gophercloud.Availability `json:"interface"`
+	URL          string                   `json:"url"`
+}
+
+func (e newEndpoint) ToEndpointCreateMap() (map[string]any, error) {
+	return gophercloud.BuildRequestBody(e, "endpoint")
+}
+
 // ensureEndpoints adds what is missing before it deletes what is outdated, so the catalog is never without an endpoint.
-func (r Registry) ensureEndpoints(ctx context.Context, create endpoints.CreateOpts, urls map[string]string, listed []endpoints.Endpoint) error {
+func (r Registry) ensureEndpoints(ctx context.Context, create newEndpoint, urls map[string]string, listed []endpoints.Endpoint) error {
 	for _, visibility := range slices.Sorted(maps.Keys(urls)) {
 		create.Availability, create.URL = gophercloud.Availability(visibility), urls[visibility]
 		if at := slices.IndexFunc(listed, func(each endpoints.Endpoint) bool {

@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"os"
 	"os/exec"
@@ -28,19 +29,20 @@ const hostIP = "10.77.0.1"
 // user is someone with kubectl, clusterctl and a project.
 type user struct {
 	*WithT
-	t           *testing.T
+	t           testing.TB
 	kube        client.Client
 	cloud       *project.Project
+	root        string
 	config      string
 	environment []string
 }
 
-func newUser(t *testing.T) *user {
+func newUser(t testing.TB) *user {
 	t.Helper()
 	ctrl.SetLogger(logr.Discard())
 	u := &user{WithT: NewWithT(t), t: t, config: filepath.Join(t.TempDir(), "clusterctl.yaml")}
 	u.SetDefaultEventuallyTimeout(6 * time.Minute)
-	u.SetDefaultEventuallyPollingInterval(2 * time.Second)
+	u.SetDefaultEventuallyPollingInterval(time.Second)
 	lab := os.Getenv("IRONSTACK_LAB")
 	u.Expect(lab).NotTo(BeEmpty(), "this test runs inside the lab: use make e2e")
 
@@ -51,9 +53,9 @@ func newUser(t *testing.T) *user {
 	u.environment = []string{"XDG_CONFIG_HOME=" + t.TempDir(), "KUBECACHEDIR=" + t.TempDir()}
 
 	// The lab has no way out, so its own list of Cluster API's providers comes before that of the release.
-	root, err := env.Root()
+	u.root, err = env.Root()
 	u.Expect(err).NotTo(HaveOccurred())
-	offline, released := u.read(filepath.Join(lab, "providers", "clusterctl.yaml")), u.read(filepath.Join(root, "dist", "clusterctl.yaml"))
+	offline, released := u.read(filepath.Join(lab, "providers", "clusterctl.yaml")), u.read(filepath.Join(u.root, "dist", "clusterctl.yaml"))
 	u.Expect(os.WriteFile(u.config, append(offline, bytes.TrimPrefix(released, []byte("providers:\n"))...), 0o600)).To(Succeed())
 	return u
 }
@@ -64,8 +66,9 @@ func (u *user) read(path string) []byte {
 	return text
 }
 
+// try works in a clean-up too.
 func (u *user) try(input, program string, args ...string) (output string, err error) {
-	command := exec.CommandContext(u.t.Context(), program, args...)
+	command := exec.CommandContext(context.WithoutCancel(u.t.Context()), program, args...)
 	var complaints strings.Builder
 	command.Stdin, command.Stderr, command.Env = strings.NewReader(input), &complaints, append(os.Environ(), u.environment...)
 	text, err := command.Output()
