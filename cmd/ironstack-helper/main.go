@@ -53,8 +53,10 @@ func command(use, short string, run func(context.Context) error) *cobra.Command 
 
 func install() *cobra.Command {
 	var to string
-	c := command("install", "Copy this program", func(context.Context) error { return helper.Install(to) })
+	var folders []string
+	c := command("install", "Copy this program", func(context.Context) error { return helper.Install(to, folders) })
 	c.Flags().StringVar(&to, "to", "", "The copy's path.")
+	c.Flags().StringArrayVar(&folders, "mkdir", nil, "A folder to make.")
 	return c
 }
 

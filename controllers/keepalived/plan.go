@@ -1,6 +1,7 @@
 package keepalived
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -51,7 +52,11 @@ func (r *reconciler) publishPlan(ctx context.Context, s *scope) reconcile.Outcom
 	maps.DeleteFunc(reports.Data, func(name, _ string) bool {
 		return !slices.ContainsFunc(s.pods, func(pod corev1.Pod) bool { return pod.Name == name })
 	})
-	return r.keeper.Keep(ctx, s.Object, s.group.Plan(s.plan.Encode()), reports)
+	outcome := r.keeper.Keep(ctx, s.Object, s.group.Plan(s.plan.Encode()), reports)
+	if slices.ContainsFunc(s.plan.Members, func(member keepalived.Member) bool { return member.Joining }) {
+		return outcome.Then(reconcile.Done().RetryAfter(surveyTime / 4))
+	}
+	return outcome
 }
 
 func (r *reconciler) planVIP(ctx context.Context, service *corev1.Service, claim keepalived.Claim) (keepalived.VIP, error) {
@@ -108,23 +113,30 @@ func planHomes(plan *keepalived.Plan, places []int, last keepalived.Plan) {
 	keepalived.Spread(spread, nodes)
 }
 
-// planMembers lets a new unicast member stand for election only once every running member sends its adverts to it.
+// surveyTime is how long a new member waits for another pod's first report.
+const surveyTime = time.Minute
+
+// planMembers keeps a new member out of the elections until the nodes' own addresses are known, which it must not announce.
+// With unicast it also waits until every running member sends its adverts to it.
 func planMembers(unicast bool, pods []corev1.Pod, reports map[string]keepalived.Report, last keepalived.Plan) (members []keepalived.Member) {
 	before := map[string]keepalived.Member{}
 	for _, member := range last.Members {
 		before[member.Pod] = member
 	}
 	active := func(pod string) bool { return before[pod].Pod != "" && !before[pod].Joining }
+	surveying := slices.ContainsFunc(pods, func(pod corev1.Pod) bool {
+		_, reported := reports[pod.Name]
+		return !reported && !active(pod.Name) && time.Since(pod.CreationTimestamp.Time) < surveyTime
+	})
 	for _, pod := range pods[:min(len(pods), keepalived.MaxPriority)] {
-		member := keepalived.Member{Pod: pod.Name, Node: pod.Spec.NodeName}
+		report, reported := reports[pod.Name]
+		member := keepalived.Member{Pod: pod.Name, Node: pod.Spec.NodeName, Joining: !active(pod.Name) && (surveying || !reported)}
 		if unicast {
-			if member.Sources = reports[pod.Name].Sources; member.Sources == (keepalived.Sources{}) {
-				member.Sources = before[pod.Name].Sources
-			}
+			member.Sources = cmp.Or(report.Sources, before[pod.Name].Sources)
 			unheard := slices.ContainsFunc(pods, func(other corev1.Pod) bool {
 				return active(other.Name) && workload.IsReady(&other) && !slices.Contains(reports[other.Name].Peers, pod.Name)
 			})
-			member.Joining = member.Sources == (keepalived.Sources{}) || !active(pod.Name) && unheard
+			member.Joining = member.Joining || member.Sources == (keepalived.Sources{}) || !active(pod.Name) && unheard
 		}
 		members = append(members, member)
 	}

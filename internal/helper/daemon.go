@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io/fs"
 	"log/slog"
 	"net/netip"
@@ -13,6 +14,9 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/wait"
 
 	"github.com/ironstack/ironstack/pkg/keepalived"
 )
@@ -53,7 +57,7 @@ func (d *daemon) apply(ctx context.Context, config keepalived.Config, open map[n
 	if len(config.Routers) == 0 {
 		return d.stop()
 	}
-	config.GateDir = d.dir
+	config.Dir = d.dir
 	text, err := config.Render()
 	if err != nil {
 		return err
@@ -76,6 +80,8 @@ func (d *daemon) apply(ctx context.Context, config keepalived.Config, open map[n
 	if err := d.record(placed); err != nil {
 		return err
 	}
+	// After a failure from here on, nobody knows which file keepalived runs.
+	d.text = nil
 	if err := d.load(ctx); err != nil {
 		return err
 	}
@@ -109,31 +115,43 @@ func (d *daemon) install(ctx context.Context, text []byte) error {
 	return os.Rename(candidate, d.path("keepalived.conf"))
 }
 
-// load starts keepalived, or has it read its file again.
+// load starts keepalived, or has it read its file again, and waits until it has.
 func (d *daemon) load(ctx context.Context) (err error) {
 	if d.process != nil {
 		slog.Info("Reloading keepalived")
-		return d.process.command.Process.Signal(syscall.SIGHUP)
+		marker := d.path(keepalived.ReloadFile)
+		if err := errors.Join(os.WriteFile(marker, nil, 0o600), d.process.command.Process.Signal(syscall.SIGHUP)); err != nil {
+			return err
+		}
+		return d.await(ctx, func() bool {
+			_, err := os.Stat(marker)
+			return errors.Is(err, fs.ErrNotExist)
+		})
 	}
-	// The pid files of an earlier container name processes that may exist again, and keepalived would then exit.
-	parent, worker := d.path("keepalived.pid"), d.path("vrrp.pid")
-	if err := errors.Join(os.RemoveAll(parent), os.RemoveAll(worker)); err != nil {
-		return err
+	args := []string{"--dont-fork", "--log-console", "--no-syslog", "--vrrp", "--dont-respawn", "--use-file", d.path("keepalived.conf")}
+	for _, pidFile := range []string{"pid", "vrrp_pid", "checkers_pid", "bfd_pid"} {
+		// The file of an earlier container names a process that may exist again, and keepalived would then exit.
+		if err := os.RemoveAll(d.path(pidFile)); err != nil {
+			return err
+		}
+		args = append(args, "--"+pidFile, d.path(pidFile))
 	}
-	d.process, err = startChild("keepalived", "--dont-fork", "--log-console", "--no-syslog", "--vrrp", "--dont-respawn",
-		"--use-file", d.path("keepalived.conf"), "--pid", parent, "--vrrp_pid", worker)
-	if err != nil {
+	if d.process, err = startChild("keepalived", args...); err != nil {
 		return err
 	}
 	// Until its worker runs, a SIGHUP would end it.
-	starting, started := context.WithCancel(ctx)
-	defer started()
-	return every(starting, nil, func() error {
-		if _, err := os.Stat(worker); err == nil {
-			started()
-		}
-		return d.process.crash()
+	return d.await(ctx, func() bool {
+		written, err := os.Stat(d.path("vrrp_pid"))
+		return err == nil && written.Size() > 0
 	})
+}
+
+func (d *daemon) await(ctx context.Context, done func() bool) error {
+	const period, patience = 20 * time.Millisecond, 30 * time.Second
+	if err := wait.PollUntilContextTimeout(ctx, period, patience, false, func(context.Context) (bool, error) { return done(), d.process.crash() }); err != nil {
+		return fmt.Errorf("waiting for keepalived to read its file: %w", err)
+	}
+	return nil
 }
 
 func (d *daemon) record(placed []placement) error {

@@ -2,6 +2,7 @@
 package helper
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,6 +13,8 @@ import (
 	"strings"
 	"syscall"
 	"time"
+
+	"github.com/ironstack/ironstack/pkg/workload"
 )
 
 // tick is how often a job looks at its node.
@@ -63,21 +66,16 @@ func (c *child) stop() {
 	}
 }
 
-// output runs a program to its end. Its error holds the last that the program said.
+// output runs a program to its end, and returns its last line. Its error says what went wrong in the program's words.
 func output(ctx context.Context, program string, args ...string) (string, error) {
 	var out, complaints strings.Builder
 	command := exec.CommandContext(ctx, program, args...) //nolint:gosec // Callers name a fixed program.
-	command.Stdout, command.Stderr = &out, io.MultiWriter(&complaints, os.Stderr)
+	command.Stdout, command.Stderr = io.MultiWriter(&out, os.Stdout), io.MultiWriter(&complaints, os.Stderr)
 	if err := command.Run(); err != nil {
-		return "", fmt.Errorf("%s: %w: %s", program, err, lastLines(out.String()+complaints.String()))
+		return "", fmt.Errorf("%s failed: %s", program, cmp.Or(workload.Gist(out.String()+complaints.String()), err.Error()))
 	}
-	return strings.TrimSpace(out.String()), nil
-}
-
-func lastLines(text string) string {
-	const kept = 3
-	lines := strings.FieldsFunc(text, func(r rune) bool { return r == '\n' })
-	return strings.Join(lines[max(0, len(lines)-kept):], "; ")
+	text := strings.TrimSpace(out.String())
+	return text[strings.LastIndex(text, "\n")+1:], nil
 }
 
 // every calls a function at once and then at each tick, until it fails or the context ends.
@@ -127,11 +125,15 @@ func copyFile(from, to string, mode os.FileMode) error {
 	return errors.Join(replaceFile(to, mode, source, nil), source.Close())
 }
 
-// Install copies this program, so that containers of other images can run it.
-func Install(to string) error {
+// Install copies this program, so that containers of other images can run it, and makes the folders that they expect.
+func Install(to string, folders []string) error {
+	const shared = 0o755
 	self, err := os.Executable()
+	for _, folder := range folders {
+		err = errors.Join(err, os.MkdirAll(folder, shared))
+	}
 	if err != nil {
 		return err
 	}
-	return copyFile(self, to, 0o755)
+	return copyFile(self, to, shared)
 }

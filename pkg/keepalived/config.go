@@ -31,8 +31,8 @@ const (
 type Config struct {
 	Interface      string
 	AdvertInterval time.Duration
-	// GateDir holds a file for each router, which keepalived watches. See GateName.
-	GateDir string
+	// Dir holds the ReloadFile, and a gate file for each router, which keepalived watches.
+	Dir     string
 	Routers []Router
 }
 
@@ -47,6 +47,9 @@ type Router struct {
 	// Peers, if there are any, get the adverts by unicast.
 	Peers []netip.Addr
 }
+
+// ReloadFile is the name of a file that keepalived deletes when it has reloaded.
+const ReloadFile = "reloading"
 
 // What a gate file holds. A node whose gate is shut gives up the address, and does not stand for it.
 const (
@@ -72,14 +75,15 @@ func (c Config) Render() ([]byte, error) {
 	line := func(format string, args ...any) { fmt.Fprintf(&text, format+"\n", args...) }
 	line("global_defs {")
 	line("  vrrp_version 3")
-	line("  reload_check_config")
+	// This file goes when a reload is done. With reload_check_config instead, 2.3 reloads the old configuration unless it has SETGID.
+	line("  reload_file %s/%s", c.Dir, ReloadFile)
 	// Raising its own priority would need a capability.
 	line("  max_auto_priority -1")
 	// A neighbour that missed the first announcements must not keep the old holder's MAC address for long.
 	line("  vrrp_garp_master_refresh 30")
 	line("}")
 	for _, router := range c.Routers {
-		line("track_file %s {\n  file %s/%[1]s\n}", router.GateName(), c.GateDir)
+		line("track_file %s {\n  file %s/%[1]s\n}", router.GateName(), c.Dir)
 		line("vrrp_instance %s {", router.GateName())
 		line("  state BACKUP")
 		line("  interface %s", c.Interface)
@@ -118,8 +122,8 @@ func (c Config) check() error {
 	switch {
 	case !interfaceName.MatchString(c.Interface):
 		return fmt.Errorf("%q cannot be the name of an interface in keepalived.conf", c.Interface)
-	case !plainPath.MatchString(c.GateDir):
-		return fmt.Errorf("%q cannot be a folder in keepalived.conf", c.GateDir)
+	case !plainPath.MatchString(c.Dir):
+		return fmt.Errorf("%q cannot be a folder in keepalived.conf", c.Dir)
 	case c.AdvertInterval < advertUnit || c.AdvertInterval > longestAdvertInterval || c.AdvertInterval%advertUnit != 0:
 		return fmt.Errorf("the advert interval %v is not a multiple of %v up to %v", c.AdvertInterval, advertUnit, longestAdvertInterval)
 	}

@@ -29,7 +29,7 @@ type Member struct {
 	Node string `json:"node"`
 	// Sources are where it sends and gets unicast adverts.
 	Sources Sources `json:"sources,omitzero"`
-	// Joining keeps it out of elections until the others send to it. It would hear nobody, and take every address.
+	// Joining keeps it out of the elections. One that the others do not yet send to would take every address.
 	Joining bool `json:"joining,omitempty"`
 }
 

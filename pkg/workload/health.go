@@ -3,6 +3,7 @@ package workload
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -54,14 +55,25 @@ func containerTrouble(status corev1.ContainerStatus) string {
 	case waiting != nil && !slices.Contains([]string{"", "ContainerCreating", "PodInitializing", "CrashLoopBackOff"}, waiting.Reason):
 		return "cannot start: " + cmp.Or(waiting.Message, waiting.Reason)
 	case ended != nil && ended.ExitCode != 0:
-		return fmt.Sprintf("ended with code %d: %s", ended.ExitCode, cmp.Or(lastWords(ended.Message), ended.Reason))
+		return fmt.Sprintf("ended with code %d: %s", ended.ExitCode, cmp.Or(Gist(ended.Message), ended.Reason))
 	}
 	return ""
 }
 
-// lastWords returns the end of a log, where a traceback names its error.
-func lastWords(log string) string {
-	const kept = 2
-	lines := strings.FieldsFunc(log, func(r rune) bool { return r == '\n' })
-	return strings.Join(lines[max(0, len(lines)-kept):], "; ")
+// osloLine matches the start of a line in the log of an OpenStack program, and captures its level.
+var osloLine = regexp.MustCompile(`^\d{4}-\d\d-\d\d [\d:.]+ \d+ ([A-Z]+) \S+ ?(\[[^\]]*\] )?`)
+
+// Gist returns what a log says about its program's end: its last critical line, or else its last two lines that are no routine.
+func Gist(log string) string {
+	var lines []string
+	for _, line := range slices.Backward(strings.Split(log, "\n")) {
+		start := append(osloLine.FindStringSubmatch(line), "", "")
+		switch text, level := strings.TrimSpace(line[len(start[0]):]), start[1]; {
+		case level == "CRITICAL":
+			return text
+		case text != "" && level != "INFO" && len(lines) < 2:
+			lines = slices.Insert(lines, 0, text)
+		}
+	}
+	return strings.Join(lines, "; ")
 }

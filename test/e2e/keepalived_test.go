@@ -3,7 +3,6 @@
 package e2e
 
 import (
-	"fmt"
 	"os/exec"
 	"strings"
 	"testing"
@@ -67,6 +66,7 @@ func (g twoGroups) member(group, node string) (found corev1.Pod) {
 }
 
 func (g twoGroups) create() {
+	changes := g.system.watchAddresses()
 	g.red.runBackend(8080, "hostNetwork: false")
 	g.blue.runBackend(8081, "hostNetwork: true")
 	// With three missed adverts in a second and a half, a machine that the other stories keep busy moves nothing by itself.
@@ -75,7 +75,8 @@ func (g twoGroups) create() {
 	g.system.declare("KeepalivedGroup", "blue", `interfaceFromIP: 10.80.0.1, unicastEnabled: true, namespaceSelector: {matchLabels: {team: blue}},
 		allowedCIDRs: [10.80.0.192/26, "fd80::200/120"]`)
 	g.red.expose("web", "red", "", "type: LoadBalancer")
-	g.blue.expose("web", "blue", "", fmt.Sprintf(`externalIPs: [%s, "%s"], externalTrafficPolicy: Local`, blueVIP, blueVIP6))
+	g.blue.expose("web", "blue", "", "externalIPs: ["+blueVIP+"], externalTrafficPolicy: Local")
+	g.blue.expose("six", "blue", "", `externalIPs: ["`+blueVIP6+`"]`)
 	g.red.expose("greedy", "red", "", "externalIPs: [10.80.0.2]")
 	for _, group := range []string{"red", "blue"} {
 		g.system.awaitReason("keepalivedgroup/"+group, "Ready")
@@ -88,6 +89,7 @@ func (g twoGroups) create() {
 	g.blue.awaitAnswer("http://["+blueVIP6+"]:8081", HavePrefix("node"))
 	g.system.awaitReportedHolder("red", redVIP, g.red.awaitHolder(redVIP))
 	g.red.Eventually(g.red.field).WithArguments("service/greedy", ".status.conditions[*].message").Should(ContainSubstring("address of one of the group's nodes"))
+	g.red.Expect(changes()).To(And(ContainSubstring(redVIP+"/32"), Not(ContainSubstring("10.80.0.2/32"))), "not even for a moment")
 	g.red.kubectl("delete", "service/greedy")
 
 	status := g.system.kubectl("exec", g.member("red", "node1").Name, "-c", "keepalived", "--", "cat", "/proc/1/status")

@@ -97,7 +97,7 @@ func randomRouters(random *rand.Rand) keepalived.Config {
 			Address: randomAddress(random, random.IntN(2) == 0, at+1), RouterID: int32(id + 1), Service: "a/b\n}", Home: fmt.Sprint("node", random.IntN(3)),
 		})
 	}
-	config := keepalived.Config{Interface: "eth0", GateDir: "/tmp/files/gates", AdvertInterval: time.Duration(random.IntN(1001)) * 10 * time.Millisecond}
+	config := keepalived.Config{Interface: "eth0", Dir: "/tmp/files/gates", AdvertInterval: time.Duration(random.IntN(1001)) * 10 * time.Millisecond}
 	config.Routers, _ = plan.RoutersFor(fmt.Sprint("pod", random.IntN(min(3, len(plan.Members)))))
 	return config
 }

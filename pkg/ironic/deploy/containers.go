@@ -48,7 +48,8 @@ func configArgs(files ...string) (args []string) {
 
 // withConfig gives a container of Ironic's image what each of its programs needs.
 func (i *Ironic) withConfig(container corev1.Container) corev1.Container {
-	container.Env = []corev1.EnvVar{{Name: "HOME", Value: "/tmp"}, {Name: "LANG", Value: "C.UTF-8"}}
+	// The image need not know the user, and some libraries ask for its name.
+	container.Env = []corev1.EnvVar{{Name: "USER", Value: "ironic"}, {Name: "HOME", Value: "/tmp"}, {Name: "LANG", Value: "C.UTF-8"}}
 	mountReadOnly(&container, configVolume, configDir)
 	mount(&container, "tmp", "/tmp")
 	if i.Spec.Database == nil {

@@ -128,10 +128,13 @@ func (i *Ironic) pod(labels map[string]string, config *corev1.Secret) corev1.Pod
 	}}
 }
 
-// addConductorNeeds gives a pod with a conductor its ramdisk, and time to end what it is doing.
+// addConductorNeeds gives a pod with a conductor its folder and its ramdisk, and time to end what it is doing.
 func (i *Ironic) addConductorNeeds(pod *corev1.PodSpec) {
 	// A conductor waits up to 15 s for the API to forget it, and then up to 60 s for its hosts.
 	pod.TerminationGracePeriodSeconds = new(int64(90))
+	installer := &pod.InitContainers[0]
+	installer.Command = append(installer.Command, "--mkdir="+httpRoot)
+	mount(installer, dataVolume, dataDir)
 	pod.InitContainers = append(pod.InitContainers, i.ramdisk()...)
 	if path := i.Spec.DeployRamdisk.CacheHostPath; path != "" && slices.Contains(workload.Mounted(pod), cacheVolume) {
 		pod.Volumes = append(pod.Volumes, corev1.Volume{Name: cacheVolume, VolumeSource: corev1.VolumeSource{
