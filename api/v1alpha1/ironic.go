@@ -152,7 +152,7 @@ type IronicSpec struct {
 
 // ExternalIronic is the way to an Ironic that something else runs.
 type ExternalIronic struct {
-	// identityRef selects a clouds.yaml entry with a Keystone login, or with the auth_type http_basic or none and an endpoint.
+	// identityRef selects a clouds.yaml entry with a Keystone login of the system scope, or with the auth_type http_basic or none and an endpoint.
 	// +required
 	IdentityRef OpenStackIdentityReference `json:"identityRef"`
 }
@@ -318,7 +318,7 @@ type IronicKeystone struct {
 	// +required
 	IdentityRef OpenStackIdentityReference `json:"identityRef"`
 
-	// serviceUser is the user to make, in the domain of serviceProject.
+	// serviceUser is the user to make in the default domain. It gets the role admin on the system, which managing hosts takes.
 	// +optional
 	// +kubebuilder:default=ironic
 	ServiceUser KeystoneName `json:"serviceUser,omitempty"`

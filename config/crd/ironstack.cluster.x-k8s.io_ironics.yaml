@@ -303,7 +303,8 @@ spec:
                 properties:
                   identityRef:
                     description: identityRef selects a clouds.yaml entry with a Keystone
-                      login, or with the auth_type http_basic or none and an endpoint.
+                      login of the system scope, or with the auth_type http_basic
+                      or none and an endpoint.
                     properties:
                       cloudName:
                         description: cloudName is the entry of clouds.yaml to use.
@@ -454,8 +455,8 @@ spec:
                     type: string
                   serviceUser:
                     default: ironic
-                    description: serviceUser is the user to make, in the domain of
-                      serviceProject.
+                    description: serviceUser is the user to make in the default domain.
+                      It gets the role admin on the system, which managing hosts takes.
                     maxLength: 64
                     pattern: ^[A-Za-z0-9][A-Za-z0-9._-]*$
                     type: string

@@ -76,13 +76,7 @@ func (c *Connector) Connect(ctx context.Context, holder openstack.Holder, ref v1
 // Disconnect lets go of the holder's session.
 func (c *Connector) Disconnect(holder openstack.Holder) { c.pool.Release(holder) }
 
-// Read returns a cloud's credentials, for a caller that needs no session.
-func (c *Connector) Read(ctx context.Context, namespace string, ref v1alpha1.OpenStackIdentityReference) (openstack.Credentials, reconcile.Outcome) {
-	found := c.credentials(ctx, namespace, reading{ref: ref})
-	return found.credentials, found.outcome
-}
-
-// ReadIronic returns the credentials of an Ironic, which may have no Keystone.
+// ReadIronic returns credentials for an Ironic, which has no session. They may have no project, or no Keystone.
 func (c *Connector) ReadIronic(ctx context.Context, namespace string, ref v1alpha1.OpenStackIdentityReference) (openstack.Credentials, reconcile.Outcome) {
 	found := c.credentials(ctx, namespace, reading{ref: ref, forIronic: true})
 	return found.credentials, found.outcome

@@ -78,6 +78,7 @@ func (r *reconciler) retireJobs(ctx context.Context, s *scope) reconcile.Outcome
 }
 
 func (r *reconciler) runJob(ctx context.Context, s *scope, job *batchv1.Job) reconcile.Outcome {
+	args := job.Spec.Template.Spec.Containers[0].Args
 	if outcome := r.keeper.Keep(ctx, s.Object, s.workloads.JobConfig, job); !outcome.IsDone() || job.Status.Succeeded > 0 {
 		return outcome
 	}
@@ -88,15 +89,24 @@ func (r *reconciler) runJob(ctx context.Context, s *scope, job *batchv1.Job) rec
 	}
 	for _, pod := range s.pods {
 		if trouble := workload.Trouble(&pod); trouble != "" && metav1.IsControlledBy(&pod, job) && !workload.IsOver(&pod) {
+			// Someone who has restored an older database says so in the record, which the Job has as an argument.
+			if status := migrationOf(&pod); isDowngrade(status) && !slices.Equal(args, job.Spec.Template.Spec.Containers[0].Args) {
+				return r.prune(ctx, s, &batchv1.JobList{}).Then(reconcile.Waiting(v1alpha1.ReasonMigrating, "Job %s is being replaced", job.Name))
+			}
 			return explainMigration(migrationOf(&pod), trouble)
 		}
 	}
 	return reconcile.Waiting(v1alpha1.ReasonMigrating, "Job %s is migrating the database", job.Name)
 }
 
+func isDowngrade(status corev1.ContainerStatus) bool {
+	ended := workload.LastEnd(status)
+	return ended != nil && ended.ExitCode == workload.ExitDowngrade
+}
+
 func explainMigration(status corev1.ContainerStatus, trouble string) reconcile.Outcome {
-	if ended := workload.LastEnd(status); ended != nil && ended.ExitCode == workload.ExitDowngrade {
-		return reconcile.Blocked(v1alpha1.ReasonDowngradeRefused, "%s: go back to the newer image", ended.Message)
+	if isDowngrade(status) {
+		return reconcile.Blocked(v1alpha1.ReasonDowngradeRefused, "%s: go back to the newer image", workload.LastEnd(status).Message)
 	}
 	return reconcile.Blocked(v1alpha1.ReasonMigrationFailed, "%s", trouble)
 }

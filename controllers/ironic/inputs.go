@@ -54,7 +54,7 @@ func (r *reconciler) readSecrets(ctx context.Context, s *scope) reconcile.Outcom
 		})
 	}
 	if spec.Keystone != nil && outcome.IsDone() {
-		admin, found := r.connector.Read(ctx, s.key.Namespace, spec.Keystone.IdentityRef)
+		admin, found := r.readAdmin(ctx, s)
 		into.Keystone, outcome = admin.Keystone(), found
 	}
 	return outcome

@@ -26,9 +26,18 @@ type registration struct {
 	backoff reconcile.Backoff
 }
 
+func (r *reconciler) readAdmin(ctx context.Context, s *scope) (openstack.Credentials, reconcile.Outcome) {
+	ref := s.Object.Spec.Keystone.IdentityRef
+	admin, outcome := r.connector.ReadIronic(ctx, s.key.Namespace, ref)
+	if outcome.IsDone() && admin.Keystone().AuthURL == "" {
+		return admin, reconcile.Blocked(v1alpha1.ReasonInvalidCredentials, "Secret %s: cloud %q has no Keystone login", ref.Name, ref.CloudName)
+	}
+	return admin, outcome
+}
+
 // withKeystone calls act, unless it was tried a short while ago with the same credentials and the same wish.
 func (r *reconciler) withKeystone(ctx context.Context, s *scope, wish string, act func(context.Context, openstack.Registry, string) error) reconcile.Outcome {
-	admin, outcome := r.connector.Read(ctx, s.key.Namespace, s.Object.Spec.Keystone.IdentityRef)
+	admin, outcome := r.readAdmin(ctx, s)
 	if !outcome.IsDone() {
 		return outcome
 	}

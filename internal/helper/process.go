@@ -95,6 +95,13 @@ func every(ctx context.Context, wake <-chan struct{}, act func() error) error {
 	}
 }
 
+func sleep(ctx context.Context, pause time.Duration) {
+	select {
+	case <-ctx.Done():
+	case <-time.After(pause):
+	}
+}
+
 // replaceFile writes a file so that a reader sees all of it or none.
 func replaceFile(path string, mode os.FileMode, content io.Reader, accept func() error) error {
 	file, err := os.CreateTemp(filepath.Dir(path), partialPrefix)

@@ -1,6 +1,7 @@
 package helper
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
 	"errors"
@@ -9,13 +10,13 @@ import (
 	"net"
 	"net/http"
 	"net/netip"
+	"os"
 	"slices"
 	"sync/atomic"
 	"time"
 
-	"k8s.io/apimachinery/pkg/util/wait"
-
 	"github.com/ironstack/ironstack/pkg/keepalived"
+	"github.com/ironstack/ironstack/pkg/workload"
 )
 
 // VIP holds one address for as long as a server in its pod is healthy.
@@ -49,9 +50,29 @@ func (v VIP) Run(ctx context.Context) (err error) {
 	var healthy atomic.Bool
 	go watchHealth(ctx, v.HealthURL, &healthy)
 	config := keepalived.Config{Interface: v.Interface, AdvertInterval: v.AdvertInterval, Routers: []keepalived.Router{router}}
+	if err := os.RemoveAll(daemon.path(workload.ElectedFile)); err != nil {
+		return err
+	}
+	var wellSince time.Time
 	return every(ctx, nil, func() error {
-		return errors.Join(daemon.process.crash(), daemon.apply(ctx, config, map[netip.Addr]bool{v.Address.Addr(): healthy.Load()}))
+		well := healthy.Load()
+		if err := errors.Join(daemon.process.crash(), daemon.apply(ctx, config, map[netip.Addr]bool{v.Address.Addr(): well})); err != nil {
+			return err
+		}
+		if !well || wellSince.IsZero() {
+			wellSince = time.Now()
+		}
+		return v.noteElection(daemon.path(workload.ElectedFile), wellSince)
 	})
+}
+
+// noteElection makes the file that the pod's startup probe waits for, once an election has had its time.
+func (v VIP) noteElection(file string, wellSince time.Time) error {
+	const adverts = 4
+	if _, err := os.Stat(file); err == nil || time.Since(wellSince) < adverts*cmp.Or(v.AdvertInterval, keepalived.DefaultAdvertInterval)+2*tick {
+		return nil
+	}
+	return os.WriteFile(file, nil, 0o600)
 }
 
 func (v VIP) router(present []netip.Prefix) (keepalived.Router, error) {
@@ -70,20 +91,21 @@ func (v VIP) router(present []netip.Prefix) (keepalived.Router, error) {
 
 // watchHealth counts a refused connection as sick at once. A busy server gets a few tries, because its address is in use.
 func watchHealth(ctx context.Context, url string, healthy *atomic.Bool) {
-	const period, timeout, tries = time.Second, 5 * time.Second, 3
+	// Each request is a line in the server's log, so a healthy one is asked less often.
+	const sickPause, healthyPause, timeout, tries = time.Second, 5 * time.Second, 5 * time.Second, 3
 	client := &http.Client{Timeout: timeout, Transport: &http.Transport{
 		TLSClientConfig: &tls.Config{InsecureSkipVerify: true}, //nolint:gosec // It is our own pod, and nothing is sent.
 	}}
-	failures := 0
-	wait.UntilWithContext(ctx, func(ctx context.Context) {
-		err := get(ctx, client, url, func(*http.Response) error { return nil })
+	for failures := 0; ctx.Err() == nil; {
+		pause, err := sickPause, get(ctx, client, url, func(*http.Response) error { return nil })
 		if failures++; err == nil {
-			failures = 0
+			failures, pause = 0, healthyPause
 		} else if refused, ok := errors.AsType[*net.OpError](err); ok && refused.Op == "dial" {
 			failures = tries
 		}
 		if now := err == nil || healthy.Load() && failures < tries; healthy.Swap(now) != now {
 			slog.Info("The server's health changed", "healthy", now, "error", err)
 		}
-	}, period)
+		sleep(ctx, pause)
+	}
 }

@@ -4,6 +4,7 @@ package ironic
 import (
 	"context"
 	"errors"
+	"net/http"
 	"reflect"
 	"regexp"
 	"slices"
@@ -123,7 +124,10 @@ func probe(ctx context.Context, api *openstack.Direct) (view View) {
 		}
 		view.URL = strings.TrimSuffix(client.Endpoint, "/v1/")
 		reply, err := client.Get(ctx, client.ServiceURL("drivers"), &answer, nil) //nolint:bodyclose // gophercloud closes it.
-		if err != nil {
+		// Ironic 29 answers 500 to a token of the wrong scope.
+		if api.IsProjectScoped() && (gophercloud.ResponseCodeIs(err, http.StatusForbidden) || gophercloud.ResponseCodeIs(err, http.StatusInternalServerError)) {
+			return &openstack.Error{Kind: openstack.Unauthorized, Message: "Ironic lists no driver for a project's token: set auth.system_scope to all"}
+		} else if err != nil {
 			return err
 		}
 		if view.APIVersion = apiVersion.FindString(reply.Header.Get("X-OpenStack-Ironic-API-Maximum-Version")); view.APIVersion == "" {

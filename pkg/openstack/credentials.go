@@ -55,6 +55,8 @@ type login struct {
 	application            named
 	applicationSecret      string
 	trustID                string
+	// system asks for a token of the whole cloud, in place of a project.
+	system bool
 }
 
 // named is how Keystone refers to a thing.
@@ -71,7 +73,7 @@ type endpointChoice struct {
 // ParseCredentials reads one entry of a clouds.yaml. It opens no path that the file names.
 func ParseCredentials(source Source) (Credentials, error) { return parseEntry(source, false) }
 
-// ParseIronicCredentials also reads an entry for an Ironic that has no Keystone.
+// ParseIronicCredentials also reads an entry with the system scope, and one for an Ironic that has no Keystone.
 func ParseIronicCredentials(source Source) (Credentials, error) { return parseEntry(source, true) }
 
 func parseEntry(source Source, forIronic bool) (Credentials, error) {
@@ -85,7 +87,7 @@ func parseEntry(source Source, forIronic bool) (Credentials, error) {
 	if standalone {
 		c.login = r.basicLogin()
 	} else {
-		c.login = r.login()
+		c.login = r.login(forIronic && r.text("system_scope") != "")
 		c.authURL = r.authURL()
 	}
 	c.insecure = !r.flag("verify", true) || r.flag("insecure", false)
@@ -146,7 +148,7 @@ func (r *reader) basicLogin() login {
 	return l
 }
 
-func (r *reader) login() login {
+func (r *reader) login(system bool) login {
 	domain := named{r.text("domain_id", "default_domain", "default_domain_id"), r.text("domain_name", "default_domain_name")}
 	if r.text("domain_name") != "" {
 		domain.ID = r.text("domain_id")
@@ -160,6 +162,7 @@ func (r *reader) login() login {
 		password:          r.text("password"),
 		applicationSecret: r.text("application_credential_secret"),
 		trustID:           r.text("trust_id"),
+		system:            system,
 	}
 	l.userDomain = cmp.Or(l.userDomain, domain, l.projectDomain, named{ID: "default"})
 	l.projectDomain = cmp.Or(l.projectDomain, domain, l.userDomain)
@@ -195,7 +198,7 @@ func (r *reader) checkPassword(l login) {
 		r.fail("auth.username is missing")
 	case l.password == "":
 		r.fail("auth.password is missing (Horizon's download leaves it out): add it, there or in secure.yaml")
-	case l.project == named{} && l.trustID == "":
+	case l.project == named{} && l.trustID == "" && !l.system:
 		r.fail("auth.project_id or auth.project_name is missing")
 	}
 }

@@ -44,6 +44,9 @@ func newDirect(c Credentials, which service, detour Detour) *Direct {
 // NewIronic returns the way to the Ironic of ParseIronicCredentials. It makes no call.
 func NewIronic(c Credentials, detour Detour) *Direct { return newDirect(c, bareMetal, detour) }
 
+// IsProjectScoped reports whether the calls carry a project's token, to which Ironic shows only that project's hosts, and no driver.
+func (d *Direct) IsProjectScoped() bool { return d.keystone != nil && !d.credentials.login.system }
+
 // Close drops the idle connections.
 func (d *Direct) Close() { d.transport.CloseIdleConnections() }
 

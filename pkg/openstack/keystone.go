@@ -103,7 +103,7 @@ func (k *keystone) logIn(ctx context.Context) (*token, error) {
 	}
 	issued := answer.Token
 	value := reply.Header.Get("X-Subject-Token")
-	if value == "" || issued.Project.ID == "" {
+	if value == "" || issued.Project.ID == "" && !k.login.system {
 		return nil, &Error{Kind: Unauthorized, Message: "logging in at " + k.client.Endpoint + " gave no token for a project"}
 	}
 	// The lifetime is taken by Keystone's clock alone, which may differ from ours.
@@ -131,6 +131,9 @@ type loginRequest struct {
 		Scope struct {
 			Project subject `json:"project,omitzero"`
 			Trust   named   `json:"OS-TRUST:trust,omitzero"`
+			System  struct {
+				All bool `json:"all"`
+			} `json:"system,omitzero"`
 		} `json:"scope,omitzero"`
 	} `json:"auth"`
 }
@@ -172,7 +175,9 @@ func (l login) request() loginRequest {
 	identity.Methods = []string{"password"}
 	identity.Password.User = l.user.in(l.userDomain)
 	identity.Password.User.Password = l.password
-	if scope.Trust.ID = l.trustID; l.trustID == "" {
+	if l.system {
+		scope.System.All = true
+	} else if scope.Trust.ID = l.trustID; l.trustID == "" {
 		scope.Project = l.project.in(l.projectDomain)
 	}
 	return request

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"net/http"
 	"slices"
 
 	"github.com/gophercloud/gophercloud/v2"
@@ -18,8 +19,6 @@ import (
 
 // ServiceDomain is the ID of the domain that holds the service project and its users.
 const ServiceDomain = "default"
-
-const serviceRole = "service"
 
 // Registry puts an Ironic in a cloud's Keystone, and takes it out. It changes only what carries its mark.
 type Registry struct {
@@ -241,14 +240,17 @@ func (r Registry) ensureUser(ctx context.Context, wanted Registration) error {
 	if err != nil {
 		return err
 	}
+	// With the first role it checks tokens. Ironic shows its drivers, and deletes hosts, only for the second.
+	if err := errors.Join(
+		r.grant(ctx, "service", "projects", wanted.ProjectID, "users", user.ID),
+		r.grant(ctx, "admin", "system", "users", user.ID),
+	); err != nil {
+		return err
+	}
 	// A new password revokes the user's tokens, so it is set only when the old one fails.
-	if err := r.tryLogin(ctx, user.ID, wanted); KindOf(err) != Unauthorized {
-		return err
-	}
-	if err := r.grantRole(ctx, user.ID, wanted.ProjectID); err != nil {
-		return err
-	}
-	if err := r.tryLogin(ctx, user.ID, wanted); KindOf(err) != Unauthorized {
+	service := r.credentials
+	service.login = login{user: named{ID: user.ID}, password: wanted.Password, system: true}
+	if _, err := newKeystone(service, r.transport).token(ctx); KindOf(err) != Unauthorized {
 		return err
 	}
 	return r.Call(ctx, "setting the password of user "+wanted.User, func(client *gophercloud.ServiceClient) error {
@@ -256,23 +258,22 @@ func (r Registry) ensureUser(ctx context.Context, wanted Registration) error {
 	})
 }
 
-func (r Registry) tryLogin(ctx context.Context, userID string, wanted Registration) error {
-	service := r.credentials
-	service.login = login{user: named{ID: userID}, password: wanted.Password, project: named{ID: wanted.ProjectID}}
-	_, err := newKeystone(service, r.transport).token(ctx)
-	return err
-}
-
-func (r Registry) grantRole(ctx context.Context, userID, projectID string) error {
+// grant gives a role to the user at a path, unless the user has it.
+func (r Registry) grant(ctx context.Context, role string, path ...string) error {
 	found, err := all(ctx, r, "roles", func(client *gophercloud.ServiceClient) pagination.Pager {
-		return roles.List(client, roles.ListOpts{Name: serviceRole})
+		return roles.List(client, roles.ListOpts{Name: role})
 	}, roles.ExtractRoles)
 	if err != nil {
 		return err
 	} else if len(found) == 0 {
-		return &Error{Kind: NotFound, Message: `Keystone has no role "service"`}
+		return &Error{Kind: NotFound, Message: fmt.Sprintf("Keystone has no role %q", role)}
 	}
-	return r.Call(ctx, "granting the role service", func(client *gophercloud.ServiceClient) error {
-		return roles.Assign(ctx, client, found[0].ID, roles.AssignOpts{UserID: userID, ProjectID: projectID}).Err
+	return r.Call(ctx, "granting the role "+role, func(client *gophercloud.ServiceClient) error {
+		url, done := client.ServiceURL(append(path, "roles", found[0].ID)...), &gophercloud.RequestOpts{OkCodes: []int{http.StatusNoContent}}
+		_, err := client.Head(ctx, url, done) //nolint:bodyclose // gophercloud closes it.
+		if gophercloud.ResponseCodeIs(err, http.StatusNotFound) {
+			_, err = client.Put(ctx, url, nil, nil, done) //nolint:bodyclose // gophercloud closes it.
+		}
+		return err
 	})
 }

@@ -26,7 +26,7 @@ func IsOver(pod *corev1.Pod) bool {
 
 // Trouble says what keeps a pod from running. It is empty for one that runs or is just starting.
 func Trouble(pod *corev1.Pod) string {
-	if pod.DeletionTimestamp != nil || IsReady(pod) {
+	if pod.DeletionTimestamp != nil {
 		return ""
 	}
 	for _, condition := range pod.Status.Conditions {
@@ -35,7 +35,7 @@ func Trouble(pod *corev1.Pod) string {
 		}
 	}
 	for _, status := range slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses) {
-		if trouble := containerTrouble(status); trouble != "" {
+		if trouble := containerTrouble(status, pod.Spec.RestartPolicy == corev1.RestartPolicyOnFailure); trouble != "" {
 			return fmt.Sprintf("container %s of pod %s %s", status.Name, pod.Name, trouble)
 		}
 	}
@@ -47,14 +47,13 @@ func LastEnd(status corev1.ContainerStatus) *corev1.ContainerStateTerminated {
 	return cmp.Or(status.State.Terminated, status.LastTerminationState.Terminated)
 }
 
-func containerTrouble(status corev1.ContainerStatus) string {
+// containerTrouble counts the last failure of a container that runs again, if that is to run once: having no probe, it is ready at once.
+func containerTrouble(status corev1.ContainerStatus, once bool) string {
 	ended, waiting := LastEnd(status), status.State.Waiting
 	switch {
-	case status.Ready:
-		return ""
 	case waiting != nil && !slices.Contains([]string{"", "ContainerCreating", "PodInitializing", "CrashLoopBackOff"}, waiting.Reason):
 		return "cannot start: " + cmp.Or(waiting.Message, waiting.Reason)
-	case ended != nil && ended.ExitCode != 0:
+	case ended != nil && ended.ExitCode != 0 && (!status.Ready || once):
 		return fmt.Sprintf("ended with code %d: %s", ended.ExitCode, cmp.Or(Gist(ended.Message), ended.Reason))
 	}
 	return ""

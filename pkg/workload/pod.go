@@ -31,6 +31,9 @@ const User = 65532
 // RunDir is a container's folder for what it writes.
 const RunDir = "/run/ironstack"
 
+// ElectedFile appears in RunDir once the address of a pod with a VIP has a holder.
+const ElectedFile = "elected"
+
 // Container returns a container that has no privilege, and cannot write to its image.
 func Container(name, image string, command ...string) corev1.Container {
 	return corev1.Container{

@@ -10,8 +10,7 @@ import (
 	"testing"
 
 	. "github.com/onsi/gomega"
-	corev1 "k8s.io/api/core/v1"
-	"sigs.k8s.io/controller-runtime/pkg/client"
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
 )
@@ -95,10 +94,14 @@ func (s *spreadIronic) checkKeystone() {
 	s.Expect(s.service.get(spreadAPI + "/v1/nodes")).To(ContainSubstring("nodes"))
 
 	// Another Ironic object finds the same one through the catalog.
-	s.setSecret("by-catalog", map[string]string{"cacert": string(s.secret("ironic-clouds")["cacert"]), "clouds.yaml": fmt.Sprintf(
-		`clouds: {c: {interface: internal, auth: {auth_url: "http://10.77.0.10:5000", username: ironic, password: %s, project_name: service}}}`,
-		s.secret("ironic-keys")["service-password"])})
+	logIn := func(scope string) {
+		s.setSecret("by-catalog", map[string]string{"cacert": string(s.secret("ironic-clouds")["cacert"]),
+			"clouds.yaml": `clouds: {c: {interface: internal, auth: {auth_url: "http://10.77.0.10:5000", username: admin, password: lab, ` + scope + "}}}"})
+	}
+	logIn("project_name: admin")
 	s.declare("Ironic", "external", "external: {identityRef: {name: by-catalog, cloudName: c}}")
+	s.Expect(s.awaitReason("ironic/external", "AuthenticationFailed")).To(ContainSubstring("system_scope"))
+	logIn("system_scope: all")
 	s.awaitReason("ironic/external", "Ready")
 	s.Expect(s.field("ironic/external", ".status.url")).To(Equal("https://ironic.undercloud.svc:16385"))
 	s.kubectl("delete", "ironic/external")
@@ -187,23 +190,27 @@ func (s *spreadIronic) killConductor() {
 
 // downgrade has the real migration pose as a later release, because Debian has only one.
 func (s *spreadIronic) downgrade() {
-	s.patch("ironic/ironic", "overrides: {containers: [{name: schema, env: [{name: PBR_VERSION, value: 99.0.0}]}]}")
+	s.setSecret("poser", map[string]string{"ironic-dbsync": "#!/bin/sh\n[ \"$1\" != --version ] || exec echo 99.0.0\nexec /usr/bin/ironic-dbsync \"$@\"\n"})
+	s.patch("ironic/ironic", `overrides: {volumes: [{name: poser, secret: {secretName: poser, defaultMode: 0555}}],
+		containers: [{name: schema, env: [{name: PATH, value: "/poser:/usr/bin"}], volumeMounts: [{name: poser, mountPath: /poser}]}]}`)
 	s.awaitReason("ironic/ironic", "Ready")
 	s.Expect(s.field("ironic/ironic", ".status.record.schemaRelease")).To(Equal("99.0.0"))
 
-	running := func() []corev1.Pod { return s.pods(client.MatchingLabels{v1alpha1.IronicLabel: "ironic"}) }
-	names := func(pods []corev1.Pod) (names []string) {
-		for _, pod := range pods {
-			if pod.Labels[v1alpha1.ComponentLabel] != "schema" {
-				names = append(names, string(pod.UID))
-			}
+	servers := func() (uids []types.UID) {
+		for _, pod := range append(s.ironicPods("api"), s.ironicPods("conductor")...) {
+			uids = append(uids, pod.UID)
 		}
-		return names
+		return uids
 	}
-	before := names(running())
+	before := servers()
 	s.patch("ironic/ironic", "overrides: null, deployRamdisk: {extraKernelParams: would-roll}")
 	s.Expect(s.awaitReason("ironic/ironic", "DowngradeRefused")).To(ContainSubstring("the database is of Ironic 99.0.0, and the image has 29."))
-	s.Expect(names(running())).To(ConsistOf(before))
+
+	// Without the record, the database itself tells.
+	s.sql("update ironic.alembic_version set version_num = 'later'")
+	s.kubectl("annotate", "--overwrite", "ironic/ironic", v1alpha1.SchemaReleaseAnnotation+"=")
+	s.Eventually(s.awaitReason).WithArguments("ironic/ironic", "DowngradeRefused").Should(ContainSubstring("a schema that Ironic 29."))
+	s.Expect(servers()).To(ConsistOf(before))
 	s.Expect(s.service.get(spreadAPI + "/v1/nodes/host0")).To(ContainSubstring("fake-hardware"))
 }
 

@@ -24,7 +24,9 @@ const cloudHost = "ironstack-lab10"
 
 var nodes = []string{"node1", "node2"}
 
-func otherNode(node string) string { return map[string]string{"node1": "node2", "node2": "node1"}[node] }
+func otherNode(node string) string {
+	return map[string]string{"node1": "node2", "node2": "node1"}[node]
+}
 
 func (u *user) lab(args ...string) string {
 	u.t.Helper()
@@ -37,7 +39,9 @@ func (u *user) onNode(node string, command ...string) string {
 }
 
 // cloudFile returns the path of a file that the cloud's host has in /state.
-func cloudFile(name string) string { return filepath.Join(os.Getenv("IRONSTACK_LAB"), "openstack", name) }
+func cloudFile(name string) string {
+	return filepath.Join(os.Getenv("IRONSTACK_LAB"), "openstack", name)
+}
 
 // holders returns the nodes that have an address on an interface.
 func (u *user) holders(address string) (holding []string) {

@@ -14,6 +14,7 @@ type identityState struct {
 	roles        []*role
 	applications []*application
 	tokens       map[string]*caller
+	registryState
 }
 
 type reference struct {
@@ -39,12 +40,16 @@ type project struct {
 }
 
 type user struct {
-	ID       string `json:"id"`
-	Name     string `json:"name"`
-	DomainID string `json:"domain_id"`
-	Password string `json:"password,omitempty"`
-	roles    map[string]*role
+	ID          string `json:"id"`
+	Name        string `json:"name"`
+	DomainID    string `json:"domain_id"`
+	Password    string `json:"password,omitempty"`
+	Description string `json:"description,omitempty"`
+	// roles has one role for each project, and for the system.
+	roles map[string]*role
 }
+
+const system = "system"
 
 type role struct {
 	ID   string `json:"id"`
@@ -64,7 +69,9 @@ func (c *Cloud) routeKeystone() {
 	c.route("GET"+root+"/roles", adminOnly(func(r request) reply {
 		return ok("roles", where(c.roles, func(each *role) bool { return cmp.Or(r.param("name"), each.Name) == each.Name }))
 	}))
-	c.route("GET"+root+"/projects", adminOnly(func(request) reply { return ok("projects", c.projects) }))
+	c.route("GET"+root+"/projects", adminOnly(func(r request) reply {
+		return ok("projects", where(c.projects, func(each *project) bool { return cmp.Or(r.param("name"), each.Name) == each.Name }))
+	}))
 	c.route("POST"+root+"/projects", adminOnly(func(r request) reply {
 		made := &project{ID: newHexID(), DomainID: defaultDomain.ID}
 		if !r.member("project", made) {
@@ -89,10 +96,30 @@ func (c *Cloud) routeKeystone() {
 		maps.DeleteFunc(c.tokens, func(_ string, holder *caller) bool { return holder.userID == found.ID })
 		return ok("user", reference{ID: found.ID, Name: found.Name})
 	})))
-	c.route("PUT"+root+"/projects/{project}/users/{id}/roles/{role}", adminOnly(c.withUser(func(r request, found *user) reply {
-		found.roles[r.PathValue("project")] = first(c.roles, func(each *role) bool { return each.ID == r.PathValue("role") })
+	c.route("GET"+root+"/users", adminOnly(func(r request) reply {
+		shown := []user{}
+		for _, each := range where(c.users, func(each *user) bool { return cmp.Or(r.param("name"), each.Name) == each.Name }) {
+			shown = append(shown, user{ID: each.ID, Name: each.Name, DomainID: each.DomainID, Description: each.Description})
+		}
+		return ok("users", shown)
+	}))
+	c.route("DELETE"+root+"/users/{id}", adminOnly(c.withUser(func(_ request, found *user) reply {
+		c.users = without(c.users, found)
 		return noContent
 	})))
+	for _, scope := range []string{"/projects/{project}", "/system"} {
+		c.route("PUT"+root+scope+"/users/{id}/roles/{role}", adminOnly(c.withUser(func(r request, found *user) reply {
+			found.roles[cmp.Or(r.PathValue("project"), system)] = first(c.roles, func(each *role) bool { return each.ID == r.PathValue("role") })
+			return noContent
+		})))
+		c.route("HEAD"+root+scope+"/users/{id}/roles/{role}", adminOnly(c.withUser(func(r request, found *user) reply {
+			if has := found.roles[cmp.Or(r.PathValue("project"), system)]; has == nil || has.ID != r.PathValue("role") {
+				return reply{status: http.StatusNotFound}
+			}
+			return noContent
+		})))
+	}
+	c.routeRegistry(root)
 	c.route("POST"+root+"/users/{id}/application_credentials", func(r request) reply {
 		made := &application{ID: newHexID(), Secret: newHexID(), owner: *r.caller}
 		if r.id() != r.userID || !r.member("application_credential", made) {
@@ -130,6 +157,7 @@ type login struct {
 	} `json:"identity"`
 	Scope *struct {
 		Project reference `json:"project"`
+		System  *struct{} `json:"system"`
 	} `json:"scope"`
 }
 
@@ -153,6 +181,9 @@ func (c *Cloud) logIn(r request) reply {
 	found := first(c.users, func(each *user) bool { return given.is(each.ID, each.Name) })
 	if found == nil || found.Password != given.Password || asked.Scope == nil {
 		return unauthorized
+	}
+	if granted := found.roles[system]; asked.Scope.System != nil && granted != nil {
+		return c.issueToken(caller{userID: found.ID, admin: granted.Name == "admin"})
 	}
 	scope := first(c.projects, func(each *project) bool { return asked.Scope.Project.is(each.ID, each.Name) })
 	if scope == nil || found.roles[scope.ID] == nil {
@@ -184,17 +215,20 @@ func (c *Cloud) issueToken(holder caller) reply {
 		address := c.url + service[2]
 		catalog = append(catalog, catalogEntry{service[0], service[1], []endpoint{{"public", Region, Region, address}, {"internal", Region, Region, address}}})
 	}
-	scope := first(c.projects, func(each *project) bool { return each.ID == holder.projectID })
+	var scope *reference
+	if found := first(c.projects, func(each *project) bool { return each.ID == holder.projectID }); found != nil {
+		scope = &reference{found.ID, found.Name, defaultDomain}
+	}
 	who := first(c.users, func(each *user) bool { return each.ID == holder.userID })
 	now := time.Now().UTC().Truncate(time.Second)
 	result := created("token", struct {
 		IssuedAt  time.Time      `json:"issued_at"`
 		ExpiresAt time.Time      `json:"expires_at"`
 		User      reference      `json:"user"`
-		Project   reference      `json:"project"`
+		Project   *reference     `json:"project,omitempty"`
 		Roles     []*role        `json:"roles"`
 		Catalog   []catalogEntry `json:"catalog"`
-	}{now, now.Add(time.Hour), reference{who.ID, who.Name, defaultDomain}, reference{scope.ID, scope.Name, defaultDomain}, []*role{who.roles[scope.ID]}, catalog})
+	}{now, now.Add(time.Hour), reference{who.ID, who.Name, defaultDomain}, scope, []*role{who.roles[cmp.Or(holder.projectID, system)]}, catalog})
 	result.token = newHexID()
 	c.tokens[result.token] = &holder
 	return result

@@ -79,7 +79,9 @@ func (c *Cloud) later(change func()) {
 func (c *Cloud) seed() {
 	c.tokens = map[string]*caller{}
 	c.quotas = map[string]map[string]int{}
-	c.roles = []*role{{ID: newHexID(), Name: "admin"}, {ID: newHexID(), Name: "member"}, {ID: newHexID(), Name: "reader"}}
+	c.roles = []*role{{ID: newHexID(), Name: "admin"}, {ID: newHexID(), Name: "member"}, {ID: newHexID(), Name: "reader"}, {ID: newHexID(), Name: "service"}}
+	c.projects = []*project{{ID: newHexID(), Name: "service", DomainID: defaultDomain.ID}}
+	c.regions = []string{Region}
 	owners := map[string]string{}
 	for name, granted := range map[string]*role{Admin: c.roles[0], Tenant: c.roles[1]} {
 		owned := &project{ID: newHexID(), Name: name, DomainID: defaultDomain.ID}

@@ -98,9 +98,11 @@ func (s *scenario) finish() {
 	}
 	var servers v1alpha1.OpenStackServerList
 	s.Expect(s.kube.List(s.ctx, &servers, client.InNamespace(s.namespace))).To(Succeed())
-	objects, _ := yaml.Marshal(servers)
+	var ironics v1alpha1.IronicList
+	s.Expect(s.kube.List(s.ctx, &ironics, client.InNamespace(s.namespace))).To(Succeed())
+	objects, _ := yaml.Marshal([]client.ObjectList{&servers, &ironics})
 	if s.t.Failed() {
-		s.t.Logf("the manager's log:\n%.6000s\nthe servers:\n%.6000s", noise.ReplaceAll(written, nil), objects)
+		s.t.Logf("the manager's log:\n%.6000s\nthe objects:\n%.6000s", noise.ReplaceAll(written, nil), objects)
 	}
 	s.Expect(slices.Concat([]string{string(written), string(objects)}, s.events())).NotTo(ContainElement(
 		Or(ContainSubstring("canary"), ContainSubstring("Observed a panic"), ContainSubstring("is forbidden: User"))))

@@ -26,13 +26,12 @@ const clientDir = "/etc/openstack/"
 type cloudEntry struct {
 	AuthType string `yaml:"auth_type"`
 	Auth     struct {
-		AuthURL         string `yaml:"auth_url,omitempty"`
-		Endpoint        string `yaml:"endpoint,omitempty"`
-		Username        string `yaml:"username"`
-		Password        string `yaml:"password"`
-		ProjectName     string `yaml:"project_name,omitempty"`
-		UserDomainID    string `yaml:"user_domain_id,omitempty"`
-		ProjectDomainID string `yaml:"project_domain_id,omitempty"`
+		AuthURL      string `yaml:"auth_url,omitempty"`
+		Endpoint     string `yaml:"endpoint,omitempty"`
+		Username     string `yaml:"username"`
+		Password     string `yaml:"password"`
+		UserDomainID string `yaml:"user_domain_id,omitempty"`
+		SystemScope  string `yaml:"system_scope,omitempty"`
 	} `yaml:"auth"`
 	Endpoint string `yaml:"baremetal_endpoint_override"`
 	Region   string `yaml:"region_name,omitempty"`
@@ -76,6 +75,6 @@ func (i *Ironic) cloudEntry() (entry cloudEntry) {
 	}
 	entry.AuthType, entry.Region, entry.Insecure = "password", i.Keystone.Region, i.Keystone.Insecure
 	auth.AuthURL, auth.Username, auth.Password = i.Keystone.AuthURL, string(keystone.ServiceUser), i.Keys.ServicePassword()
-	auth.ProjectName, auth.UserDomainID, auth.ProjectDomainID = string(keystone.ServiceProject), openstack.ServiceDomain, openstack.ServiceDomain
+	auth.UserDomainID, auth.SystemScope = openstack.ServiceDomain, "all"
 	return entry
 }

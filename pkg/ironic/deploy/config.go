@@ -93,11 +93,10 @@ func (i *Ironic) defaults() (f ini) {
 
 // access are the settings that keep the way in shut, and that the pods and Services count on.
 func (i *Ironic) access(component string) (f ini) {
-	if keystone := i.Spec.Keystone; keystone == nil {
+	if i.Spec.Keystone == nil {
 		f.set("DEFAULT", "auth_strategy", "http_basic", "http_basic_auth_user_file", inConfig(htpasswdFile))
 	} else {
-		f.set("DEFAULT", "auth_strategy", "keystone",
-			"rbac_service_role_elevated_access", "true", "rbac_service_project_name", string(keystone.ServiceProject))
+		f.set("DEFAULT", "auth_strategy", "keystone")
 	}
 	if i.Spec.Database == nil {
 		f.set("DEFAULT", "rpc_transport", "none", "host", i.Name+"."+i.Namespace)

@@ -131,6 +131,11 @@ func (i *Ironic) keepalived() corev1.Container {
 	container := workload.Keepalived(cmp.Or(string(options.Image), i.Images.Keepalived), "vip",
 		"--interface="+i.provisioningInterface(), "--address="+i.Address().String(), "--router-id="+number(i.RouterID),
 		"--advert-interval="+(time.Duration(options.AdvertIntervalMilliseconds)*time.Millisecond).String(), "--health-url="+i.apiURL("127.0.0.1"))
+	// Ready means that the address answers too. This waits for Ironic, so it outlasts Ironic's own probe.
+	container.StartupProbe = &corev1.Probe{
+		ProbeHandler:  corev1.ProbeHandler{Exec: &corev1.ExecAction{Command: []string{"test", "-e", workload.RunDir + "/" + workload.ElectedFile}}},
+		PeriodSeconds: 2, TimeoutSeconds: 5, FailureThreshold: 900,
+	}
 	if i.apiReplicas() == 1 {
 		container.Command = append(container.Command, "--fallback-source=$(POD_IP)")
 		container.Env = []corev1.EnvVar{workload.FieldEnv("POD_IP", "status.podIP")}
