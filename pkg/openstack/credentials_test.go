@@ -132,3 +132,22 @@ func TestBadFileNamesItsCauseAndNoSecret(t *testing.T) {
 	_, err := ParseCredentials(Source{CloudsYAML: []byte(cleanFile), CACert: []byte("/etc/ca.pem"), Cloud: "prod"})
 	NewWithT(t).Expect(err).To(MatchError("cacert holds no PEM certificate"))
 }
+
+func TestIronicsEntryMayHaveNoKeystoneOrNoProject(t *testing.T) {
+	g := NewWithT(t)
+	read := func(entry string) (Credentials, error) {
+		return ParseIronicCredentials(Source{CloudsYAML: []byte("clouds: {c: {" + entry + "}}"), Cloud: "c"})
+	}
+	const url = `"https://ironic.example:6385"`
+	basic, err := read("auth_type: http_basic, auth: {endpoint: " + url + ", username: u, password: 007}")
+	g.Expect(basic.login, err).To(Equal(login{user: named{Name: "u"}, password: "007"}))
+	for _, key := range []string{"endpoint", "endpoint_override", "baremetal_endpoint_override"} {
+		g.Expect(read("auth_type: http_basic, username: u, password: 007, "+key+": "+url)).To(Equal(basic), key)
+	}
+	g.Expect(read("auth_type: none")).Error().To(MatchError(ContainSubstring("endpoint is missing")))
+	g.Expect(read("auth_type: http_basic, endpoint: " + url)).Error().To(MatchError(ContainSubstring("needs auth.username and auth.password")))
+
+	system, err := read("auth: {auth_url: " + url + ", username: u, password: p, system_scope: all}")
+	g.Expect(system.login.request().Auth.Scope.System.All, err).To(BeTrue())
+	g.Expect(parse(edited("project_name: shop", "system_scope: all"))).Error().To(HaveOccurred(), "a server needs a project")
+}
