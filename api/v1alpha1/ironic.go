@@ -22,6 +22,7 @@ import (
 // +kubebuilder:printcolumn:name="Message",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].message`,priority=1
 // +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
 // +kubebuilder:validation:XValidation:rule="self.metadata.name.matches('^[a-z][a-z0-9-]{0,23}$')",message="the name must start with a letter, and have at most 24 characters and no dot"
+// +kubebuilder:validation:XValidation:rule="!oldSelf.?status.?record.?projectID.hasValue() || !has(oldSelf.spec.keystone) || has(self.spec.keystone) && self.spec.keystone.serviceUser == oldSelf.spec.keystone.serviceUser && self.spec.keystone.serviceProject == oldSelf.spec.keystone.serviceProject",message="only identityRef can change once Ironic is registered, because deletion needs the rest: create another Ironic",fieldPath=".spec.keystone"
 type Ironic struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
@@ -68,7 +69,6 @@ type IronicList struct {
 // +kubebuilder:validation:XValidation:rule="has(self.database) || !has(self.apiReplicas)",message="needs a database",fieldPath=".apiReplicas"
 // +kubebuilder:validation:XValidation:rule="has(self.database) || !has(self.conductors)",message="need a database",fieldPath=".conductors"
 // +kubebuilder:validation:XValidation:rule="!has(self.keystone) || !has(self.apiCredentialsName)",message="has no use with keystone, which checks all logins",fieldPath=".apiCredentialsName"
-// +kubebuilder:validation:XValidation:rule="!has(oldSelf.keystone) || has(self.keystone) && self.keystone == oldSelf.keystone",message="is immutable once set, because deletion needs it to unregister: edit its Secret, or create another Ironic",fieldPath=".keystone"
 // +kubebuilder:validation:XValidation:rule="has(self.database) || !has(self.networking) || !has(self.networking.interface) || !has(self.networking.networkAttachments)",message="a pod on the host's network takes no attachments: use provisionNetwork in place of interface",fieldPath=".networking.networkAttachments"
 // +kubebuilder:validation:XValidation:rule="!has(self.apiReplicas) || self.apiReplicas == 1 || !has(self.networking) || !has(self.networking.provisionNetwork) || !has(self.networking.ipAddress) || has(self.networking.keepalived)",message="is needed for several replicas to share ipAddress on provisionNetwork",fieldPath=".networking.keepalived"
 type IronicSpec struct {

@@ -104,6 +104,12 @@ type KeepalivedGroupSpec struct {
 	// +kubebuilder:validation:MaxItems=32
 	AddressPool []AddressRange `json:"addressPool,omitempty"`
 
+	// maxAddressesPerNamespace keeps one tenant from taking all 255 router IDs of the segment. The default is 64.
+	// +optional
+	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=255
+	MaxAddressesPerNamespace int32 `json:"maxAddressesPerNamespace,omitempty"`
+
 	// unicastEnabled sends the adverts to each node, for networks that carry no multicast.
 	// +optional
 	UnicastEnabled bool `json:"unicastEnabled,omitempty"`

@@ -52,11 +52,11 @@ func command(use, short string, run func(context.Context) error) *cobra.Command 
 }
 
 func install() *cobra.Command {
-	var to string
-	var folders []string
-	c := command("install", "Copy this program", func(context.Context) error { return helper.Install(to, folders) })
-	c.Flags().StringVar(&to, "to", "", "The copy's path.")
-	c.Flags().StringArrayVar(&folders, "mkdir", nil, "A folder to make.")
+	var job helper.Install
+	c := command("install", "Copy this program, and prepare a pod's volumes", func(ctx context.Context) error { return job.Run(ctx) })
+	c.Flags().StringVar(&job.To, "to", "", "The copy's path.")
+	c.Flags().StringArrayVar(&job.Folders, "mkdir", nil, "A folder to make.")
+	c.Flags().StringToStringVar(&job.Copies, "copy", nil, "FILE=FOLDER: another file to copy.")
 	return c
 }
 

@@ -5780,11 +5780,6 @@ spec:
             - fieldPath: .apiCredentialsName
               message: has no use with keystone, which checks all logins
               rule: '!has(self.keystone) || !has(self.apiCredentialsName)'
-            - fieldPath: .keystone
-              message: 'is immutable once set, because deletion needs it to unregister:
-                edit its Secret, or create another Ironic'
-              rule: '!has(oldSelf.keystone) || has(self.keystone) && self.keystone
-                == oldSelf.keystone'
             - fieldPath: .networking.networkAttachments
               message: 'a pod on the host''s network takes no attachments: use provisionNetwork
                 in place of interface'
@@ -5937,6 +5932,12 @@ spec:
         - message: the name must start with a letter, and have at most 24 characters
             and no dot
           rule: self.metadata.name.matches('^[a-z][a-z0-9-]{0,23}$')
+        - fieldPath: .spec.keystone
+          message: 'only identityRef can change once Ironic is registered, because
+            deletion needs the rest: create another Ironic'
+          rule: '!oldSelf.?status.?record.?projectID.hasValue() || !has(oldSelf.spec.keystone)
+            || has(self.spec.keystone) && self.spec.keystone.serviceUser == oldSelf.spec.keystone.serviceUser
+            && self.spec.keystone.serviceProject == oldSelf.spec.keystone.serviceProject'
     served: true
     storage: true
     subresources:

@@ -150,6 +150,13 @@ spec:
                 x-kubernetes-validations:
                 - message: must be an IP address
                   rule: isIP(self)
+              maxAddressesPerNamespace:
+                description: maxAddressesPerNamespace keeps one tenant from taking
+                  all 255 router IDs of the segment. The default is 64.
+                format: int32
+                maximum: 255
+                minimum: 1
+                type: integer
               namespaceSelector:
                 description: namespaceSelector picks the namespaces whose Services
                   may use the group. The default is all.

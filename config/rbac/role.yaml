@@ -8,8 +8,15 @@ rules:
   - ""
   resources:
   - namespaces
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - ""
+  resources:
   - pods
   verbs:
+  - delete
   - list
   - watch
 - apiGroups:

@@ -34,6 +34,7 @@ func (r *reconciler) ensure(ctx context.Context, pass *reconcile.Pass[*v1alpha1.
 	}
 	deployed := reconcile.Steps(ctx, s,
 		r.findPods,
+		r.reapPods,
 		r.checkSpec,
 		r.readSecrets,
 		r.claimAddress,
@@ -43,6 +44,7 @@ func (r *reconciler) ensure(ctx context.Context, pass *reconcile.Pass[*v1alpha1.
 		r.register,
 		r.upgradeSchema,
 		r.rollOut,
+		r.publish,
 		r.awaitPods,
 		r.migrateData,
 	)
@@ -87,7 +89,7 @@ func (r *reconciler) newScope(pass *reconcile.Pass[*v1alpha1.Ironic]) *scope {
 
 // +kubebuilder:rbac:groups=ironstack.cluster.x-k8s.io,resources=ironics,verbs=get;list;watch;patch
 // +kubebuilder:rbac:groups=ironstack.cluster.x-k8s.io,resources=ironics/status,verbs=patch
-// +kubebuilder:rbac:groups="",resources=pods,verbs=list;watch
+// +kubebuilder:rbac:groups="",resources=pods,verbs=list;watch;delete
 // +kubebuilder:rbac:groups="",resources=secrets;services,verbs=get;list;watch;create;update;delete
 // +kubebuilder:rbac:groups=apps,resources=deployments;statefulsets,verbs=get;list;watch;create;update;delete
 // +kubebuilder:rbac:groups=batch,resources=jobs,verbs=get;list;watch;create;delete

@@ -51,7 +51,10 @@ func (r *reconciler) recordRelease(ctx context.Context, s *scope) reconcile.Outc
 	if _, err := version.ParseMajorMinor(release); err != nil {
 		return reconcile.Done()
 	}
-	return s.amend(ctx, v1alpha1.SchemaReleaseAnnotation, release)
+	if err := s.amend(ctx, v1alpha1.SchemaReleaseAnnotation, release); err != nil {
+		return reconcile.Failed(err)
+	}
+	return reconcile.Done()
 }
 
 func migrationOf(pod *corev1.Pod) corev1.ContainerStatus {
@@ -95,6 +98,9 @@ func (r *reconciler) runJob(ctx context.Context, s *scope, job *batchv1.Job) rec
 			}
 			return explainMigration(migrationOf(&pod), trouble)
 		}
+	}
+	if job.Status.Active == 0 {
+		return reconcile.Waiting(v1alpha1.ReasonMigrating, "Job %s is to migrate the database"+seeEvents, job.Name)
 	}
 	return reconcile.Waiting(v1alpha1.ReasonMigrating, "Job %s is migrating the database", job.Name)
 }

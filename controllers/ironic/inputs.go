@@ -88,7 +88,7 @@ func (r *reconciler) claimAddress(ctx context.Context, s *scope) reconcile.Outco
 	if s.copyRecord(); len(claims) > 0 {
 		s.ironic.RouterID = claims[0].RouterID
 	}
-	return vips.Explain(refusal)
+	return vips.Explain(refusal).Explained(refusal.Detail())
 }
 
 // claim returns the Ironic's claim. After a refusal that is the old one, which its pods still use.

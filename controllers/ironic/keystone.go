@@ -83,9 +83,6 @@ func (r *reconciler) callKeystone(ctx context.Context, s *scope, admin openstack
 		return reconcile.Blocked(v1alpha1.ReasonWrongProject,
 			"the credentials lead to another Keystone: project %s has the ID %s there, and Ironic is registered under %s", project, id, record.ProjectID)
 	}
-	if outcome := s.amend(ctx, v1alpha1.ProjectAnnotation, id); !outcome.IsDone() {
-		return outcome
-	}
 	if err := act(ctx, registry, id); err != nil {
 		return credentials.Explain(err)
 	}
@@ -99,19 +96,20 @@ func (r *reconciler) register(ctx context.Context, s *scope) reconcile.Outcome {
 		return reconcile.Done()
 	}
 	wanted := openstack.Registration{User: string(keystone.ServiceUser), Password: s.ironic.Keys.ServicePassword(), URLs: s.ironic.CatalogURLs()}
-	return r.withKeystone(ctx, s, fmt.Sprint(wanted), func(ctx context.Context, registry openstack.Registry, projectID string) error {
+	return r.withKeystone(ctx, s, fmt.Sprint(wanted, keystone.ServiceProject), func(ctx context.Context, registry openstack.Registry, projectID string) error {
 		wanted.ProjectID = projectID
-		return registry.Register(ctx, wanted)
+		return registry.Register(ctx, wanted, func() error { return s.amend(ctx, v1alpha1.ProjectAnnotation, projectID) })
 	})
 }
 
 func (r *reconciler) unregister(ctx context.Context, s *scope) reconcile.Outcome {
 	keystone, record := s.Object.Spec.Keystone, s.Object.Status.Record
-	if keystone == nil || record.ProjectID == "" {
+	if record.ProjectID == "" {
 		return reconcile.Done()
 	}
-	if s.Object.Annotations[v1alpha1.AbandonAnnotation] == "true" {
-		s.Warn("Abandoned", "Left in Keystone: the user %s and the baremetal service with the mark %s", keystone.ServiceUser, record.Mark)
+	// While status is erased, nothing stops an edit that takes keystone away.
+	if keystone == nil || s.Object.Annotations[v1alpha1.AbandonAnnotation] == "true" {
+		s.Warn("Abandoned", "Left in Keystone: the user and the baremetal service with the mark %s", record.Mark)
 		return reconcile.Done()
 	}
 	return r.withKeystone(ctx, s, "unregister", func(ctx context.Context, registry openstack.Registry, _ string) error {

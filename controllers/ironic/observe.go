@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"net"
-	"slices"
 	"strconv"
 
 	corev1 "k8s.io/api/core/v1"
@@ -17,7 +16,6 @@ import (
 	"github.com/ironstack/ironstack/pkg/ironic/deploy"
 	"github.com/ironstack/ironstack/pkg/openstack"
 	"github.com/ironstack/ironstack/pkg/reconcile"
-	"github.com/ironstack/ironstack/pkg/workload"
 )
 
 // observe reports what the API last said, as the condition Available.
@@ -68,7 +66,7 @@ func (r *reconciler) findTarget(ctx context.Context, s *scope) (target ironic.Ta
 	if s.Object.Status.CloudsSecretName = ""; r.keeper.Owns(s.Object, secret) {
 		s.Object.Status.CloudsSecretName = secret.Name
 	}
-	serving := slices.DeleteFunc(s.podsOf(deploy.ComponentAPI), func(pod corev1.Pod) bool { return !workload.IsReady(&pod) })
+	serving := s.servingPods()
 	if len(serving) == 0 || !r.keeper.Owns(s.Object, service) || !r.keeper.Owns(s.Object, secret) || len(service.Spec.Ports) == 0 {
 		return target, reconcile.Waiting(v1alpha1.ReasonPodsNotReady, "no pod of the API is ready")
 	}

@@ -10,7 +10,6 @@ import (
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/controllers/vips"
 	"github.com/ironstack/ironstack/pkg/openstack"
-	"github.com/ironstack/ironstack/pkg/reconcile"
 )
 
 // fieldsOf returns the annotation of each field of a record. The claims have a record of their own.
@@ -59,14 +58,14 @@ func (s *scope) copyRecord() {
 }
 
 // amend saves one annotation of the record.
-func (s *scope) amend(ctx context.Context, key, value string) reconcile.Outcome {
+func (s *scope) amend(ctx context.Context, key, value string) error {
 	if s.Object.Annotations[key] == value {
-		return reconcile.Done()
+		return nil
 	}
 	s.Object.Annotations[key] = value
 	if err := s.Save(ctx); err != nil {
-		return reconcile.Failed(err)
+		return err
 	}
 	s.copyRecord()
-	return reconcile.Done()
+	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
@@ -13,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
@@ -38,15 +40,28 @@ func (s *scope) podsOf(components ...string) []corev1.Pod {
 	return slices.DeleteFunc(slices.Clone(s.pods), func(pod corev1.Pod) bool { return !slices.Contains(components, pod.Labels[v1alpha1.ComponentLabel]) })
 }
 
-// rollOut publishes the login last, so that it is never ahead of a workload that the API server has refused.
-func (r *reconciler) rollOut(ctx context.Context, s *scope) reconcile.Outcome {
-	clouds, err := s.ironic.CloudsSecret()
-	if err != nil {
-		return reconcile.Failed(err)
+// reapPods deletes the API's pods that a dead node will never end, because a Deployment that recreates its pods waits for them.
+// A conductor's is left: if it did still run, two conductors would have one name.
+func (r *reconciler) reapPods(ctx context.Context, s *scope) reconcile.Outcome {
+	const margin = 30 * time.Second
+	outcome := reconcile.Done()
+	for _, pod := range s.podsOf(deploy.ComponentAPI) {
+		if pod.DeletionTimestamp == nil || ptr.Deref(pod.DeletionGracePeriodSeconds, 0) == 0 {
+			continue
+		}
+		if left := time.Until(pod.DeletionTimestamp.Add(margin)); left > 0 {
+			outcome = outcome.Then(reconcile.Done().RetryAfter(left))
+		} else if err := r.Client.Delete(ctx, &pod, client.GracePeriodSeconds(0), client.Preconditions{UID: &pod.UID}); client.IgnoreNotFound(err) != nil {
+			return reconcile.Failed(fmt.Errorf("deleting pod %s: %w", pod.Name, err))
+		}
 	}
+	return outcome
+}
+
+func (r *reconciler) rollOut(ctx context.Context, s *scope) reconcile.Outcome {
 	w := s.workloads
 	conductors := objects(w.Conductors...)
-	outcome := r.keeper.Keep(ctx, s.Object, slices.Concat(objects(w.Configs...), conductors, []client.Object{w.API, clouds})...)
+	outcome := r.keeper.Keep(ctx, s.Object, slices.Concat(objects(w.Configs...), conductors, objects(w.API))...)
 	if !outcome.IsDone() {
 		return outcome
 	}
@@ -54,6 +69,32 @@ func (r *reconciler) rollOut(ctx context.Context, s *scope) reconcile.Outcome {
 		outcome = r.prune(ctx, s, &batchv1.JobList{})
 	}
 	return outcome.Then(r.prune(ctx, s, &appsv1.StatefulSetList{}, conductors...)).Then(r.pruneConfigs(ctx, s))
+}
+
+func (s *scope) servingPods() []corev1.Pod {
+	return slices.DeleteFunc(s.podsOf(deploy.ComponentAPI), func(pod corev1.Pod) bool { return !workload.IsReady(&pod) })
+}
+
+// publish keeps back a new login or CA while only pods with the old one serve.
+func (r *reconciler) publish(ctx context.Context, s *scope) reconcile.Outcome {
+	serving := s.servingPods()
+	if len(serving) > 0 && !slices.ContainsFunc(serving, func(pod corev1.Pod) bool { return slices.Contains(secretsOf(pod), s.workloads.Configs[0].Name) }) {
+		return reconcile.Done()
+	}
+	clouds, err := s.ironic.CloudsSecret()
+	if err != nil {
+		return reconcile.Failed(err)
+	}
+	return r.keeper.Keep(ctx, s.Object, clouds)
+}
+
+func secretsOf(pod corev1.Pod) (names []string) {
+	for _, volume := range pod.Spec.Volumes {
+		if volume.Secret != nil {
+			names = append(names, volume.Secret.SecretName)
+		}
+	}
+	return names
 }
 
 func objects[T client.Object](typed ...T) (all []client.Object) {
@@ -84,27 +125,25 @@ func (r *reconciler) prune(ctx context.Context, s *scope, kind client.ObjectList
 
 // pruneConfigs deletes the Secrets with files that no pod mounts, or will.
 func (r *reconciler) pruneConfigs(ctx context.Context, s *scope) reconcile.Outcome {
-	used := map[string]bool{}
-	for _, secret := range append(s.workloads.Configs, s.workloads.JobConfig) {
-		if secret != nil {
-			used[secret.Name] = true
-		}
-	}
-	for _, pod := range s.pods {
-		for _, volume := range pod.Spec.Volumes {
-			if volume.Secret != nil && !workload.IsOver(&pod) {
-				used[volume.Secret.SecretName] = true
-			}
-		}
-	}
 	// Until the rollout has ended, a pod of an earlier revision may be made anew.
 	if !s.rolledOut().IsDone() {
 		return reconcile.Done()
 	}
+	var used []string
+	for _, secret := range append(s.workloads.Configs, s.workloads.JobConfig) {
+		if secret != nil {
+			used = append(used, secret.Name)
+		}
+	}
+	for _, pod := range s.pods {
+		if !workload.IsOver(&pod) {
+			used = append(used, secretsOf(pod)...)
+		}
+	}
 	secrets := &metav1.PartialObjectMetadataList{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "SecretList"}}
 	err := r.Client.List(ctx, secrets, client.InNamespace(s.key.Namespace))
 	for _, secret := range secrets.Items {
-		if metav1.IsControlledBy(&secret, s.Object) && strings.HasPrefix(secret.Name, s.ironic.ConfigPrefix()) && !used[secret.Name] {
+		if metav1.IsControlledBy(&secret, s.Object) && strings.HasPrefix(secret.Name, s.ironic.ConfigPrefix()) && !slices.Contains(used, secret.Name) {
 			err = errors.Join(err, r.keeper.Delete(ctx, &corev1.Secret{ObjectMeta: secret.ObjectMeta}))
 		}
 	}
@@ -125,12 +164,20 @@ func (r *reconciler) awaitPods(_ context.Context, s *scope) reconcile.Outcome {
 		}
 	}
 	for _, pod := range s.podsOf(deploy.ComponentAPI, deploy.ComponentConductor) {
-		if trouble := workload.Trouble(&pod); trouble != "" && !workload.IsOver(&pod) {
+		switch trouble := workload.Trouble(&pod); {
+		case pod.DeletionTimestamp != nil && workload.IsOver(&pod):
+			outcome = outcome.Explained(fmt.Sprintf("; pod %s does not end: if node %s is dead, delete the Node", pod.Name, pod.Spec.NodeName))
+		case trouble != "" && !workload.IsOver(&pod):
 			return reconcile.Blocked(v1alpha1.ReasonPodsFailing, "%s", trouble)
+		case deploy.LacksAddress(&pod):
+			return reconcile.Waiting(v1alpha1.ReasonWaitingForAddress, "Ironic runs on node %s, but %s is not on its interface", pod.Spec.NodeName, s.ironic.Address())
 		}
 	}
 	return outcome
 }
+
+// seeEvents is for pods that a quota or Pod Security refuses, which only an event tells of.
+const seeEvents = "; if a pod does not appear, its events say why"
 
 // rolledOut is done when all pods are ready, and none is of an earlier revision.
 func (s *scope) rolledOut() reconcile.Outcome {
@@ -140,7 +187,11 @@ func (s *scope) rolledOut() reconcile.Outcome {
 		} else if all == wanted && min(updated, ready) == wanted {
 			return reconcile.Done()
 		}
-		return reconcile.Waiting(v1alpha1.ReasonPodsNotReady, "%s %s has %d pods up to date and %d ready, of %d", kind, set.GetName(), updated, ready, wanted)
+		waiting := reconcile.Waiting(v1alpha1.ReasonPodsNotReady, "%s %s has %d pods up to date and %d ready, of %d", kind, set.GetName(), updated, ready, wanted)
+		if all < wanted {
+			return waiting.Explained(seeEvents)
+		}
+		return waiting
 	}
 	api := s.workloads.API
 	outcome := progress("Deployment", api, api.Status.ObservedGeneration, *api.Spec.Replicas, api.Status.Replicas, api.Status.UpdatedReplicas, api.Status.ReadyReplicas)

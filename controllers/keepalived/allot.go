@@ -24,13 +24,15 @@ type request struct {
 	claims []keepalived.Claim
 	// outcome is the first thing that it asks for and does not get.
 	outcome reconcile.Outcome
+	// detail ends its message with what only the group's admin may know.
+	detail string
 }
 
 func (r *request) key() string { return client.ObjectKeyFromObject(r.service).String() }
 
-func (r *request) refuse(outcome reconcile.Outcome) {
+func (r *request) refuse(outcome reconcile.Outcome, detail string) {
 	if r.outcome.IsDone() {
-		r.outcome = outcome
+		r.outcome, r.detail = outcome, detail
 	}
 }
 
@@ -40,23 +42,29 @@ type allotment struct {
 	segment *keepalived.Segment
 	// asked are the addresses that some Service names or has, which the pool must not give to another.
 	asked map[netip.Addr]bool
+	// used counts the addresses of each namespace.
+	used map[string]int
 }
 
 // allot returns the group's claims, and tells each request what it gets. Who has an address keeps it, and the rest go in order.
 func allot(p policy, segment *keepalived.Segment, requests []*request, recorded []keepalived.Claim) (claims []keepalived.Claim) {
-	a := allotment{policy: p, segment: segment, asked: map[netip.Addr]bool{}}
-	held := map[*request][]keepalived.Claim{}
+	a := allotment{policy: p, segment: segment, asked: map[netip.Addr]bool{}, used: map[string]int{}}
+	held, named := map[*request][]keepalived.Claim{}, map[string]int{}
 	for _, r := range requests {
 		r.claims, r.outcome = nil, reconcile.Done()
 		if !r.admitted {
-			r.refuse(reconcile.Blocked(v1alpha1.ReasonNamespaceNotAdmitted, "the group's namespaceSelector does not admit namespace %s", r.service.Namespace))
+			r.refuse(reconcile.Blocked(v1alpha1.ReasonNamespaceNotAdmitted, "the group's namespaceSelector does not admit namespace %s", r.service.Namespace), "")
 			continue
 		}
 		requested, _ := requestedBy(r.service)
 		for _, address := range slices.Concat(requested, parseAll(r.service.Spec.ExternalIPs), ingressOf(r.service)) {
-			a.asked[address] = true
+			// An address can show twice: in the spec and in status.
+			if named[r.service.Namespace]++; named[r.service.Namespace] <= 2*p.quota {
+				a.asked[address] = true
+			}
 		}
 		held[r] = a.keep(r, recorded)
+		a.used[r.service.Namespace] += len(held[r])
 	}
 	for _, r := range requests {
 		if r.admitted {
@@ -73,15 +81,12 @@ func (a allotment) keep(r *request, recorded []keepalived.Claim) (held []keepali
 		if claim.Service != r.key() || !a.policy.permit(claim.Address).IsDone() {
 			continue
 		}
-		if kept, ours := a.segment.Keep(claim, anotherService); ours {
+		if kept, ours := a.segment.Keep(claim, "Service "+r.key()); ours {
 			held = append(held, kept)
 		}
 	}
 	return held
 }
-
-// anotherService is all that a tenant learns of who has an address in the same group.
-const anotherService = "another Service"
 
 func (a allotment) serve(r *request, held []keepalived.Claim) {
 	if r.service.Spec.Type == corev1.ServiceTypeLoadBalancer {
@@ -93,7 +98,7 @@ func (a allotment) serve(r *request, held []keepalived.Claim) {
 	if len(r.claims) == 0 {
 		r.refuse(reconcile.Waiting(v1alpha1.ReasonNoAddress,
 			"the Service has no externalIPs, and no load balancer address from its annotation %s, the group's addressPool or another controller",
-			v1alpha1.AddressesAnnotation))
+			v1alpha1.AddressesAnnotation), "")
 	}
 }
 
@@ -101,7 +106,11 @@ func (a allotment) serveLoadBalancer(r *request, held []keepalived.Claim) {
 	class, ingress := r.service.Spec.LoadBalancerClass, ingressOf(r.service)
 	assigned := slices.DeleteFunc(slices.Clone(held), func(claim keepalived.Claim) bool { return !claim.Assigned })
 	requested, err := requestedBy(r.service)
-	foreign := len(assigned) == 0 && len(requested) == 0 && len(ingress) > 0 && !slices.ContainsFunc(ingress, a.policy.inPool)
+	// Another load balancer has the last word on a Service of no class, or the two would write in turns for ever.
+	foreign := len(ingress) > 0 && !slices.ContainsFunc(ingress, func(address netip.Addr) bool {
+		return a.policy.inPool(address) || slices.Contains(requested, address) ||
+			slices.ContainsFunc(assigned, func(claim keepalived.Claim) bool { return claim.Address == address })
+	})
 	if class != nil && *class != v1alpha1.LoadBalancerClass || class == nil && foreign {
 		for _, address := range ingress {
 			a.grant(r, held, address, false)
@@ -109,7 +118,7 @@ func (a allotment) serveLoadBalancer(r *request, held []keepalived.Claim) {
 		return
 	}
 	if err != nil {
-		r.refuse(reconcile.Blocked(v1alpha1.ReasonInvalidAddress, "%v", err))
+		r.refuse(reconcile.Blocked(v1alpha1.ReasonInvalidAddress, "%v", err), "")
 	}
 	for _, address := range requested {
 		a.grant(r, held, address, true)
@@ -141,38 +150,60 @@ func (a allotment) grantFromPool(r *request, held []keepalived.Claim, family cor
 	if free := a.policy.firstFree(ipv4, func(address netip.Addr) bool { return !a.asked[address] && a.segment.Holder(address) == "" }); free.IsValid() {
 		a.grant(r, held, free, true)
 	} else {
-		r.refuse(reconcile.Blocked(v1alpha1.ReasonPoolExhausted, "the group's addressPool has no free %s address", family))
+		r.refuse(reconcile.Blocked(v1alpha1.ReasonPoolExhausted, "the group's addressPool has no free %s address", family), "")
 	}
 }
 
 // grant gives a request an address and its router ID, or notes why not.
 func (a allotment) grant(r *request, held []keepalived.Claim, address netip.Addr, assigned bool) {
-	same := func(claim keepalived.Claim) bool { return claim.Address == address }
+	same, name := func(claim keepalived.Claim) bool { return claim.Address == address }, "Service "+r.key()
 	if slices.ContainsFunc(r.claims, same) {
 		return
 	}
-	claim, outcome := keepalived.Claim{Address: address, Service: r.key()}, a.policy.permit(address)
+	claim := keepalived.Claim{Address: address, Service: r.key()}
 	if at := slices.IndexFunc(held, same); at >= 0 {
 		claim = held[at]
-	} else if outcome.IsDone() {
-		outcome = vips.Explain(a.segment.Take(address, anotherService))
+	} else if !a.take(r, address, name) {
+		return
 	}
-	if outcome.IsDone() {
-		outcome = vips.Explain(a.segment.Route(&claim, a.policy.pins[address], anotherService))
-	}
-	r.refuse(outcome)
+	refusal := a.segment.Route(&claim, a.policy.pins[address], name)
+	r.refuse(vips.Explain(refusal), refusal.Detail())
 	if claim.Assigned = assigned; claim.RouterID != 0 {
 		r.claims = append(r.claims, claim)
 	}
 }
 
+// take claims an address that a request does not have yet, and reports whether it could.
+func (a allotment) take(r *request, address netip.Addr, name string) bool {
+	outcome, namespace := a.policy.permit(address), r.service.Namespace
+	if outcome.IsDone() && a.used[namespace] >= a.policy.quota {
+		outcome = reconcile.Blocked(v1alpha1.ReasonQuotaExceeded, "namespace %s has the group's maxAddressesPerNamespace of %d", namespace, a.policy.quota)
+	}
+	var refusal *keepalived.Refusal
+	if outcome.IsDone() {
+		refusal = a.segment.Take(address, name)
+		outcome = vips.Explain(refusal)
+	}
+	if r.refuse(outcome, refusal.Detail()); outcome.IsDone() {
+		a.used[namespace]++
+	}
+	return outcome.IsDone()
+}
+
 // requestedBy returns the addresses that a LoadBalancer Service asks for.
 func requestedBy(service *corev1.Service) (addresses []netip.Addr, err error) {
+	if service.Spec.Type != corev1.ServiceTypeLoadBalancer {
+		return nil, nil
+	}
 	source, text := "the annotation "+v1alpha1.AddressesAnnotation, strings.TrimSpace(service.Annotations[v1alpha1.AddressesAnnotation])
 	if text == "" {
 		source, text = "spec.loadBalancerIP", service.Spec.LoadBalancerIP
 	}
-	for word := range strings.FieldsSeq(strings.ReplaceAll(text, ",", " ")) {
+	words := strings.Fields(strings.ReplaceAll(text, ",", " "))
+	if len(words) > keepalived.MaxRouterID {
+		return nil, fmt.Errorf("%s has more than %d addresses", source, keepalived.MaxRouterID)
+	}
+	for _, word := range words {
 		address, err := netip.ParseAddr(word)
 		if err != nil || address.Zone() != "" {
 			return nil, fmt.Errorf("%s has %.60q, which is not an IP address", source, word)

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -13,6 +12,7 @@ import (
 	discoveryv1 "k8s.io/api/discovery/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/util/flowcontrol"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -25,7 +25,6 @@ import (
 	"github.com/ironstack/ironstack/pkg/keepalived"
 	"github.com/ironstack/ironstack/pkg/keepalived/deploy"
 	"github.com/ironstack/ironstack/pkg/reconcile"
-	"github.com/ironstack/ironstack/pkg/workload"
 )
 
 // ensure shares out the addresses, tells the members, and reports what they hold.
@@ -33,14 +32,13 @@ func (r *reconciler) ensure(ctx context.Context, pass *reconcile.Pass[*v1alpha1.
 	s := r.newScope(pass)
 	return reconcile.Steps(ctx, s,
 		r.findMembers,
-		r.reportHolders,
-		r.checkSpec,
+		r.readPolicy,
 		r.findServices,
 		r.claimAddresses,
-		r.publishPlan,
 		r.reportHolders,
-		r.answerServices,
+		r.publishPlan,
 		r.runMembers,
+		r.answerServices,
 		r.checkMembers,
 	)
 }
@@ -60,15 +58,20 @@ type reconciler struct {
 	keeper           reconcile.Keeper
 	watches          reconcile.LateWatches
 	namespace, image string
+	// assignments paces the writes of each Service's addresses, in case another controller takes them out again.
+	assignments *flowcontrol.Backoff
 }
 
 type scope struct {
 	*reconcile.Pass[*v1alpha1.KeepalivedGroup]
 	group  deploy.Group
 	policy policy
+	// invalid is what is wrong with the spec. The claims then stay as they are, and the members are still told where the endpoints are.
+	invalid error
 
-	// pods are the living members, by name. reports is what they say, and lastPlan what they were last told.
+	// pods are the living members, and lost the names of the others. reports is what they say, and lastPlan what they were last told.
 	pods       []corev1.Pod
+	lost       []string
 	reports    map[string]keepalived.Report
 	reportsMap *corev1.ConfigMap
 	lastPlan   keepalived.Plan
@@ -104,7 +107,8 @@ func namespaceMetadata() *metav1.PartialObjectMetadata {
 func Setup(manager ctrl.Manager, shared reconcile.Shared, registry *vips.Registry, namespace, image string) (err error) {
 	r := &reconciler{
 		Shared: shared, registry: registry, namespace: namespace, image: image,
-		keeper: reconcile.Keeper{Shared: shared, Label: v1alpha1.KeepalivedGroupLabel},
+		assignments: flowcontrol.NewBackOff(250*time.Millisecond, time.Minute),
+		keeper:      reconcile.Keeper{Shared: shared, Label: v1alpha1.KeepalivedGroupLabel},
 	}
 	groups, cache := &v1alpha1.KeepalivedGroupList{}, manager.GetCache()
 	r.watches.Sources = append(registry.Changes(manager, groups),
@@ -162,9 +166,9 @@ func (r *reconciler) stopMembers(ctx context.Context, s *scope) reconcile.Outcom
 	if client.IgnoreNotFound(err) != nil {
 		return reconcile.Failed(fmt.Errorf("deleting the DaemonSet: %w", err))
 	}
-	if at := slices.IndexFunc(s.pods, func(pod corev1.Pod) bool { return !workload.IsOver(&pod) }); at >= 0 {
+	if len(s.pods) > 0 {
 		// Nothing tells of the time when a pod on a dead node should have ended.
-		return reconcile.Waiting(v1alpha1.ReasonDeleting, "pod %s is still running", s.pods[at].Name).RetryAfter(10 * time.Second)
+		return reconcile.Waiting(v1alpha1.ReasonDeleting, "pod %s is still running", s.pods[0].Name).RetryAfter(10 * time.Second)
 	}
 	return reconcile.Done()
 }

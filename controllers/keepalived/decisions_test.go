@@ -70,6 +70,27 @@ func TestWithNoRecordAServiceKeepsWhatItsStatusShows(t *testing.T) {
 	g.Expect(append(addressesOf(older), addressesOf(web)...)).To(Equal([]string{"192.0.2.11", "192.0.2.10"}))
 }
 
+func TestAnotherLoadBalancerWinsAServiceOfNoClass(t *testing.T) {
+	g, web := NewWithT(t), balancer("web", "")
+	web.service.Status.LoadBalancer.Ingress = []corev1.LoadBalancerIngress{{IP: "192.0.2.100"}}
+	recorded := []keepalived.Claim{{Address: ip("192.0.2.15"), RouterID: 5, Service: "shop/web", Assigned: true}}
+	g.Expect(allot(dualStack(t), keepalived.NewSegment(), []*request{web}, recorded)).To(ConsistOf(And(HaveField("Address", ip("192.0.2.100")), HaveField("Assigned", false))))
+	web.service.Spec.LoadBalancerClass = new(v1alpha1.LoadBalancerClass)
+	g.Expect(allot(dualStack(t), keepalived.NewSegment(), []*request{web}, recorded)).To(Equal(recorded))
+}
+
+func TestOneNamespaceCannotTakeAll(t *testing.T) {
+	g, p, greedy, modest := NewWithT(t), dualStack(t), balancer("greedy", ""), balancer("modest", "")
+	p.quota, modest.service.Namespace = 3, "other"
+	for last := range 100 {
+		greedy.service.Spec.ExternalIPs = append(greedy.service.Spec.ExternalIPs, netip.AddrFrom4([4]byte{192, 0, 2, byte(last + 10)}).String())
+	}
+	allot(p, keepalived.NewSegment(), []*request{greedy, modest}, nil)
+	g.Expect(greedy.claims).To(HaveLen(3))
+	g.Expect(greedy.outcome.Reason()).To(Equal(v1alpha1.ReasonQuotaExceeded))
+	g.Expect(modest.claims).To(HaveLen(1))
+}
+
 func TestPinThatIsTakenMovesNothing(t *testing.T) {
 	g, p, web := NewWithT(t), dualStack(t), balancer("web", "")
 	recorded := []keepalived.Claim{
@@ -95,6 +116,7 @@ func TestLocalAddressGoesWhereKubeProxySendsTraffic(t *testing.T) {
 func runningPod(name string, age time.Duration) corev1.Pod {
 	return corev1.Pod{
 		ObjectMeta: metav1.ObjectMeta{Name: name, CreationTimestamp: metav1.NewTime(time.Now().Add(-age))},
+		Spec:       corev1.PodSpec{NodeName: name},
 		Status:     corev1.PodStatus{Conditions: []corev1.PodCondition{{Type: corev1.PodReady, Status: corev1.ConditionTrue}}},
 	}
 }
@@ -102,7 +124,7 @@ func runningPod(name string, age time.Duration) corev1.Pod {
 func TestWhenANewMemberMayStand(t *testing.T) {
 	heard := keepalived.Report{Sources: keepalived.Sources{IPv4: ip("192.0.2.2")}}
 	sending, withOld := heard, keepalived.Plan{Members: []keepalived.Member{{Pod: "other"}}}
-	sending.Peers = []string{"new"}
+	sending.Greeted = []string{"new"}
 	dead := runningPod("other", time.Hour)
 	dead.Status.Conditions = nil
 	for name, c := range map[string]struct {

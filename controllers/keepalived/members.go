@@ -9,7 +9,6 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
@@ -33,7 +32,13 @@ func (r *reconciler) findMembers(ctx context.Context, s *scope) reconcile.Outcom
 	); err != nil {
 		return reconcile.Failed(fmt.Errorf("reading the group's members: %w", err))
 	}
-	s.pods = slices.DeleteFunc(pods.Items, func(pod corev1.Pod) bool { return workload.IsOver(&pod) })
+	for _, pod := range pods.Items {
+		if workload.IsOver(&pod) {
+			s.lost = append(s.lost, pod.Name)
+		} else {
+			s.pods = append(s.pods, pod)
+		}
+	}
 	slices.SortFunc(s.pods, func(a, b corev1.Pod) int {
 		return cmp.Or(cmp.Compare(a.Spec.NodeName, b.Spec.NodeName), cmp.Compare(a.Name, b.Name))
 	})
@@ -65,6 +70,9 @@ func (r *reconciler) reportHolders(_ context.Context, s *scope) reconcile.Outcom
 }
 
 func (r *reconciler) checkMembers(_ context.Context, s *scope) reconcile.Outcome {
+	if s.invalid != nil {
+		return reconcile.Blocked(v1alpha1.ReasonInvalidSpec, "%v", s.invalid)
+	}
 	for _, pod := range s.pods {
 		if trouble := workload.Trouble(&pod); trouble != "" {
 			return reconcile.Blocked(v1alpha1.ReasonPodsFailing, "%s", trouble)
@@ -84,17 +92,8 @@ func (r *reconciler) checkMembers(_ context.Context, s *scope) reconcile.Outcome
 		return reconcile.Waiting(v1alpha1.ReasonPodsNotReady, "%d of the %d pods of DaemonSet %s/%s are up to date and take part",
 			min(seen.UpdatedNumberScheduled, s.Object.Status.ReadyNodes), seen.DesiredNumberScheduled, r.namespace, s.members.Name)
 	}
-	return s.checkPlanApplied()
-}
-
-func (s *scope) checkPlanApplied() reconcile.Outcome {
-	// A group does not stop being ready each time that a Service changes.
-	if ready := reconcile.Ready(s.Object); ready != nil && ready.Status == metav1.ConditionTrue && ready.ObservedGeneration == s.Object.Generation {
-		return reconcile.Done()
-	}
-	digest := keepalived.Digest(s.plan.Encode())
 	for _, member := range s.plan.Members {
-		if member.Joining || s.reports[member.Pod].Applied != digest {
+		if member.Joining || s.reports[member.Pod].Applied != s.Object.Generation {
 			return reconcile.Waiting(v1alpha1.ReasonPodsNotReady, "node %s has yet to take up the latest configuration", member.Node)
 		}
 	}

@@ -27,15 +27,20 @@ import (
 func (r *reconciler) publishPlan(ctx context.Context, s *scope) reconcile.Outcome {
 	spec := s.Object.Spec
 	s.plan = keepalived.Plan{
-		Interface: string(spec.Interface), InterfaceFromIP: vips.Address(spec.InterfaceFromIP), Unicast: spec.UnicastEnabled,
+		Generation: s.Object.Generation, Interface: string(spec.Interface), InterfaceFromIP: vips.Address(spec.InterfaceFromIP), Unicast: spec.UnicastEnabled,
 		AdvertInterval: time.Duration(spec.AdvertIntervalMilliseconds) * time.Millisecond,
 		Members:        planMembers(spec.UnicastEnabled, s.pods, s.reports, s.lastPlan),
+	}
+	for _, old := range slices.Concat(s.lastPlan.Members, s.lastPlan.Lost) {
+		if spec.UnicastEnabled && slices.Contains(s.lost, old.Pod) {
+			s.plan.Lost = append(s.plan.Lost, old)
+		}
 	}
 	var spread []int
 	for _, each := range s.requests {
 		spreads, _ := strconv.ParseBool(strings.TrimSpace(each.service.Annotations[v1alpha1.SpreadVIPsAnnotation]))
 		for _, claim := range each.claims {
-			vip, err := r.planVIP(ctx, each.service, claim)
+			vip, err := r.planVIP(ctx, each.service, claim, nodesOf(s.plan))
 			if err != nil {
 				return reconcile.Failed(err)
 			}
@@ -59,7 +64,7 @@ func (r *reconciler) publishPlan(ctx context.Context, s *scope) reconcile.Outcom
 	return outcome
 }
 
-func (r *reconciler) planVIP(ctx context.Context, service *corev1.Service, claim keepalived.Claim) (keepalived.VIP, error) {
+func (r *reconciler) planVIP(ctx context.Context, service *corev1.Service, claim keepalived.Claim, members []string) (keepalived.VIP, error) {
 	vip := keepalived.VIP{Address: claim.Address, RouterID: claim.RouterID, Service: claim.Service, Local: isLocal(service)}
 	if !vip.Local {
 		return vip, nil
@@ -68,7 +73,8 @@ func (r *reconciler) planVIP(ctx context.Context, service *corev1.Service, claim
 	if err := r.Client.List(ctx, &endpoints, client.InNamespace(service.Namespace), client.MatchingLabels{discoveryv1.LabelServiceName: service.Name}); err != nil {
 		return vip, fmt.Errorf("listing the endpoints of Service %s: %w", claim.Service, err)
 	}
-	vip.Nodes = servingNodes(endpoints.Items, claim.Address)
+	// A tenant can write any name into an EndpointSlice, and enough of them would burst the ConfigMap.
+	vip.Nodes = slices.DeleteFunc(servingNodes(endpoints.Items, claim.Address), func(node string) bool { return !slices.Contains(members, node) })
 	return vip, nil
 }
 
@@ -106,11 +112,15 @@ func planHomes(plan *keepalived.Plan, places []int, last keepalived.Plan) {
 		}
 		spread = append(spread, vip)
 	}
-	var nodes []string
+	// A change of one Service moves no address of another.
+	keepalived.Spread(spread, nodesOf(*plan), !slices.Equal(nodesOf(*plan), nodesOf(last)))
+}
+
+func nodesOf(plan keepalived.Plan) (nodes []string) {
 	for _, member := range plan.Members {
 		nodes = append(nodes, member.Node)
 	}
-	keepalived.Spread(spread, nodes)
+	return nodes
 }
 
 // surveyTime is how long a new member waits for another pod's first report.
@@ -123,18 +133,21 @@ func planMembers(unicast bool, pods []corev1.Pod, reports map[string]keepalived.
 	for _, member := range last.Members {
 		before[member.Pod] = member
 	}
-	active := func(pod string) bool { return before[pod].Pod != "" && !before[pod].Joining }
+	active := last.Stands
 	surveying := slices.ContainsFunc(pods, func(pod corev1.Pod) bool {
 		_, reported := reports[pod.Name]
 		return !reported && !active(pod.Name) && time.Since(pod.CreationTimestamp.Time) < surveyTime
 	})
-	for _, pod := range pods[:min(len(pods), keepalived.MaxPriority)] {
+	for _, pod := range pods {
+		if pod.Spec.NodeName == "" || len(members) == keepalived.MaxPriority {
+			continue
+		}
 		report, reported := reports[pod.Name]
 		member := keepalived.Member{Pod: pod.Name, Node: pod.Spec.NodeName, Joining: !active(pod.Name) && (surveying || !reported)}
 		if unicast {
 			member.Sources = cmp.Or(report.Sources, before[pod.Name].Sources)
 			unheard := slices.ContainsFunc(pods, func(other corev1.Pod) bool {
-				return active(other.Name) && workload.IsReady(&other) && !slices.Contains(reports[other.Name].Peers, pod.Name)
+				return active(other.Name) && workload.IsReady(&other) && !slices.Contains(reports[other.Name].Greeted, pod.Name)
 			})
 			member.Joining = member.Joining || member.Sources == (keepalived.Sources{}) || !active(pod.Name) && unheard
 		}

@@ -1,6 +1,7 @@
 package keepalived
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/netip"
@@ -18,6 +19,7 @@ import (
 // policy is what a group may announce, and for whom.
 type policy struct {
 	namespaces labels.Selector
+	quota      int
 	allowed    []netip.Prefix
 	pool       []addressRange
 	pins       map[netip.Addr]int32
@@ -27,12 +29,9 @@ type policy struct {
 
 type addressRange struct{ start, end netip.Addr }
 
-// checkSpec finds what the API server's rules cannot. The members go on with their last plan meanwhile.
-func (r *reconciler) checkSpec(_ context.Context, s *scope) reconcile.Outcome {
-	var err error
-	if s.policy, err = newPolicy(s.Object.Spec); err != nil {
-		return reconcile.Blocked(v1alpha1.ReasonInvalidSpec, "%v", err)
-	}
+// readPolicy also finds what the API server's rules cannot.
+func (r *reconciler) readPolicy(_ context.Context, s *scope) reconcile.Outcome {
+	s.policy, s.invalid = newPolicy(s.Object.Spec)
 	for _, pod := range s.pods {
 		for _, host := range pod.Status.HostIPs {
 			s.policy.nodes[vips.Address(host.IP)] = true
@@ -45,7 +44,8 @@ func (r *reconciler) checkSpec(_ context.Context, s *scope) reconcile.Outcome {
 }
 
 func newPolicy(spec v1alpha1.KeepalivedGroupSpec) (p policy, err error) {
-	p = policy{namespaces: labels.Everything(), pins: map[netip.Addr]int32{}, nodes: map[netip.Addr]bool{}}
+	const defaultQuota = 64
+	p = policy{quota: int(cmp.Or(spec.MaxAddressesPerNamespace, defaultQuota)), namespaces: labels.Everything(), pins: map[netip.Addr]int32{}, nodes: map[netip.Addr]bool{}}
 	if spec.NamespaceSelector != nil {
 		if p.namespaces, err = metav1.LabelSelectorAsSelector(spec.NamespaceSelector); err != nil {
 			return p, fmt.Errorf("namespaceSelector: %w", err)

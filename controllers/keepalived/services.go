@@ -3,11 +3,11 @@ package keepalived
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"net/netip"
 	"slices"
 	"strings"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
@@ -46,6 +46,10 @@ func (r *reconciler) findServices(ctx context.Context, s *scope) reconcile.Outco
 		return reconcile.Failed(err)
 	}
 	for _, service := range services {
+		if s.invalid != nil {
+			s.requests = append(s.requests, standingRequest(service.DeepCopy(), s.claims))
+			continue
+		}
 		// A namespace that the cache has yet to see is an error: to guess would take its addresses away.
 		namespace := namespaceMetadata()
 		if err := r.Client.Get(ctx, client.ObjectKey{Name: service.Namespace}, namespace); err != nil {
@@ -59,8 +63,18 @@ func (r *reconciler) findServices(ctx context.Context, s *scope) reconcile.Outco
 	return reconcile.Done()
 }
 
+// standingRequest has the claims that a Service had.
+func standingRequest(service *corev1.Service, recorded []keepalived.Claim) *request {
+	r := &request{service: service}
+	r.claims = slices.DeleteFunc(slices.Clone(recorded), func(claim keepalived.Claim) bool { return claim.Service != r.key() })
+	return r
+}
+
 // claimAddresses saves the claims before anything announces them. An address leaves its Service's status before it leaves the record.
 func (r *reconciler) claimAddresses(ctx context.Context, s *scope) reconcile.Outcome {
+	if s.invalid != nil {
+		return reconcile.Done()
+	}
 	recorded := s.claims
 	var dropped []keepalived.Claim
 	decide := func(segment *keepalived.Segment) []keepalived.Claim {
@@ -116,42 +130,61 @@ func (r *reconciler) takeBack(ctx context.Context, claims []keepalived.Claim) er
 	return nil
 }
 
-// answerServices gives each Service its addresses and its condition, and sums up for the group.
+// answerServices gives each Service its addresses and its condition, and sums up for the group. One that cannot be written holds up no other.
 func (r *reconciler) answerServices(ctx context.Context, s *scope) reconcile.Outcome {
-	const shown = 10
-	var failure error
+	const shown, retry = 10, 30 * time.Second
+	if s.invalid != nil {
+		return reconcile.Done()
+	}
 	var refusals []string
-	summary := reconcile.Done()
+	summary, outcome := reconcile.Done(), reconcile.Done()
+	r.assignments.GC()
 	for _, each := range s.requests {
-		var assigned []netip.Addr
-		for _, claim := range each.claims {
-			if claim.Assigned {
-				assigned = append(assigned, claim.Address)
-			}
+		assigned, pause := r.paceAssignment(each)
+		if pause > 0 {
+			outcome = outcome.Then(reconcile.Done().RetryAfter(pause))
 		}
-		failure = errors.Join(failure, answer(ctx, r.Shared, each.service, assigned, each.outcome))
+		if err := answer(ctx, r.Shared, each.service, assigned, each.outcome); err != nil {
+			each.refuse(reconcile.Failed(err), "")
+			outcome = outcome.Then(reconcile.Done().RetryAfter(retry))
+		}
 		if _, reason, message := each.outcome.Condition(""); !each.outcome.IsDone() {
-			refusals = append(refusals, each.key()+": "+message)
+			refusals = append(refusals, each.key()+": "+message+each.detail)
 			summary = reconcile.Waiting(cmp.Or(summary.Reason(), reason), "%d of %d Services do not get all that they ask for: %s",
 				len(refusals), len(s.requests), strings.Join(refusals[:min(shown, len(refusals))], "; "))
 		}
 	}
 	status, reason, message := summary.Condition(v1alpha1.ReasonAccepted)
 	s.SetCondition(v1alpha1.ServicesAcceptedCondition, status, reason, message)
-	if failure != nil {
-		return reconcile.Failed(failure)
+	return outcome
+}
+
+// paceAssignment returns the addresses to write into a Service's status now, or else the time to wait.
+func (r *reconciler) paceAssignment(each *request) (assigned []netip.Addr, pause time.Duration) {
+	for _, claim := range each.claims {
+		if claim.Assigned {
+			assigned = append(assigned, claim.Address)
+		}
 	}
-	return reconcile.Done()
+	if len(assigned) == 0 || slices.Equal(ingressOf(each.service), assigned) {
+		return nil, 0
+	}
+	key := fmt.Sprint(each.service.UID, assigned)
+	if r.assignments.IsInBackOffSinceUpdate(key, time.Now()) {
+		return nil, r.assignments.Get(key)
+	}
+	r.assignments.Next(key, time.Now())
+	return assigned, 0
 }
 
 // answer writes a Service's condition and, if there are any, the addresses that it was assigned.
 func answer(ctx context.Context, shared reconcile.Shared, service *corev1.Service, assigned []netip.Addr, outcome reconcile.Outcome) error {
 	condition := metav1.Condition{Type: v1alpha1.AcceptedCondition}
 	condition.Status, condition.Reason, condition.Message = outcome.Condition(v1alpha1.ReasonAccepted)
-	news, reassigned := false, len(assigned) > 0 && !slices.Equal(ingressOf(service), assigned)
+	news := false
 	err := patchStatus(ctx, shared.Client, service, func(status *corev1.ServiceStatus) {
 		news = meta.SetStatusCondition(&status.Conditions, condition)
-		if reassigned {
+		if len(assigned) > 0 {
 			status.LoadBalancer.Ingress = nil
 			for _, address := range assigned {
 				status.LoadBalancer.Ingress = append(status.LoadBalancer.Ingress, corev1.LoadBalancerIngress{IP: address.String()})

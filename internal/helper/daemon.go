@@ -19,6 +19,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 
 	"github.com/ironstack/ironstack/pkg/keepalived"
+	"github.com/ironstack/ironstack/pkg/workload"
 )
 
 // daemon is one keepalived. Its files are in a folder of its pod, so several can run on a node.
@@ -39,6 +40,9 @@ type placement struct {
 // newDaemon removes what an earlier container of the pod left on the node: a killed keepalived leaves its addresses.
 func newDaemon(dir string) (*daemon, error) {
 	d := &daemon{dir: dir, gates: map[string]string{}}
+	if err := os.RemoveAll(d.path(workload.StandingFile)); err != nil {
+		return nil, err
+	}
 	left, err := os.ReadFile(d.path("placed.json"))
 	if errors.Is(err, fs.ErrNotExist) {
 		return d, nil
@@ -62,11 +66,11 @@ func (d *daemon) apply(ctx context.Context, config keepalived.Config, open map[n
 	if err != nil {
 		return err
 	}
+	if err := d.setGates(config.Routers, open); err != nil {
+		return err
+	}
 	placed := slices.Clone(d.placed)
 	for _, router := range config.Routers {
-		if err := d.setGate(router, open[router.Address.Addr()]); err != nil {
-			return err
-		}
 		if each := (placement{config.Interface, router.Address}); !slices.Contains(placed, each) {
 			placed = append(placed, each)
 		}
@@ -89,19 +93,29 @@ func (d *daemon) apply(ctx context.Context, config keepalived.Config, open map[n
 	return nil
 }
 
-func (d *daemon) setGate(router keepalived.Router, open bool) error {
-	name, state := router.GateName(), keepalived.GateShut
-	if open {
-		state = keepalived.GateOpen
+func (d *daemon) setGates(routers []keepalived.Router, open map[netip.Addr]bool) error {
+	for _, router := range routers {
+		name, state := router.GateName(), keepalived.GateShut
+		if open[router.Address.Addr()] {
+			state = keepalived.GateOpen
+		}
+		if d.gates[name] == state {
+			continue
+		}
+		if err := replaceFile(d.path(name), readable, strings.NewReader(state), nil); err != nil {
+			return err
+		}
+		d.gates[name] = state
 	}
-	if d.gates[name] == state {
+	return nil
+}
+
+// noteStanding lets the container's startup probe pass.
+func (d *daemon) noteStanding() error {
+	if _, err := os.Stat(d.path(workload.StandingFile)); err == nil {
 		return nil
 	}
-	if err := replaceFile(d.path(name), readable, strings.NewReader(state), nil); err != nil {
-		return err
-	}
-	d.gates[name] = state
-	return nil
+	return os.WriteFile(d.path(workload.StandingFile), nil, 0o600)
 }
 
 func (d *daemon) install(ctx context.Context, text []byte) error {

@@ -71,7 +71,12 @@ func (m *Member) follow(ctx context.Context, text string) (err error) {
 	if err := json.Unmarshal([]byte(text), &plan); err != nil {
 		return fmt.Errorf("reading the plan: %w", err)
 	}
-	config := keepalived.Config{Interface: plan.Interface, AdvertInterval: plan.AdvertInterval}
+	routers, open := plan.RoutersFor(m.Pod)
+	// Whatever becomes of the new configuration, the old one must not hold what this node may no longer have.
+	if err := m.daemon.setGates(m.running.Routers, open); err != nil {
+		return err
+	}
+	config := keepalived.Config{Interface: plan.Interface, AdvertInterval: plan.AdvertInterval, Routers: routers}
 	if plan.InterfaceFromIP.IsValid() {
 		if config.Interface, err = interfaceTowards(plan.InterfaceFromIP); err != nil {
 			return err
@@ -82,18 +87,19 @@ func (m *Member) follow(ctx context.Context, text string) (err error) {
 		return err
 	}
 	m.link = config.Interface
-	var open map[netip.Addr]bool
-	config.Routers, open = plan.RoutersFor(m.Pod)
 	if err := m.daemon.apply(ctx, config, open); err != nil {
 		return err
 	}
-	m.running, m.report.Applied, m.report.Peers = config, keepalived.Digest(text), nil
+	m.running, m.report.Applied, m.report.Greeted = config, plan.Generation, nil
 	for _, member := range plan.Members {
-		if member.Sources != (keepalived.Sources{}) {
-			m.report.Peers = append(m.report.Peers, member.Pod)
+		if member.Joining && member.Sources != (keepalived.Sources{}) {
+			m.report.Greeted = append(m.report.Greeted, member.Pod)
 		}
 	}
-	if err := replaceFile(m.daemon.path(keepalived.PlanKey), readable, strings.NewReader(text), nil); err != nil {
+	if plan.Stands(m.Pod) {
+		err = m.daemon.noteStanding()
+	}
+	if err := errors.Join(err, replaceFile(m.daemon.path(keepalived.PlanKey), readable, strings.NewReader(text), nil)); err != nil {
 		return err
 	}
 	sources := m.sourcesIn(present)

@@ -132,15 +132,23 @@ func copyFile(from, to string, mode os.FileMode) error {
 	return errors.Join(replaceFile(to, mode, source, nil), source.Close())
 }
 
-// Install copies this program, so that containers of other images can run it, and makes the folders that they expect.
-func Install(to string, folders []string) error {
+// Install makes folders, and copies this program and other files to where the containers of other images find them.
+type Install struct {
+	To      string
+	Folders []string
+	// Copies has the folder for each file.
+	Copies map[string]string
+}
+
+// Run does so.
+func (i Install) Run(context.Context) error {
 	const shared = 0o755
 	self, err := os.Executable()
-	for _, folder := range folders {
+	for _, folder := range i.Folders {
 		err = errors.Join(err, os.MkdirAll(folder, shared))
 	}
-	if err != nil {
-		return err
+	for file, folder := range i.Copies {
+		err = errors.Join(err, copyFile(file, filepath.Join(folder, filepath.Base(file)), readable))
 	}
-	return copyFile(self, to, shared)
+	return errors.Join(err, copyFile(self, i.To, shared))
 }

@@ -10,13 +10,11 @@ import (
 	"net"
 	"net/http"
 	"net/netip"
-	"os"
 	"slices"
 	"sync/atomic"
 	"time"
 
 	"github.com/ironstack/ironstack/pkg/keepalived"
-	"github.com/ironstack/ironstack/pkg/workload"
 )
 
 // VIP holds one address for as long as a server in its pod is healthy.
@@ -50,9 +48,8 @@ func (v VIP) Run(ctx context.Context) (err error) {
 	var healthy atomic.Bool
 	go watchHealth(ctx, v.HealthURL, &healthy)
 	config := keepalived.Config{Interface: v.Interface, AdvertInterval: v.AdvertInterval, Routers: []keepalived.Router{router}}
-	if err := os.RemoveAll(daemon.path(workload.ElectedFile)); err != nil {
-		return err
-	}
+	const advertsInElection = 4
+	election := advertsInElection*cmp.Or(v.AdvertInterval, keepalived.DefaultAdvertInterval) + 2*tick
 	var wellSince time.Time
 	return every(ctx, nil, func() error {
 		well := healthy.Load()
@@ -62,17 +59,11 @@ func (v VIP) Run(ctx context.Context) (err error) {
 		if !well || wellSince.IsZero() {
 			wellSince = time.Now()
 		}
-		return v.noteElection(daemon.path(workload.ElectedFile), wellSince)
+		if time.Since(wellSince) < election {
+			return nil
+		}
+		return daemon.noteStanding()
 	})
-}
-
-// noteElection makes the file that the pod's startup probe waits for, once an election has had its time.
-func (v VIP) noteElection(file string, wellSince time.Time) error {
-	const adverts = 4
-	if _, err := os.Stat(file); err == nil || time.Since(wellSince) < adverts*cmp.Or(v.AdvertInterval, keepalived.DefaultAdvertInterval)+2*tick {
-		return nil
-	}
-	return os.WriteFile(file, nil, 0o600)
 }
 
 func (v VIP) router(present []netip.Prefix) (keepalived.Router, error) {

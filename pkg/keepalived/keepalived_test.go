@@ -83,6 +83,10 @@ func TestUnicastGoesToAJoiningMemberThatDoesNotYetStand(t *testing.T) {
 		routers, _ = plan.RoutersFor(idle)
 		g.Expect(routers).To(BeEmpty(), idle)
 	}
+	plan.Members, plan.Lost = plan.Members[:1], plan.Members[1:]
+	g.Expect(plan.peers(plan.Members[0], ip("192.0.2.9"))).To(ConsistOf(ip("192.0.2.2")), "a lost pod may still be listening")
+	plan.Lost = nil
+	g.Expect(plan.peers(plan.Members[0], ip("192.0.2.9"))).To(HaveLen(1), "a member that is alone stays in unicast")
 }
 
 func TestSpreadEvensOutAndMovesNoMoreThanThatTakes(t *testing.T) {
@@ -96,7 +100,7 @@ func TestSpreadEvensOutAndMovesNoMoreThanThatTakes(t *testing.T) {
 		for _, vip := range vips {
 			before = append(before, vip.Home)
 		}
-		Spread(vips, nodes)
+		Spread(vips, append(nodes, ""), true)
 		load = map[string]int{}
 		for at, vip := range vips {
 			if load[vip.Home]++; vip.Home != before[at] {
@@ -114,9 +118,9 @@ func TestSpreadEvensOutAndMovesNoMoreThanThatTakes(t *testing.T) {
 	_, moved = spread("a", "b", "c")
 	g.Expect(moved).To(BeZero())
 
-	local := &VIP{Local: true, Nodes: []string{"c"}, Home: "a"}
-	Spread([]*VIP{local}, []string{"a", "b", "c"})
-	g.Expect(local.Home).To(Equal("c"))
+	local, other := &VIP{Local: true, Nodes: []string{"b"}, Home: "a"}, &VIP{Home: "b"}
+	Spread([]*VIP{local, other}, []string{"a", "b"}, false)
+	g.Expect([]string{local.Home, other.Home}).To(HaveEach("b"), "one Service's move leaves the other alone")
 }
 
 func TestOfTwoWhoHaveTheSameTheSeniorKeepsIt(t *testing.T) {

@@ -15,12 +15,16 @@ const PlanKey = "plan.json"
 
 // Plan is what the controller tells all members of a group. Each derives its own Config from it.
 type Plan struct {
+	// Generation is that of the spec which the plan follows.
+	Generation      int64         `json:"generation"`
 	Interface       string        `json:"interface,omitempty"`
 	InterfaceFromIP netip.Addr    `json:"interfaceFromIP,omitzero"`
 	AdvertInterval  time.Duration `json:"advertInterval,omitempty"`
 	Unicast         bool          `json:"unicast,omitempty"`
 	Members         []Member      `json:"members,omitempty"`
-	VIPs            []VIP         `json:"vips,omitempty"`
+	// Lost are pods that should have ended, but may run on a node that is cut off from Kubernetes alone. They still get adverts.
+	Lost []Member `json:"lost,omitempty"`
+	VIPs []VIP    `json:"vips,omitempty"`
 }
 
 // Member is one pod of a group.
@@ -69,8 +73,10 @@ func (p Plan) Encode() string {
 	return string(text)
 }
 
-// Digest names the text of a plan in a Report.
-func Digest(plan string) string { return fmt.Sprintf("%.8x", sha256.Sum256([]byte(plan))) }
+// Stands reports whether a pod takes part in the elections.
+func (p Plan) Stands(pod string) bool {
+	return slices.ContainsFunc(p.Members, func(member Member) bool { return member.Pod == pod && !member.Joining })
+}
 
 // RoutersFor returns a member's routers, and the addresses that its node may hold now.
 func (p Plan) RoutersFor(pod string) (routers []Router, open map[netip.Addr]bool) {
@@ -95,14 +101,21 @@ func (p Plan) RoutersFor(pod string) (routers []Router, open map[netip.Addr]bool
 	return routers, open
 }
 
+// peers is never empty. With no peer keepalived would turn to multicast, and let go of the address to do so.
 func (p Plan) peers(self Member, address netip.Addr) (peers []netip.Addr) {
-	for _, member := range p.Members {
+	for _, member := range slices.Concat(p.Members, p.Lost) {
 		if source := member.Sources.For(address); source.IsValid() && source != self.Sources.For(address) && !slices.Contains(peers, source) {
 			peers = append(peers, source)
 		}
 	}
+	if len(peers) == 0 {
+		return []netip.Addr{allRouters.For(address)}
+	}
 	return peers
 }
+
+// allRouters are VRRP's multicast groups.
+var allRouters = Sources{netip.MustParseAddr("224.0.0.18"), netip.MustParseAddr("ff02::12")}
 
 // priority ranks the members, differently for each Service, and keeps their priorities far apart.
 func (p Plan) priority(vip VIP, self Member) int32 {
@@ -111,7 +124,7 @@ func (p Plan) priority(vip VIP, self Member) int32 {
 		if member.Node == vip.Home {
 			return member.Pod
 		}
-		return "~" + Digest(vip.Service+" "+member.Node) + member.Pod
+		return fmt.Sprintf("~%x%s", sha256.Sum256([]byte(vip.Service+" "+member.Node)), member.Pod)
 	}
 	var all, ahead int32
 	own := rank(self)
@@ -123,9 +136,10 @@ func (p Plan) priority(vip VIP, self Member) int32 {
 	return MaxPriority - ahead*min(widestStep, MaxPriority/all)
 }
 
-// Spread gives each of the addresses a home. It keeps those that they have, as far as the load stays even,
-// and parts the addresses of one Service where it can.
-func Spread(vips []*VIP, nodes []string) {
+// Spread gives a home to each of the addresses that has none, and parts those of one Service where it can.
+// With rebalance, addresses also leave their homes, as far as it takes to even the load.
+func Spread(vips []*VIP, nodes []string, rebalance bool) {
+	nodes = slices.DeleteFunc(slices.Clone(nodes), func(node string) bool { return node == "" })
 	load, together := map[string]int{}, map[[2]string]int{}
 	settle := func(vip *VIP, node string, weight int) {
 		load[node] += weight
@@ -139,6 +153,9 @@ func Spread(vips []*VIP, nodes []string) {
 	}
 	// Those without a home come first, so that they fill the gaps before another has to move.
 	ordered := slices.SortedStableFunc(slices.Values(vips), func(a, b *VIP) int { return min(len(a.Home), 1) - min(len(b.Home), 1) })
+	if !rebalance {
+		ordered = slices.DeleteFunc(ordered, func(vip *VIP) bool { return vip.Home != "" })
+	}
 	for moved := true; moved; {
 		moved = false
 		for _, vip := range ordered {
@@ -156,9 +173,10 @@ func Spread(vips []*VIP, nodes []string) {
 
 // Report is what a member tells the controller, under the name of its pod.
 type Report struct {
-	// Applied is the digest of the plan that it runs, and Peers are the pods that it sends adverts to.
-	Applied string   `json:"applied,omitempty"`
-	Peers   []string `json:"peers,omitempty"`
+	// Applied is the generation of the plan that it runs, and Greeted are the joining pods that it sends adverts to.
+	// Neither changes with the Services, because every report is sent on to every member.
+	Applied int64    `json:"applied,omitempty"`
+	Greeted []string `json:"greeted,omitempty"`
 	// Problem says why it cannot run the latest plan.
 	Problem string  `json:"problem,omitempty"`
 	Sources Sources `json:"sources,omitzero"`

@@ -20,6 +20,16 @@ type Claim struct {
 type Refusal struct {
 	Kind    RefusalKind
 	Message string
+	// Holder is who has what was asked for, if anyone does. It is not for a tenant to know.
+	Holder string
+}
+
+// Detail returns the end of the message, for an admin.
+func (r *Refusal) Detail() string {
+	if r == nil || r.Holder == "" {
+		return ""
+	}
+	return " by " + r.Holder
 }
 
 // RefusalKind sorts refusals.
@@ -86,7 +96,7 @@ func (s *Segment) Keep(claim Claim, name string) (Claim, bool) {
 // Take claims an address that nobody has.
 func (s *Segment) Take(address netip.Addr, name string) *Refusal {
 	if other := s.Holder(address); other != "" {
-		return &Refusal{AddressInUse, fmt.Sprintf("%s belongs to %s", address, other)}
+		return &Refusal{AddressInUse, address.String() + " is in use", other}
 	}
 	s.Note(Claim{Address: address}, name, true)
 	return nil
@@ -100,12 +110,12 @@ func (s *Segment) Route(claim *Claim, pin int32, name string) *Refusal {
 		return nil
 	case pin == 0:
 		if id = s.freeID(claim.Address); id == 0 {
-			return &Refusal{NoFreeRouterID, fmt.Sprintf("no router ID is free for %s: all %d of the segment are in use, pinned or blacklisted", claim.Address, MaxRouterID)}
+			return &Refusal{NoFreeRouterID, fmt.Sprintf("no router ID is free for %s: all %d of the segment are in use, pinned or blacklisted", claim.Address, MaxRouterID), ""}
 		}
 	case s.barred[pin]:
-		return &Refusal{RouterIDInUse, fmt.Sprintf("router ID %d, which is pinned to %s, is on a blacklist of the segment", pin, claim.Address)}
+		return &Refusal{RouterIDInUse, fmt.Sprintf("router ID %d, which is pinned to %s, is on a blacklist of the segment", pin, claim.Address), ""}
 	case s.ids[pin].name != "":
-		return &Refusal{RouterIDInUse, fmt.Sprintf("router ID %d, which is pinned to %s, belongs to %s", pin, claim.Address, s.ids[pin].name)}
+		return &Refusal{RouterIDInUse, fmt.Sprintf("router ID %d, which is pinned to %s, is in use", pin, claim.Address), s.ids[pin].name}
 	}
 	claim.RouterID = id
 	s.Note(*claim, name, true)

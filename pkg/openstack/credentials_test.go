@@ -84,6 +84,8 @@ func TestSettingsChooseEndpoints(t *testing.T) {
 		network:      {visibility: "admin"},
 		image:        {visibility: "internal"},
 		blockStorage: {override: "https://volumes.example/v3/%(project_id)s", visibility: "internal"},
+		bareMetal:    {visibility: "internal"},
+		identity:     {visibility: "internal"},
 	}))
 	g.Expect([]any{c.region, c.insecure, c.login.password}).To(HaveExactElements("south", true, "newer"))
 	g.Expect(fmt.Sprintf("%v %+v", c, &c)).NotTo(ContainSubstring("newer"))

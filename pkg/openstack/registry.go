@@ -65,7 +65,8 @@ func (r Registry) ProjectID(ctx context.Context, name string) (string, error) {
 }
 
 // Register makes the user, the service and its endpoints, or mends them. It looks before each step, so it can be repeated after any failure.
-func (r Registry) Register(ctx context.Context, wanted Registration) error {
+// It calls announce once nothing stands in its way, before it changes anything.
+func (r Registry) Register(ctx context.Context, wanted Registration, announce func() error) error {
 	region, err := r.region(ctx)
 	if err != nil {
 		return err
@@ -85,7 +86,16 @@ func (r Registry) Register(ctx context.Context, wanted Registration) error {
 			return &Error{Kind: Foreign, Message: fmt.Sprintf("region %s has another baremetal service, at %s", region, endpoint.URL)}
 		}
 	}
-	if err := r.ensureUser(ctx, wanted); err != nil {
+	user, err := r.user(ctx, wanted.User)
+	if err != nil {
+		return err
+	} else if user != nil && markIn(user.Description) != r.mark {
+		return &Error{Kind: Foreign, Message: fmt.Sprintf("Keystone has a user %q that this Ironic did not make: delete it, or name another serviceUser", wanted.User)}
+	}
+	if err := announce(); err != nil {
+		return err
+	}
+	if err := r.ensureUser(ctx, user, wanted); err != nil {
 		return err
 	}
 	id, err := r.ensureService(ctx, ours)
@@ -220,12 +230,8 @@ func (r Registry) user(ctx context.Context, name string) (*users.User, error) {
 	return &found[0], nil
 }
 
-func (r Registry) ensureUser(ctx context.Context, wanted Registration) error {
-	user, err := r.user(ctx, wanted.User)
-	switch {
-	case err != nil:
-		return err
-	case user == nil:
+func (r Registry) ensureUser(ctx context.Context, user *users.User, wanted Registration) (err error) {
+	if user == nil {
 		err = r.Call(ctx, "creating user "+wanted.User, func(client *gophercloud.ServiceClient) error {
 			user, err = users.Create(ctx, client, users.CreateOpts{
 				Name: wanted.User, DomainID: ServiceDomain, Password: wanted.Password, Description: r.mark.describe("Ironic's service user"),
@@ -234,8 +240,6 @@ func (r Registry) ensureUser(ctx context.Context, wanted Registration) error {
 			}).Extract()
 			return err
 		})
-	case markIn(user.Description) != r.mark:
-		return &Error{Kind: Foreign, Message: fmt.Sprintf("Keystone has a user %q that this Ironic did not make: delete it, or name another serviceUser", wanted.User)}
 	}
 	if err != nil {
 		return err

@@ -31,8 +31,8 @@ const User = 65532
 // RunDir is a container's folder for what it writes.
 const RunDir = "/run/ironstack"
 
-// ElectedFile appears in RunDir once the address of a pod with a VIP has a holder.
-const ElectedFile = "elected"
+// StandingFile appears in RunDir once a keepalived takes part in its elections.
+const StandingFile = "standing"
 
 // Container returns a container that has no privilege, and cannot write to its image.
 func Container(name, image string, command ...string) corev1.Container {
@@ -82,6 +82,11 @@ func Keepalived(image string, args ...string) corev1.Container {
 	AsRoot(&container, "NET_ADMIN", "NET_RAW")
 	// A holder that gets no CPU for three adverts loses its addresses.
 	container.Resources = Requests("100m", "32Mi")
+	// A rollout goes on only when the new pod can hold the addresses. A restart would not help one that cannot.
+	container.StartupProbe = &corev1.Probe{
+		ProbeHandler:  corev1.ProbeHandler{Exec: &corev1.ExecAction{Command: []string{"test", "-e", RunDir + "/" + StandingFile}}},
+		PeriodSeconds: 2, TimeoutSeconds: 5, FailureThreshold: 1800,
+	}
 	container.VolumeMounts = append(container.VolumeMounts, corev1.VolumeMount{Name: name, MountPath: RunDir})
 	return container
 }

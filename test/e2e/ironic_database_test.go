@@ -185,6 +185,10 @@ func (s *spreadIronic) killConductor() {
 	s.Expect(s.node(nodeOf[victim.Name])).To(HaveField("Conductor", HavePrefix(survivor.Name+".")))
 	s.Expect(s.awaitReason("ironic/ironic", "PodsFailing")).To(ContainSubstring(victim.Name))
 	s.Expect(s.field("ironic/ironic", `.status.conditions[?(@.type=="Available")].status`)).To(Equal("True"))
+
+	// One that is asked to stop does so, although the API has just called it.
+	s.signal(survivor, "ironic", "SIGTERM")
+	s.Eventually(s.field).WithArguments("pod/"+survivor.Name, `.status.containerStatuses[?(@.name=="ironic")].lastState.terminated.exitCode`).Should(Equal("0"))
 	s.kubectl("delete", "pod", victim.Name, "--wait=false")
 }
 

@@ -92,6 +92,7 @@ func (o *onePod) checkAPI() {
 	o.Expect(stranger.get(onePodAPI + "/v1/nodes")).Error().To(MatchError(HavePrefix("401")))
 	o.Expect(newBrowser().get("http://10.77.0."+strings.TrimPrefix(pod.Spec.NodeName, "node")+":6180/boot.ipxe")).Error().To(
 		MatchError(ContainSubstring("refused")), "the image server is on the provisioning network alone")
+	o.Expect(o.kubectl("exec", pod.Name, "-c", "ironic", "--", "mdir", "-b", "-i", "/var/lib/ironic/loader/esp.img", "::EFI/BOOT")).To(ContainSubstring("grub"))
 	o.Expect(o.kubectl("exec", pod.Name, "-c", "ironic", "--", "head", "-c", "1024", "/var/lib/ramdisk/kernel")).To(ContainSubstring("HdrS"), "a Linux kernel")
 }
 

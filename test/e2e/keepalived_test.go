@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"strings"
 	"testing"
+	"time"
 
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
@@ -28,6 +29,8 @@ func testKeepalivedGroups(t *testing.T) {
 	u.step("two groups serve two namespaces", g.create)
 	u.step("the other node takes over from a holder that is cut off", g.cutOffHolders)
 	u.step("changes move no other address, and a bad one replaces nothing", g.change)
+	u.step("a unicast holder keeps its addresses while its only peer comes and goes", g.replacePeer)
+	u.step("an image without keepalived replaces one pod, and no more", g.rollBadImage)
 	u.step("a Local Service's address follows its pod", g.followPod)
 	u.step("addresses spread, and come home", g.spread)
 	u.step("a killed keepalived leaves no address behind", g.kill)
@@ -151,6 +154,34 @@ func (g twoGroups) change() {
 	g.red.Eventually(g.red.holders).WithArguments(second).Should(BeEmpty())
 	g.red.Expect(changes()).To(And(ContainSubstring(second+"/"), Not(ContainSubstring(redVIP+"/"))))
 	g.red.Expect(g.system.field("keepalivedgroup/red", ".status.readyNodes")).To(Equal(members))
+}
+
+func (g twoGroups) replacePeer() {
+	g.system.patch("keepalivedgroup/blue", "advertIntervalMilliseconds: 500")
+	g.system.awaitReason("keepalivedgroup/blue", "Ready")
+	replace := func() {
+		g.system.kubectl("delete", "pod", g.member("blue", "node2").Name)
+		g.system.awaitReportedHolder("blue", blueVIP6, "node1")
+		g.system.awaitReportedHolder("blue", blueVIP, "node1")
+		g.member("blue", "node2")
+	}
+	replace()
+	changes := g.system.watchAddresses()
+	replace()
+	g.blue.expose("witness", "blue", "", "externalIPs: [10.80.0.201]")
+	g.blue.awaitHolder("10.80.0.201")
+	g.blue.Expect(changes()).To(And(ContainSubstring("10.80.0.201/"), Not(ContainSubstring(blueVIP+"/")), Not(ContainSubstring(blueVIP6+"/"))))
+}
+
+func (g twoGroups) rollBadImage() {
+	g.system.patch("keepalivedgroup/blue", `image: "%s"`, g.system.image("ironic"))
+	g.blue.Expect(g.system.awaitReason("keepalivedgroup/blue", "ConfigRefused")).To(ContainSubstring("executable file not found"))
+	// A pod that counted as ready would let the rollout go on within this time.
+	g.blue.Consistently(g.system.field).WithTimeout(8*time.Second).WithPolling(time.Second).
+		WithArguments("daemonset/keepalived-blue", ".status['updatedNumberScheduled', 'numberReady']").Should(Equal("1 1"))
+	g.blue.awaitAnswer("http://"+blueVIP, HavePrefix("node"))
+	g.system.patch("keepalivedgroup/blue", "image: null")
+	g.system.awaitReason("keepalivedgroup/blue", "Ready")
 }
 
 func (g twoGroups) followPod() {

@@ -71,8 +71,10 @@ func TestIronicKeepsWhatItsDeletionNeeds(t *testing.T) {
 	ironic := s.ironic("ironic", "")
 	s.Expect(s.tryPatch(ironic, "external: {identityRef: {name: c, cloudName: c}}")).To(MatchError(ContainSubstring("cannot be added or removed")))
 	s.Expect(s.tryPatch(ironic, "keystone: {identityRef: {name: c, cloudName: c}}")).To(Succeed())
+	s.editStatus(ironic, func() { ironic.Status.Record.ProjectID = "registered" })
+	s.Expect(s.tryPatch(ironic, "keystone: {identityRef: {name: other}}")).To(Succeed())
 	for _, change := range []string{"keystone: null", "keystone: {serviceUser: other}"} {
-		s.Expect(s.tryPatch(ironic, change)).To(MatchError(ContainSubstring("is immutable once set")))
+		s.Expect(s.tryPatch(ironic, change)).To(MatchError(ContainSubstring("once Ironic is registered")))
 	}
 }
 

@@ -85,6 +85,8 @@ func TestRegistrationLeavesAnothersUserAndServiceAlone(t *testing.T) {
 	s := startRegistering(t)
 	ironic := s.registered(s.cloud.Name)
 	s.Expect(s.awaitReason(ironic, v1alpha1.ReasonNameTaken).Message).To(ContainSubstring("name another serviceUser"))
+	s.edit(ironic, func() { ironic.Spec.Keystone.ServiceUser = v1alpha1.KeystoneName(s.namespace) })
+	s.awaitReason(ironic, v1alpha1.ReasonPodsNotReady)
 	s.remove(ironic)
 	s.Expect(s.cloud.TryLogin(s.cloud.Name, s.cloud.Password, s.cloud.Name)).To(Succeed())
 

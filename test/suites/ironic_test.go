@@ -116,7 +116,7 @@ func TestBadInputIsNamedWhileWhatRunsKeepsRunning(t *testing.T) {
 	for _, bad := range []struct{ change, reason, message string }{
 		{"networking: {dhcp: {rangeEnd: 172.22.1.9}}", v1alpha1.ReasonInvalidSpec, "outside its subnet 172.22.0.0/24"},
 		{"networking: {ipAddress: 172.22.0.50/24}", v1alpha1.ReasonInvalidSpec, "172.22.0.50 is inside the range"},
-		{"networking: {ipAddress: 172.22.0.3/24}", v1alpha1.ReasonAddressInUse, "belongs to Ironic " + s.namespace + "/first"},
+		{"networking: {ipAddress: 172.22.0.3/24}", v1alpha1.ReasonAddressInUse, "in use by Ironic " + s.namespace + "/first"},
 		{"networking: {keepalived: {routerID: 9}}", v1alpha1.ReasonRouterIDInUse, "router ID 9"},
 		{"networking: {keepalived: {routerID: 8}}", v1alpha1.ReasonRouterIDInUse, "blacklist"},
 		{"apiCredentialsName: absent", v1alpha1.ReasonSecretNotFound, "Secret absent does not exist"},
@@ -133,6 +133,17 @@ func TestBadInputIsNamedWhileWhatRunsKeepsRunning(t *testing.T) {
 		s.edit(ironic, func() { ironic.Spec = *good.DeepCopy() })
 		s.Expect(s.deployed(ironic).ResourceVersion).To(Equal(running.ResourceVersion), bad.change)
 	}
+}
+
+func TestPodOnADeadNodeDoesNotBarTheNextRollout(t *testing.T) {
+	s := start(t)
+	template := s.deployed(s.ironic("ironic", "")).Spec.Template
+	pod := &corev1.Pod{ObjectMeta: s.meta("stuck"), Spec: template.Spec}
+	pod.Labels, pod.Spec.NodeName = template.Labels, "dead"
+	s.create(pod)
+	s.Expect(s.kube.Delete(s.ctx, pod, client.GracePeriodSeconds(1))).To(Succeed())
+	s.refresh(pod)
+	s.awaitGone(pod)
 }
 
 func TestIronicTakesOverNothingOfTheSameName(t *testing.T) {

@@ -12,6 +12,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	authorizationv1 "k8s.io/api/authorization/v1"
 	corev1 "k8s.io/api/core/v1"
+	discoveryv1 "k8s.io/api/discovery/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
@@ -159,7 +160,10 @@ func TestRouterIDsAreUniqueOnASegmentAndOutlastStatus(t *testing.T) {
 
 	late := s.service("late", b, "externalIPs: [192.0.2.202]")
 	s.awaitVerdict(late, v1alpha1.ReasonNoFreeRouterID)
-	s.Expect(s.awaitVerdict(s.service("clash", b, "externalIPs: [192.0.2.11]"), v1alpha1.ReasonAddressInUse)).To(HaveSuffix("KeepalivedGroup " + a.Name))
+	s.Expect(s.awaitVerdict(s.service("clash", b, "externalIPs: [192.0.2.11]"), v1alpha1.ReasonAddressInUse)).To(HaveSuffix("is in use"))
+	s.await(b, func(g Gomega) {
+		g.Expect(b.Status.Conditions).To(ContainElement(HaveField("Message", ContainSubstring("is in use by KeepalivedGroup "+a.Name))))
+	})
 
 	// One group loses its status and the other its annotation, and both their plans.
 	s.await(b, func(g Gomega) { g.Expect(b.Status.VIPs).To(HaveLen(2)) })
@@ -175,6 +179,25 @@ func TestRouterIDsAreUniqueOnASegmentAndOutlastStatus(t *testing.T) {
 
 	s.remove(ironic)
 	s.awaitVerdict(late, v1alpha1.ReasonAccepted)
+}
+
+func TestInvalidSpecDropsNoAddressAndStillFollowsEndpoints(t *testing.T) {
+	s, _ := startAcross(t)
+	group := s.group("a", pooled)
+	web := s.service("web", group, loadBalancer+", externalTrafficPolicy: Local")
+	s.awaitVerdict(web, v1alpha1.ReasonAccepted, "192.0.2.10")
+	s.Expect(s.tryPatch(group, "addressPool: [{start: 192.0.2.20, end: 192.0.2.19}]")).To(Succeed())
+	s.Expect(s.awaitReason(group, v1alpha1.ReasonInvalidSpec).Message).To(ContainSubstring("ends before it starts"))
+
+	s.playMember(group, "edge1", nil)
+	endpoints := &discoveryv1.EndpointSlice{ObjectMeta: s.meta("web"), AddressType: discoveryv1.AddressTypeIPv4, Endpoints: []discoveryv1.Endpoint{
+		{Addresses: []string{"10.244.0.1"}, NodeName: new("edge1")}, {Addresses: []string{"10.244.0.2"}, NodeName: new("no-member")},
+	}}
+	endpoints.Labels = map[string]string{discoveryv1.LabelServiceName: "web"}
+	s.create(endpoints)
+	plan := &corev1.ConfigMap{ObjectMeta: inProvider("plan-" + group.Name)}
+	s.await(plan, func(g Gomega) { g.Expect(plan.Data[keepalived.PlanKey]).To(ContainSubstring(`"nodes":["edge1"]`)) })
+	s.awaitVerdict(web, v1alpha1.ReasonAccepted, "192.0.2.10")
 }
 
 // playMember gives a group a running pod that reports the given terms.

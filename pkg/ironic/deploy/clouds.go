@@ -1,10 +1,12 @@
 package deploy
 
 import (
+	"encoding/pem"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+	"golang.org/x/crypto/x509roots/fallback/bundle"
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
@@ -47,7 +49,7 @@ func (i *Ironic) CloudsSecret() (*corev1.Secret, error) {
 	certificate := i.certificate(ComponentAPI)
 	data := map[string][]byte{ServerNameKey: []byte(strings.Replace(certificate.Names[0], "*", "ironic", 1))}
 	entry := i.cloudEntry()
-	if ca := slices.Concat(certificate.CA, cleanPEM([]byte(i.Keystone.CACert))); len(ca) > 0 {
+	if ca := i.trusted(certificate); len(ca) > 0 {
 		data[CACertKey], entry.CACert = ca, clientDir+CACertKey
 	}
 	clouds := map[string]cloudEntry{}
@@ -65,6 +67,18 @@ func (i *Ironic) CloudsSecret() (*corev1.Secret, error) {
 	var err error
 	data[CloudsKey], err = yaml.Marshal(map[string]map[string]cloudEntry{"clouds": clouds})
 	return &corev1.Secret{ObjectMeta: i.meta(i.CloudsSecretName(), "clouds"), Type: corev1.SecretTypeOpaque, Data: data}, err
+}
+
+// trusted returns the CAs of Ironic and Keystone. The openstack client trusts no others beside them,
+// so if one is private and the other public, the public ones are added.
+func (i *Ironic) trusted(certificate Certificate) []byte {
+	ca := slices.Concat(certificate.CA, cleanPEM([]byte(i.Keystone.CACert)))
+	if len(ca) > 0 && (certificate.CA == nil || i.Keystone.CACert == "" && strings.HasPrefix(i.Keystone.AuthURL, "https:")) {
+		for root := range bundle.Roots() {
+			ca = append(ca, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: root.Certificate})...)
+		}
+	}
+	return ca
 }
 
 func (i *Ironic) cloudEntry() (entry cloudEntry) {

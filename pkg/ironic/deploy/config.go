@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"net/url"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,9 +14,12 @@ import (
 
 // Where things are in the pods.
 const (
-	configDir  = "/etc/ironstack"
-	dataDir    = "/var/lib/ironic"
-	httpRoot   = dataDir + "/http"
+	configDir = "/etc/ironstack"
+	dataDir   = "/var/lib/ironic"
+	httpRoot  = dataDir + "/http"
+	// loaderDir gets a copy of the EFI partition in the default image, so that other images have it too.
+	loaderDir  = dataDir + "/loader"
+	bundledESP = "/usr/share/ironstack/esp.img"
 	sqliteDir  = "/var/lib/sqlite"
 	ramdiskDir = "/var/lib/ramdisk"
 	cacheDir   = "/var/cache/ramdisk"
@@ -44,10 +48,15 @@ func inConfig(file string) string { return configDir + "/" + file }
 func number(n int32) string { return strconv.Itoa(int(n)) }
 
 // defaults are the settings that a user may change.
-func (i *Ironic) defaults() (f ini) {
+func (i *Ironic) defaults(component string) (f ini) {
+	if component == ComponentConductor {
+		// A conductor that is to stop waits for the API's idle connections, which never end.
+		f.set("DEFAULT", "wsgi_keep_alive", "false")
+	}
 	f.set("DEFAULT",
 		"use_stderr", "true",
 		"state_path", dataDir,
+		"grub_config_path", "EFI/debian/grub.cfg",
 		"enabled_hardware_types", "ipmi,redfish",
 		"enabled_boot_interfaces", "ipxe,http-ipxe,redfish-virtual-media",
 		"enabled_deploy_interfaces", "direct,ramdisk",
@@ -61,7 +70,8 @@ func (i *Ironic) defaults() (f ini) {
 	f.set("conductor",
 		"deploy_kernel", "file://"+ramdiskDir+"/kernel",
 		"deploy_ramdisk", "file://"+ramdiskDir+"/initramfs",
-		"file_url_allowed_paths", ramdiskDir,
+		"bootloader", "file://"+loaderDir+"/"+path.Base(bundledESP),
+		"file_url_allowed_paths", ramdiskDir+","+loaderDir,
 		// Otherwise Ironic switches a fenced host back on.
 		"force_power_state_during_sync", "false")
 	if i.Spec.Database != nil {
@@ -115,7 +125,7 @@ func (i *Ironic) access(component string) (f ini) {
 }
 
 func (i *Ironic) servesIPv6() bool {
-	return i.IPv6 || i.Address().Addr().Is6() || strings.Contains(string(i.Spec.Networking.ExternalIP), ":")
+	return i.IPv6 || slices.ContainsFunc(i.apiHosts(), func(host string) bool { return strings.Contains(host, ":") })
 }
 
 // anyAddress avoids "::" where it can, because a kernel may have no IPv6.

@@ -31,6 +31,12 @@ func (i *Ironic) provisioningInterface() string {
 	return cmp.Or(string(i.Spec.Networking.Interface), multusInterface)
 }
 
+// LacksAddress reports whether all that keeps a pod from being ready is that the provisioning address does not answer.
+func LacksAddress(pod *corev1.Pod) bool {
+	unready := slices.DeleteFunc(slices.Clone(pod.Status.ContainerStatuses), func(status corev1.ContainerStatus) bool { return status.Ready })
+	return pod.Spec.HostNetwork && len(unready) == 1 && unready[0].Name == imagesContainer && unready[0].State.Running != nil
+}
+
 func mount(container *corev1.Container, volume, path string) {
 	container.VolumeMounts = append(container.VolumeMounts, corev1.VolumeMount{Name: volume, MountPath: path})
 }
@@ -108,6 +114,11 @@ func (i *Ironic) images(component string) corev1.Container {
 	}
 	container := workload.Helped(imagesContainer, i.Images.Ironic, "images", "--listen="+hostPort(listen, i.imagePort()), "--ipxe="+ipxeDir)
 	container.Ports = []corev1.ContainerPort{{Name: imagePortName, ContainerPort: i.imagePort()}}
+	if component == ComponentAPI && i.Spec.Networking.Interface != "" && i.apiReplicas() == 1 {
+		// The only pod is of no use to hosts until its node has the address.
+		at := &corev1.TCPSocketAction{Host: i.provisioningHost(), Port: intstr.FromString(imagePortName)}
+		container.ReadinessProbe = &corev1.Probe{ProbeHandler: corev1.ProbeHandler{TCPSocket: at}, PeriodSeconds: 2, TimeoutSeconds: 2, FailureThreshold: 5}
+	}
 	if component == ComponentAPI && i.Spec.Database != nil {
 		container.Command = append(container.Command, "--conductors="+hostPort(i.conductorDomain(), i.imagePort()))
 	} else {
@@ -131,11 +142,6 @@ func (i *Ironic) keepalived() corev1.Container {
 	container := workload.Keepalived(cmp.Or(string(options.Image), i.Images.Keepalived), "vip",
 		"--interface="+i.provisioningInterface(), "--address="+i.Address().String(), "--router-id="+number(i.RouterID),
 		"--advert-interval="+(time.Duration(options.AdvertIntervalMilliseconds)*time.Millisecond).String(), "--health-url="+i.apiURL("127.0.0.1"))
-	// Ready means that the address answers too. This waits for Ironic, so it outlasts Ironic's own probe.
-	container.StartupProbe = &corev1.Probe{
-		ProbeHandler:  corev1.ProbeHandler{Exec: &corev1.ExecAction{Command: []string{"test", "-e", workload.RunDir + "/" + workload.ElectedFile}}},
-		PeriodSeconds: 2, TimeoutSeconds: 5, FailureThreshold: 900,
-	}
 	if i.apiReplicas() == 1 {
 		container.Command = append(container.Command, "--fallback-source=$(POD_IP)")
 		container.Env = []corev1.EnvVar{workload.FieldEnv("POD_IP", "status.podIP")}

@@ -72,9 +72,11 @@ func TestCertificateThatNoClientWouldAcceptIsNamed(t *testing.T) {
 		"goes in the key ca": {"tls.crt": other["api.crt"], "tls.key": other["api.key"]},
 		"no PEM":             {"tls.crt": chain, "tls.key": key, "ca.crt": []byte("text")},
 	} {
-		g.Expect(ReadCertificate(data, time.Now())).Error().To(MatchError(ContainSubstring(problem)))
+		_, err := ReadCertificate(data, time.Now())
+		g.Expect(err).To(MatchError(ContainSubstring(problem)))
 	}
-	g.Expect(ReadCertificate(Keys{"tls.crt": chain, "tls.key": key}, time.Now().Add(2*year))).Error().To(MatchError(ContainSubstring("expired")))
+	_, err = ReadCertificate(Keys{"tls.crt": chain, "tls.key": key}, time.Now().Add(2*year))
+	g.Expect(err).To(MatchError(ContainSubstring("expired")))
 }
 
 func TestPublishedPasswordStaysText(t *testing.T) {
@@ -91,4 +93,17 @@ func TestPublishedPasswordStaysText(t *testing.T) {
 		g.Expect(read(string(secret.Data[CloudsKey])) == read(`clouds: {ironic: {auth_type: http_basic, endpoint: "https://ironic.metal.svc:6385", `+
 			"username: ops, password: '"+strings.ReplaceAll(password, "'", "''")+"'}}")).To(BeTrue(), password)
 	}
+}
+
+func TestPublishedCAServesKeystoneToo(t *testing.T) {
+	g, i := NewWithT(t), ironicOf(t, "keystone: {identityRef: {name: admin, cloudName: c}}")
+	certificates := func(keystone openstack.Keystone) int {
+		i.Keystone = keystone
+		secret, err := i.CloudsSecret()
+		g.Expect(err).NotTo(HaveOccurred())
+		return strings.Count(string(secret.Data[CACertKey]), "BEGIN CERTIFICATE")
+	}
+	g.Expect(certificates(openstack.Keystone{AuthURL: "http://keystone.example"})).To(Equal(1))
+	g.Expect(certificates(openstack.Keystone{AuthURL: "https://keystone.example", CACert: i.Keys.text("ca.crt")})).To(Equal(2))
+	g.Expect(certificates(openstack.Keystone{AuthURL: "https://keystone.example"})).To(BeNumerically(">", 50))
 }

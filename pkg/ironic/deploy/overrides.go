@@ -25,6 +25,9 @@ func (i *Ironic) checkOverrides() (err error) {
 			err = errors.Join(err, fmt.Errorf("overrides.labels: %s is Ironstack's own", key))
 		}
 	}
+	if network := i.Spec.Networking; overrides.Annotations[multusAnnotation] != "" && (network.ProvisionNetwork != "" || len(network.NetworkAttachments) > 0) {
+		err = errors.Join(err, fmt.Errorf("overrides.annotations: %s would replace the networks that the spec names", multusAnnotation))
+	}
 	all := slices.Concat(overrides.Containers, overrides.InitContainers)
 	for _, container := range all {
 		switch {

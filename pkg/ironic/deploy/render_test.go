@@ -130,7 +130,7 @@ func TestMultusIsAskedForEachPodsNetworks(t *testing.T) {
 	split := rendered(t, withDatabase+"apiReplicas: 2, "+network+", keepalived: {}}")
 	g.Expect(split.API.Spec.Template.Annotations[key]).To(MatchJSON(`[{"name": "pxe", "interface": "provision0"}]`))
 	g.Expect(findContainer(&split.API.Spec.Template.Spec, "keepalived").Command).To(ContainElement("--interface=provision0"))
-	g.Expect(split.Conductors[0].Spec.Template.Annotations[key]).To(MatchJSON(`[{"name": "bmc"}]`))
+	g.Expect(split.Conductors[0].Spec.Template.Annotations[key]).To(MatchJSON(`[{"name": "pxe", "interface": "provision0"}, {"name": "bmc"}]`))
 }
 
 func TestOverridesAreMergedByNameAndAddedWhereTheyBelong(t *testing.T) {

@@ -2,7 +2,6 @@ package deploy
 
 import (
 	"cmp"
-	"net/netip"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -52,9 +51,12 @@ func (i *Ironic) Balancer(endpoint v1alpha1.ExternalEndpoint) *corev1.Service {
 	var addresses []string
 	for _, text := range endpoint.LoadBalancerIPs {
 		addresses = append(addresses, string(text))
-		if address, _ := netip.ParseAddr(string(text)); address.Is6() != i.IPv6 {
-			service.Spec.IPFamilyPolicy = new(corev1.IPFamilyPolicyRequireDualStack)
-		}
+	}
+	// Without a family of its own, the Service has the cluster's first.
+	if len(addresses) > 1 {
+		service.Spec.IPFamilyPolicy = new(corev1.IPFamilyPolicyRequireDualStack)
+	} else if len(addresses) == 1 {
+		service.Spec.IPFamilies = []corev1.IPFamily{map[bool]corev1.IPFamily{false: corev1.IPv4Protocol, true: corev1.IPv6Protocol}[strings.Contains(addresses[0], ":")]}
 	}
 	service.Annotations = map[string]string{
 		metalLBPool: string(endpoint.IPAddressPool), metalLBAddresses: "", metalLBSharing: "",

@@ -88,7 +88,7 @@ func (i *Ironic) configSecret(component, groupConfig string) (*corev1.Secret, er
 	add := func(name string) func([]byte, error) {
 		return func(content []byte, err error) { files[name], failure = content, errors.Join(failure, err) }
 	}
-	add(defaultsFile)(i.defaults().render())
+	add(defaultsFile)(i.defaults(component).render())
 	add(customFile)(i.customConfig(i.Spec.CustomServiceConfig))
 	add(accessFile)(i.access(component).render())
 	if i.Spec.Database != nil {
@@ -128,12 +128,12 @@ func (i *Ironic) pod(labels map[string]string, config *corev1.Secret) corev1.Pod
 	}}
 }
 
-// addConductorNeeds gives a pod with a conductor its folder and its ramdisk, and time to end what it is doing.
+// addConductorNeeds gives a pod with a conductor its folders, its ramdisk, and time to end what it is doing.
 func (i *Ironic) addConductorNeeds(pod *corev1.PodSpec) {
 	// A conductor waits up to 15 s for the API to forget it, and then up to 60 s for its hosts.
 	pod.TerminationGracePeriodSeconds = new(int64(90))
 	installer := &pod.InitContainers[0]
-	installer.Command = append(installer.Command, "--mkdir="+httpRoot)
+	installer.Command = append(installer.Command, "--mkdir="+httpRoot, "--mkdir="+loaderDir, "--copy="+bundledESP+"="+loaderDir)
 	mount(installer, dataVolume, dataDir)
 	pod.InitContainers = append(pod.InitContainers, i.ramdisk()...)
 	if path := i.Spec.DeployRamdisk.CacheHostPath; path != "" && slices.Contains(workload.Mounted(pod), cacheVolume) {
@@ -214,6 +214,8 @@ func (i *Ironic) conductorSet(group v1alpha1.IronicConductors, config *corev1.Se
 	}}, err
 }
 
+const multusAnnotation = "k8s.v1.cni.cncf.io/networks"
+
 // attachNetworks asks Multus for a component's networks.
 func (i *Ironic) attachNetworks(template *corev1.PodTemplateSpec, component string) error {
 	type attachment struct {
@@ -223,9 +225,10 @@ func (i *Ironic) attachNetworks(template *corev1.PodTemplateSpec, component stri
 	}
 	var attachments []attachment
 	network := i.Spec.Networking
-	if component == ComponentAPI && network.ProvisionNetwork != "" {
+	// The conductors are on it too, because they call the agents.
+	if network.ProvisionNetwork != "" {
 		attachments = []attachment{{Name: network.ProvisionNetwork, Interface: multusInterface}}
-		if network.Keepalived == nil {
+		if component == ComponentAPI && network.Keepalived == nil {
 			attachments[0].IPs = []v1alpha1.CIDR{network.IPAddress}
 		}
 	}
@@ -238,6 +241,6 @@ func (i *Ironic) attachNetworks(template *corev1.PodTemplateSpec, component stri
 		return nil
 	}
 	text, err := json.Marshal(attachments)
-	metav1.SetMetaDataAnnotation(&template.ObjectMeta, "k8s.v1.cni.cncf.io/networks", string(text))
+	metav1.SetMetaDataAnnotation(&template.ObjectMeta, multusAnnotation, string(text))
 	return err
 }

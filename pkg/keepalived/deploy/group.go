@@ -57,11 +57,12 @@ func (g Group) DaemonSet() *appsv1.DaemonSet {
 	member.Env = []corev1.EnvVar{workload.FieldEnv("POD_NAME", "metadata.name")}
 	pod := corev1.PodSpec{
 		HostNetwork: true, ServiceAccountName: g.meta(podsPart).Name, NodeSelector: g.Spec.NodeSelector, Tolerations: g.Spec.Tolerations,
-		InitContainers: []corev1.Container{workload.InstallHelper(g.Image)}, Containers: []corev1.Container{member},
+		PriorityClassName: "system-node-critical",
+		InitContainers:    []corev1.Container{workload.InstallHelper(g.Image)}, Containers: []corev1.Container{member},
 	}
 	workload.Finish(&pod)
 	labels := map[string]string{v1alpha1.ManagedByLabel: v1alpha1.ManagedBy, v1alpha1.KeepalivedGroupLabel: g.Name, v1alpha1.ComponentLabel: podsPart}
-	// A new pod must have joined the elections before the next one leaves them.
+	// The next pod goes only once addresses with a home have had the time to return.
 	const settleSeconds = 5
 	return &appsv1.DaemonSet{ObjectMeta: g.meta(podsPart), Spec: appsv1.DaemonSetSpec{
 		Selector: &metav1.LabelSelector{MatchLabels: labels}, MinReadySeconds: settleSeconds,
