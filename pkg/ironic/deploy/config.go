@@ -48,11 +48,7 @@ func inConfig(file string) string { return configDir + "/" + file }
 func number(n int32) string { return strconv.Itoa(int(n)) }
 
 // defaults are the settings that a user may change.
-func (i *Ironic) defaults(component string) (f ini) {
-	if component == ComponentConductor {
-		// A conductor that is to stop waits for the API's idle connections, which never end.
-		f.set("DEFAULT", "wsgi_keep_alive", "false")
-	}
+func (i *Ironic) defaults() (f ini) {
 	f.set("DEFAULT",
 		"use_stderr", "true",
 		"state_path", dataDir,
