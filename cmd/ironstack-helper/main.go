@@ -52,8 +52,8 @@ func command(use, short string, run func(context.Context) error) *cobra.Command 
 }
 
 func install() *cobra.Command {
-	var job helper.Install
-	c := command("install", "Copy this program, and prepare a pod's volumes", func(ctx context.Context) error { return job.Run(ctx) })
+	job := &helper.Install{}
+	c := command("install", "Copy this program, and prepare a pod's volumes", job.Run)
 	c.Flags().StringVar(&job.To, "to", "", "The copy's path.")
 	c.Flags().StringArrayVar(&job.Folders, "mkdir", nil, "A folder to make.")
 	c.Flags().StringToStringVar(&job.Copies, "copy", nil, "FILE=FOLDER: another file to copy.")
@@ -82,8 +82,8 @@ func member() *cobra.Command {
 }
 
 func vip() *cobra.Command {
-	var job helper.VIP
-	c := command("vip", "Hold an address while a server is healthy", func(ctx context.Context) error { return job.Run(ctx) })
+	job := &helper.VIP{}
+	c := command("vip", "Hold an address while a server is healthy", job.Run)
 	c.Flags().StringVar(&job.Dir, "dir", "", "A folder for keepalived's files.")
 	c.Flags().StringVar(&job.Interface, "interface", "", "The interface.")
 	c.Flags().TextVar(&job.Address, "address", netip.Prefix{}, "The address, with its prefix length.")
@@ -95,8 +95,8 @@ func vip() *cobra.Command {
 }
 
 func dhcp() *cobra.Command {
-	var job helper.DHCP
-	c := command("dhcp", "Run dnsmasq while an address is here", func(ctx context.Context) error { return job.Run(ctx) })
+	job := &helper.DHCP{}
+	c := command("dhcp", "Run dnsmasq while an address is here", job.Run)
 	c.Flags().StringVar(&job.Config, "config", "", "The path of dnsmasq.conf.")
 	c.Flags().StringVar(&job.Interface, "interface", "", "The interface.")
 	c.Flags().TextVar(&job.Address, "address", netip.Addr{}, "The address.")
@@ -104,8 +104,8 @@ func dhcp() *cobra.Command {
 }
 
 func images() *cobra.Command {
-	var job helper.Images
-	c := command("images", "Serve boot scripts and images", func(ctx context.Context) error { return job.Run(ctx) })
+	job := &helper.Images{}
+	c := command("images", "Serve boot scripts and images", job.Run)
 	c.Flags().StringVar(&job.Listen, "listen", "", "The address and port.")
 	c.Flags().StringVar(&job.Root, "root", "", "The folder to serve.")
 	c.Flags().StringVar(&job.IPXE, "ipxe", "", "The folder to serve under /ipxe/.")
@@ -114,8 +114,8 @@ func images() *cobra.Command {
 }
 
 func ramdisk() *cobra.Command {
-	job := helper.Ramdisk{Pause: 2 * time.Second, Stall: time.Minute}
-	c := command("ramdisk", "Fetch the agent's kernel and initramfs", func(ctx context.Context) error { return job.Run(ctx) })
+	job := &helper.Ramdisk{Pause: 2 * time.Second, Stall: time.Minute}
+	c := command("ramdisk", "Fetch the agent's kernel and initramfs", job.Run)
 	c.Flags().StringVar(&job.Dir, "dir", "", "The folder to put them in.")
 	c.Flags().StringVar(&job.Bundled, "bundled", "/ramdisk", "The folder to copy them from, if there is no URL.")
 	c.Flags().StringVar(&job.Cache, "cache", "", "A folder that keeps downloads.")

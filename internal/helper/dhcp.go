@@ -13,7 +13,7 @@ type DHCP struct {
 }
 
 // Run follows the address until the context ends.
-func (d DHCP) Run(ctx context.Context) error {
+func (d *DHCP) Run(ctx context.Context) error {
 	if _, err := output(ctx, "dnsmasq", "--test", "--conf-file="+d.Config); err != nil {
 		return err
 	}

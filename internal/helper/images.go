@@ -25,7 +25,7 @@ type Images struct {
 }
 
 // Run serves until the context ends.
-func (i Images) Run(ctx context.Context) error {
+func (i *Images) Run(ctx context.Context) error {
 	routes := http.NewServeMux()
 	routes.Handle("GET /ipxe/", http.StripPrefix("/ipxe", files(i.IPXE)))
 	if i.Conductors == "" {
@@ -67,7 +67,7 @@ func files(root string) http.Handler {
 	})
 }
 
-func (i Images) lookUpConductors(ctx context.Context) ([]string, error) {
+func (i *Images) lookUpConductors(ctx context.Context) ([]string, error) {
 	name, port, err := net.SplitHostPort(i.Conductors)
 	if err != nil {
 		return nil, err

@@ -141,7 +141,7 @@ type Install struct {
 }
 
 // Run does so.
-func (i Install) Run(context.Context) error {
+func (i *Install) Run(context.Context) error {
 	const shared = 0o755
 	self, err := os.Executable()
 	for _, folder := range i.Folders {

@@ -39,14 +39,14 @@ type Ramdisk struct {
 }
 
 // Run fetches what is missing.
-func (r Ramdisk) Run(ctx context.Context) error {
+func (r *Ramdisk) Run(ctx context.Context) error {
 	if err := errors.Join(r.provide(ctx, "kernel", r.Kernel), r.provide(ctx, "initramfs", r.Initramfs)); err != nil {
 		return err
 	}
 	return r.pruneCache()
 }
 
-func (r Ramdisk) provide(ctx context.Context, name string, wanted Download) error {
+func (r *Ramdisk) provide(ctx context.Context, name string, wanted Download) error {
 	target := filepath.Join(r.Dir, name)
 	if wanted.URL == "" {
 		return copyFile(filepath.Join(r.Bundled, name), target, readable)
@@ -66,7 +66,7 @@ func (r Ramdisk) provide(ctx context.Context, name string, wanted Download) erro
 }
 
 // fetch downloads a file, unless it is there and whole.
-func (r Ramdisk) fetch(ctx context.Context, wanted Download, path string) (err error) {
+func (r *Ramdisk) fetch(ctx context.Context, wanted Download, path string) (err error) {
 	const tries = 5
 	if wanted.isAt(path) {
 		slog.Info("Using the cached file", "url", wanted.URL)
@@ -85,7 +85,7 @@ func (r Ramdisk) fetch(ctx context.Context, wanted Download, path string) (err e
 	return nil
 }
 
-func (r Ramdisk) download(ctx context.Context, wanted Download, path string) error {
+func (r *Ramdisk) download(ctx context.Context, wanted Download, path string) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	watchdog := time.AfterFunc(r.Stall, func() { cancel(fmt.Errorf("nothing came for %v", r.Stall)) })
@@ -158,7 +158,7 @@ var (
 )
 
 // pruneCache deletes the downloads that no pod has used for a month. Other files in the folder are not ours.
-func (r Ramdisk) pruneCache() error {
+func (r *Ramdisk) pruneCache() error {
 	const unused = 30 * 24 * time.Hour
 	if r.Cache == "" {
 		return nil

@@ -31,7 +31,7 @@ type VIP struct {
 }
 
 // Run stands for the address until the context ends.
-func (v VIP) Run(ctx context.Context) (err error) {
+func (v *VIP) Run(ctx context.Context) (err error) {
 	daemon, err := newDaemon(v.Dir)
 	if err != nil {
 		return err
@@ -66,7 +66,7 @@ func (v VIP) Run(ctx context.Context) (err error) {
 	})
 }
 
-func (v VIP) router(present []netip.Prefix) (keepalived.Router, error) {
+func (v *VIP) router(present []netip.Prefix) (keepalived.Router, error) {
 	router := keepalived.Router{Address: v.Address, ID: v.RouterID}
 	at := slices.IndexFunc(present, func(own netip.Prefix) bool { return own != v.Address && own.Addr().Is4() == v.Address.Addr().Is4() })
 	switch {

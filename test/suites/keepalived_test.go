@@ -37,14 +37,11 @@ func (s *scenario) group(name, spec string, args ...any) *v1alpha1.KeepalivedGro
 	return group
 }
 
-// service creates a Service that names a group. The annotations come as keys and values, in turns.
-func (s *scenario) service(name string, group *v1alpha1.KeepalivedGroup, spec string, annotations ...string) *corev1.Service {
+// service creates a Service that names a group.
+func (s *scenario) service(name string, group *v1alpha1.KeepalivedGroup, spec string) *corev1.Service {
 	s.t.Helper()
 	service := &corev1.Service{ObjectMeta: s.meta(name), Spec: decode[corev1.ServiceSpec](s, "ports: [{port: 80}], %s", spec)}
 	service.Annotations = map[string]string{v1alpha1.KeepalivedGroupAnnotation: group.Name}
-	for at := 0; at < len(annotations); at += 2 {
-		service.Annotations[annotations[at]] = annotations[at+1]
-	}
 	s.create(service)
 	return service
 }

@@ -36,7 +36,7 @@ const (
 	certFile        = "tls.crt"
 	keyFile         = "tls.key"
 	htpasswdFile    = "htpasswd"
-	rpcHtpasswdFile = "rpc-htpasswd"
+	rpcHtpasswdFile = "rpc-" + htpasswdFile
 	rpcCAFile       = "rpc-ca.crt"
 	databaseCAFile  = "database-ca.crt"
 	keystoneCAFile  = "keystone-ca.crt"

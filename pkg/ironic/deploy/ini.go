@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -15,8 +16,8 @@ type setting struct{ section, key, value string }
 
 // set adds keys and their values, in turns.
 func (f *ini) set(section string, pairs ...string) {
-	for at := 0; at < len(pairs); at += 2 {
-		*f = append(*f, setting{section, pairs[at], pairs[at+1]})
+	for pair := range slices.Chunk(pairs, 2) {
+		*f = append(*f, setting{section, pair[0], pair[len(pair)-1]})
 	}
 }
 
