@@ -81,6 +81,8 @@ func (c Config) Render() ([]byte, error) {
 	line("  max_auto_priority -1")
 	// A neighbour that missed the first announcements must not keep the old holder's MAC address for long.
 	line("  vrrp_garp_master_refresh 30")
+	// When a cut heals, the holder that gives way says so. Otherwise the other would not know to announce the address again.
+	line("  vrrp_higher_prio_send_advert true")
 	line("}")
 	for _, router := range c.Routers {
 		line("track_file %s {\n  file %s/%[1]s\n}", router.GateName(), c.Dir)

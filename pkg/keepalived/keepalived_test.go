@@ -18,7 +18,8 @@ func oneRouter() Config {
 func TestDefaultsAreVRRPv3WithQuickAdvertsAndNoPreemption(t *testing.T) {
 	text, err := oneRouter().Render()
 	NewWithT(t).Expect(string(text), err).To(And(
-		ContainSubstring("vrrp_version 3\n"), ContainSubstring("advert_int 0.10\n"), ContainSubstring("nopreempt\n"), Not(ContainSubstring("script"))))
+		ContainSubstring("vrrp_version 3\n"), ContainSubstring("advert_int 0.10\n"), ContainSubstring("nopreempt\n"),
+		ContainSubstring("vrrp_higher_prio_send_advert true\n"), Not(ContainSubstring("script"))))
 }
 
 func TestNothingButCheckedValuesReachesTheFile(t *testing.T) {
