@@ -48,7 +48,11 @@ func inConfig(file string) string { return configDir + "/" + file }
 func number(n int32) string { return strconv.Itoa(int(n)) }
 
 // defaults are the settings that a user may change.
-func (i *Ironic) defaults() (f ini) {
+func (i *Ironic) defaults(component string) (f ini) {
+	if i.Spec.Database != nil && component == ComponentAPI {
+		// A conductor that stops goes on answering for a little under the default of 15 s. The API must have noticed by then.
+		f.set("DEFAULT", "hash_ring_reset_interval", "5")
+	}
 	f.set("DEFAULT",
 		"use_stderr", "true",
 		"state_path", dataDir,

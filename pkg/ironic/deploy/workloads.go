@@ -88,7 +88,7 @@ func (i *Ironic) configSecret(component, groupConfig string) (*corev1.Secret, er
 	add := func(name string) func([]byte, error) {
 		return func(content []byte, err error) { files[name], failure = content, errors.Join(failure, err) }
 	}
-	add(defaultsFile)(i.defaults().render())
+	add(defaultsFile)(i.defaults(component).render())
 	add(customFile)(i.customConfig(i.Spec.CustomServiceConfig))
 	add(accessFile)(i.access(component).render())
 	if i.Spec.Database != nil {
