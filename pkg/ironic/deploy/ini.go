@@ -43,6 +43,7 @@ func (f ini) render() ([]byte, error) {
 var (
 	sectionLine = regexp.MustCompile(`^\[([\w.:-]+)\]$`)
 	settingLine = regexp.MustCompile(`^([\w.-]+)[ \t]*[=:]`)
+	lateComment = regexp.MustCompile(`^\s*("[^"]*"|'[^']*'|[^\s"'].*)\s+[#;]`)
 	// strayLine is an indented line that was hardly meant to continue the value above it.
 	strayLine = regexp.MustCompile(`^[ \t]+([\w.-]+[ \t]*=|\[[\w.:-]+\]$|[#;])`)
 )
@@ -67,8 +68,12 @@ func readINI(text string) (clean []byte, keys []setting, err error) {
 			problem = "is neither [section] nor key = value"
 		case section == "":
 			problem = "comes before any [section]"
+		case lateComment.MatchString(line[len(key[0]):]):
+			problem = "has a comment after its value, which would become part of it: move the comment, or put the value in quotes"
 		default:
-			keys = append(keys, setting{section: section, key: key[1]})
+			// oslo.config would pass over a key with capitals in silence.
+			lines[at] = strings.ToLower(key[1]) + line[len(key[1]):]
+			keys = append(keys, setting{section: section, key: strings.ToLower(key[1])})
 		}
 		if continues = key != nil; problem != "" {
 			return nil, nil, fmt.Errorf("line %d %s", at+1, problem)

@@ -77,6 +77,7 @@ func TestINIAsPeopleSaveItReadsLikeACleanOne(t *testing.T) {
 		"BOM":             "\uFEFF" + clean,
 		"indented":        "    " + strings.ReplaceAll(clean, "\n", "\n    "),
 		"trailing spaces": strings.ReplaceAll(clean, "\n", " \t\n"),
+		"capitals":        strings.Replace(clean, "debug", "DEBUG", 1),
 		"no last end":     strings.TrimSpace(clean),
 	} {
 		read, keys, err := readINI(text)
@@ -84,14 +85,15 @@ func TestINIAsPeopleSaveItReadsLikeACleanOne(t *testing.T) {
 		NewWithT(t).Expect(keys).To(HaveLen(3), name)
 	}
 	for text, problem := range map[string]string{
-		"debug = true":                 "line 1 comes before any [section]",
-		"[DEFAULT\ndebug = true":       "line 1 is neither",
-		"[a]\nb = c\n  debug = true":   "line 3 is indented",
-		"[a]\n  debug = true":          "line 2 is indented",
-		"[a]\n\u00a0debug = true":      "line 2 is neither",
-		"[a]\nb = c\x00":               "line 2 has a control character",
-		"```ini\n[a]\nb = c\n```":      "line 1 is neither",
-		"[a] # comment\ndebug = true ": "line 1 is neither",
+		"debug = true":                             "line 1 comes before any [section]",
+		"[DEFAULT\ndebug = true":                   "line 1 is neither",
+		"[a]\nb = c\n  debug = true":               "line 3 is indented",
+		"[a]\n  debug = true":                      "line 2 is indented",
+		"[a]\n\u00a0debug = true":                  "line 2 is neither",
+		"[a]\nb = \"c #d\"\ne = f#g\nh = i  # why": "line 4 has a comment after its value",
+		"[a]\nb = c\x00":                           "line 2 has a control character",
+		"```ini\n[a]\nb = c\n```":                  "line 1 is neither",
+		"[a] # comment\ndebug = true ":             "line 1 is neither",
 	} {
 		_, _, err := readINI(text)
 		NewWithT(t).Expect(err).To(MatchError(HavePrefix(problem)), text)
