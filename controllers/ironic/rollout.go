@@ -177,7 +177,7 @@ func (r *reconciler) awaitPods(_ context.Context, s *scope) reconcile.Outcome {
 }
 
 // seeEvents is for pods that a quota or Pod Security refuses, which only an event tells of.
-const seeEvents = "; if a pod does not appear, its events say why"
+const seeEvents = "; if no pod appears, `kubectl describe` says why"
 
 // rolledOut is done when all pods are ready, and none is of an earlier revision.
 func (s *scope) rolledOut() reconcile.Outcome {

@@ -57,9 +57,23 @@ func (t tenant) awaitAnswer(url string, expected OmegaMatcher) {
 	t.Eventually(b.get).WithArguments(url + "/hostname").Should(expected)
 }
 
+func (t tenant) reportedHolder(group, address string) string {
+	return t.field("keepalivedgroup/"+group, `.status.vips[?(@.address=="`+address+`")].node`)
+}
+
 func (t tenant) awaitReportedHolder(group, address, node string) {
 	t.t.Helper()
-	t.Eventually(t.field).WithArguments("keepalivedgroup/"+group, `.status.vips[?(@.address=="`+address+`")].node`).Should(Equal(node))
+	t.Eventually(t.reportedHolder).WithArguments(group, address).Should(Equal(node))
+}
+
+// awaitSettledHolder returns the one node that has an address, once the group's status names it too.
+func (t tenant) awaitSettledHolder(group, address string) (node string) {
+	t.t.Helper()
+	t.Eventually(func(g Gomega) {
+		node = t.reportedHolder(group, address)
+		g.Expect(t.holders(address)).To(ConsistOf(node))
+	}).Should(Succeed())
+	return node
 }
 
 func (g twoGroups) member(group, node string) (found corev1.Pod) {
@@ -90,7 +104,7 @@ func (g twoGroups) create() {
 	g.blue.awaitAnswer("http://"+blueVIP, HavePrefix("node"))
 	// The lab's Services have no IPv6, so the pod itself answers there.
 	g.blue.awaitAnswer("http://["+blueVIP6+"]:8081", HavePrefix("node"))
-	g.system.awaitReportedHolder("red", redVIP, g.red.awaitHolder(redVIP))
+	g.system.awaitSettledHolder("red", redVIP)
 	g.red.Eventually(g.red.field).WithArguments("service/greedy", ".status.conditions[*].message").Should(ContainSubstring("address of one of the group's nodes"))
 	g.red.Expect(changes()).To(And(ContainSubstring(redVIP+"/32"), Not(ContainSubstring("10.80.0.2/32"))), "not even for a moment")
 	g.red.kubectl("delete", "service/greedy")
@@ -103,7 +117,7 @@ func (g twoGroups) cutOffHolders() {
 	for _, each := range []struct{ group, address, url, answer string }{
 		{"red", redVIP, "http://" + redVIP, "web-"}, {"blue", blueVIP, "http://" + blueVIP, ""}, {"blue", blueVIP6, "http://[" + blueVIP6 + "]:8081", ""},
 	} {
-		holder := g.system.awaitHolder(each.address)
+		holder := g.system.awaitSettledHolder(each.group, each.address)
 		if each.answer == "" {
 			each.answer = otherNode(holder)
 		}
@@ -111,7 +125,7 @@ func (g twoGroups) cutOffHolders() {
 		g.system.awaitAnswer(each.url, HavePrefix(each.answer))
 		g.system.awaitReportedHolder(each.group, each.address, otherNode(holder))
 		mend()
-		g.system.awaitReportedHolder(each.group, each.address, g.system.awaitHolder(each.address))
+		g.system.awaitSettledHolder(each.group, each.address)
 	}
 }
 
@@ -146,7 +160,7 @@ func (g twoGroups) change() {
 	g.system.patch("keepalivedgroup/red", "interface: absent0")
 	g.red.Expect(g.system.awaitReason("keepalivedgroup/red", "ConfigRefused")).To(ContainSubstring("absent0"))
 	g.red.awaitAnswer("http://"+redVIP, HavePrefix("web-"))
-	g.system.awaitReportedHolder("red", redVIP, g.system.awaitHolder(redVIP))
+	g.system.awaitSettledHolder("red", redVIP)
 	g.system.patch("keepalivedgroup/red", "interface: edge0, pinnedRouterIDs: [{address: %s, routerID: 7}]", second)
 	g.system.awaitReason("keepalivedgroup/red", "Ready")
 
@@ -209,7 +223,7 @@ func (g twoGroups) kill() {
 	holder := g.system.awaitHolder(redVIP)
 	g.system.signal(g.member("red", holder), "keepalived", "SIGKILL")
 	g.system.Eventually(g.system.field).WithArguments("pod/"+g.member("red", holder).Name, ".status.containerStatuses[0].restartCount").Should(Equal("1"))
-	g.system.awaitReportedHolder("red", redVIP, g.system.awaitHolder(redVIP))
+	g.system.awaitSettledHolder("red", redVIP)
 	g.red.awaitAnswer("http://"+redVIP, HavePrefix("web-"))
 }
 
