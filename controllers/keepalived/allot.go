@@ -175,19 +175,21 @@ func (a allotment) grant(r *request, held []keepalived.Claim, address netip.Addr
 
 // take claims an address that a request does not have yet, and reports whether it could.
 func (a allotment) take(r *request, address netip.Addr, name string) bool {
-	outcome, namespace := a.policy.permit(address), r.service.Namespace
-	if outcome.IsDone() && a.used[namespace] >= a.policy.quota {
-		outcome = reconcile.Blocked(v1alpha1.ReasonQuotaExceeded, "namespace %s has the group's maxAddressesPerNamespace of %d", namespace, a.policy.quota)
+	if outcome := a.policy.permit(address); !outcome.IsDone() {
+		r.refuse(outcome, "")
+		return false
 	}
-	var refusal *keepalived.Refusal
-	if outcome.IsDone() {
-		refusal = a.segment.Take(address, name)
-		outcome = vips.Explain(refusal)
+	namespace := r.service.Namespace
+	if a.used[namespace] >= a.policy.quota {
+		r.refuse(reconcile.Blocked(v1alpha1.ReasonQuotaExceeded, "namespace %s has the group's maxAddressesPerNamespace of %d", namespace, a.policy.quota), "")
+		return false
 	}
-	if r.refuse(outcome, refusal.Detail()); outcome.IsDone() {
-		a.used[namespace]++
+	if refusal := a.segment.Take(address, name); refusal != nil {
+		r.refuse(vips.Explain(refusal), refusal.Detail())
+		return false
 	}
-	return outcome.IsDone()
+	a.used[namespace]++
+	return true
 }
 
 // requestedBy returns the addresses that a LoadBalancer Service asks for.

@@ -37,10 +37,11 @@ func (r *reconciler) publishPlan(ctx context.Context, s *scope) reconcile.Outcom
 		}
 	}
 	var spread []int
+	nodes := nodesOf(s.plan)
 	for _, each := range s.requests {
 		spreads, _ := strconv.ParseBool(strings.TrimSpace(each.service.Annotations[v1alpha1.SpreadVIPsAnnotation]))
 		for _, claim := range each.claims {
-			vip, err := r.planVIP(ctx, each.service, claim, nodesOf(s.plan))
+			vip, err := r.planVIP(ctx, each.service, claim, nodes)
 			if err != nil {
 				return reconcile.Failed(err)
 			}
@@ -113,7 +114,8 @@ func planHomes(plan *keepalived.Plan, places []int, last keepalived.Plan) {
 		spread = append(spread, vip)
 	}
 	// A change of one Service moves no address of another.
-	keepalived.Spread(spread, nodesOf(*plan), !slices.Equal(nodesOf(*plan), nodesOf(last)))
+	nodes := nodesOf(*plan)
+	keepalived.Spread(spread, nodes, !slices.Equal(nodes, nodesOf(last)))
 }
 
 func nodesOf(plan keepalived.Plan) (nodes []string) {

@@ -53,10 +53,13 @@ func (i *Ironic) Balancer(endpoint v1alpha1.ExternalEndpoint) *corev1.Service {
 		addresses = append(addresses, string(text))
 	}
 	// Without a family of its own, the Service has the cluster's first.
-	if len(addresses) > 1 {
+	switch {
+	case len(addresses) > 1:
 		service.Spec.IPFamilyPolicy = new(corev1.IPFamilyPolicyRequireDualStack)
-	} else if len(addresses) == 1 {
-		service.Spec.IPFamilies = []corev1.IPFamily{map[bool]corev1.IPFamily{false: corev1.IPv4Protocol, true: corev1.IPv6Protocol}[strings.Contains(addresses[0], ":")]}
+	case len(addresses) == 1 && strings.Contains(addresses[0], ":"):
+		service.Spec.IPFamilies = []corev1.IPFamily{corev1.IPv6Protocol}
+	case len(addresses) == 1:
+		service.Spec.IPFamilies = []corev1.IPFamily{corev1.IPv4Protocol}
 	}
 	service.Annotations = map[string]string{
 		metalLBPool: string(endpoint.IPAddressPool), metalLBAddresses: "", metalLBSharing: "",
