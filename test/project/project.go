@@ -32,7 +32,7 @@ type Clients struct {
 // Project is a project with one member, who has its name, and a network named private.
 type Project struct {
 	ID, Name, UserID, Password string
-	NetworkID                  string
+	RoleID, NetworkID          string
 	// Member acts in the project, and Admin on it.
 	Member, Admin Clients
 
@@ -48,8 +48,8 @@ func New(t testing.TB, cloud Cloud) *Project {
 	keystone := p.Admin.Identity
 	p.ID = must(projects.Create(p.ctx(), keystone, projects.CreateOpts{Name: p.Name, DomainID: "default"}).Extract())(p).ID
 	p.UserID = must(users.Create(p.ctx(), keystone, users.CreateOpts{Name: p.Name, DomainID: "default", Password: p.Password}).Extract())(p).ID
-	member := must(roles.ExtractRoles(must(roles.List(keystone, roles.ListOpts{Name: "member"}).AllPages(p.ctx()))(p)))(p)[0]
-	p.check(roles.Assign(p.ctx(), keystone, member.ID, roles.AssignOpts{UserID: p.UserID, ProjectID: p.ID}).Err)
+	p.RoleID = must(roles.ExtractRoles(must(roles.List(keystone, roles.ListOpts{Name: "member"}).AllPages(p.ctx()))(p)))(p)[0].ID
+	p.check(roles.Assign(p.ctx(), keystone, p.RoleID, roles.AssignOpts{UserID: p.UserID, ProjectID: p.ID}).Err)
 	p.Member = p.logIn(cloud.AuthURL, p.Name, p.Password)
 	p.NetworkID = p.AddNetwork("private", "10.1.0.0/16")
 	return p
