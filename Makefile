@@ -44,7 +44,7 @@ verify: ## Lint, vet, and check that generated files are up to date.
 	go mod tidy -diff
 	go vet ./... && go vet -tags e2e ./test/...
 	go -C hack/tools vet ./...
-	linter=$$(hack/tool.sh golangci-lint) && "$$linter" run && "$$linter" run --build-tags e2e ./test/... && cd hack/tools && "$$linter" run
+	hack/lint.sh
 
 generate: ## Write the deep copies, CRDs, RBAC and API reference.
 	hack/generate.sh
