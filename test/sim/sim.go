@@ -1,4 +1,4 @@
-// Package sim is a simulated OpenStack that speaks HTTP. Where it differs from the real services, it is wrong:
+// Package sim is a simulated OpenStack and Ironic that speak HTTP. Where it differs from the real services, it is wrong:
 // the scenarios in test/suites run on both.
 package sim
 

@@ -45,12 +45,17 @@ type Options struct {
 
 // Start serves a tap on loopback for the cloud whose Keystone has the given plain HTTP address.
 func Start(authURL string, options Options) (*Tap, error) {
-	keystone, err := url.Parse(authURL)
+	return StartFor("identity", authURL, options)
+}
+
+// StartFor serves a tap for one service that is in no catalog, such as a standalone Ironic.
+func StartFor(service, address string, options Options) (*Tap, error) {
+	upstream, err := url.Parse(address)
 	if err != nil {
 		return nil, err
 	}
 	t := &Tap{
-		authPath: keystone.Path, hosts: map[string]string{"identity": keystone.Host},
+		authPath: upstream.Path, hosts: map[string]string{service: upstream.Host},
 		// A connection that the cloud closes while it is idle would look like a fault.
 		upstream: &http.Transport{DisableKeepAlives: true}, closing: make(chan struct{}),
 	}
@@ -135,7 +140,7 @@ func (t *Tap) forward(w http.ResponseWriter, host string, request Request, heade
 	if reply.Header.Get("X-Subject-Token") != "" {
 		body = t.rewriteCatalog(body)
 	}
-	for _, name := range []string{"Content-Type", "Date", "X-Subject-Token"} {
+	for _, name := range []string{"Content-Type", "Date", "X-Subject-Token", "X-Openstack-Ironic-Api-Maximum-Version"} {
 		w.Header()[name] = reply.Header[name]
 	}
 	w.WriteHeader(reply.StatusCode)
