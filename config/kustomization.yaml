@@ -4,6 +4,8 @@ labels:
 - pairs:
     cluster.x-k8s.io/provider: infrastructure-ironstack
 resources:
+- crd/ironstack.cluster.x-k8s.io_baremetalhosts.yaml
+- crd/ironstack.cluster.x-k8s.io_baremetalservers.yaml
 - crd/ironstack.cluster.x-k8s.io_ironics.yaml
 - crd/ironstack.cluster.x-k8s.io_ironstackclusters.yaml
 - crd/ironstack.cluster.x-k8s.io_ironstackmachines.yaml

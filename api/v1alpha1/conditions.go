@@ -56,6 +56,37 @@ const (
 	ReasonPowerChangePending = "PowerChangePending"
 )
 
+// Reasons of a BareMetalServer. It also repeats those of its host.
+const (
+	ReasonNoHostAvailable   = "NoHostAvailable"
+	ReasonInvalidUserData   = "InvalidUserData"
+	ReasonDeploying         = "Deploying"
+	ReasonDeployFailed      = "DeployFailed"
+	ReasonDeployInterrupted = "DeployInterrupted"
+	ReasonHostLost          = "HostLost"
+)
+
+// Reasons of a BareMetalHost.
+const (
+	ReasonIronicNotFound          = "IronicNotFound"
+	ReasonIronicUnavailable       = "IronicUnavailable"
+	ReasonDuplicateHost           = "DuplicateHost"
+	ReasonNodeTaken               = "NodeTaken"
+	ReasonRegistering             = "Registering"
+	ReasonBMCAuthenticationFailed = "BMCAuthenticationFailed"
+	ReasonBMCUnreachable          = "BMCUnreachable"
+	ReasonBMCError                = "BMCError"
+	ReasonInspecting              = "Inspecting"
+	ReasonAdopting                = "Adopting"
+	ReasonReleasing               = "Releasing"
+	ReasonHostOccupied            = "HostOccupied"
+	ReasonServerMissing           = "ServerMissing"
+	ReasonSetAside                = "SetAside"
+	ReasonMaintenance             = "Maintenance"
+	ReasonDetached                = "Detached"
+	ReasonInUse                   = "InUse"
+)
+
 // Reasons of a machine or a cluster.
 const (
 	ReasonWaitingForMachine       = "WaitingForMachine"

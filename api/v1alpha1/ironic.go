@@ -43,14 +43,9 @@ func (i *Ironic) GetConditions() []metav1.Condition { return i.Status.Conditions
 // SetConditions replaces the conditions.
 func (i *Ironic) SetConditions(conditions []metav1.Condition) { i.Status.Conditions = conditions }
 
-// Admits reports whether hosts of a namespace may use this Ironic. A selector that is not valid admits none.
+// Admits reports whether hosts of a namespace may use this Ironic.
 func (i *Ironic) Admits(namespace metav1.Object) bool {
-	allowed := i.Spec.AllowedNamespaces
-	if namespace.GetName() == i.Namespace || slices.Contains(allowed.Names, ObjectName(namespace.GetName())) {
-		return true
-	}
-	selector, err := metav1.LabelSelectorAsSelector(allowed.Selector)
-	return err == nil && selector.Matches(labels.Set(namespace.GetLabels()))
+	return namespace.GetName() == i.Namespace || i.Spec.AllowedNamespaces.include(namespace)
 }
 
 // IronicList is a list of Ironics.
@@ -65,7 +60,7 @@ type IronicList struct {
 // IronicSpec describes an Ironic. A change that reaches the pods rolls them.
 //
 // +kubebuilder:validation:XValidation:rule="has(self.external) == has(oldSelf.external)",message="cannot be added or removed: create another Ironic",fieldPath=".external"
-// +kubebuilder:validation:XValidation:rule="!has(self.external) || !(has(self.image) || has(self.networking) || has(self.tls) || has(self.apiCredentialsName) || has(self.database) || has(self.deployRamdisk) || has(self.customServiceConfig) || has(self.overrides) || has(self.nodeSelector) || has(self.tolerations) || has(self.externalEndpoints) || has(self.keystone))",message="deploys nothing, so only allowedNamespaces can stand beside it",fieldPath=".external"
+// +kubebuilder:validation:XValidation:rule="!has(self.external) || !(has(self.image) || has(self.networking) || has(self.tls) || has(self.apiCredentialsName) || has(self.database) || has(self.deployRamdisk) || has(self.customServiceConfig) || has(self.overrides) || has(self.nodeSelector) || has(self.tolerations) || has(self.externalEndpoints) || has(self.keystone))",message="deploys nothing, so only allowedNamespaces and provisioningLimit can stand beside it",fieldPath=".external"
 // +kubebuilder:validation:XValidation:rule="has(self.database) || !has(self.apiReplicas)",message="needs a database",fieldPath=".apiReplicas"
 // +kubebuilder:validation:XValidation:rule="has(self.database) || !has(self.conductors)",message="need a database",fieldPath=".conductors"
 // +kubebuilder:validation:XValidation:rule="!has(self.keystone) || !has(self.apiCredentialsName)",message="has no use with keystone, which checks all logins",fieldPath=".apiCredentialsName"
@@ -79,6 +74,11 @@ type IronicSpec struct {
 	// allowedNamespaces are those, beside its own, whose hosts may use this Ironic. The default is none.
 	// +optional
 	AllowedNamespaces AllowedNamespaces `json:"allowedNamespaces,omitempty,omitzero"`
+
+	// provisioningLimit is how many hosts are inspected, deployed or released at a time. The default is 20.
+	// +optional
+	// +kubebuilder:validation:Minimum=1
+	ProvisioningLimit int32 `json:"provisioningLimit,omitempty"`
 
 	// image is any image with ironic, ironic-api, ironic-conductor and ironic-dbsync on its PATH.
 	// The default is the one of this release.
@@ -168,6 +168,15 @@ type AllowedNamespaces struct {
 	// selector allows the namespaces that it matches. An empty one matches all.
 	// +optional
 	Selector *metav1.LabelSelector `json:"selector,omitempty"`
+}
+
+// include reports whether a namespace is allowed. A selector that is not valid matches none.
+func (a AllowedNamespaces) include(namespace metav1.Object) bool {
+	if slices.Contains(a.Names, ObjectName(namespace.GetName())) {
+		return true
+	}
+	selector, err := metav1.LabelSelectorAsSelector(a.Selector)
+	return err == nil && selector.Matches(labels.Set(namespace.GetLabels()))
 }
 
 // IronicTLS names the API's certificate.

@@ -51,7 +51,8 @@ type IronstackMachineList struct {
 
 // IronstackMachineSpec says where a machine's server comes from.
 //
-// +kubebuilder:validation:XValidation:rule="has(self.openStack) != has(self.serverRef)",message="set exactly one of openStack and serverRef"
+// +kubebuilder:validation:XValidation:rule="[has(self.openStack), has(self.bareMetal), has(self.serverRef)].filter(set, set).size() == 1",message="set exactly one of openStack, bareMetal and serverRef"
+// +kubebuilder:validation:XValidation:rule="has(self.bareMetal) ? has(oldSelf.bareMetal) && self.bareMetal == oldSelf.bareMetal : !has(oldSelf.bareMetal)",message="is immutable: replace the machine",fieldPath=".bareMetal"
 // +kubebuilder:validation:XValidation:rule="has(self.openStack) ? has(oldSelf.openStack) && self.openStack == oldSelf.openStack : !has(oldSelf.openStack)",message="is immutable: replace the machine",fieldPath=".openStack"
 // +kubebuilder:validation:XValidation:rule="has(self.serverRef) ? has(oldSelf.serverRef) && self.serverRef == oldSelf.serverRef : !has(oldSelf.serverRef)",message="is immutable: replace the machine",fieldPath=".serverRef"
 // +kubebuilder:validation:XValidation:rule="!has(oldSelf.providerID) || has(self.providerID) && self.providerID == oldSelf.providerID",message="is immutable once set",fieldPath=".providerID"
@@ -65,6 +66,10 @@ type IronstackMachineSpec struct {
 	// openStack describes an OpenStackServer, which gets the machine's name and is deleted with it.
 	// +optional
 	OpenStack *OpenStackMachineSpec `json:"openStack,omitempty"`
+
+	// bareMetal describes a BareMetalServer, which gets the machine's name and is deleted with it.
+	// +optional
+	BareMetal *BareMetalMachineSpec `json:"bareMetal,omitempty"`
 
 	// serverRef binds a standalone server that no other machine holds. The server keeps its own user data,
 	// and is released, not deleted, when the machine goes.
@@ -84,13 +89,27 @@ type OpenStackMachineSpec struct {
 	OpenStackInstanceSpec `json:",inline"`
 }
 
+// BareMetalMachineSpec describes a machine's deployment on a host.
+//
+// +kubebuilder:validation:XValidation:rule="has(self.image)",message="set an image",fieldPath=".image",reason=FieldValueRequired
+type BareMetalMachineSpec struct {
+	BareMetalInstanceSpec `json:",inline"`
+
+	// reuseHost makes the machine prefer the hosts that its control plane or MachineDeployment has freed.
+	// +optional
+	ReuseHost bool `json:"reuseHost,omitempty"`
+}
+
 // ServerKind is a kind of server.
 //
-// +kubebuilder:validation:Enum=OpenStackServer
+// +kubebuilder:validation:Enum=OpenStackServer;BareMetalServer
 type ServerKind string
 
-// ServerKindOpenStack is an OpenStackServer.
-const ServerKindOpenStack ServerKind = "OpenStackServer"
+// The kinds of server.
+const (
+	ServerKindOpenStack ServerKind = "OpenStackServer"
+	ServerKindBareMetal ServerKind = "BareMetalServer"
+)
 
 // ServerReference names a server in the same namespace.
 type ServerReference struct {

@@ -66,11 +66,16 @@ type IronstackMachineTemplateResource struct {
 
 // IronstackMachineTemplateMachineSpec is the part of a machine's spec that many machines can share.
 //
-// +kubebuilder:validation:XValidation:rule="has(self.openStack)",message="set openStack",fieldPath=".openStack",reason=FieldValueRequired
+// +kubebuilder:validation:XValidation:rule="has(self.openStack) != has(self.bareMetal)",message="set exactly one of openStack and bareMetal"
+// +kubebuilder:validation:XValidation:rule="!self.?bareMetal.?networkData.hasValue() || self.bareMetal.networkData.networks.all(n, !has(n.address))",message="every machine would get the same static address: use fromPool",fieldPath=".bareMetal.networkData.networks"
 type IronstackMachineTemplateMachineSpec struct {
 	// openStack describes each machine's instance.
 	// +optional
 	OpenStack *OpenStackMachineSpec `json:"openStack,omitempty"`
+
+	// bareMetal describes each machine's deployment on a host.
+	// +optional
+	BareMetal *BareMetalMachineSpec `json:"bareMetal,omitempty"`
 }
 
 // IronstackMachineTemplateStatus is a template's status.

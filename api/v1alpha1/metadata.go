@@ -4,7 +4,7 @@ package v1alpha1
 const (
 	// Finalizer holds an object until what it made has been cleaned up.
 	Finalizer = Group + "/cleanup"
-	// InUseFinalizer holds a credential Secret for as long as an object refers to it.
+	// InUseFinalizer holds a credential Secret or an IPAddressClaim for as long as an object needs it.
 	InUseFinalizer = Group + "/in-use"
 )
 
@@ -23,11 +23,22 @@ const (
 	ConductorGroupLabel = Group + "/conductor-group"
 )
 
+// FailureDomainLabel, on a BareMetalHost, is its failure domain.
+const FailureDomainLabel = Group + "/failure-domain"
+
 // Annotations that users set.
 const (
 	// AbandonAnnotation, set to "true" on an object that is being deleted, gives up its clean-up.
 	// An event lists what was left.
 	AbandonAnnotation = Group + "/abandon"
+	// ConsentAnnotation, set to "true" on a host, gives up the system that it may run: the host is powered off and can then be
+	// deployed. It answers the reasons HostOccupied, ServerMissing and DeployInterrupted, and is removed when it has been read.
+	ConsentAnnotation = Group + "/consent-to-wipe"
+	// ReplaceNodeAnnotation, on a host with the reason NodeTaken, is the UUID of the node of its name that it may take out of Ironic.
+	// That leaves the machine as it is. The annotation is removed when it has been read.
+	ReplaceNodeAnnotation = Group + "/replace-node"
+	// SetAsideAnnotation is why a host is out of use. It is set when a host keeps failing; remove it to return the host.
+	SetAsideAnnotation = Group + "/set-aside"
 )
 
 // Annotations that the controllers keep. They hold what must outlive status, so backups must include them.
@@ -40,7 +51,7 @@ const (
 	ProjectAnnotation = Group + "/project-id"
 	// RegionAnnotation is the OpenStack region that holds a server's resources.
 	RegionAnnotation = Group + "/region"
-	// AttemptAnnotation counts a server's attempts to create its instance.
+	// AttemptAnnotation counts a server's attempts to create its instance, or a host's at an inspection, a deploy or a release.
 	AttemptAnnotation = Group + "/attempt"
 	// InstanceAnnotation is the ID of a server's instance.
 	InstanceAnnotation = Group + "/instance-id"
@@ -48,6 +59,24 @@ const (
 	PortsAnnotation = Group + "/port-ids"
 	// VolumesAnnotation lists, with commas, the IDs of the volumes made for a server's instance.
 	VolumesAnnotation = Group + "/volume-ids"
+	// HostAnnotation names the host of a BareMetalServer.
+	HostAnnotation = Group + "/host"
+	// DeployedAnnotation is "true" on a BareMetalServer that has run.
+	DeployedAnnotation = Group + "/deployed"
+	// FailedHostsAnnotation lists, with commas, the hosts on which a BareMetalServer's deploy failed.
+	FailedHostsAnnotation = Group + "/failed-hosts"
+	// StateAnnotation says what a host holds.
+	StateAnnotation = Group + "/state"
+	// ClaimAnnotation is the namespace and name of the server that has a host, and ClaimMarkAnnotation its mark.
+	ClaimAnnotation     = Group + "/claim"
+	ClaimMarkAnnotation = Group + "/claim-mark"
+	// BMCAnnotation and BootMACAnnotation are the BMC and the MAC address that a host was accepted with.
+	BMCAnnotation     = Group + "/bmc"
+	BootMACAnnotation = Group + "/boot-mac"
+	// DataKeptForAnnotation is the namespace whose data is on a host's disks.
+	DataKeptForAnnotation = Group + "/data-kept-for"
+	// ReuseGroupAnnotation is the namespace and reuseGroup of a host's latest server.
+	ReuseGroupAnnotation = Group + "/reuse-group"
 	// VIPsAnnotation has a line for each address that an object has claimed: the address, its router ID and,
 	// for a group, the Service and whether the group assigned it.
 	VIPsAnnotation = Group + "/vips"

@@ -60,7 +60,7 @@ type ServerStatus struct {
 	// +kubebuilder:validation:Enum=Running;Stopped;Unknown
 	Power PowerState `json:"power,omitempty"`
 
-	// failureDomain is where the server runs. On OpenStack that is its availability zone.
+	// failureDomain is where the server runs. On OpenStack that is its availability zone, and on metal a label of its host.
 	// +optional
 	FailureDomain string `json:"failureDomain,omitempty"`
 }
@@ -78,6 +78,12 @@ type LocalReference struct {
 // +kubebuilder:validation:MaxLength=253
 // +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$`
 type ObjectName string
+
+// NamespaceName is the name of a namespace.
+//
+// +kubebuilder:validation:MaxLength=63
+// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9]*[a-z0-9])?$`
+type NamespaceName string
 
 // InitializationStatus tells Cluster API how far the first provisioning has come.
 type InitializationStatus struct {

@@ -5702,6 +5702,12 @@ spec:
                     - name
                     x-kubernetes-list-type: map
                 type: object
+              provisioningLimit:
+                description: provisioningLimit is how many hosts are inspected, deployed
+                  or released at a time. The default is 20.
+                format: int32
+                minimum: 1
+                type: integer
               tls:
                 description: tls gives the API your own certificate. Without it one
                   is made, and renewed.
@@ -5764,8 +5770,8 @@ spec:
               message: 'cannot be added or removed: create another Ironic'
               rule: has(self.external) == has(oldSelf.external)
             - fieldPath: .external
-              message: deploys nothing, so only allowedNamespaces can stand beside
-                it
+              message: deploys nothing, so only allowedNamespaces and provisioningLimit
+                can stand beside it
               rule: '!has(self.external) || !(has(self.image) || has(self.networking)
                 || has(self.tls) || has(self.apiCredentialsName) || has(self.database)
                 || has(self.deployRamdisk) || has(self.customServiceConfig) || has(self.overrides)

@@ -1200,7 +1200,7 @@ spec:
                 x-kubernetes-list-type: map
               failureDomain:
                 description: failureDomain is where the server runs. On OpenStack
-                  that is its availability zone.
+                  that is its availability zone, and on metal a label of its host.
                 type: string
               instanceID:
                 description: instanceID is the instance's ID in Nova.

@@ -87,7 +87,7 @@ func TestBadSpecIsRefusedWithItsField(t *testing.T) {
 		s.Expect(s.tryManifest("OpenStackServer", spec)).To(MatchError(ContainSubstring(field)), spec)
 	}
 	for _, c := range [][3]string{
-		{"IronstackMachine", "", "exactly one of openStack and serverRef"},
+		{"IronstackMachine", "", "exactly one of openStack, bareMetal and serverRef"},
 		{"IronstackMachine", "openStack: {" + someImage + "}", "spec.openStack.flavor"},
 		{"IronstackMachineTemplate", "template: {spec: {}}", "spec.template.spec.openStack"},
 		{"IronstackCluster", "openStack: {" + someIdentity + "}", "spec.openStack.network"},

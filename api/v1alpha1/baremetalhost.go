@@ -1,0 +1,303 @@
+package v1alpha1
+
+import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+// BareMetalHost is one physical machine that BareMetalServers can claim. No edit of it erases a disk.
+//
+// +kubebuilder:object:root=true
+// +kubebuilder:subresource:status
+// +kubebuilder:resource:categories=ironstack,shortName=ishost
+// +kubebuilder:printcolumn:name="Ready",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].status`
+// +kubebuilder:printcolumn:name="Reason",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].reason`
+// +kubebuilder:printcolumn:name="State",type=string,JSONPath=`.status.state`
+// +kubebuilder:printcolumn:name="Server",type=string,JSONPath=`.status.record.claim`
+// +kubebuilder:printcolumn:name="Power",type=string,JSONPath=`.status.power`
+// +kubebuilder:printcolumn:name="CPUs",type=integer,JSONPath=`.status.hardware.cpu.count`
+// +kubebuilder:printcolumn:name="Memory-MiB",type=integer,JSONPath=`.status.hardware.ramMebibytes`
+// +kubebuilder:printcolumn:name="Disks",type=string,JSONPath=`.status.disks`
+// +kubebuilder:printcolumn:name="Model",type=string,JSONPath=`.status.hardware.systemVendor.productName`,priority=1
+// +kubebuilder:printcolumn:name="BMC",type=string,JSONPath=`.spec.bmc.address`,priority=1
+// +kubebuilder:printcolumn:name="Message",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].message`,priority=1
+// +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
+type BareMetalHost struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+
+	// spec is what is wanted.
+	// +required
+	Spec BareMetalHostSpec `json:"spec"`
+
+	// status is what was last seen.
+	// +optional
+	Status BareMetalHostStatus `json:"status,omitempty,omitzero"`
+}
+
+// GetConditions returns the conditions.
+func (h *BareMetalHost) GetConditions() []metav1.Condition { return h.Status.Conditions }
+
+// SetConditions replaces the conditions.
+func (h *BareMetalHost) SetConditions(conditions []metav1.Condition) {
+	h.Status.Conditions = conditions
+}
+
+// Admits reports whether servers of a namespace may claim this host.
+func (h *BareMetalHost) Admits(namespace metav1.Object) bool {
+	return namespace.GetName() == h.Namespace || h.Spec.AllowedNamespaces.include(namespace)
+}
+
+// BareMetalHostList is a list of BareMetalHosts.
+//
+// +kubebuilder:object:root=true
+type BareMetalHostList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+	Items           []BareMetalHost `json:"items"`
+}
+
+// BareMetalHostSpec describes a machine. All but ironicRef can change.
+//
+// +kubebuilder:validation:XValidation:rule="self.ironicRef == oldSelf.ironicRef",message="is immutable: create another host",fieldPath=".ironicRef"
+// +kubebuilder:validation:XValidation:rule="has(self.bootMACAddress) || self.?externallyProvisioned.orValue(false)",message="is needed unless the host is externallyProvisioned",fieldPath=".bootMACAddress",reason=FieldValueRequired
+// +kubebuilder:validation:XValidation:rule="self.bootMode != 'UEFISecureBoot' || self.bmc.address.matches('^(redfish|idrac|ilo5)[a-z+-]*://')",message="UEFISecureBoot needs a Redfish BMC",fieldPath=".bootMode"
+// +kubebuilder:validation:XValidation:rule="self.bootMode != 'legacy' || !self.bmc.address.matches('^redfish-uefihttp[+:]')",message="cannot be legacy with redfish-uefihttp",fieldPath=".bootMode"
+// +kubebuilder:validation:XValidation:rule="self.inspection != 'Redfish' || self.bmc.address.matches('^(redfish|idrac|ilo5)[a-z+-]*://')",message="Redfish needs a Redfish BMC",fieldPath=".inspection"
+type BareMetalHostSpec struct {
+	// ironicRef is the Ironic that drives this host.
+	// +required
+	IronicRef IronicReference `json:"ironicRef"`
+
+	// bmc is the way to the host's management controller.
+	// +required
+	BMC BMC `json:"bmc"`
+
+	// bootMACAddress is that of the NIC on the provisioning network.
+	// +optional
+	BootMACAddress MACAddress `json:"bootMACAddress,omitempty"`
+
+	// bootMode is how the host boots. A change applies from the next deploy.
+	// +optional
+	// +kubebuilder:default=UEFI
+	BootMode BootMode `json:"bootMode,omitempty"`
+
+	// architecture picks the agent that the host boots. The default is what inspection found.
+	// +optional
+	// +kubebuilder:validation:Enum=x86_64;aarch64
+	Architecture string `json:"architecture,omitempty"`
+
+	// inspection says how the hardware is found: InBand boots the agent, Redfish asks the BMC, and None finds nothing.
+	// +optional
+	// +kubebuilder:default=InBand
+	Inspection InspectionMode `json:"inspection,omitempty"`
+
+	// hardware is set by inspection, and kept here so that it outlasts a restore and Ironic's database.
+	// Remove it to have the host inspected when it is next free, or state it yourself.
+	// +optional
+	Hardware *Hardware `json:"hardware,omitempty"`
+
+	// rootDeviceHints pick the disk that an image is written to. Without them it is the smallest of at least 4 GiB.
+	// +optional
+	RootDeviceHints *RootDeviceHints `json:"rootDeviceHints,omitempty"`
+
+	// automatedCleaningMode None keeps this host's disks on every release, whatever its server says.
+	// +optional
+	AutomatedCleaningMode CleaningMode `json:"automatedCleaningMode,omitempty"`
+
+	// online is the power state to keep a host in that is free or externallyProvisioned. Unset, it is never enforced.
+	// A claimed host follows its server's power.
+	// +optional
+	Online *bool `json:"online,omitempty"`
+
+	// maintenance keeps the host from being claimed or inspected. A server that has it goes on.
+	// +optional
+	Maintenance bool `json:"maintenance,omitempty"`
+
+	// externallyProvisioned gives power control only. It takes effect once no server has the host.
+	// When it is turned off again, the host is Occupied.
+	// +optional
+	ExternallyProvisioned bool `json:"externallyProvisioned,omitempty"`
+
+	// detached takes the host out of Ironic and leaves the machine as it is. Its server keeps its claim.
+	// +optional
+	Detached bool `json:"detached,omitempty"`
+
+	// allowedNamespaces are those, beside its own, whose servers may claim this host. The default is none.
+	// +optional
+	AllowedNamespaces AllowedNamespaces `json:"allowedNamespaces,omitempty,omitzero"`
+}
+
+// IronicReference names an Ironic.
+type IronicReference struct {
+	// name is the Ironic's name.
+	// +required
+	Name ObjectName `json:"name"`
+
+	// namespace defaults to the host's. An Ironic of another must have the host's in its allowedNamespaces.
+	// +optional
+	Namespace NamespaceName `json:"namespace,omitempty"`
+}
+
+// BMC is the way to a baseboard management controller.
+type BMC struct {
+	// address is scheme://host[:port][/path of the system]. The schemes are ipmi (or none), redfish, redfish-virtualmedia,
+	// redfish-uefihttp, idrac-redfish, idrac-virtualmedia, ilo5-redfish and ilo5-virtualmedia. All but ipmi take +http or +https.
+	// +required
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=512
+	// +kubebuilder:validation:XValidation:rule="!self.contains('://') || self.matches('^(ipmi|(redfish(-virtualmedia|-uefihttp)?|(idrac|ilo5)-(redfish|virtualmedia))([+]https?)?)://')",message="the scheme must be ipmi, redfish, redfish-virtualmedia, redfish-uefihttp, idrac-redfish, idrac-virtualmedia, ilo5-redfish or ilo5-virtualmedia"
+	// +kubebuilder:validation:XValidation:rule="!self.contains('@')",message="must hold no login: that goes in the Secret"
+	Address string `json:"address"`
+
+	// credentialsName is a Secret with the keys username and password.
+	// +required
+	CredentialsName ObjectName `json:"credentialsName"`
+
+	// disableCertificateVerification accepts any certificate from the BMC.
+	// +optional
+	DisableCertificateVerification bool `json:"disableCertificateVerification,omitempty"`
+}
+
+// BootMode is the firmware interface that a host boots by.
+//
+// +kubebuilder:validation:Enum=UEFI;UEFISecureBoot;legacy
+type BootMode string
+
+// The boot modes.
+const (
+	BootModeUEFI       BootMode = "UEFI"
+	BootModeSecureBoot BootMode = "UEFISecureBoot"
+	BootModeLegacy     BootMode = "legacy"
+)
+
+// InspectionMode says how a host's hardware is found.
+//
+// +kubebuilder:validation:Enum=InBand;Redfish;None
+type InspectionMode string
+
+// The inspection modes.
+const (
+	InspectionInBand  InspectionMode = "InBand"
+	InspectionRedfish InspectionMode = "Redfish"
+	InspectionNone    InspectionMode = "None"
+)
+
+// CleaningMode says what a release does to a host's disks. Metadata erases the partition tables and signatures of them all.
+//
+// +kubebuilder:validation:Enum=Metadata;None
+type CleaningMode string
+
+// The cleaning modes.
+const (
+	CleaningMetadata CleaningMode = "Metadata"
+	CleaningNone     CleaningMode = "None"
+)
+
+// BareMetalHostStatus is what was last seen of a host.
+type BareMetalHostStatus struct {
+	// conditions are Ready and Paused. A ready host can be claimed, does what its server asks, or is under power control.
+	// +optional
+	// +listType=map
+	// +listMapKey=type
+	// +kubebuilder:validation:MaxItems=32
+	Conditions []metav1.Condition `json:"conditions,omitempty"`
+
+	// state is that of the record, or Registering, Claimed, ExternallyProvisioned or Detached.
+	// +optional
+	State HostState `json:"state,omitempty"`
+
+	// power is what the BMC last reported to Ironic. It is Unknown when either does not answer.
+	// +optional
+	// +kubebuilder:validation:Enum=Running;Stopped;Unknown
+	Power PowerState `json:"power,omitempty"`
+
+	// powerTime is when power got its value.
+	// +optional
+	PowerTime *metav1.Time `json:"powerTime,omitempty"`
+
+	// hardware repeats spec.hardware.
+	// +optional
+	Hardware *Hardware `json:"hardware,omitempty"`
+
+	// disks sums up the disks, as in "1x480GB,4x8TB".
+	// +optional
+	Disks string `json:"disks,omitempty"`
+
+	// nodeID is the UUID of the host's node in Ironic.
+	// +optional
+	NodeID string `json:"nodeID,omitempty"`
+
+	// record repeats the annotations that the controllers keep, and restores them if all are dropped.
+	// +optional
+	Record BareMetalHostRecord `json:"record,omitempty,omitzero"`
+}
+
+// HostState says what a host holds, or what is being done to it.
+type HostState string
+
+// The states of a host's record. A host with none has not been seen yet.
+const (
+	// HostOccupied may run a system that no server accounts for. It is left alone until it is adopted or an admin consents.
+	HostOccupied   HostState = "Occupied"
+	HostInspecting HostState = "Inspecting"
+	HostFree       HostState = "Free"
+	HostDeploying  HostState = "Deploying"
+	HostDeployed   HostState = "Deployed"
+	// HostReleasing is on its way to Free with its disks as they are.
+	HostReleasing HostState = "Releasing"
+	// HostCleaning is on its way to Free, and is the only state in which disks are erased.
+	HostCleaning HostState = "Cleaning"
+)
+
+// The states that only status has.
+const (
+	HostRegistering           HostState = "Registering"
+	HostClaimed               HostState = "Claimed"
+	HostExternallyProvisioned HostState = "ExternallyProvisioned"
+	HostDetached              HostState = "Detached"
+)
+
+// BareMetalHostRecord is what a host's annotations hold.
+type BareMetalHostRecord struct {
+	// id is the host's random identity.
+	// +optional
+	ID string `json:"id,omitempty"`
+
+	// mark is on the host's node in Ironic.
+	// +optional
+	Mark string `json:"mark,omitempty"`
+
+	// bmc is the BMC that the host was accepted with. No other host can have it.
+	// +optional
+	BMC string `json:"bmc,omitempty"`
+
+	// bootMAC is the MAC address that the host was accepted with. No other host can have it.
+	// +optional
+	BootMAC string `json:"bootMAC,omitempty"`
+
+	// state says what the host holds.
+	// +optional
+	State HostState `json:"state,omitempty"`
+
+	// claim is the namespace and name of the server that has the host.
+	// +optional
+	Claim string `json:"claim,omitempty"`
+
+	// claimMark is that server's mark, which tells it from a later one of its name.
+	// +optional
+	ClaimMark string `json:"claimMark,omitempty"`
+
+	// attempt counts the tries of the inspection, deploy or release that is under way.
+	// +optional
+	Attempt int32 `json:"attempt,omitempty"`
+
+	// setAside is why the host is out of use.
+	// +optional
+	SetAside string `json:"setAside,omitempty"`
+
+	// dataKeptFor is the namespace whose data is on the disks. No server of another gets the host.
+	// +optional
+	DataKeptFor string `json:"dataKeptFor,omitempty"`
+
+	// reuseGroup is the namespace and reuseGroup of the latest server.
+	// +optional
+	ReuseGroup string `json:"reuseGroup,omitempty"`
+}
