@@ -89,7 +89,7 @@ func TestBadSpecIsRefusedWithItsField(t *testing.T) {
 	for _, c := range [][3]string{
 		{"IronstackMachine", "", "exactly one of openStack, bareMetal and serverRef"},
 		{"IronstackMachine", "openStack: {" + someImage + "}", "spec.openStack.flavor"},
-		{"IronstackMachineTemplate", "template: {spec: {}}", "spec.template.spec.openStack"},
+		{"IronstackMachineTemplate", "template: {spec: {}}", "exactly one of openStack and bareMetal"},
 		{"IronstackCluster", "openStack: {" + someIdentity + "}", "spec.openStack.network"},
 		{"IronstackCluster", "controlPlaneEndpoint: {host: 'https://api'}", "spec.controlPlaneEndpoint.host"},
 	} {
