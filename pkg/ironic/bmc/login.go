@@ -1,0 +1,47 @@
+package bmc
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	textunicode "golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// Login is an account on a BMC.
+type Login struct {
+	Username, Password string
+}
+
+// ReadLogin reads the keys username and password of a Secret. Its errors quote neither.
+//
+// What an editor or a shell adds to a file is dropped: a byte order mark, and line ends. A password keeps its spaces.
+func ReadLogin(data map[string][]byte) (Login, error) {
+	username, usernameErr := readLine(data, "username", " \t\r\n")
+	password, passwordErr := readLine(data, "password", "\r\n")
+	if err := cmp.Or(usernameErr, passwordErr); err != nil {
+		return Login{}, err
+	}
+	return Login{Username: username, Password: password}, nil
+}
+
+func readLine(data map[string][]byte, key, padding string) (string, error) {
+	raw, found := data[key]
+	if !found {
+		return "", fmt.Errorf("the key %s is missing", key)
+	}
+	text, _, err := transform.Bytes(textunicode.BOMOverride(transform.Nop), raw)
+	line := strings.Trim(string(text), padding)
+	switch {
+	case err != nil || strings.ContainsRune(line, utf8.RuneError):
+		return "", fmt.Errorf("the key %s is not UTF-8 text", key)
+	case line == "":
+		return "", fmt.Errorf("the key %s is empty", key)
+	case strings.ContainsFunc(line, unicode.IsControl):
+		return "", fmt.Errorf("the key %s holds several lines or a control character", key)
+	}
+	return line, nil
+}
