@@ -52,14 +52,31 @@ type IronstackClusterList struct {
 //
 // +kubebuilder:validation:XValidation:rule="!has(oldSelf.controlPlaneEndpoint) || has(self.controlPlaneEndpoint) && self.controlPlaneEndpoint == oldSelf.controlPlaneEndpoint",message="is immutable once set, because Cluster API copies it once",fieldPath=".controlPlaneEndpoint"
 // +kubebuilder:validation:XValidation:rule="!has(oldSelf.openStack) || has(self.openStack)",message="cannot be removed",fieldPath=".openStack"
+// +kubebuilder:validation:XValidation:rule="size(self.?bareMetal.?controlPlaneFailureDomains.orValue([])) == 0 || size(self.?openStack.?controlPlaneAvailabilityZones.orValue([])) == 0",message="cannot be set with openStack.controlPlaneAvailabilityZones: a control plane is on hosts or in the cloud",fieldPath=".bareMetal.controlPlaneFailureDomains"
 type IronstackClusterSpec struct {
 	// controlPlaneEndpoint is where the workload cluster's API server answers. It may be set on the Cluster instead.
 	// +optional
 	ControlPlaneEndpoint *APIEndpoint `json:"controlPlaneEndpoint,omitempty"`
 
-	// openStack is the cluster's place in a cloud. Without it, each machine brings its own credentials and ports.
+	// openStack is the cluster's place in a cloud. Without it, each machine in a cloud brings its own credentials and ports.
 	// +optional
 	OpenStack *OpenStackClusterSpec `json:"openStack,omitempty"`
+
+	// bareMetal is the cluster's place among the hosts. Machines on hosts do not need it.
+	// +optional
+	BareMetal *BareMetalClusterSpec `json:"bareMetal,omitempty"`
+}
+
+// BareMetalClusterSpec is a cluster's place among the hosts.
+type BareMetalClusterSpec struct {
+	// controlPlaneFailureDomains spread a control plane on hosts over these values of the host label
+	// ironstack.cluster.x-k8s.io/failure-domain. With any, no availability zone of Nova is offered to the control plane.
+	// +optional
+	// +listType=set
+	// +kubebuilder:validation:MaxItems=100
+	// +kubebuilder:validation:items:MaxLength=63
+	// +kubebuilder:validation:items:Pattern=`^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$`
+	ControlPlaneFailureDomains []string `json:"controlPlaneFailureDomains,omitempty"`
 }
 
 // APIEndpoint is the address of a Kubernetes API server.
@@ -128,7 +145,7 @@ type IronstackClusterStatus struct {
 	// +optional
 	Initialization InitializationStatus `json:"initialization,omitempty,omitzero"`
 
-	// failureDomains are Nova's availability zones.
+	// failureDomains are bareMetal.controlPlaneFailureDomains and Nova's availability zones.
 	// +optional
 	// +listType=map
 	// +listMapKey=name

@@ -70,6 +70,22 @@ spec:
           spec:
             description: spec is what is wanted.
             properties:
+              bareMetal:
+                description: bareMetal is the cluster's place among the hosts. Machines
+                  on hosts do not need it.
+                properties:
+                  controlPlaneFailureDomains:
+                    description: |-
+                      controlPlaneFailureDomains spread a control plane on hosts over these values of the host label
+                      ironstack.cluster.x-k8s.io/failure-domain. With any, no availability zone of Nova is offered to the control plane.
+                    items:
+                      maxLength: 63
+                      pattern: ^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$
+                      type: string
+                    maxItems: 100
+                    type: array
+                    x-kubernetes-list-type: set
+                type: object
               controlPlaneEndpoint:
                 description: controlPlaneEndpoint is where the workload cluster's
                   API server answers. It may be set on the Cluster instead.
@@ -92,7 +108,7 @@ spec:
                 type: object
               openStack:
                 description: openStack is the cluster's place in a cloud. Without
-                  it, each machine brings its own credentials and ports.
+                  it, each machine in a cloud brings its own credentials and ports.
                 properties:
                   controlPlaneAvailabilityZones:
                     description: controlPlaneAvailabilityZones are the zones that
@@ -380,6 +396,12 @@ spec:
             - fieldPath: .openStack
               message: cannot be removed
               rule: '!has(oldSelf.openStack) || has(self.openStack)'
+            - fieldPath: .bareMetal.controlPlaneFailureDomains
+              message: 'cannot be set with openStack.controlPlaneAvailabilityZones:
+                a control plane is on hosts or in the cloud'
+              rule: size(self.?bareMetal.?controlPlaneFailureDomains.orValue([]))
+                == 0 || size(self.?openStack.?controlPlaneAvailabilityZones.orValue([]))
+                == 0
           status:
             description: status is what was last seen.
             properties:
@@ -445,7 +467,8 @@ spec:
                 - type
                 x-kubernetes-list-type: map
               failureDomains:
-                description: failureDomains are Nova's availability zones.
+                description: failureDomains are bareMetal.controlPlaneFailureDomains
+                  and Nova's availability zones.
                 items:
                   description: |-
                     FailureDomain is the Schema for Cluster API failure domains.

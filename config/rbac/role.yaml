@@ -108,6 +108,18 @@ rules:
 - apiGroups:
   - ironstack.cluster.x-k8s.io
   resources:
+  - baremetalservers
+  - openstackservers
+  verbs:
+  - create
+  - delete
+  - get
+  - list
+  - patch
+  - watch
+- apiGroups:
+  - ironstack.cluster.x-k8s.io
+  resources:
   - ironics
   - ironstackmachines
   - keepalivedgroups
@@ -135,15 +147,4 @@ rules:
   verbs:
   - get
   - list
-  - watch
-- apiGroups:
-  - ironstack.cluster.x-k8s.io
-  resources:
-  - openstackservers
-  verbs:
-  - create
-  - delete
-  - get
-  - list
-  - patch
   - watch

@@ -25,6 +25,7 @@ func (r *reconciler) ensure(ctx context.Context, pass *reconcile.Pass[*v1alpha1.
 	outcome := reconcile.Steps(ctx, s,
 		r.findOwner,
 		r.surveyOpenStack,
+		r.listHostDomains,
 		r.checkEndpoint,
 	)
 	if outcome.IsDone() {

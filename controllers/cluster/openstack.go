@@ -66,7 +66,7 @@ func survey(ctx context.Context, session *openstack.Session, cluster *v1alpha1.I
 	if err != nil {
 		return err
 	}
-	domains := failureDomains(zones, spec)
+	domains := failureDomains(&cluster.Spec, zones)
 	if len(spec.ControlPlaneAvailabilityZones) > 0 && !ptr.Deref(spec.ControlPlaneOmitAvailabilityZone, false) &&
 		!slices.ContainsFunc(domains, func(domain clusterv1.FailureDomain) bool { return *domain.ControlPlane }) {
 		return &openstack.Error{Kind: openstack.NotFound,
@@ -107,13 +107,4 @@ func resolveNetwork(ctx context.Context, session *openstack.Session, spec *v1alp
 	}
 	resolved.Network = v1alpha1.OpenStackResource{ID: network.ID, Name: network.Name}
 	return resolved, nil
-}
-
-func failureDomains(zones []string, spec *v1alpha1.OpenStackClusterSpec) (domains []clusterv1.FailureDomain) {
-	const mostThatClusterAPITakes = 100
-	for _, zone := range zones[:min(len(zones), mostThatClusterAPITakes)] {
-		chosen := len(spec.ControlPlaneAvailabilityZones) == 0 || slices.Contains(spec.ControlPlaneAvailabilityZones, zone)
-		domains = append(domains, clusterv1.FailureDomain{Name: zone, ControlPlane: new(chosen && !ptr.Deref(spec.ControlPlaneOmitAvailabilityZone, false))})
-	}
-	return domains
 }

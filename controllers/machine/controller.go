@@ -62,7 +62,7 @@ type scope struct {
 
 // +kubebuilder:rbac:groups=ironstack.cluster.x-k8s.io,resources=ironstackmachines,verbs=get;list;watch;patch
 // +kubebuilder:rbac:groups=ironstack.cluster.x-k8s.io,resources=ironstackmachines/status,verbs=patch
-// +kubebuilder:rbac:groups=ironstack.cluster.x-k8s.io,resources=openstackservers,verbs=create;delete
+// +kubebuilder:rbac:groups=ironstack.cluster.x-k8s.io,resources=openstackservers;baremetalservers,verbs=get;list;watch;create;patch;delete
 // +kubebuilder:rbac:groups=cluster.x-k8s.io,resources=clusters;machines,verbs=get;list;watch
 
 // Setup adds the controller to a manager, from the time that Cluster API is installed.
@@ -74,12 +74,14 @@ func Setup(ctx context.Context, manager ctrl.Manager, shared reconcile.Shared) e
 		return err
 	}
 	r, machines := &reconciler{shared}, &v1alpha1.IronstackMachineList{}
+	machinesOfServer := handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, server client.Object) []ctrl.Request {
+		return r.Matching(ctx, machines, client.InNamespace(server.GetNamespace()), client.MatchingFields{serverIndex: server.GetName()})
+	})
 	shared.ClusterAPI.WhenInstalled(func() error {
 		return ctrl.NewControllerManagedBy(manager).
 			For(&v1alpha1.IronstackMachine{}, builder.WithPredicates(reconcile.NotOwnReport())).
-			Watches(&v1alpha1.OpenStackServer{}, handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, server client.Object) []ctrl.Request {
-				return r.Matching(ctx, machines, client.InNamespace(server.GetNamespace()), client.MatchingFields{serverIndex: server.GetName()})
-			})).
+			Watches(&v1alpha1.OpenStackServer{}, machinesOfServer).
+			Watches(&v1alpha1.BareMetalServer{}, machinesOfServer).
 			Watches(&v1alpha1.IronstackCluster{}, handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, cluster client.Object) []ctrl.Request {
 				return r.MembersOf(ctx, machines, cluster.GetNamespace(), cluster.GetLabels()[clusterv1.ClusterNameLabel])
 			})).

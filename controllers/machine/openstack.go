@@ -19,9 +19,7 @@ func newOpenStackServer(machine *v1alpha1.IronstackMachine, owner *clusterv1.Mac
 	}
 	spec := v1alpha1.OpenStackServerSpec{IdentityRef: *identity, OpenStackInstanceSpec: *machine.Spec.OpenStack.OpenStackInstanceSpec.DeepCopy()}
 	spec.AvailabilityZone = cmp.Or(owner.Spec.FailureDomain, spec.AvailabilityZone)
-	if name := *owner.Spec.Bootstrap.DataSecretName; name != "" {
-		spec.UserDataRef = &v1alpha1.LocalReference{Name: v1alpha1.ObjectName(name)}
-	}
+	spec.UserDataRef = userDataOf(owner)
 	if cluster != nil && cluster.Spec.OpenStack != nil {
 		for _, tag := range cluster.Spec.OpenStack.Tags {
 			if !slices.Contains(spec.Tags, tag) {

@@ -27,9 +27,32 @@ func serverName(machine *v1alpha1.IronstackMachine) string {
 
 func creator(machine *v1alpha1.IronstackMachine) string { return kind + "/" + machine.Name }
 
+func onBareMetal(machine *v1alpha1.IronstackMachine) bool {
+	ref := machine.Spec.ServerRef
+	return machine.Spec.BareMetal != nil || ref != nil && ref.Kind == v1alpha1.ServerKindBareMetal
+}
+
+func (s *scope) newServer() (v1alpha1.Server, reconcile.Outcome) {
+	if onBareMetal(s.machine) {
+		return newBareMetalServer(s.machine, s.owner), reconcile.Done()
+	}
+	return newOpenStackServer(s.machine, s.owner, s.infrastructure)
+}
+
+// userDataOf is nil for a Machine that gives an empty name for its bootstrap data.
+func userDataOf(owner *clusterv1.Machine) *v1alpha1.LocalReference {
+	if name := *owner.Spec.Bootstrap.DataSecretName; name != "" {
+		return &v1alpha1.LocalReference{Name: v1alpha1.ObjectName(name)}
+	}
+	return nil
+}
+
 // readServer returns nil if the machine's server does not exist.
 func readServer(ctx context.Context, reader client.Reader, machine *v1alpha1.IronstackMachine) (v1alpha1.Server, error) {
-	server := &v1alpha1.OpenStackServer{}
+	var server v1alpha1.Server = &v1alpha1.OpenStackServer{}
+	if onBareMetal(machine) {
+		server = &v1alpha1.BareMetalServer{}
+	}
 	err := reader.Get(ctx, client.ObjectKey{Namespace: machine.Namespace, Name: serverName(machine)}, server)
 	if apierrors.IsNotFound(err) {
 		return nil, nil
@@ -80,7 +103,7 @@ func (r *reconciler) createServer(ctx context.Context, s *scope) reconcile.Outco
 	case s.owner.Spec.Bootstrap.DataSecretName == nil:
 		return reconcile.Waiting(v1alpha1.ReasonWaitingForBootstrapData, "Machine %s has no bootstrap data yet", s.owner.Name)
 	}
-	server, outcome := newOpenStackServer(s.machine, s.owner, s.infrastructure)
+	server, outcome := s.newServer()
 	if !outcome.IsDone() {
 		return outcome
 	}
