@@ -87,3 +87,22 @@ func (b Blueprint) Workers(template string, replicas int32) *clusterv1.MachineDe
 		Template: clusterv1.MachineTemplateSpec{Spec: b.machineSpec("IronstackMachineTemplate", template)},
 	}}
 }
+
+// DiskImage returns an image for a simulated rack, which fetches nothing.
+func DiskImage(name string) *v1alpha1.DiskImage {
+	return &v1alpha1.DiskImage{URL: "https://images.example/" + name + ".qcow2", Checksum: "https://images.example/SHA256SUMS"}
+}
+
+// MetalTemplate returns a machine template for any free host, with the image of the same name.
+func (b Blueprint) MetalTemplate(name string) *v1alpha1.IronstackMachineTemplate {
+	template := &v1alpha1.IronstackMachineTemplate{ObjectMeta: b.meta(name)}
+	template.Spec.Template.Spec.BareMetal = &v1alpha1.BareMetalMachineSpec{BareMetalInstanceSpec: v1alpha1.BareMetalInstanceSpec{Image: DiskImage(name)}}
+	return template
+}
+
+// MetalWorkers is Workers under another name, so that a cluster can have both.
+func (b Blueprint) MetalWorkers(template string, replicas int32) *clusterv1.MachineDeployment {
+	workers := b.Workers(template, replicas)
+	workers.Name = b.Name + "-metal"
+	return workers
+}

@@ -9,12 +9,24 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/ironstack/ironstack/test/sim/metal"
 )
 
 // Guest is an instance that runs.
 type Guest struct {
 	Name, ProviderID string
 	ControlPlane     bool
+}
+
+// GuestsOn returns the systems that run on machines. As a kubelet does, each learns who it is from its config drive alone.
+func GuestsOn(machines []*metal.Machine) (guests []Guest) {
+	for _, machine := range machines {
+		if drive := machine.System().ConfigDrive; machine.On() && drive.Meta("provider_id") != "" {
+			guests = append(guests, Guest{Name: drive.Meta("hostname"), ProviderID: drive.Meta("provider_id")})
+		}
+	}
+	return guests
 }
 
 // PlayKubelets stands in for the guests that a test cloud lacks: it registers a ready Node, once,

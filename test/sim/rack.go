@@ -3,8 +3,10 @@ package sim
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"net"
 	"net/url"
+	"slices"
 	"strings"
 	"sync"
 
@@ -30,6 +32,13 @@ func (r *Rack) Plug(address string, machine *metal.Machine) {
 		}
 	}
 	r.machines[address] = machine
+}
+
+// Machines returns all that are plugged in, in no order.
+func (r *Rack) Machines() []*metal.Machine {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return slices.Collect(maps.Values(r.machines))
 }
 
 func (r *Rack) find(b bmc) *metal.Machine {

@@ -20,6 +20,13 @@ func startBenchmark(b *testing.B) *scenario {
 	return s
 }
 
+func (s *scenario) reportPeakMemory(b *testing.B) {
+	if status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", s.manager.PID())); err == nil {
+		kibibytes, _ := strconv.ParseFloat(string(regexp.MustCompile(`VmHWM:\s*(\d+)`).FindSubmatch(status)[1]), 64)
+		b.ReportMetric(kibibytes/1024, "MiB-peak")
+	}
+}
+
 // BenchmarkFleet measures the life of one-port servers that are made at once.
 func BenchmarkFleet(b *testing.B) {
 	for _, size := range benchmarkSizes {
@@ -34,13 +41,10 @@ func BenchmarkFleet(b *testing.B) {
 			for b.Loop() {
 				var fleet []client.Object
 				phase("to-ready", func() { fleet = s.makeFleet(size) })
-				b.ReportMetric(float64(len(s.minuteAtRest())), "requests/min-at-rest")
+				b.ReportMetric(float64(len(s.minuteAtRest(s.tap))), "requests/min-at-rest")
 				phase("to-gone", func() { s.remove(fleet...) })
 			}
-			if status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", s.manager.PID())); err == nil {
-				kibibytes, _ := strconv.ParseFloat(string(regexp.MustCompile(`VmHWM:\s*(\d+)`).FindSubmatch(status)[1]), 64)
-				b.ReportMetric(kibibytes/1024, "MiB-peak")
-			}
+			s.reportPeakMemory(b)
 		})
 	}
 }

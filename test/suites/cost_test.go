@@ -32,12 +32,12 @@ func (s *scenario) requestsSince(since time.Time) []tap.Request {
 	return s.tap.Requests(func(r tap.Request) bool { return r.At.After(since) })
 }
 
-// minuteAtRest returns the requests of the coming minute.
-func (s *scenario) minuteAtRest() []tap.Request {
+// minuteAtRest returns the requests that reach a tap in the coming minute.
+func (s *scenario) minuteAtRest(at *tap.Tap) []tap.Request {
 	begun := time.Now()
 	end := begun.Add(time.Minute)
-	s.Eventually(s.requestsSince).WithArguments(end).ShouldNot(BeEmpty())
-	return s.tap.Requests(func(r tap.Request) bool { return r.At.After(begun) && r.At.Before(end) })
+	s.Eventually(at.Requests).WithArguments(func(r tap.Request) bool { return r.At.After(end) }).ShouldNot(BeEmpty())
+	return at.Requests(func(r tap.Request) bool { return r.At.After(begun) && r.At.Before(end) })
 }
 
 func (s *scenario) versionsOf(objects []client.Object) (versions []string) {
@@ -54,7 +54,7 @@ func TestRequestsStayWithinTheBudget(t *testing.T) {
 	toReady := len(s.tap.Requests(tap.All))
 	s.Expect(toReady).To(BeNumerically("<=", 5*fleetSize))
 
-	versions, atRest := s.versionsOf(fleet), s.minuteAtRest()
+	versions, atRest := s.versionsOf(fleet), s.minuteAtRest(s.tap)
 	s.Expect(len(atRest)).To(BeNumerically("<=", 8), "%v", atRest)
 
 	restart := time.Now()

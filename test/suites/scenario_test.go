@@ -209,19 +209,24 @@ func (s *scenario) setCredentials(cloudsYAML string) {
 
 var identity = v1alpha1.OpenStackIdentityReference{Name: "cloud", CloudName: "test"}
 
+// overlay decodes a spec from YAML, whose fields those of further texts add to or replace.
+func overlay[T any](s *scenario, base string, fields []string) (spec T) {
+	s.t.Helper()
+	members := map[string]json.RawMessage{}
+	for _, text := range append([]string{base}, fields...) {
+		s.Expect(yaml.Unmarshal([]byte(strings.ReplaceAll(text, "\t", " ")), &members)).To(Succeed())
+	}
+	merged, err := json.Marshal(members)
+	s.Expect(err).NotTo(HaveOccurred())
+	s.Expect(yaml.UnmarshalStrict(merged, &spec)).To(Succeed())
+	return spec
+}
+
 // server returns a small server with one port, which the fields of the YAML add to or replace.
 func (s *scenario) server(name string, fields ...string) *v1alpha1.OpenStackServer {
 	s.t.Helper()
-	spec := map[string]json.RawMessage{}
-	for _, text := range append([]string{`{identityRef: {name: cloud, cloudName: test}, flavor: small,
-		image: {filter: {name: ubuntu}}, ports: [{network: {filter: {name: private}}}]}`}, fields...) {
-		s.Expect(yaml.Unmarshal([]byte(strings.ReplaceAll(text, "\t", " ")), &spec)).To(Succeed())
-	}
-	merged, err := json.Marshal(spec)
-	s.Expect(err).NotTo(HaveOccurred())
-	server := &v1alpha1.OpenStackServer{ObjectMeta: s.meta(name)}
-	s.Expect(yaml.UnmarshalStrict(merged, &server.Spec)).To(Succeed())
-	return server
+	return &v1alpha1.OpenStackServer{ObjectMeta: s.meta(name), Spec: overlay[v1alpha1.OpenStackServerSpec](s, `{identityRef: {name: cloud, cloudName: test},
+		flavor: small, image: {filter: {name: ubuntu}}, ports: [{network: {filter: {name: private}}}]}`, fields)}
 }
 
 // apply creates such a server.

@@ -1,6 +1,7 @@
 package metal
 
 import (
+	"encoding/json"
 	"fmt"
 	"hash/crc32"
 	"slices"
@@ -45,6 +46,14 @@ type Content struct {
 // ConfigDrive is what cloud-init or Ignition would read. MetaData and NetworkData are JSON.
 type ConfigDrive struct {
 	MetaData, NetworkData, UserData string
+}
+
+// Meta returns a text from the metadata, or nothing.
+func (d ConfigDrive) Meta(key string) string {
+	var values map[string]any
+	_ = json.Unmarshal([]byte(d.MetaData), &values)
+	value, _ := values[key].(string)
+	return value
 }
 
 // Bytes returns the size as an agent reports it.
