@@ -1,0 +1,233 @@
+package rack
+
+import (
+	"cmp"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"net/http"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/ironstack/ironstack/test/sim/metal"
+)
+
+const (
+	rootPath     = "/redfish/v1"
+	sessionsPath = rootPath + "/SessionService/Sessions"
+	systemPath   = rootPath + "/Systems/1"
+	resetPath    = systemPath + "/Actions/ComputerSystem.Reset"
+	managerPath  = rootPath + "/Managers/1"
+	cdPath       = managerPath + "/VirtualMedia/1"
+	insertPath   = cdPath + "/Actions/VirtualMedia.InsertMedia"
+	ejectPath    = cdPath + "/Actions/VirtualMedia.EjectMedia"
+)
+
+type redfishService struct {
+	*BMC
+	// sessions maps a token to the login that it was given for.
+	sessions sync.Map
+}
+
+func (b *BMC) redfish() http.Handler {
+	s, mux := &redfishService{BMC: b}, http.NewServeMux()
+	mux.HandleFunc("GET /", s.read)
+	mux.HandleFunc("POST "+sessionsPath, s.logIn)
+	mux.HandleFunc("DELETE "+sessionsPath+"/{token}", func(_ http.ResponseWriter, r *http.Request) { s.sessions.Delete(r.PathValue("token")) })
+	mux.Handle("PATCH "+systemPath, action(s.overrideBoot))
+	mux.Handle("POST "+resetPath, action(s.setPower))
+	mux.Handle("POST "+insertPath, action(s.setMedia))
+	mux.Handle("POST "+ejectPath, action(s.setMedia))
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		public := path.Clean(r.URL.Path) == rootPath || r.Method == http.MethodPost && r.URL.Path == sessionsPath
+		switch {
+		case !b.machine.Reachable():
+			panic(http.ErrAbortHandler)
+		case public || s.admits(r):
+			mux.ServeHTTP(w, r)
+		default:
+			refuse(w, http.StatusUnauthorized, metal.ErrWrongLogin)
+		}
+	})
+}
+
+func refuse(w http.ResponseWriter, status int, err error) {
+	respond(w, status, object{"error": object{"code": "Base.1.0.GeneralError", "message": err.Error()}})
+}
+
+func action[Request any](act func(Request) error) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		var request Request
+		var err error
+		if r.ContentLength != 0 {
+			err = json.NewDecoder(r.Body).Decode(&request)
+		}
+		if err == nil {
+			err = act(request)
+		}
+		if err != nil {
+			refuse(w, http.StatusBadRequest, err)
+			return
+		}
+		w.WriteHeader(http.StatusNoContent)
+	}
+}
+
+func (s *redfishService) admits(r *http.Request) bool {
+	if login, found := s.sessions.Load(r.Header.Get("X-Auth-Token")); found {
+		return login == s.machine.Login()
+	}
+	username, password, _ := r.BasicAuth()
+	return metal.Login{Username: username, Password: password} == s.machine.Login()
+}
+
+func (s *redfishService) logIn(w http.ResponseWriter, r *http.Request) {
+	var login metal.Login
+	if json.NewDecoder(r.Body).Decode(&login) != nil || login != s.machine.Login() {
+		refuse(w, http.StatusUnauthorized, metal.ErrWrongLogin)
+		return
+	}
+	token := rand.Text()
+	s.sessions.Store(token, login)
+	w.Header().Set("X-Auth-Token", token)
+	w.Header().Set("Location", sessionsPath+"/"+token)
+	respond(w, http.StatusCreated, object{"Id": token})
+}
+
+type bootOverride struct {
+	Target  Device `json:"BootSourceOverrideTarget"`
+	Enabled string `json:"BootSourceOverrideEnabled"`
+	Mode    string `json:"BootSourceOverrideMode"`
+}
+
+func (s *redfishService) overrideBoot(request struct{ Boot bootOverride }) error {
+	override := request.Boot
+	if _, known := bootDevices[override.Target]; !known && override.Target != "" {
+		return fmt.Errorf("cannot boot from %s", override.Target)
+	}
+	s.change(func(boot *Boot, once *bool) {
+		boot.Device = cmp.Or(override.Target, boot.Device)
+		if override.Enabled != "" {
+			*once = override.Enabled == "Once"
+		}
+		if override.Mode != "" {
+			boot.UEFI = override.Mode == "UEFI"
+		}
+	})
+	return nil
+}
+
+func (s *redfishService) resets() map[string]func() {
+	return map[string]func(){
+		"On": s.powerOn, "ForceOff": s.machine.Stop, "GracefulShutdown": s.machine.Stop, "ForceRestart": s.reset, "GracefulRestart": s.reset,
+	}
+}
+
+func (s *redfishService) setPower(request struct{ ResetType string }) error {
+	act, known := s.resets()[request.ResetType]
+	if !known {
+		return fmt.Errorf("no reset of the type %q", request.ResetType)
+	}
+	act()
+	return nil
+}
+
+func (s *redfishService) setMedia(request struct{ Image string }) error {
+	s.change(func(boot *Boot, _ *bool) { boot.Media = request.Image })
+	return nil
+}
+
+func (s *redfishService) read(w http.ResponseWriter, r *http.Request) {
+	resource, found := s.resources()[path.Clean(r.URL.Path)]
+	if !found {
+		refuse(w, http.StatusNotFound, errors.New("no such resource"))
+		return
+	}
+	respond(w, http.StatusOK, resource)
+}
+
+// tree holds Redfish's resources by their paths.
+type tree map[string]object
+
+func link(to string) object { return object{"@odata.id": to} }
+
+// add stores a resource, and returns a link to it.
+func (t tree) add(at string, resource object) object {
+	t[at] = object{"@odata.id": at, "Id": path.Base(at), "Name": path.Base(at)}
+	maps.Copy(t[at], resource)
+	return link(at)
+}
+
+// number stores resources below a path as 1, 2 and so on, and returns links to them.
+func (t tree) number(at string, resources ...object) []object {
+	links := []object{}
+	for i, resource := range resources {
+		links = append(links, t.add(fmt.Sprint(at, "/", i+1), resource))
+	}
+	return links
+}
+
+func (t tree) collect(at string, members ...object) object {
+	return t.add(at, object{"Members": t.number(at, members...)})
+}
+
+func (s *redfishService) resources() tree {
+	t := tree{}
+	boot, _ := s.settings()
+	cd := object{
+		"MediaTypes": []string{"CD", "DVD"}, "Image": boot.Media, "Inserted": boot.Media != "",
+		"Actions": object{"#VirtualMedia.InsertMedia": object{"target": insertPath}, "#VirtualMedia.EjectMedia": object{"target": ejectPath}},
+	}
+	t.add(rootPath, object{
+		"RedfishVersion": "1.6.0",
+		"Systems":        t.collect(path.Dir(systemPath), s.system(t)),
+		"Managers":       t.collect(path.Dir(managerPath), object{"ManagerType": "BMC", "VirtualMedia": t.collect(path.Dir(cdPath), cd)}),
+		"SessionService": t.add(path.Dir(sessionsPath), object{"Sessions": t.collect(sessionsPath)}),
+		"Links":          object{"Sessions": link(sessionsPath)},
+	})
+	return t
+}
+
+func choose(condition bool, yes, no string) string {
+	if condition {
+		return yes
+	}
+	return no
+}
+
+func (s *redfishService) system(t tree) object {
+	hardware, working := s.machine.Hardware(), object{"State": "Enabled", "Health": "OK"}
+	var nics, drives []object
+	for _, nic := range hardware.NICs {
+		nics = append(nics, object{"Name": nic.Name, "MACAddress": strings.ToUpper(nic.MAC), "Status": working})
+	}
+	for _, disk := range hardware.Disks {
+		drives = append(drives, object{"Name": disk.Model, "CapacityBytes": disk.Bytes(), "SerialNumber": disk.Serial, "Status": working})
+	}
+	arm := hardware.Architecture == "aarch64"
+	processor := object{
+		"ProcessorType": "CPU", "TotalThreads": hardware.CPUs, "Status": working,
+		"ProcessorArchitecture": choose(arm, "ARM", "x86"), "InstructionSet": choose(arm, "ARM-A64", "x86-64"),
+	}
+	const controller = systemPath + "/Storage/1"
+	boot, once := s.settings()
+	return object{
+		"Name": product, "Manufacturer": manufacturer, "PowerState": choose(s.machine.On(), "On", "Off"),
+		"Boot":               bootOverride{boot.Device, choose(once, "Once", "Continuous"), choose(boot.UEFI, "UEFI", "Legacy")},
+		"MemorySummary":      object{"TotalSystemMemoryGiB": hardware.MemoryMiB >> 10},
+		"Processors":         t.collect(systemPath+"/Processors", processor),
+		"EthernetInterfaces": t.collect(systemPath+"/EthernetInterfaces", nics...),
+		"Storage": t.collect(path.Dir(controller), object{
+			"Drives": t.number(controller+"/Drives", drives...), "Volumes": t.collect(controller + "/Volumes"),
+		}),
+		"SimpleStorage": t.collect(systemPath + "/SimpleStorage"),
+		"Links":         object{"ManagedBy": []object{link(managerPath)}},
+		"Actions": object{"#ComputerSystem.Reset": object{
+			"target": resetPath, "ResetType@Redfish.AllowableValues": slices.Sorted(maps.Keys(s.resets())),
+		}},
+	}
+}
