@@ -49,6 +49,8 @@ linters:
           - {pkg: github.com/gophercloud, desc: controllers decide and report; pkg/ makes the calls}
         servers:
           files: ["**/controllers/server/**"]
+          list-mode: lax
+          allow: [sigs.k8s.io/cluster-api/api/ipam]
           deny:
           - {pkg: sigs.k8s.io/cluster-api, desc: servers work without Cluster API}
   exclusions:

@@ -12,6 +12,7 @@ import (
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+	ipamv1 "sigs.k8s.io/cluster-api/api/ipam/v1beta2"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -19,12 +20,15 @@ import (
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/controllers/cluster"
 	"github.com/ironstack/ironstack/controllers/credentials"
+	"github.com/ironstack/ironstack/controllers/host"
 	"github.com/ironstack/ironstack/controllers/ironic"
 	"github.com/ironstack/ironstack/controllers/keepalived"
 	"github.com/ironstack/ironstack/controllers/machine"
+	"github.com/ironstack/ironstack/controllers/server/baremetal"
 	"github.com/ironstack/ironstack/controllers/server/openstack"
 	"github.com/ironstack/ironstack/controllers/template"
 	"github.com/ironstack/ironstack/controllers/vips"
+	ironicapi "github.com/ironstack/ironstack/pkg/ironic"
 	"github.com/ironstack/ironstack/pkg/reconcile"
 	"github.com/ironstack/ironstack/pkg/workload"
 )
@@ -32,7 +36,7 @@ import (
 // NewScheme returns the kinds that the controllers use.
 func NewScheme() *runtime.Scheme {
 	scheme := runtime.NewScheme()
-	utilruntime.Must(errors.Join(clientgoscheme.AddToScheme(scheme), clusterv1.AddToScheme(scheme), v1alpha1.AddToScheme(scheme)))
+	utilruntime.Must(errors.Join(clientgoscheme.AddToScheme(scheme), clusterv1.AddToScheme(scheme), ipamv1.AddToScheme(scheme), v1alpha1.AddToScheme(scheme)))
 	return scheme
 }
 
@@ -88,7 +92,7 @@ func Setup(ctx context.Context, manager ctrl.Manager, options Options) error {
 		Client: manager.GetClient(), Live: manager.GetAPIReader(), Events: manager.GetEventRecorder("ironstack"),
 		ClusterAPI: clusterAPI, WatchFilter: options.WatchFilter,
 	}
-	connector, registry := credentials.NewConnector(shared), &vips.Registry{Shared: shared}
+	connector, registry, watchers := credentials.NewConnector(shared), &vips.Registry{Shared: shared}, &ironicapi.Watchers{}
 	cluster.Setup(manager, shared, connector)
 	template.Setup(manager, shared)
 	if options.Namespace == "" {
@@ -98,6 +102,8 @@ func Setup(ctx context.Context, manager ctrl.Manager, options Options) error {
 		connector.Setup(ctx, manager),
 		openstack.Setup(ctx, manager, shared, connector),
 		machine.Setup(ctx, manager, shared),
-		ironic.Setup(manager, shared, connector, registry, options.Images),
+		ironic.Setup(manager, shared, connector, registry, watchers, options.Images),
+		host.Setup(ctx, manager, shared, connector, watchers),
+		baremetal.Setup(ctx, manager, shared, watchers),
 	)
 }

@@ -5,6 +5,8 @@ package v1alpha1
 // +kubebuilder:validation:XValidation:rule="self.networks.all(n, self.links.exists(l, l.name == n.link))",message="each link must be the name of one of links",fieldPath=".networks"
 // +kubebuilder:validation:XValidation:rule="self.links.all(v, !has(v.vlan) || self.links.exists(l, l.name == v.vlan.link && !has(l.vlan)))",message="the link of a vlan must be the name of a NIC or a bond in links",fieldPath=".links"
 // +kubebuilder:validation:XValidation:rule="self.links.all(b, !has(b.bond) || b.bond.links.all(m, self.links.exists(l, l.name == m && !has(l.bond) && !has(l.vlan))))",message="the links of a bond must be names of NICs in links",fieldPath=".links"
+// +kubebuilder:validation:XValidation:rule="self.links.all(l, self.links.filter(b, has(b.bond) && l.name in b.bond.links).size() <= 1)",message="a NIC can be in only one bond",fieldPath=".links"
+// +kubebuilder:validation:XValidation:rule="self.links.all(b, !has(b.bond) || self.networks.all(n, !(n.link in b.bond.links)))",message="a NIC in a bond takes no address: name the bond",fieldPath=".networks"
 type NetworkData struct {
 	// links are the NICs, bonds and VLANs.
 	// +required
@@ -64,7 +66,7 @@ type Link struct {
 type Bond struct {
 	// links are the names of the NICs.
 	// +required
-	// +listType=atomic
+	// +listType=set
 	// +kubebuilder:validation:MinItems=1
 	// +kubebuilder:validation:MaxItems=8
 	Links []InterfaceName `json:"links"`
@@ -98,6 +100,7 @@ type VLAN struct {
 // +kubebuilder:validation:XValidation:rule="[has(self.address), has(self.fromPool), has(self.automatic)].filter(set, set).size() == 1",message="set exactly one of address, fromPool and automatic"
 // +kubebuilder:validation:XValidation:rule="!has(self.automatic) || !has(self.gateway) && !has(self.routes)",message="brings its own gateway and routes",fieldPath=".automatic"
 // +kubebuilder:validation:XValidation:rule="!has(self.address) || !has(self.gateway) || self.address.contains(':') == self.gateway.contains(':')",message="must be of the address's family",fieldPath=".gateway"
+// +kubebuilder:validation:XValidation:rule="!has(self.address) || !has(self.routes) || self.routes.all(r, r.via.contains(':') == self.address.contains(':'))",message="must be of the address's family",fieldPath=".routes"
 type LinkNetwork struct {
 	// link is the name of a link.
 	// +required

@@ -75,7 +75,7 @@ type IronicSpec struct {
 	// +optional
 	AllowedNamespaces AllowedNamespaces `json:"allowedNamespaces,omitempty,omitzero"`
 
-	// provisioningLimit is how many hosts are inspected, deployed or released at a time. The default is 20.
+	// provisioningLimit is how many hosts are inspected, deployed or cleaned at a time. The default is 20.
 	// +optional
 	// +kubebuilder:validation:Minimum=1
 	ProvisioningLimit int32 `json:"provisioningLimit,omitempty"`

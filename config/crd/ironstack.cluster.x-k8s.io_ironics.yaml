@@ -5704,7 +5704,7 @@ spec:
                 type: object
               provisioningLimit:
                 description: provisioningLimit is how many hosts are inspected, deployed
-                  or released at a time. The default is 20.
+                  or cleaned at a time. The default is 20.
                 format: int32
                 minimum: 1
                 type: integer

@@ -248,7 +248,7 @@ spec:
                                   maxItems: 8
                                   minItems: 1
                                   type: array
-                                  x-kubernetes-list-type: atomic
+                                  x-kubernetes-list-type: set
                                 mode:
                                   description: mode is the kernel's bonding mode.
                                   enum:
@@ -439,6 +439,10 @@ spec:
                             message: must be of the address's family
                             rule: '!has(self.address) || !has(self.gateway) || self.address.contains('':'')
                               == self.gateway.contains('':'')'
+                          - fieldPath: .routes
+                            message: must be of the address's family
+                            rule: '!has(self.address) || !has(self.routes) || self.routes.all(r,
+                              r.via.contains('':'') == self.address.contains('':''))'
                         maxItems: 32
                         minItems: 1
                         type: array
@@ -460,6 +464,14 @@ spec:
                       message: the links of a bond must be names of NICs in links
                       rule: self.links.all(b, !has(b.bond) || b.bond.links.all(m,
                         self.links.exists(l, l.name == m && !has(l.bond) && !has(l.vlan))))
+                    - fieldPath: .links
+                      message: a NIC can be in only one bond
+                      rule: self.links.all(l, self.links.filter(b, has(b.bond) &&
+                        l.name in b.bond.links).size() <= 1)
+                    - fieldPath: .networks
+                      message: 'a NIC in a bond takes no address: name the bond'
+                      rule: self.links.all(b, !has(b.bond) || self.networks.all(n,
+                        !(n.link in b.bond.links)))
                   requirements:
                     description: requirements pick hosts by their hardware. Of those
                       that fit, the smallest is taken.

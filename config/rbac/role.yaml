@@ -106,10 +106,9 @@ rules:
   - create
   - patch
 - apiGroups:
-  - ironstack.cluster.x-k8s.io
+  - ipam.cluster.x-k8s.io
   resources:
-  - baremetalservers
-  - openstackservers
+  - ipaddressclaims
   verbs:
   - create
   - delete
@@ -118,8 +117,16 @@ rules:
   - patch
   - watch
 - apiGroups:
+  - ipam.cluster.x-k8s.io
+  resources:
+  - ipaddresses
+  verbs:
+  - list
+  - watch
+- apiGroups:
   - ironstack.cluster.x-k8s.io
   resources:
+  - baremetalhosts
   - ironics
   - ironstackmachines
   - keepalivedgroups
@@ -131,6 +138,8 @@ rules:
 - apiGroups:
   - ironstack.cluster.x-k8s.io
   resources:
+  - baremetalhosts/status
+  - baremetalservers/status
   - ironics/status
   - ironstackclusters/status
   - ironstackmachines/status
@@ -139,6 +148,18 @@ rules:
   - openstackservers/status
   verbs:
   - patch
+- apiGroups:
+  - ironstack.cluster.x-k8s.io
+  resources:
+  - baremetalservers
+  - openstackservers
+  verbs:
+  - create
+  - delete
+  - get
+  - list
+  - patch
+  - watch
 - apiGroups:
   - ironstack.cluster.x-k8s.io
   resources:

@@ -17,6 +17,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/pkg/ironic/bmc"
 	"github.com/ironstack/ironstack/pkg/openstack"
 	"github.com/ironstack/ironstack/pkg/reconcile"
 )
@@ -82,24 +83,45 @@ func (c *Connector) ReadIronic(ctx context.Context, namespace string, ref v1alph
 	return found.credentials, found.outcome
 }
 
-func (c *Connector) credentials(ctx context.Context, namespace string, use reading) parsed {
-	key, metadata := client.ObjectKey{Namespace: namespace, Name: string(use.ref.Name)}, SecretMetadata()
+// ReadBMC returns the login of a BMC.
+func (c *Connector) ReadBMC(ctx context.Context, namespace string, name v1alpha1.ObjectName) (login bmc.Login, outcome reconcile.Outcome) {
+	var err error
+	outcome = c.open(ctx, namespace, name, func(known *secret) { login, err = bmc.ReadLogin(known.data) })
+	if err != nil {
+		outcome = reconcile.Blocked(v1alpha1.ReasonInvalidCredentials, "Secret %s: %v", name, err)
+	}
+	return login, outcome
+}
+
+func (c *Connector) credentials(ctx context.Context, namespace string, use reading) (found parsed) {
+	if outcome := c.open(ctx, namespace, use.ref.Name, func(known *secret) {
+		if _, done := known.parsed[use]; !done {
+			known.parsed[use] = parse(known.data, use)
+		}
+		found = known.parsed[use]
+	}); !outcome.IsDone() {
+		return parsed{outcome: outcome}
+	}
+	return found
+}
+
+// open calls read with the current version of a Secret.
+func (c *Connector) open(ctx context.Context, namespace string, name v1alpha1.ObjectName, read func(*secret)) reconcile.Outcome {
+	key, metadata := client.ObjectKey{Namespace: namespace, Name: string(name)}, SecretMetadata()
 	err := c.Client.Get(ctx, key, metadata)
 	if err == nil {
 		known := c.entry(key)
 		known.mu.Lock()
 		defer known.mu.Unlock()
 		if err = c.refresh(ctx, key, known, metadata.ResourceVersion); err == nil {
-			if _, found := known.parsed[use]; !found {
-				known.parsed[use] = parse(known.data, use)
-			}
-			return known.parsed[use]
+			read(known)
+			return reconcile.Done()
 		}
 	}
 	if apierrors.IsNotFound(err) {
-		return parsed{outcome: reconcile.Blocked(v1alpha1.ReasonCredentialsNotFound, "Secret %s does not exist", key.Name)}
+		return reconcile.Blocked(v1alpha1.ReasonCredentialsNotFound, "Secret %s does not exist", key.Name)
 	}
-	return parsed{outcome: reconcile.Failed(fmt.Errorf("reading Secret %s: %w", key.Name, err))}
+	return reconcile.Failed(fmt.Errorf("reading Secret %s: %w", key.Name, err))
 }
 
 func (c *Connector) entry(key client.ObjectKey) *secret {

@@ -19,6 +19,7 @@ import (
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/controllers/credentials"
+	"github.com/ironstack/ironstack/controllers/host"
 	"github.com/ironstack/ironstack/controllers/vips"
 	"github.com/ironstack/ironstack/pkg/ironic"
 	"github.com/ironstack/ironstack/pkg/ironic/deploy"
@@ -54,7 +55,23 @@ func (r *reconciler) ensure(ctx context.Context, pass *reconcile.Pass[*v1alpha1.
 
 // finalize leaves the pods to the garbage collector.
 func (r *reconciler) finalize(ctx context.Context, pass *reconcile.Pass[*v1alpha1.Ironic]) reconcile.Outcome {
-	return r.unregister(ctx, r.newScope(pass))
+	return reconcile.Steps(ctx, r.newScope(pass), r.awaitHosts, r.unregister)
+}
+
+// awaitHosts keeps the Ironic at work for as long as hosts are enrolled in it.
+func (r *reconciler) awaitHosts(ctx context.Context, s *scope) reconcile.Outcome {
+	count, err := host.CountEnrolled(ctx, r.Client, s.Object)
+	switch {
+	case err != nil:
+		return reconcile.Failed(err)
+	case count == 0:
+		return reconcile.Done()
+	case s.Object.Annotations[v1alpha1.AbandonAnnotation] == "true":
+		s.Warn("Abandoned", "Left without an Ironic: %d BareMetalHosts", count)
+		return reconcile.Done()
+	}
+	waiting := reconcile.Blocked(v1alpha1.ReasonInUse, "BareMetalHosts still use it (%d): delete or detach them", count).WithWayOut()
+	return waiting.Then(r.observe(ctx, s))
 }
 
 const workers = 8
@@ -67,7 +84,7 @@ type reconciler struct {
 	keeper    reconcile.Keeper
 	watches   reconcile.LateWatches
 	alarm     reconcile.Alarm
-	watchers  ironic.Watchers
+	watchers  *ironic.Watchers
 	// registrations holds a *registration for each Ironic with a Keystone.
 	registrations sync.Map
 }
@@ -100,20 +117,21 @@ func Deployed() []client.Object {
 }
 
 // Setup adds the controller to a manager.
-func Setup(manager ctrl.Manager, shared reconcile.Shared, connector *credentials.Connector, registry *vips.Registry, images workload.Images) (err error) {
+func Setup(manager ctrl.Manager, shared reconcile.Shared, connector *credentials.Connector, registry *vips.Registry, watchers *ironic.Watchers, images workload.Images) (err error) {
 	r := &reconciler{
-		Shared: shared, connector: connector, registry: registry, images: images, keeper: reconcile.Keeper{Shared: shared, Label: v1alpha1.IronicLabel},
+		Shared: shared, connector: connector, registry: registry, watchers: watchers, images: images,
+		keeper: reconcile.Keeper{Shared: shared, Label: v1alpha1.IronicLabel},
 	}
 	ironics := &v1alpha1.IronicList{}
 	r.watches.Sources = registry.Changes(manager, ironics)
 	for _, kind := range append(Deployed(), &corev1.Service{}) {
 		r.watches.Sources = append(r.watches.Sources, source.Kind(manager.GetCache(), kind, reconcile.ByLabel(v1alpha1.IronicLabel, true)))
 	}
-	stopWatching := func(key client.ObjectKey) { r.watchers.Stop(key.String()) }
 	r.watches.Controller, err = ctrl.NewControllerManagedBy(manager).
 		For(&v1alpha1.Ironic{}, builder.WithPredicates(reconcile.NotOwnReport())).
 		Watches(credentials.SecretMetadata(), connector.Users(ironics)).
 		Watches(credentials.SecretMetadata(), handler.EnqueueRequestsFromMapFunc(r.usersOf)).
+		WatchesRawSource(host.Departures(manager)).
 		WatchesRawSource(&r.alarm).
 		WithOptions(controller.Options{MaxConcurrentReconciles: workers}).
 		Build(&reconcile.Loop[*v1alpha1.Ironic]{
@@ -122,9 +140,9 @@ func Setup(manager ctrl.Manager, shared reconcile.Shared, connector *credentials
 			Prepare:  identify,
 			Ensure:   r.ensure,
 			Finalize: r.finalize,
-			Suspend:  stopWatching,
+			Suspend:  func(key client.ObjectKey) { watchers.Stop(key.String()) },
 			Forget: func(key client.ObjectKey) {
-				stopWatching(key)
+				watchers.Forget(key.String())
 				r.keeper.Forget(key)
 				r.registrations.Delete(key)
 			},

@@ -11,7 +11,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/util/flowcontrol"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
@@ -99,10 +98,6 @@ func Deployed() []client.Object {
 	return []client.Object{&appsv1.DaemonSet{}, &corev1.ConfigMap{}, &corev1.ServiceAccount{}, &rbacv1.Role{}, &rbacv1.RoleBinding{}}
 }
 
-func namespaceMetadata() *metav1.PartialObjectMetadata {
-	return &metav1.PartialObjectMetadata{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "Namespace"}}
-}
-
 // Setup adds the controllers to a manager. The members run in the given namespace.
 func Setup(manager ctrl.Manager, shared reconcile.Shared, registry *vips.Registry, namespace, image string) (err error) {
 	r := &reconciler{
@@ -114,7 +109,7 @@ func Setup(manager ctrl.Manager, shared reconcile.Shared, registry *vips.Registr
 	r.watches.Sources = append(registry.Changes(manager, groups),
 		source.Kind[client.Object](cache, &corev1.Service{}, handler.EnqueueRequestsFromMapFunc(groupOf)),
 		source.Kind[client.Object](cache, &discoveryv1.EndpointSlice{}, handler.EnqueueRequestsFromMapFunc(r.groupOfEndpoints)),
-		source.Kind[client.Object](cache, namespaceMetadata(), handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, _ client.Object) []ctrl.Request {
+		source.Kind[client.Object](cache, reconcile.NamespaceMetadata(), handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, _ client.Object) []ctrl.Request {
 			return shared.Matching(ctx, groups)
 		}), predicate.LabelChangedPredicate{}))
 	for _, kind := range append(Deployed(), &corev1.Pod{}) {

@@ -51,7 +51,7 @@ func (r *reconciler) findServices(ctx context.Context, s *scope) reconcile.Outco
 			continue
 		}
 		// A namespace that the cache has yet to see is an error: to guess would take its addresses away.
-		namespace := namespaceMetadata()
+		namespace := reconcile.NamespaceMetadata()
 		if err := r.Client.Get(ctx, client.ObjectKey{Name: service.Namespace}, namespace); err != nil {
 			return reconcile.Failed(fmt.Errorf("reading the namespace of Service %s: %w", service.Name, err)).Quietly()
 		}

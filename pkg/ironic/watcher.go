@@ -1,4 +1,4 @@
-// Package ironic watches Ironics through their API. It knows nothing of the Kubernetes API server.
+// Package ironic watches Ironics and drives their nodes. It knows nothing of the Kubernetes API server.
 package ironic
 
 import (
@@ -41,57 +41,86 @@ type View struct {
 
 // Watchers has one poller for each Ironic. The zero value is ready.
 type Watchers struct {
+	// mu also guards all that the maps lead to.
 	mu     sync.Mutex
-	byName map[string]*watcher
+	byName map[string]*fleet
+	// byHolder is the fleet that each holder follows a node of.
+	byHolder map[string]*fleet
 }
 
-type watcher struct {
+// watch is the polling of one Target.
+type watch struct {
 	target Target
+	api    *openstack.Direct
 	stop   context.CancelFunc
-	// view is guarded by the lock of the Watchers.
-	view View
+	view   View
 }
 
 // Look returns the latest view of the named Ironic without a call. Wake is called when that changes, and must not block.
 func (w *Watchers) Look(name string, target Target, wake func()) View {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if current := w.byName[name]; current != nil && current.target == target {
-		return current.view
-	} else if current != nil {
-		current.stop()
+	f := w.fleet(name)
+	if f.watch != nil && f.watch.target == target {
+		return f.watch.view
+	} else if f.watch != nil {
+		f.watch.stop()
 	}
 	// A watch outlives the call that starts it.
 	ctx, stop := context.WithCancel(context.Background())
-	started := &watcher{target: target, stop: stop, view: View{Err: &openstack.Error{Kind: openstack.Connecting, Message: "asking Ironic for its drivers"}}}
-	if w.byName == nil {
-		w.byName = map[string]*watcher{}
+	started := &watch{
+		target: target, api: openstack.NewIronic(target.Credentials, target.Detour), stop: stop,
+		view: View{Err: &openstack.Error{Kind: openstack.Connecting, Message: "asking Ironic for its drivers"}},
 	}
-	w.byName[name] = started
-	go w.poll(ctx, started, wake)
+	f.watch, f.listErr = started, errUnlisted
+	f.review()
+	go f.pollDrivers(ctx, started, wake)
+	go f.pollNodes(ctx, started)
 	return started.view
 }
 
-// Stop ends the watch of the named Ironic, if there is one.
+// Stop ends the watch of the named Ironic, if there is one. Those who follow its nodes learn that it is unavailable.
 func (w *Watchers) Stop(name string) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if current := w.byName[name]; current != nil {
-		current.stop()
-		delete(w.byName, name)
+	f := w.fleet(name)
+	if f.watch != nil {
+		f.watch.stop()
 	}
+	f.watch = nil
+	f.report(&openstack.Error{Kind: openstack.Unavailable, Message: "it is paused, or its API is not ready"})
 }
 
-func (w *Watchers) poll(ctx context.Context, watch *watcher, wake func()) {
-	api := openstack.NewIronic(watch.target.Credentials, watch.target.Detour)
-	defer api.Close()
+// Forget is Stop for an Ironic that is gone.
+func (w *Watchers) Forget(name string) {
+	w.Stop(name)
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	delete(w.byName, name)
+}
+
+func (w *Watchers) fleet(name string) *fleet {
+	if w.byName == nil {
+		w.byName, w.byHolder = map[string]*fleet{}, map[string]*fleet{}
+	}
+	if w.byName[name] == nil {
+		w.byName[name] = newFleet(&w.mu)
+	}
+	return w.byName[name]
+}
+
+func (f *fleet) pollDrivers(ctx context.Context, own *watch, wake func()) {
+	defer own.api.Close()
 	for retry := firstPause; ; {
-		view, pause := probe(ctx, api), restingPause
-		w.mu.Lock()
-		changed := !reflect.DeepEqual(watch.view, view)
-		watch.view = view
-		w.mu.Unlock()
-		if changed && ctx.Err() == nil {
+		view, pause := probe(ctx, own.api), restingPause
+		f.mu.Lock()
+		changed := f.watch == own && !reflect.DeepEqual(own.view, view)
+		if own.view = view; changed {
+			f.review()
+			f.poke()
+		}
+		f.mu.Unlock()
+		if changed {
 			wake()
 		}
 		if len(view.Drivers) > 0 {

@@ -125,6 +125,9 @@ var quotaFault = regexp.MustCompile(`(?i)quota|limitexceeded|overlimit|is over (
 
 func explainReply(name, doing string, status int, body []byte) error {
 	faultType, text := readFault(body)
+	if name == services[bareMetal].name {
+		faultType, text = readIronicFault(body)
+	}
 	failure := &Error{Kind: Refused, Message: fmt.Sprintf("%s: %s answered %d: %s", doing, name, status, cmp.Or(text, http.StatusText(status)))}
 	switch {
 	case status >= 500 || status < 400:
@@ -162,13 +165,34 @@ func readFault(body []byte) (faultType, text string) {
 	if strings.Contains(text, "field/attribute user_data") {
 		text = "the user data is not valid"
 	}
-	return faultType, brief(html.UnescapeString(text))
+	return faultType, Brief(html.UnescapeString(text))
+}
+
+// readIronicFault reads {"error_message": "{\"faultstring\": …}"}. Such a fault has no type, so its text tells a missing resource.
+func readIronicFault(body []byte) (faultType, text string) {
+	var outer struct {
+		Fault string `json:"error_message"`
+	}
+	var inner struct {
+		Text string `json:"faultstring"`
+	}
+	if json.Unmarshal(body, &outer) != nil || json.Unmarshal([]byte(outer.Fault), &inner) != nil {
+		return "", ""
+	}
+	switch text = Brief(inner.Text); {
+	case strings.Contains(text, "configdrive") || strings.Contains(text, "user_data"):
+		// Schema errors quote the value.
+		text = "the config drive is not valid"
+	case strings.HasPrefix(text, "Node ") && strings.Contains(text, "could not be found"):
+		faultType = "NodeNotFound"
+	}
+	return faultType, text
 }
 
 var requestID = regexp.MustCompile(`\s*\((HTTP \d+\) \()?Request-ID: [^)]*\)|Neutron server returns request_ids: \[[^\]]*\]`)
 
-// brief makes a fault one stable line of modest length.
-func brief(text string) string {
+// Brief makes a fault one stable line of modest length.
+func Brief(text string) string {
 	const limit = 500
 	line := []rune(strings.Join(strings.Fields(requestID.ReplaceAllString(text, "")), " "))
 	if len(line) > limit {

@@ -95,7 +95,7 @@ func (i *Instance) UnmarshalJSON(data []byte) error {
 	}
 	*i = Instance{
 		ID: server.ID, ProjectID: server.ProjectID, Status: server.Status, Task: server.Task, Power: server.Power,
-		Zone: server.Zone, Fault: brief(server.Fault.Message), Addresses: server.Addresses, Created: server.Created,
+		Zone: server.Zone, Fault: Brief(server.Fault.Message), Addresses: server.Addresses, Created: server.Created,
 		Updated: server.Updated, Launched: server.Launched != "",
 	}
 	// Nova reports DELETED some seconds before it frees the host and the quota. The tags go last.

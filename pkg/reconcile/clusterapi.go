@@ -70,9 +70,12 @@ func (c *ClusterAPI) look() error {
 	return nil
 }
 
+// ClusterName returns the name of the Cluster that an object belongs to, if any.
+func ClusterName(object client.Object) string { return object.GetLabels()[clusterv1.ClusterNameLabel] }
+
 // ClusterOf returns the Cluster that an object's label names, or nil if there is none.
 func (s Shared) ClusterOf(ctx context.Context, object client.Object) (*clusterv1.Cluster, error) {
-	key := client.ObjectKey{Namespace: object.GetNamespace(), Name: object.GetLabels()[clusterv1.ClusterNameLabel]}
+	key := client.ObjectKey{Namespace: object.GetNamespace(), Name: ClusterName(object)}
 	if key.Name == "" || !s.ClusterAPI.installed.Load() {
 		return nil, nil
 	}

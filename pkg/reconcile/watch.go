@@ -10,6 +10,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/client-go/util/workqueue"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
@@ -33,6 +34,22 @@ func NotOwnReport() predicate.Predicate {
 			!slices.Equal(old.GetFinalizers(), updated.GetFinalizers()) ||
 			!equality.Semantic.DeepEqual(old.GetOwnerReferences(), updated.GetOwnerReferences())
 	}}
+}
+
+// NamespaceMetadata returns an empty object by which namespaces are watched and read.
+func NamespaceMetadata() *metav1.PartialObjectMetadata {
+	return &metav1.PartialObjectMetadata{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "Namespace"}}
+}
+
+// Index lets the objects of a kind be listed by what each function returns for them.
+func Index[T client.Object](ctx context.Context, manager ctrl.Manager, kind T, indexes map[string]func(T) []string) (err error) {
+	for name, values := range indexes {
+		err = errors.Join(err, manager.GetFieldIndexer().IndexField(ctx, kind, name, func(object client.Object) []string {
+			typed, _ := object.(T)
+			return values(typed)
+		}))
+	}
+	return err
 }
 
 // Matching returns a request for each object of the list's kind that the options select. The list is only a sample.

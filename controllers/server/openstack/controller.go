@@ -79,13 +79,10 @@ type reconciler struct {
 // Setup adds the controller to a manager.
 func Setup(ctx context.Context, manager ctrl.Manager, shared reconcile.Shared, connector *credentials.Connector) error {
 	r := &reconciler{Shared: shared, connector: connector, ledgers: map[client.ObjectKey]*ledger{}, adopters: map[string]client.ObjectKey{}}
-	for index, values := range map[string]func(*v1alpha1.OpenStackServer) []string{userDataIndex: awaitedUserData, instanceIndex: heldInstance} {
-		if err := manager.GetFieldIndexer().IndexField(ctx, &v1alpha1.OpenStackServer{}, index, func(object client.Object) []string {
-			server, _ := object.(*v1alpha1.OpenStackServer)
-			return values(server)
-		}); err != nil {
-			return err
-		}
+	if err := reconcile.Index(ctx, manager, &v1alpha1.OpenStackServer{}, map[string]func(*v1alpha1.OpenStackServer) []string{
+		userDataIndex: awaitedUserData, instanceIndex: heldInstance,
+	}); err != nil {
+		return err
 	}
 	servers := &v1alpha1.OpenStackServerList{}
 	built, err := ctrl.NewControllerManagedBy(manager).

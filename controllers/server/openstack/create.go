@@ -2,14 +2,10 @@ package openstack
 
 import (
 	"context"
-	"fmt"
 	"strings"
 
-	corev1 "k8s.io/api/core/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"sigs.k8s.io/controller-runtime/pkg/client"
-
 	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/controllers/credentials"
 	"github.com/ironstack/ironstack/pkg/openstack"
 	"github.com/ironstack/ironstack/pkg/reconcile"
 )
@@ -39,26 +35,14 @@ func (r *reconciler) create(ctx context.Context, s *scope) reconcile.Outcome {
 
 func (r *reconciler) readUserData(ctx context.Context, s *scope) reconcile.Outcome {
 	ref := s.server.Spec.UserDataRef
-	if ref == nil {
-		return reconcile.Done()
-	}
-	var secret corev1.Secret
-	err := r.Live.Get(ctx, client.ObjectKey{Namespace: s.server.Namespace, Name: string(ref.Name)}, &secret)
-	data, found := secret.Data["value"]
-	switch {
-	case apierrors.IsNotFound(err):
-		return reconcile.Waiting(v1alpha1.ReasonUserDataNotFound, "userDataRef: Secret %s does not exist", ref.Name)
-	case err != nil:
-		return reconcile.Failed(fmt.Errorf("reading Secret %s: %w", ref.Name, err))
-	case !found:
-		return reconcile.Blocked(v1alpha1.ReasonUserDataNotFound, `userDataRef: Secret %s has no key "value"`, ref.Name)
-	case len(data) > openstack.MaxUserData:
+	data, outcome := credentials.ReadUserData(ctx, r.Live, s.server.Namespace, ref)
+	if len(data) > openstack.MaxUserData {
 		return reconcile.Blocked(v1alpha1.ReasonUserDataTooLarge,
 			"userDataRef: Secret %s holds %d bytes, and Nova takes %d: shorten it, or compress it with gzip, which cloud-init reads",
 			ref.Name, len(data), openstack.MaxUserData)
 	}
 	s.boot.UserData = data
-	return reconcile.Done()
+	return outcome
 }
 
 func (r *reconciler) resolveReferences(ctx context.Context, s *scope) reconcile.Outcome {

@@ -2,8 +2,6 @@ package openstack
 
 import (
 	"context"
-	"maps"
-	"strconv"
 	"strings"
 
 	"github.com/google/uuid"
@@ -24,9 +22,7 @@ func identify(server *v1alpha1.OpenStackServer) bool {
 		record = v1alpha1.OpenStackServerRecord{ID: uuid.NewString()}
 		record.Mark = openstack.OwnerOf(record.ID, server.Namespace, server.Name)
 	}
-	before := maps.Clone(server.Annotations)
-	writeRecord(server, record)
-	return !maps.Equal(before, server.Annotations)
+	return writeRecord(server, record)
 }
 
 func belongsTo(record v1alpha1.OpenStackServerRecord, server *v1alpha1.OpenStackServer) bool {
@@ -35,48 +31,30 @@ func belongsTo(record v1alpha1.OpenStackServerRecord, server *v1alpha1.OpenStack
 
 func readRecord(server *v1alpha1.OpenStackServer) v1alpha1.OpenStackServerRecord {
 	annotations := server.Annotations
-	ids := func(key string) []string {
-		if annotations[key] == "" {
-			return nil
-		}
-		return strings.Split(annotations[key], ",")
-	}
 	// An attempt that cannot be read counts as none, and the instance is then found by its mark.
-	attempt, _ := strconv.ParseUint(annotations[v1alpha1.AttemptAnnotation], 10, 31)
 	return v1alpha1.OpenStackServerRecord{
 		ID:         annotations[v1alpha1.IDAnnotation],
 		Mark:       annotations[v1alpha1.MarkAnnotation],
 		ProjectID:  annotations[v1alpha1.ProjectAnnotation],
 		Region:     annotations[v1alpha1.RegionAnnotation],
-		Attempt:    int32(attempt),
+		Attempt:    reconcile.ParseCount(annotations[v1alpha1.AttemptAnnotation]),
 		InstanceID: annotations[v1alpha1.InstanceAnnotation],
-		PortIDs:    ids(v1alpha1.PortsAnnotation),
-		VolumeIDs:  ids(v1alpha1.VolumesAnnotation),
+		PortIDs:    reconcile.ParseList(annotations[v1alpha1.PortsAnnotation]),
+		VolumeIDs:  reconcile.ParseList(annotations[v1alpha1.VolumesAnnotation]),
 	}
 }
 
-func writeRecord(server *v1alpha1.OpenStackServer, record v1alpha1.OpenStackServerRecord) {
-	if server.Annotations == nil {
-		server.Annotations = map[string]string{}
-	}
-	attempt := ""
-	if record.Attempt > 0 {
-		attempt = strconv.Itoa(int(record.Attempt))
-	}
-	for key, value := range map[string]string{
+func writeRecord(server *v1alpha1.OpenStackServer, record v1alpha1.OpenStackServerRecord) bool {
+	return reconcile.Annotate(server, map[string]string{
 		v1alpha1.IDAnnotation:       record.ID,
 		v1alpha1.MarkAnnotation:     record.Mark,
 		v1alpha1.ProjectAnnotation:  record.ProjectID,
 		v1alpha1.RegionAnnotation:   record.Region,
-		v1alpha1.AttemptAnnotation:  attempt,
+		v1alpha1.AttemptAnnotation:  reconcile.FormatCount(record.Attempt),
 		v1alpha1.InstanceAnnotation: record.InstanceID,
 		v1alpha1.PortsAnnotation:    strings.Join(record.PortIDs, ","),
 		v1alpha1.VolumesAnnotation:  strings.Join(record.VolumeIDs, ","),
-	} {
-		if server.Annotations[key] = value; value == "" {
-			delete(server.Annotations, key)
-		}
-	}
+	})
 }
 
 // amend saves a change to the record, together with the place that the session leads to.

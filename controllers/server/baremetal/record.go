@@ -1,0 +1,50 @@
+package baremetal
+
+import (
+	"strings"
+
+	"github.com/google/uuid"
+
+	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/pkg/openstack"
+	"github.com/ironstack/ironstack/pkg/reconcile"
+)
+
+type record = v1alpha1.BareMetalServerRecord
+
+// identify gives a server its identity, and reports whether that changed its annotations.
+func identify(server *v1alpha1.BareMetalServer) bool {
+	// Either `kubectl replace` has dropped the annotations, or they came along in a copy, which owns nothing.
+	for _, known := range []record{readRecord(server), server.Status.Record} {
+		if known.ID != "" && known.Mark == openstack.OwnerOf(known.ID, server.Namespace, server.Name) {
+			return writeRecord(server, known)
+		}
+	}
+	id := uuid.NewString()
+	return writeRecord(server, record{ID: id, Mark: openstack.OwnerOf(id, server.Namespace, server.Name)})
+}
+
+func readRecord(server *v1alpha1.BareMetalServer) record {
+	noted := server.Annotations
+	return record{
+		ID:          noted[v1alpha1.IDAnnotation],
+		Mark:        noted[v1alpha1.MarkAnnotation],
+		Host:        noted[v1alpha1.HostAnnotation],
+		Deployed:    noted[v1alpha1.DeployedAnnotation] != "",
+		FailedHosts: reconcile.ParseList(noted[v1alpha1.FailedHostsAnnotation]),
+	}
+}
+
+func writeRecord(server *v1alpha1.BareMetalServer, known record) bool {
+	deployed := ""
+	if known.Deployed {
+		deployed = "true"
+	}
+	return reconcile.Annotate(server, map[string]string{
+		v1alpha1.IDAnnotation:          known.ID,
+		v1alpha1.MarkAnnotation:        known.Mark,
+		v1alpha1.HostAnnotation:        known.Host,
+		v1alpha1.DeployedAnnotation:    deployed,
+		v1alpha1.FailedHostsAnnotation: strings.Join(known.FailedHosts, ","),
+	})
+}

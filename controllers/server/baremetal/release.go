@@ -1,0 +1,79 @@
+package baremetal
+
+import (
+	"context"
+
+	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/controllers/host"
+	"github.com/ironstack/ironstack/pkg/reconcile"
+)
+
+func releaseState(server *v1alpha1.BareMetalServer, held *v1alpha1.BareMetalHost) v1alpha1.HostState {
+	if cleans(server, held) {
+		return v1alpha1.HostCleaning
+	}
+	return v1alpha1.HostReleasing
+}
+
+// release asks the host's controller to end the system, and waits until it has dropped the claim.
+func (r *reconciler) release(ctx context.Context, s *scope) reconcile.Outcome {
+	switch {
+	case s.host == nil:
+		return reconcile.Done()
+	case !s.held.MayHoldSystem():
+		return r.amendHost(ctx, s, s.host, (*host.Record).Unclaim)
+	case s.server.Annotations[v1alpha1.AbandonAnnotation] == "true" || s.leavesRunning() && !s.held.IsBeingReleased():
+		return r.leave(ctx, s)
+	case host.IsPaused(s.host):
+		return reconcile.Blocked(v1alpha1.ReasonDeleting, "host %s is paused", s.host.Name)
+	}
+	if !s.held.IsBeingReleased() {
+		next := releaseState(s.server, s.host)
+		if outcome := r.amendHost(ctx, s, s.host, func(held *host.Record) { held.Enter(next) }); !outcome.IsDone() {
+			return outcome
+		}
+	}
+	// The system is going, so its addresses can follow it.
+	if outcome := s.amend(ctx, func(known *record) { known.Deployed = false }); !outcome.IsDone() {
+		return outcome
+	}
+	switch ready := reconcile.Ready(s.host); {
+	case ready == nil || isTrue(ready) || ready.Reason == v1alpha1.ReasonInUse:
+		return reconcile.Waiting(v1alpha1.ReasonDeleting, "host %s is being released", s.host.Name)
+	case ready.Reason == v1alpha1.ReasonReleasing || ready.Reason == v1alpha1.ReasonQueued || ready.Reason == v1alpha1.ReasonRegistering:
+		return reconcile.Waiting(v1alpha1.ReasonDeleting, "host %s: %s", s.host.Name, ready.Message)
+	default:
+		return reconcile.Blocked(ready.Reason, "host %s: %s", s.host.Name, ready.Message)
+	}
+}
+
+// leavesRunning reports whether the deletion is to leave the machine alone. A host that its admin has let go of is not ours to wipe.
+func (s *scope) leavesRunning() bool {
+	spec := s.server.Spec
+	return spec.DeletionPolicy == v1alpha1.DeletionPolicyRetain || spec.DeletionPolicy == "" && spec.Adopt != nil ||
+		s.host.Spec.Detached || s.host.Spec.ExternallyProvisioned
+}
+
+// leave drops the claim of a host that may go on running, and so using its addresses.
+func (r *reconciler) leave(ctx context.Context, s *scope) reconcile.Outcome {
+	name, underWay := s.host.Name, s.held.IsBeingReleased()
+	if outcome := s.amend(ctx, func(known *record) { known.Deployed = true }); !outcome.IsDone() {
+		return outcome
+	}
+	outcome := r.amendHost(ctx, s, s.host, func(held *host.Record) {
+		if !underWay {
+			held.Enter(v1alpha1.HostOccupied)
+		}
+		held.Unclaim()
+	})
+	switch {
+	case !outcome.IsDone():
+	case underWay:
+		s.Warn("Abandoned", "Host %s may still run; its release goes on when it can", name)
+	case s.server.Annotations[v1alpha1.AbandonAnnotation] == "true":
+		s.Warn("Abandoned", "Host %s is left as it is, Occupied", name)
+	default:
+		s.Announce("Retained", "Host %s is left as it is, Occupied", name)
+	}
+	return outcome
+}
