@@ -1,4 +1,4 @@
-"""Mends two faults that some of Debian's builds of Ironic 29 have. Each is tried on the real code, mended
+"""Mends three faults that some of Debian's builds of Ironic 29 and its libraries have. Each is tried on the real code, mended
 if it shows, and tried again. A result that is neither sound nor the known fault fails the build."""
 import pathlib
 import subprocess
@@ -63,7 +63,21 @@ def probe_shutdown():
     return 'faulty'
 
 
+def probe_dell_extension():
+    """The package lacks its modules for RAID, and so cannot load the one that boots an iDRAC from virtual media."""
+    try:
+        from sushy_oem_idrac.resources.manager import manager
+    except ModuleNotFoundError as error:
+        return 'faulty' if error.name == 'sushy_oem_idrac.resources.system' else error
+    return 'sound' if hasattr(manager.DellManagerExtension, 'set_virtual_boot_device') else 'incomplete'
+
+
 MENDS = {
+    'probe_dell_extension': ('../sushy_oem_idrac/__init__.py', """\
+from sushy_oem_idrac.resources.system.constants import *  # noqa
+from sushy_oem_idrac.resources.system.storage.constants import * # noqa
+from sushy_oem_idrac.resources.taskservice.constants import *  # noqa
+""", ''),
     'probe_parent_node': ('api/controllers/v1/node.py', """\
         if parent_node := api_utils.authorize_node_link_patch(
                 rpc_node, patch, 'parent_node'):

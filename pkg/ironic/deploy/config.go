@@ -52,6 +52,9 @@ func (i *Ironic) defaults(component string) (f ini) {
 	if i.Spec.Database != nil && component == ComponentAPI {
 		// A conductor that stops goes on answering for a little under the default of 15 s. The API must have noticed by then.
 		f.set("DEFAULT", "hash_ring_reset_interval", "5")
+	} else {
+		// A conductor hard-links a live ISO from its cache into this folder, so both are on one volume.
+		f.set("DEFAULT", "tempdir", dataDir)
 	}
 	f.set("DEFAULT",
 		"use_stderr", "true",

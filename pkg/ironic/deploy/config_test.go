@@ -27,3 +27,10 @@ func TestEveryBMCSchemeIsServed(t *testing.T) {
 		}
 	}
 }
+
+func TestConductorCanLinkFromItsCacheIntoItsTemporaryFolder(t *testing.T) {
+	for spec, component := range map[string]string{"": ComponentAPI, withDatabase: ComponentConductor} {
+		NewWithT(t).Expect(ironicOf(t, spec).defaults(component)).To(ContainElements(
+			setting{"DEFAULT", "tempdir", dataDir}, setting{"deploy", "iso_master_path", dataDir + "/cache/iso"}))
+	}
+}
