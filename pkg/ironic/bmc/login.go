@@ -18,23 +18,23 @@ type Login struct {
 
 // ReadLogin reads the keys username and password of a Secret. Its errors quote neither.
 //
-// What an editor or a shell adds to a file is dropped: a byte order mark, and line ends. A password keeps its spaces.
+// What an editor or a shell adds to a file is dropped: a byte order mark, and line ends and spaces at either end.
 func ReadLogin(data map[string][]byte) (Login, error) {
-	username, usernameErr := readLine(data, "username", " \t\r\n")
-	password, passwordErr := readLine(data, "password", "\r\n")
+	username, usernameErr := readLine(data, "username")
+	password, passwordErr := readLine(data, "password")
 	if err := cmp.Or(usernameErr, passwordErr); err != nil {
 		return Login{}, err
 	}
 	return Login{Username: username, Password: password}, nil
 }
 
-func readLine(data map[string][]byte, key, padding string) (string, error) {
+func readLine(data map[string][]byte, key string) (string, error) {
 	raw, found := data[key]
 	if !found {
 		return "", fmt.Errorf("the key %s is missing", key)
 	}
 	text, _, err := transform.Bytes(textunicode.BOMOverride(transform.Nop), raw)
-	line := strings.Trim(string(text), padding)
+	line := strings.TrimSpace(string(text))
 	switch {
 	case err != nil || strings.ContainsRune(line, utf8.RuneError):
 		return "", fmt.Errorf("the key %s is not UTF-8 text", key)

@@ -8,11 +8,12 @@ import (
 )
 
 func TestLoginAsPeopleSaveItReadsLikeACleanOne(t *testing.T) {
-	g, clean := NewWithT(t), Login{Username: "admin", Password: " pässword "}
+	g, clean := NewWithT(t), Login{Username: "admin", Password: "päss word"}
 	for name, save := range map[string]func(string) string{
 		"clean":      func(text string) string { return text },
 		"echo":       func(text string) string { return text + "\n" },
 		"Notepad":    func(text string) string { return "\uFEFF" + text + "\r\n\r\n" },
+		"cmd.exe":    func(text string) string { return text + " \r\n" },
 		"blank line": func(text string) string { return "\n" + text },
 		"PowerShell": func(text string) string {
 			saved, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text + "\r\n")
@@ -20,7 +21,7 @@ func TestLoginAsPeopleSaveItReadsLikeACleanOne(t *testing.T) {
 			return saved
 		},
 	} {
-		g.Expect(ReadLogin(map[string][]byte{"username": []byte(save("admin ")), "password": []byte(save(clean.Password))})).To(Equal(clean), name)
+		g.Expect(ReadLogin(map[string][]byte{"username": []byte(save(clean.Username)), "password": []byte(save(clean.Password))})).To(Equal(clean), name)
 	}
 }
 
