@@ -1,0 +1,121 @@
+apiVersion: cluster.x-k8s.io/v1beta2
+kind: Cluster
+metadata:
+  name: "${CLUSTER_NAME}"
+spec:
+  clusterNetwork:
+    pods:
+      cidrBlocks: ["${POD_CIDR:=192.168.0.0/16}"]
+  infrastructureRef:
+    apiGroup: ironstack.cluster.x-k8s.io
+    kind: IronstackCluster
+    name: "${CLUSTER_NAME}"
+  controlPlaneRef:
+    apiGroup: controlplane.cluster.x-k8s.io
+    kind: KubeadmControlPlane
+    name: ${CLUSTER_NAME}-control-plane
+---
+apiVersion: ironstack.cluster.x-k8s.io/v1alpha1
+kind: IronstackCluster
+metadata:
+  name: "${CLUSTER_NAME}"
+spec:
+  controlPlaneEndpoint:
+    host: "${CONTROL_PLANE_ENDPOINT_HOST}"
+    port: ${CONTROL_PLANE_ENDPOINT_PORT:=6443}
+---
+apiVersion: controlplane.cluster.x-k8s.io/v1beta2
+kind: KubeadmControlPlane
+metadata:
+  name: ${CLUSTER_NAME}-control-plane
+spec:
+  replicas: ${CONTROL_PLANE_MACHINE_COUNT}
+  version: "${KUBERNETES_VERSION}"
+  machineTemplate:
+    spec:
+      infrastructureRef:
+        apiGroup: ironstack.cluster.x-k8s.io
+        kind: IronstackMachineTemplate
+        name: ${CLUSTER_NAME}-control-plane
+  kubeadmConfigSpec:
+    # cloud-init fills in the name and the ID from the config drive, so a Node finds its Machine with no cloud provider.
+    initConfiguration:
+      nodeRegistration:
+        name: "{{ local_hostname }}"
+        kubeletExtraArgs:
+        - {name: provider-id, value: "{{ ds.meta_data.provider_id }}"}
+    joinConfiguration:
+      nodeRegistration:
+        name: "{{ local_hostname }}"
+        kubeletExtraArgs:
+        - {name: provider-id, value: "{{ ds.meta_data.provider_id }}"}
+---
+apiVersion: ironstack.cluster.x-k8s.io/v1alpha1
+kind: IronstackMachineTemplate
+metadata:
+  name: ${CLUSTER_NAME}-control-plane
+spec:
+  template:
+    spec:
+      bareMetal:
+        hostNamespace: "${BAREMETAL_HOST_NAMESPACE:=${NAMESPACE}}"
+        image:
+          url: "${IMAGE_URL}"
+          checksum: "${IMAGE_CHECKSUM}"
+          format: "${IMAGE_FORMAT:=qcow2}"
+---
+apiVersion: cluster.x-k8s.io/v1beta2
+kind: MachineDeployment
+metadata:
+  name: ${CLUSTER_NAME}-md-0
+spec:
+  clusterName: "${CLUSTER_NAME}"
+  replicas: ${WORKER_MACHINE_COUNT}
+  # A worker goes before its successor comes, so a rollout needs no spare host.
+  rollout:
+    strategy:
+      type: RollingUpdate
+      rollingUpdate: {maxSurge: 0, maxUnavailable: 1}
+  selector:
+    matchLabels: {}
+  template:
+    spec:
+      clusterName: "${CLUSTER_NAME}"
+      version: "${KUBERNETES_VERSION}"
+      bootstrap:
+        configRef:
+          apiGroup: bootstrap.cluster.x-k8s.io
+          kind: KubeadmConfigTemplate
+          name: ${CLUSTER_NAME}-md-0
+      infrastructureRef:
+        apiGroup: ironstack.cluster.x-k8s.io
+        kind: IronstackMachineTemplate
+        name: ${CLUSTER_NAME}-md-0
+---
+apiVersion: ironstack.cluster.x-k8s.io/v1alpha1
+kind: IronstackMachineTemplate
+metadata:
+  name: ${CLUSTER_NAME}-md-0
+spec:
+  template:
+    spec:
+      bareMetal:
+        hostNamespace: "${BAREMETAL_HOST_NAMESPACE:=${NAMESPACE}}"
+        image:
+          url: "${IMAGE_URL}"
+          checksum: "${IMAGE_CHECKSUM}"
+          format: "${IMAGE_FORMAT:=qcow2}"
+        reuseHost: true
+---
+apiVersion: bootstrap.cluster.x-k8s.io/v1beta2
+kind: KubeadmConfigTemplate
+metadata:
+  name: ${CLUSTER_NAME}-md-0
+spec:
+  template:
+    spec:
+      joinConfiguration:
+        nodeRegistration:
+          name: "{{ local_hostname }}"
+          kubeletExtraArgs:
+          - {name: provider-id, value: "{{ ds.meta_data.provider_id }}"}

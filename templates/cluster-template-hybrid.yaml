@@ -1,0 +1,155 @@
+apiVersion: v1
+kind: Secret
+metadata:
+  name: ${CLUSTER_NAME}-cloud-config
+  labels:
+    clusterctl.cluster.x-k8s.io/move: "true"
+data:
+  clouds.yaml: "${OPENSTACK_CLOUD_YAML_B64}"
+  cacert: "${OPENSTACK_CLOUD_CACERT_B64:=Cg==}"
+---
+apiVersion: cluster.x-k8s.io/v1beta2
+kind: Cluster
+metadata:
+  name: "${CLUSTER_NAME}"
+spec:
+  clusterNetwork:
+    pods:
+      cidrBlocks: ["${POD_CIDR:=192.168.0.0/16}"]
+  infrastructureRef:
+    apiGroup: ironstack.cluster.x-k8s.io
+    kind: IronstackCluster
+    name: "${CLUSTER_NAME}"
+  controlPlaneRef:
+    apiGroup: controlplane.cluster.x-k8s.io
+    kind: KubeadmControlPlane
+    name: ${CLUSTER_NAME}-control-plane
+---
+apiVersion: ironstack.cluster.x-k8s.io/v1alpha1
+kind: IronstackCluster
+metadata:
+  name: "${CLUSTER_NAME}"
+spec:
+  controlPlaneEndpoint:
+    host: "${CONTROL_PLANE_ENDPOINT_HOST}"
+    port: ${CONTROL_PLANE_ENDPOINT_PORT:=6443}
+  openStack:
+    identityRef:
+      name: ${CLUSTER_NAME}-cloud-config
+      # A block scalar keeps a name as text, whatever signs it has.
+      cloudName: |-
+        ${OPENSTACK_CLOUD}
+    network:
+      filter:
+        name: |-
+          ${OPENSTACK_NETWORK_NAME}
+---
+apiVersion: controlplane.cluster.x-k8s.io/v1beta2
+kind: KubeadmControlPlane
+metadata:
+  name: ${CLUSTER_NAME}-control-plane
+spec:
+  replicas: ${CONTROL_PLANE_MACHINE_COUNT}
+  version: "${KUBERNETES_VERSION}"
+  machineTemplate:
+    spec:
+      infrastructureRef:
+        apiGroup: ironstack.cluster.x-k8s.io
+        kind: IronstackMachineTemplate
+        name: ${CLUSTER_NAME}-control-plane
+  kubeadmConfigSpec:
+    # cloud-init fills in the name and the ID, so a Node finds its Machine with no cloud provider.
+    initConfiguration:
+      nodeRegistration:
+        name: "{{ local_hostname }}"
+        kubeletExtraArgs:
+        - {name: provider-id, value: "openstack:///{{ instance_id }}"}
+    joinConfiguration:
+      nodeRegistration:
+        name: "{{ local_hostname }}"
+        kubeletExtraArgs:
+        - {name: provider-id, value: "openstack:///{{ instance_id }}"}
+---
+apiVersion: ironstack.cluster.x-k8s.io/v1alpha1
+kind: IronstackMachineTemplate
+metadata:
+  name: ${CLUSTER_NAME}-control-plane
+spec:
+  template:
+    spec:
+      openStack:
+        flavor: |-
+          ${OPENSTACK_CONTROL_PLANE_MACHINE_FLAVOR}
+        image:
+          filter:
+            name: |-
+              ${OPENSTACK_IMAGE_NAME}
+        # clusterctl takes an empty default for none, so this one is a space, which YAML drops.
+        sshKeyName: |-
+          ${OPENSTACK_SSH_KEY_NAME:= }
+        securityGroups:
+        - filter:
+            name: |-
+              ${OPENSTACK_SECURITY_GROUP_NAME:=default}
+---
+apiVersion: cluster.x-k8s.io/v1beta2
+kind: MachineDeployment
+metadata:
+  name: ${CLUSTER_NAME}-md-0
+spec:
+  clusterName: "${CLUSTER_NAME}"
+  replicas: ${WORKER_MACHINE_COUNT}
+  # A worker goes before its successor comes, so a rollout needs no spare host.
+  rollout:
+    strategy:
+      type: RollingUpdate
+      rollingUpdate: {maxSurge: 0, maxUnavailable: 1}
+  selector:
+    matchLabels: {}
+  template:
+    metadata:
+      labels:
+        # Cluster API copies this to the Nodes, so that what needs Nova can be kept off them.
+        node.cluster.x-k8s.io/bare-metal: "true"
+    spec:
+      clusterName: "${CLUSTER_NAME}"
+      version: "${KUBERNETES_VERSION}"
+      bootstrap:
+        configRef:
+          apiGroup: bootstrap.cluster.x-k8s.io
+          kind: KubeadmConfigTemplate
+          name: ${CLUSTER_NAME}-md-0
+      infrastructureRef:
+        apiGroup: ironstack.cluster.x-k8s.io
+        kind: IronstackMachineTemplate
+        name: ${CLUSTER_NAME}-md-0
+---
+apiVersion: ironstack.cluster.x-k8s.io/v1alpha1
+kind: IronstackMachineTemplate
+metadata:
+  name: ${CLUSTER_NAME}-md-0
+spec:
+  template:
+    spec:
+      bareMetal:
+        hostNamespace: "${BAREMETAL_HOST_NAMESPACE:=${NAMESPACE}}"
+        image:
+          url: "${IMAGE_URL}"
+          checksum: "${IMAGE_CHECKSUM}"
+          format: "${IMAGE_FORMAT:=qcow2}"
+        reuseHost: true
+---
+apiVersion: bootstrap.cluster.x-k8s.io/v1beta2
+kind: KubeadmConfigTemplate
+metadata:
+  name: ${CLUSTER_NAME}-md-0
+spec:
+  template:
+    spec:
+      joinConfiguration:
+        nodeRegistration:
+          name: "{{ local_hostname }}"
+          # Never add cloud-provider=external here: OpenStack's controller cannot initialize a host, which would stay tainted.
+          # It may delete a Node that has no provider ID, but not one with this ID.
+          kubeletExtraArgs:
+          - {name: provider-id, value: "{{ ds.meta_data.provider_id }}"}
