@@ -171,6 +171,7 @@ type DiskImage struct {
 	URL string `json:"url"`
 
 	// checksum is the image's SHA-256 or SHA-512, or the URL of a file that lists it.
+	// The host fetches that file without checking its certificate, so a URL guards against corruption, not against tampering.
 	// +optional
 	// +kubebuilder:validation:MaxLength=2048
 	// +kubebuilder:validation:XValidation:rule="self.matches('^([0-9a-fA-F]{64}|[0-9a-fA-F]{128}|https?://[^/@[:space:]]+/[^[:space:]]+)$')",message="must be a SHA-256 or SHA-512 in hexadecimal, or an http or https URL"

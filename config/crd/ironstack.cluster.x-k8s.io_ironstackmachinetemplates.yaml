@@ -166,8 +166,9 @@ spec:
                             description: image is what the host runs.
                             properties:
                               checksum:
-                                description: checksum is the image's SHA-256 or SHA-512,
-                                  or the URL of a file that lists it.
+                                description: |-
+                                  checksum is the image's SHA-256 or SHA-512, or the URL of a file that lists it.
+                                  The host fetches that file without checking its certificate, so a URL guards against corruption, not against tampering.
                                 maxLength: 2048
                                 type: string
                                 x-kubernetes-validations:
