@@ -1,6 +1,7 @@
 package openstack
 
 import (
+	"strconv"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -29,5 +30,26 @@ func TestRepliesAreSortedByWhatCanBeDone(t *testing.T) {
 	} {
 		NewWithT(t).Expect(explainReply("Nova", "acting", c.status, []byte(c.body))).To(And(
 			HaveField("Kind", c.kind), HaveField("Uncertain", c.uncertain), HaveField("Message", HaveSuffix(": "+c.message))), c.body)
+	}
+}
+
+func TestIronicsFaultsAreReadAndNeverQuoteAConfigDrive(t *testing.T) {
+	fault := func(text string) string {
+		return `{"error_message": ` + strconv.Quote(`{"faultstring": "`+text+`"}`) + `}`
+	}
+	for _, c := range []struct {
+		status  int
+		body    string
+		kind    ErrorKind
+		message string
+	}{
+		{404, fault("Node x could not be found."), NotFound, "Node x could not be found."},
+		{404, fault("The resource could not be found."), Unavailable, "The resource could not be found."},
+		{404, `<html>nginx</html>`, Unavailable, "Not Found"},
+		{409, fault("Node x is locked by host h."), Conflict, "Node x is locked by host h."},
+		{400, fault("Schema error for configdrive: 'secret' is not valid"), Refused, "the config drive is not valid"},
+	} {
+		NewWithT(t).Expect(explainReply("Ironic", "acting", c.status, []byte(c.body))).To(And(
+			HaveField("Kind", c.kind), HaveField("Message", HaveSuffix(": "+c.message))), c.body)
 	}
 }
