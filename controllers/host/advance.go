@@ -14,6 +14,10 @@ import (
 
 // advance takes steps until one has asked Ironic for something, or there is none.
 func (r *reconciler) advance(ctx context.Context, s *scope) reconcile.Outcome {
+	if s.serverMissing && s.record.IsBeingReleased() {
+		// A server waits for its release, so this record may be from a backup that left the server out.
+		return reconcile.Done()
+	}
 	for {
 		next := decide(facts{spec: &s.host.Spec, record: s.record, node: *s.node, beforeLoss: s.link.StateBeforeLoss()})
 		outcome, noted := s.note(ctx, next)

@@ -59,11 +59,11 @@ func (r *reconciler) readConsent(ctx context.Context, s *scope) reconcile.Outcom
 	}
 	outcome := s.amend(ctx, func(record *Record) {
 		delete(s.host.Annotations, v1alpha1.ConsentAnnotation)
-		if next == v1alpha1.HostReleasing {
-			record.Unclaim()
-		}
 		if next != "" {
 			record.Enter(next)
+		}
+		if next == v1alpha1.HostReleasing {
+			record.Unclaim()
 		}
 	})
 	switch {
@@ -80,8 +80,8 @@ func (r *reconciler) readConsent(ctx context.Context, s *scope) reconcile.Outcom
 // consentedState is what a consent would lead to now, or nothing.
 func (s *scope) consentedState() v1alpha1.HostState {
 	switch record := s.record; {
-	case s.host.Spec.ExternallyProvisioned || record.IsBeingReleased():
-	case s.serverMissing, record.Claim == "" && (record.State == unseen || record.MayHoldSystem()):
+	case s.host.Spec.ExternallyProvisioned:
+	case s.serverMissing, record.Claim == "" && !record.IsBeingReleased() && (record.State == unseen || record.MayHoldSystem()):
 		return v1alpha1.HostReleasing
 	case record.State == v1alpha1.HostDeploying && s.node != nil && s.node.State == ironic.Manageable:
 		// With no attempt on record, the deploy starts anew.

@@ -90,6 +90,12 @@ func (f facts) isEmpty() bool {
 	return f.is(ironic.Manageable, ironic.Available, ironic.InspectFailed, ironic.CleanFailed, ironic.AdoptFailed)
 }
 
+// isStranger reports whether a new node shows a machine that runs, with nothing to say that it runs our agent.
+// The record may then be older than the system on it, as in a restored backup.
+func (f facts) isStranger() bool {
+	return f.is(ironic.Manageable) && !f.isOff() && !f.isKeptOn() && f.node.InspectedAt == "" && f.node.LastError == "" && f.beforeLoss == ""
+}
+
 func (f facts) firstSight() step {
 	if f.isEmpty() && f.isOff() {
 		return noteFree
@@ -123,7 +129,7 @@ func hasBootNIC(spec *v1alpha1.BareMetalHostSpec, hardware *v1alpha1.Hardware) b
 
 func (f facts) inspecting() step {
 	switch wanted := needsInspection(f.spec); {
-	case !f.isEmpty():
+	case !f.isEmpty(), f.isStranger():
 		return noteOccupied
 	case wanted && f.is(ironic.Manageable) && f.record.Attempt > 0 && f.node.InspectedAt != "":
 		return saveHardware
@@ -174,6 +180,8 @@ func (f facts) deployed() step {
 func (f facts) releasing() step {
 	cleans := f.record.State == v1alpha1.HostCleaning
 	switch {
+	case cleans && f.record.Claim == "" && f.isStranger():
+		return noteOccupied
 	case f.record.SetAside != "":
 		return f.releasingAside()
 	case f.is(ironic.Available) && (!cleans || f.node.Cleans) && f.isOff():

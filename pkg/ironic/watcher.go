@@ -96,7 +96,10 @@ func (w *Watchers) Forget(name string) {
 	w.Stop(name)
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	delete(w.byName, name)
+	// Its followers would not hear of another Ironic of this name.
+	if len(w.fleet(name).followers) == 0 {
+		delete(w.byName, name)
+	}
 }
 
 func (w *Watchers) fleet(name string) *fleet {
