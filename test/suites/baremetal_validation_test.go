@@ -54,7 +54,7 @@ func (s *scenario) createSpec(kind, spec string) client.Object {
 
 func TestAPIServerAndControllerKnowTheSameBMCSchemes(t *testing.T) {
 	s := startValidation(t)
-	for _, name := range strings.Fields(`ipmi redfish redfish-virtualmedia redfish-uefihttp idrac-redfish idrac-virtualmedia
+	for name := range strings.FieldsSeq(`ipmi redfish redfish-virtualmedia redfish-uefihttp idrac-redfish idrac-virtualmedia
 		ilo5-redfish ilo5-virtualmedia idrac ilo5 https`) {
 		for _, protocol := range []string{"", "+http", "+https", "+ftp"} {
 			address := name + protocol + "://bmc.example"
