@@ -2,6 +2,7 @@ package sim
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/ironstack/ironstack/test/sim/metal"
 )
@@ -40,7 +41,7 @@ func agentInventory(name string, hardware metal.Hardware) document {
 func redfishInventory(name string, hardware metal.Hardware) document {
 	var interfaces, disks []document
 	for _, nic := range hardware.NICs {
-		interfaces = append(interfaces, document{"mac_address": nic.MAC})
+		interfaces = append(interfaces, document{"mac_address": strings.ToUpper(nic.MAC)})
 	}
 	for bay, disk := range hardware.Disks {
 		disks = append(disks, document{"name": fmt.Sprint("Drive ", bay), "size": disk.Bytes()})

@@ -3,6 +3,7 @@ package sim
 import (
 	"cmp"
 	"encoding/json"
+	"maps"
 	"slices"
 	"strings"
 
@@ -57,9 +58,7 @@ func (d *configDrive) build(n *Node) (drive metal.ConfigDrive) {
 		return string(encoded)
 	}
 	metaData := document{"uuid": n.UUID, "name": n.Name}
-	for key, value := range d.MetaData {
-		metaData[key] = value
-	}
+	maps.Copy(metaData, d.MetaData)
 	drive.MetaData = encode(metaData)
 	if len(d.NetworkData) > 0 {
 		drive.NetworkData = encode(d.NetworkData)

@@ -20,7 +20,7 @@ func BenchmarkHostsAtRest(b *testing.B) {
 	d := addRack(startBenchmark(b), size)
 	for b.Loop() {
 		begun := time.Now()
-		d.register(d.mountMany(size, "inspection: Redfish")...)
+		d.register(d.mountMany(size, "inspection: None")...)
 		d.Eventually(func() int {
 			return len(slices.DeleteFunc(d.allHosts(), func(host v1alpha1.BareMetalHost) bool {
 				return strings.HasPrefix(readiness(&host), v1alpha1.ReasonReady+":")

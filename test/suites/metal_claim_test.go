@@ -152,7 +152,7 @@ func TestRestoredServerDoesNotTakeBackAHostThatAnotherHolds(t *testing.T) {
 
 func TestClaimOutlivesItsServerUntilAnAdminConsents(t *testing.T) {
 	d := startMetal(t)
-	machine := d.mount("web")
+	machine := d.mount("web").pinRoot()
 	server := d.inService(machine)
 	d.killManager()
 	d.lose(server)
@@ -166,7 +166,7 @@ func TestClaimOutlivesItsServerUntilAnAdminConsents(t *testing.T) {
 	d.awaitReady(namesake)
 	d.refresh(machine.host)
 	d.Expect(machine.host.Annotations).NotTo(HaveKey(v1alpha1.ConsentAnnotation))
-	d.Expect(machine.news().Of(metal.ImageWritten)).To(HaveLen(1))
+	d.Expect(machine.news().Of(metal.ImageWritten, metal.Erased).Kinds()).To(HaveExactElements(metal.ImageWritten))
 }
 
 func TestWorkInFlightIsBounded(t *testing.T) {

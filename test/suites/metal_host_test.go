@@ -36,7 +36,7 @@ func TestEveryBMCSchemeAndBootModeReachesIronic(t *testing.T) {
 		{"ilo5-redfish://HOST" + system, "", "redfish", "ipxe", "https://HOST", uefi},
 		{"ilo5-virtualmedia+http://HOST" + system, "", "redfish", "redfish-virtual-media", "http://HOST", uefi},
 	}
-	machines := d.mountMany(len(cases))
+	machines := d.mountMany(len(cases), "inspection: None")
 	for i, c := range cases {
 		spec := &machines[i].host.Spec
 		spec.BMC.Address, spec.BootMode = strings.Replace(c.address, "HOST", d.bmcHost(machines[i].Name()), 1), c.mode
@@ -79,7 +79,7 @@ func TestEveryRootDeviceHintPicksItsDisk(t *testing.T) {
 		"rotational": func(metal.Disk) string { return "rotational: true" },
 		"both":       func(metal.Disk) string { return "rotational: true, minSizeGigabytes: 100" },
 	} {
-		machine := d.mount(name)
+		machine := d.mount(name, "inspection: None")
 		machine.host.Spec.RootDeviceHints = new(decode[v1alpha1.RootDeviceHints](d.scenario, "%s", hint(machine.Hardware().Disks[1])))
 		machines = append(machines, machine)
 	}
@@ -110,7 +110,7 @@ func TestHostIsInspectedAsAskedAndNeverCleaned(t *testing.T) {
 		d.Expect(machine.host.Status.Hardware).To(And(Equal(machine.host.Spec.Hardware),
 			HaveField("CPU.Count", int32(16)), HaveField("CPU.Arch", BeEquivalentTo("x86_64")), HaveField("RAMMebibytes", int64(64<<10)),
 			HaveField("NICs", HaveLen(2)), HaveField("Storage", HaveLen(2)), HaveField("SystemVendor.SerialNumber", BeEquivalentTo("SN-"+machine.Name()))))
-		d.Expect(machine.host.Status.Disks).To(Equal("1x515GB,1x4TB"))
+		d.Expect(machine.host.Status.Disks).To(Equal("1x515GB,1x4.29TB"))
 	}
 	d.Expect(inBand.host.Status.Hardware.Storage[1]).To(And(
 		HaveField("SerialNumber", BeEquivalentTo(inBand.Hardware().Disks[1].Serial)), HaveField("Rotational", HaveValue(BeTrue()))))
@@ -140,7 +140,7 @@ func TestBMCFaultIsNamedAndRetried(t *testing.T) {
 	redfish.host.Spec.BMC.CredentialsName, ipmi.host.Spec.BMC.CredentialsName = "later", "later"
 	silent.SetReachable(false)
 	d.register(redfish, ipmi, silent)
-	d.awaitMessage(redfish.host, v1alpha1.ReasonSecretNotFound, "later")
+	d.awaitMessage(redfish.host, v1alpha1.ReasonCredentialsNotFound, "later")
 
 	d.setLogin("later", metal.Login{Username: "root", Password: "canary-wrong"})
 	d.awaitMessage(redfish.host, v1alpha1.ReasonBMCAuthenticationFailed, "401")
@@ -234,8 +234,8 @@ func TestSecondHostWithTheSameBMCOrMACIsRefused(t *testing.T) {
 	d.eraseStatus(first.host)
 	d.register(sameBMC, sameMAC)
 	d.restartManager()
-	d.awaitMessage(sameBMC.host, v1alpha1.ReasonDuplicateHost, d.namespace+"/m")
-	d.awaitMessage(sameMAC.host, v1alpha1.ReasonDuplicateHost, d.namespace+"/m")
+	d.awaitMessage(sameBMC.host, v1alpha1.ReasonDuplicateHost, "host m ")
+	d.awaitMessage(sameMAC.host, v1alpha1.ReasonDuplicateHost, "host m ")
 	d.awaitReady(first.host, server)
 	d.Expect(d.backend.Nodes()).To(HaveLen(1))
 

@@ -77,18 +77,23 @@ func TestLosingStatusManagerAndDatabaseAtOnceTouchesNoMachine(t *testing.T) {
 	d.Expect(e.machines[2].disk(1).Data).To(Equal("ceph"))
 }
 
-func TestRestoredBackupTouchesNoMachine(t *testing.T) {
-	d := startMetal(t)
-	e := d.estate()
-	d.killManager()
-	var backup []client.Object
-	for _, object := range e.objects() {
+func (d *dataCentre) backUp(objects ...client.Object) (backup []client.Object) {
+	d.t.Helper()
+	for _, object := range objects {
 		d.refresh(object)
 		saved, _ := object.DeepCopyObject().(client.Object)
 		saved.SetResourceVersion("")
 		saved.SetFinalizers(nil)
 		backup = append(backup, saved)
 	}
+	return backup
+}
+
+func TestRestoredBackupTouchesNoMachine(t *testing.T) {
+	d := startMetal(t)
+	e := d.estate()
+	d.killManager()
+	backup := d.backUp(e.objects()...)
 	d.lose(e.objects()...)
 	d.restartManager()
 	// The servers come first, and find no host.
@@ -96,6 +101,36 @@ func TestRestoredBackupTouchesNoMachine(t *testing.T) {
 	d.await(e.servers[0], func(g Gomega) { g.Expect(readiness(e.servers[0])).NotTo(BeEmpty()) })
 	d.create(backup[2:]...)
 	d.expectRecovered(e)
+}
+
+func TestBackupFromBeforeADeployTouchesNoMachine(t *testing.T) {
+	d := startMetal(t)
+	free, inspecting, cleaning := d.mount("free"), d.mount("inspecting"), d.mount("cleaning")
+	machines, releases := []*racked{free, inspecting, cleaning}, []func(){inspecting.Hold(metal.Inspection), cleaning.Hold(metal.Cleaning)}
+	d.register(machines...)
+	leaving := d.deployOn(machines[2:])[0]
+	d.startDeleting(leaving)
+	d.awaitFree(free)
+	d.awaitNode(inspecting, "inspect wait")
+	d.awaitNode(cleaning, "clean wait")
+	backup := d.backUp(free.host, inspecting.host, cleaning.host)
+	for _, release := range releases {
+		release()
+	}
+	d.awaitGone(leaving)
+	e := estate{machines, d.deployOn(machines)}
+
+	d.killManager()
+	d.lose(e.objects()...)
+	d.backend.LoseDatabase()
+	d.create(backup...)
+	eager := d.ask("eager")
+	d.restartManager()
+	d.awaitReason(free.host, v1alpha1.ReasonHostOccupied)
+	d.awaitReason(inspecting.host, v1alpha1.ReasonHostOccupied)
+	d.awaitReason(cleaning.host, v1alpha1.ReasonServerMissing)
+	d.awaitReason(eager, v1alpha1.ReasonNoHostAvailable)
+	d.expectUntouched(machines...)
 }
 
 // reapply plays a new management cluster that gets only the manifests, as their author wrote them.
@@ -171,27 +206,34 @@ func TestNoEditTouchesADeployedMachine(t *testing.T) {
 func TestDatabaseIsLostInTheMiddleOfEachJob(t *testing.T) {
 	d := startMetal(t)
 	inspecting, deploying, cleaning := d.mount("inspecting"), d.mount("deploying"), d.mount("cleaning")
-	releases := []func(){inspecting.Hold(metal.Inspection), deploying.Hold(metal.Deploy), cleaning.Hold(metal.Cleaning)}
+	finishInspection, finishDeploy, finishCleaning := inspecting.Hold(metal.Inspection), deploying.Hold(metal.Deploy), cleaning.Hold(metal.Cleaning)
 	d.register(inspecting, deploying)
 	server, leaving := d.ask("web", "hostName: deploying"), d.inService(cleaning)
 	d.startDeleting(leaving)
 	d.awaitNode(inspecting, "inspect wait")
 	d.awaitNode(deploying, "wait call-back")
 	d.awaitNode(cleaning, "clean wait")
-	forget(deploying)
+	// The manager sees these jobs unfinished, so it can start them again.
+	d.expectUntouched()
 	d.backend.LoseDatabase()
-	for _, release := range releases {
-		release()
-	}
-
+	finishInspection()
+	finishCleaning()
 	d.awaitFree(inspecting, cleaning)
 	d.Expect(inspecting.host.Status.Hardware).NotTo(BeNil())
 	d.Expect(cleaning.news().Of(metal.Erased)).To(HaveLen(1))
 	d.awaitGone(leaving)
-	// Nobody can tell whether that deploy had finished, so it is not repeated on a guess.
+	d.awaitNode(deploying, "wait call-back")
+
+	// This time the deploy ends unseen. The system may have been in use since, so it is not written again on a guess.
+	d.killManager()
+	finishDeploy()
+	d.awaitNode(deploying, "active")
+	forget(deploying)
+	d.backend.LoseDatabase()
+	d.restartManager()
 	d.awaitMessage(server, v1alpha1.ReasonDeployInterrupted, v1alpha1.ConsentAnnotation)
 	d.Expect(deploying.news()).To(BeEmpty())
 	d.annotate(deploying.host, v1alpha1.ConsentAnnotation, "true")
 	d.awaitReady(server)
-	d.Expect(deploying.disk(0).Image).To(Equal(ubuntu.URL))
+	d.Expect(deploying.news().Of(metal.ImageWritten)).To(HaveLen(1))
 }

@@ -47,6 +47,8 @@ func startMetal(t *testing.T) *dataCentre {
 func addRack(s *scenario, pageSize int) *dataCentre {
 	s.t.Helper()
 	d := &dataCentre{scenario: s, rack: &sim.Rack{}}
+	// A host takes seconds to get anywhere, and quicker looks from so many scenarios would only slow the API server.
+	s.SetDefaultEventuallyPollingInterval(time.Second)
 	var err error
 	d.backend, err = sim.StartIronic(sim.IronicOptions{
 		Rack: d.rack, Password: "canary-ironic", Step: 100 * time.Millisecond, PowerSync: 300 * time.Millisecond, MaxLimit: pageSize,

@@ -127,13 +127,13 @@ func TestServerKeepsItsPowerAndIsRetainedAndAdopted(t *testing.T) {
 	d.awaitReason(machine.host, v1alpha1.ReasonHostOccupied)
 	stranger := d.ask("stranger", "hostName: web")
 	d.awaitReason(stranger, v1alpha1.ReasonNoHostAvailable)
-	heir := d.ask("heir", "hostName: web", "image: null", "adopt: {}", "deletionPolicy: Delete")
+	heir := d.ask("heir", "hostName: web", "image: null", "adopt: {}", "deletionPolicy: Delete", "automatedCleaningMode: Metadata")
 	d.awaitReady(heir)
 	d.Expect(machine.news()).To(BeEmpty())
 
 	d.remove(heir)
 	d.awaitReady(stranger)
-	d.Expect(machine.disk(0).ConfigDrive.Meta("name")).To(Equal("stranger"))
+	d.Expect(machine.news().Of(metal.Erased, metal.ImageWritten).Kinds()).To(HaveExactElements(metal.Erased, metal.ImageWritten))
 }
 
 func TestRunningHostIsLeftAloneUntilAdoptedOrGivenUp(t *testing.T) {
