@@ -60,6 +60,7 @@ const (
 const (
 	ReasonNoHostAvailable   = "NoHostAvailable"
 	ReasonInvalidUserData   = "InvalidUserData"
+	ReasonImageNotFound     = "ImageNotFound"
 	ReasonDeploying         = "Deploying"
 	ReasonDeployFailed      = "DeployFailed"
 	ReasonDeployInterrupted = "DeployInterrupted"

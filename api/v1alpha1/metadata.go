@@ -23,7 +23,7 @@ const (
 	ConductorGroupLabel = Group + "/conductor-group"
 )
 
-// FailureDomainLabel, on a BareMetalHost, is its failure domain.
+// FailureDomainLabel is the failure domain of a BareMetalHost.
 const FailureDomainLabel = Group + "/failure-domain"
 
 // Annotations that users set.

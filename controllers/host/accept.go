@@ -68,8 +68,11 @@ func (r *reconciler) accept(ctx context.Context, s *scope) reconcile.Outcome {
 		return outcome
 	}
 	outcome := s.amend(ctx, func(record *Record) {
-		if record.BMC != wanted.bmc && !record.MayHoldSystem() {
-			// The address may be that of another machine, which runs.
+		// A new address may be that of another machine, which runs.
+		switch moved := record.BMC != "" && record.BMC != wanted.bmc; {
+		case moved && record.IsBeingReleased():
+			record.LetGo()
+		case moved && !record.MayHoldSystem():
 			record.Enter(unseen)
 		}
 		record.BMC, record.BootMAC = wanted.bmc, wanted.mac

@@ -14,9 +14,11 @@ import (
 
 // advance takes steps until one has asked Ironic for something, or there is none.
 func (r *reconciler) advance(ctx context.Context, s *scope) reconcile.Outcome {
-	if s.serverMissing && s.record.IsBeingReleased() {
-		// A server waits for its release, so this record may be from a backup that left the server out.
-		return reconcile.Done()
+	if s.isReleaseUnasked() {
+		return reconcile.Blocked(v1alpha1.ReasonServerMissing,
+			"the record has the host being released, but BareMetalServer %s is not being deleted, as after a restore: "+
+				"to keep what it runs, set the annotation %s=%s; to give that up, set %s=true",
+			s.record.Claim, v1alpha1.StateAnnotation, v1alpha1.HostDeployed, v1alpha1.ConsentAnnotation)
 	}
 	for {
 		next := decide(facts{spec: &s.host.Spec, record: s.record, node: *s.node, beforeLoss: s.link.StateBeforeLoss()})
@@ -45,10 +47,7 @@ func (s *scope) note(ctx context.Context, next step) (outcome reconcile.Outcome,
 	case noteUnclaimed:
 		return s.amend(ctx, (*Record).Unclaim), true
 	case noteOccupied:
-		return s.amend(ctx, func(record *Record) {
-			record.Unclaim()
-			record.Enter(v1alpha1.HostOccupied)
-		}), true
+		return s.amend(ctx, (*Record).LetGo), true
 	case noteReleased:
 		return s.finishRelease(ctx), true
 	case saveHardware:
@@ -216,18 +215,20 @@ func (s *scope) finishRelease(ctx context.Context) reconcile.Outcome {
 }
 
 func (s *scope) setAside(ctx context.Context) reconcile.Outcome {
-	why := s.link.Retire(ctx, s.node, strings.ToLower(string(s.record.State)))
-	outcome := s.amend(ctx, func(record *Record) { record.SetAside, record.Attempt = why, 0 })
+	outcome := s.link.Retire(ctx, s.node, strings.ToLower(string(s.record.State)), func(why string) reconcile.Outcome {
+		return s.amend(ctx, func(record *Record) { record.SetAside, record.Attempt = why, 0 })
+	})
 	return outcome.Then(s.reportSetAside())
 }
 
-// Retire returns the reason to set a host aside. It first tries to switch off the agent that a failure leaves running.
-func (l *Link) Retire(ctx context.Context, node *ironic.Node, doing string) string {
-	if node.Power() != v1alpha1.PowerStopped {
+// Retire has the reason to set a host aside saved. Only then does it switch off the agent that a failure leaves running, as that clears Ironic's error.
+func (l *Link) Retire(ctx context.Context, node *ironic.Node, doing string, save func(why string) reconcile.Outcome) reconcile.Outcome {
+	outcome := save(fmt.Sprintf("%s failed %d times: %s", doing, MostAttempts, cmp.Or(node.Problem(), "Ironic gives no reason")))
+	if outcome.IsDone() && node.Power() != v1alpha1.PowerStopped {
 		// The BMC may be what is broken.
 		_ = l.Switch(ctx, v1alpha1.PowerStopped, false)
 	}
-	return fmt.Sprintf("%s failed %d times: %s", doing, MostAttempts, cmp.Or(node.Problem(), "Ironic lost the node each time"))
+	return outcome
 }
 
 func (s *scope) reportSetAside() reconcile.Outcome {

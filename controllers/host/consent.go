@@ -12,25 +12,27 @@ import (
 	"github.com/ironstack/ironstack/pkg/reconcile"
 )
 
-// standBack records that others may use the machine from now on, so that taking it back later wipes nothing.
+// standBack applies the edits that hold something back, even while Ironic is down. Taking one back later wipes nothing.
 func (r *reconciler) standBack(ctx context.Context, s *scope) reconcile.Outcome {
-	spec, deployed := s.host.Spec, s.record.MayHoldSystem() && !s.record.IsBeingReleased()
-	if !spec.Detached && !spec.ExternallyProvisioned || deployed && s.record.Claim != "" {
-		return reconcile.Done()
-	}
-	return s.amend(ctx, func(record *Record) {
-		if spec.ExternallyProvisioned || record.MayHoldSystem() {
-			record.Enter(v1alpha1.HostOccupied)
-		} else {
+	spec, served := s.host.Spec, s.record.Claim != "" && s.record.MayHoldSystem() && !s.record.IsBeingReleased()
+	switch {
+	case served:
+	case spec.ExternallyProvisioned, spec.Detached && s.record.MayHoldSystem():
+		return s.amend(ctx, (*Record).LetGo)
+	case spec.Detached:
+		return s.amend(ctx, func(record *Record) {
+			record.Unclaim()
 			record.Enter(unseen)
-		}
-		record.Unclaim()
-	})
+		})
+	case spec.AutomatedCleaningMode == v1alpha1.CleaningNone && s.record.State == v1alpha1.HostCleaning:
+		return s.amend(ctx, func(record *Record) { record.Enter(v1alpha1.HostReleasing) })
+	}
+	return reconcile.Done()
 }
 
 // findServer looks for the server of the claim. A missing one is only reported: it may be on its way in a restore.
 func (r *reconciler) findServer(ctx context.Context, s *scope) reconcile.Outcome {
-	if s.serverMissing = false; s.record.Claim == "" {
+	if s.serverMissing, s.serverLeaving = false, false; s.record.Claim == "" {
 		return reconcile.Done()
 	}
 	for _, reader := range []client.Reader{r.Client, r.Live} {
@@ -40,11 +42,17 @@ func (r *reconciler) findServer(ctx context.Context, s *scope) reconcile.Outcome
 			return reconcile.Failed(fmt.Errorf("reading server %s: %w", s.record.Claim, err))
 		}
 		if err == nil && (server.Annotations[v1alpha1.MarkAnnotation] == s.record.ClaimMark || server.Status.Record.Mark == s.record.ClaimMark) {
+			s.serverLeaving = !server.DeletionTimestamp.IsZero()
 			return reconcile.Done()
 		}
 	}
 	s.serverMissing = true
 	return reconcile.Done()
+}
+
+// isReleaseUnasked reports a release that no deletion waits for. Its record is then from a backup, and the host may have been deployed since.
+func (s *scope) isReleaseUnasked() bool {
+	return s.record.IsBeingReleased() && s.record.Claim != "" && !s.serverLeaving
 }
 
 // readConsent uses the consent up, whether or not anything asked for it: it must not lie in wait for a later system.
@@ -81,7 +89,7 @@ func (r *reconciler) readConsent(ctx context.Context, s *scope) reconcile.Outcom
 func (s *scope) consentedState() v1alpha1.HostState {
 	switch record := s.record; {
 	case s.host.Spec.ExternallyProvisioned:
-	case s.serverMissing, record.Claim == "" && !record.IsBeingReleased() && (record.State == unseen || record.MayHoldSystem()):
+	case s.serverMissing, s.isReleaseUnasked(), record.Claim == "" && !record.IsBeingReleased() && (record.State == unseen || record.MayHoldSystem()):
 		return v1alpha1.HostReleasing
 	case record.State == v1alpha1.HostDeploying && s.node != nil && s.node.State == ironic.Manageable:
 		// With no attempt on record, the deploy starts anew.

@@ -93,7 +93,7 @@ func (f facts) isEmpty() bool {
 // isStranger reports whether a new node shows a machine that runs, with nothing to say that it runs our agent.
 // The record may then be older than the system on it, as in a restored backup.
 func (f facts) isStranger() bool {
-	return f.is(ironic.Manageable) && !f.isOff() && !f.isKeptOn() && f.node.InspectedAt == "" && f.node.LastError == "" && f.beforeLoss == ""
+	return f.is(ironic.Manageable) && !f.isOff() && f.node.InspectedAt == "" && f.node.LastError == "" && f.beforeLoss == ""
 }
 
 func (f facts) firstSight() step {
@@ -105,8 +105,7 @@ func (f facts) firstSight() step {
 
 func (f facts) free() step {
 	switch {
-	// A record can be older than the system on the machine, as in a restored backup.
-	case !f.isEmpty(), f.is(ironic.Manageable) && !f.isOff() && !f.isKeptOn():
+	case !f.isEmpty(), f.isStranger(), f.is(ironic.Manageable) && !f.isOff() && !f.isKeptOn():
 		return noteOccupied
 	case f.record.Claim == "" && f.record.SetAside == "" && !f.spec.Maintenance && needsInspection(f.spec):
 		return noteInspecting

@@ -16,6 +16,7 @@ const on, off = "power on", "power off"
 var (
 	uninspected = v1alpha1.BareMetalHostSpec{BootMACAddress: "00:00:5E:00:53:01"}
 	inspected   = v1alpha1.BareMetalHostSpec{BootMACAddress: "00:00:5E:00:53:01", Hardware: &v1alpha1.Hardware{NICs: []v1alpha1.NIC{{MAC: "00:00:5e:00:53:01"}}}}
+	keptOn      = v1alpha1.BareMetalHostSpec{Inspection: v1alpha1.InspectionNone, Online: new(true)}
 	newNIC      = v1alpha1.BareMetalHostSpec{BootMACAddress: "00:00:5e:00:53:02", Hardware: inspected.Hardware}
 )
 
@@ -35,6 +36,8 @@ func TestNextStep(t *testing.T) {
 		"new, of unknown power":        {facts{&uninspected, Record{}, node(ironic.Manageable, ""), ""}, noteOccupied},
 		"new and off, but active":      {facts{&uninspected, Record{}, node(ironic.Active, off), ""}, noteOccupied},
 		"free in an old backup":        {facts{&inspected, free, node(ironic.Manageable, on), ""}, noteOccupied},
+		"kept on in an old backup":     {facts{&keptOn, free, node(ironic.Manageable, on), ""}, noteOccupied},
+		"kept on, database just lost":  {facts{&keptOn, free, node(ironic.Manageable, on), ironic.Available}, provide},
 		"free, but deployed by others": {facts{&inspected, free, node(ironic.Active, on), ""}, noteOccupied},
 		"free after a lost database":   {facts{&inspected, free, node(ironic.Manageable, off), ""}, provide},
 		"free with a new NIC":          {facts{&newNIC, free, node(ironic.Available, off), ""}, noteInspecting},
@@ -136,10 +139,16 @@ func TestCopyOwnsNothingAndStaysCareful(t *testing.T) {
 
 	replaced := &v1alpha1.BareMetalHost{ObjectMeta: metav1.ObjectMeta{Namespace: "a", Name: "r1"}, Spec: uninspected}
 	replaced.Status.Record, replaced.Status.Hardware = v1alpha1.BareMetalHostRecord(record), inspected.Hardware
+	g.Expect(ReadRecord(replaced)).To(Equal(record), "its server must see the claim at once")
 	g.Expect(identify(replaced)).To(BeTrue())
+	replaced.Status = v1alpha1.BareMetalHostStatus{}
 	g.Expect(ReadRecord(replaced)).To(Equal(record))
 	g.Expect(replaced.Spec).To(Equal(inspected))
 
+	original.Annotations[v1alpha1.StateAnnotation] = string(v1alpha1.HostOccupied)
+	g.Expect(ReadRecord(original)).To(Equal(record), "a manifest that is applied again")
+
+	delete(original.Annotations, v1alpha1.ClaimAnnotation)
 	original.Annotations[v1alpha1.StateAnnotation] = "free"
 	g.Expect(ReadRecord(original).State).To(Equal(v1alpha1.HostOccupied), "a state that is misspelt")
 }

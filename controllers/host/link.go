@@ -56,6 +56,7 @@ type pacing struct {
 	powerTries  int
 
 	nextAttempt time.Time
+	image       reconcile.Backoff
 }
 
 // Link is one pass's way to a host's node.
@@ -214,6 +215,14 @@ func (l *Link) PauseAfterFailure(attempt int32) time.Duration {
 		l.pacing.nextAttempt = time.Now().Add(time.Duration(attempt) * attemptPause)
 	}
 	return max(0, time.Until(l.pacing.nextAttempt))
+}
+
+// PauseForImage is PauseAfterFailure for an image that Ironic cannot find. That boots nothing, so it is tried ever more slowly and without end.
+func (l *Link) PauseForImage() time.Duration {
+	if l.pacing.nextAttempt.IsZero() {
+		l.pacing.nextAttempt = time.Now().Add(l.pacing.image.Fail(credentials.FirstLongPause, credentials.LongestPause))
+	}
+	return l.PauseAfterFailure(0)
 }
 
 // EnsurePower brings the host to a power state, if one is wanted. With softly, the first try asks the system to shut down.

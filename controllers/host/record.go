@@ -29,10 +29,12 @@ var recordedStates = []v1alpha1.HostState{
 	v1alpha1.HostDeploying, v1alpha1.HostDeployed, v1alpha1.HostReleasing, v1alpha1.HostCleaning,
 }
 
-// ReadRecord returns a host's record. Annotations that came along in a copy are none.
+// ReadRecord returns a host's record. Annotations that came along in a copy are none, and status stands in for those that `kubectl replace` drops.
 func ReadRecord(host *v1alpha1.BareMetalHost) Record {
-	if record := parseRecord(host.Annotations); record.belongsTo(host) {
-		return record
+	for _, record := range []Record{parseRecord(host.Annotations), Record(host.Status.Record)} {
+		if record.belongsTo(host) {
+			return record
+		}
 	}
 	return Record{}
 }
@@ -53,6 +55,10 @@ func parseRecord(noted map[string]string) Record {
 	}
 	if !slices.Contains(recordedStates, record.State) {
 		record.State = v1alpha1.HostOccupied
+	}
+	// A manifest that says Occupied may be applied again after the adoption.
+	if record.State == v1alpha1.HostOccupied && record.Claim != "" {
+		record.State = v1alpha1.HostDeployed
 	}
 	return record
 }
@@ -97,12 +103,18 @@ func (r Record) IsBeingReleased() bool {
 // Enter starts a state.
 func (r *Record) Enter(state v1alpha1.HostState) { r.State, r.Attempt = state, 0 }
 
-// Unclaim drops the claim. Disks that may hold the server's data, and that nothing will erase, stay with its namespace.
+// Unclaim drops the claim. Disks that may hold the server's data stay with its namespace until they are erased.
 func (r *Record) Unclaim() {
-	if r.Claim != "" && r.MayHoldSystem() && r.State != v1alpha1.HostCleaning {
+	if r.Claim != "" && r.MayHoldSystem() {
 		r.DataKeptFor = r.Server().Namespace
 	}
 	r.Claim, r.ClaimMark = "", ""
+}
+
+// LetGo leaves the machine to whatever it runs.
+func (r *Record) LetGo() {
+	r.Unclaim()
+	r.Enter(v1alpha1.HostOccupied)
 }
 
 // identify gives a host its identity, and reports whether that changed the object.
@@ -111,8 +123,7 @@ func identify(host *v1alpha1.BareMetalHost) bool {
 	if found.belongsTo(host) {
 		return found.WriteTo(host)
 	}
-	// `kubectl replace` drops what the controllers wrote.
-	if kept := Record(host.Status.Record); kept.belongsTo(host) {
+	if kept := ReadRecord(host); kept.ID != "" {
 		if host.Spec.Hardware == nil {
 			host.Spec.Hardware = host.Status.Hardware.DeepCopy()
 		}

@@ -21,8 +21,10 @@ type scope struct {
 	host   *v1alpha1.BareMetalHost
 	record Record
 
-	serverMissing bool
-	link          *Link
+	// These tell of the server that has the claim.
+	serverMissing, serverLeaving bool
+
+	link *Link
 	// node is nil until it has been observed, and while Ironic has none.
 	node *ironic.Node
 	// powerHolds says that the pass ended before anything new was known of the power.

@@ -109,6 +109,11 @@ func (n Node) IsSwitching() bool { return n.TargetPowerState != "" }
 // IsLeaving reports whether a Remove got only half way.
 func (n Node) IsLeaving() bool { return n.Maintenance && n.MaintenanceReason == leaving }
 
+// LacksImage reports whether a deploy failed before it booted anything, because the image's URL did not answer.
+func (n Node) LacksImage() bool {
+	return n.State == DeployFailed && strings.Contains(n.LastError, "Failed to prepare to deploy") && strings.Contains(n.LastError, "Validation of image href")
+}
+
 // Problem is Ironic's latest complaint, fit for a condition.
 func (n Node) Problem() string {
 	if n.Maintenance && n.MaintenanceReason != "" {

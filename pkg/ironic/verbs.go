@@ -11,6 +11,7 @@ import (
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/pkg/ironic/bmc"
 	"github.com/ironstack/ironstack/pkg/ironic/configdrive"
+	"github.com/ironstack/ironstack/pkg/openstack"
 )
 
 // The deploy interfaces.
@@ -43,7 +44,8 @@ type transition struct {
 
 // move asks for a transition, after any edits. With a host, the node is first made ready to boot the agent.
 func (h *Handle) move(ctx context.Context, doing string, to transition, boots *v1alpha1.BareMetalHostSpec, edits ...edit) error {
-	return h.change(ctx, doing, func(ctx context.Context, client *gophercloud.ServiceClient) error {
+	asked := false
+	err := h.change(ctx, doing, func(ctx context.Context, client *gophercloud.ServiceClient) error {
 		if boots != nil {
 			if err := h.ensurePort(ctx, client, bootMAC(boots)); err != nil {
 				return err
@@ -55,8 +57,14 @@ func (h *Handle) move(ctx context.Context, doing string, to transition, boots *v
 				return err
 			}
 		}
+		asked = true
 		return send(ctx, client, http.MethodPut, to, "nodes", h.interest.NodeID, "states", "provision")
 	})
+	if openstack.IsUncertain(err) && !asked {
+		// Whatever became of the edits, the transition has not begun.
+		return &openstack.Error{Kind: openstack.KindOf(err), Message: err.Error()}
+	}
+	return err
 }
 
 func bootEdits(host *v1alpha1.BareMetalHostSpec) []edit {

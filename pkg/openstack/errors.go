@@ -130,6 +130,9 @@ func explainReply(name, doing string, status int, body []byte) error {
 	}
 	failure := &Error{Kind: Refused, Message: fmt.Sprintf("%s: %s answered %d: %s", doing, name, status, cmp.Or(text, http.StatusText(status)))}
 	switch {
+	case status == http.StatusServiceUnavailable && name == services[bareMetal].name && text != "":
+		// Ironic's own word that it has no worker to spare.
+		failure.Kind = Unavailable
 	case status >= 500 || status < 400:
 		failure.Kind, failure.Uncertain = Unavailable, true
 	case status == http.StatusTooManyRequests || status == http.StatusRequestTimeout:

@@ -47,9 +47,10 @@ func TestIronicsFaultsAreReadAndNeverQuoteAConfigDrive(t *testing.T) {
 		{404, fault("The resource could not be found."), Unavailable, "The resource could not be found."},
 		{404, `<html>nginx</html>`, Unavailable, "Not Found"},
 		{409, fault("Node x is locked by host h."), Conflict, "Node x is locked by host h."},
+		{503, fault("Requested action cannot be performed due to lack of free conductor workers."), Unavailable, "Requested action cannot be performed due to lack of free conductor workers."},
 		{400, fault("Schema error for configdrive: 'secret' is not valid"), Refused, "the config drive is not valid"},
 	} {
 		NewWithT(t).Expect(explainReply("Ironic", "acting", c.status, []byte(c.body))).To(And(
-			HaveField("Kind", c.kind), HaveField("Message", HaveSuffix(": "+c.message))), c.body)
+			HaveField("Kind", c.kind), HaveField("Uncertain", false), HaveField("Message", HaveSuffix(": "+c.message))), c.body)
 	}
 }

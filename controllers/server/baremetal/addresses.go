@@ -149,7 +149,7 @@ func (r *reconciler) returnAddresses(ctx context.Context, s *scope) reconcile.Ou
 				claim.OwnerReferences = nil
 			})
 		}
-		if err == nil && s.record.Deployed {
+		if err == nil && (s.record.Deployed || s.leftOccupied) {
 			s.Announce("Retained", "IPAddressClaim %s stays, because the host may still use its address", claim.Name)
 		} else if err == nil {
 			err = r.Client.Delete(ctx, claim)

@@ -47,6 +47,7 @@ func (r *reconciler) readHost(ctx context.Context, s *scope, name string) reconc
 		return reconcile.Failed(fmt.Errorf("reading host %s: %w", name, err))
 	}
 	s.hold(live)
+	s.leftOccupied = host.ReadRecord(live).State == v1alpha1.HostOccupied
 	return reconcile.Done()
 }
 
@@ -117,12 +118,14 @@ func (r *reconciler) listCandidates(ctx context.Context, s *scope) (candidates [
 
 // checkFailures stops a server that has failed on several hosts, until an admin returns one of them.
 func (s *scope) checkFailures(candidates []*v1alpha1.BareMetalHost) reconcile.Outcome {
-	failed, why := s.record.FailedHosts, ""
+	failed, why := slices.Clone(s.record.FailedHosts), ""
 	for _, candidate := range candidates {
-		if aside := host.ReadRecord(candidate).SetAside; slices.Contains(failed, candidate.Name) && aside == "" {
-			return reconcile.Done()
-		} else if len(failed) > 0 && candidate.Name == failed[len(failed)-1] {
-			why = aside
+		if at := slices.Index(failed, candidate.Name); at < 0 {
+			continue
+		} else if aside := host.ReadRecord(candidate).SetAside; aside == "" {
+			failed = slices.Delete(failed, at, at+1)
+		} else {
+			why = max(why, aside)
 		}
 	}
 	if len(failed) < mostFailedHosts {
@@ -186,6 +189,8 @@ func (r *reconciler) adopt(ctx context.Context, s *scope, wanted demand, candida
 		why = "free, and runs nothing"
 	case unavailable != occupied:
 		why = unavailable
+	case candidate.Namespace != s.server.Namespace && found.DataKeptFor == "":
+		why = "another namespace's, and lacks the annotation " + v1alpha1.DataKeptForAnnotation + "=" + obstacle(s.server.Namespace)
 	}
 	if why == notReady {
 		return reconcile.Waiting(v1alpha1.ReasonNoHostAvailable, "host %s is %s", candidate.Name, why)

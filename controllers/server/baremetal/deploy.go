@@ -55,6 +55,12 @@ func (r *reconciler) deploy(ctx context.Context, s *scope) reconcile.Outcome {
 
 func (r *reconciler) checkAttempts(ctx context.Context, s *scope) reconcile.Outcome {
 	name, attempt := s.host.Name, s.held.Attempt
+	if s.node.LacksImage() {
+		if left := s.link.PauseForImage(); left > 0 {
+			return reconcile.Blocked(v1alpha1.ReasonImageNotFound, "%s", s.node.Problem()).RetryAfter(left)
+		}
+		return reconcile.Done()
+	}
 	if attempt < host.MostAttempts {
 		if s.node.State != ironic.DeployFailed {
 			return reconcile.Done()
@@ -73,8 +79,8 @@ func (r *reconciler) checkAttempts(ctx context.Context, s *scope) reconcile.Outc
 	}); !outcome.IsDone() {
 		return outcome
 	}
-	why := s.link.Retire(ctx, s.node, "deploying")
-	return r.moveOn(ctx, s, why).Then(reconcile.Blocked(v1alpha1.ReasonSetAside, "host %s is set aside: %s", name, why))
+	outcome := s.link.Retire(ctx, s.node, "deploying", func(why string) reconcile.Outcome { return r.moveOn(ctx, s, why) })
+	return outcome.Then(reconcile.Blocked(v1alpha1.ReasonSetAside, "host %s is set aside: %s", name, s.node.Problem()))
 }
 
 // checkFit gives up a host that an edit has withheld, or made unfit, since the claim.
@@ -115,10 +121,13 @@ func (r *reconciler) startDeploy(ctx context.Context, s *scope) reconcile.Outcom
 	if !outcome.IsDone() {
 		return outcome
 	}
-	before := s.held
+	before, attempt := s.held, s.held.Attempt+1
+	if s.node.LacksImage() {
+		attempt = max(1, before.Attempt)
+	}
 	return s.link.Attempt(
 		func() reconcile.Outcome {
-			return r.amendHost(ctx, s, s.host, func(held *host.Record) { held.State, held.Attempt = v1alpha1.HostDeploying, held.Attempt+1 })
+			return r.amendHost(ctx, s, s.host, func(held *host.Record) { held.State, held.Attempt = v1alpha1.HostDeploying, attempt })
 		},
 		func() reconcile.Outcome { return r.takeBack(ctx, s, before) },
 		func() error { return s.link.Deploy(ctx, &s.host.Spec, *s.server.Spec.Image, drive) })

@@ -70,6 +70,8 @@ func whyUnavailable(candidate *v1alpha1.BareMetalHost) obstacle {
 		return inUse
 	case withheld != "":
 		return withheld
+	case record.IsBeingReleased() && isStuck(candidate):
+		return notReady
 	case record.IsBeingReleased():
 		return beingReleased
 	case record.MayHoldSystem():
@@ -78,6 +80,15 @@ func whyUnavailable(candidate *v1alpha1.BareMetalHost) obstacle {
 		return notReady
 	}
 	return ""
+}
+
+// isStuck reports whether a host's release waits for more than Ironic's work.
+func isStuck(released *v1alpha1.BareMetalHost) bool {
+	ready := reconcile.Ready(released)
+	return ready != nil && !slices.Contains([]string{
+		v1alpha1.ReasonReady, v1alpha1.ReasonInUse, v1alpha1.ReasonConnecting, v1alpha1.ReasonRegistering, v1alpha1.ReasonQueued,
+		v1alpha1.ReasonReleasing, v1alpha1.ReasonPowerChangePending, v1alpha1.ReasonRetrying,
+	}, ready.Reason)
 }
 
 // demand is what one server asks of a host.
@@ -177,7 +188,7 @@ func (d demand) choose(candidates []*v1alpha1.BareMetalHost, isPicked func(*v1al
 			why = inUse
 		case why == "" && (best == nil || d.compare(candidate, best) < 0):
 			best = candidate
-		case why == beingReleased && d.isOwn(candidate) && candidate.Status.Power != v1alpha1.PowerUnknown && d.whyUnfit(candidate) == "":
+		case why == beingReleased && d.isOwn(candidate) && d.whyUnfit(candidate) == "":
 			awaited = max(awaited, candidate.Name)
 		}
 		counts[why]++

@@ -17,7 +17,7 @@ func freeHost(name string, memoryGiB int64, edits ...hostEdit) *v1alpha1.BareMet
 	made := &v1alpha1.BareMetalHost{ObjectMeta: metav1.ObjectMeta{Namespace: "a", Name: name}}
 	made.Spec.BMC.Address = "192.0.2.1"
 	made.Spec.Hardware = &v1alpha1.Hardware{CPU: v1alpha1.CPU{Count: 8, Arch: "x86_64"}, RAMMebibytes: memoryGiB << 10, Storage: make([]v1alpha1.Disk, 1)}
-	made.Status.Conditions = []metav1.Condition{{Type: v1alpha1.ReadyCondition, Status: metav1.ConditionTrue}}
+	made.Status.Conditions = []metav1.Condition{{Type: v1alpha1.ReadyCondition, Status: metav1.ConditionTrue, Reason: v1alpha1.ReasonReady}}
 	record := host.Record{ID: "id", Mark: openstack.OwnerOf("id", "a", name), State: v1alpha1.HostFree}
 	for _, edit := range edits {
 		edit(&made.Spec, &record)

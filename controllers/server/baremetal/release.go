@@ -27,8 +27,8 @@ func (r *reconciler) release(ctx context.Context, s *scope) reconcile.Outcome {
 	case host.IsPaused(s.host):
 		return reconcile.Blocked(v1alpha1.ReasonDeleting, "host %s is paused", s.host.Name)
 	}
-	if !s.held.IsBeingReleased() {
-		next := releaseState(s.server, s.host)
+	// An edit can still call a cleaning off, but not ask for one.
+	if next := releaseState(s.server, s.host); s.held.State != next && s.held.State != v1alpha1.HostReleasing {
 		if outcome := r.amendHost(ctx, s, s.host, func(held *host.Record) { held.Enter(next) }); !outcome.IsDone() {
 			return outcome
 		}
@@ -37,14 +37,10 @@ func (r *reconciler) release(ctx context.Context, s *scope) reconcile.Outcome {
 	if outcome := s.amend(ctx, func(known *record) { known.Deployed = false }); !outcome.IsDone() {
 		return outcome
 	}
-	switch ready := reconcile.Ready(s.host); {
-	case ready == nil || isTrue(ready) || ready.Reason == v1alpha1.ReasonInUse:
-		return reconcile.Waiting(v1alpha1.ReasonDeleting, "host %s is being released", s.host.Name)
-	case ready.Reason == v1alpha1.ReasonReleasing || ready.Reason == v1alpha1.ReasonQueued || ready.Reason == v1alpha1.ReasonRegistering:
-		return reconcile.Waiting(v1alpha1.ReasonDeleting, "host %s: %s", s.host.Name, ready.Message)
-	default:
+	if ready := reconcile.Ready(s.host); isStuck(s.host) {
 		return reconcile.Blocked(ready.Reason, "host %s: %s", s.host.Name, ready.Message)
 	}
+	return reconcile.Waiting(v1alpha1.ReasonDeleting, "host %s is being released", s.host.Name)
 }
 
 // leavesRunning reports whether the deletion is to leave the machine alone. A host that its admin has let go of is not ours to wipe.
@@ -61,10 +57,9 @@ func (r *reconciler) leave(ctx context.Context, s *scope) reconcile.Outcome {
 		return outcome
 	}
 	outcome := r.amendHost(ctx, s, s.host, func(held *host.Record) {
-		if !underWay {
-			held.Enter(v1alpha1.HostOccupied)
+		if held.Unclaim(); !underWay {
+			held.LetGo()
 		}
-		held.Unclaim()
 	})
 	switch {
 	case !outcome.IsDone():

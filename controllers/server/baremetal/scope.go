@@ -25,6 +25,8 @@ type scope struct {
 	// host is the one whose claim is this server's, or nil, and held is its record.
 	host *v1alpha1.BareMetalHost
 	held host.Record
+	// leftOccupied says that the host which the server had may still run its system.
+	leftOccupied bool
 
 	leases map[int]configdrive.Lease
 	link   *host.Link
