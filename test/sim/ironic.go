@@ -110,11 +110,11 @@ func (i *Ironic) LoseDatabase() {
 	i.nodes, i.ports = nil, nil
 }
 
-// RemoveImage makes a URL answer 404. Any other is taken to hold a good image.
-func (i *Ironic) RemoveImage(url string) {
+// SetImageMissing says whether a URL answers 404. Any other is taken to hold a good image.
+func (i *Ironic) SetImageMissing(url string, missing bool) {
 	i.mu.Lock()
 	defer i.mu.Unlock()
-	i.missingImages[url] = true
+	i.missingImages[url] = missing
 }
 
 // MostInFlight returns the most inspections, deploys and cleanings that ever ran at once.

@@ -90,7 +90,14 @@ func TestHostServesTheNamespacesItAllowsAndKeptDataStaysInOne(t *testing.T) {
 	d.remove(again)
 	d.awaitReady(owner)
 	d.Expect(shared.disk(1)).To(BeZero())
-	d.Expect(private.news()).To(BeEmpty())
+
+	pet := d.mount("pet", "allowedNamespaces: {names: ["+guests+"]}").runLegacy()
+	d.register(pet)
+	adopter := visit("adopter", "hostName: pet", "adopt: {}")
+	d.awaitMessage(adopter, v1alpha1.ReasonAdoptionRefused, v1alpha1.DataKeptForAnnotation)
+	d.annotate(pet.host, v1alpha1.DataKeptForAnnotation, guests)
+	d.awaitReady(adopter)
+	d.Expect(slices.Concat(private.news(), pet.news())).To(BeEmpty())
 }
 
 func TestFiftyServersRaceForTwentyHosts(t *testing.T) {

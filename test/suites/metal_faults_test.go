@@ -5,7 +5,6 @@ package suites
 import (
 	"bytes"
 	"net/http"
-	"slices"
 	"strings"
 	"testing"
 
@@ -51,15 +50,39 @@ func TestFailingDeployIsBoundedAndTheServerMoves(t *testing.T) {
 
 func TestBadImageDoesNotUseUpTheRack(t *testing.T) {
 	d := startMetal(t)
-	machines := d.mountMany(hostsTried+1, "inspection: None")
+	machines := d.mountMany(hostsTried+2, "inspection: None")
+	for _, machine := range machines {
+		machine.FailNext(metal.Deploy, always)
+	}
 	d.offer(machines...)
-	d.backend.RemoveImage(ubuntu.URL)
 	server := d.ask("web")
-	d.await(server, func(g Gomega) { g.Expect(server.Status.Record.FailedHosts).To(HaveLen(hostsTried)) })
-	d.awaitMessage(server, v1alpha1.ReasonDeployFailed, "404")
-	d.expectUntouched(slices.DeleteFunc(machines, func(machine *racked) bool { return slices.Contains(server.Status.Record.FailedHosts, machine.Name()) })...)
+	d.awaitMessage(server, v1alpha1.ReasonDeployFailed, metal.ErrInjected.Error())
 	d.Expect(d.front.Requests(deploys)).To(HaveLen(tries * hostsTried))
+
+	// A returned host earns the server one more, even if it cannot have that one.
+	d.edit(machines[0].host, func() {
+		machines[0].host.Spec.Maintenance = true
+		delete(machines[0].host.Annotations, v1alpha1.SetAsideAnnotation)
+	})
+	d.awaitReason(machines[hostsTried].host, v1alpha1.ReasonSetAside)
+	d.awaitReason(server, v1alpha1.ReasonDeployFailed)
+	d.Expect(machines[hostsTried+1].news()).To(BeEmpty())
 	d.remove(server)
+}
+
+func TestMissingImageIsAwaitedAndSetsNoHostAside(t *testing.T) {
+	d := startMetal(t)
+	machine := d.mount("web", "inspection: None")
+	d.backend.SetImageMissing(ubuntu.URL, true)
+	d.register(machine)
+	server := d.ask("web")
+	d.awaitMessage(server, v1alpha1.ReasonImageNotFound, ubuntu.URL, "404")
+	d.Eventually(d.front.Requests).WithArguments(tap.Matcher(deploys)).Should(HaveLen(tries))
+	d.awaitNode(machine, "deploy failed")
+	d.Expect(machine.news()).To(BeEmpty())
+
+	d.backend.SetImageMissing(ubuntu.URL, false)
+	d.awaitReady(server)
 }
 
 func deploys(r tap.Request) bool {
@@ -109,14 +132,53 @@ func TestEveryLostReplyOfIronicIsSurvived(t *testing.T) {
 	d.Expect(d.backend.Nodes()).To(BeEmpty())
 }
 
-func TestServerIsDeletedWhileItDeploys(t *testing.T) {
+func TestDeployOutlastsAReplacedHostButNotItsServer(t *testing.T) {
 	d := startMetal(t)
-	machine := d.mount("web")
-	d.offer(machine)
+	machine, spare := d.mount("a"), d.mount("b")
+	d.offer(machine, spare)
 	machine.Hold(metal.Deploy)
 	server := d.ask("web")
 	d.awaitNode(machine, "wait call-back")
+	d.await(machine.host, func(g Gomega) { g.Expect(machine.host.Status.State).To(Equal(v1alpha1.HostDeploying)) })
+	// As kubectl replace does.
+	d.edit(machine.host, func() { machine.host.Annotations, machine.host.Spec.Hardware = nil, nil })
+	d.await(machine.host, func(g Gomega) { g.Expect(machine.host.Annotations).To(HaveKey(v1alpha1.ClaimAnnotation)) })
+	d.expectUntouched(spare)
+
 	d.remove(server)
 	d.awaitFree(machine)
 	d.Expect(machine.news().Of(metal.ImageWritten, metal.Erased).Kinds()).To(HaveExactElements(metal.Erased))
+}
+
+func TestCleaningThatHasNotBegunCanBeCalledOff(t *testing.T) {
+	d := startMetal(t)
+	byServer, byHost, moved, blocker := d.mount("by-server").pinRoot(), d.mount("by-host").pinRoot(), d.mount("moved"), d.mount("blocker")
+	leaving, bystander := []*racked{byServer, byHost, moved}, d.mount("bystander").runLegacy()
+	d.register(byServer, byHost, moved, blocker)
+	servers := d.deployOn(leaving)
+	d.edit(d.service, func() { d.service.Spec.ProvisioningLimit = 1 })
+	freeSlot := blocker.Hold(metal.Deploy)
+	d.ask("blocker")
+	d.awaitNode(blocker, "wait call-back")
+	for i, machine := range leaving {
+		machine.store("ceph")
+		d.startDeleting(servers[i])
+	}
+	for _, machine := range leaving {
+		d.awaitReason(machine.host, v1alpha1.ReasonQueued)
+	}
+
+	d.edit(servers[0], func() { servers[0].Spec.AutomatedCleaningMode = v1alpha1.CleaningNone })
+	d.edit(byHost.host, func() { byHost.host.Spec.AutomatedCleaningMode = v1alpha1.CleaningNone })
+	d.edit(moved.host, func() { moved.host.Spec.BMC = bystander.host.Spec.BMC })
+	d.awaitGone(servers[0], servers[1], servers[2])
+	freeSlot()
+	d.awaitFree(byServer, byHost)
+	d.awaitReason(moved.host, v1alpha1.ReasonHostOccupied)
+	d.awaitNode(blocker, "active")
+	d.Expect(bystander.news()).To(BeEmpty(), "a mistyped address leads to another machine")
+	for _, machine := range leaving {
+		d.Expect(machine.disk(1).Data).To(Equal("ceph"), machine.Name())
+		d.Expect(machine.host.Annotations).To(HaveKeyWithValue(v1alpha1.DataKeptForAnnotation, d.namespace))
+	}
 }

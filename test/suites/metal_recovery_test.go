@@ -105,15 +105,17 @@ func TestRestoredBackupTouchesNoMachine(t *testing.T) {
 
 func TestBackupFromBeforeADeployTouchesNoMachine(t *testing.T) {
 	d := startMetal(t)
-	free, inspecting, cleaning := d.mount("free"), d.mount("inspecting"), d.mount("cleaning")
+	free, inspecting, cleaning := d.mount("free", "online: true", "inspection: None"), d.mount("inspecting"), d.mount("cleaning")
 	machines, releases := []*racked{free, inspecting, cleaning}, []func(){inspecting.Hold(metal.Inspection), cleaning.Hold(metal.Cleaning)}
 	d.register(machines...)
 	leaving := d.deployOn(machines[2:])[0]
+	// A backup is not of one moment: it has this server from before its deletion, and its host from after.
+	backup := d.backUp(leaving)
 	d.startDeleting(leaving)
 	d.awaitFree(free)
 	d.awaitNode(inspecting, "inspect wait")
 	d.awaitNode(cleaning, "clean wait")
-	backup := d.backUp(free.host, inspecting.host, cleaning.host)
+	backup = append(backup, d.backUp(free.host, inspecting.host, cleaning.host)...)
 	for _, release := range releases {
 		release()
 	}

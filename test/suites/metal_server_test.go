@@ -105,8 +105,10 @@ func TestNetworkDataIsBuiltFromTheHostAndAPool(t *testing.T) {
 	d.Expect(written.Services).To(ConsistOf(HaveKeyWithValue("address", "192.0.2.53")))
 
 	release := machine.Hold(metal.Cleaning)
-	d.startDeleting(claim, server)
-	d.Eventually(func() bool { return d.node(machine).ProvisionState == "active" }).Should(BeFalse())
+	d.startDeleting(server)
+	d.awaitNode(machine, "clean wait")
+	d.refresh(claim)
+	d.Expect(claim.DeletionTimestamp).To(BeNil(), "the address is held until the host is released")
 	release()
 	d.awaitGone(server, claim)
 }
