@@ -13,7 +13,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	utilrand "k8s.io/apimachinery/pkg/util/rand"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/test/env"
@@ -89,7 +88,7 @@ func (d *demo) chapter(ctx context.Context, title string, act func(context.Conte
 
 func (d *demo) aimAt(ctx context.Context, target Target) (err error) {
 	if target.Cloud == "" {
-		d.say("This runs on a simulated OpenStack. For your own: make demo CLOUD=name FLAVOR=name IMAGE=name")
+		d.say("This runs on a simulated OpenStack and a simulated rack. For your own: make demo CLOUD=name FLAVOR=name IMAGE=name")
 		return nil
 	}
 	if target.Flavor == "" || target.Image == "" {
@@ -117,6 +116,9 @@ func (d *demo) setUp(ctx context.Context) (err error) {
 		}
 		d.stops = append(d.stops, func() error { d.tap.Close(); return nil })
 		d.secret = map[string][]byte{"clouds.yaml": []byte(simulatedClouds(d.tap.AuthURL()))}
+		if err := d.addRack(ctx); err != nil {
+			return err
+		}
 	}
 	if d.workload, err = env.StartAPIServer(d.assets, d.path("workload.log"), ""); err != nil {
 		return err
@@ -124,17 +126,8 @@ func (d *demo) setUp(ctx context.Context) (err error) {
 	kubelets, stopKubelets := context.WithCancel(ctx)
 	d.stops = append(d.stops, d.workload.Stop, func() error { stopKubelets(); return nil })
 	go d.workload.PlayKubelets(kubelets, d.guests)
-	d.say("   No guest runs Kubernetes here: a second API server plays the workload cluster, with a Node for each instance.")
+	d.say("   No guest runs Kubernetes here: a second API server plays the workload cluster, with a Node for each server.")
 	return d.create(ctx, &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: d.blueprint.Namespace, Name: "cloud"}, Data: d.secret})
-}
-
-func (d *demo) create(ctx context.Context, objects ...client.Object) error {
-	for _, object := range objects {
-		if err := d.management.Client.Create(ctx, object); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 func (d *demo) guests(ctx context.Context) (guests []env.Guest) {
@@ -145,5 +138,5 @@ func (d *demo) guests(ctx context.Context) (guests []env.Guest) {
 			guests = append(guests, env.Guest{Name: server.Name, ProviderID: server.Status.ProviderID})
 		}
 	}
-	return guests
+	return append(guests, env.GuestsOn(d.rack.Machines())...)
 }

@@ -18,6 +18,9 @@ import (
 
 const patience = 3 * time.Minute
 
+const metalServer = `{apiVersion: ironstack.cluster.x-k8s.io/v1alpha1, kind: BareMetalServer, metadata: {name: db}, spec: {failureDomain: r1,
+  requirements: {minCPUs: 48}, image: {url: "https://images.example/ubuntu.qcow2", checksum: "https://images.example/SHA256SUMS"}}}`
+
 // TestSandbox follows the steps that the sandbox prints, and then runs the demo against its cloud as against a user's.
 func TestSandbox(t *testing.T) {
 	g, dir := NewWithT(t), filepath.Join(t.TempDir(), "with space")
@@ -53,6 +56,11 @@ func TestSandbox(t *testing.T) {
 	g.Expect(kubectl("create", "secret", "generic", "cloud", "--from-file", dir+"/clouds.yaml")).Error().NotTo(HaveOccurred())
 	g.Expect(kubectl("apply", "-f", "../../config/samples/server.yaml")).Error().NotTo(HaveOccurred())
 	g.Eventually(kubectl).WithArguments("get", "ironstack").Should(MatchRegexp(`web +True +Ready +ACTIVE +10\.0\.0\.2 `))
+	g.Expect(os.WriteFile(dir+"/db.yaml", []byte(metalServer), 0o600)).To(Succeed())
+	g.Expect(kubectl("apply", "-f", dir+"/db.yaml")).Error().NotTo(HaveOccurred())
+	g.Eventually(kubectl).WithArguments("get", "ironstack").Should(And(
+		MatchRegexp(`db +True +Ready +host-3 +Running `), MatchRegexp(`host-3 +True +Ready +Deployed +default/db +Running +64 +262144 +1x`),
+		MatchRegexp(`host-5 +True +Ready +Free +Stopped +32 `)))
 	second, err := managerPID()
 	g.Expect(second, err).NotTo(Equal(first))
 

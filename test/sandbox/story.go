@@ -23,16 +23,21 @@ import (
 const chapterPatience = 20 * time.Minute
 
 func (d *demo) live(ctx context.Context) error {
-	for _, next := range []struct {
+	type chapter struct {
 		title string
 		act   func(context.Context) error
-	}{
+	}
+	chapters := []chapter{
 		{"Create a cluster", d.createCluster},
 		{"Boot its control plane", d.bootControlPlane},
 		{"Add two workers", d.addWorkers},
 		{"Roll the workers to a new template", d.rollWorkers},
 		{"Scale down to one worker", d.scaleDown},
-	} {
+	}
+	if d.ironic != nil {
+		chapters = append(chapters, chapter{"Add two workers on bare metal", d.addMetalWorkers}, chapter{"Lose Ironic's database", d.loseDatabase})
+	}
+	for _, next := range chapters {
 		if err := d.chapter(ctx, next.title, next.act); err != nil {
 			return err
 		}
@@ -148,7 +153,8 @@ func (d *demo) follow(ctx context.Context, check func(context.Context, []v1alpha
 	begun := time.Now()
 	return wait.PollUntilContextTimeout(ctx, 200*time.Millisecond, chapterPatience, true, func(ctx context.Context) (bool, error) {
 		var servers v1alpha1.OpenStackServerList
-		if err := d.management.Client.List(ctx, &servers); err != nil {
+		var onMetal v1alpha1.BareMetalServerList
+		if err := errors.Join(d.management.Client.List(ctx, &servers), d.management.Client.List(ctx, &onMetal)); err != nil {
 			return false, err
 		}
 		current := map[string]string{}
@@ -156,7 +162,10 @@ func (d *demo) follow(ctx context.Context, check func(context.Context, []v1alpha
 			current[name] = gone
 		}
 		for _, server := range servers.Items {
-			current[server.Name] = describe(&server)
+			current[server.Name] = describe(&server, server.Status.ServerStatus, "")
+		}
+		for _, server := range onMetal.Items {
+			current[server.Name] = describe(&server, server.Status.ServerStatus, server.Status.HostName)
 		}
 		for _, name := range slices.Sorted(maps.Keys(current)) {
 			if state := current[name]; state != "" && state != d.told[name] {
@@ -170,18 +179,23 @@ func (d *demo) follow(ctx context.Context, check func(context.Context, []v1alpha
 
 const gone = "gone"
 
-func describe(server *v1alpha1.OpenStackServer) string {
+// describe says how a server stands. Only one on metal has a host.
+func describe(server reconcile.Object, status v1alpha1.ServerStatus, host string) string {
 	switch ready := reconcile.Ready(server); {
 	case ready == nil:
 		return ""
 	case ready.Reason == v1alpha1.ReasonInstanceBuilding:
 		return "building"
+	case ready.Reason == v1alpha1.ReasonDeploying:
+		return "deploying"
 	case ready.Reason == v1alpha1.ReasonDeleting:
 		return "deleting"
 	case ready.Reason != v1alpha1.ReasonReady:
 		return ready.Message
-	case len(server.Status.Addresses) == 0:
+	case host != "":
+		return "ready on " + host + " in " + status.FailureDomain
+	case len(status.Addresses) == 0:
 		return "ready"
 	}
-	return "ready at " + server.Status.Addresses[0].Address + " in " + server.Status.FailureDomain
+	return "ready at " + status.Addresses[0].Address + " in " + status.FailureDomain
 }

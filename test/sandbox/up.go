@@ -30,6 +30,7 @@ func Up(ctx context.Context, dir string, out io.Writer) (err error) {
 		return err
 	}
 	if err := errors.Join(
+		w.addRack(ctx),
 		os.Symlink(filepath.Join(w.assets.Kubernetes, "kubectl"), w.path("bin", "kubectl")),
 		writeAtomically(w.path("clouds.yaml"), simulatedClouds(w.cloud.AuthURL())),
 	); err != nil {
@@ -44,6 +45,7 @@ func Up(ctx context.Context, dir string, out io.Writer) (err error) {
   export KUBECONFIG='%s' PATH='%s':"$PATH"
   kubectl create secret generic cloud --from-file='%s'
   kubectl apply -f config/samples/server.yaml
+  kubectl get baremetalhosts
   kubectl get openstackservers --watch
 `, w.path("kubeconfig"), w.path("bin"), w.path("clouds.yaml"))
 	<-ctx.Done()

@@ -1,4 +1,4 @@
-// Package sandbox is a whole Ironstack on loopback: a management cluster, Cluster API, the manager and a simulated cloud.
+// Package sandbox is a whole Ironstack on loopback: a management cluster, Cluster API, the manager, and a simulated cloud and rack.
 package sandbox
 
 import (
@@ -12,6 +12,8 @@ import (
 	"strconv"
 	"time"
 
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
 	"github.com/ironstack/ironstack/test/env"
 	"github.com/ironstack/ironstack/test/sim"
 )
@@ -22,6 +24,9 @@ type world struct {
 	assets     env.Assets
 	cloud      *sim.Cloud
 	management *env.Management
+	rack       sim.Rack
+	// ironic is set by addRack.
+	ironic *sim.Ironic
 	// stops undo what was started, last first.
 	stops []func() error
 }
@@ -35,6 +40,15 @@ func (w *world) stop() (err error) {
 		err = errors.Join(err, stop())
 	}
 	return err
+}
+
+func (w *world) create(ctx context.Context, objects ...client.Object) error {
+	for _, object := range objects {
+		if err := w.management.Client.Create(ctx, object); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // start leaves what it has started to stop, even if it fails.
