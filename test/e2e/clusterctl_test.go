@@ -31,6 +31,7 @@ func TestClusterctlInstallsTheProviderAndAClusterLivesAndGoes(t *testing.T) {
 
 	u.step("clusterctl init", u.install)
 	u.step("the control plane and one worker run", u.createCluster)
+	u.step("Cluster API's webhooks accept the templates for bare metal", u.checkMetalTemplates)
 	u.step("each instance carries its bootstrap data", u.checkBootstrapData)
 	u.step("scale up to three, through the loss of the leader", func() {
 		u.kubectl("-n", namespace, "scale", "machinedeployment", workers, "--replicas=3")
@@ -109,6 +110,14 @@ func (u *user) createCluster() {
 	u.awaitWorkers(1, "small")
 	u.Expect(u.cloud.Flavors(cluster + "-control-plane")).To(ConsistOf("medium"))
 	u.Expect(u.cloud.Instances()).To(ContainElement(And(HaveField("Name", HavePrefix(workers)), HaveField("AvailabilityZone", "az2"))))
+}
+
+func (u *user) checkMetalTemplates() {
+	u.environment = append(u.environment, "IMAGE_URL=http://"+hostIP+"/debian.qcow2", "IMAGE_CHECKSUM="+strings.Repeat("0", 64))
+	for _, flavor := range []string{"baremetal", "hybrid"} {
+		manifest := u.clusterctl("generate", "cluster", flavor, "--flavor", flavor, "--target-namespace", namespace, "--kubernetes-version", env.KubernetesVersion)
+		u.Expect(u.run(manifest, "kubectl", "create", "--dry-run=server", "-f", "-")).To(ContainSubstring("machinedeployment"))
+	}
 }
 
 func (u *user) awaitWorkers(count int32, flavor string) {

@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"net"
 	"net/http"
-	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
@@ -122,20 +121,14 @@ func (o *onePod) hang() {
 
 // serveRamdisk serves files that hold their own names, and fails its first request.
 func (o *onePod) serveRamdisk() (download func(name string) string) {
-	server := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
+	server := o.serve(hostIP, func(w http.ResponseWriter, request *http.Request) {
 		if o.downloads.Add(1) == 1 {
 			w.WriteHeader(http.StatusServiceUnavailable)
 		}
 		_, _ = fmt.Fprint(w, request.URL.Path[1:])
-	}))
-	o.Expect(server.Listener.Close()).To(Succeed())
-	var err error
-	server.Listener, err = new(net.ListenConfig).Listen(o.t.Context(), "tcp", hostIP+":0")
-	o.Expect(err).NotTo(HaveOccurred())
-	server.Start()
-	o.t.Cleanup(server.Close)
+	})
 	return func(name string) string {
-		return fmt.Sprintf(`{url: "%s/%s", checksum: "%x"}`, server.URL, name, sha256.Sum256([]byte(name)))
+		return fmt.Sprintf(`{url: "%s/%s", checksum: "%x"}`, server, name, sha256.Sum256([]byte(name)))
 	}
 }
 

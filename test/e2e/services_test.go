@@ -22,6 +22,7 @@ func TestDeployedServices(t *testing.T) {
 	u := newUser(t)
 	u.applyComponents()
 	for name, story := range map[string]func(*testing.T){
+		"BareMetal":                      testBareMetal,
 		"IronicInOnePod":                 testIronicInOnePod,
 		"IronicWithDatabaseAndKeystone":  testIronicWithDatabaseAndKeystone,
 		"KeepalivedGroups":               testKeepalivedGroups,
@@ -66,7 +67,7 @@ func (u *user) in(namespace string, labels ...string) tenant {
 	u.apply(fmt.Sprintf("---\n{apiVersion: v1, kind: Namespace, metadata: {name: %s, labels: {%s}}}", namespace, strings.Join(labels, ",")))
 	u.t.Cleanup(func() {
 		if u.t.Failed() {
-			u.t.Log(u.kubectl("-n", namespace, "get", "ironics,keepalivedgroups,pods,services", "-o", "wide"))
+			u.t.Log(u.kubectl("-n", namespace, "get", "ironstack,pods,services", "-o", "wide"))
 		} else {
 			u.kubectl("delete", "namespace", namespace, "--timeout=5m")
 		}

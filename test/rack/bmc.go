@@ -35,8 +35,8 @@ const (
 type Boot struct {
 	Device Device
 	UEFI   bool
-	// Media is the URL of the virtual CD, if one is inserted.
-	Media string
+	// CD and Stick are the URLs of the virtual media that are inserted.
+	CD, Stick string
 }
 
 // BMC is one machine's controller. All its listeners share one state, and close when the test ends.

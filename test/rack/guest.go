@@ -2,6 +2,7 @@ package rack
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -56,6 +57,18 @@ func NewGuest(t testing.TB, spec GuestSpec) *Guest {
 func (g *Guest) Console() (string, error) {
 	text, err := os.ReadFile(g.spec.Console)
 	return string(text), err
+}
+
+// Partitioned reports whether the disk has a GUID partition table.
+func (g *Guest) Partitioned() (bool, error) {
+	const signature, secondSector = "EFI PART", 512
+	disk, err := os.Open(g.disk)
+	if err != nil {
+		return false, err
+	}
+	found := make([]byte, len(signature))
+	_, err = disk.ReadAt(found, secondSector)
+	return string(found) == signature, errors.Join(err, disk.Close())
 }
 
 // Start powers the guest on, or resets it.

@@ -62,6 +62,10 @@ func readConfigDrive(packed string) (metal.ConfigDrive, error) {
 		return metal.ConfigDrive{}, fmt.Errorf("the config drive: %w", err)
 	}
 	image, err := io.ReadAll(unpacked)
+	return configDriveIn(image), err
+}
+
+func configDriveIn(image []byte) metal.ConfigDrive {
 	file := func(name string) string { return fileInISO(image, "openstack/latest/"+name) }
-	return metal.ConfigDrive{MetaData: file("meta_data.json"), NetworkData: file("network_data.json"), UserData: file("user_data")}, err
+	return metal.ConfigDrive{MetaData: file("meta_data.json"), NetworkData: file("network_data.json"), UserData: file("user_data")}
 }

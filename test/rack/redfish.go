@@ -17,14 +17,14 @@ import (
 )
 
 const (
-	rootPath     = "/redfish/v1"
-	sessionsPath = rootPath + "/SessionService/Sessions"
-	systemPath   = rootPath + "/Systems/1"
-	resetPath    = systemPath + "/Actions/ComputerSystem.Reset"
-	managerPath  = rootPath + "/Managers/1"
-	cdPath       = managerPath + "/VirtualMedia/1"
-	insertPath   = cdPath + "/Actions/VirtualMedia.InsertMedia"
-	ejectPath    = cdPath + "/Actions/VirtualMedia.EjectMedia"
+	rootPath                  = "/redfish/v1"
+	sessionsPath              = rootPath + "/SessionService/Sessions"
+	systemPath                = rootPath + "/Systems/1"
+	resetPath                 = systemPath + "/Actions/ComputerSystem.Reset"
+	managerPath               = rootPath + "/Managers/1"
+	mediaPath                 = managerPath + "/VirtualMedia"
+	cdPath, stickPath         = mediaPath + "/1", mediaPath + "/2"
+	insertAction, ejectAction = "/Actions/VirtualMedia.InsertMedia", "/Actions/VirtualMedia.EjectMedia"
 )
 
 type redfishService struct {
@@ -40,8 +40,10 @@ func (b *BMC) redfish() http.Handler {
 	mux.HandleFunc("DELETE "+sessionsPath+"/{token}", func(_ http.ResponseWriter, r *http.Request) { s.sessions.Delete(r.PathValue("token")) })
 	mux.Handle("PATCH "+systemPath, action(s.overrideBoot))
 	mux.Handle("POST "+resetPath, action(s.setPower))
-	mux.Handle("POST "+insertPath, action(s.setMedia))
-	mux.Handle("POST "+ejectPath, action(s.setMedia))
+	for _, name := range []string{insertAction, ejectAction} {
+		mux.Handle("POST "+cdPath+name, s.setMedia(func(boot *Boot, image string) { boot.CD = image }))
+		mux.Handle("POST "+stickPath+name, s.setMedia(func(boot *Boot, image string) { boot.Stick = image }))
+	}
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		public := path.Clean(r.URL.Path) == rootPath || r.Method == http.MethodPost && r.URL.Path == sessionsPath
 		switch {
@@ -136,9 +138,12 @@ func (s *redfishService) setPower(request struct{ ResetType string }) error {
 	return nil
 }
 
-func (s *redfishService) setMedia(request struct{ Image string }) error {
-	s.change(func(boot *Boot, _ *bool) { boot.Media = request.Image })
-	return nil
+// setMedia also ejects, which is a request without an image.
+func (s *redfishService) setMedia(set func(boot *Boot, image string)) http.Handler {
+	return action(func(request struct{ Image string }) error {
+		s.change(func(boot *Boot, _ *bool) { set(boot, request.Image) })
+		return nil
+	})
 }
 
 func (s *redfishService) read(w http.ResponseWriter, r *http.Request) {
@@ -178,18 +183,22 @@ func (t tree) collect(at string, members ...object) object {
 func (s *redfishService) resources() tree {
 	t := tree{}
 	boot, _ := s.settings()
-	cd := object{
-		"MediaTypes": []string{"CD", "DVD"}, "Image": boot.Media, "Inserted": boot.Media != "",
-		"Actions": object{"#VirtualMedia.InsertMedia": object{"target": insertPath}, "#VirtualMedia.EjectMedia": object{"target": ejectPath}},
-	}
+	media := t.collect(mediaPath, slot(cdPath, "CD", boot.CD), slot(stickPath, "USBStick", boot.Stick))
 	t.add(rootPath, object{
 		"RedfishVersion": "1.6.0",
 		"Systems":        t.collect(path.Dir(systemPath), s.system(t)),
-		"Managers":       t.collect(path.Dir(managerPath), object{"ManagerType": "BMC", "VirtualMedia": t.collect(path.Dir(cdPath), cd)}),
+		"Managers":       t.collect(path.Dir(managerPath), object{"ManagerType": "BMC", "VirtualMedia": media}),
 		"SessionService": t.add(path.Dir(sessionsPath), object{"Sessions": t.collect(sessionsPath)}),
 		"Links":          object{"Sessions": link(sessionsPath)},
 	})
 	return t
+}
+
+func slot(at, kind, image string) object {
+	return object{
+		"MediaTypes": []string{kind}, "Image": image, "Inserted": image != "",
+		"Actions": object{"#VirtualMedia.InsertMedia": object{"target": at + insertAction}, "#VirtualMedia.EjectMedia": object{"target": at + ejectAction}},
+	}
 }
 
 func choose(condition bool, yes, no string) string {

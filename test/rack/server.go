@@ -2,7 +2,6 @@ package rack
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"crypto/tls"
 	"encoding/json"
@@ -75,7 +74,7 @@ func (s *Server) boot(ctx context.Context, boot Boot) error {
 	case Network:
 		return s.bootFromNetwork(ctx, boot)
 	case CD:
-		return s.bootFromISO(ctx, boot, boot.Media)
+		return s.bootFromISO(ctx, boot, boot.CD)
 	default:
 		return nil
 	}
@@ -130,9 +129,15 @@ func (s *Server) bootFromISO(ctx context.Context, boot Boot, url string) error {
 	if menu := fileInISO(image, choose(boot.UEFI, "EFI/debian/grub.cfg", "isolinux/isolinux.cfg")); strings.Contains(menu, tokenParameter) {
 		return s.runAgent(ctx, boot, menu)
 	}
+	var stick []byte
+	if boot.Stick != "" {
+		if stick, err = call(ctx, http.MethodGet, boot.Stick, nil); err != nil {
+			return err
+		}
+	}
 	// Ironic serves a copy under a name of its own, so the image's first line stands for it.
 	name, _, _ := bytes.Cut(image, []byte("\n"))
-	return s.BootISO(cmp.Or(string(bytes.Trim(name, "\x00")), url), metal.ConfigDrive{})
+	return s.BootISO(string(name), configDriveIn(stick))
 }
 
 // client checks no certificate, like the agent under ipa-insecure.
