@@ -15,10 +15,10 @@ BUILT := IRONSTACK_BIN="$(CURDIR)/bin"
 # The scenarios mostly wait, so many run at once.
 PARALLEL ?= 48
 
-.PHONY: help build assets demo test e2e bench verify generate release push
+.PHONY: help build assets demo test e2e e2e-metal bench verify generate release push
 
 help: ## List the targets.
-	@sed -n 's/^\([a-z0-9]*\):.*## /\1\t/p' Makefile
+	@sed -n 's/^\([a-z0-9-]*\):.*## /\1\t/p' Makefile
 
 build: ## Build bin/manager, bin/ironstack and bin/sandbox.
 	@bash -c 'set -o pipefail; . hack/lib.sh; say building bin/; \
@@ -34,7 +34,10 @@ test: build assets ## Run every test that needs no root.
 	$(BUILT) go test -count=1 -parallel $(PARALLEL) -timeout 15m $(ARGS) ./...
 
 e2e: build assets release ## Run the suites on real Kubernetes nodes and a real OpenStack. Needs root and Debian.
-	$(BUILT) test/lab/e2e.sh $(ARGS)
+	$(BUILT) test/lab/e2e.sh $(ARGS) ./test/e2e ./test/suites
+
+e2e-metal: release ## Boot a Machine on an emulated host, with the real agent. Slow. Needs root and Debian.
+	test/lab/metal.sh $(ARGS)
 
 bench: build assets ## Measure the figures of docs/performance.md on the simulator.
 	$(BUILT) go test -run '^$$' -bench . -benchtime 1x -timeout 30m ./test/suites
@@ -42,7 +45,7 @@ bench: build assets ## Measure the figures of docs/performance.md on the simulat
 verify: ## Lint, vet, and check that generated files are up to date.
 	hack/generate.sh --check
 	go mod tidy -diff
-	go vet ./... && go vet -tags e2e ./test/...
+	go vet ./... && go vet -tags e2e,metal ./test/...
 	go -C hack/tools vet ./...
 	hack/lint.sh
 

@@ -1,5 +1,5 @@
 #!/bin/bash
-# e2e.sh [GO TEST FLAGS]: starts the lab, runs the suites on it, and stops it. Use `make e2e`, which builds what they need.
+# e2e.sh GO TEST FLAGS AND PACKAGES: starts the lab, runs tests on it, and stops it. Use `make e2e`, which builds what they need.
 set -euo pipefail
 . "$(dirname "$0")/lib.sh"
 cd "$REPO"
@@ -18,4 +18,4 @@ trap finish EXIT
 "$LAB/lab" up
 "$LAB/lab" load dist/images/*.tar
 # One package at a time, and few scenarios at once: the whole cloud shares this machine.
-go test -tags e2e -exec "'$LAB/lab' run" -count=1 -p 1 -parallel 10 -timeout 45m -v "$@" ./test/e2e ./test/suites
+go test -tags e2e -exec "'$LAB/lab' run" -count=1 -p 1 -parallel 10 -timeout 45m -v "$@"
