@@ -105,7 +105,7 @@ func waitFor[T any](t *task, ready <-chan T) {
 	}
 }
 
-func (t *task) pause(steps time.Duration) { waitFor(t, time.After(steps*t.options.Step)) }
+func (t *task) pause(steps int) { waitFor(t, time.After(time.Duration(steps)*t.options.Step)) }
 
 func (t *task) verify() {
 	machine, err := t.options.Rack.reach(t.n)
