@@ -102,6 +102,9 @@ func TestFailingInspectionOrCleaningSetsTheHostAside(t *testing.T) {
 		d.awaitMessage(machine.host, v1alpha1.ReasonSetAside, metal.ErrInjected.Error())
 		d.Expect(machine.news().Of(metal.Failed)).To(HaveLen(tries), machine.Name())
 	}
+	d.await(dirty.host, func(g Gomega) {
+		g.Expect(dirty.host.Annotations).To(HaveKeyWithValue(v1alpha1.DataKeptForAnnotation, d.namespace))
+	})
 	next := d.ask("next", "hostName: dirty")
 	d.awaitReason(next, v1alpha1.ReasonNoHostAvailable)
 
@@ -113,6 +116,27 @@ func TestFailingInspectionOrCleaningSetsTheHostAside(t *testing.T) {
 	d.awaitGone(server)
 	d.awaitReady(next)
 	d.Expect(dirty.news().Of(metal.Erased, metal.ImageWritten).Kinds()).To(HaveExactElements(metal.Erased, metal.ImageWritten))
+	d.refresh(dirty.host)
+	d.Expect(dirty.host.Annotations).NotTo(HaveKey(v1alpha1.DataKeptForAnnotation))
+}
+
+func TestHostThatIsDetachedInAStuckReleaseKeepsItsAddress(t *testing.T) {
+	d := startMetal(t)
+	machine := d.mount("web")
+	d.offer(machine)
+	server := d.ask("web", "networkData: {links: [{name: boot}], networks: [{link: boot, fromPool: {apiGroup: ipam.cluster.x-k8s.io, kind: InClusterIPPool, name: nodes}}]}")
+	claim := d.playPool("192.0.2.20", "192.0.2.1")
+	d.awaitReady(server)
+	forget(machine)
+	d.front.Always(tap.All, tap.Answer(http.StatusServiceUnavailable, ""))
+	d.startDeleting(server)
+	d.await(server, func(g Gomega) { g.Expect(readiness(server)).To(ContainSubstring(v1alpha1.AbandonAnnotation)) })
+
+	d.edit(machine.host, func() { machine.host.Spec.Detached = true })
+	d.awaitGone(server)
+	d.refresh(claim)
+	d.Expect(claim.ObjectMeta).To(And(HaveField("DeletionTimestamp", BeNil()), HaveField("OwnerReferences", BeEmpty()), HaveField("Finalizers", BeEmpty())))
+	d.Expect(machine.news()).To(BeEmpty())
 }
 
 func TestEveryLostReplyOfIronicIsSurvived(t *testing.T) {
