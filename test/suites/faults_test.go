@@ -38,6 +38,7 @@ func TestLostRepliesMakeNothingTwice(t *testing.T) {
 }
 
 func TestCrashAfterEachCreateLeavesOneOfEach(t *testing.T) {
+	t.Parallel()
 	for name, create := range creates {
 		t.Run(name, func(t *testing.T) {
 			s := start(t)
@@ -55,6 +56,7 @@ func TestCrashAfterEachCreateLeavesOneOfEach(t *testing.T) {
 }
 
 func TestRequestThatLandsLateLeavesNothing(t *testing.T) {
+	t.Parallel()
 	for _, name := range []string{"port", "instance"} {
 		t.Run(name, func(t *testing.T) {
 			s := start(t)

@@ -55,6 +55,7 @@ func TestBadReferencesAreNamedBeforeAnythingIsMade(t *testing.T) {
 }
 
 func TestFullQuotaLeaksNothingAndIsRetried(t *testing.T) {
+	t.Parallel()
 	for what, words := range map[string]string{"instances": "Quota exceeded for instances", "port": "['port']", "volumes": "quota 'volumes'"} {
 		t.Run(what, func(t *testing.T) {
 			s := start(t)
