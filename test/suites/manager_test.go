@@ -18,16 +18,22 @@ import (
 	"github.com/ironstack/ironstack/test/tap"
 )
 
-func TestServersWorkWithoutClusterAPIWhichMayComeLater(t *testing.T) {
+// prepareAlone begins a scenario on a management cluster of its own, which has no Cluster API.
+func prepareAlone(t *testing.T) *scenario {
+	t.Helper()
 	t.Parallel()
 	management, err := env.StartManagement(t.Context(), world.assets, t.TempDir())
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())
 	t.Cleanup(func() { NewWithT(t).Expect(management.Stop()).To(Succeed()) })
-	s := prepare(t, management)
+	return prepare(t, management)
+}
+
+func TestServersWorkWithoutClusterAPIWhichMayComeLater(t *testing.T) {
+	s := prepareAlone(t)
 	s.startManager()
 	s.removeAll(s.running("web"))
 
-	s.Expect(management.StartClusterAPI(s.ctx)).To(Succeed())
+	s.Expect(s.management.StartClusterAPI(s.ctx)).To(Succeed())
 	s.cluster()
 	s.runningMachine()
 }
@@ -75,8 +81,8 @@ func (s *scenario) freeAddress() string {
 }
 
 func TestOnlyTheLeaderActsAndTheOtherTakesOver(t *testing.T) {
-	t.Parallel()
-	s := prepare(t, world.management)
+	// Behind the requests of all other scenarios, the renewal of a lease can come too late.
+	s := prepareAlone(t)
 	s.startManager("--namespace", s.namespace, "--leader-elect")
 	leader := s.manager
 	server := s.running("web")
