@@ -3,10 +3,13 @@ package sandbox
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/wait"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
@@ -64,4 +67,21 @@ func (w *world) addRack(ctx context.Context) (err error) {
 		objects = append(objects, host)
 	}
 	return w.create(ctx, objects...)
+}
+
+// awaitRack waits until every host can be claimed. A server that came sooner would take the first, and not the best.
+func (w *world) awaitRack(ctx context.Context) error {
+	err := wait.PollUntilContextTimeout(ctx, 200*time.Millisecond, 3*time.Minute, true, func(ctx context.Context) (bool, error) {
+		var hosts v1alpha1.BareMetalHostList
+		if err := w.management.Client.List(ctx, &hosts); err != nil {
+			return false, err
+		}
+		return !slices.ContainsFunc(hosts.Items, func(host v1alpha1.BareMetalHost) bool {
+			return host.Status.State != v1alpha1.HostFree || !meta.IsStatusConditionTrue(host.Status.Conditions, v1alpha1.ReadyCondition)
+		}), nil
+	})
+	if err != nil {
+		return fmt.Errorf("waiting for the rack's hosts (see %s): %w", w.path("manager.log"), err)
+	}
+	return nil
 }

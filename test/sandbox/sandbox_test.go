@@ -23,6 +23,7 @@ const metalServer = `{apiVersion: ironstack.cluster.x-k8s.io/v1alpha1, kind: Bar
 
 // TestSandbox follows the steps that the sandbox prints, and then runs the demo against its cloud as against a user's.
 func TestSandbox(t *testing.T) {
+	t.Parallel()
 	g, dir := NewWithT(t), filepath.Join(t.TempDir(), "with space")
 	g.SetDefaultEventuallyTimeout(patience)
 	g.SetDefaultEventuallyPollingInterval(time.Second)
@@ -48,6 +49,7 @@ func TestSandbox(t *testing.T) {
 	g.Expect(err).NotTo(HaveOccurred())
 	t.Cleanup(sandbox.Stop)
 	g.Eventually(dir + "/ready").Should(BeARegularFile())
+	g.Expect(kubectl("get", "baremetalhosts", "--no-headers")).To(MatchRegexp(`^(host-\d +True +Ready +Free .*\n){6}$`))
 	g.Expect(run(programs+"/sandbox", "up", "--dir", dir)).Error().To(MatchError(ContainSubstring("another sandbox runs")))
 
 	first, err := managerPID()
@@ -72,4 +74,18 @@ func TestSandbox(t *testing.T) {
 	g.Expect(sandbox.ExitCode()).To(BeZero())
 	g.Expect(dir + "/ready").NotTo(BeAnExistingFile())
 	g.Expect(syscall.Kill(second, 0)).To(MatchError(syscall.ESRCH))
+}
+
+func TestDemoNeedsNothingAndLeavesNothing(t *testing.T) {
+	t.Parallel()
+	g, scratch := NewWithT(t), t.TempDir()
+	programs, err := env.Programs(t.Context(), t.TempDir())
+	g.Expect(err).NotTo(HaveOccurred())
+	demo := exec.CommandContext(t.Context(), programs+"/sandbox", "demo")
+	demo.Env = append(os.Environ(), "CLOUD=", "TMPDIR="+scratch)
+	story, err := demo.CombinedOutput()
+	g.Expect(err).NotTo(HaveOccurred(), "%s", story)
+	g.Expect(string(story)).To(And(ContainSubstring("ready on host-2 in r1"), ContainSubstring("ready on host-5 in r2"),
+		ContainSubstring("All 6 hosts are enrolled again"), ContainSubstring("Done in")))
+	g.Expect(os.ReadDir(scratch)).To(BeEmpty())
 }

@@ -36,6 +36,9 @@ func Up(ctx context.Context, dir string, out io.Writer) (err error) {
 	); err != nil {
 		return err
 	}
+	if err := w.awaitRack(ctx); err != nil {
+		return err
+	}
 	if err := writeAtomically(w.path("ready"), ""); err != nil {
 		return err
 	}
