@@ -14,6 +14,8 @@ export CLOUD FLAVOR IMAGE NETWORK
 BUILT := IRONSTACK_BIN="$(CURDIR)/bin"
 # The scenarios mostly wait, so many run at once.
 PARALLEL ?= 48
+# The API servers and managers of the tests then use more memory, and less of the CPU that they compete for.
+TEST_GOGC ?= 300
 
 .PHONY: help build assets demo test e2e e2e-metal bench verify generate release push
 
@@ -31,7 +33,7 @@ demo: build assets ## Show a cluster's life. CLOUD= FLAVOR= IMAGE= [NETWORK=] us
 	@bin/sandbox demo
 
 test: build assets ## Run every test that needs no root.
-	$(BUILT) go test -count=1 -parallel $(PARALLEL) -timeout 15m $(ARGS) ./...
+	GOGC=$(TEST_GOGC) $(BUILT) go test -count=1 -parallel $(PARALLEL) -timeout 15m $(ARGS) ./...
 
 e2e: build assets release ## Run the suites on real Kubernetes nodes and a real OpenStack. Needs root and Debian.
 	$(BUILT) test/lab/e2e.sh $(ARGS) ./test/e2e ./test/suites
