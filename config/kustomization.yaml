@@ -6,6 +6,8 @@ labels:
 resources:
 - crd/ironstack.cluster.x-k8s.io_baremetalhosts.yaml
 - crd/ironstack.cluster.x-k8s.io_baremetalservers.yaml
+- crd/ironstack.cluster.x-k8s.io_hostevacuations.yaml
+- crd/ironstack.cluster.x-k8s.io_instancehas.yaml
 - crd/ironstack.cluster.x-k8s.io_ironics.yaml
 - crd/ironstack.cluster.x-k8s.io_ironstackclusters.yaml
 - crd/ironstack.cluster.x-k8s.io_ironstackmachines.yaml

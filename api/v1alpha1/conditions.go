@@ -11,6 +11,10 @@ const (
 	ServicesAcceptedCondition = "ServicesAccepted"
 	// AcceptedCondition says the same on each of those Services.
 	AcceptedCondition = Group + "/Accepted"
+	// ActingCondition is false while an InstanceHA declines to act on a failed host, or would.
+	ActingCondition = "Acting"
+	// FenceableCondition says whether an InstanceHA could fence every host.
+	FenceableCondition = "Fenceable"
 )
 
 // Reasons of the Ready condition, on any kind.
@@ -138,4 +142,44 @@ const (
 const (
 	ReasonNoNodes       = "NoNodes"
 	ReasonConfigRefused = "ConfigRefused"
+)
+
+// Reasons for which an InstanceHA declines to act, on itself, on a silent host or on a HostEvacuation. Those of a cloud are used too.
+const (
+	ReasonSchedulersDown      = "SchedulersDown"
+	ReasonConductorsDown      = "ConductorsDown"
+	ReasonTooManyFailures     = "TooManyFailures"
+	ReasonSettling            = "Settling"
+	ReasonDuplicateInstanceHA = "DuplicateInstanceHA"
+	ReasonDryRun              = "DryRun"
+	ReasonHostDisabled        = "HostDisabled"
+	ReasonHostForcedDown      = "HostForcedDown"
+	ReasonNotEvacuable        = "NotEvacuable"
+	ReasonListingFailed       = "ListingFailed"
+)
+
+// Other reasons of an InstanceHA and its hosts.
+const (
+	ReasonActing           = "Acting"
+	ReasonLate             = "Late"
+	ReasonEvacuating       = "Evacuating"
+	ReasonFenceable        = "Fenceable"
+	ReasonChecking         = "Checking"
+	ReasonUnfenceableHosts = "UnfenceableHosts"
+	ReasonNoFenceDevice    = "NoFenceDevice"
+)
+
+// Reasons of a HostEvacuation.
+const (
+	ReasonInstanceHANotFound = "InstanceHANotFound"
+	ReasonHostNotFound       = "HostNotFound"
+	ReasonHostTaken          = "HostTaken"
+	ReasonAwaitingDump       = "AwaitingDump"
+	ReasonFencing            = "Fencing"
+	ReasonFenceFailed        = "FenceFailed"
+	ReasonHostAlive          = "HostAlive"
+	ReasonEvacuationFailed   = "EvacuationFailed"
+	ReasonPoweringOn         = "PoweringOn"
+	ReasonPowerOnFailed      = "PowerOnFailed"
+	ReasonWaitingForHost     = "WaitingForHost"
 )

@@ -27,6 +27,8 @@ func AddToScheme(scheme *runtime.Scheme) error {
 		&IronstackCluster{}, &IronstackClusterList{},
 		&Ironic{}, &IronicList{},
 		&KeepalivedGroup{}, &KeepalivedGroupList{},
+		&InstanceHA{}, &InstanceHAList{},
+		&HostEvacuation{}, &HostEvacuationList{},
 	)
 	metav1.AddToGroupVersion(scheme, GroupVersion)
 	return nil

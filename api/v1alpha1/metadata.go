@@ -17,6 +17,8 @@ const (
 	IronicLabel = Group + "/ironic"
 	// KeepalivedGroupLabel names the KeepalivedGroup that an object belongs to.
 	KeepalivedGroupLabel = Group + "/keepalived-group"
+	// InstanceHALabel names the InstanceHA that an object belongs to.
+	InstanceHALabel = Group + "/instanceha"
 	// ComponentLabel says which part of an Ironic or a group an object is.
 	ComponentLabel = "app.kubernetes.io/component"
 	// ConductorGroupLabel is the group of a conductor.
@@ -29,7 +31,7 @@ const FailureDomainLabel = Group + "/failure-domain"
 // Annotations that users set.
 const (
 	// AbandonAnnotation, set to "true" on an object that is being deleted, gives up its clean-up.
-	// An event lists what was left.
+	// An event lists what was left. On a HostEvacuation that has failed, it gives up the instances and brings the host back.
 	AbandonAnnotation = Group + "/abandon"
 	// ConsentAnnotation, set to "true" on a host, gives up the system that it may run: the host is powered off and can then be
 	// deployed. It answers the reasons HostOccupied, ServerMissing and DeployInterrupted, and is removed when it has been read.
@@ -39,6 +41,10 @@ const (
 	ReplaceNodeAnnotation = Group + "/replace-node"
 	// SetAsideAnnotation is why a host is out of use. It is set when a host keeps failing; remove it to return the host.
 	SetAsideAnnotation = Group + "/set-aside"
+	// ConfirmOffAnnotation, set to "true" on a HostEvacuation, is an admin's word that the host is off, where its BMC cannot say.
+	ConfirmOffAnnotation = Group + "/confirm-off"
+	// RetryAnnotation, set to "true" on a HostEvacuation, tries again what has failed. It is removed when it has been read.
+	RetryAnnotation = Group + "/retry"
 )
 
 // Annotations that the controllers keep. They hold what must outlive status, so backups must include them.
@@ -87,4 +93,18 @@ const (
 	// CreatedByAnnotation is the kind and name of the object that made a server and will delete it.
 	// Unlike an owner reference, it outlasts a restore.
 	CreatedByAnnotation = Group + "/created-by"
+)
+
+// Annotations that hold a HostEvacuation's record, beside its ID and mark. HostEvacuationRecord describes them.
+const (
+	// TimelineAnnotation has a line for each phase: its name and its start.
+	TimelineAnnotation       = Group + "/timeline"
+	FenceAnnotation          = Group + "/fence"
+	ServiceAnnotation        = Group + "/service-id"
+	LastHeartbeatAnnotation  = Group + "/last-heartbeat"
+	DownTimeAnnotation       = Group + "/down-time"
+	DisabledReasonAnnotation = Group + "/disabled-reason"
+	ReservedHostAnnotation   = Group + "/reserved-host"
+	// RequestsAnnotation has a line for each instance: its ID, the attempt, the time, the migration before it or "-", and any refusal.
+	RequestsAnnotation = Group + "/requests"
 )
