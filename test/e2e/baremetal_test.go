@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -88,13 +87,13 @@ func (r *metalRack) build() {
 		spec := metal.Spec{Name: name, Hardware: metal.Typical(name), Login: bmcLogin, On: name == runningHost}
 		spec.Hardware.Disks[0].Content, spec.Hardware.Disks[1].Content = oldSystem, tenantData
 		r.machines[name] = rack.NewServer(r.t, spec, cabling)
-		r.bmcs[name] = rack.NewBMC(r.t, r.machines[name])
+		r.bmcs[name] = r.newBMC(r.machines[name])
 	}
 }
 
 func (r *metalRack) register() {
 	declare := func(name, address, more string) { r.declareHost(r.machines[name].Machine, address, more) }
-	redfish := func(name string) string { return r.bmcs[name].ListenRedfish(hostIP) }
+	redfish := func(name string) string { return r.listen(r.bmcs[name].ListenRedfish, hostIP) + rack.SystemPath }
 	for _, name := range allHosts {
 		login := bmcLogin
 		if name == redfishHost || name == ipmiHost {
@@ -102,7 +101,7 @@ func (r *metalRack) register() {
 		}
 		r.setLogin(name, login)
 	}
-	declare(ipmiHost, "ipmi://"+r.bmcs[ipmiHost].ListenIPMI(hostIP), "bootMode: legacy")
+	declare(ipmiHost, "ipmi://"+r.listen(r.bmcs[ipmiHost].ListenIPMI, hostIP), "bootMode: legacy")
 	declare(redfishHost, "redfish://"+redfish(redfishHost), "rootDeviceHints: {serialNumber: "+r.machines[redfishHost].Hardware().Disks[0].Serial+"}")
 	declare(mediaHost, "redfish-virtualmedia://"+redfish(mediaHost), "inspection: Redfish, rootDeviceHints: {minSizeGigabytes: 1000}")
 	declare(liveHost, "redfish-virtualmedia://"+redfish(liveHost), "inspection: None")
@@ -226,9 +225,8 @@ func (r *metalRack) loseDatabase() {
 }
 
 func (r *metalRack) moveBMC() {
-	address := r.bmcs[redfishHost].ListenRedfish(rackIP)
-	r.patch("baremetalhost/"+redfishHost, `bmc: {address: "redfish://%s"}`, address)
-	endpoint, _, _ := strings.Cut(address, "/")
+	endpoint := r.listen(r.bmcs[redfishHost].ListenRedfish, rackIP)
+	r.patch("baremetalhost/"+redfishHost, `bmc: {address: "redfish://%s"}`, endpoint+rack.SystemPath)
 	r.Eventually(r.ironicNode).WithArguments(redfishHost).Should(And(
 		HaveField("State", "active"), HaveField("DriverInfo", HaveKeyWithValue("redfish_address", "https://"+endpoint))))
 	r.awaitState(redfishHost, v1alpha1.HostDeployed)

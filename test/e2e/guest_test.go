@@ -53,7 +53,7 @@ func (e *emulatedRack) build() {
 
 func (e *emulatedRack) inspect() {
 	e.setLogin(guestHost, bmcLogin)
-	e.declareHost(e.guest.Machine, "redfish://"+rack.NewBMC(e.t, e.guest).ListenRedfish(hostIP), "")
+	e.declareHost(e.guest.Machine, "redfish://"+e.listen(e.newBMC(e.guest).ListenRedfish, hostIP)+rack.SystemPath, "")
 	e.awaitState(guestHost, v1alpha1.HostFree)
 	e.Expect(e.host(guestHost)).To(HaveField("Status.Hardware", And(
 		HaveField("SystemVendor.Manufacturer", BeEquivalentTo("QEMU")),

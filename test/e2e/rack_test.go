@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"context"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
@@ -17,6 +18,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/test/rack"
 	"github.com/ironstack/ironstack/test/sim/metal"
 )
 
@@ -30,6 +32,19 @@ const (
 )
 
 var bmcLogin = metal.Login{Username: "admin", Password: `canary $"b#mc`}
+
+func (u *user) newBMC(machine rack.Machine) *rack.BMC {
+	bmc := rack.NewBMC(machine)
+	u.t.Cleanup(bmc.Close)
+	return bmc
+}
+
+// listen opens one of a BMC's protocols, and returns its host and port.
+func (u *user) listen(protocol func(context.Context, string) (string, error), address string) string {
+	endpoint, err := protocol(u.t.Context(), address)
+	u.Expect(err).NotTo(HaveOccurred())
+	return endpoint
+}
 
 func (t tenant) setLogin(secret string, login metal.Login) {
 	t.t.Helper()

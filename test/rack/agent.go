@@ -49,7 +49,7 @@ func (s *Server) runAgent(ctx context.Context, boot Boot, commandLine string) er
 	}
 	// On virtual media the token comes with the image, and the lookup hides it.
 	token := cmp.Or(parameters[tokenParameter], found.Config.Token)
-	listener, err := listenTLS(ctx, s.cabling.Address, &agentAPI{server: s, token: token, history: []commandResult{}})
+	listener, err := listenTLS(ctx, s.cabling.Address, &agentAPI{server: s, token: token, history: []commandResult{}}, nil)
 	if err != nil {
 		return err
 	}

@@ -1,11 +1,14 @@
-// Package rack gives a real Ironic machines to work on. Their BMCs speak Redfish and IPMI.
+// Package rack has BMCs that speak Redfish and IPMI, for a real Ironic and for fencing.
 // Behind a BMC is a model with a stand-in for Ironic's agent, or a QEMU guest, or any other Machine.
 package rack
 
 import (
+	"context"
 	"net"
 	"sync"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/ironstack/ironstack/test/sim/metal"
 )
@@ -39,38 +42,65 @@ type Boot struct {
 	CD, Stick string
 }
 
-// BMC is one machine's controller. All its listeners share one state, and close when the test ends.
+// BMC is one machine's controller. All its listeners share one state. It calls Start and Stop under its lock.
 type BMC struct {
-	t       testing.TB
-	machine Machine
+	machine      Machine
+	openSessions atomic.Int32
 
 	mu   sync.Mutex
 	boot Boot
 	// once says that the device is chosen for the next start only.
-	once bool
+	once     bool
+	quirks   Quirks
+	requests []Request
+	lastOff  time.Time
+	// stopping is set while a slow Off is under way.
+	stopping *time.Timer
+	closers  []func()
 }
 
 // NewBMC returns a BMC that boots from the disk, with UEFI.
-func NewBMC(t testing.TB, machine Machine) *BMC {
-	return &BMC{t: t, machine: machine, boot: Boot{Device: Disk, UEFI: true}}
+func NewBMC(machine Machine) *BMC {
+	return &BMC{machine: machine, boot: Boot{Device: Disk, UEFI: true}}
 }
 
-// ListenIPMI serves IPMI on a free UDP port of an address, and returns the host and port.
-func (b *BMC) ListenIPMI(address string) string {
-	connection, err := new(net.ListenConfig).ListenPacket(b.t.Context(), "udp", net.JoinHostPort(address, "0"))
-	must(b.t, err)
-	b.t.Cleanup(func() { _ = connection.Close() })
+// ListenIPMI serves IPMI on a free UDP port of an address until Close, and returns the host and port.
+func (b *BMC) ListenIPMI(ctx context.Context, address string) (string, error) {
+	connection, err := new(net.ListenConfig).ListenPacket(ctx, "udp", net.JoinHostPort(address, "0"))
+	if err != nil {
+		return "", err
+	}
+	b.onClose(func() { _ = connection.Close() })
 	go b.serveIPMI(connection)
-	return connection.LocalAddr().String()
+	return connection.LocalAddr().String(), nil
 }
 
-// ListenRedfish serves Redfish on a free port of an address, with a certificate that nobody trusts.
-// It returns the host, the port and the system's path.
-func (b *BMC) ListenRedfish(address string) string {
-	server, err := listenTLS(b.t.Context(), address, b.redfish())
-	must(b.t, err)
-	b.t.Cleanup(server.close)
-	return server.address + systemPath
+// ListenRedfish serves Redfish over TLS on a free port of an address until Close, and returns the host and port.
+// The certificate is signed by CA, and the machine is at SystemPath.
+func (b *BMC) ListenRedfish(ctx context.Context, address string) (string, error) {
+	server, err := listenTLS(ctx, address, b.redfish(), authority())
+	if err != nil {
+		return "", err
+	}
+	b.onClose(server.close)
+	return server.address, nil
+}
+
+func (b *BMC) onClose(closer func()) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.closers = append(b.closers, closer)
+}
+
+// Close ends its listeners.
+func (b *BMC) Close() {
+	b.mu.Lock()
+	closers := b.closers
+	b.closers = nil
+	b.mu.Unlock()
+	for _, closer := range closers {
+		closer()
+	}
 }
 
 func (b *BMC) settings() (boot Boot, once bool) {
@@ -83,21 +113,6 @@ func (b *BMC) change(edit func(boot *Boot, once *bool)) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	edit(&b.boot, &b.once)
-}
-
-func (b *BMC) reset() {
-	b.change(func(boot *Boot, once *bool) {
-		b.machine.Start(*boot)
-		if *once {
-			boot.Device, *once = Disk, false
-		}
-	})
-}
-
-func (b *BMC) powerOn() {
-	if !b.machine.On() {
-		b.reset()
-	}
 }
 
 func must(t testing.TB, err error) {

@@ -22,6 +22,7 @@ const (
 	codeCompleted      = 0x00
 	codeUnknownCommand = 0xc1
 	codeBadData        = 0xcc
+	codeWrongState     = 0xd5
 )
 
 // The boot option that chooses a device, and the bits of its first byte.
@@ -76,7 +77,7 @@ func (b *BMC) execute(asked command, data []byte) []byte {
 		const version20, hasChassis = 0x02, 0x80
 		return completed(0x20, 1, 1, 0, version20, hasChassis, 0, 0, 0, 0, 0)
 	case asked == getChassisStatus:
-		return completed(bitIf(b.machine.On(), 1), 0, 0)
+		return completed(bitIf(b.readPower() != "Off", 1), 0, 0)
 	case asked == controlChassis && len(data) == 1:
 		return b.controlChassis(data[0])
 	case asked == setBootOptions && len(data) > 2 && data[0] == bootFlags:
@@ -100,15 +101,12 @@ func bitIf(set bool, bit byte) byte {
 
 func (b *BMC) controlChassis(action byte) []byte {
 	const off, on, cycle, reset, shutDown = 0, 1, 2, 3, 5
-	switch action {
-	case off, shutDown:
-		b.machine.Stop()
-	case on:
-		b.powerOn()
-	case cycle, reset:
-		b.reset()
-	default:
+	asked, known := map[byte]Action{off: Off, shutDown: Off, on: On, cycle: Reset, reset: Reset}[action]
+	switch {
+	case !known:
 		return []byte{codeBadData}
+	case b.switchPower(asked) != nil:
+		return []byte{codeWrongState}
 	}
 	return completed()
 }

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"net/http"
 	"path"
@@ -16,11 +17,16 @@ import (
 	"github.com/ironstack/ironstack/test/sim/metal"
 )
 
+// The Redfish ID and path of the machine behind every BMC.
+const (
+	SystemID   = "1"
+	SystemPath = rootPath + "/Systems/" + SystemID
+)
+
 const (
 	rootPath                  = "/redfish/v1"
 	sessionsPath              = rootPath + "/SessionService/Sessions"
-	systemPath                = rootPath + "/Systems/1"
-	resetPath                 = systemPath + "/Actions/ComputerSystem.Reset"
+	resetPath                 = SystemPath + "/Actions/ComputerSystem.Reset"
 	managerPath               = rootPath + "/Managers/1"
 	mediaPath                 = managerPath + "/VirtualMedia"
 	cdPath, stickPath         = mediaPath + "/1", mediaPath + "/2"
@@ -37,8 +43,8 @@ func (b *BMC) redfish() http.Handler {
 	s, mux := &redfishService{BMC: b}, http.NewServeMux()
 	mux.HandleFunc("GET /", s.read)
 	mux.HandleFunc("POST "+sessionsPath, s.logIn)
-	mux.HandleFunc("DELETE "+sessionsPath+"/{token}", func(_ http.ResponseWriter, r *http.Request) { s.sessions.Delete(r.PathValue("token")) })
-	mux.Handle("PATCH "+systemPath, action(s.overrideBoot))
+	mux.HandleFunc("DELETE "+sessionsPath+"/{token}", s.logOut)
+	mux.Handle("PATCH "+SystemPath, action(s.overrideBoot))
 	mux.Handle("POST "+resetPath, action(s.setPower))
 	for _, name := range []string{insertAction, ejectAction} {
 		mux.Handle("POST "+cdPath+name, s.setMedia(func(boot *Boot, image string) { boot.CD = image }))
@@ -49,6 +55,9 @@ func (b *BMC) redfish() http.Handler {
 		switch {
 		case !b.machine.Reachable():
 			panic(http.ErrAbortHandler)
+		case b.currentQuirks().Hangs:
+			_, _ = io.Copy(io.Discard, r.Body) // Until then the server does not notice that the client has left.
+			<-r.Context().Done()
 		case public || s.admits(r):
 			mux.ServeHTTP(w, r)
 		default:
@@ -61,6 +70,11 @@ func refuse(w http.ResponseWriter, status int, err error) {
 	respond(w, status, object{"error": object{"code": "Base.1.0.GeneralError", "message": err.Error()}})
 }
 
+type statusError struct {
+	error
+	status int
+}
+
 func action[Request any](act func(Request) error) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		var request Request
@@ -71,11 +85,13 @@ func action[Request any](act func(Request) error) http.HandlerFunc {
 		if err == nil {
 			err = act(request)
 		}
-		if err != nil {
+		if refused, ok := errors.AsType[statusError](err); ok {
+			refuse(w, refused.status, err)
+		} else if err != nil {
 			refuse(w, http.StatusBadRequest, err)
-			return
+		} else {
+			w.WriteHeader(http.StatusNoContent)
 		}
-		w.WriteHeader(http.StatusNoContent)
 	}
 }
 
@@ -95,9 +111,16 @@ func (s *redfishService) logIn(w http.ResponseWriter, r *http.Request) {
 	}
 	token := rand.Text()
 	s.sessions.Store(token, login)
+	s.openSessions.Add(1)
 	w.Header().Set("X-Auth-Token", token)
 	w.Header().Set("Location", sessionsPath+"/"+token)
 	respond(w, http.StatusCreated, object{"Id": token})
+}
+
+func (s *redfishService) logOut(_ http.ResponseWriter, r *http.Request) {
+	if _, found := s.sessions.LoadAndDelete(r.PathValue("token")); found {
+		s.openSessions.Add(-1)
+	}
 }
 
 type bootOverride struct {
@@ -123,18 +146,16 @@ func (s *redfishService) overrideBoot(request struct{ Boot bootOverride }) error
 	return nil
 }
 
-func (s *redfishService) resets() map[string]func() {
-	return map[string]func(){
-		"On": s.powerOn, "ForceOff": s.machine.Stop, "GracefulShutdown": s.machine.Stop, "ForceRestart": s.reset, "GracefulRestart": s.reset,
-	}
-}
+var resetTypes = map[string]Action{"On": On, "ForceOff": Off, "GracefulShutdown": Off, "ForceRestart": Reset, "GracefulRestart": Reset}
 
 func (s *redfishService) setPower(request struct{ ResetType string }) error {
-	act, known := s.resets()[request.ResetType]
+	asked, known := resetTypes[request.ResetType]
 	if !known {
 		return fmt.Errorf("no reset of the type %q", request.ResetType)
 	}
-	act()
+	if err := s.switchPower(asked); err != nil {
+		return statusError{err, cmp.Or(s.currentQuirks().RefuseRepeat, http.StatusConflict)}
+	}
 	return nil
 }
 
@@ -151,6 +172,9 @@ func (s *redfishService) read(w http.ResponseWriter, r *http.Request) {
 	if !found {
 		refuse(w, http.StatusNotFound, errors.New("no such resource"))
 		return
+	}
+	if path.Clean(r.URL.Path) == SystemPath {
+		resource["PowerState"] = s.readPower()
 	}
 	respond(w, http.StatusOK, resource)
 }
@@ -186,7 +210,7 @@ func (s *redfishService) resources() tree {
 	media := t.collect(mediaPath, slot(cdPath, "CD", boot.CD), slot(stickPath, "USBStick", boot.Stick))
 	t.add(rootPath, object{
 		"RedfishVersion": "1.6.0",
-		"Systems":        t.collect(path.Dir(systemPath), s.system(t)),
+		"Systems":        t.collect(path.Dir(SystemPath), s.system(t)),
 		"Managers":       t.collect(path.Dir(managerPath), object{"ManagerType": "BMC", "VirtualMedia": media}),
 		"SessionService": t.add(path.Dir(sessionsPath), object{"Sessions": t.collect(sessionsPath)}),
 		"Links":          object{"Sessions": link(sessionsPath)},
@@ -222,21 +246,21 @@ func (s *redfishService) system(t tree) object {
 		"ProcessorType": "CPU", "TotalThreads": hardware.CPUs, "Status": working,
 		"ProcessorArchitecture": choose(arm, "ARM", "x86"), "InstructionSet": choose(arm, "ARM-A64", "x86-64"),
 	}
-	const controller = systemPath + "/Storage/1"
+	const controller = SystemPath + "/Storage/1"
 	boot, once := s.settings()
 	return object{
-		"Name": product, "Manufacturer": manufacturer, "PowerState": choose(s.machine.On(), "On", "Off"),
+		"Name": product, "Manufacturer": manufacturer,
 		"Boot":               bootOverride{boot.Device, choose(once, "Once", "Continuous"), choose(boot.UEFI, "UEFI", "Legacy")},
 		"MemorySummary":      object{"TotalSystemMemoryGiB": hardware.MemoryMiB >> 10},
-		"Processors":         t.collect(systemPath+"/Processors", processor),
-		"EthernetInterfaces": t.collect(systemPath+"/EthernetInterfaces", nics...),
+		"Processors":         t.collect(SystemPath+"/Processors", processor),
+		"EthernetInterfaces": t.collect(SystemPath+"/EthernetInterfaces", nics...),
 		"Storage": t.collect(path.Dir(controller), object{
 			"Drives": t.number(controller+"/Drives", drives...), "Volumes": t.collect(controller + "/Volumes"),
 		}),
-		"SimpleStorage": t.collect(systemPath + "/SimpleStorage"),
+		"SimpleStorage": t.collect(SystemPath + "/SimpleStorage"),
 		"Links":         object{"ManagedBy": []object{link(managerPath)}},
 		"Actions": object{"#ComputerSystem.Reset": object{
-			"target": resetPath, "ResetType@Redfish.AllowableValues": slices.Sorted(maps.Keys(s.resets())),
+			"target": resetPath, "ResetType@Redfish.AllowableValues": slices.Sorted(maps.Keys(resetTypes)),
 		}},
 	}
 }

@@ -64,7 +64,7 @@ func (b *BMC) serveIPMI(connection net.PacketConn) {
 
 // answer returns nil for a packet that a BMC drops.
 func (c *lanChannel) answer(packet []byte) []byte {
-	if len(packet) < headerSizeV20 || !c.bmc.machine.Reachable() {
+	if len(packet) < headerSizeV20 || !c.bmc.machine.Reachable() || c.bmc.currentQuirks().Hangs {
 		return nil
 	}
 	if packet[0] == formatV15 {
@@ -120,6 +120,9 @@ func (c *lanChannel) admit(s *session, request []byte) []byte {
 	}
 	key := sign(password, s.clientRandom, s.ownRandom, s.user)
 	derive := func(constant byte) []byte { return sign(key, bytes.Repeat([]byte{constant}, 20)) }
+	if s.signing == nil {
+		c.bmc.openSessions.Add(1)
+	}
 	s.signing = derive(1)
 	s.block, _ = aes.NewCipher(derive(2)[:blockSize]) // Only a key of the wrong size is refused.
 	return slices.Concat([]byte{request[0], statusOK, 0, 0}, s.clientID, sign(key, s.clientRandom, s.ownID, c.guid)[:blockSize])
@@ -133,6 +136,7 @@ func (c *lanChannel) answerSealed(s *session, packet []byte) []byte {
 	return s.seal(answerMessage(message, func(asked command, data []byte) []byte {
 		if asked == closeSession {
 			delete(c.sessions, string(s.ownID))
+			c.bmc.openSessions.Add(-1)
 			return completed()
 		}
 		return c.bmc.execute(asked, data)
