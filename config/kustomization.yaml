@@ -7,6 +7,8 @@ resources:
 - crd/ironstack.cluster.x-k8s.io_baremetalhosts.yaml
 - crd/ironstack.cluster.x-k8s.io_baremetalservers.yaml
 - crd/ironstack.cluster.x-k8s.io_hostevacuations.yaml
+- crd/ironstack.cluster.x-k8s.io_instanceharemediations.yaml
+- crd/ironstack.cluster.x-k8s.io_instanceharemediationtemplates.yaml
 - crd/ironstack.cluster.x-k8s.io_instancehas.yaml
 - crd/ironstack.cluster.x-k8s.io_ironics.yaml
 - crd/ironstack.cluster.x-k8s.io_ironstackclusters.yaml

@@ -39,6 +39,12 @@ func (b *BareMetalServer) SetConditions(conditions []metav1.Condition) {
 // GetServerStatus returns the part of the status that all servers share.
 func (b *BareMetalServer) GetServerStatus() *ServerStatus { return &b.Status.ServerStatus }
 
+// GetWantedPower returns spec.power.
+func (b *BareMetalServer) GetWantedPower() PowerState { return b.Spec.Power }
+
+// GetPlacement returns none.
+func (b *BareMetalServer) GetPlacement() Placement { return Placement{} }
+
 // BareMetalServerList is a list of BareMetalServers.
 //
 // +kubebuilder:object:root=true

@@ -58,6 +58,7 @@ const (
 	ReasonInstanceGone       = "InstanceGone"
 	ReasonInstanceNotOwned   = "InstanceNotOwned"
 	ReasonPowerChangePending = "PowerChangePending"
+	ReasonHeldOff            = "HeldOff"
 )
 
 // Reasons of a BareMetalServer. It also repeats those of its host.
@@ -102,6 +103,20 @@ const (
 	ReasonIncompleteSpec          = "IncompleteSpec"
 	ReasonServerTaken             = "ServerTaken"
 	ReasonServerGone              = "ServerGone"
+)
+
+// Reasons of an InstanceHARemediation, which names its step.
+const (
+	ReasonCheckingHost         = "CheckingHost"
+	ReasonWaitingForEvacuation = "WaitingForEvacuation"
+	ReasonWaitingForNode       = "WaitingForNode"
+	ReasonRebooting            = "Rebooting"
+	ReasonQuorumAtRisk         = "QuorumAtRisk"
+	ReasonPoweringOff          = "PoweringOff"
+	ReasonHandedBack           = "HandedBack"
+	ReasonNoOwner              = "NoOwner"
+	ReasonLeftAlone            = "LeftAlone"
+	ReasonNodeUnreachable      = "NodeUnreachable"
 )
 
 // Reasons of what is deployed: an Ironic or a KeepalivedGroup.

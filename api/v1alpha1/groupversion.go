@@ -29,6 +29,8 @@ func AddToScheme(scheme *runtime.Scheme) error {
 		&KeepalivedGroup{}, &KeepalivedGroupList{},
 		&InstanceHA{}, &InstanceHAList{},
 		&HostEvacuation{}, &HostEvacuationList{},
+		&InstanceHARemediation{}, &InstanceHARemediationList{},
+		&InstanceHARemediationTemplate{}, &InstanceHARemediationTemplateList{},
 	)
 	metav1.AddToGroupVersion(scheme, GroupVersion)
 	return nil

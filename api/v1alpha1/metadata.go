@@ -47,6 +47,36 @@ const (
 	RetryAnnotation = Group + "/retry"
 )
 
+// Annotations by which users and remediations ask something of a server, whatever its kind. A token is any text.
+const (
+	// RebootAnnotation asks for one hard reboot for each new token, or for a start if the server is off. status.reboot answers.
+	RebootAnnotation = Group + "/reboot"
+	// HoldOffAnnotation keeps a server off, whatever spec.power says, and status.heldOff repeats its token once that is confirmed.
+	// When it is removed the server is started, unless spec.power is Stopped.
+	HoldOffAnnotation = Group + "/hold-off"
+	// HostFailedAnnotation, set to "true", has a BareMetalServer's host set aside when the server is deleted.
+	HostFailedAnnotation = Group + "/host-failed"
+)
+
+// Annotations that hold a server's answers to those.
+const (
+	// RebootTokenAnnotation is the last token that was taken up, and RebootResultAnnotation what came of it.
+	RebootTokenAnnotation  = Group + "/reboot-token"
+	RebootResultAnnotation = Group + "/reboot-result"
+	// WasHeldAnnotation is "true" from the start of a hold until the server runs again.
+	WasHeldAnnotation = Group + "/was-held"
+)
+
+// Annotations that hold an InstanceHARemediation's record, beside its ID. RemediationRecord describes them.
+const (
+	WaitTimeAnnotation    = Group + "/wait-time"
+	RebootsAnnotation     = Group + "/reboots"
+	RebootTimeAnnotation  = Group + "/reboot-time"
+	GiveUpTimeAnnotation  = Group + "/give-up-time"
+	CauseAnnotation       = Group + "/cause"
+	TaintedNodeAnnotation = Group + "/tainted-node"
+)
+
 // Annotations that the controllers keep. They hold what must outlive status, so backups must include them.
 const (
 	// IDAnnotation is the object's random identity.

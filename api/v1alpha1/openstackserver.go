@@ -48,6 +48,16 @@ type OpenStackServerList struct {
 // GetServerStatus returns the part of the status that all servers share.
 func (o *OpenStackServer) GetServerStatus() *ServerStatus { return &o.Status.ServerStatus }
 
+// GetWantedPower returns spec.power.
+func (o *OpenStackServer) GetWantedPower() PowerState { return o.Spec.Power }
+
+// GetPlacement returns where the instance was last seen.
+func (o *OpenStackServer) GetPlacement() Placement {
+	return Placement{
+		Region: o.Annotations[RegionAnnotation], ProjectID: o.Annotations[ProjectAnnotation], InstanceID: o.Status.InstanceID, HostID: o.Status.HostID,
+	}
+}
+
 // OpenStackServerSpec describes an instance. Only identityRef, power and deletionPolicy can change.
 //
 // +kubebuilder:validation:XValidation:rule="has(self.adopt) || has(self.flavor) || has(self.flavorID)",message="set flavor or flavorID",fieldPath=".flavor",reason=FieldValueRequired
@@ -116,6 +126,10 @@ type OpenStackServerStatus struct {
 	// instanceState is Nova's status, such as BUILD, ACTIVE, SHUTOFF, MIGRATING, ERROR or DELETED.
 	// +optional
 	InstanceState string `json:"instanceState,omitempty"`
+
+	// hostID is Nova's hash of the project and the compute host. Instances of one project have the same if they share a host.
+	// +optional
+	HostID string `json:"hostID,omitempty"`
 
 	// record repeats the server's annotations. If an edit drops them, they are put back from here.
 	// +optional

@@ -1,6 +1,9 @@
 package v1alpha1
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
+
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -14,6 +17,23 @@ type Server interface {
 	runtime.Object
 	GetConditions() []metav1.Condition
 	GetServerStatus() *ServerStatus
+	// GetWantedPower returns spec.power.
+	GetWantedPower() PowerState
+	// GetPlacement is zero for a server that runs on no hypervisor.
+	GetPlacement() Placement
+}
+
+// Placement is where a server runs, as far as its tenant can see.
+//
+// +kubebuilder:object:generate=false
+type Placement struct {
+	Region, ProjectID, InstanceID, HostID string
+}
+
+// IsOn reports whether the server was last seen on a compute host. Nova shows a tenant only a hash of the host's name.
+func (p Placement) IsOn(host string) bool {
+	sum := sha256.Sum224([]byte(p.ProjectID + host))
+	return p.HostID == hex.EncodeToString(sum[:])
 }
 
 // PowerState says whether a server runs.
@@ -63,7 +83,45 @@ type ServerStatus struct {
 	// failureDomain is where the server runs. On OpenStack that is its availability zone, and on metal a label of its host.
 	// +optional
 	FailureDomain string `json:"failureDomain,omitempty"`
+
+	// reboot answers the annotation reboot.
+	// +optional
+	Reboot RebootStatus `json:"reboot,omitempty,omitzero"`
+
+	// heldOff is the token of the annotation hold-off, while the server is confirmed to be off.
+	// +optional
+	HeldOff string `json:"heldOff,omitempty"`
 }
+
+// RebootStatus is what has come of a request for a reboot.
+type RebootStatus struct {
+	// token is that of the request.
+	// +required
+	Token string `json:"token"`
+
+	// result is how far it has come.
+	// +required
+	Result RebootResult `json:"result"`
+
+	// message says why it waits or has failed.
+	// +optional
+	Message string `json:"message,omitempty"`
+}
+
+// RebootResult is how far a reboot has come.
+type RebootResult string
+
+// The results.
+const (
+	// RebootPending has not been sent, and is withdrawn if the annotation is removed.
+	RebootPending RebootResult = "Pending"
+	// RebootUnconfirmed may have been sent, so it is not sent again.
+	RebootUnconfirmed RebootResult = "Unconfirmed"
+	RebootUnderWay    RebootResult = "UnderWay"
+	// RebootDone has left the server powered on. Its system may still be booting.
+	RebootDone   RebootResult = "Done"
+	RebootFailed RebootResult = "Failed"
+)
 
 // LocalReference names an object in the same namespace.
 type LocalReference struct {

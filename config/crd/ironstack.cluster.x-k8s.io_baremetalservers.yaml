@@ -674,6 +674,10 @@ spec:
                 description: failureDomain is where the server runs. On OpenStack
                   that is its availability zone, and on metal a label of its host.
                 type: string
+              heldOff:
+                description: heldOff is the token of the annotation hold-off, while
+                  the server is confirmed to be off.
+                type: string
               hostName:
                 description: hostName is the host that the server has claimed.
                 type: string
@@ -688,6 +692,22 @@ spec:
                 description: providerID is what the Node of this server must have
                   in its spec.
                 type: string
+              reboot:
+                description: reboot answers the annotation reboot.
+                properties:
+                  message:
+                    description: message says why it waits or has failed.
+                    type: string
+                  result:
+                    description: result is how far it has come.
+                    type: string
+                  token:
+                    description: token is that of the request.
+                    type: string
+                required:
+                - result
+                - token
+                type: object
               record:
                 description: record repeats the annotations that the controller keeps,
                   and restores them if all are dropped.

@@ -1202,6 +1202,14 @@ spec:
                 description: failureDomain is where the server runs. On OpenStack
                   that is its availability zone, and on metal a label of its host.
                 type: string
+              heldOff:
+                description: heldOff is the token of the annotation hold-off, while
+                  the server is confirmed to be off.
+                type: string
+              hostID:
+                description: hostID is Nova's hash of the project and the compute
+                  host. Instances of one project have the same if they share a host.
+                type: string
               instanceID:
                 description: instanceID is the instance's ID in Nova.
                 type: string
@@ -1220,6 +1228,22 @@ spec:
                 description: providerID is what the Node of this server must have
                   in its spec.
                 type: string
+              reboot:
+                description: reboot answers the annotation reboot.
+                properties:
+                  message:
+                    description: message says why it waits or has failed.
+                    type: string
+                  result:
+                    description: result is how far it has come.
+                    type: string
+                  token:
+                    description: token is that of the request.
+                    type: string
+                required:
+                - result
+                - token
+                type: object
               record:
                 description: record repeats the server's annotations. If an edit drops
                   them, they are put back from here.

@@ -140,6 +140,7 @@ rules:
   resources:
   - baremetalhosts/status
   - baremetalservers/status
+  - instanceharemediationtemplates/status
   - ironics/status
   - ironstackclusters/status
   - ironstackmachines/status
@@ -163,6 +164,7 @@ rules:
 - apiGroups:
   - ironstack.cluster.x-k8s.io
   resources:
+  - instanceharemediationtemplates
   - ironstackclusters
   - ironstackmachinetemplates
   verbs:

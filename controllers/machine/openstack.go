@@ -27,6 +27,7 @@ func newOpenStackServer(machine *v1alpha1.IronstackMachine, owner *clusterv1.Mac
 			}
 		}
 	}
+	spec.ServerMetadata = withoutRebuild(spec.ServerMetadata)
 	if len(spec.Ports) == 0 {
 		spec.Ports = []v1alpha1.Port{{}}
 	}
@@ -36,6 +37,15 @@ func newOpenStackServer(machine *v1alpha1.IronstackMachine, owner *clusterv1.Mac
 		}
 	}
 	return &v1alpha1.OpenStackServer{ObjectMeta: metav1.ObjectMeta{Namespace: machine.Namespace, Name: machine.Name}, Spec: spec}, reconcile.Done()
+}
+
+// withoutRebuild keeps an evacuation from bringing the instance back blank, with a join token that has expired. The template's own word wins.
+func withoutRebuild(items []v1alpha1.ServerMetadata) []v1alpha1.ServerMetadata {
+	const mostItems = 127
+	if len(items) >= mostItems || slices.ContainsFunc(items, func(item v1alpha1.ServerMetadata) bool { return item.Key == v1alpha1.RebuildMetadata }) {
+		return items
+	}
+	return append(items, v1alpha1.ServerMetadata{Key: v1alpha1.RebuildMetadata, Value: "false"})
 }
 
 // placePort puts a port that names no network, directly or by a subnet, on the cluster's.

@@ -51,6 +51,7 @@ type Instance struct {
 	Status, Task     string
 	Power            servers.PowerState
 	Zone, Fault      string
+	HostID           string
 	Addresses        []Address
 	Created, Updated time.Time
 	// Launched says that the instance has run at some time.
@@ -76,6 +77,7 @@ func (i *Instance) UnmarshalJSON(data []byte) error {
 	var server struct {
 		ID        string             `json:"id"`
 		ProjectID string             `json:"tenant_id"`
+		HostID    string             `json:"hostId"`
 		Status    string             `json:"status"`
 		Task      string             `json:"OS-EXT-STS:task_state"`
 		Power     servers.PowerState `json:"OS-EXT-STS:power_state"`
@@ -96,7 +98,7 @@ func (i *Instance) UnmarshalJSON(data []byte) error {
 	*i = Instance{
 		ID: server.ID, ProjectID: server.ProjectID, Status: server.Status, Task: server.Task, Power: server.Power,
 		Zone: server.Zone, Fault: Brief(server.Fault.Message), Addresses: server.Addresses, Created: server.Created,
-		Updated: server.Updated, Launched: server.Launched != "",
+		Updated: server.Updated, Launched: server.Launched != "", HostID: server.HostID,
 	}
 	// Nova reports DELETED some seconds before it frees the host and the quota. The tags go last.
 	if i.Status == StatusDeleted {

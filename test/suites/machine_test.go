@@ -84,6 +84,7 @@ func TestMachineGetsItsClustersDefaultsAndFulfilsTheContract(t *testing.T) {
 		And(HaveField("Type", clusterv1.MachineInternalIP), HaveField("Address", HavePrefix("10.6.0."))),
 		Equal(clusterv1.MachineAddress{Type: clusterv1.MachineInternalDNS, Address: "node"})))
 	s.Expect(*instance.Tags).To(ContainElement("of-cluster"))
+	s.Expect(instance.Metadata).To(HaveKeyWithValue(v1alpha1.RebuildMetadata, "false"))
 	s.Expect(s.cloud.UserData(instance.ID)).To(BeEquivalentTo(b.Bootstrap().Data["value"]))
 
 	s.cloud.ResetState(instance.ID, servers.StateError)

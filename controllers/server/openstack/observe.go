@@ -49,7 +49,7 @@ func (r *reconciler) observe(ctx context.Context, s *scope) reconcile.Outcome {
 		status.ProviderID = "openstack:///" + instance.ID
 		s.ledger.retry.Calm()
 	}
-	status.FailureDomain = instance.Zone
+	status.FailureDomain, status.HostID = instance.Zone, instance.HostID
 	for _, address := range instance.Addresses {
 		kind := corev1.NodeInternalIP
 		if address.Floating {

@@ -1,0 +1,119 @@
+package v1alpha1
+
+import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+// InstanceHARemediation asks for the repair of the Machine of the same name: by its host's evacuation, by a reboot, or else by
+// its replacement. A MachineHealthCheck makes it, and deletes it when the Machine is healthy.
+//
+// +kubebuilder:object:root=true
+// +kubebuilder:subresource:status
+// +kubebuilder:resource:categories=ironstack;cluster-api,shortName=isrem
+// +kubebuilder:metadata:labels="cluster.x-k8s.io/v1beta2=v1alpha1"
+// +kubebuilder:printcolumn:name="Cluster",type=string,JSONPath=`.metadata.labels['cluster\.x-k8s\.io/cluster-name']`
+// +kubebuilder:printcolumn:name="Ready",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].status`
+// +kubebuilder:printcolumn:name="Reason",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].reason`
+// +kubebuilder:printcolumn:name="Reboots",type=integer,JSONPath=`.status.record.reboots`
+// +kubebuilder:printcolumn:name="Message",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].message`,priority=1
+// +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
+type InstanceHARemediation struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+
+	// spec is what is wanted.
+	// +optional
+	// +kubebuilder:default={}
+	Spec InstanceHARemediationSpec `json:"spec,omitempty,omitzero"`
+
+	// status is what was last seen.
+	// +optional
+	Status InstanceHARemediationStatus `json:"status,omitempty,omitzero"`
+}
+
+// GetConditions returns the conditions.
+func (r *InstanceHARemediation) GetConditions() []metav1.Condition { return r.Status.Conditions }
+
+// SetConditions replaces the conditions.
+func (r *InstanceHARemediation) SetConditions(conditions []metav1.Condition) {
+	r.Status.Conditions = conditions
+}
+
+// InstanceHARemediationList is a list of InstanceHARemediations.
+//
+// +kubebuilder:object:root=true
+type InstanceHARemediationList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+	Items           []InstanceHARemediation `json:"items"`
+}
+
+// InstanceHARemediationSpec has the limits of each step. Any can change while the repair is under way.
+type InstanceHARemediationSpec struct {
+	// evacuationTimeout is the longest wait for a failed host's evacuation, or for an InstanceHA that cannot tell how the host is.
+	// +optional
+	// +kubebuilder:default="15m"
+	EvacuationTimeout Duration `json:"evacuationTimeout,omitempty"`
+
+	// maxReboots is how often the server is started or rebooted before the Machine is handed back for replacement.
+	// +optional
+	// +kubebuilder:default=1
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=10
+	MaxReboots *int32 `json:"maxReboots,omitempty"`
+
+	// bootTimeout is how long the Machine has to become healthy after a reboot or an evacuation.
+	// +optional
+	// +kubebuilder:default="10m"
+	// +kubebuilder:validation:XValidation:rule="duration(self) >= duration('1s')",message="must be at least 1s"
+	BootTimeout Duration `json:"bootTimeout,omitempty"`
+
+	// powerOffTimeout is how long a replacement waits for the server to be confirmed off and its Node tainted out-of-service.
+	// With 0s no server is powered off, and no Node tainted.
+	// +optional
+	// +kubebuilder:default="2m"
+	PowerOffTimeout Duration `json:"powerOffTimeout,omitempty"`
+}
+
+// InstanceHARemediationStatus is how a repair stands.
+type InstanceHARemediationStatus struct {
+	// conditions are Ready and Paused. It is ready once the Machine is healthy or gone, and until then the reason names the step.
+	// +optional
+	// +listType=map
+	// +listMapKey=type
+	// +kubebuilder:validation:MaxItems=32
+	Conditions []metav1.Condition `json:"conditions,omitempty"`
+
+	// record repeats the annotations that the controller keeps, and restores them if all are dropped.
+	// +optional
+	Record RemediationRecord `json:"record,omitempty,omitzero"`
+}
+
+// RemediationRecord is what a remediation's annotations hold. Each field is saved before the act that it tells of.
+type RemediationRecord struct {
+	// id is the remediation's random identity. The tokens that it gives the server start with it.
+	// +optional
+	ID string `json:"id,omitempty"`
+
+	// waitTime is when the wait for the host began.
+	// +optional
+	WaitTime metav1.Time `json:"waitTime,omitempty,omitzero"`
+
+	// reboots counts the starts and reboots that were asked for.
+	// +optional
+	Reboots int32 `json:"reboots,omitempty"`
+
+	// rebootTime is when the last was asked for.
+	// +optional
+	RebootTime metav1.Time `json:"rebootTime,omitempty,omitzero"`
+
+	// giveUpTime is when the Machine was found to need replacing.
+	// +optional
+	GiveUpTime metav1.Time `json:"giveUpTime,omitempty,omitzero"`
+
+	// cause says why it does.
+	// +optional
+	Cause string `json:"cause,omitempty"`
+
+	// taintedNode is the Node that may have the out-of-service taint.
+	// +optional
+	TaintedNode string `json:"taintedNode,omitempty"`
+}
