@@ -48,12 +48,19 @@ func New(t testing.TB, cloud Cloud) *Project {
 	keystone := p.Admin.Identity
 	p.ID = must(projects.Create(p.ctx(), keystone, projects.CreateOpts{Name: p.Name, DomainID: "default"}).Extract())(p).ID
 	p.UserID = must(users.Create(p.ctx(), keystone, users.CreateOpts{Name: p.Name, DomainID: "default", Password: p.Password}).Extract())(p).ID
-	p.RoleID = must(roles.ExtractRoles(must(roles.List(keystone, roles.ListOpts{Name: "member"}).AllPages(p.ctx()))(p)))(p)[0].ID
-	p.check(roles.Assign(p.ctx(), keystone, p.RoleID, roles.AssignOpts{UserID: p.UserID, ProjectID: p.ID}).Err)
+	p.grant("member")
 	p.Member = p.logIn(cloud.AuthURL, p.Name, p.Password)
 	p.NetworkID = p.AddNetwork("private", "10.1.0.0/16")
 	return p
 }
+
+func (p *Project) grant(role string) {
+	p.RoleID = must(roles.ExtractRoles(must(roles.List(p.Admin.Identity, roles.ListOpts{Name: role}).AllPages(p.ctx()))(p)))(p)[0].ID
+	p.check(roles.Assign(p.ctx(), p.Admin.Identity, p.RoleID, roles.AssignOpts{UserID: p.UserID, ProjectID: p.ID}).Err)
+}
+
+// Promote makes the member an admin of the cloud, from the next login on.
+func (p *Project) Promote() { p.grant("admin") }
 
 // ctx outlasts the test's body, for its clean-up.
 func (p *Project) ctx() context.Context { return context.WithoutCancel(p.t.Context()) }

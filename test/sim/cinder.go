@@ -18,6 +18,8 @@ type volume struct {
 	Bootable    string            `json:"bootable"`
 	Metadata    map[string]string `json:"metadata"`
 	Attachments []attachment      `json:"attachments"`
+	// Origin has the image's properties as they were, and not its tags.
+	Origin map[string]string `json:"volume_image_metadata,omitempty"`
 
 	projectID    string
 	user         *instance
@@ -29,6 +31,11 @@ type attachment struct {
 }
 
 func (v *volume) free() { v.Status, v.Attachments, v.user = "available", []attachment{}, nil }
+
+func (v *volume) fillFrom(source *image) {
+	v.Bootable, v.Origin = "true", copyOf(source.properties)
+	v.Origin["image_id"], v.Origin["image_name"] = source.ID, source.Name
+}
 
 const defaultVolumeType, defaultVolumeZone = "__DEFAULT__", "nova"
 
@@ -130,9 +137,10 @@ func (c *Cloud) createVolume(r request) reply {
 	}
 	made.ID, made.Status, made.Bootable, made.Attachments = uuid.NewString(), "creating", "false", []attachment{}
 	c.volumes = append(c.volumes, made)
+	source := c.image(r.caller, made.ImageID)
 	c.later(func() {
-		if made.Status = "available"; made.ImageID != "" {
-			made.Bootable = "true"
+		if made.Status = "available"; source != nil {
+			made.fillFrom(source)
 		}
 	})
 	return answer(http.StatusAccepted, "volume", made)

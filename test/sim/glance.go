@@ -3,6 +3,7 @@ package sim
 import (
 	"cmp"
 	"encoding/json"
+	"maps"
 	"net/http"
 	"slices"
 	"strings"
@@ -17,8 +18,35 @@ type image struct {
 	Visibility string   `json:"visibility"`
 	Owner      string   `json:"owner"`
 	Tags       []string `json:"tags"`
-	// RAM stands for the properties that a user makes up.
-	RAM string `json:"ram,omitempty"`
+	// properties are what a user makes up. They stand beside Glance's own fields.
+	properties map[string]string
+}
+
+func (i *image) MarshalJSON() ([]byte, error) {
+	type fields image
+	own, err := json.Marshal((*fields)(i))
+	if err != nil || len(i.properties) == 0 {
+		return own, err
+	}
+	madeUp, err := json.Marshal(i.properties)
+	return slices.Concat(madeUp[:len(madeUp)-1], []byte(","), own[1:]), err
+}
+
+func (i *image) UnmarshalJSON(body []byte) error {
+	type fields image
+	// What is not text is no property, and is passed over.
+	_ = json.Unmarshal(body, &i.properties)
+	maps.DeleteFunc(i.properties, func(key, value string) bool {
+		return value == "" || slices.Contains([]string{"id", "name", "visibility", "owner"}, key)
+	})
+	return json.Unmarshal(body, (*fields)(i))
+}
+
+// AddImage makes a public image, and returns its ID.
+func (c *Cloud) AddImage(name string, properties map[string]string, tags ...string) string {
+	made := &image{ID: uuid.NewString(), Name: name, Status: "active", Visibility: "public", Tags: append([]string{}, tags...), properties: properties}
+	c.locked(func() { c.images = append(c.images, made) })
+	return made.ID
 }
 
 func (i *image) visibleTo(who *caller) bool { return i.Visibility == "public" || who.sees(i.Owner) }

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"slices"
 	"strconv"
+	"time"
 )
 
 // caller is whom a token stands for.
@@ -50,6 +51,8 @@ type reply struct {
 	status int
 	body   any
 	token  string
+	// delay passes between the work and the answer.
+	delay time.Duration
 }
 
 type link struct {
@@ -112,7 +115,11 @@ func (c *Cloud) open(pattern string, handle func(request) reply) {
 			result.body = json.RawMessage(encoded)
 		}
 		c.mu.Unlock()
-		result.write(w)
+		select {
+		case <-time.After(result.delay):
+			result.write(w)
+		case <-incoming.Context().Done():
+		}
 	})
 }
 

@@ -1,9 +1,7 @@
 package sim
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
 	"net/http"
 	"regexp"
 	"slices"
@@ -13,19 +11,19 @@ import (
 )
 
 type computeState struct {
-	instances []*instance
-	flavors   []*flavor
-	keyPairs  []*keyPair
-	groups    []*serverGroup
-	hosts     []host
+	instances            []*instance
+	flavors              []*flavor
+	keyPairs             []*keyPair
+	groups               []*serverGroup
+	hosts                []*Host
+	aggregates           []*aggregate
+	scheduler, conductor *service
+	// pinned takes every new instance, if it is set.
+	pinned *Host
 	// quotas holds the limits of each project, for all services. What is not there is unlimited.
 	quotas map[string]map[string]int
 	// held are the projects whose builds do not finish.
 	held []string
-}
-
-type host struct {
-	name, zone string
 }
 
 type instance struct {
@@ -33,11 +31,17 @@ type instance struct {
 	id, projectID, userID string
 	flavor                *flavor
 	group                 *serverGroup
-	host                  host
-	status, task, fault   string
-	running, purged       bool
-	created, updated      time.Time
-	launched              time.Time
+	host                  *Host
+	// extraSpecs are those that its flavor had when it was made.
+	extraSpecs map[string]string
+	// status is the one that it shows when it has no task.
+	status, task, fault string
+	// hung and blank tell of the guest, which Nova does not see.
+	hung, blank      bool
+	boots            int
+	running, purged  bool
+	created, updated time.Time
+	launched         time.Time
 	// stranded says that its host is dead, and counts as alive. traceless says that it was deleted before it was scheduled.
 	stranded, traceless bool
 	// ownPorts were made by Nova, and go with the instance.
@@ -46,6 +50,37 @@ type instance struct {
 
 func (i *instance) set(status, task string) {
 	i.status, i.task, i.updated = status, task, time.Now().UTC().Truncate(time.Second)
+}
+
+// start boots the guest anew.
+func (i *instance) start() {
+	i.running, i.hung = true, false
+	i.boots++
+	i.set("ACTIVE", "")
+}
+
+func (i *instance) shutOff() {
+	i.running = false
+	i.set("SHUTOFF", "")
+}
+
+func (i *instance) vmState() string {
+	return cmp.Or(map[string]string{"SHUTOFF": "stopped", "BUILD": "building", "VERIFY_RESIZE": "resized", "SOFT_DELETED": "soft-delete"}[i.status], strings.ToLower(i.status))
+}
+
+// shown is the status in the API, where some tasks hide the state.
+func (i *instance) shown() string {
+	switch {
+	case strings.HasPrefix(i.task, "rebuild"):
+		return "REBUILD"
+	case i.task == "resize_prep":
+		return "RESIZE"
+	case i.task == "migrating":
+		return "MIGRATING"
+	case i.task == "rebooting_hard" && i.status == "ACTIVE":
+		return "HARD_REBOOT"
+	}
+	return i.status
 }
 
 // nova is one of the two API servers in front of the same instances. The quirky one soft-deletes, and has pages of two.
@@ -64,6 +99,10 @@ func (c *Cloud) routeNova(prefix string, quirky bool) {
 	c.route("POST"+root+"/servers/{id}/action", n.withInstance(n.act))
 	n.routeLabels(root)
 	n.routeInventory(root)
+	n.routeFlavors(root)
+	n.routeServices(root)
+	n.routeAggregates(root)
+	c.route("GET"+root+"/os-migrations", adminOnly(n.listMigrations))
 }
 
 func (n nova) pageSize() int {
@@ -101,13 +140,14 @@ func (n nova) listInstances(r request) reply {
 			current = !i.updated.Before(since) && !i.traceless
 		}
 		return current && (i.projectID == r.projectID || r.admin && r.URL.Query().Has("all_tenants")) && name.MatchString(i.Name) &&
-			cmp.Or(strings.ToUpper(r.param("status")), i.status) == i.status && hasAll(i.Tags, r.param("tags"))
+			cmp.Or(strings.ToUpper(r.param("status")), i.shown()) == i.shown() && hasAll(i.Tags, r.param("tags")) &&
+			(!r.admin || r.param("host") == "" || i.host != nil && i.host.Name == r.param("host"))
 	})
 	slices.Reverse(listed)
 	views := make([]instanceView, len(listed))
 	for at, i := range listed {
 		// A listing has the faults of one cell only, and an instance with no host is in another.
-		if views[at] = n.view(r, i); i.host.name == "" {
+		if views[at] = n.view(r, i); i.host == nil {
 			views[at].Fault = nil
 		}
 	}
@@ -116,105 +156,6 @@ func (n nova) listInstances(r request) reply {
 
 func hasAll(tags []string, wanted string) bool {
 	return wanted == "" || !slices.ContainsFunc(strings.Split(wanted, ","), func(tag string) bool { return !slices.Contains(tags, tag) })
-}
-
-type instanceView struct {
-	ID          string            `json:"id"`
-	Name        string            `json:"name"`
-	Status      string            `json:"status"`
-	ProjectID   string            `json:"tenant_id"`
-	UserID      string            `json:"user_id"`
-	Task        *string           `json:"OS-EXT-STS:task_state"`
-	Power       int               `json:"OS-EXT-STS:power_state"`
-	Zone        string            `json:"OS-EXT-AZ:availability_zone"`
-	Launched    *string           `json:"OS-SRV-USG:launched_at"`
-	Host        string            `json:"OS-EXT-SRV-ATTR:host,omitempty"`
-	UserData    string            `json:"OS-EXT-SRV-ATTR:user_data,omitempty"`
-	Created     time.Time         `json:"created"`
-	Updated     time.Time         `json:"updated"`
-	Addresses   json.RawMessage   `json:"addresses"`
-	Metadata    map[string]string `json:"metadata"`
-	Tags        *[]string         `json:"tags,omitempty"`
-	KeyName     *string           `json:"key_name"`
-	ConfigDrive string            `json:"config_drive"`
-	Flavor      flavorView        `json:"flavor"`
-	Image       any               `json:"image"`
-	Volumes     []reference       `json:"os-extended-volumes:volumes_attached"`
-	Fault       *faultBody        `json:"fault,omitempty"`
-}
-
-type flavorView struct {
-	ID    string `json:"id,omitempty"`
-	Name  string `json:"original_name,omitempty"`
-	VCPUs int    `json:"vcpus,omitempty"`
-	RAM   int    `json:"ram,omitempty"`
-}
-
-func orNull(text string) *string {
-	if text == "" {
-		return nil
-	}
-	return &text
-}
-
-func (n nova) view(r request, i *instance) instanceView {
-	v := instanceView{
-		ID: i.id, Name: i.Name, Status: i.status, ProjectID: i.projectID, UserID: i.userID, Task: orNull(i.task), Zone: cmp.Or(i.host.zone, i.Zone),
-		Created: i.created, Updated: i.updated, Addresses: n.addresses(i), Metadata: i.Metadata, KeyName: orNull(i.KeyName),
-		Flavor: flavorView{ID: i.flavor.ID}, Image: "", Volumes: []reference{},
-	}
-	if !i.launched.IsZero() {
-		v.Launched, v.Power = orNull(i.launched.Format("2006-01-02T15:04:05.000000")), map[bool]int{true: 1, false: 4}[i.running]
-	}
-	if microversion(r) >= 26 {
-		v.Tags = new(append([]string{}, i.Tags...))
-	}
-	if microversion(r) >= 47 {
-		v.Flavor = flavorView{Name: i.flavor.Name, VCPUs: i.flavor.VCPUs, RAM: i.flavor.RAM}
-	}
-	if r.admin {
-		v.Host, v.UserData = i.host.name, i.UserData
-	}
-	if i.ConfigDrive {
-		v.ConfigDrive = "True"
-	}
-	if i.ImageID != "" {
-		v.Image = reference{ID: i.ImageID}
-	}
-	if i.fault != "" && i.status == "ERROR" {
-		v.Fault = &faultBody{Code: http.StatusInternalServerError, Message: i.fault}
-	}
-	for _, attached := range n.volumesOf(i) {
-		v.Volumes = append(v.Volumes, reference{ID: attached.ID})
-	}
-	return v
-}
-
-// addresses is an object whose networks are in the order of the ports.
-func (n nova) addresses(i *instance) json.RawMessage {
-	type address struct {
-		IP      string `json:"addr"`
-		Version int    `json:"version"`
-		Type    string `json:"OS-EXT-IPS:type"`
-		MAC     string `json:"OS-EXT-IPS-MAC:mac_addr"`
-	}
-	var names []string
-	byNetwork := map[string][]address{}
-	for _, attached := range where(i.ports, func(p *port) bool { return p.DeviceID == i.id }) {
-		name := attached.network.Name
-		if !slices.Contains(names, name) {
-			names = append(names, name)
-		}
-		for _, fixed := range attached.FixedIPs {
-			byNetwork[name] = append(byNetwork[name], address{fixed.IP, map[bool]int{false: 4, true: 6}[strings.Contains(fixed.IP, ":")], "fixed", attached.MAC})
-		}
-	}
-	members := make([][]byte, len(names))
-	for at, name := range names {
-		encoded, _ := json.Marshal(map[string][]address{name: byNetwork[name]})
-		members[at] = encoded[1 : len(encoded)-1]
-	}
-	return slices.Concat([]byte("{"), bytes.Join(members, []byte(",")), []byte("}"))
 }
 
 // routeLabels serves tags and metadata. Neither moves an instance's time of change.

@@ -11,7 +11,7 @@ func conflict(action string, i *instance) reply {
 	if i.task != "" {
 		return fault(http.StatusConflict, "Cannot '%s' instance %s while it is in task_state %s", action, i.id, i.task)
 	}
-	return fault(http.StatusConflict, "Cannot '%s' instance %s while it is in vm_state %s", action, i.id, strings.ToLower(i.status))
+	return fault(http.StatusConflict, "Cannot '%s' instance %s while it is in vm_state %s", action, i.id, i.vmState())
 }
 
 func (n nova) act(r request, i *instance) reply {
@@ -22,14 +22,16 @@ func (n nova) act(r request, i *instance) reply {
 	for action := range actions {
 		switch action {
 		case "os-stop":
-			return n.change(i, "stop", []string{"ACTIVE", "ERROR"}, i.status, "powering-off", func() { i.running = false; i.set("SHUTOFF", "") })
+			return n.change(i, "stop", []string{"ACTIVE", "ERROR"}, "powering-off", i.shutOff)
 		case "os-start":
-			return n.change(i, "start", []string{"SHUTOFF"}, i.status, "powering-on", func() { i.running = true; i.set("ACTIVE", "") })
+			return n.change(i, "start", []string{"SHUTOFF"}, "powering-on", i.start)
 		case "reboot":
-			return n.change(i, "reboot", []string{"ACTIVE", "SHUTOFF", "ERROR"}, "HARD_REBOOT", "rebooting_hard", func() { i.running = true; i.set("ACTIVE", "") })
+			return n.change(i, "reboot", []string{"ACTIVE", "SHUTOFF", "ERROR"}, "rebooting_hard", i.start)
 		case "forceDelete":
 			n.destroy(i)
 			return accepted
+		case "evacuate":
+			return adminOnly(func(r request) reply { return n.evacuate(r, i) })(r)
 		case "os-resetState", "migrate", "confirmResize", "os-migrateLive":
 			return adminOnly(func(r request) reply { return n.administer(r, action, i) })(r)
 		}
@@ -53,24 +55,25 @@ func (n nova) administer(r request, action string, i *instance) reply {
 		i.set(map[bool]string{true: "ACTIVE", false: "SHUTOFF"}[i.running], "")
 		return noContent
 	}
-	target, found := n.schedule(i)
-	if !found {
+	target := n.schedule(i, n.hosts)
+	if target == nil {
 		return fault(http.StatusBadRequest, "No valid host was found.")
 	}
 	if action == "migrate" {
-		return n.change(i, action, []string{"ACTIVE", "SHUTOFF"}, "RESIZE", "resize_prep", func() { i.host = target; i.set("VERIFY_RESIZE", "") })
+		return n.change(i, action, []string{"ACTIVE", "SHUTOFF"}, "resize_prep", func() { i.host = target; i.set("VERIFY_RESIZE", "") })
 	}
-	return n.change(i, action, []string{"ACTIVE"}, "MIGRATING", "migrating", func() { i.host = target; i.set("ACTIVE", "") })
+	return n.change(i, action, []string{"ACTIVE"}, "migrating", func() { i.host = target; i.set("ACTIVE", "") })
 }
 
-// change starts a task, and finishes it a step later unless a deletion has come between.
-func (n nova) change(i *instance, action string, from []string, status, task string, finish func()) reply {
-	if i.task != "" || !slices.Contains(from, i.status) || i.launched.IsZero() {
+// change starts a task, which the host finishes unless another has come between. Only a hard reboot can be asked for twice.
+func (n nova) change(i *instance, action string, from []string, task string, finish func()) reply {
+	if i.task != "" && (i.task != task || action != "reboot") || !slices.Contains(from, i.status) || i.launched.IsZero() {
 		return conflict(action, i)
 	}
-	i.set(status, task)
-	n.later(func() {
-		if i.task == task {
+	i.set(i.status, task)
+	asked := i.host
+	n.cast(asked.service, func() {
+		if i.task == task && i.host == asked {
 			finish()
 		}
 	})
@@ -83,7 +86,7 @@ func (n nova) deleteInstance(_ request, i *instance) reply {
 		n.destroy(i)
 	case i.status != "SOFT_DELETED":
 		i.set(i.status, "soft-deleting")
-		n.later(func() {
+		n.cast(i.host.service, func() {
 			if i.task == "soft-deleting" {
 				i.running = false
 				i.set("SOFT_DELETED", "")
@@ -119,8 +122,8 @@ func (n nova) destroy(i *instance) {
 		purge()
 		return
 	}
-	// An instance with no host is deleted by the API itself.
-	if i.host.name == "" {
+	// An instance with no host, or with one that is known to be down, is deleted by the API itself.
+	if i.host == nil || !n.isUp(i.host.service) {
 		finish()
 		purge()
 		return
@@ -128,7 +131,10 @@ func (n nova) destroy(i *instance) {
 	if i.set(i.status, "deleting"); i.stranded {
 		return
 	}
-	n.later(func() {
+	n.cast(i.host.service, func() {
+		if i.purged {
+			return
+		}
 		finish()
 		// It stays listed, as DELETED, until its host has freed its resources.
 		n.later(func() { n.later(purge) })

@@ -21,13 +21,15 @@ type bootRequest struct {
 	Metadata    map[string]string `json:"metadata"`
 	Tags        []string          `json:"tags"`
 	Networks    json.RawMessage   `json:"networks"`
-	Disks       []struct {
-		Source       string      `json:"source_type"`
-		ID           string      `json:"uuid"`
-		Size         int         `json:"volume_size"`
-		BootIndex    json.Number `json:"boot_index"`
-		GoesWithHost bool        `json:"delete_on_termination"`
-	} `json:"block_device_mapping_v2"`
+	Disks       []disk            `json:"block_device_mapping_v2"`
+}
+
+type disk struct {
+	Source       string      `json:"source_type"`
+	ID           string      `json:"uuid"`
+	Size         int         `json:"volume_size"`
+	BootIndex    json.Number `json:"boot_index"`
+	GoesWithHost bool        `json:"delete_on_termination"`
 }
 
 // The largest flavor that a host can take.
@@ -44,7 +46,7 @@ func (n nova) boot(r request) reply {
 		}
 	}
 	i.set("BUILD", "scheduling")
-	i.created = i.updated
+	i.created, i.extraSpecs = i.updated, copyOf(i.flavor.extraSpecs)
 	n.instances = append(n.instances, i)
 	for _, disk := range i.Disks {
 		if reserved := n.volume(r.caller, disk.ID); reserved != nil {
@@ -88,7 +90,7 @@ func (n nova) checkReferences(r request, i *instance) *reply {
 		return refuse(http.StatusBadRequest, "Can not find requested image")
 	case i.KeyName != "" && n.keyPair(r.caller, i.KeyName) == nil:
 		return refuse(http.StatusBadRequest, "Invalid key_name provided.")
-	case i.Zone != "" && !slices.ContainsFunc(n.hosts, func(h host) bool { return h.zone == i.Zone }):
+	case i.Zone != "" && !slices.ContainsFunc(n.hosts, func(h *Host) bool { return h.Zone == i.Zone }):
 		return refuse(http.StatusBadRequest, "The requested availability zone is not available")
 	case hints.Group != "" && i.group == nil:
 		return refuse(http.StatusBadRequest, "Instance group %s could not be found.", hints.Group)
@@ -180,16 +182,24 @@ func (n nova) build(i *instance) {
 	if i.status != "BUILD" || i.task == "deleting" {
 		return
 	}
-	if slices.Contains(n.held, i.projectID) {
+	if slices.Contains(n.held, i.projectID) || !n.conductor.running || !n.scheduler.running {
 		n.later(func() { n.build(i) })
 		return
 	}
-	placed, found := n.schedule(i)
+	candidates := n.hosts
+	if n.pinned != nil {
+		candidates = []*Host{n.pinned}
+	}
+	placed := n.schedule(i, candidates)
 	switch {
+	case placed != nil && !placed.service.running:
+		i.set("BUILD", "")
+		n.cast(placed.service, func() { n.build(i) })
+		return
 	case n.overQuota(i) != "":
 		i.fault = n.overQuota(i)
-	case !found:
-		i.fault = "No valid host was found. "
+	case placed == nil:
+		i.fault = noValidHost
 	case slices.ContainsFunc(i.ports, func(p *port) bool { return p.DeviceID != "" || !slices.Contains(n.ports, p) }):
 		i.fault = "Build of instance " + i.id + " aborted: Failed to allocate the network(s), not rescheduling."
 	}
@@ -198,35 +208,40 @@ func (n nova) build(i *instance) {
 		return
 	}
 	for _, bound := range i.ports {
-		bound.DeviceID, bound.DeviceOwner, bound.Status = i.id, "compute:"+placed.zone, "ACTIVE"
+		bound.DeviceID, bound.DeviceOwner, bound.Status = i.id, "compute:"+placed.Zone, "ACTIVE"
 	}
 	for _, attached := range n.volumesOf(i) {
 		attached.Status, attached.Attachments = "in-use", []attachment{{i.id}}
 	}
-	i.set("ACTIVE", "")
-	i.host, i.running, i.launched = placed, true, i.updated
+	i.start()
+	i.host, i.launched = placed, i.updated
 }
 
-// schedule picks a host other than the instance's own.
-func (n nova) schedule(i *instance) (host, bool) {
-	for step := range n.hosts {
-		candidate := n.hosts[(len(n.instances)+step)%len(n.hosts)]
+const noValidHost = "No valid host was found. "
+
+// schedule picks a host other than the instance's own, or none. A dead host will do while Nova takes it for alive.
+func (c *Cloud) schedule(i *instance, candidates []*Host) *Host {
+	for step := range candidates {
+		candidate := candidates[(len(c.instances)+len(c.migrations)+step)%len(candidates)]
+		if candidate.service.disabled || !c.isUp(candidate.service) {
+			continue
+		}
 		repelled := i.group != nil && slices.Contains(i.group.Policies, "anti-affinity") &&
-			slices.ContainsFunc(n.instances, func(other *instance) bool {
+			slices.ContainsFunc(c.instances, func(other *instance) bool {
 				return other.group == i.group && other.host == candidate && other.status != "DELETED"
 			})
-		if candidate != i.host && !repelled && i.flavor.VCPUs <= coresPerHost && (i.Zone == "" || i.Zone == candidate.zone) {
-			return candidate, true
+		if candidate != i.host && !repelled && i.flavor.VCPUs <= coresPerHost && (i.Zone == "" || i.Zone == candidate.Zone) {
+			return candidate
 		}
 	}
-	return host{}, false
+	return nil
 }
 
 // LoseHost makes an instance's host die. Nova takes it for alive, and waits for it, until the returned function is called.
 func (c *Cloud) LoseHost(instanceID string) (notice func()) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	stranded := first(c.instances, func(i *instance) bool { return i.id == instanceID })
+	stranded := c.instance(instanceID)
 	stranded.stranded = true
 	return func() {
 		c.mu.Lock()

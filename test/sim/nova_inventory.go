@@ -8,16 +8,6 @@ import (
 	"github.com/google/uuid"
 )
 
-type flavor struct {
-	ID        string `json:"id"`
-	Name      string `json:"name"`
-	VCPUs     int    `json:"vcpus"`
-	RAM       int    `json:"ram"`
-	Disk      int    `json:"disk"`
-	Ephemeral int    `json:"OS-FLV-EXT-DATA:ephemeral"`
-	Public    bool   `json:"os-flavor-access:is_public"`
-}
-
 type keyPair struct {
 	Name      string `json:"name"`
 	PublicKey string `json:"public_key"`
@@ -33,18 +23,6 @@ type serverGroup struct {
 }
 
 func (n nova) routeInventory(root string) {
-	for _, path := range []string{"/flavors", "/flavors/detail"} {
-		n.route("GET"+root+path, func(r request) reply {
-			return page(r, "flavors", n.flavors, n.pageSize(), func(f *flavor) string { return f.ID })
-		})
-	}
-	n.route("GET"+root+"/flavors/{id}", func(r request) reply {
-		if found := first(n.flavors, func(f *flavor) bool { return f.ID == r.id() }); found != nil {
-			return ok("flavor", found)
-		}
-		return fault(http.StatusNotFound, "Flavor %s could not be found.", r.id())
-	})
-	n.route("GET"+root+"/flavors/{id}/os-extra_specs", func(request) reply { return ok("extra_specs", struct{}{}) })
 	n.route("GET"+root+"/os-availability-zone", n.listZones)
 	n.route("GET"+root+"/os-availability-zone/detail", adminOnly(n.listZones))
 	n.route("GET"+root+"/limits", func(r request) reply {
@@ -70,9 +48,11 @@ func (n nova) listZones(request) reply {
 	}
 	var zones []zone
 	for _, each := range n.hosts {
-		zones = append(zones, zone{each.zone, state{true}})
+		if listed := (zone{each.Zone, state{true}}); !slices.Contains(zones, listed) {
+			zones = append(zones, listed)
+		}
 	}
-	return ok("availabilityZoneInfo", slices.Compact(zones))
+	return ok("availabilityZoneInfo", zones)
 }
 
 func (c *Cloud) limit(projectID, what string) int {

@@ -3,6 +3,7 @@
 package sim
 
 import (
+	"cmp"
 	"net"
 	"net/http"
 	"strings"
@@ -19,10 +20,16 @@ const (
 	Region = "RegionOne"
 )
 
-// Options say how long the cloud takes.
+// Options say how large the cloud is, and how long it takes.
 type Options struct {
 	// Step is the time of an instance's or a volume's change of state.
 	Step time.Duration
+	// Hosts are the compute hosts. The default is the lab's: compute1 and compute2 in az1, and compute3 in az2.
+	Hosts []HostSpec
+	// ReportInterval and DownTime are Nova's report_interval and service_down_time, with the same defaults.
+	ReportInterval, DownTime time.Duration
+	// BootTime passes between a host's power and the start of its nova-compute. The default is two steps.
+	BootTime time.Duration
 }
 
 // Cloud is one simulated region.
@@ -36,6 +43,7 @@ type Cloud struct {
 	mu sync.Mutex
 	identityState
 	computeState
+	evacuationState
 	networkState
 	images  []*image
 	volumes []*volume
@@ -47,6 +55,8 @@ func Start(options Options) (*Cloud, error) {
 	if err != nil {
 		return nil, err
 	}
+	options.ReportInterval, options.DownTime = cmp.Or(options.ReportInterval, 10*time.Second), cmp.Or(options.DownTime, time.Minute)
+	options.BootTime = cmp.Or(options.BootTime, 2*options.Step)
 	c := &Cloud{options: options, url: "http://" + listener.Addr().String(), mux: http.NewServeMux()}
 	c.routeKeystone()
 	c.routeNova("/compute", false)
@@ -68,15 +78,20 @@ func (c *Cloud) Close() error { return c.server.Close() }
 func (c *Cloud) AuthURL() string { return c.url + "/identity/v3" }
 
 // later makes a change after one step.
-func (c *Cloud) later(change func()) {
-	time.AfterFunc(c.options.Step, func() {
-		c.mu.Lock()
-		defer c.mu.Unlock()
-		change()
-	})
+func (c *Cloud) later(change func()) { c.after(c.options.Step, change) }
+
+func (c *Cloud) after(delay time.Duration, change func()) {
+	time.AfterFunc(delay, func() { c.locked(change) })
+}
+
+func (c *Cloud) locked(change func()) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	change()
 }
 
 func (c *Cloud) seed() {
+	c.failures = map[string][]Failure{}
 	c.tokens = map[string]*caller{}
 	c.quotas = map[string]map[string]int{}
 	c.roles = []*role{{ID: newHexID(), Name: "admin"}, {ID: newHexID(), Name: "member"}, {ID: newHexID(), Name: "reader"}, {ID: newHexID(), Name: "service"}}
@@ -94,7 +109,7 @@ func (c *Cloud) seed() {
 		{ID: "2", Name: "medium", VCPUs: 4, RAM: 4096, Disk: 20, Public: true},
 		{ID: "3", Name: "too-big", VCPUs: 100000, RAM: 4096, Disk: 20, Public: true},
 	}
-	c.hosts = []host{{"compute1", "az1"}, {"compute2", "az1"}, {"compute3", "az2"}}
+	c.seedHosts()
 	c.images = []*image{{ID: uuid.NewString(), Name: "ubuntu", Status: "active", Visibility: "public", Owner: owners[Admin], Tags: []string{}}}
 	for _, seeded := range []struct{ name, owner, cidr string }{{"public", Admin, "203.0.113.0/24"}, {"private", Tenant, "10.0.0.0/16"}} {
 		owner := &caller{projectID: owners[seeded.owner]}
@@ -115,8 +130,8 @@ func (c *Cloud) routeVersions() {
 	}
 	for root, offered := range map[string]version{
 		"/identity/v3":         {ID: "v3.14", Status: "stable"},
-		"/compute/v2.1":        {ID: "v2.1", Status: "CURRENT", Min: "2.1", Version: "2.60"},
-		"/compute-quirky/v2.1": {ID: "v2.1", Status: "CURRENT", Min: "2.1", Version: "2.60"},
+		"/compute/v2.1":        {ID: "v2.1", Status: "CURRENT", Min: "2.1", Version: "2.61"},
+		"/compute-quirky/v2.1": {ID: "v2.1", Status: "CURRENT", Min: "2.1", Version: "2.61"},
 		"/network/v2.0":        {ID: "v2.0", Status: "CURRENT"},
 		"/image/v2":            {ID: "v2.15", Status: "CURRENT"},
 		"/volume/v3":           {ID: "v3.0", Status: "CURRENT", Min: "3.0", Version: "3.27"},

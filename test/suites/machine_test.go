@@ -17,7 +17,7 @@ import (
 )
 
 func (s *scenario) blueprint() env.Blueprint {
-	return env.Blueprint{Namespace: s.namespace, Name: "demo", Identity: identity, Network: "private", Flavor: "small", Image: "ubuntu"}
+	return env.Blueprint{Namespace: s.namespace, Name: s.name, Identity: s.identity, Network: "private", Flavor: "small", Image: "ubuntu"}
 }
 
 // cluster creates a cluster with no machines, and waits until it is ready.

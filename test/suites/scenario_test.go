@@ -43,7 +43,15 @@ type scenario struct {
 	namespace  string
 	cloud      *project.Project
 	tap        *tap.Tap
+	authURL    string
+	// name is that of its cluster, and identity leads to its project.
+	name     string
+	identity v1alpha1.OpenStackIdentityReference
+	*managerRuns
+}
 
+// managerRuns is a manager with its restarts.
+type managerRuns struct {
 	log, args []string
 	mu        sync.Mutex
 	manager   *env.Process
@@ -61,19 +69,31 @@ func start(t *testing.T) *scenario {
 // prepare is start without the manager.
 func prepare(t testing.TB, management *env.Management) *scenario {
 	t.Helper()
-	s := &scenario{WithT: NewWithT(t), t: t, ctx: t.Context(), management: management, kube: management.Client}
-	s.SetDefaultEventuallyTimeout(patience)
-	s.SetDefaultEventuallyPollingInterval(300 * time.Millisecond)
-	s.cloud = project.New(t, world.cloud)
-	s.tap = s.newTap(tap.Options{})
+	s := newScenario(t, management, world.cloud)
 	s.namespace = s.newNamespace()
 	s.setCredentials(s.cloud.CloudsYAML(s.tap.AuthURL()))
 	t.Cleanup(s.finish)
 	return s
 }
 
+func newScenario(t testing.TB, management *env.Management, cloud project.Cloud) *scenario {
+	t.Helper()
+	s := &scenario{
+		WithT: NewWithT(t), t: t, ctx: t.Context(), management: management, kube: management.Client,
+		authURL: cloud.AuthURL, name: "demo", identity: identity, managerRuns: &managerRuns{},
+	}
+	s.SetDefaultEventuallyTimeout(patience)
+	s.SetDefaultEventuallyPollingInterval(300 * time.Millisecond)
+	s.cloud = project.New(t, cloud)
+	s.tap = s.newTap(tap.Options{})
+	return s
+}
+
+// outlastingContext serves a clean-up too.
+func (s *scenario) outlastingContext() context.Context { return context.WithoutCancel(s.ctx) }
+
 func (s *scenario) newTap(options tap.Options) *tap.Tap {
-	opened, err := tap.Start(world.cloud.AuthURL, options)
+	opened, err := tap.Start(s.authURL, options)
 	s.Expect(err).NotTo(HaveOccurred())
 	s.t.Cleanup(opened.Close)
 	return opened
@@ -89,7 +109,7 @@ var noise = regexp.MustCompile(`.*"Starting .*\n| controller(Group|Kind)?="[^"]*
 
 // finish checks what holds for every scenario: no password shows, and the manager never panicked or lacked a right.
 func (s *scenario) finish() {
-	s.ctx = context.WithoutCancel(s.ctx)
+	s.ctx = s.outlastingContext()
 	var written []byte
 	for _, path := range s.log {
 		text, err := os.ReadFile(path)
@@ -204,7 +224,7 @@ func (s *scenario) setSecret(name string, data map[string]string) *corev1.Secret
 
 func (s *scenario) setCredentials(cloudsYAML string) {
 	s.t.Helper()
-	s.setSecret("cloud", map[string]string{"clouds.yaml": cloudsYAML})
+	s.setSecret(string(s.identity.Name), map[string]string{"clouds.yaml": cloudsYAML})
 }
 
 var identity = v1alpha1.OpenStackIdentityReference{Name: "cloud", CloudName: "test"}
@@ -225,7 +245,7 @@ func overlay[T any](s *scenario, base string, fields []string) (spec T) {
 // server returns a small server with one port, which the fields of the YAML add to or replace.
 func (s *scenario) server(name string, fields ...string) *v1alpha1.OpenStackServer {
 	s.t.Helper()
-	return &v1alpha1.OpenStackServer{ObjectMeta: s.meta(name), Spec: overlay[v1alpha1.OpenStackServerSpec](s, `{identityRef: {name: cloud, cloudName: test},
+	return &v1alpha1.OpenStackServer{ObjectMeta: s.meta(name), Spec: overlay[v1alpha1.OpenStackServerSpec](s, `{identityRef: {name: `+string(s.identity.Name)+`, cloudName: test},
 		flavor: small, image: {filter: {name: ubuntu}}, ports: [{network: {filter: {name: private}}}]}`, fields)}
 }
 

@@ -65,5 +65,7 @@ func (m *Machine) Journal() Journal {
 
 func (m *Machine) note(event Event) {
 	event.At = time.Now()
-	m.journal = append(m.journal, event)
+	if m.journal = append(m.journal, event); m.watch != nil {
+		m.watch(event)
+	}
 }

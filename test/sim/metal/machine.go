@@ -26,11 +26,14 @@ type Spec struct {
 	Hardware Hardware
 	Login    Login
 	On       bool
+	// Watch gets each event as it is journalled. It must not call the machine.
+	Watch func(Event)
 }
 
 // Machine is one physical server.
 type Machine struct {
-	name string
+	name  string
+	watch func(Event)
 
 	mu          sync.Mutex
 	hardware    Hardware
@@ -47,7 +50,7 @@ type Machine struct {
 // New returns a machine whose journal is empty.
 func New(spec Spec) *Machine {
 	return &Machine{
-		name: spec.Name, hardware: spec.Hardware.clone(), login: spec.Login, on: spec.On,
+		name: spec.Name, watch: spec.Watch, hardware: spec.Hardware.clone(), login: spec.Login, on: spec.On,
 		failures: map[Job]int{}, holds: map[Job]chan struct{}{},
 	}
 }
