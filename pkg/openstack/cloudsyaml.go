@@ -1,19 +1,14 @@
 package openstack
 
 import (
-	"bytes"
-	"errors"
 	"fmt"
-	"io"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+
+	"github.com/ironstack/ironstack/pkg/yamlfile"
 )
 
 // maxFileSize is far above any real clouds.yaml, and keeps a hostile one cheap to refuse.
@@ -24,23 +19,17 @@ type entry map[string]yaml.Node
 
 // readClouds returns the entries of a clouds.yaml or a secure.yaml. Its errors never quote a value.
 func readClouds(file string, data []byte) (map[string]yaml.Node, error) {
-	text, err := decodeText(data)
+	documents, err := yamlfile.Documents(data, maxFileSize)
 	if err != nil {
 		return nil, fmt.Errorf("%s %w", file, err)
 	}
 	clouds := map[string]yaml.Node{}
-	for decoder := yaml.NewDecoder(bytes.NewReader(text)); ; {
-		var document yaml.Node
-		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
-			return clouds, nil
-		} else if err != nil {
-			return nil, fmt.Errorf("%s is not valid YAML: %s", file, syntaxProblem(err, text))
-		}
-		top, err := mapping(*document.Content[0])
+	for _, document := range documents {
+		top, err := yamlfile.Mapping(document)
 		if err != nil {
 			return nil, fmt.Errorf("%s %w: it should start with \"clouds:\" (an openrc script or text encoded twice will not do)", file, err)
 		}
-		named, err := mapping(top["clouds"])
+		named, err := yamlfile.Mapping(top["clouds"])
 		if err != nil {
 			return nil, fmt.Errorf("%s: clouds %w", file, err)
 		}
@@ -51,88 +40,24 @@ func readClouds(file string, data []byte) (map[string]yaml.Node, error) {
 			clouds[name] = cloud
 		}
 	}
-}
-
-// decodeText turns a file with or without a byte order mark into UTF-8.
-func decodeText(data []byte) ([]byte, error) {
-	if len(data) > maxFileSize {
-		return nil, fmt.Errorf("has %d bytes, and the limit is %d", len(data), maxFileSize)
-	}
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	if err != nil || !utf8.Valid(text) || bytes.IndexByte(text, 0) >= 0 {
-		return nil, errors.New("is not UTF-8 text: save it as UTF-8")
-	}
-	return text, nil
-}
-
-var duplicateKey = regexp.MustCompile(`line \d+: mapping key "[\w.-]+" already defined at line \d+`)
-
-// unseenCauses are what copying from a page or a chat brings, and the parser's own words do not name.
-var unseenCauses = []struct {
-	sign  *regexp.Regexp
-	cause string
-}{
-	{regexp.MustCompile("(?m)^```"), "is a Markdown fence: remove it"},
-	{regexp.MustCompile(`(?m)^ *\t`), "is indented with a tab: use spaces"},
-	{regexp.MustCompile(`(?m)(^ *|:)\x{A0}`), "has a no-break space: use a plain one"},
-}
-
-func syntaxProblem(err error, text []byte) string {
-	for _, unseen := range unseenCauses {
-		if at := unseen.sign.FindIndex(text); at != nil {
-			return fmt.Sprintf("line %d %s", 1+bytes.Count(text[:at[0]], []byte("\n")), unseen.cause)
-		}
-	}
-	problem := strings.TrimPrefix(err.Error(), "yaml: ")
-	if strings.Contains(problem, "anchor") {
-		// The parser quotes the alias, which is most likely a password that starts with a star.
-		return "a value starts with * and is not an alias: put it in quotes"
-	}
-	return problem
-}
-
-// mapping resolves aliases and merge keys. An absent or null node is an empty mapping.
-func mapping(node yaml.Node) (map[string]yaml.Node, error) {
-	fields := map[string]yaml.Node{}
-	if isNull(node) {
-		return fields, nil
-	}
-	if err := node.Decode(&fields); err != nil {
-		if twice := duplicateKey.FindString(err.Error()); twice != "" {
-			return nil, fmt.Errorf("repeats a key (%s)", twice)
-		}
-		return nil, fmt.Errorf("is not a mapping (line %d)", node.Line)
-	}
-	return fields, nil
-}
-
-func dereference(node yaml.Node) yaml.Node {
-	if node.Kind == yaml.AliasNode {
-		return *node.Alias
-	}
-	return node
-}
-
-func isNull(node yaml.Node) bool {
-	node = dereference(node)
-	return node.IsZero() || node.ShortTag() == "!!null"
+	return clouds, nil
 }
 
 // overlay adds the settings of a cloud. As in openstacksdk, a dash in a key is an underscore,
 // and the keys of auth may also stand beside it.
 func (e entry) overlay(cloud yaml.Node) error {
-	fields, err := mapping(cloud)
+	fields, err := yamlfile.Mapping(cloud)
 	if err != nil {
 		return err
 	}
-	auth, err := mapping(fields["auth"])
+	auth, err := yamlfile.Mapping(fields["auth"])
 	if err != nil {
 		return fmt.Errorf("has an auth that %w", err)
 	}
 	for _, level := range []map[string]yaml.Node{fields, auth} {
 		for _, key := range slices.Sorted(maps.Keys(level)) {
-			if !isNull(level[key]) {
-				e[strings.ReplaceAll(key, "-", "_")] = dereference(level[key])
+			if !yamlfile.IsNull(level[key]) {
+				e[strings.ReplaceAll(key, "-", "_")] = yamlfile.Dereference(level[key])
 			}
 		}
 	}
@@ -168,16 +93,11 @@ func (r *reader) text(keys ...string) string {
 }
 
 func (r *reader) flag(key string, unset bool) bool {
-	switch strings.ToLower(r.text(key)) {
-	case "":
-		return unset
-	case "true", "yes", "on", "1":
-		return true
-	case "false", "no", "off", "0":
-		return false
+	value, known := yamlfile.Flag(r.text(key), unset)
+	if !known {
+		r.fail("%s must be true or false; a CA goes in the Secret's key cacert", key)
 	}
-	r.fail("%s must be true or false; a CA goes in the Secret's key cacert", key)
-	return unset
+	return value
 }
 
 // selectRegion returns the region to use, and adds the values that a list of regions gives it.
@@ -187,8 +107,8 @@ func (r *reader) selectRegion(wanted string) string {
 	for _, key := range []string{"region_name", "regions"} {
 		for _, item := range items(r.entry[key]) {
 			if item.Kind != yaml.ScalarNode {
-				region, err := mapping(item)
-				if item = dereference(region["name"]); err != nil || item.Value == "" {
+				region, err := yamlfile.Mapping(item)
+				if item = yamlfile.Dereference(region["name"]); err != nil || item.Value == "" {
 					r.fail("each item of %s must be a name, or a mapping with a name", key)
 				}
 				values[item.Value] = region["values"]
@@ -211,7 +131,7 @@ func items(node yaml.Node) []yaml.Node {
 	switch node.Kind {
 	case yaml.SequenceNode:
 		for _, member := range node.Content {
-			members = append(members, dereference(*member))
+			members = append(members, yamlfile.Dereference(*member))
 		}
 	case yaml.ScalarNode:
 		for part := range strings.SplitSeq(node.Value, ",") {

@@ -13,6 +13,8 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/ironstack/ironstack/pkg/yamlfile"
 )
 
 // Source is what a credential Secret holds, and which part of it is meant.
@@ -252,7 +254,7 @@ func (r *reader) url(keys ...string) string {
 }
 
 func readCA(data []byte) (string, error) {
-	text, err := decodeText(data)
+	text, err := yamlfile.DecodeText(data, maxFileSize)
 	if err != nil {
 		return "", fmt.Errorf("cacert %w", err)
 	}
