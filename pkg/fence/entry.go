@@ -1,0 +1,74 @@
+package fence
+
+import (
+	"fmt"
+	"net"
+	"strconv"
+	"strings"
+	"time"
+	"unique"
+
+	"github.com/ironstack/ironstack/api/v1alpha1"
+)
+
+// Agent is a way to fence.
+type Agent string
+
+// The agents.
+const (
+	AgentRedfish Agent = "redfish"
+	AgentIPMI    Agent = "ipmi"
+	// AgentNoop does nothing, so it proves nothing.
+	AgentNoop Agent = "noop"
+	// AgentBMH is a host of Metal3's. Such an entry always has a Problem.
+	AgentBMH Agent = "bmh"
+	// AgentBareMetalHost is a host of our own, and never comes from a file.
+	AgentBareMetalHost Agent = "BareMetalHost"
+)
+
+const redfishPort, ipmiPort = 443, 623
+
+// Entry says how one host is fenced. It can be compared, and printed without showing its password.
+type Entry struct {
+	Host  string
+	Agent Agent
+	// BareMetalHost is the object's name, with AgentBareMetalHost.
+	BareMetalHost string
+	// Timeout is zero unless the entry has its own.
+	Timeout time.Duration
+	// Problem is zero if the entry can be used.
+	Problem Error
+
+	address string
+	port    uint16
+	tls     bool
+	system  string
+	login   string
+	// password is behind a pointer, which fmt does not follow.
+	password unique.Handle[string]
+}
+
+func unusable(host string, agent Agent, format string, args ...any) Entry {
+	return Entry{Host: host, Agent: agent, Problem: Error{Reason: v1alpha1.ReasonNoFenceDevice, Message: fmt.Sprintf(format, args...)}}
+}
+
+func (e Entry) endpoint() string { return net.JoinHostPort(e.address, strconv.Itoa(int(e.port))) }
+
+// machine is what the entry switches, as bmc.SameMachine compares it, or nothing.
+func (e Entry) machine() string {
+	endpoint := e.endpoint()
+	if e.port == redfishPort || e.port == ipmiPort {
+		// One controller answers both.
+		endpoint = e.address
+	}
+	switch {
+	case e.Problem != Error{}:
+	case e.Agent == AgentBareMetalHost:
+		return "BareMetalHost " + e.BareMetalHost
+	case e.Agent == AgentRedfish:
+		return "the BMC " + endpoint + "/" + strings.ToLower(e.system)
+	case e.Agent == AgentIPMI:
+		return "the BMC " + endpoint
+	}
+	return ""
+}
