@@ -213,6 +213,10 @@ type BareMetalHostStatus struct {
 	// +optional
 	PowerTime *metav1.Time `json:"powerTime,omitempty"`
 
+	// powerHold answers the annotation power-hold, by which an InstanceHA fences the host.
+	// +optional
+	PowerHold *PowerHold `json:"powerHold,omitempty"`
+
 	// hardware repeats spec.hardware.
 	// +optional
 	Hardware *Hardware `json:"hardware,omitempty"`
@@ -228,6 +232,25 @@ type BareMetalHostStatus struct {
 	// record repeats the annotations that the controllers keep, and restores them if all are dropped.
 	// +optional
 	Record BareMetalHostRecord `json:"record,omitempty,omitzero"`
+}
+
+// PowerHold is what has come of one request to switch a host and keep it so.
+type PowerHold struct {
+	// token is that of the request.
+	// +required
+	Token string `json:"token"`
+
+	// reached says that the BMC has reported the power, after the request.
+	// +optional
+	Reached bool `json:"reached,omitempty"`
+
+	// reason is why the last try failed. There will be another.
+	// +optional
+	Reason string `json:"reason,omitempty"`
+
+	// message tells more.
+	// +optional
+	Message string `json:"message,omitempty"`
 }
 
 // HostState says what a host holds, or what is being done to it.

@@ -90,6 +90,7 @@ const (
 	ReasonSetAside                = "SetAside"
 	ReasonMaintenance             = "Maintenance"
 	ReasonDetached                = "Detached"
+	ReasonPowerHeld               = "PowerHeld"
 	ReasonInUse                   = "InUse"
 )
 

@@ -113,6 +113,9 @@ const (
 	DataKeptForAnnotation = Group + "/data-kept-for"
 	// ReuseGroupAnnotation is the namespace and reuseGroup of a host's latest server.
 	ReuseGroupAnnotation = Group + "/reuse-group"
+	// PowerHoldAnnotation is on a host that is being fenced: the power, a token that is new with each request, and the holder.
+	// While it stands, nothing else changes the host's power or its node.
+	PowerHoldAnnotation = Group + "/power-hold"
 	// VIPsAnnotation has a line for each address that an object has claimed: the address, its router ID and,
 	// for a group, the Service and whether the group assigned it.
 	VIPsAnnotation = Group + "/vips"

@@ -685,6 +685,27 @@ spec:
                 - Stopped
                 - Unknown
                 type: string
+              powerHold:
+                description: powerHold answers the annotation power-hold, by which
+                  an InstanceHA fences the host.
+                properties:
+                  message:
+                    description: message tells more.
+                    type: string
+                  reached:
+                    description: reached says that the BMC has reported the power,
+                      after the request.
+                    type: boolean
+                  reason:
+                    description: reason is why the last try failed. There will be
+                      another.
+                    type: string
+                  token:
+                    description: token is that of the request.
+                    type: string
+                required:
+                - token
+                type: object
               powerTime:
                 description: powerTime is when power got its value.
                 format: date-time

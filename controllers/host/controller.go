@@ -26,7 +26,8 @@ func (r *reconciler) ensure(ctx context.Context, pass *reconcile.Pass[*v1alpha1.
 	return r.tend(ctx, s)
 }
 
-func (r *reconciler) tend(ctx context.Context, s *scope) reconcile.Outcome {
+func (r *reconciler) tend(ctx context.Context, s *scope) (outcome reconcile.Outcome) {
+	defer func() { s.answerHold(outcome) }()
 	if s.host.Spec.Detached {
 		return reconcile.Steps(ctx, s, r.standBack, r.withdraw, reportDetached)
 	}
@@ -39,6 +40,7 @@ func (r *reconciler) tend(ctx context.Context, s *scope) reconcile.Outcome {
 		r.accept,
 		r.readLogin,
 		r.enrol,
+		r.applyHold,
 		r.checkNode,
 		r.advance,
 		r.ensurePower,

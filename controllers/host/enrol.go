@@ -26,12 +26,12 @@ func (r *reconciler) enrol(ctx context.Context, s *scope) reconcile.Outcome {
 		if other := s.link.Named(ironic.NodeName(s.host.Namespace, s.host.Name)); other != nil {
 			return s.replaceNode(ctx, other).Then(registering)
 		}
-		s.link.pacing.verify = verification{}
+		s.link.pacing.verify, s.link.pacing.hold = verification{}, holdRequest{}
 		return s.link.Call(func() error { return s.link.Enrol(ctx, s.enrolment) }).Then(registering)
 	case node.IsLeaving() || node.Marks.Machine != wanted.Machine || node.Marks.Login != wanted.Login && node.Fault == ironic.PowerFailure:
 		return s.link.Call(func() error { return s.link.Remove(ctx, node.ID) }).Then(registering)
 	case node.Marks.Login != wanted.Login && !node.State.IsBusy():
-		s.link.pacing.verify, s.link.pacing.power = verification{}, reconcile.Backoff{}
+		s.link.pacing.verify, s.link.pacing.power, s.link.pacing.hold = verification{}, reconcile.Backoff{}, holdRequest{}
 		if node.State != ironic.Enroll {
 			registering = registering.Quietly()
 		}

@@ -54,6 +54,7 @@ type pacing struct {
 	power       reconcile.Backoff
 	powerWanted v1alpha1.PowerState
 	powerTries  int
+	hold        holdRequest
 
 	nextAttempt time.Time
 	image       reconcile.Backoff
@@ -64,6 +65,8 @@ type Link struct {
 	*ironic.Handle
 	ironic *v1alpha1.Ironic
 	pacing *pacing
+	// held is the power that a fence keeps the host at, if any.
+	held v1alpha1.PowerState
 }
 
 // NewLinker returns a linker for the objects of a kind.
@@ -95,7 +98,7 @@ func (l *Linker) Connect(ctx context.Context, holder client.Object, host *v1alph
 		Holder: l.holder(client.ObjectKeyFromObject(holder)), Ironic: key.String(), NodeID: ironic.NodeID(mark),
 		Limit: int(cmp.Or(found.Spec.ProvisioningLimit, defaultProvisioningLimit)), Wake: wake,
 	})
-	return &Link{Handle: handle, ironic: found, pacing: l.pacingOf(holder, mark)}, reconcile.Done()
+	return &Link{Handle: handle, ironic: found, pacing: l.pacingOf(holder, mark), held: standingHold(host).power}, reconcile.Done()
 }
 
 func admits(ctx context.Context, cache client.Reader, ironic *v1alpha1.Ironic, name string) (bool, error) {
@@ -225,9 +228,23 @@ func (l *Link) PauseForImage() time.Duration {
 	return l.PauseAfterFailure(0)
 }
 
+// errHeld does not name the holder, as a server's tenant can read it.
+var errHeld = &openstack.Error{Kind: openstack.Refused, Message: "the host is fenced, and its power is not ours to change until that ends"}
+
+// Switch asks for a power state, unless a fence holds the host.
+func (l *Link) Switch(ctx context.Context, to v1alpha1.PowerState, softly bool) error {
+	if l.held != "" {
+		return errHeld
+	}
+	return l.Handle.Switch(ctx, to, softly)
+}
+
 // EnsurePower brings the host to a power state, if one is wanted. With softly, the first try asks the system to shut down.
 func (l *Link) EnsurePower(ctx context.Context, node *ironic.Node, wanted v1alpha1.PowerState, softly bool) reconcile.Outcome {
 	p, reached := l.pacing, wanted == "" || node.Power() == wanted && !node.IsSwitching()
+	if l.held == v1alpha1.PowerStopped || l.held != "" && !reached {
+		return reconcile.Waiting(v1alpha1.ReasonPowerHeld, "%v", errHeld)
+	}
 	if reached || p.powerWanted != wanted {
 		p.power, p.powerWanted, p.powerTries = reconcile.Backoff{}, wanted, 0
 	}

@@ -30,6 +30,8 @@ type scope struct {
 	// powerHolds says that the pass ended before anything new was known of the power.
 	powerHolds bool
 	enrolment  ironic.Enrolment
+	// holdReached says that this pass has seen the power that a hold asked for.
+	holdReached bool
 }
 
 func (r *reconciler) newScope(pass *reconcile.Pass[*v1alpha1.BareMetalHost]) *scope {

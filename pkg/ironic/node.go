@@ -93,11 +93,18 @@ type Marks struct {
 
 // Power is what the BMC last reported. A node in enroll has no working BMC.
 func (n Node) Power() v1alpha1.PowerState {
-	switch {
-	case n.Fault == PowerFailure || n.State == Enroll:
-	case n.PowerState == powerOn:
+	if n.Fault == PowerFailure || n.State == Enroll {
+		return v1alpha1.PowerUnknown
+	}
+	return n.ReportedPower()
+}
+
+// ReportedPower is what Ironic has noted, however long ago. It is current just after a change of power has ended without an error.
+func (n Node) ReportedPower() v1alpha1.PowerState {
+	switch n.PowerState {
+	case powerOn:
 		return v1alpha1.PowerRunning
-	case n.PowerState == powerOff:
+	case powerOff:
 		return v1alpha1.PowerStopped
 	}
 	return v1alpha1.PowerUnknown

@@ -11,8 +11,10 @@ import (
 	"testing"
 
 	. "github.com/onsi/gomega"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/controllers/host"
 	"github.com/ironstack/ironstack/test/rack"
 	"github.com/ironstack/ironstack/test/sim/metal"
 )
@@ -50,6 +52,7 @@ func testBareMetal(t *testing.T) {
 	u.step("servers get their image and config drive", r.deploy)
 	u.step("a host that was found running is adopted as it is", r.adopt)
 	u.step("servers are powered off and on", r.power)
+	u.step("fenced hosts stay off, whatever their servers want", r.fence)
 	u.step("a lost database is rebuilt, and no machine notices", r.loseDatabase)
 	u.step("a BMC moves to another address", r.moveBMC)
 	u.step("a release erases disks only where that is asked for", r.release)
@@ -200,6 +203,29 @@ func (r *metalRack) switchPower(power string, event metal.Kind, names ...string)
 func (r *metalRack) power() {
 	r.switchPower("Stopped", metal.PoweredOff, redfishHost, ipmiHost)
 	r.switchPower("Running", metal.PoweredOn, redfishHost, ipmiHost)
+}
+
+func (r *metalRack) fence() {
+	for _, name := range []string{redfishHost, ipmiHost} {
+		device := host.NewFenceDevice(r.kube, client.ObjectKey{Namespace: r.namespace, Name: name}, "the test")
+		ensure := func(power v1alpha1.PowerState) {
+			r.Eventually(device.Ensure).WithArguments(r.t.Context(), power).Should(BeTrue())
+		}
+		r.Expect(device.Check(r.t.Context())).To(Succeed())
+		ensure(v1alpha1.PowerStopped)
+		r.Expect(r.machines[name].On()).To(BeFalse())
+		r.awaitReason("baremetalserver/"+name, v1alpha1.ReasonPowerHeld)
+
+		// Ironic has the host as off, and must not be believed.
+		r.machines[name].SetPower(true)
+		ensure(v1alpha1.PowerStopped)
+		r.Expect(r.machines[name].On()).To(BeFalse())
+
+		ensure(v1alpha1.PowerRunning)
+		r.Expect(device.Release(r.t.Context())).To(Succeed())
+		r.awaitReason("baremetalserver/"+name, "Ready")
+		r.expectJournal(name, metal.PoweredOff, metal.PoweredOn, metal.PoweredOff, metal.PoweredOn)
+	}
 }
 
 func (r *metalRack) loseDatabase() {
