@@ -28,6 +28,8 @@ type fenceDevice struct {
 	// asked is the hold whose answer is awaited.
 	asked    hold
 	lastCall time.Time
+	// wrote says that there may be a hold of ours which a cache has yet to show.
+	wrote bool
 }
 
 // NewFenceDevice returns the way to a BareMetalHost's power. It only gets and patches that object, and the client may have a cache.
@@ -70,6 +72,7 @@ func (d *fenceDevice) Ensure(ctx context.Context, power v1alpha1.PowerState) (re
 		return false, d.fail(v1alpha1.ReasonPowerHeld, "%s holds its power; if that is gone, remove the annotation %s", held.holder, v1alpha1.PowerHoldAnnotation)
 	case held.power != power || held != d.asked || paused > answerLife && answer != nil && answer.Reached:
 		next := newHold(host, power, d.holder)
+		d.wrote = true
 		if err = d.write(ctx, host, next); err == nil {
 			d.asked = next
 		} else if !apierrors.IsConflict(err) {
@@ -94,10 +97,12 @@ func (d *fenceDevice) Release(ctx context.Context) error {
 			return err
 		}
 		held := readHold(host)
-		if held.holder == d.holder {
+		if held != (hold{}) && held.holder == d.holder {
 			held = hold{}
+		} else if !d.wrote {
+			return nil
 		}
-		// Even a write that changes nothing fails if a cache has yet to show the hold.
+		// Even a write that changes nothing fails if the cache is behind.
 		return d.write(ctx, host, held)
 	})
 	if client.IgnoreNotFound(err) != nil {

@@ -9,10 +9,16 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 )
 
-// Images are the default images. Each has the helper program at its root.
+// Images are the default images.
 type Images struct {
+	// These have the helper program at their root.
 	Ironic, Keepalived, Ramdisk string
+	// InstanceHA is the manager's own.
+	InstanceHA string
 }
+
+// NetworksAnnotation asks Multus for a pod's further networks.
+const NetworksAnnotation = "k8s.v1.cni.cncf.io/networks"
 
 // ExitDowngrade is the helper's exit code when a database is newer than its Ironic.
 const ExitDowngrade = 3

@@ -25,8 +25,8 @@ func (i *Ironic) checkOverrides() (err error) {
 			err = errors.Join(err, fmt.Errorf("overrides.labels: %s is Ironstack's own", key))
 		}
 	}
-	if network := i.Spec.Networking; overrides.Annotations[multusAnnotation] != "" && (network.ProvisionNetwork != "" || len(network.NetworkAttachments) > 0) {
-		err = errors.Join(err, fmt.Errorf("overrides.annotations: %s would replace the networks that the spec names", multusAnnotation))
+	if network := i.Spec.Networking; overrides.Annotations[workload.NetworksAnnotation] != "" && (network.ProvisionNetwork != "" || len(network.NetworkAttachments) > 0) {
+		err = errors.Join(err, fmt.Errorf("overrides.annotations: %s would replace the networks that the spec names", workload.NetworksAnnotation))
 	}
 	all := slices.Concat(overrides.Containers, overrides.InitContainers)
 	for _, container := range all {

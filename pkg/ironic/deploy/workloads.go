@@ -214,8 +214,6 @@ func (i *Ironic) conductorSet(group v1alpha1.IronicConductors, config *corev1.Se
 	}}, err
 }
 
-const multusAnnotation = "k8s.v1.cni.cncf.io/networks"
-
 // attachNetworks asks Multus for a component's networks.
 func (i *Ironic) attachNetworks(template *corev1.PodTemplateSpec, component string) error {
 	type attachment struct {
@@ -241,6 +239,6 @@ func (i *Ironic) attachNetworks(template *corev1.PodTemplateSpec, component stri
 		return nil
 	}
 	text, err := json.Marshal(attachments)
-	metav1.SetMetaDataAnnotation(&template.ObjectMeta, multusAnnotation, string(text))
+	metav1.SetMetaDataAnnotation(&template.ObjectMeta, workload.NetworksAnnotation, string(text))
 	return err
 }
