@@ -20,7 +20,9 @@ import (
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/controllers/cluster"
 	"github.com/ironstack/ironstack/controllers/credentials"
+	"github.com/ironstack/ironstack/controllers/evacuation"
 	"github.com/ironstack/ironstack/controllers/host"
+	"github.com/ironstack/ironstack/controllers/instanceha"
 	"github.com/ironstack/ironstack/controllers/ironic"
 	"github.com/ironstack/ironstack/controllers/keepalived"
 	"github.com/ironstack/ironstack/controllers/machine"
@@ -28,6 +30,7 @@ import (
 	"github.com/ironstack/ironstack/controllers/server/openstack"
 	"github.com/ironstack/ironstack/controllers/template"
 	"github.com/ironstack/ironstack/controllers/vips"
+	ha "github.com/ironstack/ironstack/pkg/instanceha"
 	ironicapi "github.com/ironstack/ironstack/pkg/ironic"
 	"github.com/ironstack/ironstack/pkg/reconcile"
 	"github.com/ironstack/ironstack/pkg/workload"
@@ -93,6 +96,7 @@ func Setup(ctx context.Context, manager ctrl.Manager, options Options) error {
 		ClusterAPI: clusterAPI, WatchFilter: options.WatchFilter,
 	}
 	connector, registry, watchers := credentials.NewConnector(shared), &vips.Registry{Shared: shared}, &ironicapi.Watchers{}
+	sites := &ha.Sites{}
 	cluster.Setup(manager, shared, connector)
 	template.Setup(manager, shared)
 	if options.Namespace == "" {
@@ -105,5 +109,7 @@ func Setup(ctx context.Context, manager ctrl.Manager, options Options) error {
 		ironic.Setup(manager, shared, connector, registry, watchers, options.Images),
 		host.Setup(ctx, manager, shared, connector, watchers),
 		baremetal.Setup(ctx, manager, shared, watchers),
+		instanceha.Setup(manager, shared, connector, sites),
+		evacuation.Setup(ctx, manager, shared, sites),
 	)
 }

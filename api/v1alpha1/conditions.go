@@ -162,16 +162,17 @@ const (
 
 // Reasons for which an InstanceHA declines to act, on itself, on a silent host or on a HostEvacuation. Those of a cloud are used too.
 const (
-	ReasonSchedulersDown      = "SchedulersDown"
-	ReasonConductorsDown      = "ConductorsDown"
-	ReasonTooManyFailures     = "TooManyFailures"
-	ReasonSettling            = "Settling"
-	ReasonDuplicateInstanceHA = "DuplicateInstanceHA"
-	ReasonDryRun              = "DryRun"
-	ReasonHostDisabled        = "HostDisabled"
-	ReasonHostForcedDown      = "HostForcedDown"
-	ReasonNotEvacuable        = "NotEvacuable"
-	ReasonListingFailed       = "ListingFailed"
+	ReasonSchedulersDown        = "SchedulersDown"
+	ReasonConductorsDown        = "ConductorsDown"
+	ReasonTooManyFailures       = "TooManyFailures"
+	ReasonSettling              = "Settling"
+	ReasonDuplicateInstanceHA   = "DuplicateInstanceHA"
+	ReasonDryRun                = "DryRun"
+	ReasonHostDisabled          = "HostDisabled"
+	ReasonHostForcedDown        = "HostForcedDown"
+	ReasonNotEvacuable          = "NotEvacuable"
+	ReasonListingFailed         = "ListingFailed"
+	ReasonKubernetesUnavailable = "KubernetesUnavailable"
 )
 
 // Other reasons of an InstanceHA and its hosts.

@@ -275,7 +275,7 @@ type EvacuateRequest struct {
 
 	// time is when it was about to be sent.
 	// +required
-	Time metav1.Time `json:"time"`
+	Time metav1.MicroTime `json:"time"`
 
 	// after is the instance's latest migration before it. Any later one is Nova's answer.
 	// +optional

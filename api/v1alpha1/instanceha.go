@@ -161,7 +161,7 @@ type InstanceHASpec struct {
 	// +optional
 	LeaveDisabled bool `json:"leaveDisabled,omitempty"`
 
-	// dryRun reports what would be done, and starts no evacuation. One that has begun to fence goes on.
+	// dryRun reports what would be done, and starts no evacuation. One whose host is off already goes on.
 	// +optional
 	DryRun bool `json:"dryRun,omitempty"`
 

@@ -287,7 +287,7 @@ spec:
                 type: boolean
               dryRun:
                 description: dryRun reports what would be done, and starts no evacuation.
-                  One that has begun to fence goes on.
+                  One whose host is off already goes on.
                 type: boolean
               evacuable:
                 description: evacuable narrows what is protected. Without it, all

@@ -127,6 +127,7 @@ rules:
   - ironstack.cluster.x-k8s.io
   resources:
   - baremetalhosts
+  - instancehas
   - ironics
   - ironstackmachines
   - keepalivedgroups
@@ -140,7 +141,9 @@ rules:
   resources:
   - baremetalhosts/status
   - baremetalservers/status
+  - hostevacuations/status
   - instanceharemediationtemplates/status
+  - instancehas/status
   - ironics/status
   - ironstackclusters/status
   - ironstackmachines/status
@@ -153,6 +156,7 @@ rules:
   - ironstack.cluster.x-k8s.io
   resources:
   - baremetalservers
+  - hostevacuations
   - openstackservers
   verbs:
   - create

@@ -83,6 +83,18 @@ func (c *Connector) ReadIronic(ctx context.Context, namespace string, ref v1alph
 	return found.credentials, found.outcome
 }
 
+// Read returns credentials for a holder that keeps its own session.
+func (c *Connector) Read(ctx context.Context, namespace string, ref v1alpha1.OpenStackIdentityReference) (openstack.Credentials, reconcile.Outcome) {
+	found := c.credentials(ctx, namespace, reading{ref: ref})
+	return found.credentials, found.outcome
+}
+
+// ReadData returns all that a Secret holds. The caller must not change it.
+func (c *Connector) ReadData(ctx context.Context, namespace string, name v1alpha1.ObjectName) (data map[string][]byte, outcome reconcile.Outcome) {
+	outcome = c.open(ctx, namespace, name, func(known *secret) { data = known.data })
+	return data, outcome
+}
+
 // ReadBMC returns the login of a BMC.
 func (c *Connector) ReadBMC(ctx context.Context, namespace string, name v1alpha1.ObjectName) (login bmc.Login, outcome reconcile.Outcome) {
 	var err error

@@ -19,13 +19,15 @@ import (
 // secretIndex finds objects by the name of their credential Secret.
 const secretIndex = "identityRef.name"
 
-// secretOf returns the name of an object's credential Secret, if it has one.
+// secretOf returns the names of an object's credential Secrets.
 func secretOf(object client.Object) []string {
 	switch user := object.(type) {
 	case *v1alpha1.OpenStackServer:
 		return []string{string(user.Spec.IdentityRef.Name)}
 	case *v1alpha1.BareMetalHost:
 		return []string{string(user.Spec.BMC.CredentialsName)}
+	case *v1alpha1.InstanceHA:
+		return user.Secrets()
 	case *v1alpha1.IronstackCluster:
 		if user.Spec.OpenStack != nil {
 			return []string{string(user.Spec.OpenStack.IdentityRef.Name)}
@@ -58,7 +60,7 @@ func (c *Connector) Setup(ctx context.Context, manager ctrl.Manager) error {
 		return requests
 	})
 	letsGo := predicate.GenerationChangedPredicate{TypedFuncs: predicate.Funcs{CreateFunc: func(event.CreateEvent) bool { return false }}}
-	for _, kind := range []client.Object{&v1alpha1.OpenStackServer{}, &v1alpha1.IronstackCluster{}, &v1alpha1.Ironic{}, &v1alpha1.BareMetalHost{}} {
+	for _, kind := range []client.Object{&v1alpha1.OpenStackServer{}, &v1alpha1.IronstackCluster{}, &v1alpha1.Ironic{}, &v1alpha1.BareMetalHost{}, &v1alpha1.InstanceHA{}} {
 		if err := manager.GetFieldIndexer().IndexField(ctx, kind, secretIndex, secretOf); err != nil {
 			return err
 		}
@@ -69,7 +71,9 @@ func (c *Connector) Setup(ctx context.Context, manager ctrl.Manager) error {
 
 // Reconcile releases a Secret that nothing refers to. Objects outside the watch filter count too: their manager needs it.
 func (c *Connector) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Result, error) {
-	for _, users := range []client.ObjectList{&v1alpha1.OpenStackServerList{}, &v1alpha1.IronstackClusterList{}, &v1alpha1.IronicList{}, &v1alpha1.BareMetalHostList{}} {
+	for _, users := range []client.ObjectList{
+		&v1alpha1.OpenStackServerList{}, &v1alpha1.IronstackClusterList{}, &v1alpha1.IronicList{}, &v1alpha1.BareMetalHostList{}, &v1alpha1.InstanceHAList{},
+	} {
 		err := c.Client.List(ctx, users, client.InNamespace(request.Namespace), client.MatchingFields{secretIndex: request.Name}, client.Limit(1))
 		if err != nil || meta.LenList(users) > 0 {
 			return ctrl.Result{}, err

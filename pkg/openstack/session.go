@@ -1,6 +1,7 @@
 package openstack
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -132,6 +133,8 @@ type listing struct {
 	query url.Values
 	// byOffset is for a collection that is cut at the page size with no link to the rest.
 	byOffset bool
+	// microversion, if set, takes the place of the service's own.
+	microversion string
 }
 
 // maxOffsetPages ends a listing whose offset is ignored.
@@ -152,6 +155,7 @@ func list[T any](ctx context.Context, s *Session, what listing) ([]T, error) {
 // the rest is often wrong, and following it would send the token to whatever host it names.
 func listPages[T any](ctx context.Context, s *Session, what listing) (all []T, took extent, err error) {
 	err = s.call(ctx, what.service, "listing "+what.key, func(client *gophercloud.ServiceClient) error {
+		client.Microversion = cmp.Or(what.microversion, client.Microversion)
 		seen := map[string]bool{}
 		for query := what.query.Encode(); !seen[query]; took.pages++ {
 			seen[query] = true

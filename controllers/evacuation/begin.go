@@ -1,0 +1,117 @@
+package evacuation
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/pkg/instanceha"
+	"github.com/ironstack/ironstack/pkg/reconcile"
+)
+
+// viewLifetime is how old the view may be on which a host is powered off.
+const viewLifetime = 2 * time.Second
+
+func (s *scope) isManual() bool { return s.Object.Spec.Trigger == v1alpha1.TriggerManual }
+
+// justify is done while there is reason to fence the host. It ends an evacuation whose reason has gone.
+func (r *reconciler) justify(ctx context.Context, s *scope) reconcile.Outcome {
+	objection := r.sites.Objection(s.site)
+	switch {
+	case s.isManual() && !s.view.CanSchedule():
+		objection = cmp.Or(objection, s.view.Doubt)
+	case s.isManual():
+	case s.host.Disabled:
+		return s.enter(ctx, v1alpha1.EvacuationCancelled, "it is left alone, because "+s.view.Objection(s.host).Message)
+	case !s.host.Stale:
+		return s.enter(ctx, v1alpha1.EvacuationCancelled, "it has been heard from again")
+	default:
+		objection = cmp.Or(objection, s.view.Objection(s.host))
+	}
+	if objection.Reason != "" {
+		s.site.SetWorking(s.Object.Name, false)
+		return reconcile.Blocked(objection.Reason, "the host is not fenced: %s", objection.Message)
+	}
+	return reconcile.Done()
+}
+
+// claimHost lets one evacuation have a host. One made by hand does not queue, or it would fence the host when that has just come back.
+func (r *reconciler) claimHost(ctx context.Context, s *scope) reconcile.Outcome {
+	siblings, err := Of(ctx, r.Client, OwnerOf(s.Object))
+	if err != nil {
+		return reconcile.Failed(err)
+	}
+	var holder string
+	for i := range siblings {
+		if other := &siblings[i]; other.Name != s.Object.Name && other.Spec.Host == s.Object.Spec.Host {
+			if record := ReadRecord(other); record.HasBegun() {
+				holder = other.Name
+			}
+		}
+	}
+	if holder == "" {
+		holder = s.site.Claim(s.Object.Name, s.hostName())
+	}
+	switch {
+	case holder == "":
+		return reconcile.Done()
+	case s.isManual():
+		return s.enter(ctx, v1alpha1.EvacuationCancelled, "HostEvacuation "+holder+" has it already")
+	}
+	return reconcile.Waiting(v1alpha1.ReasonHostTaken, "HostEvacuation %s has the host", holder)
+}
+
+// consider looks at the host's instances before anything is touched: powering it off would only harm those that stay.
+func (r *reconciler) consider(ctx context.Context, s *scope) reconcile.Outcome {
+	if outcome := s.memory.nova.hold(); !outcome.IsDone() {
+		return outcome
+	}
+	dumps := instanceha.KdumpOf(s.spec) != nil && !s.isManual()
+	if !dumps && !s.site.TakeSlot(s.Object.Name) {
+		return s.queued()
+	}
+	survey, moves, outcome := s.look(ctx)
+	staying := !slices.ContainsFunc(moves, func(move instanceha.Move) bool { return move.OnHost && move.Outcome != v1alpha1.InstanceSkipped })
+	if outcome.IsDone() && (!survey.IsProtected(s.spec.Evacuable) || len(survey.Residents) > 0 && staying) {
+		outcome = s.memory.nova.rest(reconcile.Blocked(v1alpha1.ReasonNotEvacuable,
+			"the host is not fenced: the InstanceHA protects neither it nor any of its instances"), s.spec.StaleAfter.Value())
+	}
+	if !outcome.IsDone() {
+		s.site.SetWorking(s.Object.Name, false)
+		return outcome
+	}
+	if dumps {
+		return s.enter(ctx, v1alpha1.EvacuationAwaitingDump, "waiting to hear whether it writes a crash dump", s.noteHost)
+	}
+	return s.enter(ctx, v1alpha1.EvacuationFencing, "powering it off", s.noteHost)
+}
+
+func (s *scope) queued() reconcile.Outcome {
+	return reconcile.Waiting(v1alpha1.ReasonQueued, "InstanceHA %s is at its maxConcurrentHosts", s.owner.Name)
+}
+
+// noteHost records what our own changes to the host's service will hide.
+func (s *scope) noteHost(record *Record) {
+	record.ServiceID, record.LastHeartbeat, record.DisabledReason = s.host.ID, optional(s.host.Updated), s.adminsReason()
+}
+
+func (s *scope) adminsReason() string {
+	if !s.host.IsDisabledByAdmin() {
+		return ""
+	}
+	return cmp.Or(s.host.Reason, "disabled by an admin")
+}
+
+// awaitDump postpones the fence while the host says that it writes a dump.
+func (r *reconciler) awaitDump(ctx context.Context, s *scope) reconcile.Outcome {
+	if settings := instanceha.KdumpOf(s.spec); settings != nil && !s.says(v1alpha1.ConfirmOffAnnotation) {
+		deadline := instanceha.DumpDeadline(settings, s.record.since(), s.site.LastDump(ctx, s.hostName()))
+		if left := time.Until(deadline); left > 0 {
+			return reconcile.Waiting(v1alpha1.ReasonAwaitingDump,
+				"the fence waits until no kdump packet has come for %s, and for %s at most", settings.Timeout, settings.MaxWait).RetryAfter(left)
+		}
+	}
+	return s.enter(ctx, v1alpha1.EvacuationFencing, "powering it off")
+}

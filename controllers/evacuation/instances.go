@@ -1,0 +1,128 @@
+package evacuation
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/pkg/instanceha"
+	"github.com/ironstack/ironstack/pkg/reconcile"
+)
+
+// look asks Nova how the host's instances stand, and reports them.
+func (s *scope) look(ctx context.Context) (instanceha.Survey, []instanceha.Move, reconcile.Outcome) {
+	survey, moves, err := s.survey(ctx)
+	if err != nil {
+		failure := reconcile.Blocked(v1alpha1.ReasonListingFailed, "nothing is done until this works: %v", err)
+		return survey, nil, s.memory.nova.fail(failure, firstNovaPause, longestNovaPause)
+	}
+	s.report(moves)
+	return survey, moves, reconcile.Done()
+}
+
+func (s *scope) survey(ctx context.Context) (instanceha.Survey, []instanceha.Move, error) {
+	survey, err := s.site.Survey(ctx, s.hostName())
+	if err != nil {
+		return survey, nil, err
+	}
+	lastHeartbeat := s.host.Updated
+	if s.record.LastHeartbeat != nil {
+		lastHeartbeat = s.record.LastHeartbeat.Time
+	}
+	moves := instanceha.Plan(instanceha.Facts{
+		Survey: survey, Spec: s.spec, Hosts: s.site.View().Hosts, Requests: s.record.Requests, Known: s.Object.Status.Instances,
+		LastHeartbeat: lastHeartbeat, Begun: s.record.first(v1alpha1.EvacuationEvacuating), Now: time.Now(),
+	})
+	for i := range moves {
+		// The migration of a deleted instance can stay open for good.
+		if move := &moves[i]; !move.OnHost && (move.Outcome == v1alpha1.InstanceFailed || move.ProjectID == "" && s.erased) {
+			resident, err := s.site.Admin().Resident(ctx, move.ID)
+			switch {
+			case err != nil:
+				return survey, nil, err
+			case resident == nil:
+				move.Outcome, move.Message = v1alpha1.InstanceGone, ""
+			default:
+				move.Name, move.ProjectID, move.KeepsDisk = resident.Name, resident.ProjectID, survey.KeepsDisk(*resident, s.spec.SharedStorage)
+			}
+		}
+	}
+	return survey, moves, nil
+}
+
+// recollect finds the instances again when a status has been erased after the last look at them. Nothing depends on it.
+func (r *reconciler) recollect(ctx context.Context, s *scope) reconcile.Outcome {
+	if phase := s.record.Phase(); !s.erased || s.record.DownTime == nil || phase.HoldsHostOff() {
+		return reconcile.Done()
+	}
+	if s.site == nil {
+		return reconcile.Done().RetryAfter(sitePatience)
+	}
+	_, moves, err := s.survey(ctx)
+	if err != nil {
+		return reconcile.Done().RetryAfter(longestNovaPause)
+	}
+	// A host that is back may have new instances.
+	s.report(slices.DeleteFunc(moves, func(move instanceha.Move) bool {
+		return move.Request.InstanceID == "" && (s.record.Phase().IsOver() || move.Outcome == v1alpha1.InstancePending)
+	}))
+	return reconcile.Done()
+}
+
+func (s *scope) report(moves []instanceha.Move) {
+	status := &s.Object.Status
+	before := map[string]v1alpha1.InstanceOutcome{}
+	for _, known := range status.Instances {
+		before[known.ID] = known.Outcome
+	}
+	status.Instances = nil
+	for _, move := range moves {
+		status.Instances = append(status.Instances, move.EvacuatedInstance)
+		if was := before[move.ID]; was == move.Outcome || was == "" {
+			continue
+		}
+		switch move.Outcome {
+		case v1alpha1.InstanceFailed:
+			s.Warn("InstanceFailed", "Instance %s: %s", move.ID, move.Message)
+		case v1alpha1.InstanceEvacuated:
+			s.Announce("InstanceEvacuated", "Instance %s is on %s", move.ID, move.Destination)
+		default:
+			continue
+		}
+		instancesTotal.WithLabelValues(string(move.Outcome)).Inc()
+	}
+	status.Summary = summarize(status.Instances)
+}
+
+func (s *scope) reportSent(id string) {
+	status := &s.Object.Status
+	for i := range status.Instances {
+		if instance := &status.Instances[i]; instance.ID == id {
+			instance.Outcome, instance.Message = v1alpha1.InstanceEvacuating, ""
+		}
+	}
+	status.Summary = summarize(status.Instances)
+}
+
+func summarize(instances []v1alpha1.EvacuatedInstance) string {
+	counts := map[v1alpha1.InstanceOutcome]int{}
+	for _, instance := range instances {
+		counts[instance.Outcome]++
+	}
+	var parts []string
+	for _, outcome := range []v1alpha1.InstanceOutcome{
+		v1alpha1.InstanceEvacuated, v1alpha1.InstanceEvacuating, v1alpha1.InstancePending, v1alpha1.InstanceFailed,
+		v1alpha1.InstanceLeft, v1alpha1.InstanceSkipped, v1alpha1.InstanceGone,
+	} {
+		if counts[outcome] > 0 {
+			parts = append(parts, fmt.Sprint(counts[outcome], " ", outcome))
+		}
+	}
+	if parts == nil {
+		return "none"
+	}
+	return strings.Join(parts, ", ")
+}

@@ -1,0 +1,334 @@
+//go:build !e2e
+
+package suites
+
+import (
+	"net/http"
+	"testing"
+	"time"
+
+	. "github.com/onsi/gomega"
+	eventsv1 "k8s.io/api/events/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/pkg/reconcile"
+	"github.com/ironstack/ironstack/test/rack"
+	"github.com/ironstack/ironstack/test/region"
+	"github.com/ironstack/ironstack/test/sim"
+	"github.com/ironstack/ironstack/test/tap"
+)
+
+// eventsOn returns "reason: note" for each event of one object.
+func (s *scenario) eventsOn(object client.Object) (notes []string) {
+	var events eventsv1.EventList
+	s.Expect(s.kube.List(s.ctx, &events, client.InNamespace(s.namespace), client.MatchingFields{"regarding.uid": string(object.GetUID())})).To(Succeed())
+	for _, event := range events.Items {
+		notes = append(notes, event.Reason+": "+event.Note)
+	}
+	return notes
+}
+
+// expectMovedOnce checks that these instances, and no others, were each asked for once, and have left the host.
+func (at *watchedSite) expectMovedOnce(ids ...string) {
+	at.t.Helper()
+	at.Expect(at.region.EvacuateCalls()).To(HaveLen(len(ids)))
+	for _, id := range ids {
+		at.Expect(at.region.EvacuateCalls(id)).To(HaveLen(1))
+		at.Expect(at.region.Guest(id).Host).NotTo(Equal(at.host.Name))
+	}
+}
+
+// awaitStuck waits until the host's evacuation is in a phase for a reason, and returns it with its message.
+func (at *watchedSite) awaitStuck(phase v1alpha1.EvacuationPhase, reason string) (*v1alpha1.HostEvacuation, string) {
+	at.t.Helper()
+	evacuation := at.awaitEvacuation(at.host.Name, phase)
+	return evacuation, at.awaitReason(evacuation, reason).Message
+}
+
+func (at *watchedSite) byHand(name, host string) *v1alpha1.HostEvacuation {
+	at.t.Helper()
+	evacuation := &v1alpha1.HostEvacuation{ObjectMeta: at.meta(at.named(name)), Spec: v1alpha1.HostEvacuationSpec{
+		InstanceHARef: v1alpha1.LocalReference{Name: v1alpha1.ObjectName(at.name)}, Host: v1alpha1.ComputeHostName(host),
+	}}
+	at.create(evacuation)
+	return evacuation
+}
+
+func phasesOf(evacuation *v1alpha1.HostEvacuation) (phases []string) {
+	for _, stay := range evacuation.Status.Record.Timeline {
+		phases = append(phases, string(stay.Phase))
+	}
+	return phases
+}
+
+func TestFence(t *testing.T) {
+	tellSideBySide(t, map[string]story{
+		"is the power that the BMC reports, not the one that was asked for": {name: "stubborn", tell: func(at *watchedSite) {
+			web, bmc := at.host.AddInstance(sim.InstanceSpec{Name: "web"}), at.region.BMC("compute1")
+			bmc.SetQuirks(rack.Quirks{StaysOn: true})
+			at.host.Crash()
+			at.protect(`fencingTimeout: 2s`)
+			evacuation, _ := at.awaitStuck(v1alpha1.EvacuationFencing, v1alpha1.ReasonFenceFailed)
+			at.annotate(evacuation, v1alpha1.ConfirmOffAnnotation, "true")
+			asked := len(bmc.Requests(rack.Off))
+			at.Eventually(func() int { return len(bmc.Requests(rack.Off)) }).Should(BeNumerically(">=", asked+2))
+			at.Expect(at.adminTap.Requests(tap.Writes)).To(BeEmpty())
+
+			at.annotate(evacuation, v1alpha1.ConfirmOffAnnotation, "")
+			bmc.SetQuirks(rack.Quirks{OffTakes: time.Second, RestAfterOff: 3 * time.Second})
+			at.awaitEvacuation("compute1", v1alpha1.EvacuationCompleted)
+			at.expectMovedOnce(web)
+		}},
+		"holds for a host that is off already": {name: "off", tell: func(at *watchedSite) {
+			web := at.host.AddInstance(sim.InstanceSpec{Name: "web"})
+			at.region.BMC("compute1").SetQuirks(rack.Quirks{RefuseRepeat: http.StatusConflict})
+			at.host.Machine.SetPower(false)
+			at.protect()
+			at.awaitEvacuation("compute1", v1alpha1.EvacuationCompleted)
+			at.expectMovedOnce(web)
+		}},
+		"is not skipped for a host that an admin has forced down": {name: "forced", tell: func(at *watchedSite) {
+			web := at.host.AddInstance(sim.InstanceSpec{Name: "web"})
+			at.setFencing(at.region.Fencing(region.IPMI))
+			at.host.ForceDown(true)
+			at.protect()
+			at.awaitSilent("compute1", v1alpha1.ReasonHostForcedDown)
+			at.awaitServicePolls(7)
+			at.expectUntouched(at.region.Hosts()...)
+			at.host.StopCompute()
+			at.awaitEvacuation("compute1", v1alpha1.EvacuationCompleted)
+			at.expectMovedOnce(web)
+		}},
+		"is an admin's word where the BMC died with the host": {name: "unplugged", tell: func(at *watchedSite) {
+			web := at.host.AddInstance(sim.InstanceSpec{Name: "web"})
+			at.host.Machine.SetReachable(false)
+			at.host.Machine.SetPower(false)
+			at.protect(`fencingTimeout: 2s`)
+			evacuation, message := at.awaitStuck(v1alpha1.EvacuationFencing, v1alpha1.ReasonFenceFailed)
+			at.Expect(message).To(ContainSubstring(v1alpha1.ConfirmOffAnnotation))
+			at.Expect(at.adminTap.Requests(tap.Writes)).To(BeEmpty())
+
+			at.annotate(evacuation, v1alpha1.ConfirmOffAnnotation, "true")
+			at.awaitStuck(v1alpha1.EvacuationRestoring, v1alpha1.ReasonWaitingForHost)
+			at.expectMovedOnce(web)
+			at.host.Disable("ticket 7")
+			at.await(evacuation, func(g Gomega) { g.Expect(evacuation.Status.Record.DisabledReason).To(Equal("ticket 7")) })
+			at.host.Machine.SetPower(true)
+			at.Expect(at.awaitEvacuation("compute1", v1alpha1.EvacuationCompleted).Status.Record.Fence).To(Equal(v1alpha1.FenceByAdmin))
+			at.Expect(at.host.Service()).To(And(HaveField("ForcedDown", false), HaveField("Reason", HaveValue(Equal("ticket 7")))))
+		}},
+		"of another machine evacuates nothing": {name: "miswired", tell: func(at *watchedSite) {
+			at.host.AddInstance(sim.InstanceSpec{Name: "web"})
+			at.setFencing(region.Fencing{"compute1": at.region.Fencing(region.Redfish)["compute2"]})
+			at.region.Host("compute2").Disable("spare parts")
+			at.protect()
+			evacuation := at.byHand("first", "compute1")
+			at.awaitReason(evacuation, v1alpha1.ReasonHostAlive)
+			at.Expect(at.adminTap.Requests(tap.Writes)).To(BeEmpty())
+
+			second := at.byHand("second", "compute1")
+			at.awaitReady(second)
+			at.Expect(second.Status.Phase).To(Equal(v1alpha1.EvacuationCancelled))
+			at.awaitReason(at.byHand("typo", "compute9"), v1alpha1.ReasonHostNotFound)
+			at.startDeleting(at.ha)
+			at.Expect(at.awaitReason(at.ha, v1alpha1.ReasonInUse).Message).To(ContainSubstring("compute1"))
+			at.remove(evacuation)
+			at.awaitGone(at.ha)
+		}},
+		"is put back when someone powers the host on too soon": {name: "early", tell: func(at *watchedSite) {
+			first, second := at.host.AddInstance(sim.InstanceSpec{}), at.host.AddInstance(sim.InstanceSpec{})
+			at.host.Crash()
+			at.protect(`evacuation: {delay: 1h}`)
+			evacuation, _ := at.awaitStuck(v1alpha1.EvacuationEvacuating, v1alpha1.ReasonEvacuating)
+			at.host.Machine.SetPower(true)
+			at.awaitReason(evacuation, v1alpha1.ReasonHostAlive)
+			at.edit(at.ha, func() { at.ha.Spec.Evacuation.Delay = "" })
+			at.awaitEvacuation("compute1", v1alpha1.EvacuationCompleted)
+			at.expectMovedOnce(first, second)
+		}},
+		"is none with noop, once that is allowed": {name: "noop", tell: func(at *watchedSite) {
+			web := at.host.AddInstance(sim.InstanceSpec{Name: "web"})
+			at.setFencing(region.Fencing{"compute1": {Agent: "noop"}})
+			at.host.Crash()
+			at.protect()
+			at.awaitStuck(v1alpha1.EvacuationFencing, v1alpha1.ReasonNoFenceDevice)
+			at.edit(at.ha, func() { at.ha.Spec.AllowNoopFencing = true })
+			at.Expect(at.awaitEvacuation("compute1", v1alpha1.EvacuationRestoring).Status.Record.Fence).To(Equal(v1alpha1.FenceByNothing))
+			at.expectMovedOnce(web)
+			at.Expect(at.region.TakeViolations()).To(HaveLen(1), "the simulator tells an evacuation from a host that is on")
+		}},
+	})
+}
+
+func TestEvacuation(t *testing.T) {
+	tellSideBySide(t, map[string]story{
+		"tells its story, and is pruned":               {name: "whole", tell: tellsItsStory},
+		"keeps the host off until it is retried":       {name: "retry", tell: isRetried},
+		"waits for a request that lands late":          {name: "late", tell: outlastsLostReplies},
+		"moves shared disks within their aggregate":    {name: "shared", hosts: sharedAndSpare, tell: keepsToItsStorage},
+		"takes hosts in turn, and shuns the dead ones": {name: "turns", hosts: region.Hosts(5), tell: takesTurns},
+		"is made by hand for a host that is well": {name: "manual", tell: func(at *watchedSite) {
+			web := at.host.AddInstance(sim.InstanceSpec{Name: "web"})
+			at.protect(`leaveDisabled: true`)
+			at.awaitReady(at.byHand("drill", "compute1"))
+			at.expectMovedOnce(web)
+			at.Expect(at.evacuations()).To(HaveLen(1))
+			at.Expect(at.host.Service()).To(And(HaveField("ForcedDown", false), HaveField("Reason", HaveValue(HavePrefix("left disabled")))))
+		}},
+	})
+}
+
+func tellsItsStory(at *watchedSite) {
+	add := at.host.AddInstance
+	priority := func(value string) map[string]string { return map[string]string{v1alpha1.RestartPriorityMetadata: value} }
+	database, web := add(sim.InstanceSpec{Name: "db", OnVolume: true, Metadata: priority("900")}), add(sim.InstanceSpec{Name: "web"})
+	stopped := add(sim.InstanceSpec{Name: "stopped", Status: "SHUTOFF", Metadata: priority("1")})
+	add(sim.InstanceSpec{Name: "paused", Status: "PAUSED"})
+	add(sim.InstanceSpec{Name: "node", Metadata: map[string]string{v1alpha1.RebuildMetadata: "false"}})
+	release := at.region.HoldEvacuations()
+	at.host.Crash()
+	at.protect(`evacuation: {restartPriority: true}`)
+	at.Eventually(at.region.EvacuateCalls).ShouldNot(BeEmpty())
+	at.awaitServicePolls(3)
+	at.Expect(at.region.EvacuateCalls()).To(HaveExactElements(HaveField("InstanceID", database)))
+	release()
+
+	evacuation := at.awaitEvacuation("compute1", v1alpha1.EvacuationCompleted)
+	at.Expect(at.region.EvacuateCalls()).To(HaveExactElements(HaveField("InstanceID", database), HaveField("InstanceID", web), HaveField("InstanceID", stopped)))
+	at.Expect(at.region.Guest(stopped).Status).To(Equal("SHUTOFF"))
+	at.Expect(at.host.InService()).To(BeTrue())
+	at.Expect(evacuation.Status.Summary).To(Equal("3 Evacuated, 1 LeftForReplacement, 1 Skipped"))
+	moved := v1alpha1.EvacuatedInstance{
+		ID: database, Name: "db", ProjectID: evacuation.Status.Instances[0].ProjectID, Outcome: v1alpha1.InstanceEvacuated, KeepsDisk: true, Destination: at.region.Guest(database).Host,
+	}
+	at.Expect(evacuation.Status.Instances).To(ContainElement(moved))
+	at.Expect(phasesOf(evacuation)).To(Equal([]string{"Pending", "Fencing", "Evacuating", "PoweringOn", "Restoring", "Completed"}))
+	at.Eventually(at.eventsOn).WithArguments(evacuation).Should(ContainElements(
+		HavePrefix("Fencing: "), HavePrefix("Evacuating: Host compute1: its BMC reports it off"), HavePrefix("InstanceEvacuated: "), HavePrefix("Completed: ")))
+	at.awaitMetric(`ironstack_evacuation_phase_duration_seconds_count{phase="Restoring"}`)
+	at.awaitMetric(`ironstack_evacuation_instances_total{outcome="Evacuated"}`)
+
+	at.eraseStatus(evacuation)
+	at.await(evacuation, func(g Gomega) { g.Expect(evacuation.Status.Instances).To(ContainElement(moved)) })
+	at.edit(at.ha, func() { at.ha.Spec.Retention = "1s" })
+	at.awaitGone(evacuation)
+
+	// A second failure is not taken for the first.
+	at.edit(at.ha, func() { at.ha.Spec.Retention = "1h" })
+	at.host.Crash()
+	at.Expect(at.awaitEvacuation("compute1", v1alpha1.EvacuationCompleted).Status.Summary).To(Equal("1 LeftForReplacement, 1 Skipped"))
+}
+
+func isRetried(at *watchedSite) {
+	lucky, unlucky := at.host.AddInstance(sim.InstanceSpec{}), at.host.AddInstance(sim.InstanceSpec{})
+	at.region.FailEvacuations(lucky, sim.NoValidHost, sim.SpawnFails)
+	at.region.FailEvacuations(unlucky, sim.NoValidHost, sim.NoValidHost, sim.NoValidHost, sim.NoValidHost)
+	at.host.Crash()
+	at.protect(`evacuation: {retries: 1, timeout: 1m}`)
+	evacuation, message := at.awaitStuck(v1alpha1.EvacuationFailed, v1alpha1.ReasonEvacuationFailed)
+	at.Expect(message).To(ContainSubstring("2 Failed"))
+	at.Expect(evacuation.Status.Instances).To(ContainElement(HaveField("Message", ContainSubstring("No valid host"))))
+	at.Expect(at.region.EvacuateCalls()).To(HaveLen(4))
+
+	at.annotate(evacuation, v1alpha1.RetryAnnotation, "true")
+	at.await(evacuation, func(g Gomega) { g.Expect(reconcile.Ready(evacuation).Message).To(HavePrefix("1 Evacuated, 1 Failed; ")) })
+	at.Expect(at.region.Guest(lucky).Runs).To(BeTrue())
+	at.Expect(at.host.Machine.On()).To(BeFalse())
+
+	at.annotate(evacuation, v1alpha1.AbandonAnnotation, "true")
+	at.awaitEvacuation("compute1", v1alpha1.EvacuationCompleted)
+	at.Expect(at.region.EvacuateCalls(unlucky)).To(HaveLen(4))
+}
+
+func outlastsLostReplies(at *watchedSite) {
+	ids := []string{at.host.AddInstance(sim.InstanceSpec{}), at.host.AddInstance(sim.InstanceSpec{})}
+	late := make(chan func() int, 1)
+	at.adminTap.Once(tap.Calls("PUT", "/os-services/.*"), tap.LoseReply())
+	at.adminTap.Once(evacuates, tap.LoseReply())
+	at.adminTap.Once(evacuates, tap.Delay(late))
+	at.host.Crash()
+	at.protect()
+	var land func() int
+	at.Eventually(late).Should(Receive(&land))
+	at.awaitServicePolls(4)
+	at.Expect(land()).To(Equal(http.StatusOK))
+	at.awaitEvacuation("compute1", v1alpha1.EvacuationCompleted)
+	at.expectMovedOnce(ids...)
+}
+
+var sharedAndSpare = []sim.HostSpec{
+	{Name: "compute1", Zone: "az1", Store: "ceph"}, {Name: "compute2", Zone: "az1"}, {Name: "compute3", Zone: "az1"}, {Name: "spare", Zone: "az1", Store: "ceph"},
+}
+
+func keepsToItsStorage(at *watchedSite) {
+	node := at.host.AddInstance(sim.InstanceSpec{Metadata: map[string]string{v1alpha1.RebuildMetadata: "false"}})
+	at.region.AddAggregate("ceph", nil, "compute1", "spare")
+	at.region.Host("spare").Disable("reserved")
+	at.host.Crash()
+	at.protect(`{sharedStorage: {aggregates: [ceph]}, reservedHosts: true}`)
+	at.Expect(at.awaitEvacuation("compute1", v1alpha1.EvacuationCompleted).Status.Record.ReservedHost).To(Equal("spare"))
+	at.expectMovedOnce(node)
+	at.Expect(at.region.Guest(node)).To(And(HaveField("Host", "spare"), HaveField("Blank", false)))
+}
+
+func takesTurns(at *watchedSite) {
+	var ids []string
+	dead := at.region.Hosts()[:2]
+	for _, host := range dead {
+		for range 4 {
+			ids = append(ids, host.AddInstance(sim.InstanceSpec{}))
+		}
+		host.Crash()
+	}
+	release := at.region.HoldEvacuations()
+	at.protect(`{maxConcurrentHosts: 1, evacuation: {workers: 3}}`)
+	at.Eventually(at.region.EvacuateCalls).Should(HaveLen(3))
+	at.Eventually(at.evacuations).Should(ContainElement(HaveField("Status.Conditions", ContainElement(HaveField("Reason", v1alpha1.ReasonQueued)))))
+	at.awaitServicePolls(2)
+	at.Expect(at.region.EvacuateCalls()).To(HaveLen(3))
+	at.Expect(dead[0].Machine.On()).NotTo(Equal(dead[1].Machine.On()))
+	release()
+	for _, host := range dead {
+		at.awaitEvacuation(host.Name, v1alpha1.EvacuationCompleted)
+	}
+	at.Expect(at.region.EvacuateCalls()).To(HaveLen(len(ids)))
+}
+
+func TestRestartAfterEachWriteEvacuatesNothingTwice(t *testing.T) {
+	simulated := start(t).simulate(t, "restarts", sim.Options{})
+	at := &watchedSite{simulatedSite: simulated, host: simulated.region.Host("compute1")}
+	ids := []string{at.host.AddInstance(sim.InstanceSpec{}), at.host.AddInstance(sim.InstanceSpec{OnVolume: true})}
+	killed, bmc := make(chan struct{}, 1), at.region.BMC("compute1")
+	stop := at.adminTap.Always(tap.Writes, tap.LoseReply(at.killManager, func() { killed <- struct{}{} }))
+	at.host.Crash()
+	at.protect(`evacuation: {workers: 1}`)
+	var backup *v1alpha1.HostEvacuation
+	// The writes are: force down, two evacuations, un-force and enable.
+	for write := range 5 {
+		at.Eventually(killed).Should(Receive())
+		evacuation := &at.evacuations()[0]
+		at.eraseStatus(evacuation)
+		if write == 1 {
+			backup = evacuation
+		}
+		asked := len(bmc.Requests(rack.Off))
+		at.restartManager()
+		if write < 3 {
+			at.Eventually(func() int { return len(bmc.Requests(rack.Off)) }).Should(BeNumerically(">", asked), "the fence is checked again")
+		}
+	}
+	stop()
+	evacuation := at.awaitEvacuation("compute1", v1alpha1.EvacuationCompleted)
+	at.expectMovedOnce(ids...)
+	at.await(evacuation, func(g Gomega) { g.Expect(evacuation.Status.Summary).To(Equal("2 Evacuated")) })
+	at.Expect(at.host.InService()).To(BeTrue())
+
+	// A backup from the middle of it leaves the host alone.
+	at.remove(evacuation)
+	asked := len(bmc.Requests(rack.Off))
+	backup.ResourceVersion, backup.UID = "", ""
+	at.create(backup)
+	at.awaitEvacuation("compute1", v1alpha1.EvacuationCancelled)
+	at.Expect(bmc.Requests(rack.Off)).To(HaveLen(asked))
+}

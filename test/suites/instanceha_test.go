@@ -1,0 +1,254 @@
+//go:build !e2e
+
+package suites
+
+import (
+	"fmt"
+	"net/http"
+	"testing"
+
+	. "github.com/onsi/gomega"
+	"k8s.io/apimachinery/pkg/api/meta"
+
+	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/test/rack"
+	"github.com/ironstack/ironstack/test/region"
+	"github.com/ironstack/ironstack/test/sim"
+	"github.com/ironstack/ironstack/test/tap"
+)
+
+// watchedSite is a region with the InstanceHA of one story. Its host compute1 is the one to fail.
+type watchedSite struct {
+	*simulatedSite
+	host    *sim.Host
+	metrics string
+}
+
+// story is one region's, which has the default hosts unless it names others.
+type story struct {
+	name  string
+	tell  func(*watchedSite)
+	hosts []sim.HostSpec
+}
+
+// tellSideBySide gives each story a region and an InstanceHA of its own, all under one manager.
+func tellSideBySide(t *testing.T, stories map[string]story) {
+	t.Helper()
+	t.Parallel()
+	s := prepare(t, world.management)
+	metrics := s.freeAddress()
+	s.startManager("--namespace", s.namespace, "--diagnostics-address", metrics, "--insecure-diagnostics")
+	for title, each := range stories {
+		t.Run(title, func(t *testing.T) {
+			t.Parallel()
+			at := s.simulate(t, each.name, sim.Options{Hosts: each.hosts})
+			each.tell(&watchedSite{simulatedSite: at, host: at.region.Hosts()[0], metrics: "http://" + metrics + "/metrics"})
+		})
+	}
+}
+
+var (
+	servicePolls = tap.Calls("GET", "/os-services")
+	evacuates    = tap.Calls("POST", "/servers/.*/action")
+)
+
+func (at *watchedSite) awaitServicePolls(more int) {
+	at.t.Helper()
+	enough := len(at.adminTap.Requests(servicePolls)) + more
+	at.Eventually(func() int { return len(at.adminTap.Requests(servicePolls)) }).Should(BeNumerically(">=", enough))
+}
+
+func (at *watchedSite) awaitMetric(series string) {
+	at.t.Helper()
+	at.Eventually(func() string {
+		_, text := at.get(at.metrics, "")
+		return text
+	}).Should(ContainSubstring(series))
+}
+
+func (at *watchedSite) awaitCondition(kind, reason string) (message string) {
+	at.t.Helper()
+	at.await(at.ha, func(g Gomega) {
+		g.Expect(meta.FindStatusCondition(at.ha.Status.Conditions, kind)).To(And(Not(BeNil()), HaveField("Reason", reason)))
+	})
+	return meta.FindStatusCondition(at.ha.Status.Conditions, kind).Message
+}
+
+// awaitDeclining waits until the InstanceHA says, in all three ways, why it leaves a stale host alone, and sees that it does.
+func (at *watchedSite) awaitDeclining(reason string) {
+	at.t.Helper()
+	at.awaitCondition(v1alpha1.ActingCondition, reason)
+	at.awaitMetric(fmt.Sprintf(`ironstack_instanceha_declining{name=%q,namespace=%q,reason=%q} 1`, at.name, at.namespace, reason))
+	at.Eventually(at.eventsOn).WithArguments(at.ha).Should(ContainElement(HavePrefix(reason + ": ")))
+	at.awaitServicePolls(2)
+	at.expectUntouched(at.region.Hosts()...)
+}
+
+func (at *watchedSite) awaitSilent(host, reason string) {
+	at.t.Helper()
+	at.await(at.ha, func(g Gomega) {
+		g.Expect(at.ha.Status.SilentHosts).To(ContainElement(And(HaveField("Host", host), HaveField("Reason", reason))))
+	})
+}
+
+func (at *watchedSite) expectUntouched(hosts ...*sim.Host) {
+	at.t.Helper()
+	for _, host := range hosts {
+		at.Expect(at.region.BMC(host.Name).Requests(rack.Off, rack.On)).To(BeEmpty(), host.Name)
+	}
+	if len(hosts) == len(at.region.Hosts()) {
+		at.Expect(at.adminTap.Requests(tap.Writes)).To(BeEmpty())
+	}
+}
+
+func (at *watchedSite) awaitUnfenceable(reasons map[string]string) {
+	at.t.Helper()
+	at.await(at.ha, func(g Gomega) {
+		listed := map[string]string{}
+		for _, note := range at.ha.Status.UnfenceableHosts {
+			listed[note.Host] = note.Reason
+		}
+		g.Expect(listed).To(Equal(reasons))
+		g.Expect(int(at.ha.Status.FenceableHosts)).To(Equal(len(at.region.Hosts()) - len(reasons)))
+	})
+}
+
+func (at *watchedSite) editEntry(fencing region.Fencing, host string, change func(*region.Entry)) {
+	entry := fencing[host]
+	change(&entry)
+	fencing[host] = entry
+	at.setFencing(fencing)
+}
+
+func TestInstanceHADeclines(t *testing.T) {
+	tellSideBySide(t, map[string]story{
+		"for a host in maintenance": {name: "maintenance", tell: func(at *watchedSite) {
+			at.host.AddInstance(sim.InstanceSpec{Name: "web"})
+			at.host.Disable("")
+			at.host.Crash()
+			at.protect()
+			at.awaitDeclining(v1alpha1.ReasonHostDisabled)
+			at.Expect(at.evacuations()).To(BeEmpty())
+			at.Expect(at.adminTap.Requests(tap.To("compute"))).To(HaveEach(Satisfy(servicePolls)), "a poll is one request")
+		}},
+		"when too many hosts fall silent, and until those that are well have been heard": {name: "partition", tell: func(at *watchedSite) {
+			at.protect(`staleAfter: 8s`)
+			var mend []func()
+			for _, host := range at.region.Hosts()[:3] {
+				host.AddInstance(sim.InstanceSpec{Name: "web"})
+				mend = append(mend, host.StopCompute())
+			}
+			at.awaitSilent("compute3", v1alpha1.ReasonTooManyFailures)
+			at.awaitDeclining(v1alpha1.ReasonTooManyFailures)
+			mend[0]()
+			at.awaitSilent("compute3", v1alpha1.ReasonSettling)
+			mend[1]()
+			at.awaitEvacuation("compute3", v1alpha1.EvacuationCompleted)
+			at.expectUntouched(at.region.Hosts()[:2]...)
+		}},
+		"while it is cut off from Nova": {name: "isolated", tell: func(at *watchedSite) {
+			at.protect()
+			mend := at.adminTap.Always(tap.To("compute"), tap.Answer(http.StatusInternalServerError, ""))
+			revive := at.host.StopCompute()
+			at.awaitDeclining(v1alpha1.ReasonCloudUnavailable)
+			at.awaitServicePolls(5)
+			revive()
+			mend()
+			at.awaitCondition(v1alpha1.ActingCondition, v1alpha1.ReasonActing)
+			at.expectUntouched(at.region.Hosts()...)
+		}},
+		"while no scheduler is up": {name: "schedulers", tell: func(at *watchedSite) {
+			at.protect()
+			mend := at.region.StopSchedulers()
+			at.host.Crash()
+			at.awaitSilent("compute1", v1alpha1.ReasonSchedulersDown)
+			at.awaitDeclining(v1alpha1.ReasonSchedulersDown)
+			mend()
+			at.awaitEvacuation("compute1", v1alpha1.EvacuationCompleted)
+		}},
+		"in a dry run, and beside an older one": {name: "dry", tell: func(at *watchedSite) {
+			at.host.Crash()
+			at.protect(`dryRun: true`)
+			at.awaitSilent("compute1", v1alpha1.ReasonDryRun)
+			at.awaitDeclining(v1alpha1.ReasonDryRun)
+			at.Expect(at.evacuations()).To(BeEmpty())
+
+			twin := &v1alpha1.InstanceHA{ObjectMeta: at.meta("dry-twin"), Spec: at.ha.Spec}
+			at.create(twin)
+			at.edit(at.ha, func() { at.ha.Spec.DryRun = false })
+			at.edit(twin, func() { twin.Spec.DryRun = false })
+			at.Expect(at.awaitReason(twin, v1alpha1.ReasonDuplicateInstanceHA).Message).To(ContainSubstring("/dry watches the same hosts"))
+			at.awaitEvacuation("compute1", v1alpha1.EvacuationCompleted)
+			at.remove(twin)
+		}},
+		"while a filter's listing fails": {name: "listing", tell: func(at *watchedSite) {
+			at.region.SetFlavor("safe", map[string]string{"evacuable": "true"})
+			at.region.SetFlavor("unsafe", map[string]string{"non-evacuable": "true"})
+			at.region.AddImage("tagged", nil, "evacuable")
+			at.region.AddImage("mistagged", nil, "non-evacuable")
+			add := at.host.AddInstance
+			moved := []string{add(sim.InstanceSpec{Flavor: "safe"}), add(sim.InstanceSpec{Image: "tagged"}), add(sim.InstanceSpec{Image: "tagged", OnVolume: true})}
+			add(sim.InstanceSpec{Flavor: "unsafe", Image: "mistagged"})
+			add(sim.InstanceSpec{Flavor: "safe", Name: "by-name"})
+			mend := at.adminTap.Always(tap.To("image"), tap.Answer(http.StatusInternalServerError, ""))
+			at.host.Crash()
+			at.protect(`{evacuable: {flavors: true, images: true}, skipInstanceNames: [by-name]}`)
+			at.awaitDeclining(v1alpha1.ReasonListingFailed)
+			mend()
+			at.Expect(at.awaitEvacuation("compute1", v1alpha1.EvacuationCompleted).Status.Summary).To(Equal("3 Evacuated, 2 Skipped"))
+			at.expectMovedOnce(moved...)
+		}},
+		"for a host outside the tagged aggregates": {name: "aggregates", tell: func(at *watchedSite) {
+			at.region.AddAggregate("cattle", map[string]string{"non-evacuable": "true"}, "compute1")
+			at.region.AddAggregate("pets", map[string]string{"evacuable": "true"}, "compute2")
+			at.host.AddInstance(sim.InstanceSpec{Name: "web"})
+			revive := at.host.StopCompute()
+			at.protect(`evacuable: {aggregates: true}`)
+			at.awaitDeclining(v1alpha1.ReasonNotEvacuable)
+			revive()
+			at.awaitEvacuation("compute1", v1alpha1.EvacuationCancelled)
+			at.region.Host("compute2").Crash()
+			at.awaitEvacuation("compute2", v1alpha1.EvacuationCompleted)
+			at.expectUntouched(at.host)
+		}},
+		"to guess which of two hosts a short name means": {name: "names", hosts: []sim.HostSpec{
+			{Name: "node.a.example", Zone: "az1"}, {Name: "node.b.example", Zone: "az1"}, {Name: "other.a.example", Zone: "az1"},
+		}, tell: func(at *watchedSite) {
+			full := at.region.Fencing(region.Redfish)
+			at.setFencing(region.Fencing{"node": full["node.b.example"], "other": full["other.a.example"]})
+			at.host.Crash()
+			at.protect()
+			at.awaitUnfenceable(map[string]string{"node.a.example": v1alpha1.ReasonNoFenceDevice, "node.b.example": v1alpha1.ReasonNoFenceDevice})
+			at.awaitDeclining(v1alpha1.ReasonNoFenceDevice)
+			at.setFencing(full)
+			at.awaitEvacuation("node.a.example", v1alpha1.EvacuationCompleted)
+			at.expectUntouched(at.region.Hosts()[1:]...)
+		}},
+		"with Secrets that are unfit, until they are edited": {name: "secrets", tell: followsItsSecrets},
+	})
+}
+
+func followsItsSecrets(at *watchedSite) {
+	fencing := at.region.Fencing(region.Redfish)
+	fencing["compute2"], fencing["compute3"] = region.Entry{Agent: "bmh"}, region.Entry{Agent: "noop"}
+	at.editEntry(fencing, "compute1", func(entry *region.Entry) { entry.Password = "canary-old" })
+	at.protect()
+	at.awaitUnfenceable(map[string]string{
+		"compute1": v1alpha1.ReasonBMCAuthenticationFailed, "compute2": v1alpha1.ReasonNoFenceDevice, "compute3": v1alpha1.ReasonNoFenceDevice,
+	})
+	at.Expect(at.ha.Status.UnfenceableHosts[1:]).To(HaveExactElements(
+		HaveField("Message", ContainSubstring("bareMetalHosts")), HaveField("Message", ContainSubstring("allowNoopFencing"))))
+
+	at.setSecret(at.named("fencing"), map[string]string{"fencing.yaml": "FencingConfig: [canary"})
+	at.awaitReason(at.ha, v1alpha1.ReasonInvalidSecret)
+	at.setFencing(at.region.Fencing(region.Redfish))
+	at.awaitCondition(v1alpha1.FenceableCondition, v1alpha1.ReasonFenceable)
+
+	other := at.newTap(tap.Options{TLS: true})
+	at.setSecret(at.named("ca"), map[string]string{"tls-ca-bundle.pem": string(other.CA())})
+	at.Expect(at.awaitCondition(v1alpha1.FenceableCondition, v1alpha1.ReasonUnfenceableHosts)).To(ContainSubstring("certificate"))
+
+	// The bundle is trusted for the cloud too.
+	at.setSecret(at.named("admin"), map[string]string{"clouds.yaml": at.cloud.CloudsYAML(other.AuthURL())})
+	at.Expect(at.awaitReason(at.ha, v1alpha1.ReasonRequestRefused).Message).To(ContainSubstring("needs an admin's credentials"))
+}
