@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
@@ -19,6 +20,8 @@ import (
 	"github.com/ironstack/ironstack/pkg/instanceha"
 	"github.com/ironstack/ironstack/pkg/reconcile"
 )
+
+const createPatience = 15 * time.Second
 
 // history is what evacuations a host has.
 type history struct {
@@ -51,6 +54,9 @@ func (r *reconciler) answerSilence(ctx context.Context, s *scope) reconcile.Outc
 	if err != nil {
 		return reconcile.Failed(err)
 	}
+	// An API server that is cut off must show as a reason, and not as a pass that hangs.
+	ctx, cancel := context.WithTimeout(ctx, createPatience)
+	defer cancel()
 	histories, outcome := historiesOf(evacuations), reconcile.Done()
 	var notes []v1alpha1.HostNote
 	for _, host := range s.view.Hosts {

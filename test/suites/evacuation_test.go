@@ -181,7 +181,9 @@ func TestEvacuation(t *testing.T) {
 
 func tellsItsStory(at *watchedSite) {
 	add := at.host.AddInstance
-	priority := func(value string) map[string]string { return map[string]string{v1alpha1.RestartPriorityMetadata: value} }
+	priority := func(value string) map[string]string {
+		return map[string]string{v1alpha1.RestartPriorityMetadata: value}
+	}
 	database, web := add(sim.InstanceSpec{Name: "db", OnVolume: true, Metadata: priority("900")}), add(sim.InstanceSpec{Name: "web"})
 	stopped := add(sim.InstanceSpec{Name: "stopped", Status: "SHUTOFF", Metadata: priority("1")})
 	add(sim.InstanceSpec{Name: "paused", Status: "PAUSED"})
@@ -232,7 +234,9 @@ func isRetried(at *watchedSite) {
 	at.Expect(at.region.EvacuateCalls()).To(HaveLen(4))
 
 	at.annotate(evacuation, v1alpha1.RetryAnnotation, "true")
-	at.await(evacuation, func(g Gomega) { g.Expect(reconcile.Ready(evacuation).Message).To(HavePrefix("1 Evacuated, 1 Failed; ")) })
+	at.await(evacuation, func(g Gomega) {
+		g.Expect(reconcile.Ready(evacuation).Message).To(HavePrefix("1 Evacuated, 1 Failed; "))
+	})
 	at.Expect(at.region.Guest(lucky).Runs).To(BeTrue())
 	at.Expect(at.host.Machine.On()).To(BeFalse())
 
@@ -293,42 +297,4 @@ func takesTurns(at *watchedSite) {
 		at.awaitEvacuation(host.Name, v1alpha1.EvacuationCompleted)
 	}
 	at.Expect(at.region.EvacuateCalls()).To(HaveLen(len(ids)))
-}
-
-func TestRestartAfterEachWriteEvacuatesNothingTwice(t *testing.T) {
-	simulated := start(t).simulate(t, "restarts", sim.Options{})
-	at := &watchedSite{simulatedSite: simulated, host: simulated.region.Host("compute1")}
-	ids := []string{at.host.AddInstance(sim.InstanceSpec{}), at.host.AddInstance(sim.InstanceSpec{OnVolume: true})}
-	killed, bmc := make(chan struct{}, 1), at.region.BMC("compute1")
-	stop := at.adminTap.Always(tap.Writes, tap.LoseReply(at.killManager, func() { killed <- struct{}{} }))
-	at.host.Crash()
-	at.protect(`evacuation: {workers: 1}`)
-	var backup *v1alpha1.HostEvacuation
-	// The writes are: force down, two evacuations, un-force and enable.
-	for write := range 5 {
-		at.Eventually(killed).Should(Receive())
-		evacuation := &at.evacuations()[0]
-		at.eraseStatus(evacuation)
-		if write == 1 {
-			backup = evacuation
-		}
-		asked := len(bmc.Requests(rack.Off))
-		at.restartManager()
-		if write < 3 {
-			at.Eventually(func() int { return len(bmc.Requests(rack.Off)) }).Should(BeNumerically(">", asked), "the fence is checked again")
-		}
-	}
-	stop()
-	evacuation := at.awaitEvacuation("compute1", v1alpha1.EvacuationCompleted)
-	at.expectMovedOnce(ids...)
-	at.await(evacuation, func(g Gomega) { g.Expect(evacuation.Status.Summary).To(Equal("2 Evacuated")) })
-	at.Expect(at.host.InService()).To(BeTrue())
-
-	// A backup from the middle of it leaves the host alone.
-	at.remove(evacuation)
-	asked := len(bmc.Requests(rack.Off))
-	backup.ResourceVersion, backup.UID = "", ""
-	at.create(backup)
-	at.awaitEvacuation("compute1", v1alpha1.EvacuationCancelled)
-	at.Expect(bmc.Requests(rack.Off)).To(HaveLen(asked))
 }

@@ -24,6 +24,11 @@ type watchedSite struct {
 	metrics string
 }
 
+// watch takes the address of the manager's metrics, if it serves them.
+func watch(at *simulatedSite, metrics string) *watchedSite {
+	return &watchedSite{simulatedSite: at, host: at.region.Hosts()[0], metrics: "http://" + metrics + "/metrics"}
+}
+
 // story is one region's, which has the default hosts unless it names others.
 type story struct {
 	name  string
@@ -41,8 +46,7 @@ func tellSideBySide(t *testing.T, stories map[string]story) {
 	for title, each := range stories {
 		t.Run(title, func(t *testing.T) {
 			t.Parallel()
-			at := s.simulate(t, each.name, sim.Options{Hosts: each.hosts})
-			each.tell(&watchedSite{simulatedSite: at, host: at.region.Hosts()[0], metrics: "http://" + metrics + "/metrics"})
+			each.tell(watch(s.simulate(t, each.name, sim.Options{Hosts: each.hosts}), metrics))
 		})
 	}
 }

@@ -1,0 +1,121 @@
+//go:build !e2e
+
+package suites
+
+import (
+	"fmt"
+	"path/filepath"
+	"testing"
+
+	. "github.com/onsi/gomega"
+
+	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/test/rack"
+	"github.com/ironstack/ironstack/test/sim"
+	"github.com/ironstack/ironstack/test/sim/metal"
+	"github.com/ironstack/ironstack/test/tap"
+)
+
+func TestRestartAfterEachWriteEvacuatesNothingTwice(t *testing.T) {
+	at := watch(start(t).simulate(t, "restarts", sim.Options{}), "")
+	ids := []string{at.host.AddInstance(sim.InstanceSpec{}), at.host.AddInstance(sim.InstanceSpec{OnVolume: true})}
+	killed, bmc := make(chan struct{}, 1), at.region.BMC("compute1")
+	stop := at.adminTap.Always(tap.Writes, tap.LoseReply(at.killManager, func() { killed <- struct{}{} }))
+	at.host.Crash()
+	at.protect(`evacuation: {workers: 1}`)
+	var backup *v1alpha1.HostEvacuation
+	// The writes are: force down, two evacuations, un-force and enable.
+	for write := range 5 {
+		at.Eventually(killed).Should(Receive())
+		evacuation := &at.evacuations()[0]
+		at.eraseStatus(evacuation)
+		if write == 1 {
+			backup = evacuation
+		}
+		asked := len(bmc.Requests(rack.Off))
+		at.restartManager()
+		if write < 3 {
+			at.Eventually(func() int { return len(bmc.Requests(rack.Off)) }).Should(BeNumerically(">", asked), "the fence is checked again")
+		}
+	}
+	stop()
+	evacuation := at.awaitEvacuation("compute1", v1alpha1.EvacuationCompleted)
+	at.expectMovedOnce(ids...)
+	at.await(evacuation, func(g Gomega) { g.Expect(evacuation.Status.Summary).To(Equal("2 Evacuated")) })
+	at.Expect(at.host.InService()).To(BeTrue())
+
+	// A backup from the middle of it leaves the host alone.
+	at.remove(evacuation)
+	asked := len(bmc.Requests(rack.Off))
+	backup.ResourceVersion, backup.UID = "", ""
+	at.create(backup)
+	at.awaitEvacuation("compute1", v1alpha1.EvacuationCancelled)
+	at.Expect(bmc.Requests(rack.Off)).To(HaveLen(asked))
+}
+
+func TestManagerThatIsCutOffFromKubernetesFencesNothing(t *testing.T) {
+	t.Parallel()
+	s := prepare(t, world.management)
+	kubeconfig, metrics := filepath.Join(t.TempDir(), "kubeconfig"), s.freeAddress()
+	line, err := s.management.DivertManager(s.ctx, kubeconfig)
+	s.Expect(err).NotTo(HaveOccurred())
+	t.Cleanup(line.Close)
+	s.startManager("--namespace", s.namespace, "--kubeconfig", kubeconfig, "--diagnostics-address", metrics, "--insecure-diagnostics")
+	at := watch(s.simulate(t, "cut", sim.Options{}), metrics)
+	web := at.host.AddInstance(sim.InstanceSpec{Name: "web"})
+	at.protect()
+
+	mend := line.Cut()
+	at.host.Crash()
+	at.awaitMetric(fmt.Sprintf(`reason=%q} 1`, v1alpha1.ReasonKubernetesUnavailable))
+	at.awaitServicePolls(2)
+	at.expectUntouched(at.region.Hosts()...)
+	mend()
+	at.awaitEvacuation("compute1", v1alpha1.EvacuationCompleted)
+	at.expectMovedOnce(web)
+}
+
+func TestComputeHostThatIsABareMetalHostIsFencedThroughIronic(t *testing.T) {
+	d := startMetal(t)
+	at := watch(d.simulate(t, "metal", sim.Options{}), "")
+	racked := d.mount("compute1", `{externallyProvisioned: true, online: true, bootMACAddress: null}`)
+	at.host.Machine.SetLogin(bmcLogin)
+	d.rack.Plug(d.bmcHost("elsewhere"), racked.Machine)
+	d.rack.Plug(d.bmcHost("compute1"), at.host.Machine)
+	d.create(racked.host)
+	d.awaitReady(racked.host)
+	web := at.host.AddInstance(sim.InstanceSpec{Name: "web"})
+	before := len(at.host.Machine.Journal())
+
+	at.protect(`bareMetalHosts: [{computeHost: compute1, name: compute1}]`)
+	at.host.Crash()
+	at.awaitEvacuation("compute1", v1alpha1.EvacuationCompleted)
+	at.expectMovedOnce(web)
+	at.expectUntouched(at.host)
+	at.Expect(at.host.Machine.Journal()[before:].Of(metal.PoweredOff, metal.PoweredOn).Kinds()).To(Equal([]metal.Kind{metal.PoweredOff, metal.PoweredOn}))
+	d.refresh(racked.host)
+	at.Expect(racked.host.Annotations).NotTo(HaveKey(v1alpha1.PowerHoldAnnotation))
+}
+
+func TestBadInstanceHAIsRefusedWithItsField(t *testing.T) {
+	s := startValidation(t)
+	const fenced = someIdentity + "fencingSecret: f, "
+	s.Expect(s.tryManifest("InstanceHA", fenced+"staleAfter: 1m30s, dedicated: {kdump: {}}")).To(Succeed())
+	for spec, problem := range map[string]string{
+		someIdentity:                                 "spec.fencingSecret",
+		fenced + "staleAfter: 30":                    "spec.staleAfter",
+		fenced + "staleAfter: 15s":                   "half of staleAfter",
+		fenced + "retention: 7d":                     "spec.retention",
+		fenced + "thresholdPercent: 0":               "spec.thresholdPercent",
+		fenced + "evacuable: {tag: ha}":              "leave evacuable out",
+		fenced + "sharedStorage: {}":                 "exactly one",
+		fenced + "evacuation: {timeout: 1s}":         "spec.evacuation.timeout",
+		fenced + "dedicated: {kdump: {maxWait: 1s}}": "maxWait",
+		someIdentity + `bareMetalHosts: [{computeHost: a, name: a}, {computeHost: a, name: b}]`: "Duplicate",
+	} {
+		s.Expect(s.tryManifest("InstanceHA", spec)).To(MatchError(ContainSubstring(problem)), spec)
+	}
+	evacuation := &v1alpha1.HostEvacuation{ObjectMeta: s.meta("drill"), Spec: v1alpha1.HostEvacuationSpec{InstanceHARef: v1alpha1.LocalReference{Name: "prod"}, Host: "a"}}
+	s.create(evacuation)
+	s.Expect(s.tryPatch(evacuation, "host: b")).To(MatchError(ContainSubstring("immutable")))
+}
