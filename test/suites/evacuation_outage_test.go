@@ -4,6 +4,7 @@ package suites
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"testing"
 
@@ -99,6 +100,9 @@ func TestComputeHostThatIsABareMetalHostIsFencedThroughIronic(t *testing.T) {
 
 func TestBadInstanceHAIsRefusedWithItsField(t *testing.T) {
 	s := startValidation(t)
+	sample, err := os.ReadFile("../../config/samples/instanceha.yaml")
+	s.Expect(err).NotTo(HaveOccurred())
+	s.createManifest(string(sample))
 	const fenced = someIdentity + "fencingSecret: f, "
 	s.Expect(s.tryManifest("InstanceHA", fenced+"staleAfter: 1m30s, dedicated: {kdump: {}}")).To(Succeed())
 	for spec, problem := range map[string]string{
