@@ -4,6 +4,7 @@ package controllers
 import (
 	"context"
 	"errors"
+	"reflect"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -49,6 +50,8 @@ type Options struct {
 	Namespace string
 	// WatchFilter, if set, is the value of the watch-filter label on the objects to act on.
 	WatchFilter string
+	// InstanceHA, in a dedicated pod, is the one object of Namespace to work for.
+	InstanceHA string
 	// KeepalivedNamespace is where the pods of KeepalivedGroups run.
 	KeepalivedNamespace string
 	Images              workload.Images
@@ -56,17 +59,25 @@ type Options struct {
 
 // Cache returns the cache that the controllers expect. Of the kinds that they deploy, it holds only their own objects.
 func (o Options) Cache() cache.Options {
+	if o.InstanceHA != "" {
+		return o.podCache()
+	}
 	options := cache.Options{
 		DefaultTransform: cache.TransformStripManagedFields(),
 		ByObject:         map[client.Object]cache.ByObject{&corev1.Secret{}: {Transform: stripSecret}},
 	}
 	ours := labels.SelectorFromSet(labels.Set{v1alpha1.ManagedByLabel: v1alpha1.ManagedBy})
-	for _, kind := range ironic.Deployed() {
-		options.ByObject[kind] = cache.ByObject{Label: ours}
+	// A kind can have one entry only, so the widest comes first.
+	entered := map[reflect.Type]bool{}
+	enter := func(kinds []client.Object, scope cache.ByObject) {
+		for _, kind := range kinds {
+			if !entered[reflect.TypeOf(kind)] {
+				entered[reflect.TypeOf(kind)], options.ByObject[kind] = true, scope
+			}
+		}
 	}
-	for _, kind := range keepalived.Deployed() {
-		options.ByObject[kind] = cache.ByObject{Label: ours, Namespaces: map[string]cache.Config{o.KeepalivedNamespace: {}}}
-	}
+	enter(append(ironic.Deployed(), instanceha.Deployed()...), cache.ByObject{Label: ours})
+	enter(keepalived.Deployed(), cache.ByObject{Label: ours, Namespaces: map[string]cache.Config{o.KeepalivedNamespace: {}}})
 	if o.Namespace != "" {
 		options.DefaultNamespaces = map[string]cache.Config{o.Namespace: {}}
 	}
@@ -95,6 +106,9 @@ func Setup(ctx context.Context, manager ctrl.Manager, options Options) error {
 		Client: manager.GetClient(), Live: manager.GetAPIReader(), Events: manager.GetEventRecorder("ironstack"),
 		ClusterAPI: clusterAPI, WatchFilter: options.WatchFilter,
 	}
+	if options.InstanceHA != "" {
+		return setupPod(ctx, manager, shared, options.InstanceHA)
+	}
 	connector, registry, watchers := credentials.NewConnector(shared), &vips.Registry{Shared: shared}, &ironicapi.Watchers{}
 	sites := &ha.Sites{}
 	cluster.Setup(manager, shared, connector)
@@ -109,7 +123,7 @@ func Setup(ctx context.Context, manager ctrl.Manager, options Options) error {
 		ironic.Setup(manager, shared, connector, registry, watchers, options.Images),
 		host.Setup(ctx, manager, shared, connector, watchers),
 		baremetal.Setup(ctx, manager, shared, watchers),
-		instanceha.Setup(manager, shared, connector, sites),
+		instanceha.Setup(manager, shared, connector, sites, options.Images.InstanceHA),
 		evacuation.Setup(ctx, manager, shared, sites),
 	)
 }

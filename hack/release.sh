@@ -36,6 +36,7 @@ images: [{name: ironstack, newName: "${image%:*}", newTag: "$version"}]
 patches:
 - target: {kind: Deployment}
   patch: |
+    - {op: add, path: /spec/template/spec/containers/0/args/-, value: '--instanceha-image=$image'}
 END
 for recipe in ironic keepalived ramdisk; do
 	echo "    - {op: add, path: /spec/template/spec/containers/0/args/-, value: '--$recipe-image=$(image_of $recipe)'}"

@@ -20,6 +20,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
 
 	"github.com/ironstack/ironstack/controllers"
+	"github.com/ironstack/ironstack/pkg/instanceha/deploy"
 	"github.com/ironstack/ironstack/pkg/version"
 )
 
@@ -40,6 +41,8 @@ func main() {
 	pflag.StringVar(&o.Images.Ironic, "ironic-image", image("ironic"), "The default image of Ironic, dnsmasq and the image server.")
 	pflag.StringVar(&o.Images.Keepalived, "keepalived-image", image("keepalived"), "The default image of keepalived.")
 	pflag.StringVar(&o.Images.Ramdisk, "ramdisk-image", image("ramdisk"), "The image with the default agent ramdisk.")
+	pflag.StringVar(&o.Images.InstanceHA, "instanceha-image", "localhost/ironstack:"+version.String(), "The image of dedicated InstanceHAs, which is the manager's own.")
+	pflag.StringVar(&o.InstanceHA, "instanceha", "", "Be the pod of this dedicated InstanceHA of --namespace, and nothing else. The manager sets it.")
 	pflag.StringVar(&o.healthAddress, "health-addr", ":9440", "The address of /healthz and /readyz, or 0 for none.")
 	pflag.BoolVar(&o.leaderElect, "leader-elect", false, "Act only while holding the lease. Needed with several replicas.")
 	pflag.StringVar(&o.leaseNamespace, "leader-elect-namespace", "", "The namespace of the lease. The default is the pod's.")
@@ -61,6 +64,12 @@ func main() {
 // +kubebuilder:rbac:groups=authorization.k8s.io,resources=subjectaccessreviews,verbs=create
 
 func run(o options) error {
+	if o.InstanceHA != "" {
+		if o.Namespace == "" {
+			return errors.New("--instanceha needs --namespace")
+		}
+		o.leaderElect, o.leaseNamespace = true, o.Namespace
+	}
 	if err := logsv1.ValidateAndApply(o.logs, nil); err != nil {
 		return err
 	}
@@ -77,6 +86,7 @@ func run(o options) error {
 	manager, err := ctrl.NewManager(config, ctrl.Options{
 		Scheme:                  controllers.NewScheme(),
 		Cache:                   o.Cache(),
+		Client:                  o.Client(),
 		Metrics:                 *metrics,
 		HealthProbeBindAddress:  o.healthAddress,
 		LeaderElection:          o.leaderElect,
@@ -107,6 +117,9 @@ func run(o options) error {
 
 // leaseName lets managers with different shares of the objects run side by side.
 func leaseName(o options) string {
+	if o.InstanceHA != "" {
+		return deploy.Name(o.InstanceHA)
+	}
 	if o.Namespace == "" && o.WatchFilter == "" {
 		return "ironstack"
 	}

@@ -30,7 +30,7 @@ roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: ironstack-leade
 subjects:
 - {kind: ServiceAccount, name: ironstack-manager, namespace: ironstack-system}
 ---
-# What a KeepalivedGroup is made of. The manager can give its pods only rights that it has itself.
+# What only a KeepalivedGroup is made of. The manager can give its pods only rights that it has itself.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata:
@@ -38,9 +38,7 @@ metadata:
   namespace: ironstack-system
 rules:
 - {apiGroups: [""], resources: [configmaps], verbs: [get, list, watch, create, update, patch, delete]}
-- {apiGroups: [""], resources: [serviceaccounts], verbs: &keep [get, list, watch, create, update, delete]}
-- {apiGroups: [apps], resources: [daemonsets], verbs: *keep}
-- {apiGroups: [rbac.authorization.k8s.io], resources: [roles, rolebindings], verbs: *keep}
+- {apiGroups: [apps], resources: [daemonsets], verbs: [get, list, watch, create, update, delete]}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding

@@ -25,7 +25,9 @@ import (
 // Connector gives objects their sessions. Only the metadata of Secrets is cached: a Secret is read when it has changed.
 type Connector struct {
 	reconcile.Shared
-	pool *openstack.Pool
+	// ReadOnly leaves it to another process to put the finalizer on a Secret.
+	ReadOnly bool
+	pool     *openstack.Pool
 
 	mu      sync.Mutex
 	secrets map[client.ObjectKey]*secret
@@ -160,7 +162,7 @@ func (c *Connector) refresh(ctx context.Context, key client.ObjectKey, known *se
 	if err := c.Live.Get(ctx, key, live); err != nil {
 		return err
 	}
-	if before := live.DeepCopy(); live.DeletionTimestamp.IsZero() && controllerutil.AddFinalizer(live, v1alpha1.InUseFinalizer) {
+	if before := live.DeepCopy(); !c.ReadOnly && live.DeletionTimestamp.IsZero() && controllerutil.AddFinalizer(live, v1alpha1.InUseFinalizer) {
 		if err := c.Client.Patch(ctx, live, client.MergeFromWithOptions(before, client.MergeFromWithOptimisticLock{})); err != nil {
 			return err
 		}

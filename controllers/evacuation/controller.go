@@ -91,16 +91,24 @@ func Setup(ctx context.Context, manager ctrl.Manager, shared reconcile.Shared, s
 		WatchesRawSource(&r.alarm).
 		WithOptions(controller.Options{MaxConcurrentReconciles: workers}).
 		Complete(&reconcile.Loop[*v1alpha1.HostEvacuation]{
-			Shared: shared,
-			New:    func() *v1alpha1.HostEvacuation { return &v1alpha1.HostEvacuation{} },
-			Ignores: func(evacuation *v1alpha1.HostEvacuation) bool {
-				return sites.Dedicated != "" && sites.Dedicated != OwnerOf(evacuation).Name
-			},
+			Shared:  shared,
+			New:     func() *v1alpha1.HostEvacuation { return &v1alpha1.HostEvacuation{} },
+			Ignores: func(evacuation *v1alpha1.HostEvacuation) bool { return r.isElsewhere(ctx, evacuation) },
 			Prepare: identify,
 			Ensure:  r.ensure,
 			Suspend: r.forget,
 			Forget:  r.forget,
 		})
+}
+
+// isElsewhere reports whether another process has an evacuation. Even a write of its status would make that one's saves fail.
+func (r *reconciler) isElsewhere(ctx context.Context, evacuation *v1alpha1.HostEvacuation) bool {
+	owner := &v1alpha1.InstanceHA{}
+	if r.Client.Get(ctx, OwnerOf(evacuation), owner, client.UnsafeDisableDeepCopy) != nil {
+		// The manager says what is missing.
+		return r.sites.Dedicated != ""
+	}
+	return !r.sites.Serves(owner)
 }
 
 // OwnerOf returns the key of an evacuation's InstanceHA.

@@ -21,7 +21,7 @@ import (
 // ensure answers what the latest poll has shown. It makes no call to the cloud.
 func (r *reconciler) ensure(ctx context.Context, pass *reconcile.Pass[*v1alpha1.InstanceHA]) reconcile.Outcome {
 	s := &scope{Pass: pass, key: client.ObjectKeyFromObject(pass.Object)}
-	if outcome := r.place(ctx, s); !outcome.IsDone() {
+	if outcome := r.placement.place(ctx, s); !outcome.IsDone() {
 		return outcome
 	}
 	outcome := reconcile.Steps(ctx, s,
@@ -48,10 +48,13 @@ func (r *reconciler) finalize(ctx context.Context, pass *reconcile.Pass[*v1alpha
 	}
 	switch {
 	case hosts == nil:
-		return reconcile.Done()
+		return r.placement.retire(ctx, pass.Object)
 	case pass.Object.Annotations[v1alpha1.AbandonAnnotation] == "true":
-		pass.Warn("Abandoned", "Left as they are, perhaps off or forced down: %s", strings.Join(hosts, ", "))
-		return reconcile.Done()
+		outcome := r.placement.retire(ctx, pass.Object)
+		if outcome.IsDone() {
+			pass.Warn("Abandoned", "Left as they are, perhaps off or forced down: %s", strings.Join(hosts, ", "))
+		}
+		return outcome
 	}
 	waiting := reconcile.Blocked(v1alpha1.ReasonInUse, "these hosts are not back yet: %s", strings.Join(hosts, ", ")).WithWayOut()
 	return waiting.Then(r.ensure(ctx, pass))
@@ -63,6 +66,7 @@ type reconciler struct {
 	reconcile.Shared
 	connector *credentials.Connector
 	sites     *instanceha.Sites
+	placement placement
 	alarm     reconcile.Alarm
 	files     files
 }
@@ -82,25 +86,27 @@ type scope struct {
 // +kubebuilder:rbac:groups=ironstack.cluster.x-k8s.io,resources=instancehas/status,verbs=patch
 // +kubebuilder:rbac:groups=ironstack.cluster.x-k8s.io,resources=hostevacuations,verbs=create
 
-// Setup adds the controller to a manager.
-func Setup(manager ctrl.Manager, shared reconcile.Shared, connector *credentials.Connector, sites *instanceha.Sites) error {
-	r := &reconciler{Shared: shared, connector: connector, sites: sites}
-	return ctrl.NewControllerManagedBy(manager).
+// build adds what the manager and a dedicated pod have in common.
+func (r *reconciler) build(begun *builder.Builder, where placement) (controller.Controller, error) {
+	r.placement = where
+	return begun.
 		For(&v1alpha1.InstanceHA{}, builder.WithPredicates(reconcile.NotOwnReport())).
-		Watches(credentials.SecretMetadata(), connector.Users(&v1alpha1.InstanceHAList{})).
 		Watches(&v1alpha1.HostEvacuation{}, handler.EnqueueRequestsFromMapFunc(func(_ context.Context, object client.Object) []ctrl.Request {
 			changed, _ := object.(*v1alpha1.HostEvacuation)
 			return []ctrl.Request{{NamespacedName: evacuation.OwnerOf(changed)}}
 		})).
 		WatchesRawSource(&r.alarm).
 		WithOptions(controller.Options{MaxConcurrentReconciles: workers}).
-		Complete(&reconcile.Loop[*v1alpha1.InstanceHA]{
-			Shared:   shared,
+		Build(&reconcile.Loop[*v1alpha1.InstanceHA]{
+			Shared:   r.Shared,
 			New:      func() *v1alpha1.InstanceHA { return &v1alpha1.InstanceHA{} },
 			Ensure:   r.ensure,
 			Finalize: r.finalize,
 			Suspend:  func(key client.ObjectKey) { r.stop(key) },
-			Forget:   func(key client.ObjectKey) { r.stop(key) },
+			Forget: func(key client.ObjectKey) {
+				r.stop(key)
+				where.forget(key)
+			},
 		})
 }
 

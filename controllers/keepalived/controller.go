@@ -93,7 +93,7 @@ func (r *reconciler) newScope(pass *reconcile.Pass[*v1alpha1.KeepalivedGroup]) *
 // +kubebuilder:rbac:groups="",resources=services/status,verbs=patch
 // +kubebuilder:rbac:groups=discovery.k8s.io,resources=endpointslices,verbs=list;watch
 
-// Deployed returns the kinds that a group has in the provider's own namespace. The rights to them are a Role there.
+// Deployed returns the kinds that a group has in the provider's own namespace. Those that no other kind has are granted by a Role there.
 func Deployed() []client.Object {
 	return []client.Object{&appsv1.DaemonSet{}, &corev1.ConfigMap{}, &corev1.ServiceAccount{}, &rbacv1.Role{}, &rbacv1.RoleBinding{}}
 }

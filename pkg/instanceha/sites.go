@@ -48,6 +48,13 @@ func (s *Sites) Run(config Config, wake func()) *Site {
 	return s.running[key]
 }
 
+// Runs reports whether a site has been started, and not stopped.
+func (s *Sites) Runs(key types.NamespacedName) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.running[key] != nil
+}
+
 // Stop ends a site, if it runs, and reports whether all passes have left it. From then on this process does nothing for it.
 func (s *Sites) Stop(key types.NamespacedName) (idle bool) {
 	s.mu.Lock()

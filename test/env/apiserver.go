@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"sync"
 	"time"
 
 	"k8s.io/client-go/rest"
@@ -23,6 +24,7 @@ type APIServer struct {
 
 	environment *envtest.Environment
 	log         *os.File
+	signing     sync.Mutex
 }
 
 // StartAPIServer starts an empty API server on the given IP, or on loopback.
@@ -58,6 +60,9 @@ func StartAPIServer(assets Assets, log, ip string) (_ *APIServer, err error) {
 
 // KubeconfigFor returns the kubeconfig of a user who has no rights but those that RBAC gives the name.
 func (a *APIServer) KubeconfigFor(name string) ([]byte, error) {
+	// envtest numbers its certificates without a lock.
+	a.signing.Lock()
+	defer a.signing.Unlock()
 	user, err := a.environment.AddUser(envtest.User{Name: name}, nil)
 	if err != nil {
 		return nil, err

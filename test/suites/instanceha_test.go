@@ -40,7 +40,11 @@ type story struct {
 func tellSideBySide(t *testing.T, stories map[string]story) {
 	t.Helper()
 	t.Parallel()
-	s := prepare(t, world.management)
+	tellIn(t, prepare(t, world.management), stories)
+}
+
+func tellIn(t *testing.T, s *scenario, stories map[string]story) {
+	t.Helper()
 	metrics := s.freeAddress()
 	s.startManager("--namespace", s.namespace, "--diagnostics-address", metrics, "--insecure-diagnostics")
 	for title, each := range stories {
