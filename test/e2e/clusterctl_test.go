@@ -50,6 +50,8 @@ func TestClusterctlInstallsTheProviderAndAClusterLivesAndGoes(t *testing.T) {
 	u.step("delete a namespace with a standalone server and its Secret", u.deleteNamespace)
 	u.Expect(u.cloud.Inventory()).To(Equal(before))
 
+	u.step("a dedicated InstanceHA reports from its pod, and hands back", u.runDedicatedInstanceHA)
+
 	u.Expect(u.kubectl("-n", env.Namespace, "logs", "-l", "app.kubernetes.io/name=ironstack", "--tail=-1")).NotTo(
 		Or(ContainSubstring("is forbidden: User"), ContainSubstring(u.cloud.Password)))
 	u.step("clusterctl delete", u.uninstall)

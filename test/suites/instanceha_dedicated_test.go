@@ -151,9 +151,10 @@ func writeDumps(at *watchedSite) {
 }
 
 func losePod(at *watchedSite) {
-	at.applyInstanceHA(quickly, "dedicated: {}")
+	at.applyInstanceHA(quickly, "dedicated: {}", "bareMetalHosts: [{computeHost: compute1, name: absent}]")
 	pod := at.runPod()
 	at.awaitReady(at.ha)
+	at.Expect(at.awaitCondition(v1alpha1.FenceableCondition, v1alpha1.ReasonUnfenceableHosts)).To(ContainSubstring("BareMetalHost absent: it does not exist"))
 	pod.Kill()
 	at.awaitCondition(v1alpha1.ActingCondition, v1alpha1.ReasonPodsNotReady)
 
