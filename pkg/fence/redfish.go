@@ -89,7 +89,6 @@ func stayHere(next *http.Request, before []*http.Request) error {
 	if len(before) > mostRedirects || next.Method != first.Method || origin(next.URL) != origin(first.URL) {
 		return http.ErrUseLastResponse
 	}
-	next.Header.Set("Authorization", first.Header.Get("Authorization"))
 	return nil
 }
 
