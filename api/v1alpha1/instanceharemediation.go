@@ -87,7 +87,7 @@ type InstanceHARemediationStatus struct {
 	Record RemediationRecord `json:"record,omitempty,omitzero"`
 }
 
-// RemediationRecord is what a remediation's annotations hold. Each field is saved before the act that it tells of.
+// RemediationRecord is what a remediation's annotations hold.
 type RemediationRecord struct {
 	// id is the remediation's random identity. The tokens that it gives the server start with it.
 	// +optional

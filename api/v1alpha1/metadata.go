@@ -54,8 +54,15 @@ const (
 	// HoldOffAnnotation keeps a server off, whatever spec.power says, and status.heldOff repeats its token once that is confirmed.
 	// When it is removed the server is started, unless spec.power is Stopped.
 	HoldOffAnnotation = Group + "/hold-off"
-	// HostFailedAnnotation, set to "true", has a BareMetalServer's host set aside when the server is deleted.
+	// HostFailedAnnotation has a BareMetalServer's host set aside when the server is deleted.
 	HostFailedAnnotation = Group + "/host-failed"
+)
+
+// The values of HostFailedAnnotation.
+const (
+	HostFailedCertainly = "true"
+	// HostFailedPerhaps counts only while fewer than three hosts are set aside in this way for the server's namespace.
+	HostFailedPerhaps = "perhaps"
 )
 
 // Annotations that hold a server's answers to those.

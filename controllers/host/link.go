@@ -54,7 +54,9 @@ type pacing struct {
 	power       reconcile.Backoff
 	powerWanted v1alpha1.PowerState
 	powerTries  int
-	hold        holdRequest
+	// offToken is the server's hold that powerTries counts for.
+	offToken string
+	hold     holdRequest
 
 	nextAttempt time.Time
 	image       reconcile.Backoff

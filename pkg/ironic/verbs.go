@@ -147,6 +147,13 @@ func (h *Handle) Deploy(ctx context.Context, host *v1alpha1.BareMetalHostSpec, i
 		set("/automated_clean", false), set("/deploy_interface", way), set("/instance_info", describe(host, image)))
 }
 
+// Reboot powers the host off and on in one request, so that no crash of ours can leave it off.
+func (h *Handle) Reboot(ctx context.Context) error {
+	return h.change(ctx, "asking for a reboot", func(ctx context.Context, client *gophercloud.ServiceClient) error {
+		return send(ctx, client, http.MethodPut, transition{Target: "rebooting"}, "nodes", h.interest.NodeID, "states", "power")
+	})
+}
+
 // Switch asks for a power state. Softly, it asks the system to shut down.
 func (h *Handle) Switch(ctx context.Context, to v1alpha1.PowerState, softly bool) error {
 	var request struct {

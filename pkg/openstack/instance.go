@@ -34,6 +34,7 @@ const (
 	TaskSoftDeleting = "soft-deleting"
 	TaskPoweringOn   = "powering-on"
 	TaskPoweringOff  = "powering-off"
+	TaskRebooting    = "rebooting_hard"
 )
 
 // The states that a hypervisor reports.
@@ -212,6 +213,13 @@ func (s *Session) StartInstance(ctx context.Context, instance Instance) error {
 func (s *Session) StopInstance(ctx context.Context, instance Instance) error {
 	return s.act(ctx, instance, "stopping", TaskPoweringOff, func(nova *gophercloud.ServiceClient) error {
 		return servers.Stop(ctx, nova, instance.ID).Err
+	})
+}
+
+// RebootInstance asks Nova to reset an instance, without asking its system.
+func (s *Session) RebootInstance(ctx context.Context, instance Instance) error {
+	return s.act(ctx, instance, "rebooting", TaskRebooting, func(nova *gophercloud.ServiceClient) error {
+		return servers.Reboot(ctx, nova, instance.ID, servers.RebootOpts{Type: servers.HardReboot}).Err
 	})
 }
 

@@ -17,6 +17,7 @@ import (
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/controllers/credentials"
 	"github.com/ironstack/ironstack/controllers/host"
+	"github.com/ironstack/ironstack/controllers/server/power"
 	"github.com/ironstack/ironstack/pkg/ironic"
 	"github.com/ironstack/ironstack/pkg/reconcile"
 )
@@ -25,15 +26,19 @@ import (
 func (r *reconciler) ensure(ctx context.Context, pass *reconcile.Pass[*v1alpha1.BareMetalServer]) reconcile.Outcome {
 	s := newScope(pass)
 	defer s.close()
-	return s.inDoubt(reconcile.Steps(ctx, s,
+	outcome := s.inDoubt(reconcile.Steps(ctx, s,
 		r.findHost,
 		r.claim,
 		r.noteDeployment,
 		r.leaseAddresses,
 		r.observe,
 		r.deploy,
+		r.reboot,
+		r.noteHold,
 		r.ensurePower,
 	))
+	power.Report(s.server, outcome, s.confirmedOff)
+	return outcome
 }
 
 // finalize hands the host back, and needs neither the image nor the user data.

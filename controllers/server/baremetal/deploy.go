@@ -169,18 +169,3 @@ func (r *reconciler) readUserData(ctx context.Context, s *scope) ([]byte, reconc
 	}
 	return data, outcome
 }
-
-// ensurePower applies spec.power. A server that was asked to stop, and has, is ready.
-func (r *reconciler) ensurePower(ctx context.Context, s *scope) reconcile.Outcome {
-	wanted := s.server.Spec.Power
-	if outcome := s.link.EnsurePower(ctx, s.node, wanted, true); !outcome.IsDone() || wanted != "" {
-		return outcome
-	}
-	switch s.node.Power() {
-	case v1alpha1.PowerStopped:
-		return reconcile.Blocked(v1alpha1.ReasonInstanceStopped, "host %s is off: set spec.power to Running to start it", s.host.Name)
-	case v1alpha1.PowerUnknown:
-		return s.mirrorHost(v1alpha1.ReasonBMCError, "its BMC does not tell the power").AsUnknown()
-	}
-	return reconcile.Done()
-}

@@ -6,6 +6,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/controllers/server/power"
 	"github.com/ironstack/ironstack/pkg/openstack"
 	"github.com/ironstack/ironstack/pkg/reconcile"
 )
@@ -17,9 +18,11 @@ func identify(server *v1alpha1.BareMetalServer) bool {
 	// Either `kubectl replace` has dropped the annotations, or they came along in a copy, which owns nothing.
 	for _, known := range []record{readRecord(server), server.Status.Record} {
 		if known.ID != "" && known.Mark == openstack.OwnerOf(known.ID, server.Namespace, server.Name) {
-			return writeRecord(server, known)
+			changed := writeRecord(server, known)
+			return power.Prepare(server, false) || changed
 		}
 	}
+	power.Prepare(server, true)
 	id := uuid.NewString()
 	return writeRecord(server, record{ID: id, Mark: openstack.OwnerOf(id, server.Namespace, server.Name)})
 }

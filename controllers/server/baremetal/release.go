@@ -1,7 +1,12 @@
 package baremetal
 
 import (
+	"cmp"
 	"context"
+	"fmt"
+	"strings"
+
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/controllers/host"
@@ -29,7 +34,14 @@ func (r *reconciler) release(ctx context.Context, s *scope) reconcile.Outcome {
 	}
 	// An edit can still call a cleaning off, but not ask for one.
 	if next := releaseState(s.server, s.host); s.held.State != next && s.held.State != v1alpha1.HostReleasing {
-		if outcome := r.amendHost(ctx, s, s.host, func(held *host.Record) { held.Enter(next) }); !outcome.IsDone() {
+		blame, err := r.blame(ctx, s)
+		if err != nil {
+			return reconcile.Failed(err)
+		}
+		if outcome := r.amendHost(ctx, s, s.host, func(held *host.Record) {
+			held.Enter(next)
+			held.SetAside = cmp.Or(held.SetAside, blame)
+		}); !outcome.IsDone() {
 			return outcome
 		}
 	}
@@ -41,6 +53,31 @@ func (r *reconciler) release(ctx context.Context, s *scope) reconcile.Outcome {
 		return reconcile.Blocked(ready.Reason, "host %s: %s", s.host.Name, ready.Message)
 	}
 	return reconcile.Waiting(v1alpha1.ReasonDeleting, "host %s is being released", s.host.Name)
+}
+
+// blame returns why the host is to be set aside, if it is. One bad image or cluster must not use up a whole rack.
+func (r *reconciler) blame(ctx context.Context, s *scope) (string, error) {
+	switch s.server.Annotations[v1alpha1.HostFailedAnnotation] {
+	case v1alpha1.HostFailedCertainly:
+		return "it failed under BareMetalServer " + s.key(), nil
+	case v1alpha1.HostFailedPerhaps:
+	default:
+		return "", nil
+	}
+	var hosts v1alpha1.BareMetalHostList
+	if err := r.Client.List(ctx, &hosts, client.InNamespace(s.host.Namespace), client.UnsafeDisableDeepCopy); err != nil {
+		return "", fmt.Errorf("listing the hosts: %w", err)
+	}
+	suspects, suspicion := 0, "it, or its image, failed under BareMetalServer "+s.server.Namespace+"/"
+	for i := range hosts.Items {
+		if strings.HasPrefix(host.ReadRecord(&hosts.Items[i]).SetAside, suspicion) {
+			suspects++
+		}
+	}
+	if suspects >= mostFailedHosts {
+		return "", nil
+	}
+	return suspicion + s.server.Name, nil
 }
 
 // leavesRunning reports whether the deletion is to leave the machine alone. A host that its admin has let go of is not ours to wipe.

@@ -32,6 +32,8 @@ type scope struct {
 	link   *host.Link
 	// node is set once it has been seen in a state that the server can act on.
 	node *ironic.Node
+	// confirmedOff says that the host is off for the hold that stands.
+	confirmedOff bool
 }
 
 func newScope(pass *reconcile.Pass[*v1alpha1.BareMetalServer]) *scope {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/controllers/credentials"
+	"github.com/ironstack/ironstack/controllers/server/power"
 	"github.com/ironstack/ironstack/pkg/reconcile"
 )
 
@@ -21,7 +22,7 @@ import (
 func (r *reconciler) ensure(ctx context.Context, pass *reconcile.Pass[*v1alpha1.OpenStackServer]) reconcile.Outcome {
 	s := r.newScope(pass)
 	defer s.close()
-	return s.inDoubt(reconcile.Steps(ctx, s,
+	outcome := s.inDoubt(reconcile.Steps(ctx, s,
 		r.connect,
 		r.adopt,
 		r.claim,
@@ -30,9 +31,14 @@ func (r *reconciler) ensure(ctx context.Context, pass *reconcile.Pass[*v1alpha1.
 		r.readFault,
 		r.tidy,
 		r.retryPlacement,
+		r.reboot,
+		r.noteHold,
+		r.confirmOff,
 		r.ensurePower,
 		r.assess,
 	))
+	power.Report(s.server, outcome, s.confirmedOff)
+	return outcome
 }
 
 // finalize removes what the server made, and needs nothing for that but the credentials.

@@ -42,6 +42,7 @@ type ledger struct {
 
 	failure                    reconcile.Outcome
 	retry, power, chore, fault reconcile.Backoff
+	reboot                     reconcile.Backoff
 	unplacedSince              time.Time
 	powerProblem               string
 	// faultTries counts the requests for the fault of the instance as it was at faultOf.

@@ -8,6 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/controllers/server/power"
 	"github.com/ironstack/ironstack/pkg/openstack"
 	"github.com/ironstack/ironstack/pkg/reconcile"
 )
@@ -73,7 +74,10 @@ func (r *reconciler) assess(_ context.Context, s *scope) reconcile.Outcome {
 		return reconcile.Blocked(v1alpha1.ReasonInstanceNotOwned,
 			"instance %s does not carry this server's mark, so it is neither changed nor deleted: adopt it with a new server", s.instance.ID).AsUnknown()
 	}
-	return readiness(*s.instance, s.server.Spec.Power)
+	if s.confirmedOff {
+		return power.HeldOff()
+	}
+	return readiness(*s.instance, power.Wanted(s.server))
 }
 
 func powerOf(instance openstack.Instance) v1alpha1.PowerState {

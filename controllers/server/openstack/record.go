@@ -7,6 +7,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/controllers/server/power"
 	"github.com/ironstack/ironstack/pkg/openstack"
 	"github.com/ironstack/ironstack/pkg/reconcile"
 )
@@ -18,11 +19,13 @@ func identify(server *v1alpha1.OpenStackServer) bool {
 		// Either `kubectl replace` has dropped the annotations, or they came along in a copy, which owns nothing.
 		record = server.Status.Record
 	}
-	if !belongsTo(record, server) {
+	isNew := !belongsTo(record, server)
+	if isNew {
 		record = v1alpha1.OpenStackServerRecord{ID: uuid.NewString()}
 		record.Mark = openstack.OwnerOf(record.ID, server.Namespace, server.Name)
 	}
-	return writeRecord(server, record)
+	changed := writeRecord(server, record)
+	return power.Prepare(server, isNew) || changed
 }
 
 func belongsTo(record v1alpha1.OpenStackServerRecord, server *v1alpha1.OpenStackServer) bool {

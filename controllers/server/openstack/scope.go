@@ -31,6 +31,8 @@ type scope struct {
 	boot     openstack.Boot
 
 	instancePending, volumesPending bool
+	// confirmedOff says that the instance is off for the hold that stands.
+	confirmedOff bool
 }
 
 func (r *reconciler) newScope(pass *reconcile.Pass[*v1alpha1.OpenStackServer]) *scope {

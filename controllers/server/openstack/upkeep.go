@@ -7,7 +7,6 @@ import (
 
 	ctrl "sigs.k8s.io/controller-runtime"
 
-	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/pkg/openstack"
 	"github.com/ironstack/ironstack/pkg/reconcile"
 )
@@ -122,41 +121,4 @@ func (r *reconciler) retryPlacement(ctx context.Context, s *scope) reconcile.Out
 		return outcome
 	}
 	return readiness(*s.instance, s.server.Spec.Power).RetryAfter(0)
-}
-
-// ensurePower starts or stops the instance if the spec asks for it. It leaves alone one that is paused, suspended,
-// shelved or rescued: someone meant that.
-func (r *reconciler) ensurePower(ctx context.Context, s *scope) reconcile.Outcome {
-	instance, l := *s.instance, s.ledger
-	var send func(context.Context, openstack.Instance) error
-	var verb string
-	switch wanted := s.server.Spec.Power; {
-	case instance.Task != "" || !s.owns():
-		return reconcile.Done()
-	case wanted == v1alpha1.PowerRunning && instance.Status == openstack.StatusShutoff:
-		send, verb = s.session.StartInstance, "Starting"
-	case wanted == v1alpha1.PowerStopped && instance.Status == openstack.StatusActive:
-		send, verb = s.session.StopInstance, "Stopping"
-	default:
-		l.power, l.powerProblem = reconcile.Backoff{}, ""
-		return reconcile.Done()
-	}
-	if l.power.Left() == 0 && s.takeSlot() {
-		// A request that Nova accepts can still fail on the host, so each one starts a pause.
-		l.power.Fail(firstChorePause, longestChorePause)
-		if err := send(ctx, instance); err != nil {
-			l.powerProblem = err.Error()
-		} else {
-			l.powerProblem, s.instancePending = "", true
-			s.Announce(verb, "%s instance %s", verb, instance.ID)
-		}
-	}
-	pause := l.power.Left()
-	if pause == 0 {
-		pause = queuePatience
-	}
-	if l.powerProblem != "" {
-		return reconcile.Blocked(v1alpha1.ReasonPowerChangePending, "%s", l.powerProblem).RetryAfter(pause)
-	}
-	return reconcile.Done().RetryAfter(pause)
 }
