@@ -27,6 +27,7 @@ import (
 	"github.com/ironstack/ironstack/controllers/ironic"
 	"github.com/ironstack/ironstack/controllers/keepalived"
 	"github.com/ironstack/ironstack/controllers/machine"
+	"github.com/ironstack/ironstack/controllers/remediation"
 	"github.com/ironstack/ironstack/controllers/server/baremetal"
 	"github.com/ironstack/ironstack/controllers/server/openstack"
 	"github.com/ironstack/ironstack/controllers/template"
@@ -113,6 +114,7 @@ func Setup(ctx context.Context, manager ctrl.Manager, options Options) error {
 	sites := &ha.Sites{}
 	cluster.Setup(manager, shared, connector)
 	template.Setup(manager, shared)
+	remediation.Setup(manager, shared)
 	if options.Namespace == "" {
 		err = keepalived.Setup(manager, shared, registry, options.KeepalivedNamespace, options.Images.Keepalived)
 	}

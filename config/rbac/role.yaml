@@ -95,11 +95,18 @@ rules:
   - cluster.x-k8s.io
   resources:
   - clusters
+  - machinehealthchecks
   - machines
   verbs:
   - get
   - list
   - watch
+- apiGroups:
+  - cluster.x-k8s.io
+  resources:
+  - machines/status
+  verbs:
+  - patch
 - apiGroups:
   - coordination.k8s.io
   resources:
@@ -153,6 +160,7 @@ rules:
   - baremetalhosts/status
   - baremetalservers/status
   - hostevacuations/status
+  - instanceharemediations/status
   - instanceharemediationtemplates/status
   - instancehas/status
   - ironics/status
@@ -172,6 +180,16 @@ rules:
   verbs:
   - create
   - delete
+  - get
+  - list
+  - patch
+  - watch
+- apiGroups:
+  - ironstack.cluster.x-k8s.io
+  resources:
+  - instanceharemediations
+  verbs:
+  - create
   - get
   - list
   - patch

@@ -62,6 +62,22 @@ func readServer(ctx context.Context, reader client.Reader, machine *v1alpha1.Iro
 	return server, nil
 }
 
+// ServerOf returns the server that a Machine's IronstackMachine holds, or nil.
+func ServerOf(ctx context.Context, reader client.Reader, owner *clusterv1.Machine) (v1alpha1.Server, error) {
+	ref, machine := owner.Spec.InfrastructureRef, &v1alpha1.IronstackMachine{}
+	if ref.APIGroup != v1alpha1.Group || ref.Kind != kind {
+		return nil, nil
+	}
+	if err := reader.Get(ctx, client.ObjectKey{Namespace: owner.Namespace, Name: ref.Name}, machine); err != nil {
+		return nil, client.IgnoreNotFound(err)
+	}
+	server, err := readServer(ctx, reader, machine)
+	if server == nil || server.GetAnnotations()[v1alpha1.MachineAnnotation] != machine.Name {
+		return nil, err
+	}
+	return server, nil
+}
+
 func (r *reconciler) findServer(ctx context.Context, s *scope) reconcile.Outcome {
 	var err error
 	if s.server, err = readServer(ctx, r.Client, s.machine); err != nil {

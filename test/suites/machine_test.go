@@ -100,16 +100,14 @@ func TestMachineGetsItsClustersDefaultsAndFulfilsTheContract(t *testing.T) {
 
 func TestMachineDeploymentScalesAndRolls(t *testing.T) {
 	s := start(t)
-	workload, err := env.StartAPIServer(world.assets, s.logDir()+"/workload.log", "")
-	s.Expect(err).NotTo(HaveOccurred())
-	t.Cleanup(func() { s.Expect(workload.Stop()).To(Succeed()) })
-	go workload.PlayKubelets(s.ctx, s.cloud.Guests)
+	s.name = "rolling"
+	s.playWorkload(s.cloud.Guests)
 
 	b := s.blueprint()
 	cluster, _ := s.cluster()
 	controlPlane, controlPlaneMachine := b.ControlPlane()
 	small, workers := b.Template("small"), b.Workers("small", 2)
-	s.create(workload.KubeconfigSecret(s.namespace, b.Name), controlPlaneMachine, controlPlane, small, workers)
+	s.create(controlPlaneMachine, controlPlane, small, workers)
 	awaitWorkers := func(flavor string, count int32) {
 		s.await(workers, func(g Gomega) {
 			g.Expect(workers.Status).To(And(HaveField("ObservedGeneration", workers.Generation),

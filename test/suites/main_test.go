@@ -20,7 +20,9 @@ var world struct {
 	assets     env.Assets
 	programs   string
 	management *env.Management
-	cloud      project.Cloud
+	// workload is nil until a scenario needs it.
+	workload *env.APIServer
+	cloud    project.Cloud
 }
 
 func TestMain(m *testing.M) {
@@ -51,6 +53,9 @@ func run(ctx context.Context, m *testing.M) error {
 	}
 	if err = world.management.StartClusterAPI(ctx); err == nil && m.Run() != 0 {
 		err = fmt.Errorf("the logs of the management cluster are in %s", dir)
+	}
+	if world.workload != nil {
+		err = errors.Join(err, world.workload.Stop())
 	}
 	if err := errors.Join(err, world.management.Stop()); err != nil {
 		return err

@@ -15,15 +15,9 @@ import (
 	"github.com/ironstack/ironstack/test/tap"
 )
 
-// playWorkload gives the blueprint's cluster an API server, with a Node for each instance and each machine that runs.
-func (d *dataCentre) playWorkload() {
-	workload, err := env.StartAPIServer(world.assets, d.logDir()+"/workload.log", "")
-	d.Expect(err).NotTo(HaveOccurred())
-	d.t.Cleanup(func() { d.Expect(workload.Stop()).To(Succeed()) })
-	go workload.PlayKubelets(d.ctx, func(ctx context.Context) []env.Guest {
-		return append(d.cloud.Guests(ctx), env.GuestsOn(d.rack.Machines())...)
-	})
-	d.create(workload.KubeconfigSecret(d.namespace, d.blueprint().Name))
+// guests returns each instance and each machine that runs.
+func (d *dataCentre) guests(ctx context.Context) []env.Guest {
+	return append(d.cloud.Guests(ctx), env.GuestsOn(d.rack.Machines())...)
 }
 
 func TestClusterOnMetalAloneFulfilsTheContract(t *testing.T) {
@@ -56,7 +50,8 @@ func TestClusterOnMetalAloneFulfilsTheContract(t *testing.T) {
 
 func TestHybridClusterRollsItsMetalWorkersOntoTheirOwnHosts(t *testing.T) {
 	d := startMetal(t)
-	d.playWorkload()
+	d.name = "hybrid"
+	d.playWorkload(d.guests)
 	own, spare := []*racked{d.mount("b").pinRoot(), d.mount("c").pinRoot()}, d.mount("a").pinRoot()
 	spare.Refit(func(h *metal.Hardware) { h.CPUs /= 2 })
 	d.register(own...)

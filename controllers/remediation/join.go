@@ -1,0 +1,132 @@
+package remediation
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/utils/ptr"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+	"sigs.k8s.io/cluster-api/util/annotations"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	ctrlreconcile "sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"github.com/ironstack/ironstack/api/v1alpha1"
+)
+
+const templateKind = "InstanceHARemediationTemplate"
+
+func (r *reconciler) setupJoins(manager ctrl.Manager) error {
+	checks := &clusterv1.MachineHealthCheckList{}
+	neighbours := r.wake(checks, client.Object.GetNamespace)
+	return ctrl.NewControllerManagedBy(manager).
+		For(&clusterv1.MachineHealthCheck{}).
+		Watches(&v1alpha1.HostEvacuation{}, r.wake(checks, anyNamespace)).
+		Watches(&v1alpha1.InstanceHA{}, r.wake(checks, anyNamespace)).
+		Watches(&v1alpha1.InstanceHARemediation{}, neighbours).
+		Watches(&v1alpha1.InstanceHARemediationTemplate{}, neighbours).
+		Watches(&v1alpha1.OpenStackServer{}, neighbours).
+		Complete(ctrlreconcile.AsReconciler(r.Client, joiner{r}))
+}
+
+// joiner makes, in a MachineHealthCheck's stead, the requests of the Machines that a fence has cost their disks.
+// The check would wait for each Node's timeout, and then stop at the first Machine that has a request.
+type joiner struct{ *reconciler }
+
+// Reconcile implements controller-runtime's ObjectReconciler.
+func (j joiner) Reconcile(ctx context.Context, check *clusterv1.MachineHealthCheck) (ctrl.Result, error) {
+	ref := check.Spec.Remediation.TemplateRef
+	if ref.GroupVersionKind().GroupKind() != v1alpha1.GroupVersion.WithKind(templateKind).GroupKind() ||
+		j.WatchFilter != "" && check.Labels[clusterv1.WatchLabel] != j.WatchFilter {
+		return ctrl.Result{}, nil
+	}
+	guardians, err := j.guardiansOf(ctx, check.Namespace)
+	if err != nil || !slices.ContainsFunc(guardians, func(g guardian) bool { return len(g.evacuations) > 0 }) {
+		return ctrl.Result{}, err
+	}
+	cluster, template := &clusterv1.Cluster{}, &v1alpha1.InstanceHARemediationTemplate{}
+	if err := errors.Join(
+		j.Client.Get(ctx, client.ObjectKey{Namespace: check.Namespace, Name: check.Spec.ClusterName}, cluster),
+		j.Client.Get(ctx, client.ObjectKey{Namespace: check.Namespace, Name: ref.Name}, template),
+	); err != nil || annotations.IsPaused(cluster, check) || !cluster.DeletionTimestamp.IsZero() {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	targets, err := j.targetsOf(ctx, check)
+	if err != nil {
+		return ctrl.Result{}, err
+	}
+	for _, each := range lostAmong(targets, check, func(p patient) verdict {
+		return judgeHost(p, guardians, template.Spec.Template.Spec.BootTimeout.Value(), time.Now())
+	}) {
+		err = errors.Join(err, j.request(ctx, each.machine, template))
+	}
+	return ctrl.Result{}, err
+}
+
+func (j joiner) targetsOf(ctx context.Context, check *clusterv1.MachineHealthCheck) (targets []patient, err error) {
+	selector, err := metav1.LabelSelectorAsSelector(&check.Spec.Selector)
+	if err != nil {
+		return nil, ctrlreconcile.TerminalError(err)
+	}
+	var machines clusterv1.MachineList
+	if err := j.Client.List(ctx, &machines, client.InNamespace(check.Namespace), client.MatchingLabels{clusterv1.ClusterNameLabel: check.Spec.ClusterName}); err != nil {
+		return nil, fmt.Errorf("listing the Machines: %w", err)
+	}
+	for i := range machines.Items {
+		if each := &machines.Items[i]; selector.Matches(labels.Set(each.Labels)) {
+			target, err := j.patientOf(ctx, each)
+			if err != nil {
+				return nil, err
+			}
+			targets = append(targets, target)
+		}
+	}
+	return targets, nil
+}
+
+// lostAmong returns the targets to hand back. It returns none if the check would not allow that once it has counted all the host's victims.
+func lostAmong(targets []patient, check *clusterv1.MachineHealthCheck, judge func(patient) verdict) (lost []patient) {
+	var uncounted int32
+	for _, p := range targets {
+		if p.isDeleting() || annotations.HasPaused(p.machine) || annotations.HasSkipRemediation(p.machine) {
+			continue
+		}
+		host := judge(p)
+		if p.isNodeReady() && (host.lost != "" || host.state == hostFailed) {
+			uncounted++
+		}
+		if host.lost != "" && p.whyLeftAlone(record{}) == "" {
+			lost = append(lost, p)
+		}
+	}
+	if !meta.IsStatusConditionTrue(check.Status.Conditions, clusterv1.MachineHealthCheckRemediationAllowedCondition) ||
+		uncounted > ptr.Deref(check.Status.RemediationsAllowed, 0) {
+		return nil
+	}
+	return lost
+}
+
+// request makes what the check would have made, so that it deletes it if the Machine recovers.
+func (j joiner) request(ctx context.Context, machine *clusterv1.Machine, template *v1alpha1.InstanceHARemediationTemplate) error {
+	request, from := &v1alpha1.InstanceHARemediation{}, template.Spec.Template
+	if err := j.Client.Get(ctx, client.ObjectKeyFromObject(machine), request); !apierrors.IsNotFound(err) {
+		return err
+	}
+	request.Namespace, request.Name, request.Spec = machine.Namespace, machine.Name, from.Spec
+	request.Labels = labels.Merge(from.ObjectMeta.Labels, labels.Set{clusterv1.ClusterNameLabel: machine.Spec.ClusterName})
+	request.Annotations = map[string]string{
+		clusterv1.TemplateClonedFromNameAnnotation:      template.Name,
+		clusterv1.TemplateClonedFromGroupKindAnnotation: templateKind + "." + v1alpha1.Group,
+	}
+	maps.Copy(request.Annotations, from.ObjectMeta.Annotations)
+	request.OwnerReferences = []metav1.OwnerReference{{APIVersion: clusterv1.GroupVersion.String(), Kind: "Machine", Name: machine.Name, UID: machine.UID}}
+	return client.IgnoreAlreadyExists(j.Client.Create(ctx, request))
+}

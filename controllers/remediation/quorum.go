@@ -1,0 +1,73 @@
+package remediation
+
+import (
+	"context"
+	"fmt"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+	"sigs.k8s.io/cluster-api/util"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/ironstack/ironstack/api/v1alpha1"
+)
+
+// etcdCondition is what a KubeadmControlPlane with its own etcd says of a Machine's member.
+const etcdCondition = "EtcdMemberHealthy"
+
+// peer is another Machine of the same control plane.
+type peer struct {
+	machine *clusterv1.Machine
+	// requested says that it has a remediation too, and so may be rebooted at any moment.
+	requested bool
+}
+
+func (r *reconciler) peersOf(ctx context.Context, own *clusterv1.Machine) (peers []peer, err error) {
+	if !util.IsControlPlaneMachine(own) {
+		return nil, nil
+	}
+	var machines clusterv1.MachineList
+	if err := r.Client.List(ctx, &machines, client.InNamespace(own.Namespace), client.HasLabels{clusterv1.MachineControlPlaneLabel}); err != nil {
+		return nil, fmt.Errorf("listing the control plane: %w", err)
+	}
+	for i := range machines.Items {
+		other := &machines.Items[i]
+		if other.Name == own.Name || other.Spec.ClusterName != own.Spec.ClusterName {
+			continue
+		}
+		err := r.Client.Get(ctx, client.ObjectKeyFromObject(other), &v1alpha1.InstanceHARemediation{})
+		if client.IgnoreNotFound(err) != nil {
+			return nil, fmt.Errorf("reading the remediation of Machine %s: %w", other.Name, err)
+		}
+		peers = append(peers, peer{machine: other, requested: err == nil})
+	}
+	return peers, nil
+}
+
+func (p peer) isSound() bool {
+	conditions := p.machine.Status.Conditions
+	etcd := meta.FindStatusCondition(conditions, etcdCondition)
+	return !p.requested && p.machine.DeletionTimestamp.IsZero() && (etcd == nil || etcd.Status == metav1.ConditionTrue) &&
+		meta.IsStatusConditionTrue(conditions, clusterv1.MachineNodeReadyCondition) &&
+		!meta.IsStatusConditionFalse(conditions, clusterv1.MachineInfrastructureReadyCondition) &&
+		!meta.IsStatusConditionFalse(conditions, clusterv1.MachineHealthCheckSucceededCondition)
+}
+
+// quorumRisk says how a reboot could cost quorum, if it could. A member may vote while its Node is down, so only one that is off
+// has nothing to lose. Every Machine counts as a member, even one that is joining or leaving.
+func quorumRisk(p patient, peers []peer) string {
+	if !util.IsControlPlaneMachine(p.machine) || p.server.GetServerStatus().Power == v1alpha1.PowerStopped {
+		return ""
+	}
+	members, sound := len(peers)+1, 0
+	for _, each := range peers {
+		if each.isSound() {
+			sound++
+		}
+	}
+	if needed := members/2 + 1; sound < needed {
+		return fmt.Sprintf("a reboot could cost the control plane its quorum, which takes %d of its %d Machines, while %d others are sound", needed, members, sound)
+	}
+	return ""
+}

@@ -1,0 +1,94 @@
+// Package node sets and lifts the out-of-service taint in a workload cluster, whose kubeconfig is a tenant's input.
+package node
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+	"time"
+
+	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/clientcmd"
+	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
+	"k8s.io/client-go/transport"
+)
+
+const (
+	// patience bounds each operation.
+	patience     = 5 * time.Second
+	largestReply = 4 << 20
+)
+
+// Cluster is the way to one workload cluster's Nodes. It keeps no connection.
+type Cluster struct {
+	nodes corev1client.NodeInterface
+}
+
+// Open reads a kubeconfig, and makes no call. Only the server, the CA, a client certificate and a token are taken from it.
+// Its errors quote nothing of the file.
+func Open(kubeconfig []byte) (*Cluster, error) {
+	cluster, user, err := readCurrent(kubeconfig)
+	if err != nil {
+		return nil, err
+	}
+	config := &rest.Config{Host: cluster.Server, UserAgent: "ironstack", WarningHandler: rest.NoWarnings{}, TLSClientConfig: rest.TLSClientConfig{
+		Insecure: cluster.InsecureSkipTLSVerify, ServerName: cluster.TLSServerName, CAData: cluster.CertificateAuthorityData,
+		CertData: user.ClientCertificateData, KeyData: user.ClientKeyData,
+	}}
+	secure, err := rest.TLSConfigFor(config)
+	if err != nil {
+		return nil, errors.New("the kubeconfig's certificates cannot be used")
+	}
+	var way http.RoundTripper = bounded{&http.Transport{TLSClientConfig: secure, Proxy: http.ProxyFromEnvironment, DisableKeepAlives: true}}
+	if user.Token != "" {
+		way = transport.NewBearerAuthRoundTripper(user.Token, way)
+	}
+	core, err := corev1client.NewForConfigAndClient(config, &http.Client{
+		Transport: way, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	})
+	if err != nil {
+		return nil, errors.New("the kubeconfig's server is no URL")
+	}
+	return &Cluster{core.Nodes()}, nil
+}
+
+func readCurrent(kubeconfig []byte) (*clientcmdapi.Cluster, *clientcmdapi.AuthInfo, error) {
+	file, err := clientcmd.Load(kubeconfig)
+	if err != nil {
+		return nil, nil, errors.New("the kubeconfig cannot be read")
+	}
+	current := file.Contexts[file.CurrentContext]
+	if current == nil || file.Clusters[current.Cluster] == nil || file.AuthInfos[current.AuthInfo] == nil {
+		return nil, nil, errors.New("the kubeconfig has no current context with a cluster and a user")
+	}
+	cluster, user := file.Clusters[current.Cluster], file.AuthInfos[current.AuthInfo]
+	var refused string
+	switch {
+	case user.Exec != nil:
+		refused = "an exec plugin"
+	case user.AuthProvider != nil:
+		refused = "an auth provider"
+	case cluster.CertificateAuthority != "" || user.ClientCertificate != "" || user.ClientKey != "" || user.TokenFile != "":
+		refused = "the path of a file"
+	case cluster.ProxyURL != "":
+		refused = "a proxy"
+	case !strings.HasPrefix(cluster.Server, "https://"):
+		refused = "a server without https"
+	default:
+		return cluster, user, nil
+	}
+	return nil, nil, fmt.Errorf("the kubeconfig has %s, which is not allowed", refused)
+}
+
+// bounded keeps an endless reply from filling the manager's memory.
+type bounded struct{ http.RoundTripper }
+
+func (b bounded) RoundTrip(request *http.Request) (*http.Response, error) {
+	reply, err := b.RoundTripper.RoundTrip(request)
+	if err == nil {
+		reply.Body = http.MaxBytesReader(nil, reply.Body, largestReply)
+	}
+	return reply, err
+}

@@ -1,0 +1,68 @@
+//go:build !e2e
+
+package suites
+
+import (
+	"testing"
+
+	. "github.com/onsi/gomega"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/controllers/host"
+	"github.com/ironstack/ironstack/test/sim/metal"
+)
+
+func TestMetalMachineIsPowerCycledAndItsHostThenSetAside(t *testing.T) {
+	d := startMetal(t)
+	d.name = "racked"
+	nodes, b := d.playWorkload(d.guests), d.blueprint()
+	faulty, spare, last := d.mount("a"), d.mount("b"), d.mount("c")
+	d.register(faulty)
+	d.cluster()
+	controlPlane, controlPlaneMachine := b.ControlPlane()
+	workers := b.MetalWorkers("node", 1)
+	d.create(controlPlaneMachine, controlPlane, b.MetalTemplate("node"), workers)
+	first := d.awaitMachines(workers)[0]
+	server := &v1alpha1.BareMetalServer{ObjectMeta: d.meta(first.Name)}
+	forget(faulty)
+	d.register(spare)
+
+	// A fence wins over a reboot, and over the end of a hold.
+	d.annotate(server, v1alpha1.HoldOffAnnotation, "mine")
+	d.await(server, func(g Gomega) { g.Expect(server.Status.HeldOff).To(Equal("mine")) })
+	fence := host.NewFenceDevice(d.kube, client.ObjectKeyFromObject(faulty.host), "a test")
+	d.Eventually(fence.Ensure).WithArguments(d.ctx, v1alpha1.PowerStopped).Should(BeTrue())
+	d.awaitReason(server, v1alpha1.ReasonPowerHeld)
+	d.annotate(server, v1alpha1.HoldOffAnnotation, "")
+	d.annotate(server, v1alpha1.RebootAnnotation, "fenced")
+	d.awaitReboot(server, "fenced", v1alpha1.RebootPending)
+	d.Expect(faulty.news().Kinds()).To(HaveExactElements(metal.PoweredOff))
+	d.Eventually(fence.Release).WithArguments(d.ctx).Should(Succeed())
+	d.awaitReboot(server, "fenced", v1alpha1.RebootDone)
+	d.Expect(faulty.news().Kinds()).To(HaveExactElements(metal.PoweredOn))
+
+	nodes.hang(first.Name)
+	d.healthCheck("{powerOffTimeout: 1m}")
+	request := d.awaitStep(first, v1alpha1.ReasonRebooting)
+	d.awaitReboot(server, request.Status.Record.ID+".1", v1alpha1.RebootDone)
+	d.hurry(request)
+	second := d.awaitMachines(workers, first)[0]
+	d.Expect(faulty.news().Kinds()).To(HaveExactElements(metal.Rebooted, metal.PoweredOff))
+	d.Expect(d.eventsOn(request)).To(ContainElement(HavePrefix("Tainted")))
+	d.awaitMessage(faulty.host, v1alpha1.ReasonSetAside, "it failed under BareMetalServer "+d.namespace+"/"+first.Name)
+
+	// The next host dies with its BMC. Nothing shows that it is off, so its Node is not tainted, and its replacement needs a person's word.
+	d.register(last)
+	d.remove(request)
+	spare.SetReachable(false)
+	spare.SetPower(false)
+	request = d.awaitStep(second, v1alpha1.ReasonRebooting)
+	d.edit(request, func() { request.Spec.BootTimeout, request.Spec.PowerOffTimeout = "1s", "1s" })
+	d.awaitStep(second, v1alpha1.ReasonDeleting, "has no replacement until", v1alpha1.AbandonAnnotation)
+	d.Expect(d.isOutOfService(second)).To(BeFalse())
+	d.annotate(&v1alpha1.BareMetalServer{ObjectMeta: d.meta(second.Name)}, v1alpha1.AbandonAnnotation, "true")
+	d.awaitMachines(workers, second)
+	d.refresh(spare.host)
+	d.Expect(spare.host.Annotations).To(HaveKey(v1alpha1.SetAsideAnnotation))
+}

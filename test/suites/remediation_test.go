@@ -1,0 +1,134 @@
+package suites
+
+import (
+	"net/http"
+	"testing"
+
+	"github.com/gophercloud/gophercloud/v2/openstack/compute/v2/servers"
+	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+
+	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/test/tap"
+)
+
+func TestServerRebootsOnceForEachTokenAndIsHeldOff(t *testing.T) {
+	s := start(t)
+	server := s.server("web")
+	server.Annotations = map[string]string{v1alpha1.RebootAnnotation: "from the manifest"}
+	s.create(server)
+	s.awaitReady(server)
+	id, action := server.Status.InstanceID, tap.Calls("POST", "/action")
+	reboot := func(token string, result v1alpha1.RebootResult) string {
+		s.annotate(server, v1alpha1.RebootAnnotation, token)
+		return s.awaitReboot(server, token, result)
+	}
+	s.awaitReboot(server, "from the manifest", v1alpha1.RebootFailed)
+
+	s.cloud.ResetState(id, servers.StateError)
+	s.tap.Once(action, tap.Answer(http.StatusTooManyRequests, ""))
+	reboot("after a refusal", v1alpha1.RebootDone)
+	s.awaitReady(server)
+	s.Expect(s.actions(id)).To(HaveExactElements("reboot", "reboot"))
+	s.Expect(s.tap.Requests(action)).To(HaveEach(HaveField("Body", ContainSubstring("HARD"))))
+
+	killed := make(chan struct{})
+	s.tap.Once(action, tap.LoseReply(s.killManager, func() { close(killed) }))
+	s.annotate(server, v1alpha1.RebootAnnotation, "through a crash")
+	s.Eventually(killed).Should(BeClosed())
+	s.eraseStatus(server)
+	s.restartManager()
+	s.awaitReboot(server, "through a crash", v1alpha1.RebootUnconfirmed)
+	s.edit(server, func() { server.Annotations = map[string]string{v1alpha1.RebootAnnotation: "through a crash"} })
+	s.await(server, func(g Gomega) { g.Expect(server.Annotations).To(HaveKey(v1alpha1.RebootTokenAnnotation)) })
+
+	s.annotate(server, v1alpha1.HoldOffAnnotation, "mine")
+	s.awaitReason(server, v1alpha1.ReasonHeldOff)
+	s.Expect(server.Status.HeldOff).To(Equal("mine"))
+	s.Expect(s.cloud.Status(id)).To(Equal("SHUTOFF"))
+	s.Expect(reboot("while held", v1alpha1.RebootFailed)).To(ContainSubstring("hold-off"))
+	s.annotate(server, v1alpha1.HoldOffAnnotation, "")
+	s.awaitReady(server)
+	s.Expect(server.Status.HeldOff).To(BeEmpty())
+
+	s.edit(server, func() { server.Spec.Power = v1alpha1.PowerStopped })
+	s.awaitState(server, "SHUTOFF")
+	s.Expect(reboot("while stopped", v1alpha1.RebootFailed)).To(Equal("spec.power is Stopped"))
+	s.edit(server, func() { server.Spec.Power = "" })
+	s.awaitReason(server, v1alpha1.ReasonInstanceStopped)
+	reboot("as a start", v1alpha1.RebootDone)
+	s.Expect(s.actions(id)).To(HaveExactElements("reboot", "reboot", "reboot", "os-stop", "os-start", "os-stop", "os-start"))
+	s.removeAll(server)
+}
+
+func TestUnhealthyMachineIsRebootedAndOnlyThenReplaced(t *testing.T) {
+	s := start(t)
+	s.name = "ladder"
+	nodes, b := s.playWorkload(s.cloud.Guests), s.blueprint()
+	cluster, _ := s.cluster()
+	controlPlane, controlPlaneMachine := b.ControlPlane()
+	workers := b.Workers("small", 2)
+	s.create(controlPlaneMachine, controlPlane, b.Template("small"), workers)
+	machines := s.awaitMachines(workers)
+	curable, incurable := machines[0], machines[1]
+	resumeReplacement := s.deferReplacement(incurable)
+	revive := nodes.hang(curable.Name)
+	nodes.hang(incurable.Name)
+	nodes.hang(controlPlane.Name)
+	for _, machine := range []*clusterv1.Machine{curable, incurable, controlPlane} {
+		s.await(machine, func(g Gomega) {
+			g.Expect(meta.FindStatusCondition(machine.Status.Conditions, clusterv1.MachineNodeReadyCondition)).To(HaveField("Reason", clusterv1.MachineNodeReadyUnknownReason))
+		})
+	}
+	check := s.healthCheck("{}")
+
+	// A reboot cures one, and neither a restart nor a lost status repeats it.
+	cure, request := s.awaitStep(curable, v1alpha1.ReasonRebooting), s.awaitStep(incurable, v1alpha1.ReasonRebooting)
+	for _, each := range []*v1alpha1.InstanceHARemediation{cure, request} {
+		s.awaitReboot(&v1alpha1.OpenStackServer{ObjectMeta: s.meta(each.Name)}, each.Status.Record.ID+".1", v1alpha1.RebootDone)
+	}
+	s.killManager()
+	s.eraseStatus(cure)
+	s.eraseStatus(&v1alpha1.OpenStackServer{ObjectMeta: s.meta(curable.Name)})
+	s.restartManager()
+	s.awaitStep(curable, v1alpha1.ReasonRebooting, "reboot 1 of 1")
+	revive()
+
+	// The only member of the control plane is not rebooted, and nothing would replace it.
+	s.hurry(s.awaitStep(controlPlane, v1alpha1.ReasonQuorumAtRisk))
+	s.awaitStep(controlPlane, v1alpha1.ReasonNoOwner, "quorum", "nothing replaces it")
+
+	// The other is powered off, tainted and handed back.
+	s.Expect(s.isOutOfService(incurable)).To(BeFalse())
+	s.hurry(request)
+	s.awaitStep(incurable, v1alpha1.ReasonHandedBack, "still unhealthy", "MachineSet")
+	s.Expect(s.cloud.Status(instanceOf(incurable))).To(Equal("SHUTOFF"))
+	s.Expect(s.isOutOfService(incurable)).To(BeTrue())
+	s.awaitGone(cure)
+	s.Expect(s.actions(instanceOf(curable))).To(HaveExactElements("reboot"))
+
+	// Deleting its request takes all that back, the taint first. Cluster API keeps the connection that it has.
+	resumeCheck := s.pause(check)
+	kubeconfig := &corev1.Secret{ObjectMeta: s.meta(s.name + "-kubeconfig")}
+	s.edit(kubeconfig, func() { kubeconfig.Data["value"] = []byte("{}") })
+	s.startDeleting(request)
+	s.awaitStep(incurable, v1alpha1.ReasonNodeUnreachable, "no current context")
+	s.Expect(s.actions(instanceOf(incurable))).To(HaveExactElements("reboot", "os-stop"))
+	s.edit(kubeconfig, func() { kubeconfig.Data["value"] = world.workload.Kubeconfig })
+	s.awaitGone(request)
+	s.Expect(s.isOutOfService(incurable)).To(BeFalse())
+	s.awaitStatusInCloud(instanceOf(incurable), "ACTIVE")
+	s.refresh(incurable)
+	s.Expect(meta.FindStatusCondition(incurable.Status.Conditions, clusterv1.MachineOwnerRemediatedCondition)).To(BeNil())
+
+	// The check asks anew, and this time the MachineSet is free to act.
+	s.remove(s.requestOf(controlPlane))
+	resumeReplacement()
+	resumeCheck()
+	s.hurry(s.awaitStep(incurable, v1alpha1.ReasonRebooting))
+	s.Expect(s.awaitMachines(workers, incurable)).To(ContainElement(HaveField("Name", curable.Name)))
+	s.Expect(s.actions(instanceOf(controlPlane))).To(BeEmpty())
+	s.removeAll(cluster)
+}
