@@ -198,5 +198,6 @@ const (
 	ReasonEvacuationFailed   = "EvacuationFailed"
 	ReasonPoweringOn         = "PoweringOn"
 	ReasonPowerOnFailed      = "PowerOnFailed"
+	ReasonCancelled          = "Cancelled"
 	ReasonWaitingForHost     = "WaitingForHost"
 )

@@ -60,6 +60,7 @@ type HostEvacuationSpec struct {
 	Host ComputeHostName `json:"host"`
 
 	// trigger Manual fences the host even if it is well or disabled, and however many others have failed.
+	// It is cancelled if it has not fenced a host that is well within 10 minutes.
 	// With Staleness it is fenced only while the InstanceHA holds it to be failed.
 	// +optional
 	// +kubebuilder:default=Manual
@@ -122,7 +123,7 @@ const (
 
 // HostEvacuationStatus is how an evacuation stands.
 type HostEvacuationStatus struct {
-	// conditions are Ready and Paused. It is ready once it is over.
+	// conditions are Ready and Paused. It is ready once it is Completed.
 	// +optional
 	// +listType=map
 	// +listMapKey=type
@@ -241,6 +242,10 @@ type HostEvacuationRecord struct {
 	// reservedHost is the spare host that was enabled.
 	// +optional
 	ReservedHost string `json:"reservedHost,omitempty"`
+
+	// cancellation is why it was cancelled.
+	// +optional
+	Cancellation string `json:"cancellation,omitempty"`
 
 	// requests has the latest evacuate request for each instance. It is saved before the request is sent.
 	// +optional

@@ -145,6 +145,7 @@ const (
 	DownTimeAnnotation       = Group + "/down-time"
 	DisabledReasonAnnotation = Group + "/disabled-reason"
 	ReservedHostAnnotation   = Group + "/reserved-host"
+	CancellationAnnotation   = Group + "/cancellation"
 	// RequestsAnnotation has a line for each instance: its ID, the attempt, the time, the migration before it or "-", and any refusal.
 	RequestsAnnotation = Group + "/requests"
 )

@@ -100,6 +100,7 @@ spec:
                 default: Manual
                 description: |-
                   trigger Manual fences the host even if it is well or disabled, and however many others have failed.
+                  It is cancelled if it has not fenced a host that is well within 10 minutes.
                   With Staleness it is fenced only while the InstanceHA holds it to be failed.
                 enum:
                 - Manual
@@ -117,7 +118,7 @@ spec:
             properties:
               conditions:
                 description: conditions are Ready and Paused. It is ready once it
-                  is over.
+                  is Completed.
                 items:
                   description: Condition contains details for one aspect of the current
                     state of this API Resource.
@@ -218,6 +219,9 @@ spec:
                 description: record repeats the annotations that the controller keeps,
                   and restores them if all are dropped.
                 properties:
+                  cancellation:
+                    description: cancellation is why it was cancelled.
+                    type: string
                   disabledReason:
                     description: disabledReason is why an admin had disabled the host.
                       It is left so.

@@ -11,22 +11,35 @@ import (
 	"github.com/ironstack/ironstack/pkg/reconcile"
 )
 
-// viewLifetime is how old the view may be on which a host is powered off.
-const viewLifetime = 2 * time.Second
+const (
+	// viewLifetime is how old the view may be on which a host is powered off.
+	viewLifetime = 2 * time.Second
+	// orderLifetime ends an order to fence a host that is well. Later, as from a backup, nobody expects it.
+	orderLifetime = 10 * time.Minute
+)
 
 func (s *scope) isManual() bool { return s.Object.Spec.Trigger == v1alpha1.TriggerManual }
 
 // justify is done while there is reason to fence the host. It ends an evacuation whose reason has gone.
 func (r *reconciler) justify(ctx context.Context, s *scope) reconcile.Outcome {
+	rivals, err := r.rivals(ctx, s)
+	if err != nil {
+		return reconcile.Failed(err)
+	}
+	byHand := slices.IndexFunc(rivals, func(rival v1alpha1.HostEvacuation) bool { return rival.Spec.Trigger == v1alpha1.TriggerManual })
 	objection := r.sites.Objection(s.site)
 	switch {
+	case s.isManual() && !s.host.Stale && time.Since(s.record.first(v1alpha1.EvacuationPending)) > orderLifetime:
+		return s.cancel(ctx, "it was not fenced within 10 minutes, and is well")
 	case s.isManual() && !s.view.CanSchedule():
 		objection = cmp.Or(objection, s.view.Doubt)
 	case s.isManual():
-	case s.host.Disabled:
-		return s.enter(ctx, v1alpha1.EvacuationCancelled, "it is left alone, because "+s.view.Objection(s.host).Message)
+	case s.host.IsTaken():
+		return s.cancel(ctx, "it is left alone, because "+s.view.Objection(s.host).Message)
 	case !s.host.Stale:
-		return s.enter(ctx, v1alpha1.EvacuationCancelled, "it has been heard from again")
+		return s.cancel(ctx, "it has been heard from again")
+	case byHand >= 0:
+		return s.cancel(ctx, "HostEvacuation "+rivals[byHand].Name+" takes over")
 	default:
 		objection = cmp.Or(objection, s.view.Objection(s.host))
 	}
@@ -37,30 +50,41 @@ func (r *reconciler) justify(ctx context.Context, s *scope) reconcile.Outcome {
 	return reconcile.Done()
 }
 
-// claimHost lets one evacuation have a host. One made by hand does not queue, or it would fence the host when that has just come back.
-func (r *reconciler) claimHost(ctx context.Context, s *scope) reconcile.Outcome {
+// rivals returns the other evacuations of the host that are not over.
+func (r *reconciler) rivals(ctx context.Context, s *scope) ([]v1alpha1.HostEvacuation, error) {
 	siblings, err := Of(ctx, r.Client, OwnerOf(s.Object))
+	return slices.DeleteFunc(siblings, func(other v1alpha1.HostEvacuation) bool {
+		if other.Name == s.Object.Name || other.Spec.Host != s.Object.Spec.Host {
+			return true
+		}
+		record := ReadRecord(&other)
+		return record.Phase().IsOver() || !record.Concerns(s.host.ID)
+	}), err
+}
+
+// claimHost lets one evacuation have a host. One made by hand waits only for one that will give way,
+// or it would fence the host when that has just come back.
+func (r *reconciler) claimHost(ctx context.Context, s *scope) reconcile.Outcome {
+	rivals, err := r.rivals(ctx, s)
 	if err != nil {
 		return reconcile.Failed(err)
 	}
 	var holder string
-	for i := range siblings {
-		if other := &siblings[i]; other.Name != s.Object.Name && other.Spec.Host == s.Object.Spec.Host {
-			if record := ReadRecord(other); record.HasBegun() {
-				holder = other.Name
-			}
+	for i := range rivals {
+		record := ReadRecord(&rivals[i])
+		if s.isManual() && record.HasBegun() && (record.DownTime != nil || rivals[i].Spec.Trigger == v1alpha1.TriggerManual) {
+			return s.cancel(ctx, "HostEvacuation "+rivals[i].Name+" has it already")
+		} else if record.HasBegun() {
+			holder = rivals[i].Name
 		}
 	}
 	if holder == "" {
-		holder = s.site.Claim(s.Object.Name, s.hostName())
+		holder = s.site.Claim(s.Object.Name, s.host.ID)
 	}
-	switch {
-	case holder == "":
-		return reconcile.Done()
-	case s.isManual():
-		return s.enter(ctx, v1alpha1.EvacuationCancelled, "HostEvacuation "+holder+" has it already")
+	if holder != "" {
+		return reconcile.Waiting(v1alpha1.ReasonHostTaken, "HostEvacuation %s has the host", holder)
 	}
-	return reconcile.Waiting(v1alpha1.ReasonHostTaken, "HostEvacuation %s has the host", holder)
+	return reconcile.Done()
 }
 
 // consider looks at the host's instances before anything is touched: powering it off would only harm those that stay.
@@ -73,7 +97,7 @@ func (r *reconciler) consider(ctx context.Context, s *scope) reconcile.Outcome {
 		return s.queued()
 	}
 	survey, moves, outcome := s.look(ctx)
-	staying := !slices.ContainsFunc(moves, func(move instanceha.Move) bool { return move.OnHost && move.Outcome != v1alpha1.InstanceSkipped })
+	staying := !slices.ContainsFunc(moves, func(move instanceha.Move) bool { return move.OnHost && !move.Exempt })
 	if outcome.IsDone() && (!survey.IsProtected(s.spec.Evacuable) || len(survey.Residents) > 0 && staying) {
 		outcome = s.memory.nova.rest(reconcile.Blocked(v1alpha1.ReasonNotEvacuable,
 			"the host is not fenced: the InstanceHA protects neither it nor any of its instances"), s.spec.StaleAfter.Value())

@@ -3,6 +3,7 @@ package evacuation
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"sync"
 	"time"
@@ -11,6 +12,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 
@@ -30,7 +32,7 @@ func (r *reconciler) ensure(ctx context.Context, pass *reconcile.Pass[*v1alpha1.
 		r.readRetry,
 		r.findHost,
 		r.advance,
-		r.prune,
+		r.conclude,
 	)
 }
 
@@ -125,17 +127,31 @@ func Of(ctx context.Context, cache client.Reader, owner client.ObjectKey) ([]v1a
 	return list.Items, nil
 }
 
-// prune deletes an evacuation that has been over for the retention time.
-func (r *reconciler) prune(ctx context.Context, s *scope) reconcile.Outcome {
+// conclude says how an evacuation has ended, and prunes it after the retention time.
+func (r *reconciler) conclude(ctx context.Context, s *scope) (ending reconcile.Outcome) {
 	r.forget(client.ObjectKeyFromObject(s.Object))
+	if s.record.Phase() == v1alpha1.EvacuationCancelled {
+		ending = reconcile.Waiting(v1alpha1.ReasonCancelled, "%s", s.record.Cancellation)
+	}
 	if s.owner == nil {
-		return reconcile.Done()
+		return ending
 	}
-	if left := s.spec.Retention.Value() - time.Since(s.record.since()); left > 0 {
-		return reconcile.Done().RetryAfter(left)
+	left := s.spec.Retention.Value() - time.Since(s.record.since())
+	if left <= 0 {
+		return r.delete(ctx, s).Then(ending)
 	}
+	// With an owner any sooner, a cascading deletion of the InstanceHA would end the evacuation with its host off.
+	if len(s.Object.OwnerReferences) == 0 {
+		if err := errors.Join(controllerutil.SetOwnerReference(s.owner, s.Object, r.Client.Scheme()), s.Save(ctx)); err != nil {
+			return reconcile.Failed(err)
+		}
+	}
+	return ending.RetryAfter(left)
+}
+
+func (r *reconciler) delete(ctx context.Context, s *scope) reconcile.Outcome {
 	if err := r.Client.Delete(ctx, s.Object, client.Preconditions{UID: &s.Object.UID}); client.IgnoreNotFound(err) != nil {
-		return reconcile.Failed(fmt.Errorf("pruning: %w", err))
+		return reconcile.Failed(fmt.Errorf("deleting this object: %w", err))
 	}
 	return reconcile.Done()
 }

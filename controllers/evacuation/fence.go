@@ -13,14 +13,30 @@ import (
 	"github.com/ironstack/ironstack/pkg/reconcile"
 )
 
-// proofLifetime is how long after a host was seen off a later pass may rely on that.
-const proofLifetime = time.Second
+const (
+	// proofLifetime is how long after a host was seen off a later pass may rely on that.
+	proofLifetime = time.Second
+	// glance bounds a call to a BMC that an admin's word stands in for.
+	glance = 2 * time.Second
+	// recentPhase is how long after its start a phase cannot be from a backup of an earlier failure.
+	recentPhase = time.Hour
+)
 
 // beginFence comes before each try at the first fence: the evidence must be fresh, and the object current.
 func (r *reconciler) beginFence(ctx context.Context, s *scope) reconcile.Outcome {
 	m := s.memory
-	if s.host.Owner == s.record.Mark || !m.switching.IsZero() || !m.fencedAt.IsZero() {
+	if s.followWay(); s.host.Owner == s.record.Mark {
 		return reconcile.Done()
+	}
+	// Nova has not been told in all this time, so what was seen of the host says nothing about it now.
+	if !m.fencedAt.IsZero() && time.Since(m.fencedAt) > 2*s.spec.StaleAfter.Value() {
+		if s.isManual() && !s.isSilent() {
+			return s.cancel(ctx, "it counts as off, but still sends heartbeats: if its BMC is that of another machine, that one is off now")
+		}
+		m.fencedAt, m.offAt = time.Time{}, time.Time{}
+	}
+	if !m.switching.IsZero() || !m.fencedAt.IsZero() {
+		return m.nova.hold()
 	}
 	if outcome := r.justify(ctx, s); !outcome.IsDone() || s.record.Phase().IsOver() {
 		return outcome
@@ -29,6 +45,9 @@ func (r *reconciler) beginFence(ctx context.Context, s *scope) reconcile.Outcome
 		s.site.SetWorking(s.Object.Name, false)
 		return outcome
 	} else if outcome = m.bmc.hold(); !settled && !outcome.IsDone() {
+		return outcome
+	}
+	if outcome := m.nova.hold(); !outcome.IsDone() {
 		return outcome
 	}
 	if !s.site.TakeSlot(s.Object.Name) {
@@ -76,6 +95,7 @@ func (r *reconciler) holdOff(ctx context.Context, s *scope) reconcile.Outcome {
 	if s.confirmed || time.Since(m.offAt) < proofLifetime || s.isAwaitingSilence() {
 		return reconcile.Done()
 	}
+	s.glanceAtDevice(ctx)
 	outcome, settled := s.fenceWithoutDevice()
 	if !settled {
 		if outcome = s.switchTo(ctx, v1alpha1.PowerStopped); outcome.IsDone() {
@@ -86,7 +106,7 @@ func (r *reconciler) holdOff(ctx context.Context, s *scope) reconcile.Outcome {
 			}
 		}
 	}
-	if outcome.IsBlocked() && m.fencedAt.IsZero() {
+	if outcome.IsBlocked() && s.record.Phase() == v1alpha1.EvacuationFencing {
 		// A host that cannot be fenced must not keep others waiting.
 		s.site.SetWorking(s.Object.Name, false)
 	}
@@ -99,6 +119,17 @@ func (r *reconciler) holdOff(ctx context.Context, s *scope) reconcile.Outcome {
 	return reconcile.Done()
 }
 
+// glanceAtDevice notices a BMC that is back, as when its rack has power again. Its host may then be starting.
+func (s *scope) glanceAtDevice(ctx context.Context) {
+	if m := s.memory; m.deviceFailed && m.way.IsUsable() && s.says(v1alpha1.ConfirmOffAnnotation) {
+		bounded, cancel := context.WithTimeout(ctx, glance)
+		defer cancel()
+		if s.device().Check(bounded) == nil {
+			m.deviceFailed, m.bmc = false, pause{}
+		}
+	}
+}
+
 // isAwaitingSilence reports whether a host that was well has been powered off, and is not yet missed by Nova.
 func (s *scope) isAwaitingSilence() bool {
 	return s.record.Phase() == v1alpha1.EvacuationFencing && !s.memory.fencedAt.IsZero() && s.host.Owner != s.record.Mark && !s.isSilent()
@@ -109,20 +140,11 @@ func (s *scope) isSilent() bool {
 	return s.host.Stale || s.host.Late && s.memory.proof == v1alpha1.FenceByBMC
 }
 
-// stillHeard explains the wait for a host's heartbeats to end. If they do not, its BMC is that of another machine.
-func (s *scope) stillHeard() reconcile.Outcome {
-	if time.Since(s.memory.fencedAt) < 2*s.spec.StaleAfter.Value() {
-		return reconcile.Waiting(v1alpha1.ReasonFencing, "the host counts as off: waiting for its heartbeats to end")
-	}
-	s.site.SetWorking(s.Object.Name, false)
-	return reconcile.Blocked(v1alpha1.ReasonHostAlive, "the host counts as off, but still sends heartbeats: is its BMC that of another machine? Nothing is evacuated")
-}
-
 // takeDown tells Nova what the fence has shown.
 func (r *reconciler) takeDown(ctx context.Context, s *scope) reconcile.Outcome {
 	if s.host.Owner != s.record.Mark {
 		if !s.isSilent() {
-			return s.stillHeard()
+			return reconcile.Waiting(v1alpha1.ReasonFencing, "the host counts as off: waiting for its heartbeats to end")
 		}
 		if outcome := s.amend(ctx, s.noteHost); !outcome.IsDone() {
 			return outcome
@@ -152,7 +174,7 @@ func (r *reconciler) keepHost(ctx context.Context, s *scope) reconcile.Outcome {
 	case s.host.Owner == s.record.Mark && (s.host.ForcedDown || !phase.HoldsHostOff()):
 		m.sawMark = true
 		return reconcile.Done()
-	case m.sawMark && s.host.ForcedDown && s.host.IsDisabledByAdmin():
+	case (m.sawMark || time.Since(s.record.since()) < recentPhase) && s.host.ForcedDown && s.host.IsDisabledByAdmin():
 		// Noting a ticket on a dead host is no order to stop. The reason is put back at the end.
 		if outcome := s.amend(ctx, func(record *Record) { record.DisabledReason = s.adminsReason() }); !outcome.IsDone() {
 			return outcome
@@ -164,7 +186,7 @@ func (r *reconciler) keepHost(ctx context.Context, s *scope) reconcile.Outcome {
 	case phase == v1alpha1.EvacuationRestoring && !s.host.ForcedDown:
 		return s.enter(ctx, v1alpha1.EvacuationCompleted, "it is no longer forced down")
 	}
-	return s.enter(ctx, v1alpha1.EvacuationCancelled, "someone else has changed its service in Nova, so it is left as it is")
+	return s.cancel(ctx, "someone else has changed its service in Nova, so it is left as it is")
 }
 
 // isAlive reports whether the host has sent a heartbeat of late, although it is forced down.

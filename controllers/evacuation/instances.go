@@ -1,6 +1,7 @@
 package evacuation
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -24,50 +25,50 @@ func (s *scope) look(ctx context.Context) (instanceha.Survey, []instanceha.Move,
 }
 
 func (s *scope) survey(ctx context.Context) (instanceha.Survey, []instanceha.Move, error) {
-	survey, err := s.site.Survey(ctx, s.hostName())
+	survey, err := s.view.Survey(ctx, s.spec, s.hostName())
 	if err != nil {
 		return survey, nil, err
 	}
-	lastHeartbeat := s.host.Updated
-	if s.record.LastHeartbeat != nil {
-		lastHeartbeat = s.record.LastHeartbeat.Time
+	facts := instanceha.Facts{
+		Survey: survey, Spec: s.spec, Hosts: s.view.Hosts, Requests: s.record.Requests, Known: s.Object.Status.Instances,
+		LastHeartbeat: cmp.Or(timeOf(s.record.LastHeartbeat), s.host.Updated), Begun: s.record.first(v1alpha1.EvacuationEvacuating), Now: time.Now(),
 	}
-	moves := instanceha.Plan(instanceha.Facts{
-		Survey: survey, Spec: s.spec, Hosts: s.site.View().Hosts, Requests: s.record.Requests, Known: s.Object.Status.Instances,
-		LastHeartbeat: lastHeartbeat, Begun: s.record.first(v1alpha1.EvacuationEvacuating), Now: time.Now(),
-	})
+	moves := instanceha.Plan(facts)
 	for i := range moves {
-		// The migration of a deleted instance can stay open for good.
-		if move := &moves[i]; !move.OnHost && (move.Outcome == v1alpha1.InstanceFailed || move.ProjectID == "" && s.erased) {
-			resident, err := s.site.Admin().Resident(ctx, move.ID)
-			switch {
-			case err != nil:
+		if move := &moves[i]; move.Unsure || !move.OnHost && move.ProjectID == "" && s.erased {
+			resident, err := s.view.Admin.Resident(ctx, move.ID)
+			if err != nil {
 				return survey, nil, err
-			case resident == nil:
-				move.Outcome, move.Message = v1alpha1.InstanceGone, ""
-			default:
-				move.Name, move.ProjectID, move.KeepsDisk = resident.Name, resident.ProjectID, survey.KeepsDisk(*resident, s.spec.SharedStorage)
+			}
+			if !facts.Settle(move, resident) {
+				return survey, nil, fmt.Errorf("instance %s is on the host, but Nova does not list it, as when a cell is down", move.ID)
 			}
 		}
 	}
 	return survey, moves, nil
 }
 
-// recollect finds the instances again when a status has been erased after the last look at them. Nothing depends on it.
+// recollect finds the instances again when the status of the last look at them has been erased, or was never saved. Nothing depends on it.
 func (r *reconciler) recollect(ctx context.Context, s *scope) reconcile.Outcome {
-	if phase := s.record.Phase(); !s.erased || s.record.DownTime == nil || phase.HoldsHostOff() {
+	unfinished := func(outcome v1alpha1.InstanceOutcome) bool {
+		return outcome == v1alpha1.InstancePending || outcome == v1alpha1.InstanceEvacuating
+	}
+	outdated := s.record.has(v1alpha1.EvacuationPoweringOn) &&
+		slices.ContainsFunc(s.Object.Status.Instances, func(instance v1alpha1.EvacuatedInstance) bool { return unfinished(instance.Outcome) })
+	if !s.erased && !outdated || s.owner == nil || s.record.DownTime == nil || s.record.Phase().HoldsHostOff() {
 		return reconcile.Done()
 	}
-	if s.site == nil {
+	if s.site == nil || s.site.View().Admin == nil {
 		return reconcile.Done().RetryAfter(sitePatience)
 	}
+	s.view = s.site.View()
 	_, moves, err := s.survey(ctx)
 	if err != nil {
 		return reconcile.Done().RetryAfter(longestNovaPause)
 	}
-	// A host that is back may have new instances.
 	s.report(slices.DeleteFunc(moves, func(move instanceha.Move) bool {
-		return move.Request.InstanceID == "" && (s.record.Phase().IsOver() || move.Outcome == v1alpha1.InstancePending)
+		// A host that is back may have new instances.
+		return unfinished(move.Outcome) || move.Request.InstanceID == "" && s.record.Phase().IsOver()
 	}))
 	return reconcile.Done()
 }

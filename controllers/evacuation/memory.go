@@ -29,6 +29,8 @@ type memory struct {
 
 	way    instanceha.Way
 	device fence.Device
+	// replaced are devices that may still hold the host's power.
+	replaced []fence.Device
 	// switching is the start of a change of power that is under way, and deviceFailed says that the last got no answer.
 	switching    time.Time
 	deviceFailed bool

@@ -76,7 +76,7 @@ func (r *reconciler) send(ctx context.Context, s *scope, due []instanceha.Move) 
 		return outcome
 	}
 
-	admin, errs := s.site.Admin(), make([]error, len(due))
+	admin, errs := s.view.Admin, make([]error, len(due))
 	var sending sync.WaitGroup
 	for i, move := range due {
 		sending.Go(func() { errs[i] = admin.Evacuate(ctx, move.ID, move.Target) })
@@ -86,9 +86,14 @@ func (r *reconciler) send(ctx context.Context, s *scope, due []instanceha.Move) 
 	outcome := reconcile.Done()
 	saved := s.amend(ctx, func(record *Record) {
 		for i, move := range due {
-			if err := errs[i]; err == nil || openstack.IsUncertain(err) {
+			switch err := errs[i]; {
+			case err == nil:
 				s.reportSent(move.ID)
-			} else if !record.settle(move.Request, err, &before) {
+			case openstack.IsUncertain(err):
+				// Nova may still have the request, however long we have waited for it.
+				move.Request.Time.Time = time.Now()
+				record.setRequest(move.Request)
+			case !record.settle(move.Request, err, &before):
 				outcome = credentials.Explain(err)
 			}
 		}
@@ -133,7 +138,7 @@ func (s *scope) enableSpare(ctx context.Context, survey instanceha.Survey, moves
 	if !spare.IsSpare() {
 		return reconcile.Done()
 	}
-	if _, err := s.site.Admin().Enable(ctx, spare.Service); err != nil {
+	if _, err := s.view.Admin.Enable(ctx, spare.Service); err != nil {
 		s.Warn("NoReservedHost", "%v", err)
 	} else {
 		s.Announce("ReservedHostEnabled", "Enabled the reserved host %s", spare.Host)

@@ -21,7 +21,11 @@ const (
 func (s *scope) followWay() {
 	m := s.memory
 	if way := s.site.Way(s.hostName()); way != m.way {
-		m.way, m.device, m.deviceFailed, m.switching, m.bmc = way, nil, false, time.Time{}, pause{}
+		if m.way.Agent == fence.AgentBareMetalHost && m.way.BareMetalHost != way.BareMetalHost {
+			m.replaced = append(m.replaced, s.device())
+		}
+		m.way, m.device, m.deviceFailed, m.bmc = way, nil, false, pause{}
+		m.switching, m.offAt, m.fencedAt = time.Time{}, time.Time{}, time.Time{}
 	}
 }
 
@@ -48,7 +52,7 @@ func (s *scope) switchTo(ctx context.Context, power v1alpha1.PowerState) reconci
 		return m.bmc.poll(switching(power, m.bmc.outcome), switchPoll)
 	}
 	// A BMC that says "on" is believed before an admin. Ironic's silence is not its word.
-	m.switching, m.deviceFailed = time.Time{}, err != nil || !reached && m.way.Agent == fence.AgentBareMetalHost
+	m.switching, m.deviceFailed = time.Time{}, err != nil && !fence.HasAnswered(err) || err == nil && !reached && m.way.Agent == fence.AgentBareMetalHost
 	if err == nil && !reached {
 		err = &fence.Error{Reason: v1alpha1.ReasonBMCError, Message: fmt.Sprintf("the power is not %s after %s", power, m.way.Timeout)}
 	}
@@ -81,13 +85,23 @@ func switching(power v1alpha1.PowerState, last reconcile.Outcome) reconcile.Outc
 	return reconcile.Waiting(v1alpha1.ReasonFencing, "waiting for the BMC to report the host off")
 }
 
-// releaseDevice gives a BareMetalHost's power back to its spec or its server.
-func (s *scope) releaseDevice(ctx context.Context) reconcile.Outcome {
-	if s.followWay(); !s.record.HasBegun() || s.memory.way.Agent != fence.AgentBareMetalHost {
-		return reconcile.Done()
-	}
-	if err := s.device().Release(ctx); err != nil {
-		return reconcile.Failed(err)
+// releaseReplaced ends the holds on BareMetalHosts that the spec no longer names. They would power the host off again.
+func (s *scope) releaseReplaced(ctx context.Context) reconcile.Outcome {
+	for s.followWay(); len(s.memory.replaced) > 0; s.memory.replaced = s.memory.replaced[1:] {
+		if err := s.memory.replaced[0].Release(ctx); err != nil {
+			return reconcile.Failed(err)
+		}
 	}
 	return reconcile.Done()
+}
+
+// releaseDevice gives a BareMetalHost's power back to its spec or its server.
+func (s *scope) releaseDevice(ctx context.Context) reconcile.Outcome {
+	if !s.record.HasBegun() {
+		return reconcile.Done()
+	}
+	if s.followWay(); s.memory.way.Agent == fence.AgentBareMetalHost {
+		s.memory.replaced = append(s.memory.replaced, s.device())
+	}
+	return s.releaseReplaced(ctx)
 }

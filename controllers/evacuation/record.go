@@ -69,6 +69,15 @@ func (r *Record) first(phase v1alpha1.EvacuationPhase) time.Time {
 	return time.Now()
 }
 
+func (r *Record) has(phase v1alpha1.EvacuationPhase) bool {
+	return slices.ContainsFunc(r.Timeline, func(stay v1alpha1.PhaseTime) bool { return stay.Phase == phase })
+}
+
+// Concerns reports whether the evacuation can be of the host with a service's ID. One that was installed anew has the same name.
+func (r *Record) Concerns(serviceID string) bool {
+	return r.ServiceID == "" || r.ServiceID == serviceID
+}
+
 func (r *Record) enter(phase v1alpha1.EvacuationPhase, at time.Time) {
 	at = at.Truncate(time.Microsecond)
 	if len(r.Timeline) > 0 {
@@ -116,6 +125,7 @@ func (r *Record) writeTo(evacuation *v1alpha1.HostEvacuation) bool {
 		v1alpha1.DownTimeAnnotation:       formatTime(timeOf(r.DownTime)),
 		v1alpha1.DisabledReasonAnnotation: r.DisabledReason,
 		v1alpha1.ReservedHostAnnotation:   r.ReservedHost,
+		v1alpha1.CancellationAnnotation:   r.Cancellation,
 		v1alpha1.RequestsAnnotation:       strings.Join(requests, "\n"),
 	})
 }
@@ -129,6 +139,7 @@ func parseRecord(noted map[string]string) Record {
 		LastHeartbeat:  optional(parseTime(noted[v1alpha1.LastHeartbeatAnnotation])),
 		DownTime:       optional(parseTime(noted[v1alpha1.DownTimeAnnotation])),
 		DisabledReason: noted[v1alpha1.DisabledReasonAnnotation],
+		Cancellation:   noted[v1alpha1.CancellationAnnotation],
 		ReservedHost:   noted[v1alpha1.ReservedHostAnnotation],
 	}
 	for line := range strings.Lines(noted[v1alpha1.TimelineAnnotation]) {

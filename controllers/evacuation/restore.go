@@ -45,7 +45,9 @@ func (r *reconciler) awaitAdmin(ctx context.Context, s *scope) reconcile.Outcome
 
 // powerOn starts the host once. If it is off again later, someone may have their hands in it.
 func (r *reconciler) powerOn(ctx context.Context, s *scope) reconcile.Outcome {
-	s.followWay()
+	if outcome := s.releaseReplaced(ctx); !outcome.IsDone() {
+		return outcome
+	}
 	switch way := s.memory.way; {
 	case s.isAlive():
 		return s.enter(ctx, v1alpha1.EvacuationRestoring, "it is on")

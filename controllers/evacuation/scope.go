@@ -112,11 +112,17 @@ func (s *scope) enter(ctx context.Context, phase v1alpha1.EvacuationPhase, note 
 	return reconcile.Done()
 }
 
+func (s *scope) cancel(ctx context.Context, why string) reconcile.Outcome {
+	return s.enter(ctx, v1alpha1.EvacuationCancelled, why, func(record *Record) { record.Cancellation = why })
+}
+
 func (r *reconciler) findOwner(ctx context.Context, s *scope) reconcile.Outcome {
 	key, owner := OwnerOf(s.Object), &v1alpha1.InstanceHA{}
 	switch err := r.Client.Get(ctx, key, owner); {
 	case apierrors.IsNotFound(err) && s.record.Phase().IsOver():
 		return reconcile.Done()
+	case apierrors.IsNotFound(err) && !s.isManual() && !s.record.HasBegun():
+		return r.delete(ctx, s).Then(reconcile.Waiting("", "").Quietly())
 	case apierrors.IsNotFound(err):
 		return reconcile.Blocked(v1alpha1.ReasonInstanceHANotFound, "InstanceHA %s does not exist", key.Name)
 	case err != nil:
@@ -143,7 +149,7 @@ func (r *reconciler) joinSite(_ context.Context, s *scope) reconcile.Outcome {
 		s.memory.endPauses()
 	}
 	if s.record.HasBegun() {
-		s.site.Claim(s.Object.Name, s.hostName())
+		s.site.Claim(s.Object.Name, s.record.ServiceID)
 	}
 	return reconcile.Done()
 }
@@ -174,7 +180,7 @@ func (r *reconciler) findHost(_ context.Context, s *scope) reconcile.Outcome {
 		return s.awaitOwner()
 	case s.view.Err != nil:
 		return credentials.Explain(s.view.Err)
-	case !found || s.record.ServiceID != "" && s.record.ServiceID != host.ID:
+	case !found || !s.record.Concerns(host.ID):
 		return reconcile.Blocked(v1alpha1.ReasonHostNotFound, "Nova lists no such compute host, or another of its name: if it is gone for good, delete this object")
 	case host.Updated.Before(timeOf(s.record.DownTime)):
 		// The listing came from a replica of Nova's database that lags.
@@ -189,7 +195,7 @@ func (s *scope) changeHost(change func(*openstack.Admin) (openstack.Service, err
 	if outcome := s.memory.nova.hold(); !outcome.IsDone() {
 		return outcome
 	}
-	changed, err := change(s.site.Admin())
+	changed, err := change(s.view.Admin)
 	s.memory.changedAt, s.memory.changed = time.Now(), nil
 	s.site.Hurry()
 	if err != nil {

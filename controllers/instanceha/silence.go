@@ -26,11 +26,11 @@ const createPatience = 15 * time.Second
 // history is what evacuations a host has.
 type history struct {
 	open *v1alpha1.HostEvacuation
-	// lastOver is the newest that is over.
+	// lastOver is the newest that is over, or is of an earlier host of that name.
 	lastOver *v1alpha1.HostEvacuation
 }
 
-func historiesOf(evacuations []v1alpha1.HostEvacuation) map[string]history {
+func historiesOf(evacuations []v1alpha1.HostEvacuation, view *instanceha.View) map[string]history {
 	slices.SortFunc(evacuations, func(a, b v1alpha1.HostEvacuation) int {
 		return cmp.Or(a.CreationTimestamp.Compare(b.CreationTimestamp.Time), cmp.Compare(a.Name, b.Name))
 	})
@@ -38,7 +38,7 @@ func historiesOf(evacuations []v1alpha1.HostEvacuation) map[string]history {
 	for i := range evacuations {
 		each := &evacuations[i]
 		known, record := byHost[string(each.Spec.Host)], evacuation.ReadRecord(each)
-		if record.Phase().IsOver() {
+		if host, _ := view.Host(string(each.Spec.Host)); record.Phase().IsOver() || !record.Concerns(host.ID) {
 			known.lastOver = each
 		} else if known.open == nil || record.HasBegun() {
 			known.open = each
@@ -57,7 +57,7 @@ func (r *reconciler) answerSilence(ctx context.Context, s *scope) reconcile.Outc
 	// An API server that is cut off must show as a reason, and not as a pass that hangs.
 	ctx, cancel := context.WithTimeout(ctx, createPatience)
 	defer cancel()
-	histories, outcome := historiesOf(evacuations), reconcile.Done()
+	histories, outcome := historiesOf(evacuations, s.view), reconcile.Done()
 	var notes []v1alpha1.HostNote
 	for _, host := range s.view.Hosts {
 		known := histories[host.Host]
@@ -104,6 +104,7 @@ func (s *scope) objectionTo(host instanceha.Host) instanceha.Objection {
 func progressOf(open *v1alpha1.HostEvacuation) (note instanceha.Objection, declined bool) {
 	if ready := reconcile.Ready(open); ready != nil && slices.Contains([]string{
 		v1alpha1.ReasonNotEvacuable, v1alpha1.ReasonListingFailed, v1alpha1.ReasonNoFenceDevice, v1alpha1.ReasonFenceFailed, v1alpha1.ReasonHostAlive,
+		v1alpha1.ReasonEvacuationFailed,
 	}, ready.Reason) {
 		return instanceha.Objection{Reason: ready.Reason, Message: "see HostEvacuation " + open.Name}, true
 	}
@@ -129,9 +130,6 @@ func newEvacuation(owner *v1alpha1.InstanceHA, host instanceha.Host, previous *v
 	return &v1alpha1.HostEvacuation{
 		ObjectMeta: metav1.ObjectMeta{
 			Namespace: owner.Namespace, Name: fmt.Sprintf("%s-%.*s-%.3x", owner.Name, longestHost, short, failure), Labels: labels,
-			OwnerReferences: []metav1.OwnerReference{{
-				APIVersion: v1alpha1.GroupVersion.String(), Kind: "InstanceHA", Name: owner.Name, UID: owner.UID, Controller: new(true),
-			}},
 		},
 		Spec: v1alpha1.HostEvacuationSpec{
 			InstanceHARef: v1alpha1.LocalReference{Name: v1alpha1.ObjectName(owner.Name)},

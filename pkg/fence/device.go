@@ -109,7 +109,10 @@ func (d *device) Ensure(ctx context.Context, power v1alpha1.PowerState) (reached
 	case seen == v1alpha1.PowerUnknown, power == v1alpha1.PowerRunning && time.Since(d.pending.began) < offSettles:
 		return false, nil
 	}
-	return false, d.pending.refusal
+	if refusal := d.pending.refusal; refusal != nil {
+		return false, &Error{Reason: ReasonOf(refusal), Message: refusal.Error(), Answered: true}
+	}
+	return false, nil
 }
 
 func (c *change) send(ctx context.Context, s session) (err error) {

@@ -173,3 +173,22 @@ func TestCallThatIsCutShortLeavesNoSession(t *testing.T) {
 	})).NotTo(Succeed())
 	b.Eventually(b.bmc.Sessions).Should(BeZero())
 }
+
+// stubborn is a BMC that turns every request down, and reports its host on.
+type stubborn struct{}
+
+func (s stubborn) connect(context.Context) (session, error) { return s, nil }
+func (stubborn) close(context.Context)                      {}
+func (stubborn) read(context.Context) (v1alpha1.PowerState, error) {
+	return v1alpha1.PowerRunning, nil
+}
+func (stubborn) request(context.Context, v1alpha1.PowerState) (refusal, err error) {
+	return failure(v1alpha1.ReasonBMCError, "no"), nil
+}
+
+func TestRefusalBesideAReadingIsNotSilence(t *testing.T) {
+	_, err := (&device{protocol: stubborn{}}).Ensure(t.Context(), v1alpha1.PowerStopped)
+	NewWithT(t).Expect(HasAnswered(err)).To(BeTrue())
+	_, err = Open(Entry{}, Options{}).Ensure(t.Context(), v1alpha1.PowerStopped)
+	NewWithT(t).Expect(err).To(And(HaveOccurred(), Not(Satisfy(HasAnswered))))
+}

@@ -24,6 +24,8 @@ type Device interface {
 type Error struct {
 	// Reason is that of a condition, such as BMCUnreachable.
 	Reason, Message string
+	// Answered says that the BMC did tell the power, which is not the one that was asked for.
+	Answered bool
 }
 
 func (e *Error) Error() string { return e.Message }
@@ -34,4 +36,10 @@ func ReasonOf(err error) string {
 		return failure.Reason
 	}
 	return v1alpha1.ReasonBMCError
+}
+
+// HasAnswered reports whether an error is that of a BMC which told the power.
+func HasAnswered(err error) bool {
+	failure, ok := errors.AsType[*Error](err)
+	return ok && failure.Answered
 }

@@ -58,7 +58,7 @@ func (s *Site) LastDump(ctx context.Context, host string) time.Time {
 		return time.Time{}
 	}
 	// Without Nova's addresses, the host's name may still lead to its packets.
-	known, _ := s.Admin().HostAddresses(ctx, host)
+	known, _ := s.View().Admin.HostAddresses(ctx, host)
 	return latest(current.since, current.listener.LastPacket(ctx, host, known))
 }
 

@@ -3,9 +3,9 @@ package instanceha
 // follower is an evacuation that is not over.
 type follower struct {
 	wake func()
-	// host and spare are those that it has claimed, and working says that it has one of the slots.
-	host, spare string
-	working     bool
+	// service and spare are those that it has claimed, and working says that it has one of the slots.
+	service, spare string
+	working        bool
 }
 
 // Follow has an evacuation woken after each poll, each change of the config, and when a slot is free. Wake must not block.
@@ -33,16 +33,16 @@ func (s *Site) wakeFollowers() {
 	}
 }
 
-// Claim gives a follower a host, unless it returns the name of another that has it.
-func (s *Site) Claim(name, host string) (holder string) {
+// Claim gives a follower the host with a service's ID, unless it returns the name of another that has it.
+func (s *Site) Claim(name, service string) (holder string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for other, each := range s.followers {
-		if other != name && each.host == host {
+		if other != name && each.service == service {
 			return other
 		}
 	}
-	s.followers[name].host = host
+	s.followers[name].service = service
 	return ""
 }
 

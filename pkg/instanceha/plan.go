@@ -39,6 +39,9 @@ type Move struct {
 	Target  string
 	// OnHost says that Nova lists it on the failed host, and Exposed that the host would also destroy it at its next start.
 	OnHost, Exposed bool
+	// Exempt says that it is not to be moved or replaced. Unsure says that its outcome rests on its absence from a listing:
+	// Nova leaves out a cell that does not answer, and says nothing.
+	Exempt, Unsure bool
 
 	priority int
 }
@@ -132,17 +135,37 @@ func (f Facts) planDeparted(id string) Move {
 	}
 	move.Name, move.ProjectID, move.KeepsDisk = known.Name, known.ProjectID, known.KeepsDisk
 	switch {
-	case !h.current && (known.Outcome == v1alpha1.InstanceLeft || known.Outcome == v1alpha1.InstanceEvacuated):
+	case !h.current && (known.Outcome == v1alpha1.InstanceEvacuated || known.Outcome == v1alpha1.InstanceLeft):
 		// It has been deleted since, and its migrations with it.
 		move.EvacuatedInstance = known
 	case !h.current || h.latest.Status.Failed():
-		move.Outcome = v1alpha1.InstanceGone
-	case !h.latest.Status.IsOpen():
-		move.Outcome, move.Destination = v1alpha1.InstanceEvacuated, h.latest.Destination
-	default:
+		move.Outcome, move.Unsure = v1alpha1.InstanceGone, known.Outcome != v1alpha1.InstanceGone
+	case h.latest.Status.IsOpen():
 		f.follow(&move, h, "its migration is "+string(h.latest.Status))
+		move.Unsure = true
+	default:
+		move.Outcome, move.Destination = v1alpha1.InstanceEvacuated, h.latest.Destination
+		move.Unsure = h.latest.Status == openstack.MigrationCompleted && known.Outcome != v1alpha1.InstanceEvacuated
 	}
 	return move
+}
+
+// Settle corrects a move with what Nova says of that instance alone, nil if it has none. It reports false if the listing was incomplete.
+func (f Facts) Settle(move *Move, resident *openstack.Resident) bool {
+	if resident == nil {
+		// The migration of a deleted instance can stay open for good.
+		move.Outcome, move.Message = v1alpha1.InstanceGone, ""
+		return true
+	}
+	move.Name, move.ProjectID, move.KeepsDisk = resident.Name, resident.ProjectID, f.KeepsDisk(*resident, f.Spec.SharedStorage)
+	if resident.Host == f.Host {
+		return !move.Unsure
+	}
+	// Of two open migrations Nova finishes the older, and leaves ours as it is.
+	if open := move.Outcome == v1alpha1.InstanceEvacuating || move.Outcome == v1alpha1.InstanceFailed; open && resident.Task == "" && resident.State != "error" {
+		move.Outcome, move.Destination, move.Message = v1alpha1.InstanceEvacuated, resident.Host, ""
+	}
+	return true
 }
 
 // follow waits for Nova, up to the timeout.
@@ -163,6 +186,9 @@ func (f Facts) planResident(resident openstack.Resident) Move {
 		return move
 	}
 	if move.Outcome, move.Message = f.exempt(resident, move.KeepsDisk); move.Outcome != "" {
+		if move.Exempt = move.Outcome == v1alpha1.InstanceSkipped; move.Exempt && move.Exposed {
+			move.Outcome, move.Message = v1alpha1.InstanceFailed, move.Message+", and Nova has an unfinished migration of it"
+		}
 		return move
 	}
 	if f.isHeldBack(&move, resident, h) || !f.route(&move, resident, h.request.Attempt) {

@@ -87,6 +87,7 @@ func TestWhatIsDoneForAnInstance(t *testing.T) {
 		"stuck":                               {[]change{first, rebuilding, migration("m", "pre-migrating", 48), now(349)}, "Failed"},
 		"stuck, and retried":                  {[]change{asked(0, "", ""), rebuilding, migration("m", "accepted", 48), now(999)}, "Failed"},
 		"stuck, reset and retried":            {[]change{asked(0, "", ""), state("error"), migration("m", "accepted", 48), now(999)}, "send"},
+		"stuck, reset and paused":             {[]change{first, state("paused"), migration("m", "accepted", 48), now(999)}, "Failed"},
 		"done, and still listed":              {[]change{first, migration("m", "done", 48), now(200)}, "Evacuating"},
 		"done":                                {[]change{first, departed, migration("m", "done", 48)}, "Evacuated"},
 		"completed, and still being rebuilt":  {[]change{first, rebuilding, migration("m", "completed", 48), now(200)}, "Evacuating"},
@@ -118,6 +119,24 @@ func TestWhatIsDoneForAnInstance(t *testing.T) {
 			}
 		}
 		NewWithT(t).Expect(done).To(Equal(c.done), name)
+	}
+}
+
+func TestAbsenceFromAListingIsCheckedWithTheInstance(t *testing.T) {
+	g, f := NewWithT(t), failed()
+	departed(&f)
+	asked(1, "", "")(&f)
+	here, elsewhere := resident("a"), resident("a")
+	here.Host, elsewhere.Host = "c0", "c1"
+	move := Plan(f)[0]
+	g.Expect(move.Unsure).To(BeTrue())
+	g.Expect(f.Settle(&move, &here)).To(BeFalse())
+
+	migration("m", "accepted", 48)(&f)
+	for outcome, found := range map[v1alpha1.InstanceOutcome]*openstack.Resident{v1alpha1.InstanceEvacuated: &elsewhere, v1alpha1.InstanceGone: nil} {
+		move = Plan(f)[0]
+		g.Expect(move.Unsure && f.Settle(&move, found)).To(BeTrue())
+		g.Expect(move.Outcome).To(Equal(outcome))
 	}
 }
 

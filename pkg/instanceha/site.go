@@ -90,13 +90,6 @@ func (s *Site) Object() *v1alpha1.InstanceHA {
 	return s.config.Object
 }
 
-// Admin returns the way to the cloud.
-func (s *Site) Admin() *openstack.Admin {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.admin
-}
-
 // View returns the latest. It makes no call.
 func (s *Site) View() *View {
 	s.mu.Lock()
@@ -144,8 +137,10 @@ func (s *Site) watch(ctx context.Context) {
 func (s *Site) poll(ctx context.Context, spec *v1alpha1.InstanceHASpec) poll {
 	ctx, cancel := context.WithTimeout(ctx, max(pollPatience, spec.StaleAfter.Value()/2))
 	defer cancel()
-	p := poll{begun: time.Now()}
-	p.services, p.date, p.err = s.Admin().Services(ctx)
+	s.mu.Lock()
+	p := poll{admin: s.admin, begun: time.Now()}
+	s.mu.Unlock()
+	p.services, p.date, p.err = p.admin.Services(ctx)
 	p.ended = time.Now()
 	if openstack.KindOf(p.err) == openstack.Refused {
 		p.err = &openstack.Error{Kind: openstack.Refused, Message: fmt.Sprintf("%v (InstanceHA needs an admin's credentials)", p.err)}

@@ -23,8 +23,8 @@ type Survey struct {
 }
 
 // Survey asks Nova about a host. If any listing fails there is no survey, because a filter that cannot be applied must not count as off.
-func (s *Site) Survey(ctx context.Context, host string) (Survey, error) {
-	admin, spec, survey := s.Admin(), &s.Object().Spec, Survey{Host: host}
+func (v *View) Survey(ctx context.Context, spec *v1alpha1.InstanceHASpec, host string) (Survey, error) {
+	admin, survey := v.Admin, Survey{Host: host}
 	// The lookups' answers are shared, so none may fail because another has.
 	var listings errgroup.Group
 	listings.Go(func() (err error) {

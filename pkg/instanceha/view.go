@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
@@ -19,8 +20,13 @@ type Host struct {
 	Late, Stale bool
 }
 
-// IsDisabledByAdmin reports whether someone other than an evacuation has disabled the host.
-func (h Host) IsDisabledByAdmin() bool { return h.Disabled && h.Owner == "" }
+// IsDisabledByAdmin reports whether someone has disabled the host who is neither an evacuation nor Nova, which does so when it loses libvirt.
+func (h Host) IsDisabledByAdmin() bool {
+	return h.Disabled && h.Owner == "" && !strings.HasPrefix(h.Reason, "AUTO: ")
+}
+
+// IsTaken reports whether an admin or an evacuation has disabled the host.
+func (h Host) IsTaken() bool { return h.Owner != "" || h.IsDisabledByAdmin() }
 
 // Objection is a reason not to act. The zero value is none.
 type Objection struct {
@@ -31,6 +37,8 @@ type Objection struct {
 type View struct {
 	// At is when the poll began, and Ended when it ended. They are zero before the first.
 	At, Ended time.Time
+	// Admin is the way to the cloud that the hosts are from.
+	Admin *openstack.Admin
 	// Err is why the poll failed. The hosts are then those of the last that did not.
 	Err error
 	// Hosts are in the order of their names.
@@ -57,12 +65,14 @@ func (v *View) CanSchedule() bool {
 
 // heartbeat is a service's latest, by Nova's clock and by ours.
 type heartbeat struct {
-	updated, heard time.Time
+	updated, heard, notBefore time.Time
 }
 
 // judge turns polls into views.
 type judge struct {
 	heartbeats map[string]heartbeat
+	// heardAt is the start of the poll that they are from.
+	heardAt time.Time
 	// soundSince starts the run of polls that left no doubt, and blindSince that of polls that failed.
 	soundSince, blindSince time.Time
 	// nextStale is when the next host becomes stale or the view settles, unless a heartbeat comes first.
@@ -72,6 +82,7 @@ type judge struct {
 
 // poll is one listing of the services.
 type poll struct {
+	admin        *openstack.Admin
 	begun, ended time.Time
 	// date is Nova's time, or zero.
 	date     time.Time
@@ -83,7 +94,7 @@ func (j *judge) see(p poll, spec *v1alpha1.InstanceHASpec) *View {
 	staleAfter := spec.StaleAfter.Value()
 	if p.err != nil {
 		j.blindSince = cmp.Or(j.blindSince, p.begun)
-		return &View{At: p.begun, Ended: p.ended, Err: p.err, Hosts: j.hosts}
+		return &View{At: p.begun, Ended: p.ended, Admin: p.admin, Err: p.err, Hosts: j.hosts}
 	}
 	// One API server that fails behind a balancer must not keep the view from ever settling.
 	if !j.blindSince.IsZero() && p.begun.Sub(j.blindSince) > staleAfter/3 {
@@ -92,7 +103,7 @@ func (j *judge) see(p poll, spec *v1alpha1.InstanceHASpec) *View {
 	j.blindSince = time.Time{}
 	j.hear(p)
 
-	view, alive := &View{At: p.begun, Ended: p.ended}, map[string]bool{}
+	view, alive := &View{At: p.begun, Ended: p.ended, Admin: p.admin}, map[string]bool{}
 	for _, service := range p.services {
 		silence := p.begun.Sub(j.heartbeats[service.ID].heard)
 		host := Host{Service: service, Late: silence > staleAfter/2, Stale: silence > staleAfter}
@@ -120,15 +131,23 @@ func (j *judge) hear(p poll) {
 	now, known := cmp.Or(p.date, p.ended), j.heartbeats
 	j.heartbeats = make(map[string]heartbeat, len(p.services))
 	for _, service := range p.services {
-		beat := heartbeat{updated: service.Updated, heard: p.ended}
-		if age := now.Sub(service.Updated); !service.Updated.IsZero() && age > 0 {
-			beat.heard = p.ended.Add(-age)
+		beat, found := known[service.ID]
+		switch {
+		case known == nil:
+			beat = heartbeat{updated: service.Updated, heard: p.ended}
+		case !found:
+			// A cell that comes back shows heartbeats as old as its outage.
+			beat = heartbeat{updated: service.Updated, heard: p.ended, notBefore: p.ended}
+		case !beat.updated.Equal(service.Updated):
+			// It came after the last poll, even if the clock that dated it is behind.
+			beat = heartbeat{updated: service.Updated, heard: p.ended, notBefore: j.heardAt}
 		}
-		if old, found := known[service.ID]; found && old.updated.Equal(beat.updated) && old.heard.Before(beat.heard) {
-			beat = old
+		if estimate := p.ended.Add(-now.Sub(service.Updated)); !service.Updated.IsZero() && estimate.Before(beat.heard) {
+			beat.heard = latest(estimate, beat.notBefore)
 		}
 		j.heartbeats[service.ID] = beat
 	}
+	j.heardAt = p.begun
 }
 
 func (j *judge) foresee(view *View, staleAfter time.Duration) (next time.Time) {
@@ -137,7 +156,7 @@ func (j *judge) foresee(view *View, staleAfter time.Duration) (next time.Time) {
 		if settles := j.soundSince.Add(staleAfter); settles.After(due) {
 			due = settles
 		}
-		if view.Doubt.Reason == "" && !host.Disabled && !due.Before(view.At) && (next.IsZero() || due.Before(next)) {
+		if view.Doubt.Reason == "" && !host.IsTaken() && !due.Before(view.At) && (next.IsZero() || due.Before(next)) {
 			next = due
 		}
 	}
@@ -151,7 +170,7 @@ func doubt(hosts []Host, alive map[string]bool, thresholdPercent int32) Objectio
 		if host.IsDisabledByAdmin() {
 			continue
 		}
-		if inService++; host.Late || host.Disabled {
+		if inService++; host.Late || host.IsTaken() {
 			failed++
 		}
 	}
@@ -172,7 +191,7 @@ func (v *View) Objection(host Host) Objection {
 	switch {
 	case host.IsDisabledByAdmin():
 		return Objection{v1alpha1.ReasonHostDisabled, "an admin has disabled it"}
-	case host.Disabled:
+	case host.IsTaken():
 		return Objection{v1alpha1.ReasonHostTaken, "an evacuation that is elsewhere, or was deleted, has disabled it: enable it in Nova, or create a HostEvacuation"}
 	case v.Doubt.Reason != "":
 		return v.Doubt

@@ -43,7 +43,9 @@ func (w *watched) pollAt(now int) *View {
 		if w.edit != nil {
 			w.edit(&service)
 		}
-		p.services = append(p.services, service)
+		if service.ID != "" {
+			p.services = append(p.services, service)
+		}
 	}
 	return w.see(p, &defaults)
 }
@@ -82,6 +84,8 @@ func TestOnlyASoundViewOfAStaleHostLeadsToAFence(t *testing.T) {
 		"conductors":                    {watched{stopped: map[string]int{"c0": 69, openstack.BinaryConductor: 79}}, v1alpha1.ReasonConductorsDown},
 		"in maintenance": {watched{stopped: map[string]int{"c0": 69}, edit: on("c0", func(s *openstack.Service) { s.Disabled = true })},
 			v1alpha1.ReasonHostDisabled},
+		"disabled by Nova, which lost libvirt": {watched{stopped: map[string]int{"c0": 69}, edit: on("c0", func(s *openstack.Service) { s.Disabled, s.Reason = true, "AUTO: lost" })},
+			"fence"},
 		"forced down but alive": {watched{edit: on("c0", func(s *openstack.Service) { s.ForcedDown, s.Up = true, false })}, "late: false"},
 		"one in maintenance is no longer in service": {watched{stopped: map[string]int{"c0": 69, "c1": 69}, edit: on("c3", func(s *openstack.Service) { s.Disabled = true })},
 			v1alpha1.ReasonTooManyFailures},
@@ -131,4 +135,28 @@ func TestHeartbeatFromTheFutureStillGoesStale(t *testing.T) {
 	}}
 	w.pollAt(0)
 	NewWithT(t).Expect(verdict(w.pollAt(31))).To(Equal("fence"))
+}
+
+func TestHostsOfACellThatComesBackGetTimeToReport(t *testing.T) {
+	w := watched{stopped: map[string]int{"c0": 0}}
+	w.pollAt(0)
+	w.edit = func(service *openstack.Service) {
+		if service.Host == "c0" {
+			service.ID = ""
+		}
+	}
+	w.pollAt(100)
+	w.edit = nil
+	NewWithT(t).Expect([]string{verdict(w.pollAt(200)), verdict(w.pollAt(210)), verdict(w.pollAt(231))}).To(Equal([]string{"late: false", "late: false", "fence"}))
+}
+
+func TestHeartbeatThatMovesIsFreshWhateverItsDate(t *testing.T) {
+	w := watched{edit: func(service *openstack.Service) {
+		if service.Host == "c0" {
+			service.Updated = service.Updated.Add(-time.Minute)
+		}
+	}}
+	w.pollAt(0)
+	w.pollAt(40)
+	NewWithT(t).Expect(verdict(w.pollAt(50))).To(Equal("late: false"))
 }

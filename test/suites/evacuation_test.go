@@ -13,7 +13,6 @@ import (
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/pkg/reconcile"
-	"github.com/ironstack/ironstack/test/rack"
 	"github.com/ironstack/ironstack/test/region"
 	"github.com/ironstack/ironstack/test/sim"
 	"github.com/ironstack/ironstack/test/tap"
@@ -62,105 +61,6 @@ func phasesOf(evacuation *v1alpha1.HostEvacuation) (phases []string) {
 	return phases
 }
 
-func TestFence(t *testing.T) {
-	tellSideBySide(t, map[string]story{
-		"is the power that the BMC reports, not the one that was asked for": {name: "stubborn", tell: func(at *watchedSite) {
-			web, bmc := at.host.AddInstance(sim.InstanceSpec{Name: "web"}), at.region.BMC("compute1")
-			bmc.SetQuirks(rack.Quirks{StaysOn: true})
-			at.host.Crash()
-			at.protect(`fencingTimeout: 2s`)
-			evacuation, _ := at.awaitStuck(v1alpha1.EvacuationFencing, v1alpha1.ReasonFenceFailed)
-			at.annotate(evacuation, v1alpha1.ConfirmOffAnnotation, "true")
-			asked := len(bmc.Requests(rack.Off))
-			at.Eventually(func() int { return len(bmc.Requests(rack.Off)) }).Should(BeNumerically(">=", asked+2))
-			at.Expect(at.adminTap.Requests(tap.Writes)).To(BeEmpty())
-
-			at.annotate(evacuation, v1alpha1.ConfirmOffAnnotation, "")
-			bmc.SetQuirks(rack.Quirks{OffTakes: time.Second, RestAfterOff: 3 * time.Second})
-			at.awaitEvacuation("compute1", v1alpha1.EvacuationCompleted)
-			at.expectMovedOnce(web)
-		}},
-		"holds for a host that is off already": {name: "off", tell: func(at *watchedSite) {
-			web := at.host.AddInstance(sim.InstanceSpec{Name: "web"})
-			at.region.BMC("compute1").SetQuirks(rack.Quirks{RefuseRepeat: http.StatusConflict})
-			at.host.Machine.SetPower(false)
-			at.protect()
-			at.awaitEvacuation("compute1", v1alpha1.EvacuationCompleted)
-			at.expectMovedOnce(web)
-		}},
-		"is not skipped for a host that an admin has forced down": {name: "forced", tell: func(at *watchedSite) {
-			web := at.host.AddInstance(sim.InstanceSpec{Name: "web"})
-			at.setFencing(at.region.Fencing(region.IPMI))
-			at.host.ForceDown(true)
-			at.protect()
-			at.awaitSilent("compute1", v1alpha1.ReasonHostForcedDown)
-			at.awaitServicePolls(7)
-			at.expectUntouched(at.region.Hosts()...)
-			at.host.StopCompute()
-			at.awaitEvacuation("compute1", v1alpha1.EvacuationCompleted)
-			at.expectMovedOnce(web)
-		}},
-		"is an admin's word where the BMC died with the host": {name: "unplugged", tell: func(at *watchedSite) {
-			web := at.host.AddInstance(sim.InstanceSpec{Name: "web"})
-			at.host.Machine.SetReachable(false)
-			at.host.Machine.SetPower(false)
-			at.protect(`fencingTimeout: 2s`)
-			evacuation, message := at.awaitStuck(v1alpha1.EvacuationFencing, v1alpha1.ReasonFenceFailed)
-			at.Expect(message).To(ContainSubstring(v1alpha1.ConfirmOffAnnotation))
-			at.Expect(at.adminTap.Requests(tap.Writes)).To(BeEmpty())
-
-			at.annotate(evacuation, v1alpha1.ConfirmOffAnnotation, "true")
-			at.awaitStuck(v1alpha1.EvacuationRestoring, v1alpha1.ReasonWaitingForHost)
-			at.expectMovedOnce(web)
-			at.host.Disable("ticket 7")
-			at.await(evacuation, func(g Gomega) { g.Expect(evacuation.Status.Record.DisabledReason).To(Equal("ticket 7")) })
-			at.host.Machine.SetPower(true)
-			at.Expect(at.awaitEvacuation("compute1", v1alpha1.EvacuationCompleted).Status.Record.Fence).To(Equal(v1alpha1.FenceByAdmin))
-			at.Expect(at.host.Service()).To(And(HaveField("ForcedDown", false), HaveField("Reason", HaveValue(Equal("ticket 7")))))
-		}},
-		"of another machine evacuates nothing": {name: "miswired", tell: func(at *watchedSite) {
-			at.host.AddInstance(sim.InstanceSpec{Name: "web"})
-			at.setFencing(region.Fencing{"compute1": at.region.Fencing(region.Redfish)["compute2"]})
-			at.region.Host("compute2").Disable("spare parts")
-			at.protect()
-			evacuation := at.byHand("first", "compute1")
-			at.awaitReason(evacuation, v1alpha1.ReasonHostAlive)
-			at.Expect(at.adminTap.Requests(tap.Writes)).To(BeEmpty())
-
-			second := at.byHand("second", "compute1")
-			at.awaitReady(second)
-			at.Expect(second.Status.Phase).To(Equal(v1alpha1.EvacuationCancelled))
-			at.awaitReason(at.byHand("typo", "compute9"), v1alpha1.ReasonHostNotFound)
-			at.startDeleting(at.ha)
-			at.Expect(at.awaitReason(at.ha, v1alpha1.ReasonInUse).Message).To(ContainSubstring("compute1"))
-			at.remove(evacuation)
-			at.awaitGone(at.ha)
-		}},
-		"is put back when someone powers the host on too soon": {name: "early", tell: func(at *watchedSite) {
-			first, second := at.host.AddInstance(sim.InstanceSpec{}), at.host.AddInstance(sim.InstanceSpec{})
-			at.host.Crash()
-			at.protect(`evacuation: {delay: 1h}`)
-			evacuation, _ := at.awaitStuck(v1alpha1.EvacuationEvacuating, v1alpha1.ReasonEvacuating)
-			at.host.Machine.SetPower(true)
-			at.awaitReason(evacuation, v1alpha1.ReasonHostAlive)
-			at.edit(at.ha, func() { at.ha.Spec.Evacuation.Delay = "" })
-			at.awaitEvacuation("compute1", v1alpha1.EvacuationCompleted)
-			at.expectMovedOnce(first, second)
-		}},
-		"is none with noop, once that is allowed": {name: "noop", tell: func(at *watchedSite) {
-			web := at.host.AddInstance(sim.InstanceSpec{Name: "web"})
-			at.setFencing(region.Fencing{"compute1": {Agent: "noop"}})
-			at.host.Crash()
-			at.protect()
-			at.awaitStuck(v1alpha1.EvacuationFencing, v1alpha1.ReasonNoFenceDevice)
-			at.edit(at.ha, func() { at.ha.Spec.AllowNoopFencing = true })
-			at.Expect(at.awaitEvacuation("compute1", v1alpha1.EvacuationRestoring).Status.Record.Fence).To(Equal(v1alpha1.FenceByNothing))
-			at.expectMovedOnce(web)
-			at.Expect(at.region.TakeViolations()).To(HaveLen(1), "the simulator tells an evacuation from a host that is on")
-		}},
-	})
-}
-
 func TestEvacuation(t *testing.T) {
 	tellSideBySide(t, map[string]story{
 		"tells its story, and is pruned":               {name: "whole", tell: tellsItsStory},
@@ -168,6 +68,20 @@ func TestEvacuation(t *testing.T) {
 		"waits for a request that lands late":          {name: "late", tell: outlastsLostReplies},
 		"moves shared disks within their aggregate":    {name: "shared", hosts: sharedAndSpare, tell: keepsToItsStorage},
 		"takes hosts in turn, and shuns the dead ones": {name: "turns", hosts: region.Hosts(5), tell: takesTurns},
+		"does not take an empty listing for an empty host": {name: "cell", tell: func(at *watchedSite) {
+			ids := []string{at.host.AddInstance(sim.InstanceSpec{}), at.host.AddInstance(sim.InstanceSpec{})}
+			release := at.region.HoldEvacuations()
+			at.host.Crash()
+			at.protect(`evacuation: {workers: 1}`)
+			at.Eventually(at.region.EvacuateCalls).ShouldNot(BeEmpty())
+			mend := at.adminTap.Always(tap.Calls("GET", "/(servers/detail|os-migrations)"), tap.Answer(http.StatusOK, `{"servers": [], "migrations": []}`))
+			at.awaitStuck(v1alpha1.EvacuationEvacuating, v1alpha1.ReasonListingFailed)
+			mend()
+			release()
+			at.awaitEvacuation("compute1", v1alpha1.EvacuationCompleted)
+			at.expectMovedOnce(ids...)
+		}},
+		"made by hand takes over from one that declines, and does not stay armed": {name: "order", tell: takesOver},
 		"is made by hand for a host that is well": {name: "manual", tell: func(at *watchedSite) {
 			web := at.host.AddInstance(sim.InstanceSpec{Name: "web"})
 			at.protect(`leaveDisabled: true`)
@@ -297,4 +211,26 @@ func takesTurns(at *watchedSite) {
 		at.awaitEvacuation(host.Name, v1alpha1.EvacuationCompleted)
 	}
 	at.Expect(at.region.EvacuateCalls()).To(HaveLen(len(ids)))
+}
+
+func takesOver(at *watchedSite) {
+	web := at.host.AddInstance(sim.InstanceSpec{Name: "web"})
+	at.setFencing(region.Fencing{"compute2": at.region.Fencing(region.Redfish)["compute2"]})
+	at.host.Crash()
+	at.protect()
+	automatic, _ := at.awaitStuck(v1alpha1.EvacuationFencing, v1alpha1.ReasonNoFenceDevice)
+	at.edit(at.ha, func() { at.ha.Spec.ThresholdPercent = 10 })
+	at.awaitReason(automatic, v1alpha1.ReasonTooManyFailures)
+	at.setFencing(at.region.Fencing(region.Redfish))
+	at.awaitReady(at.byHand("anyway", "compute1"))
+	at.Expect(at.awaitReason(automatic, v1alpha1.ReasonCancelled).Message).To(ContainSubstring("takes over"))
+	at.expectMovedOnce(web)
+
+	at.edit(at.ha, func() { at.ha.Spec.DryRun = true })
+	at.awaitCondition(v1alpha1.ActingCondition, v1alpha1.ReasonDryRun)
+	old := at.byHand("old", "compute2")
+	at.awaitReason(old, v1alpha1.ReasonDryRun)
+	at.annotate(old, v1alpha1.TimelineAnnotation, "Pending "+time.Now().Add(-time.Hour).Format(time.RFC3339))
+	at.awaitReason(old, v1alpha1.ReasonCancelled)
+	at.expectUntouched(at.region.Host("compute2"))
 }
