@@ -267,6 +267,12 @@ type EvacuationSettings struct {
 	// +kubebuilder:validation:XValidation:rule="duration(self) >= duration('3s')",message="must be at least 3s"
 	Timeout Duration `json:"timeout,omitempty"`
 
+	// replacementTimeout is how long after its fence a host stays off for instances that are LeftForReplacement to be deleted.
+	// While it is off, their Machines' pods and volumes can move at once.
+	// +optional
+	// +kubebuilder:default="2m"
+	ReplacementTimeout Duration `json:"replacementTimeout,omitempty"`
+
 	// restartPriority moves instances in the order of their metadata item instanceha:restart_priority, high first.
 	// Each priority waits for the higher ones. An instance without one has 500.
 	// +optional

@@ -327,6 +327,14 @@ spec:
                     maxLength: 32
                     pattern: ^([0-9]{1,5}(\.[0-9]{1,3})?(ms|s|m|h)){1,3}$
                     type: string
+                  replacementTimeout:
+                    default: 2m
+                    description: |-
+                      replacementTimeout is how long after its fence a host stays off for instances that are LeftForReplacement to be deleted.
+                      While it is off, their Machines' pods and volumes can move at once.
+                    maxLength: 32
+                    pattern: ^([0-9]{1,5}(\.[0-9]{1,3})?(ms|s|m|h)){1,3}$
+                    type: string
                   restartPriority:
                     description: |-
                       restartPriority moves instances in the order of their metadata item instanceha:restart_priority, high first.

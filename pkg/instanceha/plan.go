@@ -226,7 +226,7 @@ func (f Facts) isUnderWay(move *Move, resident openstack.Resident, h history) bo
 // exempt returns the outcome of an instance that is to stay, and else none.
 func (f Facts) exempt(resident openstack.Resident, keepsDisk bool) (v1alpha1.InstanceOutcome, string) {
 	// One that was being moved may already run on its other host.
-	changingHands := slices.ContainsFunc([]string{"migrating", "resize", "deleting", "shelving"}, func(task string) bool { return strings.Contains(resident.Task, task) })
+	changingHands := slices.ContainsFunc([]string{"migrating", "resize", "shelving"}, func(task string) bool { return strings.Contains(resident.Task, task) })
 	switch {
 	case !f.IsProtected(f.Spec.Evacuable):
 		return v1alpha1.InstanceSkipped, "no aggregate of its host has the tag " + f.Spec.Evacuable.Tag
@@ -240,6 +240,8 @@ func (f Facts) exempt(resident openstack.Resident, keepsDisk bool) (v1alpha1.Ins
 		return v1alpha1.InstanceSkipped, "its host failed during the task " + resident.Task
 	case !keepsDisk && isWord(resident.Metadata[v1alpha1.RebuildMetadata], "false"):
 		return v1alpha1.InstanceLeft, "its root disk is on the host, and it must not come back blank"
+	case strings.HasSuffix(resident.Task, "deleting"):
+		return v1alpha1.InstanceSkipped, "it is being deleted"
 	case !slices.Contains([]string{"active", "stopped", "error"}, resident.State):
 		return v1alpha1.InstanceSkipped, "Nova evacuates no instance that is " + resident.State
 	}

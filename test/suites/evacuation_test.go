@@ -109,6 +109,8 @@ func tellsItsStory(at *watchedSite) {
 	at.awaitServicePolls(3)
 	at.Expect(at.region.EvacuateCalls()).To(HaveExactElements(HaveField("InstanceID", database)))
 	release()
+	at.awaitStuck(v1alpha1.EvacuationEvacuating, v1alpha1.ReasonAwaitingReplacement)
+	at.edit(at.ha, func() { at.ha.Spec.Evacuation.ReplacementTimeout = "0s" })
 
 	evacuation := at.awaitEvacuation("compute1", v1alpha1.EvacuationCompleted)
 	at.Expect(at.region.EvacuateCalls()).To(HaveExactElements(HaveField("InstanceID", database), HaveField("InstanceID", web), HaveField("InstanceID", stopped)))
