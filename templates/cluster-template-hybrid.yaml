@@ -153,3 +153,52 @@ spec:
           # It may delete a Node that has no provider ID, but not one with this ID.
           kubeletExtraArgs:
           - {name: provider-id, value: "{{ ds.meta_data.provider_id }}"}
+---
+apiVersion: ironstack.cluster.x-k8s.io/v1alpha1
+kind: InstanceHARemediationTemplate
+metadata:
+  name: "${CLUSTER_NAME}"
+spec:
+  template:
+    spec: {}
+---
+apiVersion: cluster.x-k8s.io/v1beta2
+kind: MachineHealthCheck
+metadata:
+  name: ${CLUSTER_NAME}-control-plane
+spec:
+  clusterName: "${CLUSTER_NAME}"
+  selector:
+    matchExpressions:
+    - {key: cluster.x-k8s.io/control-plane, operator: Exists}
+  checks:
+    nodeStartupTimeoutSeconds: 1200
+    # Ready=False is left out, because every Node has that until a CNI is installed.
+    unhealthyNodeConditions:
+    - {type: Ready, status: Unknown, timeoutSeconds: 120}
+  remediation:
+    templateRef:
+      apiVersion: ironstack.cluster.x-k8s.io/v1alpha1
+      kind: InstanceHARemediationTemplate
+      name: "${CLUSTER_NAME}"
+---
+apiVersion: cluster.x-k8s.io/v1beta2
+kind: MachineHealthCheck
+metadata:
+  name: ${CLUSTER_NAME}-workers
+spec:
+  clusterName: "${CLUSTER_NAME}"
+  selector:
+    matchExpressions:
+    - {key: cluster.x-k8s.io/deployment-name, operator: Exists}
+  checks:
+    nodeStartupTimeoutSeconds: 3600
+    unhealthyNodeConditions:
+    - {type: Ready, status: Unknown, timeoutSeconds: 120}
+  remediation:
+    triggerIf:
+      unhealthyLessThanOrEqualTo: ${MAX_UNHEALTHY_WORKERS:=5}
+    templateRef:
+      apiVersion: ironstack.cluster.x-k8s.io/v1alpha1
+      kind: InstanceHARemediationTemplate
+      name: "${CLUSTER_NAME}"

@@ -3,6 +3,7 @@ package remediation
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -59,10 +60,15 @@ func (r *reconciler) handBack(ctx context.Context, s *scope) reconcile.Outcome {
 		}
 	}
 	if s.plan.handBack {
-		fail(clusterv1.MachineHealthCheckSucceededCondition, clusterv1.MachineHealthCheckUnhealthyMachineReason, "Health check failed: "+s.plan.record.Cause)
+		fail(clusterv1.MachineHealthCheckSucceededCondition, v1alpha1.ReasonHandedBack, "Health check failed: "+s.plan.record.Cause)
 		fail(clusterv1.MachineOwnerRemediatedCondition, clusterv1.MachineOwnerRemediatedWaitingForRemediationReason, "Waiting for remediation")
-	} else if !s.record.GiveUpTime.IsZero() && p.isHandedBack() {
-		changed = meta.RemoveStatusCondition(&p.machine.Status.Conditions, clusterv1.MachineOwnerRemediatedCondition)
+	} else if !s.record.GiveUpTime.IsZero() {
+		// The check would not correct our word on a healthy Machine that has no request.
+		p.machine.Status.Conditions = slices.DeleteFunc(p.machine.Status.Conditions, func(each metav1.Condition) bool {
+			return each.Status == metav1.ConditionFalse && (each.Type == clusterv1.MachineOwnerRemediatedCondition ||
+				each.Type == clusterv1.MachineHealthCheckSucceededCondition && each.Reason == v1alpha1.ReasonHandedBack)
+		})
+		changed = len(p.machine.Status.Conditions) < len(before.Status.Conditions)
 	}
 	if !changed {
 		return reconcile.Done()

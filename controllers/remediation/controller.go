@@ -78,7 +78,8 @@ func newScope(pass *reconcile.Pass[*v1alpha1.InstanceHARemediation]) *scope {
 // Setup adds the controllers to a manager, from the time that Cluster API is installed.
 func Setup(manager ctrl.Manager, shared reconcile.Shared) {
 	shared.ClusterAPI.WhenInstalled(func() error {
-		r := &reconciler{Shared: shared, workloads: newWorkloads(shared.Live), started: time.Now()}
+		r := &reconciler{Shared: shared, started: time.Now()}
+		r.workloads = newWorkloads(r.openWorkload)
 		return errors.Join(r.setupRequests(manager), r.setupJoins(manager))
 	})
 }

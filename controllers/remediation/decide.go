@@ -70,7 +70,7 @@ func decide(f facts) plan {
 		return f.giveUp(f.host.lost)
 	case f.hasPassedCheck():
 		return f.standDown(reconcile.Done())
-	case f.isNodeReady() && back.After(f.created) && f.now.Before(back.Add(checkLag)):
+	case f.isNodeReady() && f.now.Before(back.Add(checkLag)):
 		return f.standDown(f.await(back.Add(checkLag), v1alpha1.ReasonWaitingForNode, "the Node is ready again, and the MachineHealthCheck has yet to say so"))
 	case !f.record.GiveUpTime.IsZero():
 		return f.replace()

@@ -34,6 +34,7 @@ func (r *reconciler) setupJoins(manager ctrl.Manager) error {
 		Watches(&v1alpha1.InstanceHARemediation{}, neighbours).
 		Watches(&v1alpha1.InstanceHARemediationTemplate{}, neighbours).
 		Watches(&v1alpha1.OpenStackServer{}, neighbours).
+		Watches(&clusterv1.Machine{}, neighbours).
 		Complete(ctrlreconcile.AsReconciler(r.Client, joiner{r}))
 }
 

@@ -82,6 +82,9 @@ func (f facts) blame() string {
 	switch {
 	case !f.hasRun() || f.isBound() || f.isNodeReady() && annotations.HasRemediateMachine(f.machine):
 		return ""
+	case f.server.GetAnnotations()[v1alpha1.HostFailedAnnotation] != "":
+		// Our own power-off silences any Node.
+		return f.server.GetAnnotations()[v1alpha1.HostFailedAnnotation]
 	case f.isNodeSilent():
 		return v1alpha1.HostFailedCertainly
 	}

@@ -10,7 +10,6 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/client-go/util/retry"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
@@ -49,21 +48,28 @@ func (c *Cluster) Lift(ctx context.Context, name string) error {
 func (c *Cluster) change(ctx context.Context, name string, edit func(*corev1.Node) bool) error {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	return explain(retry.RetryOnConflict(retry.DefaultRetry, func() error {
-		node, err := c.nodes.Get(ctx, name, metav1.GetOptions{})
-		if err != nil {
-			return err
+	// client-go's RetryOnConflict would take a timeout for a success.
+	for {
+		if err := c.try(ctx, name, edit); !apierrors.IsConflict(err) {
+			return explain(err)
 		}
-		lock := client.MergeFromWithOptions(node.DeepCopy(), client.MergeFromWithOptimisticLock{})
-		if !edit(node) {
-			return nil
-		}
-		patch, err := lock.Data(node)
-		if err == nil {
-			_, err = c.nodes.Patch(ctx, name, types.MergePatchType, patch, metav1.PatchOptions{})
-		}
+	}
+}
+
+func (c *Cluster) try(ctx context.Context, name string, edit func(*corev1.Node) bool) error {
+	node, err := c.nodes.Get(ctx, name, metav1.GetOptions{})
+	if err != nil {
 		return err
-	}))
+	}
+	lock := client.MergeFromWithOptions(node.DeepCopy(), client.MergeFromWithOptimisticLock{})
+	if !edit(node) {
+		return nil
+	}
+	patch, err := lock.Data(node)
+	if err == nil {
+		_, err = c.nodes.Patch(ctx, name, types.MergePatchType, patch, metav1.PatchOptions{})
+	}
+	return err
 }
 
 // explain drops what the server said, so that a URL in a kubeconfig cannot be used to read other servers.

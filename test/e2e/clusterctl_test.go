@@ -110,6 +110,9 @@ func (u *user) createCluster() {
 	u.apply(u.clusterctl("generate", "cluster", cluster, "--target-namespace", namespace, "--kubernetes-version", env.KubernetesVersion,
 		"--control-plane-machine-count=1", "--worker-machine-count=1"))
 	u.awaitWorkers(1, "small")
+	u.kubectl("-n", namespace, "wait", "instanceharemediationtemplate/"+cluster, "--for=condition=Ready", "--timeout=2m")
+	u.kubectl("-n", namespace, "wait", "machinehealthchecks", "--all", "--for=jsonpath={.status.currentHealthy}=1", "--timeout=2m")
+	u.kubectl("-n", namespace, "auth", "can-i", "create", "instanceharemediations", "--as=system:serviceaccount:capi-system:capi-manager")
 	u.Expect(u.cloud.Flavors(cluster + "-control-plane")).To(ConsistOf("medium"))
 	u.Expect(u.cloud.Instances()).To(ContainElement(And(HaveField("Name", HavePrefix(workers)), HaveField("AvailabilityZone", "az2"))))
 }

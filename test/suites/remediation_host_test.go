@@ -5,6 +5,7 @@ package suites
 import (
 	"context"
 	"fmt"
+	"os"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -82,7 +83,7 @@ func machinesJoinTheEvacuation(at *watchedSite) {
 	early := at.requestOf(kept)
 	at.create(early)
 	at.awaitStep(kept, v1alpha1.ReasonWaitingForEvacuation, "is being evacuated")
-	told := fmt.Sprint(early.Status, at.eventsOn(early))
+	told := []string{fmt.Sprint(early.Status, at.eventsOn(early))}
 	at.remove(early)
 	for _, machine := range []*clusterv1.Machine{kept, pet, spared} {
 		at.Expect(at.isOutOfService(machine)).To(BeFalse(), machine.Name)
@@ -91,9 +92,9 @@ func machinesJoinTheEvacuation(at *watchedSite) {
 		request := at.requestOf(machine)
 		at.refresh(request)
 		at.refresh(machine)
-		told += fmt.Sprint(request.Annotations, request.Status, machine.Status, at.eventsOn(request))
+		told = append(told, fmt.Sprint(request.Annotations, request.Status, machine.Status, at.eventsOn(request)))
 	}
-	at.Expect(told).NotTo(Or(ContainSubstring(at.host.Name), ContainSubstring(evacuation.Name)))
+	at.Expect(told).NotTo(ContainElement(Or(ContainSubstring(at.host.Name), ContainSubstring(evacuation.Name))))
 
 	// The taints go when the host is powered on. Once it is back, Machines that still stand are held off for themselves.
 	letMove()
@@ -111,6 +112,7 @@ func machinesJoinTheEvacuation(at *watchedSite) {
 	at.awaitGone(late)
 	at.Expect(at.awaitMachines(onVolume)).To(ConsistOf(And(HaveField("Name", kept.Name), HaveField("Spec.ProviderID", kept.Spec.ProviderID))))
 	at.Expect(at.actions(instanceOf(kept))).To(BeEmpty())
+	at.Expect(at.region.Guest(instanceOf(kept)).Host).NotTo(Equal(at.host.Name))
 	at.refresh(spared)
 	at.Expect(meta.FindStatusCondition(spared.Status.Conditions, clusterv1.MachineOwnerRemediatedCondition)).To(BeNil())
 	at.Expect(at.evacuations()).To(HaveLen(1))
@@ -171,4 +173,20 @@ func TestInstanceHAHoldsUpOnlyTheNamespacesThatItAdmits(t *testing.T) {
 	resume()
 	s.removeAll(owner)
 	s.awaitReady(request)
+}
+
+func TestRemediationSampleIsValidAndBadLimitsAreRefused(t *testing.T) {
+	s := startValidation(t)
+	text, err := os.ReadFile("../../config/samples/remediation.yaml")
+	s.Expect(err).NotTo(HaveOccurred())
+	objects, err := env.Decode(text)
+	s.Expect(err).NotTo(HaveOccurred())
+	for _, object := range objects {
+		object.SetNamespace(s.namespace)
+		s.Expect(s.kube.Create(s.ctx, object, client.DryRunAll, client.FieldValidation("Strict"))).To(Succeed())
+	}
+	for field, value := range map[string]string{"maxReboots": "-1", "bootTimeout": "0s", "evacuationTimeout": "soon", "powerOffTimeout": "-1m"} {
+		s.Expect(s.tryManifest("InstanceHARemediationTemplate", fmt.Sprintf("template: {spec: {%s: %s}}", field, value))).To(
+			MatchError(ContainSubstring("spec.template.spec." + field)))
+	}
 }

@@ -69,15 +69,16 @@ func TestUnhealthyMachineIsRebootedAndOnlyThenReplaced(t *testing.T) {
 	nodes, b := s.playWorkload(s.cloud.Guests), s.blueprint()
 	cluster, _ := s.cluster()
 	controlPlane, controlPlaneMachine := b.ControlPlane()
-	workers := b.Workers("small", 2)
+	workers := b.Workers("small", 3)
 	s.create(controlPlaneMachine, controlPlane, b.Template("small"), workers)
 	machines := s.awaitMachines(workers)
-	curable, incurable := machines[0], machines[1]
+	curable, withdrawn, incurable := machines[0], machines[1], machines[2]
 	resumeReplacement := s.deferReplacement(incurable)
-	revive := nodes.hang(curable.Name)
+	cure, reprieve := nodes.hang(curable.Name), nodes.hang(withdrawn.Name)
 	nodes.hang(incurable.Name)
 	nodes.hang(controlPlane.Name)
-	for _, machine := range []*clusterv1.Machine{curable, incurable, controlPlane} {
+	// The check must find all in one round, as it would stop at the first that has a request.
+	for _, machine := range append(machines, controlPlane) {
 		s.await(machine, func(g Gomega) {
 			g.Expect(meta.FindStatusCondition(machine.Status.Conditions, clusterv1.MachineNodeReadyCondition)).To(HaveField("Reason", clusterv1.MachineNodeReadyUnknownReason))
 		})
@@ -85,50 +86,48 @@ func TestUnhealthyMachineIsRebootedAndOnlyThenReplaced(t *testing.T) {
 	check := s.healthCheck("{}")
 
 	// A reboot cures one, and neither a restart nor a lost status repeats it.
-	cure, request := s.awaitStep(curable, v1alpha1.ReasonRebooting), s.awaitStep(incurable, v1alpha1.ReasonRebooting)
-	for _, each := range []*v1alpha1.InstanceHARemediation{cure, request} {
-		s.awaitReboot(&v1alpha1.OpenStackServer{ObjectMeta: s.meta(each.Name)}, each.Status.Record.ID+".1", v1alpha1.RebootDone)
+	for _, machine := range machines {
+		token := s.awaitStep(machine, v1alpha1.ReasonRebooting).Status.Record.ID + ".1"
+		s.awaitReboot(&v1alpha1.OpenStackServer{ObjectMeta: s.meta(machine.Name)}, token, v1alpha1.RebootDone)
+		s.Expect(s.isOutOfService(machine)).To(BeFalse())
 	}
 	s.killManager()
-	s.eraseStatus(cure)
+	s.eraseStatus(s.requestOf(curable))
 	s.eraseStatus(&v1alpha1.OpenStackServer{ObjectMeta: s.meta(curable.Name)})
 	s.restartManager()
 	s.awaitStep(curable, v1alpha1.ReasonRebooting, "reboot 1 of 1")
-	revive()
+	cure()
 
 	// The only member of the control plane is not rebooted, and nothing would replace it.
 	s.hurry(s.awaitStep(controlPlane, v1alpha1.ReasonQuorumAtRisk))
 	s.awaitStep(controlPlane, v1alpha1.ReasonNoOwner, "quorum", "nothing replaces it")
 
-	// The other is powered off, tainted and handed back.
-	s.Expect(s.isOutOfService(incurable)).To(BeFalse())
-	s.hurry(request)
-	s.awaitStep(incurable, v1alpha1.ReasonHandedBack, "still unhealthy", "MachineSet")
-	s.Expect(s.cloud.Status(instanceOf(incurable))).To(Equal("SHUTOFF"))
-	s.Expect(s.isOutOfService(incurable)).To(BeTrue())
-	s.awaitGone(cure)
-	s.Expect(s.actions(instanceOf(curable))).To(HaveExactElements("reboot"))
+	// The others are powered off, tainted and handed back.
+	s.hurry(s.requestOf(withdrawn))
+	s.hurry(s.requestOf(incurable))
+	for _, machine := range []*clusterv1.Machine{withdrawn, incurable} {
+		s.awaitStep(machine, v1alpha1.ReasonHandedBack, "still unhealthy", "MachineSet")
+		s.Expect(s.cloud.Status(instanceOf(machine))).To(Equal("SHUTOFF"))
+		s.Expect(s.isOutOfService(machine)).To(BeTrue())
+	}
+	s.awaitGone(s.requestOf(curable))
 
-	// Deleting its request takes all that back, the taint first. Cluster API keeps the connection that it has.
-	resumeCheck := s.pause(check)
+	// Deleting a request takes all that back, the taint first. Cluster API keeps the connection that it has.
+	s.pause(check)
 	kubeconfig := &corev1.Secret{ObjectMeta: s.meta(s.name + "-kubeconfig")}
 	s.edit(kubeconfig, func() { kubeconfig.Data["value"] = []byte("{}") })
-	s.startDeleting(request)
-	s.awaitStep(incurable, v1alpha1.ReasonNodeUnreachable, "no current context")
-	s.Expect(s.actions(instanceOf(incurable))).To(HaveExactElements("reboot", "os-stop"))
+	s.startDeleting(s.requestOf(withdrawn))
+	s.awaitStep(withdrawn, v1alpha1.ReasonNodeUnreachable, "no current context")
+	s.Expect(s.actions(instanceOf(withdrawn))).To(HaveExactElements("reboot", "os-stop"))
 	s.edit(kubeconfig, func() { kubeconfig.Data["value"] = world.workload.Kubeconfig })
-	s.awaitGone(request)
-	s.Expect(s.isOutOfService(incurable)).To(BeFalse())
-	s.awaitStatusInCloud(instanceOf(incurable), "ACTIVE")
-	s.refresh(incurable)
-	s.Expect(meta.FindStatusCondition(incurable.Status.Conditions, clusterv1.MachineOwnerRemediatedCondition)).To(BeNil())
+	s.awaitGone(s.requestOf(withdrawn))
+	s.Expect(s.isOutOfService(withdrawn)).To(BeFalse())
+	reprieve()
 
-	// The check asks anew, and this time the MachineSet is free to act.
-	s.remove(s.requestOf(controlPlane))
 	resumeReplacement()
-	resumeCheck()
-	s.hurry(s.awaitStep(incurable, v1alpha1.ReasonRebooting))
-	s.Expect(s.awaitMachines(workers, incurable)).To(ContainElement(HaveField("Name", curable.Name)))
+	s.Expect(s.awaitMachines(workers, incurable)).To(ContainElements(HaveField("Name", curable.Name), HaveField("Name", withdrawn.Name)))
+	s.Expect(s.actions(instanceOf(withdrawn))).To(HaveExactElements("reboot", "os-stop", "os-start"))
+	s.Expect(s.actions(instanceOf(curable))).To(HaveExactElements("reboot"))
 	s.Expect(s.actions(instanceOf(controlPlane))).To(BeEmpty())
 	s.removeAll(cluster)
 }

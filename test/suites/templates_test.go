@@ -59,5 +59,8 @@ func TestMetalTemplatesAreAdmittedAndNeedNoCloudProvider(t *testing.T) {
 		s.Expect(strings.Count(admitted["KubeadmControlPlane/shop-control-plane"], c.controlPlaneID)).To(Equal(2), "for init and for join")
 		s.Expect(admitted["KubeadmConfigTemplate/shop-md-0"]).To(ContainSubstring(onMetal))
 		s.Expect(admitted["IronstackMachineTemplate/shop-md-0"]).To(ContainSubstring(`"hostNamespace":%q`, c.hostNamespace))
+		s.Expect(admitted["InstanceHARemediationTemplate/shop"]).To(ContainSubstring(`"maxReboots":1`))
+		s.Expect([]string{admitted["MachineHealthCheck/shop-control-plane"], admitted["MachineHealthCheck/shop-workers"]}).To(
+			HaveEach(ContainSubstring(`"kind":"InstanceHARemediationTemplate","name":"shop"`)))
 	}
 }

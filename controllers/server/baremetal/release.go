@@ -55,29 +55,36 @@ func (r *reconciler) release(ctx context.Context, s *scope) reconcile.Outcome {
 	return reconcile.Waiting(v1alpha1.ReasonDeleting, "host %s is being released", s.host.Name)
 }
 
-// blame returns why the host is to be set aside, if it is. One bad image or cluster must not use up a whole rack.
 func (r *reconciler) blame(ctx context.Context, s *scope) (string, error) {
-	switch s.server.Annotations[v1alpha1.HostFailedAnnotation] {
-	case v1alpha1.HostFailedCertainly:
-		return "it failed under BareMetalServer " + s.key(), nil
-	case v1alpha1.HostFailedPerhaps:
-	default:
+	if s.server.Annotations[v1alpha1.HostFailedAnnotation] == "" {
 		return "", nil
 	}
 	var hosts v1alpha1.BareMetalHostList
 	if err := r.Client.List(ctx, &hosts, client.InNamespace(s.host.Namespace), client.UnsafeDisableDeepCopy); err != nil {
 		return "", fmt.Errorf("listing the hosts: %w", err)
 	}
-	suspects, suspicion := 0, "it, or its image, failed under BareMetalServer "+s.server.Namespace+"/"
+	others := make([]string, len(hosts.Items))
 	for i := range hosts.Items {
-		if strings.HasPrefix(host.ReadRecord(&hosts.Items[i]).SetAside, suspicion) {
+		others[i] = host.ReadRecord(&hosts.Items[i]).SetAside
+	}
+	return whySetAside(s.server, others), nil
+}
+
+// whySetAside returns the reason for a server's host, if any, given those of the others. One bad image or cluster must not use up a rack.
+func whySetAside(server *v1alpha1.BareMetalServer, others []string) string {
+	suspects, suspicion := 0, "it, or its image, failed under BareMetalServer "+server.Namespace+"/"
+	for _, why := range others {
+		if strings.HasPrefix(why, suspicion) {
 			suspects++
 		}
 	}
-	if suspects >= mostFailedHosts {
-		return "", nil
+	switch blame := server.Annotations[v1alpha1.HostFailedAnnotation]; {
+	case blame == v1alpha1.HostFailedCertainly:
+		return "it failed under BareMetalServer " + server.Namespace + "/" + server.Name
+	case blame == v1alpha1.HostFailedPerhaps && suspects < mostFailedHosts:
+		return suspicion + server.Name
 	}
-	return suspicion + s.server.Name, nil
+	return ""
 }
 
 // leavesRunning reports whether the deletion is to leave the machine alone. A host that its admin has let go of is not ours to wipe.

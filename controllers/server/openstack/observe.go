@@ -36,6 +36,11 @@ func (r *reconciler) observe(ctx context.Context, s *scope) reconcile.Outcome {
 	if !outcome.IsDone() {
 		return outcome
 	}
+	s.show(instance)
+	return reconcile.Done()
+}
+
+func (s *scope) show(instance openstack.Instance) {
 	s.instance = &instance
 	s.instancePending = instance.Task != "" || instance.Status == openstack.StatusBuild
 
@@ -43,7 +48,7 @@ func (r *reconciler) observe(ctx context.Context, s *scope) reconcile.Outcome {
 	status.InstanceID, status.InstanceState, status.Power = instance.ID, instance.Status, powerOf(instance)
 	status.Addresses = nil
 	if instance.Gone() {
-		return reconcile.Done()
+		return
 	}
 	// An instance that has never run may yet be replaced, and a provider ID is for good.
 	if instance.Launched || instance.Status == openstack.StatusActive {
@@ -58,7 +63,6 @@ func (r *reconciler) observe(ctx context.Context, s *scope) reconcile.Outcome {
 		}
 		status.Addresses = append(status.Addresses, corev1.NodeAddress{Type: kind, Address: address.IP})
 	}
-	return reconcile.Done()
 }
 
 // owns reports whether the observed instance may be changed: it is the adopted one, or has the server's mark.

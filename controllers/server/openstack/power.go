@@ -70,19 +70,20 @@ func (r *reconciler) noteHold(ctx context.Context, s *scope) reconcile.Outcome {
 	return power.NoteHold(ctx, s.Pass, s.instance.Status == openstack.StatusShutoff || s.instance.Task != "")
 }
 
-// confirmOff asks Nova once for each hold, because the last poll may be older than a start.
+// confirmOff asks Nova before a hold acts or is confirmed, because the last poll may be older than a start or a stop.
 func (r *reconciler) confirmOff(ctx context.Context, s *scope) reconcile.Outcome {
 	token := power.Hold(s.server)
-	if token == "" || !isOff(*s.instance) || !s.owns() {
+	if token == "" || s.instance.Task != "" || s.instance.Gone() || !s.owns() {
 		return reconcile.Done()
 	}
-	if s.confirmedOff = s.server.Status.HeldOff == token; s.confirmedOff {
+	if s.confirmedOff = isOff(*s.instance) && s.server.Status.HeldOff == token; s.confirmedOff {
 		return reconcile.Done()
 	}
 	return s.doChore(ctx, &s.ledger.chore, func() error {
 		instance, err := s.session.RereadInstance(ctx, s.instance.ID)
 		if err == nil {
-			s.instance, s.confirmedOff = &instance, isOff(instance)
+			s.show(instance)
+			s.confirmedOff = isOff(instance)
 		}
 		return err
 	})
