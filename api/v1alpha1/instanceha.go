@@ -337,6 +337,10 @@ type InstanceHAStatus struct {
 	// +optional
 	Region string `json:"region,omitempty"`
 
+	// fingerprint is the same for all InstanceHAs that watch the same hosts.
+	// +optional
+	Fingerprint string `json:"fingerprint,omitempty"`
+
 	// hosts counts the compute hosts.
 	// +optional
 	Hosts int32 `json:"hosts,omitempty"`

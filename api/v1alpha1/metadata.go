@@ -128,6 +128,8 @@ const (
 	VIPsAnnotation = Group + "/vips"
 	// SchemaReleaseAnnotation is the release of Ironic that last upgraded an Ironic's database.
 	SchemaReleaseAnnotation = Group + "/schema-release"
+	// DuplicateOfAnnotation, on an InstanceHA, is the namespace and name of an older one that watches the same hosts.
+	DuplicateOfAnnotation = Group + "/duplicate-of"
 	// MachineAnnotation names the IronstackMachine that holds a server.
 	MachineAnnotation = Group + "/machine"
 	// CreatedByAnnotation is the kind and name of the object that made a server and will delete it.

@@ -580,6 +580,10 @@ spec:
                   check.
                 format: int32
                 type: integer
+              fingerprint:
+                description: fingerprint is the same for all InstanceHAs that watch
+                  the same hosts.
+                type: string
               hosts:
                 description: hosts counts the compute hosts.
                 format: int32

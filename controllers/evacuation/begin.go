@@ -27,7 +27,7 @@ func (r *reconciler) justify(ctx context.Context, s *scope) reconcile.Outcome {
 		return reconcile.Failed(err)
 	}
 	byHand := slices.IndexFunc(rivals, func(rival v1alpha1.HostEvacuation) bool { return rival.Spec.Trigger == v1alpha1.TriggerManual })
-	objection := r.sites.Objection(s.site)
+	objection := s.site.Objection()
 	switch {
 	case s.isManual() && !s.host.Stale && time.Since(s.record.first(v1alpha1.EvacuationPending)) > orderLifetime:
 		return s.cancel(ctx, "it was not fenced within 10 minutes, and is well")

@@ -86,7 +86,8 @@ func Setup(manager ctrl.Manager, shared reconcile.Shared, connector *credentials
 }
 
 func (m *inManager) place(ctx context.Context, s *scope) (outcome reconcile.Outcome) {
-	switch {
+	switch outcome = m.findTwin(ctx, s); {
+	case !outcome.IsDone():
 	case s.Object.Spec.Dedicated != nil:
 		outcome = m.delegate(ctx, s)
 	case !m.sites.Runs(s.key):

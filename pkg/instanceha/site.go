@@ -162,3 +162,16 @@ func (s *Site) publish(view *View) {
 	s.wake()
 	s.wakeFollowers()
 }
+
+// Objection says why a site is to start no evacuation, whatever it sees.
+func (s *Site) Objection() Objection {
+	switch own := s.Object(); {
+	case !own.DeletionTimestamp.IsZero():
+		return Objection{v1alpha1.ReasonDeleting, "the InstanceHA is being deleted"}
+	case own.Spec.DryRun:
+		return Objection{v1alpha1.ReasonDryRun, "spec.dryRun is set on the InstanceHA"}
+	case own.Annotations[v1alpha1.DuplicateOfAnnotation] != "":
+		return Objection{v1alpha1.ReasonDuplicateInstanceHA, "InstanceHA " + own.Annotations[v1alpha1.DuplicateOfAnnotation] + " watches the same hosts, and is older: delete one"}
+	}
+	return Objection{}
+}

@@ -1,7 +1,6 @@
 package instanceha
 
 import (
-	"cmp"
 	"sync"
 
 	"k8s.io/apimachinery/pkg/types"
@@ -81,29 +80,4 @@ func (s *Sites) Enter(key types.NamespacedName) (site *Site, leave func()) {
 			delete(s.visitors, key)
 		}
 	}
-}
-
-// Objection says why a site is to start no evacuation, whatever it sees.
-func (s *Sites) Objection(site *Site) Objection {
-	own, hosts := site.Object(), site.View().Hosts
-	if !own.DeletionTimestamp.IsZero() {
-		return Objection{v1alpha1.ReasonDeleting, "the InstanceHA is being deleted"}
-	}
-	if own.Spec.DryRun {
-		return Objection{v1alpha1.ReasonDryRun, "spec.dryRun is set on the InstanceHA"}
-	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for key, other := range s.running {
-		if object := other.Object(); len(hosts) > 0 && !object.Spec.DryRun && isOlder(object, own) {
-			if same, _ := other.View().Host(hosts[0].Host); same.ID == hosts[0].ID {
-				return Objection{v1alpha1.ReasonDuplicateInstanceHA, "InstanceHA " + key.String() + " watches the same hosts, and is older: delete one"}
-			}
-		}
-	}
-	return Objection{}
-}
-
-func isOlder(a, b *v1alpha1.InstanceHA) bool {
-	return cmp.Or(a.CreationTimestamp.Compare(b.CreationTimestamp.Time), cmp.Compare(keyOf(a).String(), keyOf(b).String())) < 0
 }

@@ -70,6 +70,7 @@ func TestDedicatedPod(t *testing.T) {
 		"takes over an evacuation, and hands it back":   {name: "relay", tell: changeHands},
 		"lets a dump postpone the fence, within limits": {name: "kdump", tell: writeDumps},
 		"is missed when it dies":                        {name: "lost", tell: losePod},
+		"stands back for an older one in the manager":   {name: "twin", tell: standBack},
 	})
 }
 
@@ -169,5 +170,17 @@ func losePod(at *watchedSite) {
 
 	// The dead pod never lets go of the Lease.
 	at.edit(at.ha, func() { at.ha.Spec.Dedicated = nil })
+	at.awaitReady(at.ha)
+}
+
+func standBack(at *watchedSite) {
+	older := &v1alpha1.InstanceHA{ObjectMeta: at.meta("older"), Spec: v1alpha1.InstanceHASpec{
+		IdentityRef: v1alpha1.OpenStackIdentityReference{Name: "twin-admin", CloudName: "test"}, FencingSecret: "twin-fencing",
+	}}
+	at.create(older)
+	at.applyInstanceHA(quickly, `dedicated: {}`)
+	at.runPod()
+	at.awaitReason(at.ha, v1alpha1.ReasonDuplicateInstanceHA)
+	at.remove(older)
 	at.awaitReady(at.ha)
 }

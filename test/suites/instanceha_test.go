@@ -183,6 +183,7 @@ func TestInstanceHADeclines(t *testing.T) {
 
 			twin := &v1alpha1.InstanceHA{ObjectMeta: at.meta("dry-twin"), Spec: at.ha.Spec}
 			at.create(twin)
+			at.awaitReady(twin)
 			at.edit(at.ha, func() { at.ha.Spec.DryRun = false })
 			at.edit(twin, func() { twin.Spec.DryRun = false })
 			at.Expect(at.awaitReason(twin, v1alpha1.ReasonDuplicateInstanceHA).Message).To(ContainSubstring("/dry watches the same hosts"))
