@@ -71,6 +71,11 @@ type InstanceHARemediationSpec struct {
 	// +optional
 	// +kubebuilder:default="2m"
 	PowerOffTimeout Duration `json:"powerOffTimeout,omitempty"`
+
+	// waitForBMC keeps a Machine whose host has died with its BMC, and so holds up its replacement, until the BMC confirms the
+	// power-off or the server is abandoned. Without it the Node is deleted, although a host that is only cut off may still run its pods.
+	// +optional
+	WaitForBMC bool `json:"waitForBMC,omitempty"`
 }
 
 // InstanceHARemediationStatus is how a repair stands.

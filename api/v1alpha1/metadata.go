@@ -56,6 +56,8 @@ const (
 	HoldOffAnnotation = Group + "/hold-off"
 	// HostFailedAnnotation has a BareMetalServer's host set aside when the server is deleted.
 	HostFailedAnnotation = Group + "/host-failed"
+	// OutlastMachineAnnotation, set to "true" on a server that is being deleted, lets its machine go first. The deletion goes on.
+	OutlastMachineAnnotation = Group + "/outlast-machine"
 )
 
 // The values of HostFailedAnnotation.

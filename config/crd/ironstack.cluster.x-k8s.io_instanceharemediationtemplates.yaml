@@ -126,6 +126,11 @@ spec:
                         maxLength: 32
                         pattern: ^([0-9]{1,5}(\.[0-9]{1,3})?(ms|s|m|h)){1,3}$
                         type: string
+                      waitForBMC:
+                        description: |-
+                          waitForBMC keeps a Machine whose host has died with its BMC, and so holds up its replacement, until the BMC confirms the
+                          power-off or the server is abandoned. Without it the Node is deleted, although a host that is only cut off may still run its pods.
+                        type: boolean
                     type: object
                 type: object
             required:

@@ -269,6 +269,9 @@ func (r *reconciler) deleteServer(ctx context.Context, s *scope) reconcile.Outco
 		if err := r.Client.Delete(ctx, s.server, client.Preconditions{UID: new(s.server.GetUID())}); client.IgnoreNotFound(err) != nil {
 			return reconcile.Failed(fmt.Errorf("deleting server %s: %w", s.server.GetName(), err))
 		}
+	} else if s.server.GetAnnotations()[v1alpha1.OutlastMachineAnnotation] == "true" {
+		s.Warn("Left", "Server %s may still run; its deletion goes on when it can", s.server.GetName())
+		return reconcile.Done()
 	} else if ready := reconcile.Ready(s.server); ready != nil && ready.Message != "" {
 		return reconcile.Waiting(v1alpha1.ReasonDeleting, "server %s: %s", s.server.GetName(), ready.Message)
 	}

@@ -34,6 +34,9 @@ func (r *reconciler) askServer(ctx context.Context, s *scope) reconcile.Outcome 
 	if !s.patient.isDeleting() && (plan.blame != "" || !s.record.GiveUpTime.IsZero()) {
 		wanted[v1alpha1.HostFailedAnnotation] = plan.blame
 	}
+	if plan.outlast {
+		wanted[v1alpha1.OutlastMachineAnnotation] = "true"
+	}
 	before, _ := server.DeepCopyObject().(client.Object)
 	if !reconcile.Annotate(server, wanted) {
 		return reconcile.Done()

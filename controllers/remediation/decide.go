@@ -34,6 +34,8 @@ type plan struct {
 	// reboot gives the server the record's token now, and keepReboot lets an earlier one stand.
 	reboot, keepReboot    bool
 	hold, taint, handBack bool
+	// outlast lets the Machine go before its server.
+	outlast bool
 	// blame is the value of the annotation host-failed.
 	blame   string
 	outcome reconcile.Outcome

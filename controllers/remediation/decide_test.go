@@ -18,7 +18,7 @@ import (
 func sumUp(p plan) string {
 	_, reason, _ := p.outcome.Condition(v1alpha1.ReasonReady)
 	var acts []string
-	for name, planned := range map[string]bool{"reboot": p.reboot, "keep": p.keepReboot && !p.reboot, "hold": p.hold, "taint": p.taint, "handBack": p.handBack} {
+	for name, planned := range map[string]bool{"reboot": p.reboot, "keep": p.keepReboot && !p.reboot, "hold": p.hold, "taint": p.taint, "handBack": p.handBack, "outlast": p.outlast} {
 		if planned {
 			acts = append(acts, name)
 		}
@@ -38,6 +38,8 @@ func TestLadder(t *testing.T) {
 		spent                  = rebooted(11*minute, done)
 		noPowerOff             = func(f *facts) { f.spec.PowerOffTimeout = "0s" }
 		keptStopped            = func(f *facts) { f.instance().Spec.Power = v1alpha1.PowerStopped }
+		leaving                = func(f *facts) { f.server.SetDeletionTimestamp(new(ago(0))) }
+		blamed, noBMC          = noted(v1alpha1.HostFailedAnnotation, v1alpha1.HostFailedCertainly), serverSays(v1alpha1.ReasonBMCUnreachable)
 		twoSound               = func(f *facts) { f.peers = []peer{sound(), sound()} }
 	)
 	for name, c := range map[string]struct {
@@ -104,7 +106,12 @@ func TestLadder(t *testing.T) {
 		"a deletion":                    {all{deleting}, "Deleting 0"},
 		"a deletion after a taint":      {all{givenUp(minute), confirmed, tainted, deleting}, "Deleting hold taint 0"},
 		"a deletion that a drain slows": {all{tainted, lost, deleting}, "Deleting 0"},
-		"a deletion of the server":      {all{tainted, lost, deleting, func(f *facts) { f.server.SetDeletionTimestamp(new(ago(0))) }}, "Deleting taint 0"},
+		"a deletion of the server":      {all{tainted, lost, deleting, leaving}, "Deleting taint 0"},
+		"a host that died with its BMC": {all{deleting, leaving, blamed, noBMC}, "Deleting outlast 0"},
+		"a BMC that is waited for":      {all{deleting, leaving, blamed, noBMC, func(f *facts) { f.spec.WaitForBMC = true }}, "Deleting 0"},
+		"a dead BMC, and a live Node":   {all{deleting, leaving, blamed, noBMC, ready}, "Deleting 0"},
+		"a dead BMC, and no repair":     {all{deleting, leaving, noBMC}, "Deleting 0"},
+		"a host that is being released": {all{deleting, leaving, blamed}, "Deleting 0"},
 		"a Machine that is gone":        {all{tainted, func(f *facts) { f.patient = patient{} }}, "Ready 0"},
 	} {
 		NewWithT(t).Expect(sumUp(decide(workerWith(c.changes...)))).To(Equal(c.want), name)

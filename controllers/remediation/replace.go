@@ -96,9 +96,17 @@ func (f facts) seeOut() plan {
 	p := plan{record: f.record, hold: f.isHeld(), outcome: reconcile.Waiting(v1alpha1.ReasonDeleting, "the Machine is being deleted")}
 	leaving := f.server != nil && !f.server.GetDeletionTimestamp().IsZero()
 	if leaving {
+		p.outlast = !f.spec.WaitForBMC && f.hasDiedWithBMC()
 		p.outcome = p.outcome.Explained(", and has no replacement until server " + f.server.GetName() + " is: " + f.serverReadiness().Message)
 	}
 	// A server that is deleted never runs again, so its Node can keep the taint.
 	p.taint = f.isConfirmedOff() || f.isFencedOff() || f.record.TaintedNode != "" && (leaving || f.server == nil)
 	return p
+}
+
+// hasDiedWithBMC needs both the Node and the BMC to be silent, as when a host has lost its power.
+func (f facts) hasDiedWithBMC() bool {
+	reason := f.serverReadiness().Reason
+	return f.server.GetAnnotations()[v1alpha1.HostFailedAnnotation] == v1alpha1.HostFailedCertainly && f.isNodeSilent() &&
+		(reason == v1alpha1.ReasonBMCUnreachable || reason == v1alpha1.ReasonBMCError)
 }

@@ -52,17 +52,25 @@ func TestMetalMachineIsPowerCycledAndItsHostThenSetAside(t *testing.T) {
 	d.Expect(d.eventsOn(request)).To(ContainElement(HavePrefix("Tainted")))
 	d.awaitMessage(faulty.host, v1alpha1.ReasonSetAside, "it failed under BareMetalServer "+d.namespace+"/"+first.Name)
 
-	// The next host dies with its BMC. Nothing shows that it is off, so its Node is not tainted, and its replacement needs a person's word.
+	// The next host is cut off with its BMC. Nothing shows that it is off, so its Node is not tainted.
 	d.register(last)
 	d.remove(request)
 	spare.SetReachable(false)
-	spare.SetPower(false)
+	nodes.hang(second.Name)
 	request = d.awaitStep(second, v1alpha1.ReasonRebooting)
-	d.edit(request, func() { request.Spec.BootTimeout, request.Spec.PowerOffTimeout = "1s", "1s" })
+	d.edit(request, func() {
+		request.Spec.BootTimeout, request.Spec.PowerOffTimeout, request.Spec.WaitForBMC = "1s", "1s", true
+	})
 	d.awaitStep(second, v1alpha1.ReasonDeleting, "has no replacement until", v1alpha1.AbandonAnnotation)
 	d.Expect(d.isOutOfService(second)).To(BeFalse())
-	d.annotate(&v1alpha1.BareMetalServer{ObjectMeta: d.meta(second.Name)}, v1alpha1.AbandonAnnotation, "true")
+
+	// By default the replacement does not wait, and the server stays to power the host off.
+	d.edit(request, func() { request.Spec.WaitForBMC = false })
 	d.awaitMachines(workers, second)
-	d.refresh(spare.host)
-	d.Expect(spare.host.Annotations).To(HaveKey(v1alpha1.SetAsideAnnotation))
+	server = &v1alpha1.BareMetalServer{ObjectMeta: d.meta(second.Name)}
+	d.refresh(server)
+	spare.SetReachable(true)
+	d.awaitGone(server)
+	d.Expect(spare.On()).To(BeFalse())
+	d.awaitReason(spare.host, v1alpha1.ReasonSetAside)
 }
