@@ -102,20 +102,21 @@ func TestUnhealthyMachineIsRebootedAndOnlyThenReplaced(t *testing.T) {
 	s.hurry(s.awaitStep(controlPlane, v1alpha1.ReasonQuorumAtRisk))
 	s.awaitStep(controlPlane, v1alpha1.ReasonNoOwner, "quorum", "nothing replaces it")
 
-	// The others are powered off, tainted and handed back.
+	// One that is not cured is powered off, tainted and handed back.
 	s.hurry(s.requestOf(withdrawn))
-	s.hurry(s.requestOf(incurable))
-	for _, machine := range []*clusterv1.Machine{withdrawn, incurable} {
-		s.awaitStep(machine, v1alpha1.ReasonHandedBack, "still unhealthy", "MachineSet")
-		s.Expect(s.cloud.Status(instanceOf(machine))).To(Equal("SHUTOFF"))
-		s.Expect(s.isOutOfService(machine)).To(BeTrue())
-	}
+	s.awaitStep(withdrawn, v1alpha1.ReasonHandedBack, "still unhealthy", "MachineSet")
+	s.Expect(s.cloud.Status(instanceOf(withdrawn))).To(Equal("SHUTOFF"))
+	s.Expect(s.isOutOfService(withdrawn)).To(BeTrue())
 	s.awaitGone(s.requestOf(curable))
 
-	// Deleting a request takes all that back, the taint first. Cluster API keeps the connection that it has.
+	// A cluster that is out of reach costs only the taint. Cluster API keeps the connection that it has.
 	s.pause(check)
-	kubeconfig := &corev1.Secret{ObjectMeta: s.meta(s.name + "-kubeconfig")}
+	kubeconfig, request := &corev1.Secret{ObjectMeta: s.meta(s.name + "-kubeconfig")}, s.requestOf(incurable)
 	s.edit(kubeconfig, func() { kubeconfig.Data["value"] = []byte("{}") })
+	s.edit(request, func() { request.Spec.BootTimeout, request.Spec.PowerOffTimeout = "1s", "3s" })
+	s.awaitStep(incurable, v1alpha1.ReasonHandedBack, "is not tainted")
+
+	// Deleting a request takes all back, the taint first.
 	s.startDeleting(s.requestOf(withdrawn))
 	s.awaitStep(withdrawn, v1alpha1.ReasonNodeUnreachable, "no current context")
 	s.Expect(s.actions(instanceOf(withdrawn))).To(HaveExactElements("reboot", "os-stop"))
