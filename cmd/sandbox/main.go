@@ -3,6 +3,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"os"
 	"os/signal"
 	"syscall"
@@ -20,7 +21,7 @@ func main() {
 	// Or a closed pipe, as after `| head`, would end this program before those that it started.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	root := &cobra.Command{Use: "sandbox", Short: "Run Ironstack with a local management cluster and a simulated cloud", SilenceUsage: true}
-	root.AddCommand(upCommand(), demoCommand())
+	root.AddCommand(upCommand(), crashHostCommand(), demoCommand())
 	err := root.ExecuteContext(ctx)
 	if stop(); err != nil {
 		os.Exit(1)
@@ -38,6 +39,27 @@ func upCommand() *cobra.Command {
 		},
 	}
 	command.Flags().StringVar(&dir, "dir", "", "the folder for kubeconfig, clouds.yaml, kubectl and the logs")
+	cobra.CheckErr(command.MarkFlagRequired("dir"))
+	return command
+}
+
+func crashHostCommand() *cobra.Command {
+	var dir string
+	command := &cobra.Command{
+		Use:     "crash-host NAME --dir DIR",
+		Short:   "Hang a compute host of a running sandbox, for its InstanceHA to find",
+		Example: "  sandbox crash-host compute2 --dir /tmp/ironstack",
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) != 1 {
+				return errors.New("name one compute host, from compute1 to compute4")
+			}
+			return nil
+		},
+		RunE: func(command *cobra.Command, args []string) error {
+			return sandbox.CrashHost(command.Context(), dir, args[0], command.OutOrStdout())
+		},
+	}
+	command.Flags().StringVar(&dir, "dir", "", "the folder of the sandbox")
 	cobra.CheckErr(command.MarkFlagRequired("dir"))
 	return command
 }

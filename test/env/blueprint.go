@@ -80,6 +80,13 @@ func (b Blueprint) Template(name string) *v1alpha1.IronstackMachineTemplate {
 	return template
 }
 
+// VolumeTemplate is Template for machines that boot from a volume.
+func (b Blueprint) VolumeTemplate(name string) *v1alpha1.IronstackMachineTemplate {
+	template := b.Template(name)
+	template.Spec.Template.Spec.OpenStack.RootVolume = &v1alpha1.RootVolume{SizeGiB: 10}
+	return template
+}
+
 // Workers returns a MachineDeployment of the named template.
 func (b Blueprint) Workers(template string, replicas int32) *clusterv1.MachineDeployment {
 	return &clusterv1.MachineDeployment{ObjectMeta: b.meta(b.Name + "-workers"), Spec: clusterv1.MachineDeploymentSpec{

@@ -29,6 +29,8 @@ type demo struct {
 	tap *tap.Tap
 	// told is what was last said of each server.
 	told map[string]string
+	// stopSteering lets the simulator build on any host again.
+	stopSteering func()
 }
 
 // Demo narrates a cluster's life. Whatever happens, it deletes the cluster before it stops the management cluster.
@@ -68,7 +70,7 @@ func Demo(ctx context.Context, target Target, out io.Writer) (err error) {
 		return err
 	}
 	if d.tap != nil {
-		d.say("\nThe simulated cloud got %d requests in all.", len(d.tap.Requests(tap.All)))
+		d.say("\nThe cluster cost the simulated cloud %d requests in all.", len(d.tap.Requests(tap.All)))
 	}
 	d.say("Done in %.0f s. To try it by hand: bin/sandbox up --dir /tmp/ironstack", time.Since(begun).Seconds())
 	return nil
@@ -116,7 +118,7 @@ func (d *demo) setUp(ctx context.Context) (err error) {
 		}
 		d.stops = append(d.stops, func() error { d.tap.Close(); return nil })
 		d.secret = map[string][]byte{"clouds.yaml": []byte(simulatedClouds(d.tap.AuthURL()))}
-		if err := d.addRack(ctx); err != nil {
+		if err := errors.Join(d.addRack(ctx), d.addInstanceHA(ctx)); err != nil {
 			return err
 		}
 	}
@@ -134,7 +136,12 @@ func (d *demo) guests(ctx context.Context) (guests []env.Guest) {
 	var servers v1alpha1.OpenStackServerList
 	_ = d.management.Client.List(ctx, &servers)
 	for _, server := range servers.Items {
-		if server.Status.Power == v1alpha1.PowerRunning {
+		runs := server.Status.Power == v1alpha1.PowerRunning
+		if d.tap != nil {
+			// Nova shows the instances of a dead host as running.
+			runs = server.Status.ProviderID != "" && d.cloud.Guest(server.Status.InstanceID).Runs
+		}
+		if runs {
 			guests = append(guests, env.Guest{Name: server.Name, ProviderID: server.Status.ProviderID})
 		}
 	}

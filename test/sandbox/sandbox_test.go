@@ -66,6 +66,12 @@ func TestSandbox(t *testing.T) {
 	second, err := managerPID()
 	g.Expect(second, err).NotTo(Equal(first))
 
+	crash := func(host string) (string, error) { return run(programs+"/sandbox", "crash-host", host, "--dir", dir) }
+	g.Expect(crash("host-1")).Error().To(MatchError(And(ContainSubstring(`no compute host "host-1"`), ContainSubstring("compute2, with web"))))
+	g.Expect(crash("compute2")).To(HavePrefix("compute2 has crashed, with web."))
+	g.Expect(crash("compute2")).Error().To(MatchError(ContainSubstring("down already")))
+	g.Eventually(kubectl).WithArguments("get", "hostevacuations").Should(MatchRegexp(`compute2 +Completed +1 Evacuated `))
+
 	g.Expect(run(programs+"/sandbox", "demo", "--cloud=other", "--flavor=small", "--image=ubuntu")).Error().To(MatchError(ContainSubstring(`it has "sim", "sim-admin"`)))
 	g.Expect(run(programs+"/sandbox", "demo", "--cloud=sim", "--flavor=small", "--image=ubuntu")).To(And(
 		ContainSubstring("ready at 10.0.0.3 in az"), ContainSubstring("Done in")))
@@ -74,6 +80,7 @@ func TestSandbox(t *testing.T) {
 	g.Expect(sandbox.ExitCode()).To(BeZero())
 	g.Expect(dir + "/ready").NotTo(BeAnExistingFile())
 	g.Expect(syscall.Kill(second, 0)).To(MatchError(syscall.ESRCH))
+	g.Expect(crash("compute2")).Error().To(MatchError(ContainSubstring("no sandbox runs")))
 }
 
 func TestDemoNeedsNothingAndLeavesNothing(t *testing.T) {
@@ -86,6 +93,8 @@ func TestDemoNeedsNothingAndLeavesNothing(t *testing.T) {
 	story, err := demo.CombinedOutput()
 	g.Expect(err).NotTo(HaveOccurred(), "%s", story)
 	g.Expect(string(story)).To(And(ContainSubstring("ready on host-2 in r1"), ContainSubstring("ready on host-5 in r2"),
-		ContainSubstring("All 6 hosts are enrolled again"), ContainSubstring("Done in")))
+		ContainSubstring("All 6 hosts are enrolled again"), MatchRegexp(`(?s)s  Fencing .*s  Evacuating .*s  Completed `),
+		MatchRegexp(`-volume-\S+ is on a volume: it keeps`), MatchRegexp(`-workers-\S+ would have come back with a blank disk`),
+		ContainSubstring("All 5 Machines are healthy again"), ContainSubstring("Done in")))
 	g.Expect(os.ReadDir(scratch)).To(BeEmpty())
 }

@@ -35,7 +35,9 @@ func (d *demo) live(ctx context.Context) error {
 		{"Scale down to one worker", d.scaleDown},
 	}
 	if d.ironic != nil {
-		chapters = append(chapters, chapter{"Add two workers on bare metal", d.addMetalWorkers}, chapter{"Lose Ironic's database", d.loseDatabase})
+		chapters = append(chapters,
+			chapter{"Add two workers on bare metal", d.addMetalWorkers}, chapter{"Lose Ironic's database", d.loseDatabase},
+			chapter{"Add a worker on a volume, and a health check", d.addVolumeWorker}, chapter{"Lose a compute host", d.loseHost})
 	}
 	for _, next := range chapters {
 		if err := d.chapter(ctx, next.title, next.act); err != nil {
@@ -68,6 +70,7 @@ func (d *demo) createCluster(ctx context.Context) error {
 }
 
 func (d *demo) bootControlPlane(ctx context.Context) error {
+	defer d.cloud.Host(controlPlaneHost).Attract()()
 	owner, machine := d.blueprint.ControlPlane()
 	if err := d.create(ctx, machine, owner); err != nil {
 		return err
@@ -76,6 +79,7 @@ func (d *demo) bootControlPlane(ctx context.Context) error {
 }
 
 func (d *demo) addWorkers(ctx context.Context) error {
+	d.stopSteering = d.cloud.Host(doomedHost).Attract()
 	if err := d.create(ctx, d.blueprint.Template("first"), d.blueprint.Workers("first", 2)); err != nil {
 		return err
 	}

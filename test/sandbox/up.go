@@ -10,6 +10,9 @@ import (
 	"syscall"
 )
 
+// lockFile is locked while a sandbox runs, and holds its control address once it is ready.
+const lockFile = "sandbox.lock"
+
 // Up runs a world in dir until the context ends. The file "ready" is written last, and removed first.
 func Up(ctx context.Context, dir string, out io.Writer) (err error) {
 	w := &world{}
@@ -31,13 +34,16 @@ func Up(ctx context.Context, dir string, out io.Writer) (err error) {
 	}
 	if err := errors.Join(
 		w.addRack(ctx),
+		w.addInstanceHA(ctx),
 		os.Symlink(filepath.Join(w.assets.Kubernetes, "kubectl"), w.path("bin", "kubectl")),
 		writeAtomically(w.path("clouds.yaml"), simulatedClouds(w.cloud.AuthURL())),
 	); err != nil {
 		return err
 	}
-	if err := w.awaitRack(ctx); err != nil {
-		return err
+	for _, step := range []func(context.Context) error{w.awaitRack, w.awaitInstanceHA, w.serveControl} {
+		if err := step(ctx); err != nil {
+			return err
+		}
 	}
 	if err := writeAtomically(w.path("ready"), ""); err != nil {
 		return err
@@ -50,14 +56,18 @@ func Up(ctx context.Context, dir string, out io.Writer) (err error) {
   kubectl apply -f config/samples/server.yaml
   kubectl get baremetalhosts
   kubectl get openstackservers --watch
-`, w.path("kubeconfig"), w.path("bin"), w.path("clouds.yaml"))
+
+To see an evacuation, crash one of compute1 to compute4:
+
+  '%s' crash-host compute2 --dir '%s'
+`, w.path("kubeconfig"), w.path("bin"), w.path("clouds.yaml"), os.Args[0], w.dir)
 	<-ctx.Done()
 	return nil
 }
 
 // claimFolder locks the folder, and clears what an earlier sandbox left in it. It overwrites nobody's own files.
 func (w *world) claimFolder() error {
-	lock := w.path("sandbox.lock")
+	lock := w.path(lockFile)
 	if _, err := os.Stat(lock); err != nil {
 		for _, name := range []string{"kubeconfig", "clouds.yaml", "ready", filepath.Join("bin", "kubectl")} {
 			if _, err := os.Lstat(w.path(name)); err == nil {
@@ -76,5 +86,5 @@ func (w *world) claimFolder() error {
 	if syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB) != nil {
 		return fmt.Errorf("another sandbox runs in %s", w.dir)
 	}
-	return errors.Join(os.RemoveAll(w.path("ready")), os.RemoveAll(w.path("bin", "kubectl")))
+	return errors.Join(file.Truncate(0), os.RemoveAll(w.path("ready")), os.RemoveAll(w.path("bin", "kubectl")))
 }

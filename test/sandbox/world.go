@@ -15,6 +15,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/test/env"
+	"github.com/ironstack/ironstack/test/region"
 	"github.com/ironstack/ironstack/test/sim"
 )
 
@@ -22,7 +23,7 @@ import (
 type world struct {
 	dir        string
 	assets     env.Assets
-	cloud      *sim.Cloud
+	cloud      *region.Region
 	management *env.Management
 	rack       sim.Rack
 	// ironic is set by addRack.
@@ -56,7 +57,7 @@ func (w *world) start(ctx context.Context) (err error) {
 	if w.assets, err = env.FindAssets(ctx); err != nil {
 		return err
 	}
-	if w.cloud, err = sim.Start(sim.Options{Step: time.Second}); err != nil {
+	if w.cloud, err = region.Start(ctx, cloudOptions); err != nil {
 		return err
 	}
 	w.stops = append(w.stops, w.cloud.Close)

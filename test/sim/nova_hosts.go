@@ -106,6 +106,12 @@ func (h *Host) startCompute() {
 // Crash hangs the host with its guests until it is reset, or powered off and on. Its machine stays on.
 func (h *Host) Crash() { h.cloud.locked(h.halt) }
 
+// Up reports whether its system runs.
+func (h *Host) Up() (up bool) {
+	h.cloud.locked(func() { up = h.up })
+	return up
+}
+
 // StopCompute stops the heartbeats until the returned function is called, or the host boots. The guests run on.
 func (h *Host) StopCompute() (start func()) {
 	h.cloud.locked(func() { h.cloud.stopService(h.service) })
