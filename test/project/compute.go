@@ -6,11 +6,13 @@ import (
 	"encoding/base64"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/gophercloud/gophercloud/v2"
 	"github.com/gophercloud/gophercloud/v2/openstack/blockstorage/v3/attachments"
 	"github.com/gophercloud/gophercloud/v2/openstack/blockstorage/v3/volumes"
+	"github.com/gophercloud/gophercloud/v2/openstack/compute/v2/flavors"
 	"github.com/gophercloud/gophercloud/v2/openstack/compute/v2/keypairs"
 	"github.com/gophercloud/gophercloud/v2/openstack/compute/v2/servergroups"
 	"github.com/gophercloud/gophercloud/v2/openstack/compute/v2/servers"
@@ -32,13 +34,25 @@ func (p *Project) listInstances(ctx context.Context) ([]servers.Server, error) {
 // Instances returns the project's instances.
 func (p *Project) Instances() []servers.Server { return must(p.listInstances(p.ctx()))(p) }
 
-// Guests returns the instances that run. It is polled in the background, so a failure is only an empty answer.
+// Active returns the active instances as an admin sees them. It is polled in the background, so a failure is only an empty answer.
+func (p *Project) Active(ctx context.Context) []servers.Server {
+	pages, err := servers.List(p.Admin.Compute, servers.ListOpts{AllTenants: true, TenantID: p.ID}).AllPages(ctx)
+	if err != nil {
+		return nil
+	}
+	instances, _ := servers.ExtractServers(pages)
+	return slices.DeleteFunc(instances, func(each servers.Server) bool { return each.Status != "ACTIVE" })
+}
+
+// GuestOf returns the system that an instance runs.
+func GuestOf(instance servers.Server) env.Guest {
+	return env.Guest{Name: instance.Name, ProviderID: "openstack:///" + instance.ID, ControlPlane: strings.Contains(instance.Name, "control-plane")}
+}
+
+// Guests returns the systems of the active instances.
 func (p *Project) Guests(ctx context.Context) (guests []env.Guest) {
-	instances, _ := p.listInstances(ctx)
-	for _, each := range instances {
-		if each.Status == "ACTIVE" {
-			guests = append(guests, env.Guest{Name: each.Name, ProviderID: "openstack:///" + each.ID, ControlPlane: strings.Contains(each.Name, "control-plane")})
-		}
+	for _, each := range p.Active(ctx) {
+		guests = append(guests, GuestOf(each))
 	}
 	return guests
 }
@@ -78,8 +92,13 @@ func (p *Project) UserData(id string) string {
 
 // Boot creates an instance by hand, and returns its ID.
 func (p *Project) Boot(name string, tags ...string) string {
+	return p.BootIn("", name, "1", tags...)
+}
+
+// BootIn is Boot with a zone and a flavor.
+func (p *Project) BootIn(zone, name, flavorID string, tags ...string) string {
 	image := must(images.ExtractImages(must(images.List(p.Member.Image, images.ListOpts{Name: "ubuntu"}).AllPages(p.ctx()))(p)))(p)[0]
-	options := servers.CreateOpts{Name: name, FlavorRef: "1", ImageRef: image.ID, Tags: tags, Networks: []servers.Network{{UUID: p.NetworkID}}}
+	options := servers.CreateOpts{Name: name, AvailabilityZone: zone, FlavorRef: flavorID, ImageRef: image.ID, Tags: tags, Networks: []servers.Network{{UUID: p.NetworkID}}}
 	return must(servers.Create(p.ctx(), p.Member.Compute, options, nil).Extract())(p).ID
 }
 
@@ -133,6 +152,14 @@ func (p *Project) GroupMembers() map[string][]string {
 		members[group.Name] = group.Members
 	}
 	return members
+}
+
+// AddFlavor makes a flavor whose extra spec of that name is true, and returns its ID. It is removed when the test ends.
+func (p *Project) AddFlavor(extraSpec string) string {
+	id := must(flavors.Create(p.ctx(), p.Admin.Compute, flavors.CreateOpts{Name: p.Name, VCPUs: 1, RAM: 512, Disk: new(1)}).Extract())(p).ID
+	p.t.Cleanup(func() { p.check(flavors.Delete(p.ctx(), p.Admin.Compute, id).Err) })
+	p.check(flavors.CreateExtraSpecs(p.ctx(), p.Admin.Compute, id, flavors.ExtraSpecsOpts{extraSpec: "true"}).Err)
+	return id
 }
 
 // AddImage uploads an image with a property of its own, and returns its ID.

@@ -134,12 +134,16 @@ func (n nova) listInstances(r request) reply {
 	if nameErr != nil || sinceErr != nil && r.param("changes-since") != "" {
 		return fault(http.StatusBadRequest, "Invalid input for query parameters.")
 	}
+	owner := r.projectID
+	if r.admin && r.URL.Query().Has("all_tenants") {
+		owner = cmp.Or(r.param("project_id"), r.param("tenant_id"))
+	}
 	listed := where(n.instances, func(i *instance) bool {
 		current := !i.purged && i.status != "SOFT_DELETED"
 		if sinceErr == nil {
 			current = !i.updated.Before(since) && !i.traceless
 		}
-		return current && (i.projectID == r.projectID || r.admin && r.URL.Query().Has("all_tenants")) && name.MatchString(i.Name) &&
+		return current && cmp.Or(owner, i.projectID) == i.projectID && name.MatchString(i.Name) &&
 			cmp.Or(strings.ToUpper(r.param("status")), i.shown()) == i.shown() && hasAll(i.Tags, r.param("tags")) &&
 			(!r.admin || r.param("host") == "" || i.host != nil && i.host.Name == r.param("host"))
 	})

@@ -122,13 +122,18 @@ func (n nova) destroy(i *instance) {
 		purge()
 		return
 	}
-	// An instance with no host, or with one that is known to be down, is deleted by the API itself.
-	if i.host == nil || !n.isUp(i.host.service) {
+	// An instance with no host is deleted by the API itself.
+	if i.host == nil {
 		finish()
 		purge()
 		return
 	}
 	if i.set(i.status, "deleting"); i.stranded {
+		return
+	}
+	// So is one whose host is known to be down, which takes a while.
+	if !n.isUp(i.host.service) {
+		n.later(func() { finish(); purge() })
 		return
 	}
 	n.cast(i.host.service, func() {

@@ -54,6 +54,10 @@ func (n nova) routeFlavors(root string) {
 		return ok("flavor", made.details(r))
 	}))
 	n.route("GET"+root+"/flavors/{id}", with(func(r request, f *flavor) reply { return ok("flavor", f.details(r)) }))
+	n.route("DELETE"+root+"/flavors/{id}", adminOnly(with(func(_ request, f *flavor) reply {
+		n.flavors = without(n.flavors, f)
+		return accepted
+	})))
 	n.route("GET"+root+"/flavors/{id}/os-extra_specs", with(func(_ request, f *flavor) reply { return ok("extra_specs", copyOf(f.extraSpecs)) }))
 	n.route("POST"+root+"/flavors/{id}/os-extra_specs", adminOnly(with(func(r request, f *flavor) reply {
 		if !r.member("extra_specs", &f.extraSpecs) {

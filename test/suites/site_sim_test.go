@@ -23,9 +23,8 @@ type simulatedSite struct {
 	region *region.Region
 }
 
-// simulate starts a region whose hosts are fenced by Redfish, and fails the test if anything in it is ever evacuated unsafely.
-// By default it has four hosts in one zone. The test is the scenario's own or a subtest of it.
-func (s *scenario) simulate(t testing.TB, name string, options sim.Options) *simulatedSite {
+// startRegion fails the test if anything in the region is ever evacuated unsafely. By default it has four hosts in one zone.
+func startRegion(t testing.TB, options sim.Options) (*region.Region, project.Cloud) {
 	t.Helper()
 	options.Step, options.ReportInterval = cmp.Or(options.Step, 300*time.Millisecond), cmp.Or(options.ReportInterval, 500*time.Millisecond)
 	if options.Hosts == nil {
@@ -38,7 +37,13 @@ func (s *scenario) simulate(t testing.TB, name string, options sim.Options) *sim
 		g.Expect(started.Close()).To(Succeed())
 		g.Expect(started.TakeViolations()).To(BeEmpty())
 	})
-	cloud := project.Cloud{AuthURL: started.AuthURL(), Admin: sim.Admin, Password: sim.Admin}
+	return started, project.Cloud{AuthURL: started.AuthURL(), Admin: sim.Admin, Password: sim.Admin}
+}
+
+// simulate makes a site in a new region, whose hosts are fenced by Redfish. The test is the scenario's own or a subtest of it.
+func (s *scenario) simulate(t testing.TB, name string, options sim.Options) *simulatedSite {
+	t.Helper()
+	started, cloud := startRegion(t, options)
 	return &simulatedSite{site: s.newSite(t, name, cloud, started.Fencing(region.Redfish)), region: started}
 }
 

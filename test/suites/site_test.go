@@ -56,10 +56,14 @@ func (at *site) applyInstanceHA(fields ...string) {
 	at.create(at.ha)
 	at.t.Cleanup(func() {
 		at.Expect(client.IgnoreNotFound(refresh(at.outlastingContext(), at.kube, at.ha))).To(Succeed())
+		evacuations := at.evacuations()
+		for i := range evacuations {
+			evacuations[i].ManagedFields = nil
+		}
 		objects, _ := yaml.Marshal(struct {
 			Status      v1alpha1.InstanceHAStatus
 			Evacuations []v1alpha1.HostEvacuation
-		}{at.ha.Status, at.evacuations()})
+		}{at.ha.Status, evacuations})
 		if at.t.Failed() {
 			at.t.Logf("the InstanceHA:\n%.9000s", objects)
 		}

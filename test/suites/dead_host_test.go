@@ -1,0 +1,130 @@
+package suites
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	. "github.com/onsi/gomega"
+
+	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/test/rack"
+	"github.com/ironstack/ironstack/test/region"
+	"github.com/ironstack/ironstack/test/tap"
+)
+
+func asksTo(name string) tap.Matcher {
+	return func(r tap.Request) bool {
+		return r.Service == "compute" && bytes.HasPrefix(r.Body, []byte(`{"`+name+`":`))
+	}
+}
+
+// The two hosts of a zone die in turn, under a cluster with the real MachineHealthCheck.
+func TestDeadHostCostsOnlyTheMachinesThatCannotBeSaved(t *testing.T) {
+	c := startDoomedCluster(t)
+
+	t.Log("A Redfish BMC, and the default settings")
+	c.gatherOn("compute1", "compute2")
+	c.loseHost(v1alpha1.InstanceLeft)
+
+	t.Log("An IPMI BMC, and only what is tagged")
+	c.setFencing(c.hosts.Fencing(region.IPMI))
+	c.cloud.AddAggregate("evacuable", "compute1", "compute2")
+	c.configure(func(spec *v1alpha1.InstanceHASpec) {
+		spec.Evacuable = &v1alpha1.Evacuable{Flavors: true, Images: true, Aggregates: true}
+	})
+	var untagged string
+	c.gatherOn("compute2", "compute1", func() { untagged = c.boot("untagged", "1") })
+	c.Expect(c.loseHost(v1alpha1.InstanceLeft)).To(HaveKeyWithValue(untagged, v1alpha1.InstanceSkipped))
+	c.Expect(c.cloud.Evacuations(untagged)).To(BeEmpty())
+	c.cloud.Delete(untagged)
+
+	t.Log("The manager dies after Nova has taken a request, and before it hears of that")
+	c.setFencing(c.hosts.Fencing(region.Redfish))
+	c.configure(func(spec *v1alpha1.InstanceHASpec) { spec.Evacuable = nil })
+	c.gatherOn("compute1", "compute2")
+	killed := make(chan struct{})
+	c.adminTap.Once(asksTo("evacuate"), tap.LoseReply(c.killManager, func() { close(killed) }))
+	c.loseHost(v1alpha1.InstanceLeft, func() {
+		c.Eventually(killed).Should(BeClosed())
+		c.restartManager()
+	})
+
+	t.Log("Shared storage saves the local disk too")
+	c.configure(func(spec *v1alpha1.InstanceHASpec) {
+		spec.SharedStorage = &v1alpha1.SharedStorage{Aggregates: []string{c.cloud.Name}}
+	})
+	c.gatherOn("compute2", "compute1")
+	c.loseHost(v1alpha1.InstanceEvacuated)
+	c.Expect(c.adminTap.Requests(asksTo("evacuate"))).To(ContainElement(HaveField("Body", ContainSubstring(`"host":"compute1"`))))
+
+	c.Expect(c.tap.Requests(asksTo("reboot"))).To(BeEmpty())
+	c.cloud.Delete(c.plain)
+	c.remove(c.blueprint().Cluster())
+}
+
+// loseHost crashes the host that holds the workers and the plain instance, and checks all that must follow. It returns each instance's outcome.
+func (c *doomedCluster) loseHost(ofLocalDisk v1alpha1.InstanceOutcome, meanwhile ...func()) map[string]v1alpha1.InstanceOutcome {
+	c.t.Helper()
+	saved, local := c.machines(onVolume), c.machines(onLocalDisk)
+	if ofLocalDisk == v1alpha1.InstanceEvacuated {
+		saved = append(saved, local...)
+	}
+	moved := map[string]int{c.plain: len(c.cloud.Evacuations(c.plain))}
+	for _, machine := range saved {
+		moved[instanceOf(machine)] = len(c.cloud.Evacuations(instanceOf(machine)))
+	}
+	identities, crashed := c.identities(saved), time.Now()
+	c.guests.halt(c.doomed)
+	c.hosts.crash(c.doomed)
+	for _, act := range meanwhile {
+		act()
+	}
+	evacuation := c.awaitEvacuation(c.doomed, v1alpha1.EvacuationCompleted)
+	c.awaitHealth()
+
+	outcomes := map[string]v1alpha1.InstanceOutcome{}
+	for _, instance := range evacuation.Status.Instances {
+		outcomes[instance.ID] = instance.Outcome
+	}
+	for id, earlier := range moved {
+		c.Expect(outcomes).To(HaveKeyWithValue(id, v1alpha1.InstanceEvacuated))
+		c.Expect(c.cloud.Instance(id)).To(And(HaveField("Status", "ACTIVE"), HaveField("Host", c.spare)))
+		c.Expect(c.cloud.Evacuations(id)).To(And(HaveLen(earlier+1), HaveEach("completed")), "one record more")
+	}
+	c.Expect(c.identities(saved)).To(Equal(identities))
+	c.Expect(outcomes).To(HaveKeyWithValue(instanceOf(local[0]), ofLocalDisk))
+	if ofLocalDisk == v1alpha1.InstanceLeft {
+		c.Expect(c.machines(onLocalDisk)).To(ConsistOf(HaveField("Name", Not(Equal(local[0].Name)))))
+		c.Expect(c.adminTap.Requests(tap.Calls("POST", instanceOf(local[0])+"/action"))).To(BeEmpty())
+		c.Expect(c.cloud.Status(instanceOf(local[0]))).To(Equal("unknown to Nova"))
+	}
+	c.Expect(c.cloud.Service(c.doomed)).To(And(HaveField("State", "up"), HaveField("Status", "enabled"), HaveField("ForcedDown", false)))
+
+	calls := c.adminTap.Requests(func(r tap.Request) bool { return r.At.After(crashed) && asksTo("evacuate")(r) })
+	for id := range moved {
+		c.Expect(slices.DeleteFunc(slices.Clone(calls), func(r tap.Request) bool { return !strings.Contains(r.Path, id) })).To(HaveLen(1), "one request")
+	}
+	bmc := c.hosts.BMC(c.doomed)
+	asked := firstAfter(crashed, bmc.Requests(rack.Off))
+	confirmed := firstAfter(asked, bmc.Requests(rack.Read))
+	c.Expect(asked).NotTo(BeZero(), "the BMC was asked to power it off")
+	c.Expect(calls[0].At).To(BeTemporally(">", confirmed))
+	c.Expect(firstAfter(asked, bmc.Requests(rack.On))).To(BeTemporally(">", calls[len(calls)-1].At))
+	c.t.Logf("from stale to the fence request %.2f s, from confirmed off to the first evacuate call %.2f s, from the crash to health %.0f s",
+		asked.Sub(evacuation.Status.Record.LastHeartbeat.Add(c.hosts.staleAfter)).Seconds(), calls[0].At.Sub(confirmed).Seconds(), time.Since(crashed).Seconds())
+	c.remove(evacuation)
+	return outcomes
+}
+
+// firstAfter returns the time of the first request after a moment, or zero.
+func firstAfter(moment time.Time, requests []rack.Request) time.Time {
+	for _, request := range requests {
+		if request.At.After(moment) {
+			return request.At
+		}
+	}
+	return time.Time{}
+}
