@@ -164,13 +164,19 @@ func (n nova) updateService(r request) reply {
 		return fault(http.StatusBadRequest, "Unable to force up host %s as `done` evacuation migration records remain associated with the host. "+
 			"Ensure the compute service has been restarted, allowing these records to move to `completed` before retrying this request.", s.host)
 	}
+	before := s.changed
 	if forcedDown != s.forcedDown {
 		s.forcedDown, s.changed = forcedDown, time.Now()
 	}
 	if disabled := status == "disabled"; status != "" && (disabled != s.disabled || reason != s.reason) {
 		s.disabled, s.reason, s.changed = disabled, reason, time.Now()
 	}
-	result := ok("service", n.serviceView(s))
+	view := n.serviceView(s)
+	// The reply has a fraction of a second that the database drops.
+	if s.changed != before {
+		view.Updated = s.changed.UTC().Format(novaTime)
+	}
+	result := ok("service", view)
 	// Nova tells a host that it takes for alive of its new status, and waits for the answer.
 	if status != "" && n.isUp(s) && !s.running {
 		result.delay = rpcTimeout
