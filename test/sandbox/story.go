@@ -36,8 +36,9 @@ func (d *demo) live(ctx context.Context) error {
 	}
 	if d.ironic != nil {
 		chapters = append(chapters,
-			chapter{"Add two workers on bare metal", d.addMetalWorkers}, chapter{"Lose Ironic's database", d.loseDatabase},
-			chapter{"Add a worker on a volume, and a health check", d.addVolumeWorker}, chapter{"Lose a compute host", d.loseHost})
+			chapter{"Add two workers on bare metal, and one on a volume", d.addMixedWorkers},
+			chapter{"Lose Ironic's database", d.loseDatabase},
+			chapter{"Lose a compute host", d.loseHost})
 	}
 	for _, next := range chapters {
 		if err := d.chapter(ctx, next.title, next.act); err != nil {

@@ -24,18 +24,15 @@ func (d *demo) addVolumeWorker(ctx context.Context) error {
 	template := d.blueprint.VolumeTemplate("volume")
 	workers := d.blueprint.Workers(template.Name, 1)
 	workers.Name = d.blueprint.Name + "-volume"
-	check, remediation := d.blueprint.HealthCheck()
-	if err := d.create(ctx, template, workers); err != nil {
-		return err
-	}
-	if err := errors.Join(d.awaitWorkers(ctx, allWorkers, ""), d.awaitInstanceHA(ctx)); err != nil {
-		return err
-	}
-	d.say("   A MachineHealthCheck now hands unhealthy Machines to Ironstack, and the InstanceHA %q watches the compute hosts.", instanceHAName)
-	return d.create(ctx, remediation, check)
+	return d.create(ctx, template, workers)
 }
 
 func (d *demo) loseHost(ctx context.Context) error {
+	check, remediation := d.blueprint.HealthCheck()
+	if err := errors.Join(d.create(ctx, remediation, check), d.awaitInstanceHA(ctx)); err != nil {
+		return err
+	}
+	d.say("   The InstanceHA %q watches the compute hosts, and a MachineHealthCheck hands unhealthy Machines to Ironstack.", instanceHAName)
 	d.say("   %s hangs, with %s.", doomedHost, d.instancesOn(doomedHost))
 	d.stopSteering()
 	d.cloud.Host(doomedHost).Crash()

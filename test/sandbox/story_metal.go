@@ -13,14 +13,14 @@ import (
 
 const metalWorkers = 2
 
-func (d *demo) addMetalWorkers(ctx context.Context) error {
+func (d *demo) addMixedWorkers(ctx context.Context) error {
 	template := d.blueprint.MetalTemplate("metal")
 	template.Spec.Template.Spec.BareMetal.Requirements = &v1alpha1.HostRequirements{MinCPUs: 32}
-	d.say("   Of the rack's %d hosts, they get the smallest that have 32 CPUs.", len(fittings))
-	if err := d.create(ctx, template, d.blueprint.MetalWorkers(template.Name, metalWorkers)); err != nil {
+	d.say("   Of the rack's %d hosts, the two get the smallest that have 32 CPUs.", len(fittings))
+	if err := errors.Join(d.create(ctx, template, d.blueprint.MetalWorkers(template.Name, metalWorkers)), d.addVolumeWorker(ctx)); err != nil {
 		return err
 	}
-	return d.awaitWorkers(ctx, 1+metalWorkers, "")
+	return d.awaitWorkers(ctx, allWorkers, "")
 }
 
 func (d *demo) loseDatabase(ctx context.Context) error {
