@@ -1,0 +1,65 @@
+//go:build !e2e
+
+package suites
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+	"time"
+
+	. "github.com/onsi/gomega"
+
+	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/test/rack"
+	"github.com/ironstack/ironstack/test/region"
+	"github.com/ironstack/ironstack/test/sim"
+	"github.com/ironstack/ironstack/test/tap"
+)
+
+// BenchmarkEvacuation measures an InstanceHA with the default settings, and Nova's default heartbeat: at rest, and when hosts crash together.
+// Each host beats at its own offset, so they go stale at different points between two polls.
+func BenchmarkEvacuation(b *testing.B) {
+	const crashes, instancesEach = 8, 20
+	for _, size := range []int{20, 1000} {
+		b.Run(fmt.Sprint(size), func(b *testing.B) {
+			s := startBenchmark(b)
+			at := s.simulate(b, "bench", sim.Options{Hosts: region.Hosts(size), Step: 500 * time.Millisecond, ReportInterval: 10 * time.Second})
+			doomed, held := at.region.Hosts()[:crashes], map[*sim.Host][]string{}
+			for _, host := range doomed {
+				for i := range instancesEach {
+					held[host] = append(held[host], host.AddInstance(sim.InstanceSpec{Name: fmt.Sprint(host.Name, "-", i), OnVolume: true}))
+				}
+			}
+			at.applyInstanceHA()
+			at.awaitReady(at.ha)
+			var toFence, toEvacuate []float64
+			for b.Loop() {
+				atRest := at.minuteAtRest(at.adminTap)
+				listings := slices.DeleteFunc(slices.Clone(atRest), func(r tap.Request) bool { return !servicePolls(r) })
+				b.ReportMetric(float64(len(atRest)), "requests/min-at-rest")
+				b.ReportMetric(float64(len(atRest))/float64(len(listings)), "requests/poll")
+
+				for _, host := range doomed {
+					host.Crash()
+				}
+				for _, host := range doomed {
+					evacuation := at.awaitEvacuation(host.Name, v1alpha1.EvacuationCompleted)
+					stale, bmc := evacuation.Status.Record.LastHeartbeat.Add(at.ha.Spec.StaleAfter.Value()), at.region.BMC(host.Name)
+					asked := bmc.Requests(rack.Off)[0].At
+					toFence = append(toFence, asked.Sub(stale).Seconds())
+					toEvacuate = append(toEvacuate, at.region.EvacuateCalls(held[host]...)[0].At.Sub(firstAfter(asked, bmc.Requests(rack.Read))).Seconds())
+				}
+			}
+			report := func(name string, seconds []float64, limit float64) {
+				slices.Sort(seconds)
+				b.ReportMetric(seconds[len(seconds)/2], "s-"+name+"-median")
+				b.ReportMetric(slices.Max(seconds), "s-"+name+"-worst")
+				at.Expect(seconds).To(HaveEach(BeNumerically("<=", limit)), name)
+			}
+			report("stale-to-fence", toFence, 5)
+			report("off-to-evacuate", toEvacuate, 1)
+			s.reportPeakMemory(b)
+		})
+	}
+}
