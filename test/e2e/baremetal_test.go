@@ -51,7 +51,7 @@ func testBareMetal(t *testing.T) {
 	u.step("with the right one, hosts are inspected and not cleaned", r.inspect)
 	u.step("servers get their image and config drive", r.deploy)
 	u.step("a host that was found running is adopted as it is", r.adopt)
-	u.step("servers are powered off and on", r.power)
+	u.step("servers are powered off and on, and rebooted", r.power)
 	u.step("fenced hosts stay off, whatever their servers want", r.fence)
 	u.step("a lost database is rebuilt, and no machine notices", r.loseDatabase)
 	u.step("a BMC moves to another address", r.moveBMC)
@@ -203,6 +203,15 @@ func (r *metalRack) switchPower(power string, event metal.Kind, names ...string)
 func (r *metalRack) power() {
 	r.switchPower("Stopped", metal.PoweredOff, redfishHost, ipmiHost)
 	r.switchPower("Running", metal.PoweredOn, redfishHost, ipmiHost)
+
+	names := []string{redfishHost, ipmiHost}
+	for _, name := range names {
+		r.kubectl("annotate", "baremetalserver", name, v1alpha1.RebootAnnotation+"=1")
+	}
+	for _, name := range names {
+		r.Eventually(r.field).WithArguments("baremetalserver/"+name, ".status.reboot.result").Should(BeEquivalentTo(v1alpha1.RebootDone))
+		r.expectJournal(name, metal.PoweredOff, metal.PoweredOn)
+	}
 }
 
 func (r *metalRack) fence() {
