@@ -70,11 +70,11 @@ func TestSandbox(t *testing.T) {
 	g.Expect(crash("host-1")).Error().To(MatchError(And(ContainSubstring(`no compute host "host-1"`), ContainSubstring("compute2, with web"))))
 	g.Expect(crash("compute2")).To(HavePrefix("compute2 has crashed, with web."))
 	g.Expect(crash("compute2")).Error().To(MatchError(ContainSubstring("down already")))
-	g.Eventually(kubectl).WithArguments("get", "hostevacuations").Should(MatchRegexp(`compute2 +Completed +1 Evacuated `))
 
 	g.Expect(run(programs+"/sandbox", "demo", "--cloud=other", "--flavor=small", "--image=ubuntu")).Error().To(MatchError(ContainSubstring(`it has "sim", "sim-admin"`)))
 	g.Expect(run(programs+"/sandbox", "demo", "--cloud=sim", "--flavor=small", "--image=ubuntu")).To(And(
 		ContainSubstring("ready at 10.0.0.3 in az"), ContainSubstring("Done in")))
+	g.Eventually(kubectl).WithArguments("get", "hostevacuations").Should(MatchRegexp(`compute2 +Completed +1 Evacuated `))
 
 	sandbox.Stop()
 	g.Expect(sandbox.ExitCode()).To(BeZero())
