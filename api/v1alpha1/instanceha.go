@@ -337,9 +337,10 @@ type InstanceHAStatus struct {
 	// +optional
 	Region string `json:"region,omitempty"`
 
-	// fingerprint is the same for all InstanceHAs that watch the same hosts.
+	// fingerprints stand for a few of the hosts. Two InstanceHAs with one in common watch the same region.
 	// +optional
-	Fingerprint string `json:"fingerprint,omitempty"`
+	// +listType=atomic
+	Fingerprints []string `json:"fingerprints,omitempty"`
 
 	// hosts counts the compute hosts.
 	// +optional

@@ -1425,6 +1425,11 @@ func (in *InstanceHAStatus) DeepCopyInto(out *InstanceHAStatus) {
 			(*in)[i].DeepCopyInto(&(*out)[i])
 		}
 	}
+	if in.Fingerprints != nil {
+		in, out := &in.Fingerprints, &out.Fingerprints
+		*out = make([]string, len(*in))
+		copy(*out, *in)
+	}
 	if in.UnfenceableHosts != nil {
 		in, out := &in.UnfenceableHosts, &out.UnfenceableHosts
 		*out = make([]HostNote, len(*in))

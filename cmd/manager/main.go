@@ -92,6 +92,7 @@ func run(o options) error {
 		LeaderElection:          o.leaderElect,
 		LeaderElectionID:        leaseName(o),
 		LeaderElectionNamespace: o.leaseNamespace,
+		LeaseDuration:           new(deploy.LeaseDuration),
 		// This is safe because the process ends as soon as the manager does.
 		LeaderElectionReleaseOnCancel: true,
 	})

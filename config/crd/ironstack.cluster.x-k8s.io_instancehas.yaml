@@ -580,10 +580,13 @@ spec:
                   check.
                 format: int32
                 type: integer
-              fingerprint:
-                description: fingerprint is the same for all InstanceHAs that watch
-                  the same hosts.
-                type: string
+              fingerprints:
+                description: fingerprints stand for a few of the hosts. Two InstanceHAs
+                  with one in common watch the same region.
+                items:
+                  type: string
+                type: array
+                x-kubernetes-list-type: atomic
               hosts:
                 description: hosts counts the compute hosts.
                 format: int32

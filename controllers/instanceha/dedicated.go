@@ -25,12 +25,8 @@ import (
 	"github.com/ironstack/ironstack/pkg/workload"
 )
 
-const (
-	// leaseDuration is that of the pod's leader election. A holder that cannot renew exits some seconds sooner.
-	leaseDuration = 15 * time.Second
-	// The Lease is read this often while a pod works, and while the work changes hands.
-	leasePoll, handOverPoll = 5 * time.Second, 500 * time.Millisecond
-)
+// The Lease is read this often while a pod works, and while the work changes hands.
+const leasePoll, handOverPoll = 5 * time.Second, 500 * time.Millisecond
 
 // placement is what the manager and a dedicated pod do differently.
 type placement interface {
@@ -154,7 +150,7 @@ func (m *inManager) isHeld(key client.ObjectKey, lease *coordinationv1.Lease) bo
 	if seen.version != lease.ResourceVersion {
 		seen.version, seen.since = lease.ResourceVersion, time.Now()
 	}
-	return ptr.Deref(lease.Spec.HolderIdentity, "") != "" && time.Since(seen.since) < leaseDuration
+	return ptr.Deref(lease.Spec.HolderIdentity, "") != "" && time.Since(seen.since) < deploy.LeaseDuration
 }
 
 func (m *inManager) whyNoPod(ctx context.Context, pod deploy.Pod, deployment *appsv1.Deployment) reconcile.Outcome {

@@ -25,7 +25,7 @@ func (r *reconciler) observe(_ context.Context, s *scope) reconcile.Outcome {
 		return credentials.Explain(s.view.Err)
 	}
 	s.standing = s.site.Objection()
-	s.Object.Status.Fingerprint = fingerprint(s.view)
+	s.Object.Status.Fingerprints = fingerprints(s.view)
 	s.Object.Status.Region, s.Object.Status.Hosts = s.view.Admin.Region(), int32(len(s.view.Hosts)) //nolint:gosec // A reply has a size limit.
 	s.reportDevices()
 	return reconcile.Done()

@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
+	"slices"
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -13,12 +14,15 @@ import (
 	"github.com/ironstack/ironstack/pkg/reconcile"
 )
 
-// fingerprint rests on a service's UUID, which no other cloud has, and only an admin of this one can know.
-func fingerprint(view *instanceha.View) string {
-	if len(view.Hosts) == 0 {
-		return ""
+// fingerprints rest on services' UUIDs, which no other cloud has, and only an admin of this one can know.
+// There are several, so that two lists still meet when a host has come or gone between them.
+func fingerprints(view *instanceha.View) (prints []string) {
+	const most = 4
+	for _, host := range view.Hosts {
+		prints = append(prints, fmt.Sprintf("%.8x", sha256.Sum256([]byte(host.ID))))
 	}
-	return fmt.Sprintf("%.16x", sha256.Sum256([]byte(view.Hosts[0].ID)))
+	slices.Sort(prints)
+	return prints[:min(len(prints), most)]
 }
 
 // findTwin has the newer of two InstanceHAs for one region stand back. It says so in an annotation, because a dedicated pod sees no other.
@@ -39,9 +43,9 @@ func (m *inManager) findTwin(ctx context.Context, s *scope) reconcile.Outcome {
 func olderTwin(own *v1alpha1.InstanceHA, all []v1alpha1.InstanceHA) (twin string) {
 	for i := range all {
 		other := &all[i]
-		name, ours, theirs := client.ObjectKeyFromObject(other).String(), own.Status.Fingerprint, other.Status.Fingerprint
-		same := ours == theirs
-		if ours == "" || theirs == "" {
+		name, ours, theirs := client.ObjectKeyFromObject(other).String(), own.Status.Fingerprints, other.Status.Fingerprints
+		same := slices.ContainsFunc(ours, func(each string) bool { return slices.Contains(theirs, each) })
+		if len(ours) == 0 || len(theirs) == 0 {
 			same = own.Annotations[v1alpha1.DuplicateOfAnnotation] == name
 		}
 		order := cmp.Or(other.CreationTimestamp.Compare(own.CreationTimestamp.Time), cmp.Compare(name, client.ObjectKeyFromObject(own).String()))

@@ -17,10 +17,10 @@ func TestOnlyTheNewerOfTwoForOneRegionStandsBack(t *testing.T) {
 	older, newer := &all[0], &all[1]
 	g.Expect(olderTwin(newer, all)).To(BeEmpty(), "none has listed its hosts")
 
-	older.Status.Fingerprint, newer.Status.Fingerprint, all[2].Status.Fingerprint = "a", "a", "b"
+	older.Status.Fingerprints, newer.Status.Fingerprints, all[2].Status.Fingerprints = []string{"a", "b"}, []string{"b", "c"}, []string{"d"}
 	g.Expect([]string{olderTwin(older, all), olderTwin(newer, all), olderTwin(&all[2], all)}).To(Equal([]string{"", "old/ha", ""}))
 
-	newer.Annotations, older.Status.Fingerprint = map[string]string{v1alpha1.DuplicateOfAnnotation: "old/ha"}, ""
+	newer.Annotations, older.Status.Fingerprints = map[string]string{v1alpha1.DuplicateOfAnnotation: "old/ha"}, nil
 	g.Expect(olderTwin(newer, all)).To(Equal("old/ha"), "an erased status changes nothing")
 	g.Expect(olderTwin(newer, all[1:])).To(BeEmpty())
 	older.Spec.DryRun = true

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
 	coordinationv1 "k8s.io/api/coordination/v1"
@@ -36,6 +37,9 @@ func (p Pod) Labels() map[string]string {
 func (p Pod) meta() metav1.ObjectMeta {
 	return metav1.ObjectMeta{Namespace: p.Namespace, Name: Name(p.Name), Labels: p.Labels()}
 }
+
+// LeaseDuration is that of every leader election. A holder whose requests hang tries for 17 s in all before it exits.
+const LeaseDuration = 20 * time.Second
 
 // Lease returns what a pod must hold to act, with no holder. A pod cannot create it, so none acts once it is deleted.
 func (p Pod) Lease() *coordinationv1.Lease { return &coordinationv1.Lease{ObjectMeta: p.meta()} }
