@@ -35,6 +35,7 @@ type instanceView struct {
 	Zone        string            `json:"OS-EXT-AZ:availability_zone"`
 	Launched    *string           `json:"OS-SRV-USG:launched_at"`
 	Host        string            `json:"OS-EXT-SRV-ATTR:host,omitempty"`
+	HostStatus  string            `json:"host_status,omitempty"`
 	UserData    string            `json:"OS-EXT-SRV-ATTR:user_data,omitempty"`
 	Created     time.Time         `json:"created"`
 	Updated     time.Time         `json:"updated"`
@@ -81,9 +82,10 @@ func (n nova) view(r request, i *instance) instanceView {
 	}
 	if i.host != nil {
 		v.Host, v.Zone, v.HostID = i.host.Name, i.host.Zone, fmt.Sprintf("%x", sha256.Sum224([]byte(i.projectID+i.host.Name)))
+		v.HostStatus = n.hostStatus(i.host.service)
 	}
 	if v.UserData = i.UserData; !r.admin {
-		v.Host, v.UserData = "", ""
+		v.Host, v.HostStatus, v.UserData = "", "", ""
 	}
 	if i.ConfigDrive {
 		v.ConfigDrive = "True"
@@ -98,6 +100,18 @@ func (n nova) view(r request, i *instance) instanceView {
 		v.Volumes = append(v.Volumes, reference{ID: attached.ID})
 	}
 	return v
+}
+
+func (n nova) hostStatus(s *service) string {
+	switch {
+	case s.forcedDown:
+		return "DOWN"
+	case s.disabled:
+		return "MAINTENANCE"
+	case !n.isUp(s):
+		return "UNKNOWN"
+	}
+	return "UP"
 }
 
 // addresses is an object whose networks are in the order of the ports.
