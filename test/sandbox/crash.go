@@ -84,11 +84,11 @@ func (w *world) serveControl(ctx context.Context) error {
 func (w *world) crash(name string, out io.Writer) error {
 	host := w.cloud.Host(name)
 	if host == nil {
-		known := ""
+		var known []string
 		for _, each := range w.cloud.Hosts() {
-			known += fmt.Sprintf("\n  %s, with %s", each.Name, w.instancesOn(each.Name))
+			known = append(known, each.Name+", with "+w.instancesOn(each.Name))
 		}
-		return fmt.Errorf("the sandbox has no compute host %q. It has:%s", name, known)
+		return fmt.Errorf("the sandbox has no compute host %q. It has:\n  %s", name, strings.Join(known, "\n  "))
 	}
 	if !host.Up() {
 		return fmt.Errorf("%s is down already: see `kubectl get hostevacuations` and `kubectl describe instanceha`", name)

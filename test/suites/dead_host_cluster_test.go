@@ -65,7 +65,7 @@ func startDoomedCluster(t *testing.T) *doomedCluster {
 
 func (c *doomedCluster) boot(name, flavorID string) string {
 	id := c.cloud.BootIn("az1", name, flavorID)
-	c.awaitStatusInCloud(id, "ACTIVE")
+	c.awaitActiveInCloud(id)
 	return id
 }
 

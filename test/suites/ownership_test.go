@@ -61,7 +61,7 @@ func TestOneNameInTwoNamespacesIsTwoInstances(t *testing.T) {
 func TestResourcesOfTheSameNameAreNotTouched(t *testing.T) {
 	s := start(t)
 	foreign, port := s.cloud.Boot("web"), s.cloud.AddPort("web-0")
-	s.awaitStatusInCloud(foreign, "ACTIVE")
+	s.awaitActiveInCloud(foreign)
 	before := s.cloud.Inventory()
 
 	server := s.running("web")
@@ -135,7 +135,7 @@ func TestTwinIsReportedAndLeft(t *testing.T) {
 	id := server.Status.InstanceID
 	twin := s.cloud.Boot("web", *s.cloud.Instance(id).Tags...)
 	s.Eventually(s.events).Should(ContainElement(HavePrefix("TwinFound: Instance " + twin)))
-	s.awaitStatusInCloud(twin, "ACTIVE")
+	s.awaitActiveInCloud(twin)
 	s.refresh(server)
 	s.Expect(server.Status.InstanceID).To(Equal(id))
 

@@ -295,9 +295,9 @@ func (s *scenario) awaitState(server *v1alpha1.OpenStackServer, state string) {
 	s.await(server, func(g Gomega) { g.Expect(server.Status.InstanceState).To(Equal(state)) })
 }
 
-func (s *scenario) awaitStatusInCloud(id, status string) {
+func (s *scenario) awaitActiveInCloud(id string) {
 	s.t.Helper()
-	s.Eventually(s.cloud.Status).WithArguments(id).WithPolling(time.Second).Should(Equal(status))
+	s.Eventually(s.cloud.Status).WithArguments(id).WithPolling(time.Second).Should(Equal("ACTIVE"))
 }
 
 func (s *scenario) awaitInventory(expected ...string) {

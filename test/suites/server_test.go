@@ -167,7 +167,7 @@ func TestPowerIsKeptAsTheSpecSays(t *testing.T) {
 	s.cloud.Stop(id)
 	actions := func() []tap.Request { return s.tap.Requests(tap.Calls("POST", "/action")) }
 	s.Eventually(actions).Should(HaveLen(3))
-	s.awaitStatusInCloud(id, "ACTIVE")
+	s.awaitActiveInCloud(id)
 	s.awaitReady(server)
 	s.Expect(actions()).To(HaveLen(3), "one stop and two starts")
 }
