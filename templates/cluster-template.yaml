@@ -194,7 +194,7 @@ spec:
     - {type: Ready, status: Unknown, timeoutSeconds: 120}
   remediation:
     triggerIf:
-      unhealthyLessThanOrEqualTo: ${MAX_UNHEALTHY_WORKERS:=5}
+      unhealthyLessThanOrEqualTo: ${MAX_UNHEALTHY_WORKERS:=20}
     templateRef:
       apiVersion: ironstack.cluster.x-k8s.io/v1alpha1
       kind: InstanceHARemediationTemplate

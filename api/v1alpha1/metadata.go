@@ -63,7 +63,7 @@ const (
 // The values of HostFailedAnnotation.
 const (
 	HostFailedCertainly = "true"
-	// HostFailedPerhaps counts only while fewer than three hosts are set aside in this way for the server's namespace.
+	// HostFailedPerhaps counts only while fewer than three hosts are set aside for the server's namespace, and "true" while fewer than half are.
 	HostFailedPerhaps = "perhaps"
 )
 
@@ -72,6 +72,8 @@ const (
 	// RebootTokenAnnotation is the last token that was taken up, and RebootResultAnnotation what came of it.
 	RebootTokenAnnotation  = Group + "/reboot-token"
 	RebootResultAnnotation = Group + "/reboot-result"
+	// RepairsAnnotation lists, with commas, the ID and time of each remediation that has rebooted the server of late.
+	RepairsAnnotation = Group + "/repairs"
 	// WasHeldAnnotation is "true" from the start of a hold until the server runs again.
 	WasHeldAnnotation = Group + "/was-held"
 )

@@ -22,7 +22,7 @@ spec:
     - {type: Ready, status: "False", timeoutSeconds: 300}
   remediation:
     triggerIf:
-      unhealthyLessThanOrEqualTo: 5
+      unhealthyLessThanOrEqualTo: 20
     templateRef:
       apiVersion: ironstack.cluster.x-k8s.io/v1alpha1
       kind: InstanceHARemediationTemplate

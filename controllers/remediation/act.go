@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -23,6 +24,8 @@ func (r *reconciler) askServer(ctx context.Context, s *scope) reconcile.Outcome 
 	noted, wanted := server.GetAnnotations(), map[string]string{}
 	if plan.reboot {
 		wanted[v1alpha1.RebootAnnotation] = plan.record.rebootToken()
+		at := plan.record.RebootTime
+		wanted[v1alpha1.RepairsAnnotation] = strings.Join(append(earlierRepairs(server, s.record, at.Time), s.record.ID+" "+formatTime(at)), ",")
 	} else if !plan.keepReboot && s.record.owns(noted[v1alpha1.RebootAnnotation]) {
 		wanted[v1alpha1.RebootAnnotation] = ""
 	}

@@ -25,6 +25,7 @@ func (r *reconciler) ensure(ctx context.Context, pass *reconcile.Pass[*v1alpha1.
 	return reconcile.Steps(ctx, s,
 		r.findMachine,
 		r.decide,
+		r.saveGiveUp,
 		r.liftTaint,
 		r.askServer,
 		r.handBack,
@@ -91,6 +92,7 @@ func (r *reconciler) setupRequests(manager ctrl.Manager) error {
 	return ctrl.NewControllerManagedBy(manager).
 		For(&v1alpha1.InstanceHARemediation{}, builder.WithPredicates(reconcile.NotOwnReport())).
 		Watches(&clusterv1.Machine{}, neighbours).
+		Watches(&clusterv1.MachineHealthCheck{}, neighbours).
 		Watches(&v1alpha1.OpenStackServer{}, neighbours).
 		Watches(&v1alpha1.BareMetalServer{}, neighbours).
 		Watches(&v1alpha1.InstanceHA{}, r.wake(requests, anyNamespace)).

@@ -9,6 +9,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+	"sigs.k8s.io/cluster-api/util/annotations"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/pkg/reconcile"
@@ -24,6 +25,8 @@ type facts struct {
 	record record
 	host   verdict
 	peers  []peer
+	// cloned says that a MachineHealthCheck made the request, and not a person. watched says that one would delete it now.
+	cloned, watched bool
 	// created is the request's creation, and started this process's start.
 	now, created, started time.Time
 }
@@ -46,14 +49,19 @@ func (r *reconciler) decide(ctx context.Context, s *scope) reconcile.Outcome {
 	if f.machine != nil {
 		guardians, err := r.guardiansOf(ctx, s.request.Namespace)
 		if err == nil {
-			f.peers, err = r.peersOf(ctx, f.machine)
+			f.peers, err = r.peersOf(ctx, f.machine, func(p patient) verdict { return judgeHost(p, guardians, f.spec.BootTimeout.Value(), f.now) })
+		}
+		if _, f.cloned = s.request.Annotations[clusterv1.TemplateClonedFromNameAnnotation]; err == nil {
+			f.watched, err = r.isWatched(ctx, f.machine)
 		}
 		if err != nil {
 			return reconcile.Failed(err)
 		}
 		f.host = judgeHost(f.patient, guardians, f.spec.BootTimeout.Value(), f.now)
 	}
-	s.plan = decide(f)
+	if s.plan = decide(f); s.plan.taint && f.isFencedOff() {
+		return reconcile.Done().RetryAfter(f.liftTime().Sub(f.now))
+	}
 	return reconcile.Done()
 }
 
@@ -74,6 +82,10 @@ func decide(f facts) plan {
 		return f.standDown(reconcile.Done())
 	case f.isNodeReady() && f.now.Before(back.Add(checkLag)):
 		return f.standDown(f.await(back.Add(checkLag), v1alpha1.ReasonWaitingForNode, "the Node is ready again, and the MachineHealthCheck has yet to say so"))
+	case f.cloned && !f.watched && f.isNodeReady():
+		return f.standDown(reconcile.Waiting(v1alpha1.ReasonWaitingForNode, "the Node is ready, and no MachineHealthCheck is at work to say whether that is enough"))
+	case f.cloned && !f.showsIllHealth():
+		return f.pause(reconcile.Waiting(v1alpha1.ReasonWaitingForNode, "the Machine's status shows no trouble, as after a move: if this lasts, delete the request"))
 	case !f.record.GiveUpTime.IsZero():
 		return f.replace()
 	case !f.hasRun():
@@ -126,6 +138,7 @@ func (f facts) rebootAnswer() v1alpha1.RebootStatus {
 // awaitHost is the first rung. A reboot that is sent to a dead host waits in its queue, and can stand in the way of the evacuation.
 func (f facts) awaitHost() plan {
 	if booted := later(f.host.moved, f.created).Add(f.spec.BootTimeout.Value()); !f.host.moved.IsZero() && f.now.Before(booted) {
+		f.record.WaitTime = metav1.Time{}
 		return f.pause(f.await(booted, v1alpha1.ReasonWaitingForNode, "the instance was moved off its failed host with its disk, and has until %s to boot", clock(booted)))
 	}
 	if f.host.state == hostFine {
@@ -165,6 +178,11 @@ func (f facts) reboot() plan {
 	switch {
 	case f.isBooting() && (risk == "" || !f.isRebootPending()):
 		return plan{record: f.record, keepReboot: true, outcome: f.rebooting(answer)}
+	case answer.Result == v1alpha1.RebootDone && f.isNodeOutOfSight() && !annotations.HasRemediateMachine(f.machine):
+		// A replacement could not join the cluster either.
+		return f.pause(reconcile.Waiting(v1alpha1.ReasonWaitingForNode, "the workload cluster is out of reach, so nothing tells whether the reboot has helped"))
+	case f.record.Reboots == 0 && len(earlierRepairs(f.server, f.record, f.now)) >= mostRepairs:
+		return f.giveUp(fmt.Sprintf("it keeps failing, after %d reboots within an hour", mostRepairs))
 	case f.isBooting(), f.record.Reboots < f.maxReboots():
 	case f.record.Reboots == 0:
 		return f.giveUp("it is unhealthy, and maxReboots is 0")
@@ -176,7 +194,7 @@ func (f facts) reboot() plan {
 		return f.giveUp(fmt.Sprintf("it is still unhealthy %s after a reboot", f.spec.BootTimeout))
 	}
 	if risk == "" {
-		f.record.Reboots, f.record.RebootTime = f.record.Reboots+1, metav1.NewTime(f.now)
+		f.record.Reboots, f.record.RebootTime, f.record.WaitTime = f.record.Reboots+1, metav1.NewTime(f.now), metav1.Time{}
 		return plan{record: f.record, reboot: true, outcome: f.rebooting(v1alpha1.RebootStatus{})}
 	}
 	// The others may be about to recover.

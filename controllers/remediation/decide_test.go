@@ -32,7 +32,7 @@ func TestLadder(t *testing.T) {
 	type all = []change
 	var (
 		alive, failed, inDoubt = hostIs(verdict{notice: 28 * time.Second}), hostIs(verdict{state: hostFailed}), hostIs(verdict{state: hostInDoubt})
-		lost, lostAndOff       = hostIs(verdict{state: hostFailed, lost: "disk"}), hostIs(verdict{state: hostFailed, lost: "disk", off: true})
+		lost, lostAndOff       = hostIs(verdict{state: hostFailed, lost: "disk"}), hostIs(verdict{state: hostFailed, lost: "disk", offUntil: now.Add(minute)})
 		moved, lostAndBack     = hostIs(verdict{moved: ago(11 * minute).Time}), hostIs(verdict{lost: "disk"})
 		ready, back            = nodeIs(clusterv1.MachineNodeReadyReason, time.Hour), nodeIs(clusterv1.MachineNodeReadyReason, 5*time.Second)
 		spent                  = rebooted(11*minute, done)
@@ -60,6 +60,7 @@ func TestLadder(t *testing.T) {
 		"a guest that the move did not cure":     {all{moved, requested(11 * minute)}, "Rebooting reboot 1"},
 		"a lost disk, which the Node has missed": {all{lostAndOff, ready, passed}, "HandedBack handBack taint 0"},
 		"a lost disk, with no proof of off":      {all{lost}, "HandedBack handBack 0"},
+		"a lost disk, just before the power-on":  {all{tainted, hostIs(verdict{state: hostFailed, lost: "disk", offUntil: now.Add(liftAhead)})}, "HandedBack handBack 0"},
 		"a lost disk, and no owner":              {all{lostAndOff, orphaned}, "NoOwner handBack 0"},
 		"a lost disk, with taints turned off":    {all{lostAndOff, noPowerOff}, "HandedBack handBack 0"},
 		"a lost disk, as the host is powered on": {all{givenUp(minute), tainted, lost}, "HandedBack handBack 0"},
@@ -77,6 +78,12 @@ func TestLadder(t *testing.T) {
 		"a Node that was back before the request": {all{requested(0), back}, "WaitingForNode 0"},
 		"a check that has passed":                 {all{spent, ready, passed}, "Ready 1"},
 		"a check that lags":                       {all{passed}, "Rebooting reboot 1"},
+		"a Machine whose status is erased":        {all{spent, func(f *facts) { f.machine.Status.Conditions = nil }}, "WaitingForNode 1"},
+		"a person's request":                      {all{func(f *facts) { f.cloned, f.machine.Status.Conditions = false, nil }}, "Rebooting reboot 1"},
+		"a cure that no check looks at":           {all{spent, ready, func(f *facts) { f.watched = false }}, "WaitingForNode 1"},
+		"a cluster out of reach, before":          {all{nodeIs(clusterv1.MachineNodeConnectionDownReason, minute)}, "Rebooting reboot 1"},
+		"cures that do not last":                  {all{repaired(50*minute, 30*minute, 10*minute)}, "PoweringOff hold 0"},
+		"cures that do":                           {all{repaired(70*minute, 30*minute, 10*minute)}, "Rebooting reboot 1"},
 		"no server yet":                           {all{func(f *facts) { f.server = nil }}, "HandedBack handBack 0"},
 		"a deleted instance":                      {all{serverSays(v1alpha1.ReasonInstanceGone)}, "HandedBack handBack 0"},
 
@@ -94,7 +101,7 @@ func TestLadder(t *testing.T) {
 		"a taint that cannot be set":         {all{spent, givenUp(3 * minute), confirmed}, "HandedBack handBack hold taint 1"},
 		"a host that fails under a taint":    {all{spent, givenUp(minute), confirmed, tainted, failed}, "HandedBack handBack hold 1"},
 		"a Node that can be drained":         {all{spent, ready}, "HandedBack handBack 1"},
-		"a cluster that is out of reach":     {all{spent, nodeIs(clusterv1.MachineNodeConnectionDownReason, minute)}, "HandedBack handBack 1"},
+		"a cluster that is out of reach":     {all{spent, nodeIs(clusterv1.MachineNodeConnectionDownReason, minute)}, "WaitingForNode 1"},
 		"a bound server":                     {all{spent, noted(v1alpha1.CreatedByAnnotation, "")}, "HandedBack handBack 1"},
 		"no owner":                           {all{spent, orphaned}, "NoOwner handBack 1"},
 		"no power-off":                       {all{spent, noPowerOff}, "HandedBack handBack 1"},
@@ -138,7 +145,7 @@ func TestOnlyASilentNodeBlamesItsHostForSure(t *testing.T) {
 func TestRebootNeedsAMajorityOfOtherSoundMembers(t *testing.T) {
 	with := func(kind string, status metav1.ConditionStatus) peer {
 		p := sound()
-		patient{machine: p.machine}.set(kind, status, "", 0)
+		p.set(kind, status, "", 0)
 		return p
 	}
 	well, down, asked, leaving := sound(), with(clusterv1.MachineNodeReadyCondition, metav1.ConditionUnknown), sound(), sound()
@@ -157,8 +164,12 @@ func TestRebootNeedsAMajorityOfOtherSoundMembers(t *testing.T) {
 		"two requests at once, among three":  {peers: []peer{well, asked}},
 		"two requests at once, among five":   {peers: []peer{well, well, well, asked}, may: true},
 		"three requests at once, among five": {peers: []peer{well, well, asked, asked}},
+		"another's host has just died":       {peers: []peer{well, {patient: well.patient, host: hostFailed}}},
+		"another has just stopped":           {peers: []peer{well, sound(stopped)}},
+		"another is about to be rebooted":    {peers: []peer{well, sound(noted(v1alpha1.RebootAnnotation, "mine"))}},
+		"another is about to be held off":    {peers: []peer{well, sound(held)}},
 		"another is leaving":                 {peers: []peer{well, leaving}},
-		"a fourth is joining":                {peers: []peer{well, well, {machine: &clusterv1.Machine{}}}},
+		"a fourth is joining":                {peers: []peer{well, well, {patient: patient{machine: &clusterv1.Machine{}}}}},
 		"another's member is in doubt":       {peers: []peer{well, with(etcdCondition, metav1.ConditionUnknown)}},
 		"another's server is rebooting":      {peers: []peer{well, with(clusterv1.MachineInfrastructureReadyCondition, metav1.ConditionFalse)}},
 		"another has failed its check":       {peers: []peer{well, with(clusterv1.MachineHealthCheckSucceededCondition, metav1.ConditionFalse)}},

@@ -3,6 +3,7 @@ package remediation
 import (
 	"crypto/sha256"
 	"fmt"
+	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -29,7 +30,7 @@ func worker() facts {
 	machine.OwnerReferences = []metav1.OwnerReference{{Kind: "MachineSet", Name: "workers", Controller: new(true)}}
 	machine.Spec.ProviderID, machine.Status.NodeRef.Name = "openstack:///instance", "node"
 	f := facts{
-		patient: patient{machine: machine, server: server}, record: record{ID: "id"},
+		patient: patient{machine: machine, server: server}, record: record{ID: "id"}, cloned: true, watched: true,
 		spec: v1alpha1.InstanceHARemediationSpec{EvacuationTimeout: "15m", BootTimeout: "10m", PowerOffTimeout: "2m"},
 		now:  now, created: ago(time.Minute).Time, started: ago(time.Hour).Time,
 	}
@@ -122,10 +123,19 @@ func ofControlPlane(f *facts) {
 	f.machine.Labels[clusterv1.MachineControlPlaneLabel], f.machine.OwnerReferences[0].Kind = "", "KubeadmControlPlane"
 }
 
-func sound() peer {
-	return peer{machine: workerWith(nodeIs(clusterv1.MachineNodeReadyReason, time.Hour), passed).machine}
+func sound(changes ...change) peer {
+	return peer{patient: workerWith(append(changes, nodeIs(clusterv1.MachineNodeReadyReason, time.Hour), passed)...).patient}
 }
 
 func passed(f *facts) {
 	f.set(clusterv1.MachineHealthCheckSucceededCondition, metav1.ConditionTrue, "", time.Hour)
+}
+
+// repaired notes reboots by earlier requests.
+func repaired(ages ...time.Duration) change {
+	var lines []string
+	for i, age := range ages {
+		lines = append(lines, fmt.Sprint(i, " ", formatTime(ago(age))))
+	}
+	return noted(v1alpha1.RepairsAnnotation, strings.Join(lines, ","))
 }

@@ -84,8 +84,8 @@ type verdict struct {
 	notice time.Duration
 	// lost says why the instance cannot come back with its disk, once the host is fenced.
 	lost string
-	// off says that the instance is confirmed off with its host, and that Nova will not move it.
-	off bool
+	// offUntil is the earliest power-on of a host that is confirmed off, for an instance that Nova will not move.
+	offUntil time.Time
 	// moved is when the instance was evacuated with its disk, if that bears on the Machine's present trouble.
 	moved time.Time
 }
@@ -111,8 +111,13 @@ func judgeHost(p patient, guardians []guardian, bootTimeout time.Duration, now t
 			v.state, v.why = hostFailed, why
 		}
 	}
-	if evacuation, instance := latestEvacuation(guardians, place); evacuation != nil && bearsOn(p, evacuation, bootTimeout, now) {
-		v.follow(evacuation, instance)
+	g, evacuation, instance := latestEvacuation(guardians, place)
+	if evacuation == nil || !bearsOn(p, evacuation, bootTimeout, now) {
+		return v
+	}
+	// With its control plane down too, nobody has marked the Node of an instance that now runs again.
+	if instance.Outcome != v1alpha1.InstanceLeft || !evacuation.Status.Phase.IsOver() || !p.isNodeReady() || p.server.GetServerStatus().Power != v1alpha1.PowerRunning {
+		v.follow(evacuation, instance, g.Spec.Evacuation.ReplacementTimeout.Value())
 	}
 	return v
 }
@@ -136,18 +141,18 @@ func (g guardian) whyFailed(place v1alpha1.Placement) string {
 	return ""
 }
 
-func latestEvacuation(guardians []guardian, place v1alpha1.Placement) (latest *v1alpha1.HostEvacuation, instance v1alpha1.EvacuatedInstance) {
+func latestEvacuation(guardians []guardian, place v1alpha1.Placement) (of guardian, latest *v1alpha1.HostEvacuation, instance v1alpha1.EvacuatedInstance) {
 	for _, g := range guardians {
 		for _, each := range g.evacuations {
 			at := slices.IndexFunc(each.Status.Instances, func(i v1alpha1.EvacuatedInstance) bool {
 				return i.ID == place.InstanceID && i.ProjectID == place.ProjectID
 			})
 			if at >= 0 && (latest == nil || began(each).After(began(latest))) {
-				latest, instance = each, each.Status.Instances[at]
+				of, latest, instance = g, each, each.Status.Instances[at]
 			}
 		}
 	}
-	return latest, instance
+	return of, latest, instance
 }
 
 // began prefers the timeline, which outlasts a restore.
@@ -175,18 +180,24 @@ func fenced(evacuation *v1alpha1.HostEvacuation) (from, until time.Time) {
 // bearsOn tells an evacuation that explains a Machine's trouble from one that the Machine has got over.
 // A Node is slow to notice the death of its host, so its being ready proves nothing at first.
 func bearsOn(p patient, evacuation *v1alpha1.HostEvacuation, bootTimeout time.Duration, now time.Time) bool {
-	timeline, since := evacuation.Status.Record.Timeline, p.nodeChange()
+	since := p.nodeChange()
 	if p.isNodeReady() {
 		if from, _ := fenced(evacuation); !from.IsZero() && since.After(from) {
 			return false
 		}
 		since = now
 	}
-	return !evacuation.Status.Phase.IsOver() || len(timeline) > 0 && since.Before(timeline[len(timeline)-1].Start.Add(bootTimeout))
+	return isRecent(evacuation, bootTimeout, since)
+}
+
+// isRecent reports whether an evacuation's instances may still have been booting at some time.
+func isRecent(evacuation *v1alpha1.HostEvacuation, bootTimeout time.Duration, at time.Time) bool {
+	timeline := evacuation.Status.Record.Timeline
+	return !evacuation.Status.Phase.IsOver() || len(timeline) > 0 && at.Before(timeline[len(timeline)-1].Start.Add(bootTimeout))
 }
 
 // follow adds what has become of the instance.
-func (v *verdict) follow(evacuation *v1alpha1.HostEvacuation, instance v1alpha1.EvacuatedInstance) {
+func (v *verdict) follow(evacuation *v1alpha1.HostEvacuation, instance v1alpha1.EvacuatedInstance, replacementTimeout time.Duration) {
 	from, until := fenced(evacuation)
 	underWay, outcome := !evacuation.Status.Phase.IsOver(), instance.Outcome
 	moving := underWay && (outcome == v1alpha1.InstancePending || outcome == v1alpha1.InstanceEvacuating)
@@ -204,8 +215,9 @@ func (v *verdict) follow(evacuation *v1alpha1.HostEvacuation, instance v1alpha1.
 	case from.IsZero():
 	case outcome == v1alpha1.InstanceLeft:
 		v.lost = "its host has failed, and its root disk was on that host"
-		proof := evacuation.Status.Record.Fence
-		v.off = evacuation.Status.Phase.HoldsHostOff() && (proof == v1alpha1.FenceByBMC || proof == v1alpha1.FenceByAdmin)
+		if proof := evacuation.Status.Record.Fence; evacuation.Status.Phase.HoldsHostOff() && (proof == v1alpha1.FenceByBMC || proof == v1alpha1.FenceByAdmin) {
+			v.offUntil = from.Add(replacementTimeout)
+		}
 	case !instance.KeepsDisk && (moving || outcome == v1alpha1.InstanceEvacuated):
 		v.lost = "its host has failed, and the evacuation rebuilds it from its image"
 	}

@@ -52,7 +52,7 @@ func (v verdict) sumUp() string {
 	if v.lost != "" {
 		text += ", lost"
 	}
-	if v.off {
+	if !v.offUntil.IsZero() {
 		text += ", off"
 	}
 	if !v.moved.IsZero() {
@@ -96,7 +96,9 @@ func TestVerdictOnTheHost(t *testing.T) {
 		"left, and powered on": {says: says{evacuating(minute, v1alpha1.EvacuationPoweringOn, left, false)}, want: "failed, lost"},
 		"left, and over":       {says: says{evacuating(minute, completed, left, false)}, want: "fine, lost"},
 		"left, which the Node has missed": {
-			says: says{evacuating(minute, completed, left, false)}, machine: nodeIs(clusterv1.MachineNodeReadyReason, time.Hour), want: "fine, lost"},
+			says: says{evacuating(minute, moving, left, false)}, machine: nodeIs(clusterv1.MachineNodeReadyReason, time.Hour), want: "failed, lost, off"},
+		"left, and back before the Node was marked": {
+			says: says{evacuating(minute, completed, left, false)}, machine: nodeIs(clusterv1.MachineNodeReadyReason, time.Hour), want: "fine"},
 		"left, and running again": {
 			says: says{evacuating(minute, completed, left, false)}, machine: nodeIs(clusterv1.MachineNodeReadyReason, time.Second), want: "fine"},
 		"left, long before this trouble": {says: says{evacuating(time.Hour, completed, left, false)}, want: "fine"},

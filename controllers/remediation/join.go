@@ -45,12 +45,11 @@ type joiner struct{ *reconciler }
 // Reconcile implements controller-runtime's ObjectReconciler.
 func (j joiner) Reconcile(ctx context.Context, check *clusterv1.MachineHealthCheck) (ctrl.Result, error) {
 	ref := check.Spec.Remediation.TemplateRef
-	if ref.GroupVersionKind().GroupKind() != v1alpha1.GroupVersion.WithKind(templateKind).GroupKind() ||
-		j.WatchFilter != "" && check.Labels[clusterv1.WatchLabel] != j.WatchFilter {
+	if !usesLadder(check) || j.WatchFilter != "" && check.Labels[clusterv1.WatchLabel] != j.WatchFilter {
 		return ctrl.Result{}, nil
 	}
 	guardians, err := j.guardiansOf(ctx, check.Namespace)
-	if err != nil || !slices.ContainsFunc(guardians, func(g guardian) bool { return len(g.evacuations) > 0 }) {
+	if err != nil || len(guardians) == 0 {
 		return ctrl.Result{}, err
 	}
 	cluster, template := &clusterv1.Cluster{}, &v1alpha1.InstanceHARemediationTemplate{}
@@ -60,16 +59,37 @@ func (j joiner) Reconcile(ctx context.Context, check *clusterv1.MachineHealthChe
 	); err != nil || annotations.IsPaused(cluster, check) || !cluster.DeletionTimestamp.IsZero() {
 		return ctrl.Result{}, client.IgnoreNotFound(err)
 	}
+	bootTimeout, now := template.Spec.Template.Spec.BootTimeout.Value(), time.Now()
+	if !slices.ContainsFunc(guardians, func(g guardian) bool {
+		return slices.ContainsFunc(g.evacuations, func(each *v1alpha1.HostEvacuation) bool { return isRecent(each, bootTimeout, now) })
+	}) {
+		return ctrl.Result{}, nil
+	}
 	targets, err := j.targetsOf(ctx, check)
 	if err != nil {
 		return ctrl.Result{}, err
 	}
-	for _, each := range lostAmong(targets, check, func(p patient) verdict {
-		return judgeHost(p, guardians, template.Spec.Template.Spec.BootTimeout.Value(), time.Now())
-	}) {
+	for _, each := range lostAmong(targets, check, func(p patient) verdict { return judgeHost(p, guardians, bootTimeout, now) }) {
 		err = errors.Join(err, j.request(ctx, each.machine, template))
 	}
 	return ctrl.Result{}, err
+}
+
+func usesLadder(check *clusterv1.MachineHealthCheck) bool {
+	return check.Spec.Remediation.TemplateRef.GroupVersionKind().GroupKind() == v1alpha1.GroupVersion.WithKind(templateKind).GroupKind()
+}
+
+// isWatched reports whether a check that is not paused covers a Machine. Without one, the Machine's failed check stays for good.
+func (r *reconciler) isWatched(ctx context.Context, machine *clusterv1.Machine) (bool, error) {
+	var checks clusterv1.MachineHealthCheckList
+	if err := r.Client.List(ctx, &checks, client.InNamespace(machine.Namespace)); err != nil {
+		return false, fmt.Errorf("listing the MachineHealthChecks: %w", err)
+	}
+	return slices.ContainsFunc(checks.Items, func(check clusterv1.MachineHealthCheck) bool {
+		selector, err := metav1.LabelSelectorAsSelector(&check.Spec.Selector)
+		return err == nil && selector.Matches(labels.Set(machine.Labels)) && check.Spec.ClusterName == machine.Spec.ClusterName &&
+			usesLadder(&check) && !annotations.HasPaused(&check)
+	}), nil
 }
 
 func (j joiner) targetsOf(ctx context.Context, check *clusterv1.MachineHealthCheck) (targets []patient, err error) {
@@ -83,7 +103,7 @@ func (j joiner) targetsOf(ctx context.Context, check *clusterv1.MachineHealthChe
 	}
 	for i := range machines.Items {
 		if each := &machines.Items[i]; selector.Matches(labels.Set(each.Labels)) {
-			target, err := j.patientOf(ctx, each)
+			target, err := patientOf(ctx, j.Client, each)
 			if err != nil {
 				return nil, err
 			}

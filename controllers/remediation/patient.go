@@ -27,15 +27,19 @@ type patient struct {
 
 // findMachine ends the pass for a Machine that is paused, as it may be on its way to another management cluster.
 func (r *reconciler) findMachine(ctx context.Context, s *scope) reconcile.Outcome {
-	found := &clusterv1.Machine{}
-	if err := r.Client.Get(ctx, client.ObjectKeyFromObject(s.request), found); client.IgnoreNotFound(err) != nil {
+	found, reader := &clusterv1.Machine{}, client.Reader(r.Client)
+	if !s.request.DeletionTimestamp.IsZero() {
+		// The cache may not show yet what the last pass has asked for, and no later one would take it back.
+		reader = r.Live
+	}
+	if err := reader.Get(ctx, client.ObjectKeyFromObject(s.request), found); client.IgnoreNotFound(err) != nil {
 		return reconcile.Failed(fmt.Errorf("reading the Machine: %w", err))
 	} else if err != nil || isAnothers(s.request, found) {
 		return reconcile.Done()
 	}
 	cluster, err := r.ClusterOf(ctx, found)
 	if err == nil {
-		s.patient, err = r.patientOf(ctx, found)
+		s.patient, err = patientOf(ctx, reader, found)
 	}
 	switch {
 	case err != nil:
@@ -51,8 +55,8 @@ func isAnothers(request *v1alpha1.InstanceHARemediation, found *clusterv1.Machin
 	return slices.ContainsFunc(request.OwnerReferences, func(owner metav1.OwnerReference) bool { return owner.Kind == "Machine" && owner.UID != found.UID })
 }
 
-func (r *reconciler) patientOf(ctx context.Context, owner *clusterv1.Machine) (patient, error) {
-	server, err := machine.ServerOf(ctx, r.Client, owner)
+func patientOf(ctx context.Context, reader client.Reader, owner *clusterv1.Machine) (patient, error) {
+	server, err := machine.ServerOf(ctx, reader, owner)
 	return patient{machine: owner, server: server}, err
 }
 
@@ -84,6 +88,18 @@ func (p patient) isNodeDown() bool {
 
 func (p patient) isNodeSilent() bool {
 	return p.condition(clusterv1.MachineNodeReadyCondition).Reason == clusterv1.MachineNodeReadyUnknownReason
+}
+
+// isNodeOutOfSight reports whether Cluster API has lost its way to the workload cluster.
+func (p patient) isNodeOutOfSight() bool {
+	return p.machine.Status.NodeRef.IsDefined() && p.condition(clusterv1.MachineNodeReadyCondition).Reason == clusterv1.MachineNodeConnectionDownReason
+}
+
+// showsIllHealth is false while a status that was erased is being filled again.
+func (p patient) showsIllHealth() bool {
+	isFalse := func(kind string) bool { return p.condition(kind).Status == metav1.ConditionFalse }
+	return isFalse(clusterv1.MachineHealthCheckSucceededCondition) || isFalse(clusterv1.MachineNodeHealthyCondition) || p.isNodeDown() ||
+		p.condition(clusterv1.MachineNodeReadyCondition).Reason == clusterv1.MachineNodeDoesNotExistReason || annotations.HasRemediateMachine(p.machine)
 }
 
 // nodeChange is when the Node last became ready, or ceased to be.

@@ -18,12 +18,13 @@ const etcdCondition = "EtcdMemberHealthy"
 
 // peer is another Machine of the same control plane.
 type peer struct {
-	machine *clusterv1.Machine
+	patient
+	host hostState
 	// requested says that it has a remediation too, and so may be rebooted at any moment.
 	requested bool
 }
 
-func (r *reconciler) peersOf(ctx context.Context, own *clusterv1.Machine) (peers []peer, err error) {
+func (r *reconciler) peersOf(ctx context.Context, own *clusterv1.Machine, judge func(patient) verdict) (peers []peer, err error) {
 	if !util.IsControlPlaneMachine(own) {
 		return nil, nil
 	}
@@ -36,19 +37,35 @@ func (r *reconciler) peersOf(ctx context.Context, own *clusterv1.Machine) (peers
 		if other.Name == own.Name || other.Spec.ClusterName != own.Spec.ClusterName {
 			continue
 		}
-		err := r.Client.Get(ctx, client.ObjectKeyFromObject(other), &v1alpha1.InstanceHARemediation{})
+		member, err := patientOf(ctx, r.Client, other)
+		if err != nil {
+			return nil, err
+		}
+		err = r.Client.Get(ctx, client.ObjectKeyFromObject(other), &v1alpha1.InstanceHARemediation{})
 		if client.IgnoreNotFound(err) != nil {
 			return nil, fmt.Errorf("reading the remediation of Machine %s: %w", other.Name, err)
 		}
-		peers = append(peers, peer{machine: other, requested: err == nil})
+		peers = append(peers, peer{patient: member, host: judge(member).state, requested: err == nil})
 	}
 	return peers, nil
+}
+
+// isSteady asks the server and its host, because a Machine's conditions lag them by about a minute.
+func (p peer) isSteady() bool {
+	if p.server == nil {
+		return false
+	}
+	status, noted := p.server.GetServerStatus(), p.server.GetAnnotations()
+	token := noted[v1alpha1.RebootAnnotation]
+	rebooting := token != "" && token != status.Reboot.Token || status.Reboot.Result == v1alpha1.RebootPending || status.Reboot.Result == v1alpha1.RebootUnderWay
+	return status.Power == v1alpha1.PowerRunning && p.host != hostFailed && !rebooting && noted[v1alpha1.HoldOffAnnotation] == "" &&
+		p.server.GetWantedPower() != v1alpha1.PowerStopped
 }
 
 func (p peer) isSound() bool {
 	conditions := p.machine.Status.Conditions
 	etcd := meta.FindStatusCondition(conditions, etcdCondition)
-	return !p.requested && p.machine.DeletionTimestamp.IsZero() && (etcd == nil || etcd.Status == metav1.ConditionTrue) &&
+	return !p.requested && p.isSteady() && p.machine.DeletionTimestamp.IsZero() && (etcd == nil || etcd.Status == metav1.ConditionTrue) &&
 		meta.IsStatusConditionTrue(conditions, clusterv1.MachineNodeReadyCondition) &&
 		!meta.IsStatusConditionFalse(conditions, clusterv1.MachineInfrastructureReadyCondition) &&
 		!meta.IsStatusConditionFalse(conditions, clusterv1.MachineHealthCheckSucceededCondition)

@@ -22,6 +22,19 @@ func (r record) holdToken() string { return fmt.Sprintf("%s.%d", r.ID, r.GiveUpT
 
 func (r record) owns(token string) bool { return strings.HasPrefix(token, r.ID+".") }
 
+// mostRepairs is how many reboots of earlier requests, within an hour, show that another would not last.
+const mostRepairs = 3
+
+// earlierRepairs returns the lines of a server's annotation repairs that are of the last hour, and of other requests.
+func earlierRepairs(server v1alpha1.Server, own record, now time.Time) (lines []string) {
+	for _, line := range reconcile.ParseList(server.GetAnnotations()[v1alpha1.RepairsAnnotation]) {
+		if id, at, _ := strings.Cut(line, " "); id != own.ID && now.Sub(parseTime(at).Time) < time.Hour {
+			lines = append(lines, line)
+		}
+	}
+	return lines
+}
+
 // identify gives a request its identity, and reports whether that changed its annotations.
 func identify(request *v1alpha1.InstanceHARemediation) bool {
 	switch {
@@ -83,6 +96,14 @@ func (s *scope) amend(ctx context.Context, next record) reconcile.Outcome {
 	s.record = readRecord(s.request)
 	s.request.Status.Record = v1alpha1.RemediationRecord(s.record)
 	return reconcile.Done()
+}
+
+// saveGiveUp comes before the acts, because it is what tells a later pass to take them back.
+func (r *reconciler) saveGiveUp(ctx context.Context, s *scope) reconcile.Outcome {
+	if !s.record.GiveUpTime.IsZero() || s.plan.record.GiveUpTime.IsZero() {
+		return reconcile.Done()
+	}
+	return r.saveRecord(ctx, s)
 }
 
 // saveRecord can follow the acts, because a pass that repeats them gives the server the same tokens.

@@ -1,6 +1,8 @@
 package remediation
 
 import (
+	"time"
+
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/cluster-api/util"
@@ -72,9 +74,13 @@ func (f facts) isConfirmedOff() bool {
 	return f.isHeld() && f.server.GetServerStatus().HeldOff == f.record.holdToken() && f.host.state != hostFailed
 }
 
-// isFencedOff ends when the host is about to be powered on, which is a whole boot before it could resume a guest.
+// liftAhead is the time to lift a taint, before its host may be powered on. The evacuation does not wait for that.
+const liftAhead = 20 * time.Second
+
+func (f facts) liftTime() time.Time { return f.host.offUntil.Add(-liftAhead) }
+
 func (f facts) isFencedOff() bool {
-	return f.host.off && f.machine.Status.NodeRef.IsDefined() && f.spec.PowerOffTimeout.Value() > 0 && (f.hasReplacer() || f.isDeleting())
+	return f.now.Before(f.liftTime()) && f.machine.Status.NodeRef.IsDefined() && f.spec.PowerOffTimeout.Value() > 0 && (f.hasReplacer() || f.isDeleting())
 }
 
 // blame is sure of a host only if its Node has worked and then fallen silent. Anything else may be the fault of the image or the cluster.

@@ -113,6 +113,9 @@ func (n Node) ReportedPower() v1alpha1.PowerState {
 // IsSwitching reports whether a change of power is under way.
 func (n Node) IsSwitching() bool { return n.TargetPowerState != "" }
 
+// IsStarting reports whether a machine that was off is being powered on.
+func (n Node) IsStarting() bool { return n.PowerState == powerOff && n.TargetPowerState == powerOn }
+
 // IsLeaving reports whether a Remove got only half way.
 func (n Node) IsLeaving() bool { return n.Maintenance && n.MaintenanceReason == leaving }
 

@@ -51,7 +51,7 @@ func (at *watchedSite) addWorkers(name string, replicas int32, rootVolume *v1alp
 }
 
 func machinesJoinTheEvacuation(at *watchedSite) {
-	at.applyInstanceHA(quickly)
+	at.applyInstanceHA(quickly, "evacuation: {replacementTimeout: 1h}")
 	nodes, endAttraction := at.runCluster()
 	onDisk, onVolume := at.addWorkers("disk", 3, nil), at.addWorkers("volume", 1, &v1alpha1.RootVolume{SizeGiB: 10})
 	at.create(at.server(at.named("pet"), fmt.Sprintf("identityRef: {name: %s, cloudName: test}", at.identity.Name)))
@@ -96,7 +96,7 @@ func machinesJoinTheEvacuation(at *watchedSite) {
 	}
 	at.Expect(told).NotTo(ContainElement(Or(ContainSubstring(at.host.Name), ContainSubstring(evacuation.Name))))
 
-	// The taints go when the host is powered on. Once it is back, Machines that still stand are held off for themselves.
+	// The taints go when the host may be powered on. Once it is back, Machines that still stand are held off for themselves.
 	letMove()
 	at.awaitReason(evacuation, v1alpha1.ReasonAwaitingReplacement)
 	at.Expect(at.isOutOfService(local[0])).To(BeTrue())

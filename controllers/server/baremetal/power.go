@@ -13,7 +13,7 @@ import (
 func (r *reconciler) reboot(ctx context.Context, s *scope) reconcile.Outcome {
 	var sent reconcile.Outcome
 	backend := power.Backend{
-		Busy: s.node.IsSwitching(),
+		Busy: s.node.IsSwitching(), Starting: s.node.IsStarting(),
 		Admit: func() bool {
 			sent = s.link.AwaitPower()
 			return sent.IsDone()

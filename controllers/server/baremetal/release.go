@@ -70,19 +70,19 @@ func (r *reconciler) blame(ctx context.Context, s *scope) (string, error) {
 	return whySetAside(s.server, others), nil
 }
 
-// whySetAside returns the reason for a server's host, if any, given those of the others. One bad image or cluster must not use up a rack.
+// whySetAside returns the reason for a server's host, if any, given those of the others. One bad image or tenant must not use up a rack.
 func whySetAside(server *v1alpha1.BareMetalServer, others []string) string {
-	suspects, suspicion := 0, "it, or its image, failed under BareMetalServer "+server.Namespace+"/"
+	aside, failure := 0, "failed under BareMetalServer "+server.Namespace+"/"
 	for _, why := range others {
-		if strings.HasPrefix(why, suspicion) {
-			suspects++
+		if strings.Contains(why, failure) {
+			aside++
 		}
 	}
 	switch blame := server.Annotations[v1alpha1.HostFailedAnnotation]; {
-	case blame == v1alpha1.HostFailedCertainly:
-		return "it failed under BareMetalServer " + server.Namespace + "/" + server.Name
-	case blame == v1alpha1.HostFailedPerhaps && suspects < mostFailedHosts:
-		return suspicion + server.Name
+	case blame == v1alpha1.HostFailedCertainly && aside < max(mostFailedHosts, len(others)/2):
+		return "it " + failure + server.Name
+	case blame == v1alpha1.HostFailedPerhaps && aside < mostFailedHosts:
+		return "it, or its image, " + failure + server.Name
 	}
 	return ""
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/ironstack/ironstack/api/v1alpha1"
 )
 
-func TestSuspicionSetsOnlyAFewHostsAside(t *testing.T) {
+func TestOneNamespaceSetsOnlySomeHostsAside(t *testing.T) {
 	g := NewWithT(t)
 	failed := func(namespace, blame string) *v1alpha1.BareMetalServer {
 		server := &v1alpha1.BareMetalServer{}
@@ -21,7 +21,8 @@ func TestSuspicionSetsOnlyAFewHostsAside(t *testing.T) {
 	}
 	g.Expect(aside).To(HaveEach(ContainSubstring("shop/node")))
 	g.Expect(whySetAside(failed("shop", v1alpha1.HostFailedPerhaps), aside)).To(BeEmpty())
-	g.Expect(whySetAside(failed("shop", v1alpha1.HostFailedCertainly), aside)).NotTo(BeEmpty())
+	g.Expect(whySetAside(failed("shop", v1alpha1.HostFailedCertainly), append(aside, "", "", ""))).To(BeEmpty())
+	g.Expect(whySetAside(failed("shop", v1alpha1.HostFailedCertainly), append(aside, "", "", "", "", ""))).NotTo(BeEmpty())
 	g.Expect(whySetAside(failed("sho", v1alpha1.HostFailedPerhaps), aside)).NotTo(BeEmpty())
 	g.Expect(whySetAside(failed("shop", "false"), nil)).To(BeEmpty())
 }

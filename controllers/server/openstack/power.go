@@ -15,7 +15,7 @@ import (
 func (r *reconciler) reboot(ctx context.Context, s *scope) reconcile.Outcome {
 	instance, pause, again := *s.instance, &s.ledger.reboot, reconcile.Done()
 	backend := power.Backend{
-		Busy: instance.Task != "",
+		Busy: instance.Task != "", Starting: instance.Task == openstack.TaskPoweringOn,
 		Admit: func() bool {
 			if pause.Left() == 0 && s.takeSlot() {
 				return true

@@ -13,8 +13,8 @@ import (
 
 // Backend is what a server's controller knows of its instance or host in one pass.
 type Backend struct {
-	// Busy says that a change is under way.
-	Busy bool
+	// Busy says that a change is under way, and Starting that it is a start, which is all that a reboot would do.
+	Busy, Starting bool
 	// Refusal is why it can have no reboot, and Failure why it is not running after one.
 	Refusal, Failure string
 	// Admit reports whether a request may be sent now. If not, it sees to another pass.
@@ -41,6 +41,8 @@ func Reboot[T Server](ctx context.Context, pass *reconcile.Pass[T], backend Back
 		return reconcile.Done()
 	case refusal != "":
 		return save(ctx, pass, v1alpha1.RebootStatus{Token: token, Result: v1alpha1.RebootFailed, Message: refusal})
+	case backend.Starting:
+		return save(ctx, pass, v1alpha1.RebootStatus{Token: token, Result: v1alpha1.RebootUnderWay})
 	case backend.Busy || !backend.Admit():
 		return reconcile.Done()
 	}
