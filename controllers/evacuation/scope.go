@@ -47,6 +47,10 @@ func (r *reconciler) newScope(pass *reconcile.Pass[*v1alpha1.HostEvacuation]) *s
 
 func (s *scope) close() {
 	s.leave()
+	s.copyRecord()
+}
+
+func (s *scope) copyRecord() {
 	s.Object.Status.Record, s.Object.Status.Phase = v1alpha1.HostEvacuationRecord(s.record), s.record.Phase()
 }
 
@@ -108,6 +112,13 @@ func (s *scope) enter(ctx context.Context, phase v1alpha1.EvacuationPhase, note 
 		s.Warn(string(phase), "Host %s: %s", s.hostName(), note)
 	} else {
 		s.Announce(string(phase), "Host %s: %s", s.hostName(), note)
+	}
+	// The next step may wait long for a BMC. A phase that ends the pass is shown with its Ready condition.
+	if phase == v1alpha1.EvacuationFencing || phase == v1alpha1.EvacuationEvacuating || phase == v1alpha1.EvacuationPoweringOn {
+		s.copyRecord()
+		if err := s.SaveStatus(ctx); err != nil {
+			return reconcile.Failed(err)
+		}
 	}
 	return reconcile.Done()
 }

@@ -84,6 +84,7 @@ func TestWhatIsDoneForAnInstance(t *testing.T) {
 		"no trace but the task":               {[]change{first, rebuilding, now(149)}, "Evacuating"},
 		"no trace but the last try's failure": {[]change{asked(2, "m", ""), migration("m", "error", 41), now(100)}, "Evacuating"},
 		"accepted, and ACTIVE on the host":    {[]change{first, migration("m", "accepted", 48), now(300)}, "Evacuating"},
+		"the second try is under way":         {[]change{asked(2, "m", ""), migration("m", "error", 41), migration("n", "accepted", 48), now(300)}, "Evacuating"},
 		"an unknown status":                   {[]change{first, migration("m", "novel", 48), now(300)}, "Evacuating"},
 		"Nova's clock is behind":              {[]change{first, migration("m", "accepted", -500), now(300)}, "Evacuating"},
 		"stuck":                               {[]change{first, rebuilding, migration("m", "pre-migrating", 48), now(349)}, "Failed"},

@@ -123,7 +123,7 @@ func (l *Loop[T]) visit(ctx context.Context, pass *Pass[T]) (Outcome, error) {
 			l.Suspend(client.ObjectKeyFromObject(object))
 		}
 		pass.SetCondition(clusterv1.PausedCondition, metav1.ConditionTrue, clusterv1.PausedReason, why)
-		return Outcome{}, client.IgnoreNotFound(pass.saveStatus(ctx))
+		return Outcome{}, client.IgnoreNotFound(pass.SaveStatus(ctx))
 	}
 
 	deleting := !object.GetDeletionTimestamp().IsZero()
@@ -150,7 +150,7 @@ func (l *Loop[T]) visit(ctx context.Context, pass *Pass[T]) (Outcome, error) {
 
 	news := pass.report(outcome)
 	pass.SetCondition(clusterv1.PausedCondition, metav1.ConditionFalse, clusterv1.NotPausedReason, "")
-	if err = pass.saveStatus(ctx); err == nil {
+	if err = pass.SaveStatus(ctx); err == nil {
 		pass.events = append(pass.events, news...)
 	}
 	return outcome, errors.Join(outcome.err, client.IgnoreNotFound(err))

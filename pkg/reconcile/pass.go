@@ -41,7 +41,8 @@ func (p *Pass[T]) Save(ctx context.Context) error {
 	return p.write(func(sent T, patch client.Patch) error { return p.client.Patch(ctx, sent, patch) })
 }
 
-func (p *Pass[T]) saveStatus(ctx context.Context) error {
+// SaveStatus writes the status now, for a pass that goes on long after it has news. The end of each pass does so too.
+func (p *Pass[T]) SaveStatus(ctx context.Context) error {
 	return p.write(func(sent T, patch client.Patch) error { return p.client.Status().Patch(ctx, sent, patch) })
 }
 
