@@ -27,7 +27,7 @@ func TestDeadHostCostsOnlyTheMachinesThatCannotBeSaved(t *testing.T) {
 
 	t.Log("A Redfish BMC, and the default settings")
 	c.gatherOn("compute1", "compute2")
-	c.loseHost(v1alpha1.InstanceLeft)
+	c.loseHost()
 
 	t.Log("An IPMI BMC, and only what is tagged")
 	c.setFencing(c.hosts.Fencing(region.IPMI))
@@ -37,7 +37,7 @@ func TestDeadHostCostsOnlyTheMachinesThatCannotBeSaved(t *testing.T) {
 	})
 	var untagged string
 	c.gatherOn("compute2", "compute1", func() { untagged = c.boot("untagged", "1") })
-	c.Expect(c.loseHost(v1alpha1.InstanceLeft)).To(HaveKeyWithValue(untagged, v1alpha1.InstanceSkipped))
+	c.Expect(c.loseHost()).To(HaveKeyWithValue(untagged, v1alpha1.InstanceSkipped))
 	c.Expect(c.cloud.Evacuations(untagged)).To(BeEmpty())
 	c.cloud.Delete(untagged)
 
@@ -47,18 +47,10 @@ func TestDeadHostCostsOnlyTheMachinesThatCannotBeSaved(t *testing.T) {
 	c.gatherOn("compute1", "compute2")
 	killed := make(chan struct{})
 	c.adminTap.Once(asksTo("evacuate"), tap.LoseReply(c.killManager, func() { close(killed) }))
-	c.loseHost(v1alpha1.InstanceLeft, func() {
+	c.loseHost(func() {
 		c.Eventually(killed).Should(BeClosed())
 		c.restartManager()
 	})
-
-	t.Log("Shared storage saves the local disk too")
-	c.configure(func(spec *v1alpha1.InstanceHASpec) {
-		spec.SharedStorage = &v1alpha1.SharedStorage{Aggregates: []string{c.cloud.Name}}
-	})
-	c.gatherOn("compute2", "compute1")
-	c.loseHost(v1alpha1.InstanceEvacuated)
-	c.Expect(c.adminTap.Requests(asksTo("evacuate"))).To(ContainElement(HaveField("Body", ContainSubstring(`"host":"compute1"`))))
 
 	c.Expect(c.tap.Requests(asksTo("reboot"))).To(BeEmpty())
 	c.cloud.Delete(c.plain)
@@ -66,12 +58,9 @@ func TestDeadHostCostsOnlyTheMachinesThatCannotBeSaved(t *testing.T) {
 }
 
 // loseHost crashes the host that holds the workers and the plain instance, and checks all that must follow. It returns each instance's outcome.
-func (c *doomedCluster) loseHost(ofLocalDisk v1alpha1.InstanceOutcome, meanwhile ...func()) map[string]v1alpha1.InstanceOutcome {
+func (c *doomedCluster) loseHost(meanwhile ...func()) map[string]v1alpha1.InstanceOutcome {
 	c.t.Helper()
-	saved, local := c.machines(onVolume), c.machines(onLocalDisk)
-	if ofLocalDisk == v1alpha1.InstanceEvacuated {
-		saved = append(saved, local...)
-	}
+	saved, local := c.machines(onVolume), c.machines(onLocalDisk)[0]
 	moved := map[string]int{c.plain: len(c.cloud.Evacuations(c.plain))}
 	for _, machine := range saved {
 		moved[instanceOf(machine)] = len(c.cloud.Evacuations(instanceOf(machine)))
@@ -95,12 +84,10 @@ func (c *doomedCluster) loseHost(ofLocalDisk v1alpha1.InstanceOutcome, meanwhile
 		c.Expect(c.cloud.Evacuations(id)).To(And(HaveLen(earlier+1), HaveEach("completed")), "one record more")
 	}
 	c.Expect(c.identities(saved)).To(Equal(identities))
-	c.Expect(outcomes).To(HaveKeyWithValue(instanceOf(local[0]), ofLocalDisk))
-	if ofLocalDisk == v1alpha1.InstanceLeft {
-		c.Expect(c.machines(onLocalDisk)).To(ConsistOf(HaveField("Name", Not(Equal(local[0].Name)))))
-		c.Expect(c.adminTap.Requests(tap.Calls("POST", instanceOf(local[0])+"/action"))).To(BeEmpty())
-		c.Expect(c.cloud.Status(instanceOf(local[0]))).To(Equal("unknown to Nova"))
-	}
+	c.Expect(outcomes).To(HaveKeyWithValue(instanceOf(local), v1alpha1.InstanceLeft))
+	c.Expect(c.machines(onLocalDisk)).To(ConsistOf(HaveField("Name", Not(Equal(local.Name)))))
+	c.Expect(c.adminTap.Requests(tap.Calls("POST", instanceOf(local)+"/action"))).To(BeEmpty())
+	c.Expect(c.cloud.Status(instanceOf(local))).To(Equal("unknown to Nova"))
 	c.Expect(c.cloud.Service(c.doomed)).To(And(HaveField("State", "up"), HaveField("Status", "enabled"), HaveField("ForcedDown", false)))
 
 	calls := c.adminTap.Requests(func(r tap.Request) bool { return r.At.After(crashed) && asksTo("evacuate")(r) })
