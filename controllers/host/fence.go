@@ -91,9 +91,11 @@ func (d *fenceDevice) Ensure(ctx context.Context, power v1alpha1.PowerState) (re
 
 func (d *fenceDevice) Release(ctx context.Context) error {
 	d.asked = hold{}
-	err := retry.RetryOnConflict(retry.DefaultBackoff, func() error {
+	// RetryOnConflict's own result would take a timeout for a success.
+	var err error
+	_ = retry.RetryOnConflict(retry.DefaultBackoff, func() error {
 		host := &v1alpha1.BareMetalHost{}
-		if err := d.client.Get(ctx, d.host, host); err != nil {
+		if err = d.client.Get(ctx, d.host, host); err != nil {
 			return err
 		}
 		held := readHold(host)
@@ -103,7 +105,8 @@ func (d *fenceDevice) Release(ctx context.Context) error {
 			return nil
 		}
 		// Even a write that changes nothing fails if the cache is behind.
-		return d.write(ctx, host, held)
+		err = d.write(ctx, host, held)
+		return err
 	})
 	if client.IgnoreNotFound(err) != nil {
 		return d.outOfReach(err)

@@ -49,6 +49,7 @@ func (s *scenario) versionsOf(objects []client.Object) (versions []string) {
 }
 
 func TestRequestsStayWithinTheBudget(t *testing.T) {
+	startEarly(t)
 	s := start(t)
 	fleet := s.makeFleet(fleetSize)
 	toReady := len(s.tap.Requests(tap.All))

@@ -23,6 +23,7 @@ func asksTo(name string) tap.Matcher {
 
 // The two hosts of a zone die in turn, under a cluster with the real MachineHealthCheck.
 func TestDeadHostCostsOnlyTheMachinesThatCannotBeSaved(t *testing.T) {
+	startEarly(t)
 	c := startDoomedCluster(t)
 
 	t.Log("A Redfish BMC, and the default settings")

@@ -14,6 +14,7 @@ import (
 // These scenarios slow or kill compute hosts, which on the real cloud all others share.
 
 func TestLongBuildIsAwaitedAtAFallingPace(t *testing.T) {
+	startEarly(t)
 	s := start(t)
 	release := simulator.HoldBuilds(s.cloud.ID)
 	server := s.apply("metal", `ports: [{network: {filter: {name: private}}, vnicType: baremetal}]`)

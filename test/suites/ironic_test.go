@@ -108,6 +108,7 @@ func TestDriftIsRepaired(t *testing.T) {
 }
 
 func TestBadInputIsNamedWhileWhatRunsKeepsRunning(t *testing.T) {
+	startEarly(t)
 	s := start(t)
 	s.deployed(s.ironic("first", "networking: {interface: eno3, ipAddress: 172.22.0.3/24, keepalived: {routerID: 9, blacklistRouterIDs: [8]}}"))
 	s.setSecret("half", map[string]string{"username": "ops"})

@@ -99,6 +99,7 @@ func TestMachineGetsItsClustersDefaultsAndFulfilsTheContract(t *testing.T) {
 }
 
 func TestMachineDeploymentScalesAndRolls(t *testing.T) {
+	startEarly(t)
 	s := start(t)
 	s.name = "rolling"
 	s.playWorkload(s.cloud.Guests)

@@ -54,10 +54,11 @@ func run(ctx context.Context, m *testing.M) error {
 	if err = world.management.StartClusterAPI(ctx); err == nil && m.Run() != 0 {
 		err = fmt.Errorf("the logs of the management cluster are in %s", dir)
 	}
-	if world.workload != nil {
+	// An API server waits for its watchers, so Cluster API ends first.
+	if err = errors.Join(err, world.management.Stop()); world.workload != nil {
 		err = errors.Join(err, world.workload.Stop())
 	}
-	if err := errors.Join(err, world.management.Stop()); err != nil {
+	if err != nil {
 		return err
 	}
 	return os.RemoveAll(dir)

@@ -22,6 +22,7 @@ import (
 func prepareAlone(t *testing.T) *scenario {
 	t.Helper()
 	t.Parallel()
+	awaitTurn(t)
 	management, err := env.StartManagement(t.Context(), world.assets, t.TempDir())
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())
 	t.Cleanup(func() { NewWithT(t).Expect(management.Stop()).To(Succeed()) })

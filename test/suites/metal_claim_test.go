@@ -101,6 +101,7 @@ func TestHostServesTheNamespacesItAllowsAndKeptDataStaysInOne(t *testing.T) {
 }
 
 func TestFiftyServersRaceForTwentyHosts(t *testing.T) {
+	startEarly(t)
 	d := startMetal(t)
 	machines := d.mountMany(20, "inspection: None")
 	d.offer(machines...)

@@ -49,6 +49,7 @@ func TestFailingDeployIsBoundedAndTheServerMoves(t *testing.T) {
 }
 
 func TestBadImageDoesNotUseUpTheRack(t *testing.T) {
+	startEarly(t)
 	d := startMetal(t)
 	machines := d.mountMany(hostsTried+2, "inspection: None")
 	for _, machine := range machines {
@@ -71,6 +72,7 @@ func TestBadImageDoesNotUseUpTheRack(t *testing.T) {
 }
 
 func TestMissingImageIsAwaitedAndSetsNoHostAside(t *testing.T) {
+	startEarly(t)
 	d := startMetal(t)
 	machine := d.mount("web", "inspection: None")
 	d.backend.SetImageMissing(ubuntu.URL, true)
@@ -140,6 +142,7 @@ func TestHostThatIsDetachedInAStuckReleaseKeepsItsAddress(t *testing.T) {
 }
 
 func TestEveryLostReplyOfIronicIsSurvived(t *testing.T) {
+	startEarly(t)
 	d := startMetal(t)
 	seen := map[string]bool{}
 	// Only the first of each kind of write loses its reply. The tap calls a matcher under its lock.

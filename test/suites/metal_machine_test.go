@@ -49,6 +49,7 @@ func TestClusterOnMetalAloneFulfilsTheContract(t *testing.T) {
 }
 
 func TestHybridClusterRollsItsMetalWorkersOntoTheirOwnHosts(t *testing.T) {
+	startEarly(t)
 	d := startMetal(t)
 	d.name = "hybrid"
 	d.playWorkload(d.guests)

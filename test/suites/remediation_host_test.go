@@ -19,6 +19,7 @@ import (
 )
 
 func TestRemediationFollowsWhatBecomesOfTheHost(t *testing.T) {
+	startEarly(t)
 	tellSideBySide(t, map[string]story{
 		"Machines join the evacuation, with a request or without": {name: "joined", tell: machinesJoinTheEvacuation},
 		"a request fences nothing, and its wait has an end":       {name: "declined", tell: requestFencesNothing},

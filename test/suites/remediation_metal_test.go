@@ -14,6 +14,7 @@ import (
 )
 
 func TestMetalMachineIsPowerCycledAndItsHostThenSetAside(t *testing.T) {
+	startEarly(t)
 	d := startMetal(t)
 	d.name = "racked"
 	nodes, b := d.playWorkload(d.guests), d.blueprint()

@@ -64,6 +64,7 @@ func TestServerRebootsOnceForEachTokenAndIsHeldOff(t *testing.T) {
 }
 
 func TestUnhealthyMachineIsRebootedAndOnlyThenReplaced(t *testing.T) {
+	startEarly(t)
 	s := start(t)
 	s.name = "ladder"
 	nodes, b := s.playWorkload(s.cloud.Guests), s.blueprint()

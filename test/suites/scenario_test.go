@@ -78,6 +78,7 @@ func prepare(t testing.TB, management *env.Management) *scenario {
 
 func newScenario(t testing.TB, management *env.Management, cloud project.Cloud) *scenario {
 	t.Helper()
+	awaitTurn(t)
 	s := &scenario{
 		WithT: NewWithT(t), t: t, ctx: t.Context(), management: management, kube: management.Client,
 		authURL: cloud.AuthURL, name: "demo", identity: identity, managerRuns: &managerRuns{},
