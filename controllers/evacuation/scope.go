@@ -133,7 +133,7 @@ func (r *reconciler) findOwner(ctx context.Context, s *scope) reconcile.Outcome 
 	case apierrors.IsNotFound(err) && s.record.Phase().IsOver():
 		return reconcile.Done()
 	case apierrors.IsNotFound(err) && !s.isManual() && !s.record.HasBegun():
-		return r.delete(ctx, s).Then(reconcile.Waiting("", "").Quietly())
+		return r.delete(ctx, s).Then(reconcile.Silent())
 	case apierrors.IsNotFound(err):
 		return reconcile.Blocked(v1alpha1.ReasonInstanceHANotFound, "InstanceHA %s does not exist", key.Name)
 	case err != nil:
@@ -141,7 +141,7 @@ func (r *reconciler) findOwner(ctx context.Context, s *scope) reconcile.Outcome 
 	case !r.sites.Serves(owner):
 		r.forget(client.ObjectKeyFromObject(s.Object))
 		// The status is the other process's to write.
-		return reconcile.Waiting("", "").Quietly()
+		return reconcile.Silent()
 	}
 	s.owner, s.spec = owner, &owner.Spec
 	return reconcile.Done()

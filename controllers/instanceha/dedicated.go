@@ -123,7 +123,7 @@ func (m *inManager) delegate(ctx context.Context, s *scope) reconcile.Outcome {
 		m.sighting(s.key).refusal = message
 		s.Warn(reason, "The pod goes on as it was: %s", message)
 	}
-	return outcome.Then(reconcile.Waiting("", "")).Quietly().RetryAfter(leasePoll)
+	return outcome.Then(reconcile.Silent()).Quietly().RetryAfter(leasePoll)
 }
 
 func (m *inManager) ensureLease(ctx context.Context, pod deploy.Pod) (*coordinationv1.Lease, reconcile.Outcome) {

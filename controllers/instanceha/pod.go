@@ -78,7 +78,7 @@ func (p *inPod) unwatchAllBut(names []string) {
 func (p *inPod) retire(_ context.Context, object *v1alpha1.InstanceHA) reconcile.Outcome {
 	p.stop(client.ObjectKeyFromObject(object))
 	p.unwatchAllBut(nil)
-	return reconcile.Waiting("", "").Quietly()
+	return reconcile.Silent()
 }
 
 func (p *inPod) forget(client.ObjectKey) { p.unwatchAllBut(nil) }

@@ -12,6 +12,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
+	evacuationcontroller "github.com/ironstack/ironstack/controllers/evacuation"
 	"github.com/ironstack/ironstack/pkg/reconcile"
 )
 
@@ -38,14 +39,12 @@ func (r *reconciler) guardiansOf(ctx context.Context, name string) (guardians []
 		if !found.Admits(namespace) {
 			continue
 		}
-		var evacuations v1alpha1.HostEvacuationList
-		if err := r.Client.List(ctx, &evacuations, client.InNamespace(found.Namespace), client.UnsafeDisableDeepCopy); err != nil {
+		evacuations, err := evacuationcontroller.Of(ctx, r.Client, client.ObjectKeyFromObject(found))
+		if err != nil {
 			return nil, err
 		}
-		for j := range evacuations.Items {
-			if each := &evacuations.Items[j]; string(each.Spec.InstanceHARef.Name) == found.Name {
-				found.evacuations = append(found.evacuations, each)
-			}
+		for j := range evacuations {
+			found.evacuations = append(found.evacuations, &evacuations[j])
 		}
 		guardians = append(guardians, found)
 	}

@@ -37,6 +37,9 @@ func Blocked(reason, format string, args ...any) Outcome {
 	return outcome
 }
 
+// Silent ends the pass with nothing to say, as when the Ready condition is another process's to write.
+func Silent() Outcome { return Outcome{stops: true} }
+
 // Failed is an error of the Kubernetes API or of our own. It is logged, and retried with a back-off.
 func Failed(err error) Outcome {
 	outcome := Waiting(v1alpha1.ReasonInternalError, "%v", err).AsUnknown()
