@@ -5,18 +5,17 @@ import (
 	"context"
 	"sync"
 
-	ipamv1 "sigs.k8s.io/cluster-api/api/ipam/v1beta2"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
-	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/controllers/credentials"
 	"github.com/ironstack/ironstack/controllers/host"
+	"github.com/ironstack/ironstack/controllers/ipam"
 	"github.com/ironstack/ironstack/controllers/server/power"
 	"github.com/ironstack/ironstack/pkg/ironic"
 	"github.com/ironstack/ironstack/pkg/reconcile"
@@ -65,10 +64,9 @@ const (
 
 type reconciler struct {
 	reconcile.Shared
-	linker *host.Linker
-	alarm  reconcile.Alarm
-	// ipamWatches start with the first pool, because servers work without Cluster API.
-	ipamWatches reconcile.LateWatches
+	linker    *host.Linker
+	alarm     reconcile.Alarm
+	addresses *ipam.Claims
 
 	choosing sync.Mutex
 	// chosen holds the version of each host that a server has picked, so that the others need not lose a race for it.
@@ -77,8 +75,6 @@ type reconciler struct {
 
 // +kubebuilder:rbac:groups=ironstack.cluster.x-k8s.io,resources=baremetalservers,verbs=get;list;watch;patch
 // +kubebuilder:rbac:groups=ironstack.cluster.x-k8s.io,resources=baremetalservers/status,verbs=patch
-// +kubebuilder:rbac:groups=ipam.cluster.x-k8s.io,resources=ipaddressclaims,verbs=get;list;watch;create;patch;delete
-// +kubebuilder:rbac:groups=ipam.cluster.x-k8s.io,resources=ipaddresses,verbs=list;watch
 
 // Setup adds the controller to a manager, after that of the hosts.
 func Setup(ctx context.Context, manager ctrl.Manager, shared reconcile.Shared, watchers *ironic.Watchers) error {
@@ -88,9 +84,8 @@ func Setup(ctx context.Context, manager ctrl.Manager, shared reconcile.Shared, w
 		return err
 	}
 	servers := &v1alpha1.BareMetalServerList{}
-	r.ipamWatches.Sources = []source.Source{source.Kind[client.Object](manager.GetCache(), &ipamv1.IPAddressClaim{},
-		handler.EnqueueRequestForOwner(manager.GetScheme(), manager.GetRESTMapper(), &v1alpha1.BareMetalServer{}))}
-	r.ipamWatches.Controller, err = ctrl.NewControllerManagedBy(manager).
+	r.addresses = ipam.NewClaims(manager, shared, &v1alpha1.BareMetalServer{})
+	built, err := ctrl.NewControllerManagedBy(manager).
 		For(&v1alpha1.BareMetalServer{}, builder.WithPredicates(reconcile.NotOwnReport())).
 		WatchesRawSource(r.hostChanges(manager)).
 		Watches(credentials.SecretMetadata(), handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, secret client.Object) []ctrl.Request {
@@ -99,6 +94,7 @@ func Setup(ctx context.Context, manager ctrl.Manager, shared reconcile.Shared, w
 		Watches(reconcile.NamespaceMetadata(), handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, namespace client.Object) []ctrl.Request {
 			return r.Matching(ctx, servers, client.MatchingFields{guestIndex: namespace.GetName()})
 		}), builder.WithPredicates(predicate.LabelChangedPredicate{})).
+		WatchesRawSource(r.addresses).
 		WatchesRawSource(&r.alarm).
 		WithOptions(controller.Options{MaxConcurrentReconciles: workers}).
 		Build(&reconcile.Loop[*v1alpha1.BareMetalServer]{
@@ -113,6 +109,6 @@ func Setup(ctx context.Context, manager ctrl.Manager, shared reconcile.Shared, w
 	if err != nil {
 		return err
 	}
-	shared.ClusterAPI.WhenInstalled(func() error { return r.ipamWatches.Controller.Watch(shared.ClusterChanges(manager, servers)) })
+	shared.ClusterAPI.WhenInstalled(func() error { return built.Watch(shared.ClusterChanges(manager, servers)) })
 	return nil
 }
