@@ -15,6 +15,8 @@ resources:
 - crd/ironstack.cluster.x-k8s.io_ironstackmachines.yaml
 - crd/ironstack.cluster.x-k8s.io_ironstackmachinetemplates.yaml
 - crd/ironstack.cluster.x-k8s.io_keepalivedgroups.yaml
+- crd/ironstack.cluster.x-k8s.io_openstackclusteridentities.yaml
+- crd/ironstack.cluster.x-k8s.io_openstackfloatingippools.yaml
 - crd/ironstack.cluster.x-k8s.io_openstackservers.yaml
 - manager/manager.yaml
 - policy/templates.yaml

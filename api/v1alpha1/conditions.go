@@ -61,6 +61,9 @@ const (
 	ReasonHeldOff            = "HeldOff"
 )
 
+// Reasons of an OpenStackClusterIdentity.
+const ReasonNoNamespaces = "NoNamespaces"
+
 // Reasons of a BareMetalServer. It also repeats those of its host.
 const (
 	ReasonNoHostAvailable   = "NoHostAvailable"

@@ -20,6 +20,8 @@ var GroupVersion = schema.GroupVersion{Group: Group, Version: "v1alpha1"}
 func AddToScheme(scheme *runtime.Scheme) error {
 	scheme.AddKnownTypes(GroupVersion,
 		&OpenStackServer{}, &OpenStackServerList{},
+		&OpenStackClusterIdentity{}, &OpenStackClusterIdentityList{},
+		&OpenStackFloatingIPPool{}, &OpenStackFloatingIPPoolList{},
 		&BareMetalServer{}, &BareMetalServerList{},
 		&BareMetalHost{}, &BareMetalHostList{},
 		&IronstackMachine{}, &IronstackMachineList{},

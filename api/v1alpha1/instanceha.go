@@ -70,6 +70,7 @@ type InstanceHAList struct {
 type InstanceHASpec struct {
 	// identityRef selects an admin's credentials, and the region.
 	// +required
+	// +kubebuilder:validation:XValidation:rule="self.type == 'Secret'",message="must be Secret: an admin's credentials are not lent to other namespaces",fieldPath=".type"
 	IdentityRef OpenStackIdentityReference `json:"identityRef"`
 
 	// fencingSecret is a Secret whose key fencing.yaml gives each compute host's BMC.

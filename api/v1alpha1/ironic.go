@@ -154,6 +154,7 @@ type IronicSpec struct {
 type ExternalIronic struct {
 	// identityRef selects a clouds.yaml entry with a Keystone login of the system scope, or with the auth_type http_basic or none and an endpoint.
 	// +required
+	// +kubebuilder:validation:XValidation:rule="self.type == 'Secret'",message="must be Secret: an admin's credentials are not lent to other namespaces",fieldPath=".type"
 	IdentityRef OpenStackIdentityReference `json:"identityRef"`
 }
 
@@ -325,6 +326,7 @@ type IronicOverrides struct {
 type IronicKeystone struct {
 	// identityRef selects an admin's credentials. The endpoints are registered in their region.
 	// +required
+	// +kubebuilder:validation:XValidation:rule="self.type == 'Secret'",message="must be Secret: an admin's credentials are not lent to other namespaces",fieldPath=".type"
 	IdentityRef OpenStackIdentityReference `json:"identityRef"`
 
 	// serviceUser is the user to make in the default domain. It gets the role admin on the system, which managing hosts takes.

@@ -106,6 +106,10 @@ const (
 	PortsAnnotation = Group + "/port-ids"
 	// VolumesAnnotation lists, with commas, the IDs of the volumes made for a server's instance.
 	VolumesAnnotation = Group + "/volume-ids"
+	// PooledIPAnnotation is the floating IP that a server has from its pool, once that has been put on its port.
+	PooledIPAnnotation = Group + "/pooled-floating-ip"
+	// LooseAttemptsAnnotation lists, with commas, a pool's requests whose floating IP is known to have no claim.
+	LooseAttemptsAnnotation = Group + "/loose-attempts"
 	// HostAnnotation names the host of a BareMetalServer.
 	HostAnnotation = Group + "/host"
 	// DeployedAnnotation is "true" on a BareMetalServer that has run.

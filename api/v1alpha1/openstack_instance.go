@@ -40,6 +40,10 @@ type OpenStackInstanceSpec struct {
 	// +kubebuilder:validation:MaxItems=32
 	SecurityGroups []SecurityGroupParam `json:"securityGroups,omitempty"`
 
+	// floatingIPPoolRef is a pool to claim a floating IP from, which goes on the first IPv4 address of the first port.
+	// +optional
+	FloatingIPPoolRef *FloatingIPPoolReference `json:"floatingIPPoolRef,omitempty"`
+
 	// trunk makes each port the parent of a trunk, unless the port says otherwise.
 	// +optional
 	Trunk *bool `json:"trunk,omitempty"`

@@ -89,14 +89,19 @@ type Port struct {
 // FixedIP is one address of a port.
 //
 // +kubebuilder:validation:MinProperties=1
+// +kubebuilder:validation:XValidation:rule="!has(self.ipAddress) || !has(self.fromPool)",message="set only one of ipAddress and fromPool",fieldPath=".fromPool"
 type FixedIP struct {
 	// subnet is where the address comes from.
 	// +optional
 	Subnet *SubnetParam `json:"subnet,omitempty"`
 
-	// ipAddress is the address. Without it Neutron chooses.
+	// ipAddress is the address. Without it or fromPool, Neutron chooses.
 	// +optional
 	IPAddress IPAddress `json:"ipAddress,omitempty"`
+
+	// fromPool is a Cluster API IPAM pool to claim the address from. Keep its range out of the subnet's allocation pools.
+	// +optional
+	FromPool *PoolReference `json:"fromPool,omitempty"`
 }
 
 // MACAddress is six pairs of hexadecimal digits, with colons.

@@ -4,11 +4,11 @@ package v1alpha1
 type OpenStackIdentityReference struct {
 	// type is the kind of object that holds the credentials.
 	// +optional
-	// +kubebuilder:validation:Enum=Secret
 	// +kubebuilder:default=Secret
-	Type string `json:"type,omitempty"`
+	Type IdentityType `json:"type,omitempty"`
 
 	// name is a Secret in the same namespace, with the key clouds.yaml and, if needed, secure.yaml and cacert.
+	// With the type ClusterIdentity, it is an OpenStackClusterIdentity that selects this namespace.
 	// +required
 	Name ObjectName `json:"name"`
 
@@ -23,6 +23,17 @@ type OpenStackIdentityReference struct {
 	// +kubebuilder:validation:MaxLength=255
 	Region string `json:"region,omitempty"`
 }
+
+// IdentityType is a kind of object that holds credentials.
+//
+// +kubebuilder:validation:Enum=Secret;ClusterIdentity
+type IdentityType string
+
+// The types of identity.
+const (
+	IdentitySecret  IdentityType = "Secret"
+	IdentityCluster IdentityType = "ClusterIdentity"
+)
 
 // UUID is the ID of an OpenStack resource.
 //

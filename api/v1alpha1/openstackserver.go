@@ -71,6 +71,7 @@ func (o *OpenStackServer) GetPlacement() Placement {
 // +kubebuilder:validation:XValidation:rule="has(self.availabilityZone) && has(oldSelf.availabilityZone) ? self.availabilityZone == oldSelf.availabilityZone : (has(self.availabilityZone) ? size(self.availabilityZone) : 0) + (has(oldSelf.availabilityZone) ? size(oldSelf.availabilityZone) : 0) == 0",message="is immutable: create another server",fieldPath=".availabilityZone"
 // +kubebuilder:validation:XValidation:rule="has(self.ports) && has(oldSelf.ports) ? self.ports == oldSelf.ports : (has(self.ports) ? size(self.ports) : 0) + (has(oldSelf.ports) ? size(oldSelf.ports) : 0) == 0",message="is immutable: create another server",fieldPath=".ports"
 // +kubebuilder:validation:XValidation:rule="has(self.securityGroups) && has(oldSelf.securityGroups) ? self.securityGroups == oldSelf.securityGroups : (has(self.securityGroups) ? size(self.securityGroups) : 0) + (has(oldSelf.securityGroups) ? size(oldSelf.securityGroups) : 0) == 0",message="is immutable: create another server",fieldPath=".securityGroups"
+// +kubebuilder:validation:XValidation:rule="has(self.floatingIPPoolRef) ? has(oldSelf.floatingIPPoolRef) && self.floatingIPPoolRef == oldSelf.floatingIPPoolRef : !has(oldSelf.floatingIPPoolRef)",message="is immutable: create another server",fieldPath=".floatingIPPoolRef"
 // +kubebuilder:validation:XValidation:rule="self.?trunk.orValue(false) == oldSelf.?trunk.orValue(false)",message="is immutable: create another server",fieldPath=".trunk"
 // +kubebuilder:validation:XValidation:rule="has(self.rootVolume) ? has(oldSelf.rootVolume) && self.rootVolume == oldSelf.rootVolume : !has(oldSelf.rootVolume)",message="is immutable: create another server",fieldPath=".rootVolume"
 // +kubebuilder:validation:XValidation:rule="has(self.additionalBlockDevices) && has(oldSelf.additionalBlockDevices) ? self.additionalBlockDevices == oldSelf.additionalBlockDevices : (has(self.additionalBlockDevices) ? size(self.additionalBlockDevices) : 0) + (has(oldSelf.additionalBlockDevices) ? size(oldSelf.additionalBlockDevices) : 0) == 0",message="is immutable: create another server",fieldPath=".additionalBlockDevices"
@@ -171,4 +172,8 @@ type OpenStackServerRecord struct {
 	// +optional
 	// +listType=atomic
 	VolumeIDs []string `json:"volumeIDs,omitempty"`
+
+	// floatingIP is the address from floatingIPPoolRef, once it has been put on the instance's port.
+	// +optional
+	FloatingIP string `json:"floatingIP,omitempty"`
 }

@@ -394,8 +394,9 @@ spec:
                     minLength: 1
                     type: string
                   name:
-                    description: name is a Secret in the same namespace, with the
-                      key clouds.yaml and, if needed, secure.yaml and cacert.
+                    description: |-
+                      name is a Secret in the same namespace, with the key clouds.yaml and, if needed, secure.yaml and cacert.
+                      With the type ClusterIdentity, it is an OpenStackClusterIdentity that selects this namespace.
                     maxLength: 253
                     minLength: 1
                     pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
@@ -409,11 +410,17 @@ spec:
                     description: type is the kind of object that holds the credentials.
                     enum:
                     - Secret
+                    - ClusterIdentity
                     type: string
                 required:
                 - cloudName
                 - name
                 type: object
+                x-kubernetes-validations:
+                - fieldPath: .type
+                  message: 'must be Secret: an admin''s credentials are not lent to
+                    other namespaces'
+                  rule: self.type == 'Secret'
               leaveDisabled:
                 description: leaveDisabled keeps a host disabled in Nova once it is
                   back, until an admin enables it.

@@ -312,8 +312,9 @@ spec:
                         minLength: 1
                         type: string
                       name:
-                        description: name is a Secret in the same namespace, with
-                          the key clouds.yaml and, if needed, secure.yaml and cacert.
+                        description: |-
+                          name is a Secret in the same namespace, with the key clouds.yaml and, if needed, secure.yaml and cacert.
+                          With the type ClusterIdentity, it is an OpenStackClusterIdentity that selects this namespace.
                         maxLength: 253
                         minLength: 1
                         pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
@@ -327,11 +328,17 @@ spec:
                         description: type is the kind of object that holds the credentials.
                         enum:
                         - Secret
+                        - ClusterIdentity
                         type: string
                     required:
                     - cloudName
                     - name
                     type: object
+                    x-kubernetes-validations:
+                    - fieldPath: .type
+                      message: 'must be Secret: an admin''s credentials are not lent
+                        to other namespaces'
+                      rule: self.type == 'Secret'
                 required:
                 - identityRef
                 type: object
@@ -426,8 +433,9 @@ spec:
                         minLength: 1
                         type: string
                       name:
-                        description: name is a Secret in the same namespace, with
-                          the key clouds.yaml and, if needed, secure.yaml and cacert.
+                        description: |-
+                          name is a Secret in the same namespace, with the key clouds.yaml and, if needed, secure.yaml and cacert.
+                          With the type ClusterIdentity, it is an OpenStackClusterIdentity that selects this namespace.
                         maxLength: 253
                         minLength: 1
                         pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
@@ -441,11 +449,17 @@ spec:
                         description: type is the kind of object that holds the credentials.
                         enum:
                         - Secret
+                        - ClusterIdentity
                         type: string
                     required:
                     - cloudName
                     - name
                     type: object
+                    x-kubernetes-validations:
+                    - fieldPath: .type
+                      message: 'must be Secret: an admin''s credentials are not lent
+                        to other namespaces'
+                      rule: self.type == 'Secret'
                   serviceProject:
                     default: service
                     description: serviceProject is a project of the default domain,

@@ -133,8 +133,9 @@ spec:
                         minLength: 1
                         type: string
                       name:
-                        description: name is a Secret in the same namespace, with
-                          the key clouds.yaml and, if needed, secure.yaml and cacert.
+                        description: |-
+                          name is a Secret in the same namespace, with the key clouds.yaml and, if needed, secure.yaml and cacert.
+                          With the type ClusterIdentity, it is an OpenStackClusterIdentity that selects this namespace.
                         maxLength: 253
                         minLength: 1
                         pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
@@ -148,6 +149,7 @@ spec:
                         description: type is the kind of object that holds the credentials.
                         enum:
                         - Secret
+                        - ClusterIdentity
                         type: string
                     required:
                     - cloudName

@@ -608,6 +608,32 @@ spec:
                     maxLength: 255
                     minLength: 1
                     type: string
+                  floatingIPPoolRef:
+                    description: floatingIPPoolRef is a pool to claim a floating IP
+                      from, which goes on the first IPv4 address of the first port.
+                    properties:
+                      apiGroup:
+                        default: ironstack.cluster.x-k8s.io
+                        description: apiGroup is the pool's group.
+                        maxLength: 253
+                        minLength: 1
+                        pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                        type: string
+                      kind:
+                        default: OpenStackFloatingIPPool
+                        description: kind is the pool's kind.
+                        maxLength: 63
+                        pattern: ^[a-zA-Z]([-a-zA-Z0-9]*[a-zA-Z0-9])?$
+                        type: string
+                      name:
+                        description: name is the pool's name.
+                        maxLength: 253
+                        minLength: 1
+                        pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                        type: string
+                    required:
+                    - name
+                    type: object
                   identityRef:
                     description: identityRef selects the credentials. It defaults
                       to the cluster's, and then follows changes to them.
@@ -618,8 +644,9 @@ spec:
                         minLength: 1
                         type: string
                       name:
-                        description: name is a Secret in the same namespace, with
-                          the key clouds.yaml and, if needed, secure.yaml and cacert.
+                        description: |-
+                          name is a Secret in the same namespace, with the key clouds.yaml and, if needed, secure.yaml and cacert.
+                          With the type ClusterIdentity, it is an OpenStackClusterIdentity that selects this namespace.
                         maxLength: 253
                         minLength: 1
                         pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
@@ -633,6 +660,7 @@ spec:
                         description: type is the kind of object that holds the credentials.
                         enum:
                         - Secret
+                        - ClusterIdentity
                         type: string
                     required:
                     - cloudName
@@ -742,9 +770,38 @@ spec:
                             description: FixedIP is one address of a port.
                             minProperties: 1
                             properties:
+                              fromPool:
+                                description: fromPool is a Cluster API IPAM pool to
+                                  claim the address from. Keep its range out of the
+                                  subnet's allocation pools.
+                                properties:
+                                  apiGroup:
+                                    description: apiGroup is the pool's group, such
+                                      as ipam.cluster.x-k8s.io.
+                                    maxLength: 253
+                                    minLength: 1
+                                    pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                                    type: string
+                                  kind:
+                                    description: kind is the pool's kind, such as
+                                      InClusterIPPool.
+                                    maxLength: 63
+                                    pattern: ^[a-zA-Z]([-a-zA-Z0-9]*[a-zA-Z0-9])?$
+                                    type: string
+                                  name:
+                                    description: name is the pool's name.
+                                    maxLength: 253
+                                    minLength: 1
+                                    pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                                    type: string
+                                required:
+                                - apiGroup
+                                - kind
+                                - name
+                                type: object
                               ipAddress:
                                 description: ipAddress is the address. Without it
-                                  Neutron chooses.
+                                  or fromPool, Neutron chooses.
                                 maxLength: 45
                                 type: string
                                 x-kubernetes-validations:
@@ -873,6 +930,10 @@ spec:
                                 - message: set exactly one of id and filter
                                   rule: has(self.id) != has(self.filter)
                             type: object
+                            x-kubernetes-validations:
+                            - fieldPath: .fromPool
+                              message: set only one of ipAddress and fromPool
+                              rule: '!has(self.ipAddress) || !has(self.fromPool)'
                           maxItems: 16
                           type: array
                           x-kubernetes-list-type: atomic

@@ -191,6 +191,32 @@ spec:
                 maxLength: 255
                 minLength: 1
                 type: string
+              floatingIPPoolRef:
+                description: floatingIPPoolRef is a pool to claim a floating IP from,
+                  which goes on the first IPv4 address of the first port.
+                properties:
+                  apiGroup:
+                    default: ironstack.cluster.x-k8s.io
+                    description: apiGroup is the pool's group.
+                    maxLength: 253
+                    minLength: 1
+                    pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                    type: string
+                  kind:
+                    default: OpenStackFloatingIPPool
+                    description: kind is the pool's kind.
+                    maxLength: 63
+                    pattern: ^[a-zA-Z]([-a-zA-Z0-9]*[a-zA-Z0-9])?$
+                    type: string
+                  name:
+                    description: name is the pool's name.
+                    maxLength: 253
+                    minLength: 1
+                    pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                    type: string
+                required:
+                - name
+                type: object
               identityRef:
                 description: identityRef selects the credentials. It may change to
                   others of the same project and region.
@@ -201,8 +227,9 @@ spec:
                     minLength: 1
                     type: string
                   name:
-                    description: name is a Secret in the same namespace, with the
-                      key clouds.yaml and, if needed, secure.yaml and cacert.
+                    description: |-
+                      name is a Secret in the same namespace, with the key clouds.yaml and, if needed, secure.yaml and cacert.
+                      With the type ClusterIdentity, it is an OpenStackClusterIdentity that selects this namespace.
                     maxLength: 253
                     minLength: 1
                     pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
@@ -216,6 +243,7 @@ spec:
                     description: type is the kind of object that holds the credentials.
                     enum:
                     - Secret
+                    - ClusterIdentity
                     type: string
                 required:
                 - cloudName
@@ -324,9 +352,37 @@ spec:
                         description: FixedIP is one address of a port.
                         minProperties: 1
                         properties:
+                          fromPool:
+                            description: fromPool is a Cluster API IPAM pool to claim
+                              the address from. Keep its range out of the subnet's
+                              allocation pools.
+                            properties:
+                              apiGroup:
+                                description: apiGroup is the pool's group, such as
+                                  ipam.cluster.x-k8s.io.
+                                maxLength: 253
+                                minLength: 1
+                                pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                                type: string
+                              kind:
+                                description: kind is the pool's kind, such as InClusterIPPool.
+                                maxLength: 63
+                                pattern: ^[a-zA-Z]([-a-zA-Z0-9]*[a-zA-Z0-9])?$
+                                type: string
+                              name:
+                                description: name is the pool's name.
+                                maxLength: 253
+                                minLength: 1
+                                pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                                type: string
+                            required:
+                            - apiGroup
+                            - kind
+                            - name
+                            type: object
                           ipAddress:
-                            description: ipAddress is the address. Without it Neutron
-                              chooses.
+                            description: ipAddress is the address. Without it or fromPool,
+                              Neutron chooses.
                             maxLength: 45
                             type: string
                             x-kubernetes-validations:
@@ -454,6 +510,10 @@ spec:
                             - message: set exactly one of id and filter
                               rule: has(self.id) != has(self.filter)
                         type: object
+                        x-kubernetes-validations:
+                        - fieldPath: .fromPool
+                          message: set only one of ipAddress and fromPool
+                          rule: '!has(self.ipAddress) || !has(self.fromPool)'
                       maxItems: 16
                       type: array
                       x-kubernetes-list-type: atomic
@@ -1068,6 +1128,10 @@ spec:
                 == oldSelf.securityGroups : (has(self.securityGroups) ? size(self.securityGroups)
                 : 0) + (has(oldSelf.securityGroups) ? size(oldSelf.securityGroups)
                 : 0) == 0'
+            - fieldPath: .floatingIPPoolRef
+              message: 'is immutable: create another server'
+              rule: 'has(self.floatingIPPoolRef) ? has(oldSelf.floatingIPPoolRef)
+                && self.floatingIPPoolRef == oldSelf.floatingIPPoolRef : !has(oldSelf.floatingIPPoolRef)'
             - fieldPath: .trunk
               message: 'is immutable: create another server'
               rule: self.?trunk.orValue(false) == oldSelf.?trunk.orValue(false)
@@ -1253,6 +1317,10 @@ spec:
                       that is under way or succeeded.
                     format: int32
                     type: integer
+                  floatingIP:
+                    description: floatingIP is the address from floatingIPPoolRef,
+                      once it has been put on the instance's port.
+                    type: string
                   id:
                     description: id is the server's random identity.
                     type: string
