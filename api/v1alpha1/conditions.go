@@ -7,6 +7,10 @@ const ReadyCondition = "Ready"
 const (
 	// AvailableCondition says whether an Ironic's API lists a driver, whatever becomes of the latest change.
 	AvailableCondition = "Available"
+	// BastionReadyCondition is on a cluster with a bastion. Its Ready does not depend on it.
+	BastionReadyCondition = "BastionReady"
+	// ServerGroupsReadyCondition is on a cluster whose machines ask for managed server groups.
+	ServerGroupsReadyCondition = "ServerGroupsReady"
 	// ServicesAcceptedCondition says whether a group announces all that its Services ask for.
 	ServicesAcceptedCondition = "ServicesAccepted"
 	// AcceptedCondition says the same on each of those Services.
@@ -107,6 +111,9 @@ const (
 	ReasonIncompleteSpec          = "IncompleteSpec"
 	ReasonServerTaken             = "ServerTaken"
 	ReasonServerGone              = "ServerGone"
+	ReasonLoadBalancerPending     = "LoadBalancerPending"
+	ReasonLoadBalancerError       = "LoadBalancerError"
+	ReasonEndpointLost            = "EndpointLost"
 )
 
 // Reasons of an InstanceHARemediation, which names its step.

@@ -2,10 +2,10 @@ package v1alpha1
 
 import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 )
 
 // IronstackCluster is the infrastructure of a Cluster API Cluster, and holds the defaults of its machines.
+// Until it is provisioned nearly every field can change. From then on, an edit that would cut off its machines is refused.
 //
 // +kubebuilder:object:root=true
 // +kubebuilder:subresource:status
@@ -18,6 +18,27 @@ import (
 // +kubebuilder:printcolumn:name="Network",type=string,JSONPath=`.status.openStack.network.name`
 // +kubebuilder:printcolumn:name="Message",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].message`,priority=1
 // +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
+// +kubebuilder:validation:XValidation:rule="!has(oldSelf.spec.controlPlaneEndpoint) || (has(self.spec.controlPlaneEndpoint) ? has(oldSelf.spec.controlPlaneEndpoint) && self.spec.controlPlaneEndpoint == oldSelf.spec.controlPlaneEndpoint : !has(oldSelf.spec.controlPlaneEndpoint))",message="is immutable once set, because Cluster API copies it once",fieldPath=".spec.controlPlaneEndpoint"
+// +kubebuilder:validation:XValidation:rule="!has(oldSelf.spec.openStack) || has(self.spec.openStack)",message="cannot be removed",fieldPath=".spec.openStack"
+// +kubebuilder:validation:XValidation:rule="!oldSelf.?status.?initialization.?provisioned.orValue(false) || !has(oldSelf.spec.openStack) || !has(self.spec.openStack) || has(self.spec.openStack.managedSubnets) == has(oldSelf.spec.openStack.managedSubnets)",message="cannot be added or removed once the cluster is provisioned: its machines would be on two networks",fieldPath=".spec.openStack.managedSubnets"
+// +kubebuilder:validation:XValidation:rule="!oldSelf.?status.?initialization.?provisioned.orValue(false) || !has(oldSelf.spec.openStack) || !has(self.spec.openStack) || !has(self.spec.openStack.managedSubnets) || !oldSelf.status.?openStack.?subnets.hasValue() || oldSelf.status.openStack.subnets.all(made, !has(made.cidr) || self.spec.openStack.managedSubnets.exists(s, cidr(s.cidr) == cidr(made.cidr)))",message="a subnet that has been made must stay, with its cidr",fieldPath=".spec.openStack.managedSubnets"
+// +kubebuilder:validation:XValidation:rule="!oldSelf.?status.?initialization.?provisioned.orValue(false) || !has(oldSelf.spec.openStack) || !has(self.spec.openStack) || !has(self.spec.openStack.managedSubnets) || (has(self.spec.openStack.router) ? has(oldSelf.spec.openStack.router) && self.spec.openStack.router == oldSelf.spec.openStack.router : !has(oldSelf.spec.openStack.router))",message="cannot change once the managed subnets are attached to it",fieldPath=".spec.openStack.router"
+// +kubebuilder:validation:XValidation:rule="!oldSelf.?status.?initialization.?provisioned.orValue(false) || !has(oldSelf.spec.openStack) || !has(self.spec.openStack) || !has(oldSelf.spec.openStack.externalNetwork) || (has(self.spec.openStack.externalNetwork) ? has(oldSelf.spec.openStack.externalNetwork) && self.spec.openStack.externalNetwork == oldSelf.spec.openStack.externalNetwork : !has(oldSelf.spec.openStack.externalNetwork))",message="cannot change once the cluster is provisioned: its floating IPs and its router are on it",fieldPath=".spec.openStack.externalNetwork"
+// +kubebuilder:validation:XValidation:rule="!oldSelf.?status.?initialization.?provisioned.orValue(false) || !has(oldSelf.spec.openStack) || !has(self.spec.openStack) || self.spec.openStack.?enableExternalNetwork.orValue(true) || !oldSelf.spec.openStack.?enableExternalNetwork.orValue(true)",message="cannot be turned off once the cluster is provisioned",fieldPath=".spec.openStack.enableExternalNetwork"
+// +kubebuilder:validation:XValidation:rule="!oldSelf.?status.?initialization.?provisioned.orValue(false) || !has(oldSelf.spec.openStack) || !has(self.spec.openStack) || has(self.spec.openStack.managedSecurityGroups) == has(oldSelf.spec.openStack.managedSecurityGroups)",message="cannot be added or removed once the cluster is provisioned, because old and new machines would not reach each other; its rules can change",fieldPath=".spec.openStack.managedSecurityGroups"
+// +kubebuilder:validation:XValidation:rule="!oldSelf.?status.?apiServer.hasValue() || has(self.spec.apiServer) || !has(oldSelf.spec.apiServer)",message="cannot be removed once the endpoint has its address",fieldPath=".spec.apiServer"
+// +kubebuilder:validation:XValidation:rule="!oldSelf.?status.?apiServer.hasValue() || !has(self.spec.apiServer) || !has(oldSelf.spec.apiServer) || (has(self.spec.apiServer.port) ? has(oldSelf.spec.apiServer.port) && self.spec.apiServer.port == oldSelf.spec.apiServer.port : !has(oldSelf.spec.apiServer.port))",message="cannot change once the endpoint has its address",fieldPath=".spec.apiServer.port"
+// +kubebuilder:validation:XValidation:rule="!oldSelf.?status.?apiServer.hasValue() || !has(self.spec.apiServer) || !has(oldSelf.spec.apiServer) || (has(self.spec.apiServer.fixedIP) ? has(oldSelf.spec.apiServer.fixedIP) && self.spec.apiServer.fixedIP == oldSelf.spec.apiServer.fixedIP : !has(oldSelf.spec.apiServer.fixedIP))",message="cannot change once the endpoint has its address",fieldPath=".spec.apiServer.fixedIP"
+// +kubebuilder:validation:XValidation:rule="!oldSelf.?status.?apiServer.hasValue() || !has(self.spec.apiServer) || !has(oldSelf.spec.apiServer) || (has(self.spec.apiServer.floatingIP) ? has(oldSelf.spec.apiServer.floatingIP) && self.spec.apiServer.floatingIP == oldSelf.spec.apiServer.floatingIP : !has(oldSelf.spec.apiServer.floatingIP))",message="cannot change once the endpoint has its address",fieldPath=".spec.apiServer.floatingIP"
+// +kubebuilder:validation:XValidation:rule="!oldSelf.?status.?apiServer.hasValue() || !has(self.spec.apiServer) || !has(oldSelf.spec.apiServer) || self.spec.apiServer.?enableFloatingIP.orValue(true) == oldSelf.spec.apiServer.?enableFloatingIP.orValue(true)",message="cannot change once the endpoint has its address",fieldPath=".spec.apiServer.enableFloatingIP"
+// +kubebuilder:validation:XValidation:rule="!oldSelf.?status.?apiServer.hasValue() || !has(self.spec.apiServer) || !has(oldSelf.spec.apiServer) || has(self.spec.apiServer.keepalived) == has(oldSelf.spec.apiServer.keepalived)",message="cannot be added or removed once the endpoint has its address",fieldPath=".spec.apiServer.keepalived"
+// +kubebuilder:validation:XValidation:rule="!oldSelf.?status.?apiServer.hasValue() || !has(self.spec.apiServer) || !has(oldSelf.spec.apiServer) || (self.spec.apiServer.?keepalived.?fromPool.hasValue() ? oldSelf.spec.apiServer.?keepalived.?fromPool.hasValue() && self.spec.apiServer.keepalived.fromPool == oldSelf.spec.apiServer.keepalived.fromPool : !oldSelf.spec.apiServer.?keepalived.?fromPool.hasValue())",message="cannot change once the endpoint has its address",fieldPath=".spec.apiServer.keepalived.fromPool"
+// +kubebuilder:validation:XValidation:rule="!oldSelf.?status.?apiServer.hasValue() || !has(self.spec.apiServer) || !has(oldSelf.spec.apiServer) || self.spec.apiServer.?managedLoadBalancer.?enabled.orValue(false) == oldSelf.spec.apiServer.?managedLoadBalancer.?enabled.orValue(false)",message="cannot be turned on or off once the endpoint has its address",fieldPath=".spec.apiServer.managedLoadBalancer"
+// +kubebuilder:validation:XValidation:rule="!oldSelf.?status.?apiServer.hasValue() || !has(self.spec.apiServer) || !has(oldSelf.spec.apiServer) || (self.spec.apiServer.?managedLoadBalancer.?provider.hasValue() ? oldSelf.spec.apiServer.?managedLoadBalancer.?provider.hasValue() && self.spec.apiServer.managedLoadBalancer.provider == oldSelf.spec.apiServer.managedLoadBalancer.provider : !oldSelf.spec.apiServer.?managedLoadBalancer.?provider.hasValue())",message="cannot change once the load balancer has been made",fieldPath=".spec.apiServer.managedLoadBalancer.provider"
+// +kubebuilder:validation:XValidation:rule="!oldSelf.?status.?apiServer.hasValue() || !has(self.spec.apiServer) || !has(oldSelf.spec.apiServer) || (self.spec.apiServer.?managedLoadBalancer.?network.hasValue() ? oldSelf.spec.apiServer.?managedLoadBalancer.?network.hasValue() && self.spec.apiServer.managedLoadBalancer.network == oldSelf.spec.apiServer.managedLoadBalancer.network : !oldSelf.spec.apiServer.?managedLoadBalancer.?network.hasValue())",message="cannot change once the load balancer has been made",fieldPath=".spec.apiServer.managedLoadBalancer.network"
+// +kubebuilder:validation:XValidation:rule="!oldSelf.?status.?apiServer.hasValue() || !has(self.spec.apiServer) || !has(oldSelf.spec.apiServer) || (self.spec.apiServer.?managedLoadBalancer.?subnets.hasValue() ? oldSelf.spec.apiServer.?managedLoadBalancer.?subnets.hasValue() && self.spec.apiServer.managedLoadBalancer.subnets == oldSelf.spec.apiServer.managedLoadBalancer.subnets : !oldSelf.spec.apiServer.?managedLoadBalancer.?subnets.hasValue())",message="cannot change once the load balancer has been made",fieldPath=".spec.apiServer.managedLoadBalancer.subnets"
+// +kubebuilder:validation:XValidation:rule="!oldSelf.?status.?apiServer.hasValue() || !has(self.spec.apiServer) || !has(oldSelf.spec.apiServer) || (self.spec.apiServer.?managedLoadBalancer.?availabilityZone.hasValue() ? oldSelf.spec.apiServer.?managedLoadBalancer.?availabilityZone.hasValue() && self.spec.apiServer.managedLoadBalancer.availabilityZone == oldSelf.spec.apiServer.managedLoadBalancer.availabilityZone : !oldSelf.spec.apiServer.?managedLoadBalancer.?availabilityZone.hasValue())",message="cannot change once the load balancer has been made",fieldPath=".spec.apiServer.managedLoadBalancer.availabilityZone"
+// +kubebuilder:validation:XValidation:rule="!oldSelf.?status.?apiServer.hasValue() || !has(self.spec.apiServer) || !has(oldSelf.spec.apiServer) || (self.spec.apiServer.?managedLoadBalancer.?flavor.hasValue() ? oldSelf.spec.apiServer.?managedLoadBalancer.?flavor.hasValue() && self.spec.apiServer.managedLoadBalancer.flavor == oldSelf.spec.apiServer.managedLoadBalancer.flavor : !oldSelf.spec.apiServer.?managedLoadBalancer.?flavor.hasValue())",message="cannot change once the load balancer has been made",fieldPath=".spec.apiServer.managedLoadBalancer.flavor"
 type IronstackCluster struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
@@ -50,13 +71,20 @@ type IronstackClusterList struct {
 
 // IronstackClusterSpec describes a cluster's infrastructure.
 //
-// +kubebuilder:validation:XValidation:rule="!has(oldSelf.controlPlaneEndpoint) || has(self.controlPlaneEndpoint) && self.controlPlaneEndpoint == oldSelf.controlPlaneEndpoint",message="is immutable once set, because Cluster API copies it once",fieldPath=".controlPlaneEndpoint"
-// +kubebuilder:validation:XValidation:rule="!has(oldSelf.openStack) || has(self.openStack)",message="cannot be removed",fieldPath=".openStack"
+// +kubebuilder:validation:XValidation:rule="has(self.openStack) || !has(self.apiServer) || !self.apiServer.?managedLoadBalancer.?enabled.orValue(false)",message="needs openStack",fieldPath=".apiServer.managedLoadBalancer"
+// +kubebuilder:validation:XValidation:rule="has(self.openStack) || !has(self.apiServer) || !has(self.apiServer.floatingIP) && !self.apiServer.?enableFloatingIP.orValue(false)",message="needs openStack",fieldPath=".apiServer.floatingIP"
+// +kubebuilder:validation:XValidation:rule="has(self.openStack) || !has(self.apiServer) || has(self.apiServer.fixedIP) || self.apiServer.?keepalived.?fromPool.hasValue() || has(self.apiServer.keepalived) && has(self.controlPlaneEndpoint) && isIP(self.controlPlaneEndpoint.host)",message="without openStack the address must be given: set this, or keepalived.fromPool",fieldPath=".apiServer.fixedIP"
+// +kubebuilder:validation:XValidation:rule="!has(self.apiServer) || self.?openStack.?enableExternalNetwork.orValue(true) || !self.apiServer.?enableFloatingIP.orValue(true)",message="must be false when openStack.enableExternalNetwork is",fieldPath=".apiServer.enableFloatingIP"
 // +kubebuilder:validation:XValidation:rule="size(self.?bareMetal.?controlPlaneFailureDomains.orValue([])) == 0 || size(self.?openStack.?controlPlaneAvailabilityZones.orValue([])) == 0",message="cannot be set with openStack.controlPlaneAvailabilityZones: a control plane is on hosts or in the cloud",fieldPath=".bareMetal.controlPlaneFailureDomains"
 type IronstackClusterSpec struct {
 	// controlPlaneEndpoint is where the workload cluster's API server answers. It may be set on the Cluster instead.
+	// With apiServer the controller fills it in, unless you give one, such as a DNS name for that address.
 	// +optional
 	ControlPlaneEndpoint *APIEndpoint `json:"controlPlaneEndpoint,omitempty"`
+
+	// apiServer says how the endpoint is provided. Without it, the endpoint is your own.
+	// +optional
+	APIServer *APIServerSpec `json:"apiServer,omitempty"`
 
 	// openStack is the cluster's place in a cloud. Without it, each machine in a cloud brings its own credentials and ports.
 	// +optional
@@ -94,92 +122,4 @@ type APIEndpoint struct {
 	// +kubebuilder:validation:Minimum=1
 	// +kubebuilder:validation:Maximum=65535
 	Port int32 `json:"port,omitempty"`
-}
-
-// OpenStackClusterSpec is a cluster's place in a cloud. Changes to network, subnets and tags apply to later machines.
-//
-// +kubebuilder:validation:XValidation:rule="has(self.network) || (has(self.subnets) && size(self.subnets) > 0)",message="set network or subnets",fieldPath=".network",reason=FieldValueRequired
-type OpenStackClusterSpec struct {
-	// identityRef selects the credentials of the cluster, and of each machine that names none.
-	// +required
-	IdentityRef OpenStackIdentityReference `json:"identityRef"`
-
-	// network is the existing network of the machines. It defaults to the network of subnets.
-	// +optional
-	Network *NetworkParam `json:"network,omitempty"`
-
-	// subnets give each machine an address, one from each. Without them Neutron chooses.
-	// +optional
-	// +listType=atomic
-	// +kubebuilder:validation:MaxItems=2
-	Subnets []SubnetParam `json:"subnets,omitempty"`
-
-	// tags are added to those of each machine.
-	// +optional
-	// +listType=set
-	// +kubebuilder:validation:MaxItems=49
-	Tags []ServerTag `json:"tags,omitempty"`
-
-	// controlPlaneAvailabilityZones are the zones that the control plane is spread over. The default is all.
-	// +optional
-	// +listType=set
-	// +kubebuilder:validation:MaxItems=100
-	// +kubebuilder:validation:items:MaxLength=255
-	ControlPlaneAvailabilityZones []string `json:"controlPlaneAvailabilityZones,omitempty"`
-
-	// controlPlaneOmitAvailabilityZone leaves the zones of the control plane to Nova.
-	// +optional
-	ControlPlaneOmitAvailabilityZone *bool `json:"controlPlaneOmitAvailabilityZone,omitempty"`
-}
-
-// IronstackClusterStatus is what was last seen of a cluster's infrastructure.
-type IronstackClusterStatus struct {
-	// conditions are Ready and Paused.
-	// +optional
-	// +listType=map
-	// +listMapKey=type
-	// +kubebuilder:validation:MaxItems=32
-	Conditions []metav1.Condition `json:"conditions,omitempty"`
-
-	// initialization tells Cluster API that machines can be made.
-	// +optional
-	Initialization InitializationStatus `json:"initialization,omitempty,omitzero"`
-
-	// failureDomains are bareMetal.controlPlaneFailureDomains and Nova's availability zones.
-	// +optional
-	// +listType=map
-	// +listMapKey=name
-	// +kubebuilder:validation:MaxItems=100
-	FailureDomains []clusterv1.FailureDomain `json:"failureDomains,omitempty"`
-
-	// openStack is what spec.openStack resolved to.
-	// +optional
-	OpenStack *OpenStackClusterStatus `json:"openStack,omitempty"`
-}
-
-// OpenStackClusterStatus is what a cluster's references resolved to.
-type OpenStackClusterStatus struct {
-	// observedGeneration is the generation that was resolved. Until the spec changes, the cluster keeps to these IDs.
-	// +optional
-	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
-
-	// network is the default network of the machines.
-	// +required
-	Network OpenStackResource `json:"network"`
-
-	// subnets are those of spec.openStack.subnets.
-	// +optional
-	// +listType=atomic
-	Subnets []OpenStackResource `json:"subnets,omitempty"`
-}
-
-// OpenStackResource identifies a resource of a cloud.
-type OpenStackResource struct {
-	// id is the resource's ID.
-	// +required
-	ID string `json:"id"`
-
-	// name is the resource's name.
-	// +optional
-	Name string `json:"name,omitempty"`
 }

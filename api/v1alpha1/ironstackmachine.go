@@ -81,13 +81,38 @@ type IronstackMachineSpec struct {
 //
 // +kubebuilder:validation:XValidation:rule="has(self.flavor) || has(self.flavorID)",message="set flavor or flavorID",fieldPath=".flavor",reason=FieldValueRequired
 // +kubebuilder:validation:XValidation:rule="has(self.image)",message="set an image",fieldPath=".image",reason=FieldValueRequired
+// +kubebuilder:validation:XValidation:rule="!has(self.managedServerGroup) || !has(self.serverGroup)",message="cannot be set with serverGroup",fieldPath=".managedServerGroup"
 type OpenStackMachineSpec struct {
 	// identityRef selects the credentials. It defaults to the cluster's, and then follows changes to them.
 	// +optional
 	IdentityRef *OpenStackIdentityReference `json:"identityRef,omitempty"`
 
 	OpenStackInstanceSpec `json:",inline"`
+
+	// managedServerGroup keeps the machines of one control plane or MachineDeployment on different compute hosts.
+	// The IronstackCluster makes the group in its own project, and deletes it with the last of them.
+	// +optional
+	ManagedServerGroup *ManagedServerGroup `json:"managedServerGroup,omitempty"`
 }
+
+// ManagedServerGroup is a Nova server group that lasts as long as its machines.
+type ManagedServerGroup struct {
+	// policy is Nova's. With anti-affinity a machine waits for a host of its own, so a rollout and an evacuation each need a spare one.
+	// +optional
+	// +kubebuilder:default=soft-anti-affinity
+	Policy ServerGroupPolicy `json:"policy,omitempty"`
+}
+
+// ServerGroupPolicy says how strictly the members of a group are kept apart.
+//
+// +kubebuilder:validation:Enum=anti-affinity;soft-anti-affinity
+type ServerGroupPolicy string
+
+// The policies of a managed server group.
+const (
+	AntiAffinity     ServerGroupPolicy = "anti-affinity"
+	SoftAntiAffinity ServerGroupPolicy = "soft-anti-affinity"
+)
 
 // BareMetalMachineSpec describes a machine's deployment on a host.
 //

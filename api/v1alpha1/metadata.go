@@ -110,6 +110,11 @@ const (
 	PooledIPAnnotation = Group + "/pooled-floating-ip"
 	// LooseAttemptsAnnotation lists, with commas, a pool's requests whose floating IP is known to have no claim.
 	LooseAttemptsAnnotation = Group + "/loose-attempts"
+	// ResourcesAnnotation has a line for each resource that a cluster has made: its role, the requests for it that may have
+	// taken effect, its ID once that is known, and any address.
+	ResourcesAnnotation = Group + "/resources"
+	// BastionSpecAnnotation is a digest of the spec that a bastion's server was made from.
+	BastionSpecAnnotation = Group + "/bastion-spec"
 	// HostAnnotation names the host of a BareMetalServer.
 	HostAnnotation = Group + "/host"
 	// DeployedAnnotation is "true" on a BareMetalServer that has run.

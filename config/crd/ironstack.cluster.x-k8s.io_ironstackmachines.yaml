@@ -717,6 +717,21 @@ spec:
                       rule: '!has(self.imageRef)'
                     - message: set exactly one of id and filter
                       rule: has(self.imageRef) || has(self.id) != has(self.filter)
+                  managedServerGroup:
+                    description: |-
+                      managedServerGroup keeps the machines of one control plane or MachineDeployment on different compute hosts.
+                      The IronstackCluster makes the group in its own project, and deletes it with the last of them.
+                    properties:
+                      policy:
+                        default: soft-anti-affinity
+                        description: policy is Nova's. With anti-affinity a machine
+                          waits for a host of its own, so a rollout and an evacuation
+                          each need a spare one.
+                        enum:
+                        - anti-affinity
+                        - soft-anti-affinity
+                        type: string
+                    type: object
                   ports:
                     description: ports are the instance's NICs, in order. A machine
                       with none gets one on the cluster's network.
@@ -1485,6 +1500,9 @@ spec:
                   message: set an image
                   reason: FieldValueRequired
                   rule: has(self.image)
+                - fieldPath: .managedServerGroup
+                  message: cannot be set with serverGroup
+                  rule: '!has(self.managedServerGroup) || !has(self.serverGroup)'
               providerID:
                 description: providerID is set by the controller when the server first
                   runs.

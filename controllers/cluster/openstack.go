@@ -103,7 +103,7 @@ func resolveNetwork(ctx context.Context, session *openstack.Session, spec *v1alp
 		if err != nil {
 			return nil, fmt.Errorf("openStack.subnets[%d]: %w", i, err)
 		}
-		resolved.Subnets = append(resolved.Subnets, v1alpha1.OpenStackResource{ID: subnet.ID, Name: subnet.Name})
+		resolved.Subnets = append(resolved.Subnets, v1alpha1.OpenStackSubnet{OpenStackResource: v1alpha1.OpenStackResource{ID: subnet.ID, Name: subnet.Name}})
 	}
 	resolved.Network = v1alpha1.OpenStackResource{ID: network.ID, Name: network.Name}
 	return resolved, nil
