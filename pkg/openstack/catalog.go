@@ -16,6 +16,7 @@ const (
 	network
 	image
 	blockStorage
+	loadBalancer
 	bareMetal
 	identity
 	serviceCount
@@ -38,6 +39,7 @@ var services = [serviceCount]struct {
 	network:      {name: "Neutron", version: "v2.0", types: []string{"network"}},
 	image:        {name: "Glance", version: "v2", types: []string{"image"}},
 	blockStorage: {name: "Cinder", version: "v3", microversion: cinderMicroversion, types: []string{"block-storage", "volumev3", "volume", "block-store"}},
+	loadBalancer: {name: "Octavia", version: "v2", types: []string{"load-balancer"}},
 	bareMetal:    {name: "Ironic", version: "v1", microversion: ironicMicroversion, types: []string{"baremetal"}},
 	identity:     {name: "Keystone", version: "v3", types: []string{"identity"}},
 }

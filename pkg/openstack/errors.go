@@ -125,8 +125,11 @@ var quotaFault = regexp.MustCompile(`(?i)quota|limitexceeded|overlimit|is over (
 
 func explainReply(name, doing string, status int, body []byte) error {
 	faultType, text := readFault(body)
-	if name == services[bareMetal].name {
+	switch name {
+	case services[bareMetal].name:
 		faultType, text = readIronicFault(body)
+	case services[loadBalancer].name:
+		faultType, text = readOctaviaFault(body)
 	}
 	failure := &Error{Kind: Refused, Message: fmt.Sprintf("%s: %s answered %d: %s", doing, name, status, cmp.Or(text, http.StatusText(status)))}
 	switch {
@@ -188,6 +191,20 @@ func readIronicFault(body []byte) (faultType, text string) {
 		text = "the config drive is not valid"
 	case strings.HasPrefix(text, "Node ") && strings.Contains(text, "could not be found"):
 		faultType = "NodeNotFound"
+	}
+	return faultType, text
+}
+
+// readOctaviaFault reads {"faultstring": …}. Its text tells a missing resource from a missing path.
+func readOctaviaFault(body []byte) (faultType, text string) {
+	var fault struct {
+		Text string `json:"faultstring"`
+	}
+	if json.Unmarshal(body, &fault) != nil {
+		return "", ""
+	}
+	if text = Brief(fault.Text); strings.HasSuffix(text, " not found.") {
+		faultType = "ResourceNotFound"
 	}
 	return faultType, text
 }

@@ -19,18 +19,21 @@ import (
 
 // Port is what matters of a Neutron port.
 type Port struct {
-	ID          string `json:"id"`
-	Name        string `json:"name"`
-	Description string `json:"description"`
-	DeviceID    string `json:"device_id"`
-	DeviceOwner string `json:"device_owner"`
+	Common
+	NetworkID   string        `json:"network_id"`
+	Addresses   []PortAddress `json:"fixed_ips"`
+	DeviceID    string        `json:"device_id"`
+	DeviceOwner string        `json:"device_owner"`
 	Trunk       struct {
 		ID string `json:"trunk_id"`
 	} `json:"trunk_details"`
 }
 
-// Mark returns the port's mark.
-func (p Port) Mark() Mark { return markIn(p.Description) }
+// PortAddress is an address in a subnet.
+type PortAddress struct {
+	SubnetID string `json:"subnet_id,omitempty"`
+	Address  string `json:"ip_address,omitempty"`
+}
 
 // OnInstance reports whether the port's device is an instance.
 func (p Port) OnInstance() bool {

@@ -17,8 +17,9 @@ import (
 type Resource struct {
 	ID   string `json:"id"`
 	Name string `json:"name"`
-	// NetworkID is set on a subnet.
+	// NetworkID and CIDR are set on a subnet.
 	NetworkID string `json:"network_id"`
+	CIDR      string `json:"cidr"`
 	// PortSecurity is set on a network, where Neutron has that extension.
 	PortSecurity *bool `json:"port_security_enabled"`
 	// External is set on a network that leads out of the cloud.

@@ -1,0 +1,58 @@
+package openstack
+
+import (
+	"context"
+	"net/url"
+
+	"github.com/gophercloud/gophercloud/v2"
+	"github.com/gophercloud/gophercloud/v2/openstack/networking/v2/extensions/layer3/floatingips"
+)
+
+// FloatingIP is what matters of a floating IP.
+type FloatingIP struct {
+	Common
+	Address   string `json:"floating_ip_address"`
+	NetworkID string `json:"floating_network_id"`
+	// PortID and FixedIP are where it leads, if anywhere.
+	PortID  string `json:"port_id"`
+	FixedIP string `json:"fixed_ip_address"`
+}
+
+// FloatingIPs is the collection of floating IPs.
+var FloatingIPs = Collection[FloatingIP]{service: network, path: "floatingips", Noun: "floating IP"}
+
+// FloatingIPFilter selects floating IPs by each field that is set.
+type FloatingIPFilter struct{ Address, NetworkID, PortID string }
+
+// FindFloatingIPs returns the project's floating IPs that a filter selects.
+func (s *Session) FindFloatingIPs(ctx context.Context, filter FloatingIPFilter) ([]FloatingIP, error) {
+	query := url.Values{"project_id": {s.Place().ProjectID}}
+	setIf(query, "floating_ip_address", filter.Address)
+	setIf(query, "floating_network_id", filter.NetworkID)
+	setIf(query, "port_id", filter.PortID)
+	return FloatingIPs.list(ctx, s, query)
+}
+
+// CreateFloatingIP sends one request for a floating IP. Most clouds let only admins name its address.
+func (s *Session) CreateFloatingIP(ctx context.Context, networkID, address string, label Label) (FloatingIP, error) {
+	return FloatingIPs.exchange(ctx, s, "allocating a floating IP", func(neutron *gophercloud.ServiceClient) gophercloud.Result {
+		return floatingips.Create(ctx, neutron, floatingips.CreateOpts{FloatingNetworkID: networkID, FloatingIP: address, Description: label.String()}).Result
+	})
+}
+
+// PointFloatingIP makes a floating IP lead to an address of a port, or nowhere if there is no port. It can be repeated.
+func (s *Session) PointFloatingIP(ctx context.Context, floating FloatingIP, portID, fixedIP string) error {
+	if floating.PortID == portID && (fixedIP == "" || floating.FixedIP == fixedIP) {
+		return nil
+	}
+	return s.call(ctx, network, "associating floating IP "+floating.Address, func(neutron *gophercloud.ServiceClient) error {
+		return floatingips.Update(ctx, neutron, floating.ID, floatingips.UpdateOpts{PortID: &portID, FixedIP: fixedIP}).Err
+	})
+}
+
+// ExternalNetwork returns the only network that leads out of the cloud.
+func (s *Session) ExternalNetwork(ctx context.Context) (Resource, error) {
+	q := neutronSearch("network", "networks", "", nil)
+	q.query.Set("router:external", "true")
+	return s.findOne(ctx, q)
+}

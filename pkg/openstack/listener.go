@@ -1,0 +1,201 @@
+package openstack
+
+import (
+	"context"
+	"fmt"
+	"net/url"
+	"slices"
+	"time"
+
+	"github.com/gophercloud/gophercloud/v2"
+	"github.com/gophercloud/gophercloud/v2/openstack/loadbalancer/v2/listeners"
+	"github.com/gophercloud/gophercloud/v2/openstack/loadbalancer/v2/loadbalancers"
+	"github.com/gophercloud/gophercloud/v2/openstack/loadbalancer/v2/monitors"
+	"github.com/gophercloud/gophercloud/v2/openstack/loadbalancer/v2/pools"
+
+	"github.com/ironstack/ironstack/api/v1alpha1"
+)
+
+// Listening is what a load balancer is to do: each port has a listener, a pool and a monitor.
+type Listening struct {
+	// Ports start with the API server's.
+	Ports        []int32
+	AllowedCIDRs []string
+	// Monitor has all its fields set.
+	Monitor v1alpha1.LoadBalancerMonitor
+	Tags    []string
+	Owner   string
+}
+
+// Backend is the pool behind one port.
+type Backend struct {
+	ID   string
+	Port int32
+}
+
+// Change is one request to Octavia. It makes the load balancer busy, and is refused or harmless when it is repeated.
+type Change func(context.Context) error
+
+type listener struct {
+	Common
+	State        string   `json:"provisioning_status"`
+	Port         int32    `json:"protocol_port"`
+	PoolID       string   `json:"default_pool_id"`
+	AllowedCIDRs []string `json:"allowed_cidrs"`
+}
+
+type pool struct {
+	Common
+	State     string `json:"provisioning_status"`
+	MonitorID string `json:"healthmonitor_id"`
+}
+
+type monitor struct {
+	Common
+	State          string `json:"provisioning_status"`
+	Delay          int32  `json:"delay"`
+	Timeout        int32  `json:"timeout"`
+	MaxRetries     int32  `json:"max_retries"`
+	MaxRetriesDown int32  `json:"max_retries_down"`
+}
+
+var (
+	listenersOf = Collection[listener]{service: loadBalancer, path: "lbaas/listeners", Noun: "listener"}
+	poolsBehind = Collection[pool]{service: loadBalancer, path: "lbaas/pools", Noun: "pool"}
+	monitorsOf  = Collection[monitor]{service: loadBalancer, path: "lbaas/healthmonitors", Noun: "health monitor"}
+)
+
+// idleTime is how long a connection may be silent. Octavia's 50 s would cut `kubectl exec` and `logs --follow`.
+const idleTime = time.Hour
+
+// balancing is one look at a load balancer's parts.
+type balancing struct {
+	*Session
+	Listening
+	balancer  LoadBalancer
+	listeners []listener
+	pools     []pool
+}
+
+// NextListeningChange returns the next change that a load balancer needs, or else the pools of its ports. It leaves the listeners of others.
+func (s *Session) NextListeningChange(ctx context.Context, balancer LoadBalancer, wanted Listening) (next Change, ready []Backend, err error) {
+	b, query := &balancing{Session: s, Listening: wanted, balancer: balancer}, url.Values{"loadbalancer_id": {balancer.ID}}
+	if b.listeners, err = listenersOf.list(ctx, s, query); err != nil {
+		return nil, nil, err
+	}
+	if b.pools, err = poolsBehind.list(ctx, s, query); err != nil {
+		return nil, nil, err
+	}
+	for _, port := range wanted.Ports {
+		poolID, next, err := b.serve(ctx, port)
+		if next != nil || err != nil {
+			return next, nil, err
+		}
+		ready = append(ready, Backend{ID: poolID, Port: port})
+	}
+	return b.tidy(ready), ready, nil
+}
+
+func (b *balancing) change(doing string, request func(context.Context, *gophercloud.ServiceClient) error) Change {
+	return func(ctx context.Context) error {
+		return b.call(ctx, loadBalancer, doing, func(octavia *gophercloud.ServiceClient) error { return request(ctx, octavia) })
+	}
+}
+
+func removal[T Collected](s *Session, from Collection[T], id string) Change {
+	return func(ctx context.Context) error { return from.Delete(ctx, s, id) }
+}
+
+func (b *balancing) label(port int32) (name, description string) {
+	return childName(b.balancer.Name, fmt.Sprint(port)), Label{Purpose: fmt.Sprint("port/", port), Owner: b.Owner}.String()
+}
+
+// serve returns the pool of a port that has all its parts, or else the next change.
+func (b *balancing) serve(ctx context.Context, port int32) (poolID string, next Change, err error) {
+	at := slices.IndexFunc(b.listeners, func(each listener) bool { return each.Port == port })
+	if at < 0 {
+		return "", b.addListener(port), nil
+	}
+	front := b.listeners[at]
+	at = slices.IndexFunc(b.pools, func(each pool) bool { return each.ID == front.PoolID })
+	switch {
+	case front.Mark().Owner != b.Owner || at >= 0 && b.pools[at].Mark().Owner != b.Owner:
+		return "", nil, &Error{Kind: Foreign, Message: fmt.Sprintf("listener %s of port %d, or its pool, does not carry the cluster's mark: delete it", front.ID, port)}
+	case front.PoolID == "" && front.State == stateError:
+		return "", removal(b.Session, listenersOf, front.ID), nil
+	case !sameItems(front.AllowedCIDRs, b.AllowedCIDRs):
+		return "", b.change(fmt.Sprint("setting the allowed CIDRs of port ", port), func(ctx context.Context, octavia *gophercloud.ServiceClient) error {
+			return listeners.Update(ctx, octavia, front.ID, listeners.UpdateOpts{AllowedCIDRs: new(append([]string{}, b.AllowedCIDRs...))}).Err
+		}), nil
+	case at < 0:
+		return "", b.addPool(front), nil
+	case b.pools[at].MonitorID == "" && b.pools[at].State == stateError:
+		return "", removal(b.Session, poolsBehind, front.PoolID), nil
+	}
+	next, err = b.keepMonitor(ctx, b.pools[at], port)
+	return front.PoolID, next, err
+}
+
+func (b *balancing) isOVN() bool { return b.balancer.Provider == "ovn" }
+
+func (b *balancing) addListener(port int32) Change {
+	options := listeners.CreateOpts{LoadbalancerID: b.balancer.ID, Protocol: listeners.ProtocolTCP, ProtocolPort: int(port), AllowedCIDRs: b.AllowedCIDRs}
+	if options.Name, options.Description = b.label(port); !b.isOVN() {
+		options.TimeoutClientData, options.TimeoutMemberData = new(int(idleTime.Milliseconds())), new(int(idleTime.Milliseconds()))
+	}
+	return b.change(fmt.Sprint("creating the listener of port ", port), func(ctx context.Context, octavia *gophercloud.ServiceClient) error {
+		return listeners.Create(ctx, octavia, options).Err
+	})
+}
+
+func (b *balancing) addPool(front listener) Change {
+	options := pools.CreateOpts{ListenerID: front.ID, Protocol: pools.ProtocolTCP, LBMethod: pools.LBMethodRoundRobin}
+	if options.Name, options.Description = b.label(front.Port); b.isOVN() {
+		options.LBMethod = pools.LBMethodSourceIpPort
+	}
+	return b.change(fmt.Sprint("creating the pool of port ", front.Port), func(ctx context.Context, octavia *gophercloud.ServiceClient) error {
+		return pools.Create(ctx, octavia, options).Err
+	})
+}
+
+// keepMonitor needs no mark: a pool has one monitor at most, which goes with it.
+func (b *balancing) keepMonitor(ctx context.Context, behind pool, port int32) (Change, error) {
+	m := b.Monitor
+	if behind.MonitorID == "" {
+		options := monitors.CreateOpts{
+			PoolID: behind.ID, Name: behind.Name, Type: monitors.TypeTCP,
+			Delay: int(m.Delay), Timeout: int(m.Timeout), MaxRetries: int(m.MaxRetries), MaxRetriesDown: int(m.MaxRetriesDown),
+		}
+		return b.change(fmt.Sprint("creating the monitor of port ", port), func(ctx context.Context, octavia *gophercloud.ServiceClient) error {
+			return monitors.Create(ctx, octavia, options).Err
+		}), nil
+	}
+	has, err := monitorsOf.Get(ctx, b.Session, behind.MonitorID)
+	if err != nil || m == (v1alpha1.LoadBalancerMonitor{Delay: has.Delay, Timeout: has.Timeout, MaxRetries: has.MaxRetries, MaxRetriesDown: has.MaxRetriesDown}) {
+		return nil, err
+	}
+	options := monitors.UpdateOpts{Delay: int(m.Delay), Timeout: int(m.Timeout), MaxRetries: int(m.MaxRetries), MaxRetriesDown: int(m.MaxRetriesDown)}
+	return b.change(fmt.Sprint("changing the monitor of port ", port), func(ctx context.Context, octavia *gophercloud.ServiceClient) error {
+		return monitors.Update(ctx, octavia, has.ID, options).Err
+	}), nil
+}
+
+// tidy removes the owner's parts for ports that are no longer wanted, and adds tags.
+func (b *balancing) tidy(ready []Backend) Change {
+	for _, each := range b.listeners {
+		if each.Mark().Owner == b.Owner && !slices.Contains(b.Ports, each.Port) {
+			return removal(b.Session, listenersOf, each.ID)
+		}
+	}
+	for _, each := range b.pools {
+		if each.Mark().Owner == b.Owner && !slices.ContainsFunc(ready, func(used Backend) bool { return used.ID == each.ID }) {
+			return removal(b.Session, poolsBehind, each.ID)
+		}
+	}
+	if tags, grown := withTags(b.balancer.Tags, b.Tags); grown {
+		return b.change("tagging the load balancer", func(ctx context.Context, octavia *gophercloud.ServiceClient) error {
+			return loadbalancers.Update(ctx, octavia, b.balancer.ID, loadbalancers.UpdateOpts{Tags: &tags}).Err
+		})
+	}
+	return nil
+}
