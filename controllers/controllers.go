@@ -113,7 +113,6 @@ func Setup(ctx context.Context, manager ctrl.Manager, options Options) error {
 	connector, registry, watchers := credentials.NewConnector(shared), &vips.Registry{Shared: shared}, &ironicapi.Watchers{}
 	sites := &ha.Sites{}
 	cluster.Setup(manager, shared, connector)
-	template.Setup(manager, shared)
 	remediation.Setup(manager, shared)
 	if options.Namespace == "" {
 		err = keepalived.Setup(manager, shared, registry, options.KeepalivedNamespace, options.Images.Keepalived)
@@ -122,6 +121,7 @@ func Setup(ctx context.Context, manager ctrl.Manager, options Options) error {
 		connector.Setup(ctx, manager),
 		openstack.Setup(ctx, manager, shared, connector),
 		machine.Setup(ctx, manager, shared),
+		template.Setup(ctx, manager, shared, connector),
 		ironic.Setup(manager, shared, connector, registry, watchers, options.Images),
 		host.Setup(ctx, manager, shared, connector, watchers),
 		baremetal.Setup(ctx, manager, shared, watchers),

@@ -19,6 +19,8 @@ const (
 	ActingCondition = "Acting"
 	// FenceableCondition says whether an InstanceHA could fence every host.
 	FenceableCondition = "Fenceable"
+	// CapacityKnownCondition says whether a machine template's capacity is current.
+	CapacityKnownCondition = "CapacityKnown"
 )
 
 // Reasons of the Ready condition, on any kind.
@@ -114,6 +116,13 @@ const (
 	ReasonLoadBalancerPending     = "LoadBalancerPending"
 	ReasonLoadBalancerError       = "LoadBalancerError"
 	ReasonEndpointLost            = "EndpointLost"
+)
+
+// Reasons of a machine template's CapacityKnown. Those of a cloud and of a machine are used too.
+const (
+	ReasonCapacityKnown       = "CapacityKnown"
+	ReasonClusterClassPattern = "ClusterClassPattern"
+	ReasonNoMatchingHost      = "NoMatchingHost"
 )
 
 // Reasons of an InstanceHARemediation, which names its step.

@@ -1,6 +1,7 @@
 package v1alpha1
 
 import (
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 )
@@ -15,6 +16,9 @@ import (
 // +kubebuilder:printcolumn:name="Ready",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].status`
 // +kubebuilder:printcolumn:name="Flavor",type=string,JSONPath=`.spec.template.spec.openStack.flavor`
 // +kubebuilder:printcolumn:name="Image",type=string,JSONPath=`.spec.template.spec.openStack.image.filter.name`
+// +kubebuilder:printcolumn:name="CPU",type=string,JSONPath=`.status.capacity.cpu`
+// +kubebuilder:printcolumn:name="Memory",type=string,JSONPath=`.status.capacity.memory`
+// +kubebuilder:printcolumn:name="Message",type=string,JSONPath=`.status.conditions[?(@.type=="CapacityKnown")].message`,priority=1
 // +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
 type IronstackMachineTemplate struct {
 	metav1.TypeMeta   `json:",inline"`
@@ -51,6 +55,29 @@ type IronstackMachineTemplateSpec struct {
 	// template is copied for each machine.
 	// +required
 	Template IronstackMachineTemplateResource `json:"template"`
+
+	// gpu says how GPUs are counted in status.capacity. It changes no machine, and can be edited.
+	// +optional
+	GPU GPUCounting `json:"gpu,omitempty,omitzero"`
+}
+
+// GPUCounting says what neither Nova nor a host tells of GPUs.
+type GPUCounting struct {
+	// resourceName is what the nodes' device plugin calls a GPU.
+	// The default is nvidia.com/gpu, or amd.com/gpu for a PCI alias that is named after AMD's.
+	// +optional
+	// +kubebuilder:validation:MaxLength=253
+	// +kubebuilder:validation:Pattern=`^[a-z0-9]([a-z0-9.-]*[a-z0-9])?/[A-Za-z0-9]([A-Za-z0-9_.-]{0,61}[A-Za-z0-9])?$`
+	ResourceName string `json:"resourceName,omitempty"`
+
+	// pciAliases are the names in the flavor's pci_passthrough:alias that stand for GPUs.
+	// The default is each that has the word gpu, or that of a known maker or model, such as a100.
+	// +optional
+	// +listType=set
+	// +kubebuilder:validation:MaxItems=16
+	// +kubebuilder:validation:items:MinLength=1
+	// +kubebuilder:validation:items:MaxLength=255
+	PCIAliases []string `json:"pciAliases,omitempty"`
 }
 
 // IronstackMachineTemplateResource is the machine to make.
@@ -80,10 +107,33 @@ type IronstackMachineTemplateMachineSpec struct {
 
 // IronstackMachineTemplateStatus is a template's status.
 type IronstackMachineTemplateStatus struct {
-	// conditions are Ready and Paused.
+	// conditions are Ready, CapacityKnown and Paused.
 	// +optional
 	// +listType=map
 	// +listMapKey=type
 	// +kubebuilder:validation:MaxItems=32
 	Conditions []metav1.Condition `json:"conditions,omitempty"`
+
+	// capacity is the least that a machine will have, for an autoscaler that has no node to look at.
+	// +optional
+	Capacity corev1.ResourceList `json:"capacity,omitempty"`
+
+	// nodeInfo is what a machine will run.
+	// +optional
+	NodeInfo NodeInfo `json:"nodeInfo,omitempty,omitzero"`
+}
+
+// NodeInfo describes a node in the terms of its labels kubernetes.io/arch and kubernetes.io/os.
+//
+// +kubebuilder:validation:MinProperties=1
+type NodeInfo struct {
+	// architecture is left out if the image does not state it, or the hosts differ.
+	// +optional
+	// +kubebuilder:validation:Enum=amd64;arm64;s390x;ppc64le
+	Architecture string `json:"architecture,omitempty"`
+
+	// operatingSystem is linux, unless the image's os_type is windows.
+	// +optional
+	// +kubebuilder:validation:Enum=linux;windows
+	OperatingSystem string `json:"operatingSystem,omitempty"`
 }

@@ -28,6 +28,9 @@ const (
 // FailureDomainLabel is the failure domain of a BareMetalHost.
 const FailureDomainLabel = Group + "/failure-domain"
 
+// GPUsLabel is the number of GPUs in a BareMetalHost. An admin sets it, because an inspection does not list them.
+const GPUsLabel = Group + "/gpus"
+
 // Annotations that users set.
 const (
 	// AbandonAnnotation, set to "true" on an object that is being deleted, gives up its clean-up.

@@ -31,6 +31,16 @@ spec:
     - jsonPath: .spec.template.spec.openStack.image.filter.name
       name: Image
       type: string
+    - jsonPath: .status.capacity.cpu
+      name: CPU
+      type: string
+    - jsonPath: .status.capacity.memory
+      name: Memory
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="CapacityKnown")].message
+      name: Message
+      priority: 1
+      type: string
     - jsonPath: .metadata.creationTimestamp
       name: Age
       type: date
@@ -61,6 +71,29 @@ spec:
           spec:
             description: spec is what is wanted.
             properties:
+              gpu:
+                description: gpu says how GPUs are counted in status.capacity. It
+                  changes no machine, and can be edited.
+                properties:
+                  pciAliases:
+                    description: |-
+                      pciAliases are the names in the flavor's pci_passthrough:alias that stand for GPUs.
+                      The default is each that has the word gpu, or that of a known maker or model, such as a100.
+                    items:
+                      maxLength: 255
+                      minLength: 1
+                      type: string
+                    maxItems: 16
+                    type: array
+                    x-kubernetes-list-type: set
+                  resourceName:
+                    description: |-
+                      resourceName is what the nodes' device plugin calls a GPU.
+                      The default is nvidia.com/gpu, or amd.com/gpu for a PCI alias that is named after AMD's.
+                    maxLength: 253
+                    pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?/[A-Za-z0-9]([A-Za-z0-9_.-]{0,61}[A-Za-z0-9])?$
+                    type: string
+                type: object
               template:
                 description: template is copied for each machine.
                 properties:
@@ -1595,8 +1628,18 @@ spec:
           status:
             description: status is what was last seen.
             properties:
+              capacity:
+                additionalProperties:
+                  anyOf:
+                  - type: integer
+                  - type: string
+                  pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                  x-kubernetes-int-or-string: true
+                description: capacity is the least that a machine will have, for an
+                  autoscaler that has no node to look at.
+                type: object
               conditions:
-                description: conditions are Ready and Paused.
+                description: conditions are Ready, CapacityKnown and Paused.
                 items:
                   description: Condition contains details for one aspect of the current
                     state of this API Resource.
@@ -1656,6 +1699,27 @@ spec:
                 x-kubernetes-list-map-keys:
                 - type
                 x-kubernetes-list-type: map
+              nodeInfo:
+                description: nodeInfo is what a machine will run.
+                minProperties: 1
+                properties:
+                  architecture:
+                    description: architecture is left out if the image does not state
+                      it, or the hosts differ.
+                    enum:
+                    - amd64
+                    - arm64
+                    - s390x
+                    - ppc64le
+                    type: string
+                  operatingSystem:
+                    description: operatingSystem is linux, unless the image's os_type
+                      is windows.
+                    enum:
+                    - linux
+                    - windows
+                    type: string
+                type: object
             type: object
         required:
         - spec

@@ -32,6 +32,10 @@ func secretOf(object client.Object) []string {
 		if user.Spec.OpenStack != nil {
 			return []string{string(user.Spec.OpenStack.IdentityRef.Name)}
 		}
+	case *v1alpha1.IronstackMachineTemplate:
+		if spec := user.Spec.Template.Spec.OpenStack; spec != nil && spec.IdentityRef != nil {
+			return []string{string(spec.IdentityRef.Name)}
+		}
 	case *v1alpha1.Ironic:
 		if user.Spec.External != nil {
 			return []string{string(user.Spec.External.IdentityRef.Name)}
@@ -60,7 +64,10 @@ func (c *Connector) Setup(ctx context.Context, manager ctrl.Manager) error {
 		return requests
 	})
 	letsGo := predicate.GenerationChangedPredicate{TypedFuncs: predicate.Funcs{CreateFunc: func(event.CreateEvent) bool { return false }}}
-	for _, kind := range []client.Object{&v1alpha1.OpenStackServer{}, &v1alpha1.IronstackCluster{}, &v1alpha1.Ironic{}, &v1alpha1.BareMetalHost{}, &v1alpha1.InstanceHA{}} {
+	for _, kind := range []client.Object{
+		&v1alpha1.OpenStackServer{}, &v1alpha1.IronstackCluster{}, &v1alpha1.Ironic{}, &v1alpha1.BareMetalHost{}, &v1alpha1.InstanceHA{},
+		&v1alpha1.IronstackMachineTemplate{},
+	} {
 		if err := manager.GetFieldIndexer().IndexField(ctx, kind, secretIndex, secretOf); err != nil {
 			return err
 		}
@@ -73,6 +80,7 @@ func (c *Connector) Setup(ctx context.Context, manager ctrl.Manager) error {
 func (c *Connector) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Result, error) {
 	for _, users := range []client.ObjectList{
 		&v1alpha1.OpenStackServerList{}, &v1alpha1.IronstackClusterList{}, &v1alpha1.IronicList{}, &v1alpha1.BareMetalHostList{}, &v1alpha1.InstanceHAList{},
+		&v1alpha1.IronstackMachineTemplateList{},
 	} {
 		err := c.Client.List(ctx, users, client.InNamespace(request.Namespace), client.MatchingFields{secretIndex: request.Name}, client.Limit(1))
 		if err != nil || meta.LenList(users) > 0 {

@@ -1,4 +1,4 @@
-// Package template reconciles IronstackMachineTemplates and InstanceHARemediationTemplates.
+// Package template reconciles the kinds of template, and tells an autoscaler what a machine template's machines will have.
 package template
 
 import (
@@ -9,6 +9,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/controllers/credentials"
 	"github.com/ironstack/ironstack/pkg/reconcile"
 )
 
@@ -17,14 +18,14 @@ import (
 
 // Setup adds the controllers to a manager, from the time that Cluster API is installed.
 // A template that the API server has admitted can be used, so it is ready as soon as the provider sees it.
-func Setup(manager ctrl.Manager, shared reconcile.Shared) {
-	setup(manager, shared, &v1alpha1.IronstackMachineTemplateList{},
-		func() *v1alpha1.IronstackMachineTemplate { return &v1alpha1.IronstackMachineTemplate{} })
-	setup(manager, shared, &v1alpha1.InstanceHARemediationTemplateList{},
+func Setup(ctx context.Context, manager ctrl.Manager, shared reconcile.Shared, connector *credentials.Connector) error {
+	setupPlain(manager, shared, &v1alpha1.InstanceHARemediationTemplateList{},
 		func() *v1alpha1.InstanceHARemediationTemplate { return &v1alpha1.InstanceHARemediationTemplate{} })
+	return setupMachines(ctx, manager, shared, connector)
 }
 
-func setup[T reconcile.Object](manager ctrl.Manager, shared reconcile.Shared, list client.ObjectList, empty func() T) {
+// setupPlain is for a kind that has nothing to report but its conditions.
+func setupPlain[T reconcile.Object](manager ctrl.Manager, shared reconcile.Shared, list client.ObjectList, empty func() T) {
 	shared.ClusterAPI.WhenInstalled(func() error {
 		return ctrl.NewControllerManagedBy(manager).
 			For(empty(), builder.WithPredicates(reconcile.NotOwnReport())).

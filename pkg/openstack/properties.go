@@ -43,7 +43,7 @@ func (a *Admin) FlavorLabels(ctx context.Context, instance Resident) (Labels, er
 // was made from, and the volume's own copy of them. They can be a minute old.
 func (a *Admin) ImageLabels(ctx context.Context, instance Resident) (all []Labels, err error) {
 	if instance.ImageID != "" {
-		labels, err := a.imageLabels(ctx, instance.ImageID)
+		labels, err := a.session.imageLabels(ctx, instance.ImageID)
 		return []Labels{labels}, err
 	}
 	for _, id := range instance.VolumeIDs {
@@ -52,7 +52,7 @@ func (a *Admin) ImageLabels(ctx context.Context, instance Resident) (all []Label
 			return nil, err
 		}
 		if imageID := copied["image_id"]; imageID != "" {
-			labels, err := a.imageLabels(ctx, imageID)
+			labels, err := a.session.imageLabels(ctx, imageID)
 			if err != nil {
 				return nil, err
 			}
@@ -64,11 +64,11 @@ func (a *Admin) ImageLabels(ctx context.Context, instance Resident) (all []Label
 }
 
 // imageLabels are none for an image that has been deleted. Glance's 404 cannot be told from a proxy's, but an empty listing is its own word.
-func (a *Admin) imageLabels(ctx context.Context, id string) (Labels, error) {
-	return cached(a.session, "image labels "+id, lookupLifetime, func() (Labels, error) {
+func (s *Session) imageLabels(ctx context.Context, id string) (Labels, error) {
+	return cached(s, "image labels "+id, lookupLifetime, func() (Labels, error) {
 		for _, hidden := range []string{"false", "true"} {
 			query := url.Values{"id": {id}, "visibility": {"all"}, "os_hidden": {hidden}}
-			found, err := list[labelledImage](ctx, a.session, listing{service: image, path: "images", key: "images", query: query})
+			found, err := list[labelledImage](ctx, s, listing{service: image, path: "images", key: "images", query: query})
 			if err != nil {
 				return Labels{}, err
 			}

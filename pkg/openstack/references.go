@@ -24,9 +24,10 @@ type Resource struct {
 	PortSecurity *bool `json:"port_security_enabled"`
 	// External is set on a network that leads out of the cloud.
 	External bool `json:"router:external"`
-	// VCPUs and RAM, in MiB, are set on a flavor.
+	// VCPUs, RAM in MiB and Disk in GiB are set on a flavor.
 	VCPUs int `json:"vcpus"`
 	RAM   int `json:"ram"`
+	Disk  int `json:"disk"`
 }
 
 // search is a look-up of resources.

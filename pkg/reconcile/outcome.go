@@ -59,6 +59,9 @@ func (o Outcome) Quietly() Outcome {
 	return o
 }
 
+// Aside is for the outcome of something that Ready does not depend on. It is done, and keeps only the retry and the error.
+func (o Outcome) Aside() Outcome { return Outcome{after: o.after, err: o.err} }
+
 // RetryAfter asks for another pass after the given time, if nothing causes one sooner.
 func (o Outcome) RetryAfter(pause time.Duration) Outcome {
 	o.after = max(pause, time.Millisecond)

@@ -77,8 +77,13 @@ func TestHybridClusterRollsItsMetalWorkersOntoTheirOwnHosts(t *testing.T) {
 	awaitWorkers("first")
 	d.Expect(d.cloud.Instances()).To(HaveLen(1))
 
+	second := b.MetalTemplate("second")
+	d.awaitCapacity(second, "cpu=16 ephemeral-storage=480Gi memory=64Gi")
+
 	// The spare would be the best fit.
 	d.offer(spare)
+	d.awaitCapacity(second, "cpu=8 ephemeral-storage=480Gi memory=64Gi")
+	d.Expect(second.Status.NodeInfo).To(Equal(v1alpha1.NodeInfo{Architecture: "amd64", OperatingSystem: "linux"}))
 	own[0].store("ceph")
 	own[1].store("ceph")
 	d.edit(workers, func() { workers.Spec.Template.Spec.InfrastructureRef.Name = "second" })
