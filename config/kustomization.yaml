@@ -12,6 +12,7 @@ resources:
 - crd/ironstack.cluster.x-k8s.io_instancehas.yaml
 - crd/ironstack.cluster.x-k8s.io_ironics.yaml
 - crd/ironstack.cluster.x-k8s.io_ironstackclusters.yaml
+- crd/ironstack.cluster.x-k8s.io_ironstackclustertemplates.yaml
 - crd/ironstack.cluster.x-k8s.io_ironstackmachines.yaml
 - crd/ironstack.cluster.x-k8s.io_ironstackmachinetemplates.yaml
 - crd/ironstack.cluster.x-k8s.io_keepalivedgroups.yaml

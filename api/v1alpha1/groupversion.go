@@ -27,6 +27,7 @@ func AddToScheme(scheme *runtime.Scheme) error {
 		&IronstackMachine{}, &IronstackMachineList{},
 		&IronstackMachineTemplate{}, &IronstackMachineTemplateList{},
 		&IronstackCluster{}, &IronstackClusterList{},
+		&IronstackClusterTemplate{}, &IronstackClusterTemplateList{},
 		&Ironic{}, &IronicList{},
 		&KeepalivedGroup{}, &KeepalivedGroupList{},
 		&InstanceHA{}, &InstanceHAList{},

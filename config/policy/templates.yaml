@@ -10,7 +10,7 @@ spec:
     - apiGroups: [ironstack.cluster.x-k8s.io]
       apiVersions: ["*"]
       operations: [UPDATE]
-      resources: [ironstackmachinetemplates]
+      resources: [ironstackclustertemplates, ironstackmachinetemplates]
   validations:
   - expression: >-
       object.spec.template.spec == oldObject.spec.template.spec ||

@@ -7,7 +7,7 @@ metadata:
     cluster.x-k8s.io/aggregate-to-manager: "true"
 rules:
 - apiGroups: [ironstack.cluster.x-k8s.io]
-  resources: [ironstackclusters, ironstackmachines, ironstackmachinetemplates, instanceharemediations, instanceharemediationtemplates]
+  resources: [ironstackclusters, ironstackclustertemplates, ironstackmachines, ironstackmachinetemplates, instanceharemediations, instanceharemediationtemplates]
   verbs: [get, list, watch, create, update, patch, delete]
 ---
 apiVersion: rbac.authorization.k8s.io/v1

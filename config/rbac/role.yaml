@@ -165,6 +165,7 @@ rules:
   - instancehas/status
   - ironics/status
   - ironstackclusters/status
+  - ironstackclustertemplates/status
   - ironstackmachines/status
   - ironstackmachinetemplates/status
   - keepalivedgroups/status
@@ -199,6 +200,7 @@ rules:
   resources:
   - instanceharemediationtemplates
   - ironstackclusters
+  - ironstackclustertemplates
   - ironstackmachinetemplates
   verbs:
   - get

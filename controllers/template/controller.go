@@ -13,12 +13,14 @@ import (
 	"github.com/ironstack/ironstack/pkg/reconcile"
 )
 
-// +kubebuilder:rbac:groups=ironstack.cluster.x-k8s.io,resources=ironstackmachinetemplates;instanceharemediationtemplates,verbs=get;list;watch
-// +kubebuilder:rbac:groups=ironstack.cluster.x-k8s.io,resources=ironstackmachinetemplates/status;instanceharemediationtemplates/status,verbs=patch
+// +kubebuilder:rbac:groups=ironstack.cluster.x-k8s.io,resources=ironstackclustertemplates;ironstackmachinetemplates;instanceharemediationtemplates,verbs=get;list;watch
+// +kubebuilder:rbac:groups=ironstack.cluster.x-k8s.io,resources=ironstackclustertemplates/status;ironstackmachinetemplates/status;instanceharemediationtemplates/status,verbs=patch
 
 // Setup adds the controllers to a manager, from the time that Cluster API is installed.
 // A template that the API server has admitted can be used, so it is ready as soon as the provider sees it.
 func Setup(ctx context.Context, manager ctrl.Manager, shared reconcile.Shared, connector *credentials.Connector) error {
+	setupPlain(manager, shared, &v1alpha1.IronstackClusterTemplateList{},
+		func() *v1alpha1.IronstackClusterTemplate { return &v1alpha1.IronstackClusterTemplate{} })
 	setupPlain(manager, shared, &v1alpha1.InstanceHARemediationTemplateList{},
 		func() *v1alpha1.InstanceHARemediationTemplate { return &v1alpha1.InstanceHARemediationTemplate{} })
 	return setupMachines(ctx, manager, shared, connector)

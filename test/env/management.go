@@ -115,7 +115,7 @@ func (m *Management) StartClusterAPI(ctx context.Context) error {
 	port := strconv.Itoa(m.webhooks.LocalServingPort)
 	core, err := StartProcess(m.path("cluster-api.log"), m.assets.Core, "--kubeconfig", m.path("kubeconfig"),
 		"--webhook-port", port, "--webhook-cert-dir", m.webhooks.LocalServingCertDir,
-		"--health-addr=0", "--diagnostics-address=0", "--insecure-diagnostics")
+		"--feature-gates=ClusterTopology=true", "--health-addr=0", "--diagnostics-address=0", "--insecure-diagnostics")
 	if err != nil {
 		return err
 	}

@@ -124,16 +124,19 @@ func TestNoEditCanReplaceAnInstance(t *testing.T) {
 
 func TestTemplateChangesOnlyInATopologyDryRun(t *testing.T) {
 	s := startValidation(t)
-	template := s.blueprint().Template("small")
-	s.create(template)
-	const change = "template: {spec: {openStack: {flavor: other}}}"
 	immutable := MatchError(ContainSubstring("spec.template.spec is immutable"))
-	s.Eventually(func() error { return s.tryPatch(template, change, client.DryRunAll) }).Should(immutable)
-	s.Expect(s.tryPatch(template, "template: {metadata: {labels: {a: b}}}")).To(Succeed())
+	for change, template := range map[string]client.Object{
+		"template: {spec: {openStack: {flavor: other}}}":                    s.blueprint().Template("small"),
+		"template: {spec: {bareMetal: {controlPlaneFailureDomains: [r1]}}}": &v1alpha1.IronstackClusterTemplate{ObjectMeta: s.meta("empty")},
+	} {
+		s.create(template)
+		s.Eventually(func() error { return s.tryPatch(template, change, client.DryRunAll) }).Should(immutable)
+		s.Expect(s.tryPatch(template, "template: {metadata: {labels: {a: b}}}")).To(Succeed())
 
-	s.annotate(template, clusterv1.TopologyDryRunAnnotation, "true")
-	s.Expect(s.tryPatch(template, change, client.DryRunAll)).To(Succeed())
-	s.Expect(s.tryPatch(template, change)).To(immutable)
+		s.annotate(template, clusterv1.TopologyDryRunAnnotation, "true")
+		s.Expect(s.tryPatch(template, change, client.DryRunAll)).To(Succeed())
+		s.Expect(s.tryPatch(template, change)).To(immutable)
+	}
 }
 
 func TestSampleIsValid(t *testing.T) {
