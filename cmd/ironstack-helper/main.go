@@ -1,5 +1,5 @@
 // Command ironstack-helper runs beside keepalived, dnsmasq and Ironic in the pods that the provider deploys.
-// Its flags are between the manager and the images of one release.
+// Its flags, but for those of control-plane, are between the manager and the images of one release.
 package main
 
 import (
@@ -24,7 +24,7 @@ const terminationLog = "/dev/termination-log"
 
 func main() {
 	root := &cobra.Command{Use: "ironstack-helper", SilenceUsage: true, SilenceErrors: true}
-	root.AddCommand(install(), member(), vip(), dhcp(), images(), ramdisk(), schema())
+	root.AddCommand(install(), member(), vip(), controlPlane(), dhcp(), images(), ramdisk(), schema())
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, os.Interrupt)
 	err := root.ExecuteContext(ctx)
 	stop()
@@ -91,6 +91,18 @@ func vip() *cobra.Command {
 	c.Flags().DurationVar(&job.AdvertInterval, "advert-interval", 0, "The time between adverts.")
 	c.Flags().StringVar(&job.HealthURL, "health-url", "", "A URL that answers 200 while the server is well.")
 	c.Flags().TextVar(&job.FallbackSource, "fallback-source", netip.Addr{}, "The source of adverts on an interface with no address.")
+	return c
+}
+
+// controlPlane keeps its flags from release to release, because a cluster may name the image of another.
+func controlPlane() *cobra.Command {
+	job := &helper.ControlPlane{}
+	c := command("control-plane", "Hold a cluster's endpoint while this node's API server is ready", job.Run)
+	c.Flags().StringVar(&job.Dir, "dir", "", "A folder for keepalived's files.")
+	c.Flags().StringVar(&job.Interface, "interface", "", "The interface. The default is the one on the endpoint's network.")
+	c.Flags().TextVar(&job.Endpoint, "endpoint", netip.AddrPort{}, "The address, and the API server's port.")
+	c.Flags().Int32Var(&job.RouterID, "router-id", 0, "The virtual router's ID.")
+	c.Flags().DurationVar(&job.AdvertInterval, "advert-interval", 0, "The time between adverts.")
 	return c
 }
 

@@ -27,7 +27,7 @@ type daemon struct {
 	dir     string
 	process *child
 	text    []byte
-	gates   map[string]string
+	tracked map[string]string
 	// placed are the addresses that it may have put on an interface. They are on disk too, for after a crash.
 	placed []placement
 }
@@ -39,7 +39,7 @@ type placement struct {
 
 // newDaemon removes what an earlier container of the pod left on the node: a killed keepalived leaves its addresses.
 func newDaemon(dir string) (*daemon, error) {
-	d := &daemon{dir: dir, gates: map[string]string{}}
+	d := &daemon{dir: dir, tracked: map[string]string{}}
 	if err := os.RemoveAll(d.path(workload.StandingFile)); err != nil {
 		return nil, err
 	}
@@ -95,18 +95,31 @@ func (d *daemon) apply(ctx context.Context, config keepalived.Config, open map[n
 
 func (d *daemon) setGates(routers []keepalived.Router, open map[netip.Addr]bool) error {
 	for _, router := range routers {
-		name, state := router.GateName(), keepalived.GateShut
+		if router.Ranked {
+			if err := d.track(router.RankFile()); err != nil {
+				return err
+			}
+		}
+		state := keepalived.GateShut
 		if open[router.Address.Addr()] {
 			state = keepalived.GateOpen
 		}
-		if d.gates[name] == state {
-			continue
-		}
-		if err := replaceFile(d.path(name), readable, strings.NewReader(state), nil); err != nil {
+		if err := d.track(router.GateName(), state); err != nil {
 			return err
 		}
-		d.gates[name] = state
 	}
+	return nil
+}
+
+// track writes a file that keepalived watches, if it is to change.
+func (d *daemon) track(name, text string) error {
+	if d.tracked[name] == text {
+		return nil
+	}
+	if err := replaceFile(d.path(name), readable, strings.NewReader(text), nil); err != nil {
+		return err
+	}
+	d.tracked[name] = text
 	return nil
 }
 

@@ -38,6 +38,15 @@ func hasAddress(prefixes []netip.Prefix, address netip.Addr) bool {
 	return slices.ContainsFunc(prefixes, func(prefix netip.Prefix) bool { return prefix.Addr() == address })
 }
 
+// ownAddress returns the first of an interface's addresses that can stand beside a VIP.
+func ownAddress(name string, present []netip.Prefix, vip netip.Prefix) (netip.Addr, error) {
+	at := slices.IndexFunc(present, func(own netip.Prefix) bool { return own != vip && own.Addr().Is4() == vip.Addr().Is4() })
+	if at < 0 {
+		return netip.Addr{}, fmt.Errorf("%s has no address of its own in the family of %s, which it needs to elect a holder", name, vip.Addr())
+	}
+	return present[at].Addr(), nil
+}
+
 // removeAddress takes an address with exactly this prefix off an interface, if both are there.
 func removeAddress(name string, prefix netip.Prefix) error {
 	if present, _ := addressesOf(name); !slices.Contains(present, prefix) {
@@ -48,6 +57,14 @@ func removeAddress(name string, prefix netip.Prefix) error {
 		return err
 	}
 	return netlink.AddrDel(link, &netlink.Addr{IPNet: &net.IPNet{IP: prefix.Addr().AsSlice(), Mask: net.CIDRMask(prefix.Bits(), prefix.Addr().BitLen())}})
+}
+
+// interfaceBeside returns the interface whose own network has an address. Beyond a gateway, nobody would hear it announced.
+func interfaceBeside(address netip.Addr) (string, error) {
+	if routes, _ := netlink.RouteGet(address.AsSlice()); len(routes) == 0 || routes[0].Gw != nil || routes[0].Via != nil {
+		return "", fmt.Errorf("no interface of this node is on the network of %s: name one in spec.apiServer.keepalived.interface", address)
+	}
+	return interfaceTowards(address)
 }
 
 // interfaceTowards returns the interface that has an address, or else the route to it. It sends nothing.

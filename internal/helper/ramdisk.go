@@ -118,7 +118,7 @@ func get(ctx context.Context, client *http.Client, url string, read func(*http.R
 	}
 	defer func() { _ = reply.Body.Close() }()
 	if reply.StatusCode != http.StatusOK {
-		return fmt.Errorf("the server answered %d", reply.StatusCode)
+		return statusError(reply.StatusCode)
 	}
 	if err := read(reply); err != nil {
 		return err
@@ -127,6 +127,11 @@ func get(ctx context.Context, client *http.Client, url string, read func(*http.R
 	_, err = io.Copy(io.Discard, reply.Body)
 	return err
 }
+
+// statusError is an answer other than 200.
+type statusError int
+
+func (s statusError) Error() string { return fmt.Sprintf("the server answered %d", int(s)) }
 
 func (d Download) newHash() hash.Hash {
 	if len(d.Checksum) == 2*sha512.Size {

@@ -9,12 +9,14 @@ import (
 	"fmt"
 	"net/netip"
 	"regexp"
+	"strconv"
 	"time"
 )
 
 // The bounds of VRRP. The priority 255 is left out, because it means that a node owns the address.
 const (
 	MaxRouterID = 255
+	MinPriority = 1
 	MaxPriority = 254
 )
 
@@ -42,6 +44,8 @@ type Router struct {
 	ID, Priority int32
 	// Preempt takes the address from a node with a lower priority. Without it, an address moves only when its holder fails.
 	Preempt bool
+	// Ranked puts the priority in a file, where it changes with no reload. The highest takes the address at once.
+	Ranked bool
 	// Source, if set, takes the place of the interface's own address in the adverts.
 	Source netip.Addr
 	// Peers, if there are any, get the adverts by unicast.
@@ -59,6 +63,11 @@ const (
 
 // GateName names a router, and its gate file. It depends on the address alone, because keepalived matches routers by name in a reload.
 func (r Router) GateName() string { return fmt.Sprintf("vip_%x", r.Address.Addr().AsSlice()) }
+
+// RankFile returns the name and the text of the file that has a Ranked router's priority. keepalived adds it to the lowest.
+func (r Router) RankFile() (name, text string) {
+	return r.GateName() + "_rank", strconv.Itoa(int(r.Priority - MinPriority))
+}
 
 var (
 	interfaceName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]{0,14}$`)
@@ -86,15 +95,23 @@ func (c Config) Render() ([]byte, error) {
 	line("}")
 	for _, router := range c.Routers {
 		line("track_file %s {\n  file %s/%[1]s\n}", router.GateName(), c.Dir)
+		rank, _ := router.RankFile()
+		if router.Ranked {
+			line("track_file %s {\n  file %s/%[1]s\n}", rank, c.Dir)
+			router.Priority = MinPriority
+		}
 		line("vrrp_instance %s {", router.GateName())
 		line("  state BACKUP")
 		line("  interface %s", c.Interface)
 		line("  virtual_router_id %d", router.ID)
 		line("  priority %d", router.Priority)
 		line("  advert_int %.2f", c.AdvertInterval.Seconds())
-		if router.Preempt {
+		switch {
+		case router.Ranked:
+			line("  track_file {\n    %s weight 1\n  }", rank)
+		case router.Preempt:
 			line("  preempt_delay %.0f", preemptDelay.Seconds())
-		} else {
+		default:
 			line("  nopreempt")
 		}
 		router.renderTransport(line)
@@ -146,7 +163,7 @@ func (r Router) check() error {
 	switch {
 	case r.ID < 1 || r.ID > MaxRouterID:
 		return errors.New("the ID is out of range")
-	case r.Priority < 1 || r.Priority > MaxPriority:
+	case r.Priority < MinPriority || r.Priority > MaxPriority:
 		return fmt.Errorf("the priority %d is out of range", r.Priority)
 	case !r.Address.IsValid() || !Announceable(r.Address.Addr()):
 		return errors.New("it has no address that can be announced")

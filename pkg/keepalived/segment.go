@@ -86,12 +86,15 @@ func (s *Segment) Keep(claim Claim, name string) (Claim, bool) {
 	if s.addresses[claim.Address].senior {
 		return Claim{}, false
 	}
-	if s.ids[claim.RouterID].senior || s.barred[claim.RouterID] {
+	if s.Contests(claim.RouterID) {
 		claim.RouterID = 0
 	}
 	s.Note(claim, name, true)
 	return claim, true
 }
+
+// Contests reports whether a senior holder has a router ID, or a blacklist does.
+func (s *Segment) Contests(id int32) bool { return s.ids[id].senior || s.barred[id] }
 
 // Take claims an address that nobody has.
 func (s *Segment) Take(address netip.Addr, name string) *Refusal {

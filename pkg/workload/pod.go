@@ -83,18 +83,31 @@ func InstallHelper(image string) corev1.Container {
 
 // Keepalived returns a container in which a command of the helper runs keepalived.
 func Keepalived(image string, args ...string) corev1.Container {
-	const name = "keepalived"
-	container := Helped(name, image, append(args, "--dir="+RunDir)...)
-	AsRoot(&container, "NET_ADMIN", "NET_RAW")
-	// A holder that gets no CPU for three adverts loses its addresses.
-	container.Resources = Requests("100m", "32Mi")
+	container := Helped(keepalivedName, image, args...)
+	equipForKeepalived(&container)
 	// A rollout goes on only when the new pod can hold the addresses. A restart would not help one that cannot.
 	container.StartupProbe = &corev1.Probe{
 		ProbeHandler:  corev1.ProbeHandler{Exec: &corev1.ExecAction{Command: []string{"test", "-e", RunDir + "/" + StandingFile}}},
 		PeriodSeconds: 2, TimeoutSeconds: 5, FailureThreshold: 1800,
 	}
-	container.VolumeMounts = append(container.VolumeMounts, corev1.VolumeMount{Name: name, MountPath: RunDir})
 	return container
+}
+
+// BundledKeepalived is Keepalived for an image that has the helper, in a pod that no rollout waits for.
+func BundledKeepalived(image string, args ...string) corev1.Container {
+	container := Container(keepalivedName, image, append([]string{BundledHelper}, args...)...)
+	equipForKeepalived(&container)
+	return container
+}
+
+const keepalivedName = "keepalived"
+
+func equipForKeepalived(container *corev1.Container) {
+	AsRoot(container, "NET_ADMIN", "NET_RAW")
+	container.Command = append(container.Command, "--dir="+RunDir)
+	// A holder that gets no CPU for three adverts loses its addresses.
+	container.Resources = Requests("100m", "32Mi")
+	container.VolumeMounts = append(container.VolumeMounts, corev1.VolumeMount{Name: keepalivedName, MountPath: RunDir})
 }
 
 // FieldEnv returns a variable with a field of the pod.

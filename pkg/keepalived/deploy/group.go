@@ -1,4 +1,4 @@
-// Package deploy renders the Kubernetes objects of a KeepalivedGroup. It calls nothing.
+// Package deploy renders the Kubernetes objects of a KeepalivedGroup, and the static pod of a control plane. It calls nothing.
 package deploy
 
 import (
