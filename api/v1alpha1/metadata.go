@@ -19,6 +19,8 @@ const (
 	KeepalivedGroupLabel = Group + "/keepalived-group"
 	// InstanceHALabel names the InstanceHA that an object belongs to.
 	InstanceHALabel = Group + "/instanceha"
+	// IronstackClusterLabel names the IronstackCluster that an object belongs to.
+	IronstackClusterLabel = Group + "/ironstack-cluster"
 	// ComponentLabel says which part of an Ironic or a group an object is.
 	ComponentLabel = "app.kubernetes.io/component"
 	// ConductorGroupLabel is the group of a conductor.
@@ -142,6 +144,8 @@ const (
 	// VIPsAnnotation has a line for each address that an object has claimed: the address, its router ID and,
 	// for a group, the Service and whether the group assigned it.
 	VIPsAnnotation = Group + "/vips"
+	// VIPNetworkAnnotation is the ID of the Neutron network in which the address of a cluster's keepalived is reserved.
+	VIPNetworkAnnotation = Group + "/vip-network"
 	// SchemaReleaseAnnotation is the release of Ironic that last upgraded an Ironic's database.
 	SchemaReleaseAnnotation = Group + "/schema-release"
 	// DuplicateOfAnnotation, on an InstanceHA, is the namespace and name of an older one that watches the same hosts.

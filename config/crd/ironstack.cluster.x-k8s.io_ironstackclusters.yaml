@@ -105,24 +105,12 @@ spec:
                       advertIntervalMilliseconds:
                         description: |-
                           advertIntervalMilliseconds is the time between the holder's adverts. Another node takes over when three are missed.
-                          The default is 100.
+                          The default is 500.
                         format: int32
                         maximum: 10000
                         minimum: 10
                         multipleOf: 10
                         type: integer
-                      blacklistRouterIDs:
-                        description: blacklistRouterIDs are in use by other routers.
-                          Nothing on this segment is given one of them.
-                        items:
-                          description: RouterID is the ID of a VRRP virtual router.
-                          format: int32
-                          maximum: 255
-                          minimum: 1
-                          type: integer
-                        maxItems: 255
-                        type: array
-                        x-kubernetes-list-type: set
                       fromPool:
                         description: fromPool claims the address from a Cluster API
                           IPAM pool, for the life of the cluster.
@@ -150,21 +138,29 @@ spec:
                         - name
                         type: object
                       image:
-                        description: image is any image with keepalived 2.2 or later
-                          on its PATH. The default is the one of this release.
+                        description: image is Ironstack's keepalived image, of any
+                          release, where the nodes can pull it. The default is the
+                          one of this release.
                         maxLength: 512
                         pattern: ^[A-Za-z0-9\[][A-Za-z0-9._:/@\[\]-]*$
                         type: string
+                      interface:
+                        description: interface carries the address and the adverts,
+                          on every node. The default is the one on the address's network.
+                        maxLength: 15
+                        pattern: ^[A-Za-z0-9][A-Za-z0-9._-]*$
+                        type: string
                       routerID:
                         description: routerID pins the router ID. The default is a
-                          free one.
+                          free one. It never changes once the cluster is provisioned.
                         format: int32
                         maximum: 255
                         minimum: 1
                         type: integer
                       segment:
-                        description: segment is the layer 2 network of the control
-                          plane.
+                        description: segment names the network that the nodes are
+                          on. For an address that is reserved in Neutron, the default
+                          is the network's ID.
                         maxLength: 63
                         pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                         type: string
@@ -3183,6 +3179,11 @@ spec:
             || !has(oldSelf.spec.apiServer) || (self.spec.apiServer.?keepalived.?fromPool.hasValue()
             ? oldSelf.spec.apiServer.?keepalived.?fromPool.hasValue() && self.spec.apiServer.keepalived.fromPool
             == oldSelf.spec.apiServer.keepalived.fromPool : !oldSelf.spec.apiServer.?keepalived.?fromPool.hasValue())'
+        - fieldPath: .spec.apiServer.keepalived.routerID
+          message: 'can only be removed once the cluster is provisioned: old and new
+            nodes would each elect a holder'
+          rule: '!oldSelf.?status.?initialization.?provisioned.orValue(false) || !oldSelf.spec.?apiServer.?keepalived.hasValue()
+            || self.spec.?apiServer.?keepalived.?routerID.orValue(0) in [0, oldSelf.spec.apiServer.keepalived.?routerID.orValue(0)]'
         - fieldPath: .spec.apiServer.managedLoadBalancer
           message: cannot be turned on or off once the endpoint has its address
           rule: '!oldSelf.?status.?apiServer.hasValue() || !has(self.spec.apiServer)

@@ -14,7 +14,7 @@ import (
 
 const assignedWord = "assigned"
 
-// Recorded returns what an Ironic or a group has claimed. If an edit has dropped the annotation, status still has it.
+// Recorded returns what an object has claimed. If an edit has dropped the annotation of an Ironic or a group, status still has it.
 func Recorded(owner client.Object) (claims []keepalived.Claim) {
 	text, found := owner.GetAnnotations()[v1alpha1.VIPsAnnotation]
 	if !found {
@@ -27,6 +27,10 @@ func Recorded(owner client.Object) (claims []keepalived.Claim) {
 		if id, badID := strconv.ParseUint(fields[1], 10, 8); err == nil && badID == nil && keepalived.Announceable(address) {
 			claims = append(claims, keepalived.Claim{Address: address, RouterID: int32(id), Service: fields[2], Assigned: fields[3] == assignedWord})
 		}
+	}
+	// A tenant can edit a cluster's annotation, and must not take a whole segment that way.
+	if _, single := owner.(*v1alpha1.IronstackCluster); single {
+		return claims[:min(len(claims), 1)]
 	}
 	return claims
 }

@@ -51,8 +51,23 @@ func describe(object client.Object) claimant {
 			c.blacklist, c.pinned = options.BlacklistRouterIDs, []v1alpha1.RouterID{options.RouterID}
 		}
 		return c
+	case *v1alpha1.IronstackCluster:
+		// A tenant writes this spec, so it keeps nothing from the others but what it has claimed.
+		c := claimant{name: "IronstackCluster " + object.Namespace + "/" + object.Name}
+		if options := KeepalivedOf(object); options != nil {
+			c.segment = cmp.Or(options.Segment, v1alpha1.SegmentName(object.Annotations[v1alpha1.VIPNetworkAnnotation]))
+		}
+		return c
 	}
 	return claimant{}
+}
+
+// KeepalivedOf returns the settings of a cluster's keepalived, or nil.
+func KeepalivedOf(cluster *v1alpha1.IronstackCluster) *v1alpha1.ControlPlaneKeepalived {
+	if cluster.Spec.APIServer == nil {
+		return nil
+	}
+	return cluster.Spec.APIServer.Keepalived
 }
 
 // Decision makes an object's claims on a segment that holds those of the others. It may be called twice.
@@ -82,7 +97,8 @@ func (r *Registry) Settle(ctx context.Context, owner client.Object, decide Decis
 func decideWith(ctx context.Context, reader client.Reader, owner client.Object, decide Decision) ([]keepalived.Claim, error) {
 	var groups v1alpha1.KeepalivedGroupList
 	var ironics v1alpha1.IronicList
-	if err := errors.Join(reader.List(ctx, &groups), reader.List(ctx, &ironics)); err != nil {
+	var clusters v1alpha1.IronstackClusterList
+	if err := errors.Join(reader.List(ctx, &groups), reader.List(ctx, &ironics), reader.List(ctx, &clusters)); err != nil {
 		return nil, fmt.Errorf("listing the claims on the segment: %w", err)
 	}
 	self, segment := describe(owner), keepalived.NewSegment()
@@ -104,6 +120,9 @@ func decideWith(ctx context.Context, reader client.Reader, owner client.Object, 
 	for at := range ironics.Items {
 		note(&ironics.Items[at])
 	}
+	for at := range clusters.Items {
+		note(&clusters.Items[at])
+	}
 	claims := decide(segment)
 	slices.SortFunc(claims, func(a, b keepalived.Claim) int { return a.Address.Compare(b.Address) })
 	return claims, nil
@@ -119,15 +138,26 @@ func (c claimant) declare(segment *keepalived.Segment) {
 }
 
 // Changes returns the sources that wake all objects of a kind when any object's claims, blacklist or pins change.
-func (r *Registry) Changes(manager ctrl.Manager, kind client.ObjectList) (sources []source.Source) {
-	wake := handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, _ client.Object) []ctrl.Request { return r.Matching(ctx, kind) })
+func (r *Registry) Changes(manager ctrl.Manager, kind client.ObjectList) []source.Source {
+	return Watch(manager, func(ctx context.Context, _ client.Object) []ctrl.Request { return r.Matching(ctx, kind) })
+}
+
+// Watch is Changes for a controller that picks the objects to wake.
+func Watch(manager ctrl.Manager, pick handler.MapFunc) []source.Source {
+	wake := handler.EnqueueRequestsFromMapFunc(pick)
 	changed := predicate.Funcs{UpdateFunc: func(update event.UpdateEvent) bool {
 		return update.ObjectOld.GetGeneration() != update.ObjectNew.GetGeneration() || !slices.Equal(Recorded(update.ObjectOld), Recorded(update.ObjectNew))
 	}}
-	for _, claimant := range []client.Object{&v1alpha1.KeepalivedGroup{}, &v1alpha1.Ironic{}} {
-		sources = append(sources, source.Kind(manager.GetCache(), claimant, wake, changed))
+	// Most clusters have no part in this.
+	concerned := predicate.NewPredicateFuncs(func(object client.Object) bool {
+		cluster, _ := object.(*v1alpha1.IronstackCluster)
+		return KeepalivedOf(cluster) != nil
+	})
+	return []source.Source{
+		source.Kind[client.Object](manager.GetCache(), &v1alpha1.KeepalivedGroup{}, wake, changed),
+		source.Kind[client.Object](manager.GetCache(), &v1alpha1.Ironic{}, wake, changed),
+		source.Kind[client.Object](manager.GetCache(), &v1alpha1.IronstackCluster{}, wake, changed, concerned),
 	}
-	return sources
 }
 
 // Explain turns a refusal into an outcome. A change of the segment's claims wakes the object.
