@@ -142,13 +142,18 @@ func (p *Project) AddKeyPair(name string) {
 
 // AddServerGroup makes a group with soft anti-affinity.
 func (p *Project) AddServerGroup(name string) {
-	p.check(servergroups.Create(p.ctx(), p.Member.Compute, servergroups.CreateOpts{Name: name, Policies: []string{"soft-anti-affinity"}}).Err)
+	p.fixture(must(servergroups.Create(p.ctx(), p.Member.Compute, servergroups.CreateOpts{Name: name, Policies: []string{"soft-anti-affinity"}}).Extract())(p).ID)
+}
+
+// ServerGroups returns the project's server groups.
+func (p *Project) ServerGroups() []servergroups.ServerGroup {
+	return list(p, servergroups.List(p.Member.Compute, nil), servergroups.ExtractServerGroups)
 }
 
 // GroupMembers returns the instances of each server group, by its name.
 func (p *Project) GroupMembers() map[string][]string {
 	members := map[string][]string{}
-	for _, group := range must(servergroups.ExtractServerGroups(must(servergroups.List(p.Member.Compute, nil).AllPages(p.ctx()))(p)))(p) {
+	for _, group := range p.ServerGroups() {
 		members[group.Name] = group.Members
 	}
 	return members

@@ -6,9 +6,11 @@ import (
 
 	"github.com/gophercloud/gophercloud/v2"
 	"github.com/gophercloud/gophercloud/v2/openstack/networking/v2/extensions/attributestags"
+	"github.com/gophercloud/gophercloud/v2/openstack/networking/v2/extensions/mtu"
 	"github.com/gophercloud/gophercloud/v2/openstack/networking/v2/extensions/portsbinding"
 	"github.com/gophercloud/gophercloud/v2/openstack/networking/v2/extensions/portsecurity"
 	"github.com/gophercloud/gophercloud/v2/openstack/networking/v2/extensions/security/groups"
+	"github.com/gophercloud/gophercloud/v2/openstack/networking/v2/extensions/security/rules"
 	"github.com/gophercloud/gophercloud/v2/openstack/networking/v2/extensions/trunks"
 	"github.com/gophercloud/gophercloud/v2/openstack/networking/v2/networks"
 	"github.com/gophercloud/gophercloud/v2/openstack/networking/v2/ports"
@@ -22,17 +24,35 @@ type Port struct {
 	portsecurity.PortSecurityExt
 }
 
+// Network is a network with the extensions that a spec can set.
+type Network struct {
+	networks.Network
+	mtu.NetworkMTUExt
+	portsecurity.PortSecurityExt
+}
+
 // AddNetwork makes a network with a subnet for each range, and returns its ID.
 func (p *Project) AddNetwork(name string, cidrs ...string) string {
-	id := must(networks.Create(p.ctx(), p.Member.Network, networks.CreateOpts{Name: name}).Extract())(p).ID
+	id := p.fixture(must(networks.Create(p.ctx(), p.Member.Network, networks.CreateOpts{Name: name}).Extract())(p).ID)
 	for _, cidr := range cidrs {
 		options := subnets.CreateOpts{NetworkID: id, Name: name + " " + cidr, CIDR: cidr, IPVersion: gophercloud.IPv4, EnableDHCP: new(false)}
 		if strings.Contains(cidr, ":") {
 			options.IPVersion = gophercloud.IPv6
 		}
-		p.check(subnets.Create(p.ctx(), p.Member.Network, options).Err)
+		p.fixture(must(subnets.Create(p.ctx(), p.Member.Network, options).Extract())(p).ID)
 	}
 	return id
+}
+
+// Networks returns the project's own networks.
+func (p *Project) Networks() (all []Network) {
+	p.check(networks.ExtractNetworksInto(must(networks.List(p.Member.Network, networks.ListOpts{ProjectID: p.ID}).AllPages(p.ctx()))(p), &all))
+	return all
+}
+
+// Subnets returns the project's own subnets.
+func (p *Project) Subnets() []subnets.Subnet {
+	return list(p, subnets.List(p.Member.Network, subnets.ListOpts{ProjectID: p.ID}), subnets.ExtractSubnets)
 }
 
 // TagNetwork sets a network's tags.
@@ -45,10 +65,26 @@ func (p *Project) DeleteNetwork(id string) {
 	p.check(networks.Delete(p.ctx(), p.Member.Network, id).Err)
 }
 
-// AddSecurityGroup makes an empty group, and returns its ID.
+// AddSecurityGroup makes a group with only the default rules, and returns its ID.
 func (p *Project) AddSecurityGroup(name string) string {
-	return must(groups.Create(p.ctx(), p.Member.Network, groups.CreateOpts{Name: name}).Extract())(p).ID
+	return p.fixture(must(groups.Create(p.ctx(), p.Member.Network, groups.CreateOpts{Name: name}).Extract())(p).ID)
 }
+
+// SecurityGroups returns the project's groups with their rules, but for the default one.
+func (p *Project) SecurityGroups() []groups.SecGroup {
+	all := list(p, groups.List(p.Member.Network, groups.ListOpts{ProjectID: p.ID}), groups.ExtractGroups)
+	return slices.DeleteFunc(all, func(each groups.SecGroup) bool { return each.Name == "default" })
+}
+
+// AddRule lets everyone reach a TCP port of a group, and returns the rule's ID.
+func (p *Project) AddRule(groupID string, port int) string {
+	return must(rules.Create(p.ctx(), p.Member.Network, rules.CreateOpts{
+		SecGroupID: groupID, Direction: rules.DirIngress, EtherType: rules.EtherType4, Protocol: rules.ProtocolTCP, PortRangeMin: port, PortRangeMax: port,
+	}).Extract())(p).ID
+}
+
+// DeleteRule deletes a rule of a security group.
+func (p *Project) DeleteRule(id string) { p.check(rules.Delete(p.ctx(), p.Member.Network, id).Err) }
 
 // Ports returns the project's ports, by name.
 func (p *Project) Ports() (all []Port) {
@@ -73,23 +109,4 @@ func (p *Project) DeletePort(id string) { p.check(ports.Delete(p.ctx(), p.Member
 // Trunks returns the project's trunks.
 func (p *Project) Trunks() []trunks.Trunk {
 	return must(trunks.ExtractTrunks(must(trunks.List(p.Member.Network, nil).AllPages(p.ctx()))(p)))(p)
-}
-
-// Inventory names every instance, port, trunk and volume of the project, in order.
-func (p *Project) Inventory() []string {
-	names := []string{}
-	for _, each := range p.Instances() {
-		names = append(names, "instance "+each.Name)
-	}
-	for _, each := range p.Ports() {
-		names = append(names, "port "+each.Name)
-	}
-	for _, each := range p.Trunks() {
-		names = append(names, "trunk "+each.Name)
-	}
-	for _, each := range p.Volumes() {
-		names = append(names, "volume "+each.Name)
-	}
-	slices.Sort(names)
-	return names
 }

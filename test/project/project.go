@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/google/uuid"
@@ -16,6 +17,7 @@ import (
 	"github.com/gophercloud/gophercloud/v2/openstack/identity/v3/projects"
 	"github.com/gophercloud/gophercloud/v2/openstack/identity/v3/roles"
 	"github.com/gophercloud/gophercloud/v2/openstack/identity/v3/users"
+	"github.com/gophercloud/gophercloud/v2/pagination"
 	"github.com/onsi/gomega"
 )
 
@@ -26,7 +28,7 @@ type Cloud struct {
 
 // Clients are one user's clients.
 type Clients struct {
-	Identity, Compute, Network, Image, Volume *gophercloud.ServiceClient
+	Identity, Compute, Network, Image, Volume, LoadBalancer *gophercloud.ServiceClient
 }
 
 // Project is a project with one member, who has its name, and a network named private.
@@ -38,6 +40,8 @@ type Project struct {
 
 	t testing.TB
 	g gomega.Gomega
+	// fixtures holds the IDs that Inventory leaves out.
+	fixtures sync.Map
 }
 
 // New makes a project.
@@ -51,6 +55,7 @@ func New(t testing.TB, cloud Cloud) *Project {
 	p.grant("member")
 	p.Member = p.logIn(cloud.AuthURL, p.Name, p.Password)
 	p.NetworkID = p.AddNetwork("private", "10.1.0.0/16")
+	t.Cleanup(p.freePublicAddresses)
 	return p
 }
 
@@ -78,6 +83,12 @@ func must[T any](value T, err error) func(*Project) T {
 	}
 }
 
+// list reads all pages of a listing.
+func list[T any](p *Project, pager pagination.Pager, extract func(pagination.Page) ([]T, error)) []T {
+	p.t.Helper()
+	return must(extract(must(pager.AllPages(p.ctx()))(p)))(p)
+}
+
 func (p *Project) logIn(authURL, name, password string) Clients {
 	provider := must(openstack.NewClient(authURL))(p)
 	provider.HTTPClient.Transport = &http.Transport{DisableKeepAlives: true}
@@ -89,7 +100,7 @@ func (p *Project) logIn(authURL, name, password string) Clients {
 	}
 	clients := Clients{
 		Identity: client(openstack.NewIdentityV3), Compute: client(openstack.NewComputeV2), Network: client(openstack.NewNetworkV2),
-		Image: client(openstack.NewImageV2), Volume: client(openstack.NewBlockStorageV3),
+		Image: client(openstack.NewImageV2), Volume: client(openstack.NewBlockStorageV3), LoadBalancer: client(openstack.NewLoadBalancerV2),
 	}
 	clients.Compute.Microversion = "2.60"
 	return clients
@@ -123,16 +134,18 @@ func (p *Project) SetPassword(password string) {
 	p.check(users.Update(p.ctx(), p.Admin.Identity, p.UserID, users.UpdateOpts{Password: password}).Err)
 }
 
-// SetQuota sets the limit of instances, ports or volumes. Below zero there is none.
+// SetQuota sets a limit, named as its service names it: instances, volumes, port, floatingip, load_balancer and so on. Below zero there is none.
 func (p *Project) SetQuota(what string, limit int) {
 	client, path, key := p.Admin.Compute, "os-quota-sets", "quota_set"
 	switch what {
-	case "port":
+	case "load_balancer", "listener", "pool", "member", "health_monitor":
+		client, path, key = p.Admin.LoadBalancer, "lbaas/quotas", "quota"
+	case "port", "network", "subnet", "router", "floatingip", "security_group", "security_group_rule":
 		client, path, key = p.Admin.Network, "quotas", "quota"
 	case "volumes":
 		client = p.Admin.Volume
 	}
 	_, err := client.Put(p.ctx(), client.ServiceURL(path, p.ID), map[string]map[string]int{key: {what: limit}}, nil, //nolint:bodyclose // gophercloud closes it.
-		&gophercloud.RequestOpts{OkCodes: []int{http.StatusOK}})
+		&gophercloud.RequestOpts{OkCodes: []int{http.StatusOK, http.StatusAccepted}})
 	p.check(err)
 }

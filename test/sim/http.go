@@ -30,10 +30,12 @@ func (r request) id() string { return r.PathValue("id") }
 
 func (r request) param(name string) string { return r.URL.Query().Get(name) }
 
+func (r request) decode(into any) bool { return json.Unmarshal(r.body, into) == nil }
+
 // member decodes one member of the body, and reports whether it could.
 func (r request) member(key string, into any) bool {
 	var members map[string]json.RawMessage
-	return json.Unmarshal(r.body, &members) == nil && json.Unmarshal(members[key], into) == nil
+	return r.decode(&members) && json.Unmarshal(members[key], into) == nil
 }
 
 // strictMember also returns an error for a field that the service would not know.

@@ -210,7 +210,7 @@ func (c *Cloud) issueToken(holder caller) reply {
 	for _, service := range [][3]string{
 		{"identity", "keystone", "/identity/v3"}, {"compute", "nova", "/compute/v2.1"}, {"network", "neutron", "/network"},
 		{"image", "glance", "/image"}, {"block-storage", "cinder", "/volume/v3"}, {"volumev3", "cinderv3", "/volume/v3"},
-		{"compute-quirky", "nova-quirky", "/compute-quirky/v2.1"},
+		{"compute-quirky", "nova-quirky", "/compute-quirky/v2.1"}, {"load-balancer", "octavia", "/load-balancer"},
 	} {
 		address := c.url + service[2]
 		catalog = append(catalog, catalogEntry{service[0], service[1], []endpoint{{"public", Region, Region, address}, {"internal", Region, Region, address}}})

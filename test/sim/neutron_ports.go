@@ -5,8 +5,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
-	"net/netip"
+	"net/url"
 	"slices"
+	"strings"
 
 	"github.com/google/uuid"
 )
@@ -47,23 +48,27 @@ type trunkDetails struct {
 
 type trunk struct {
 	resource
-	PortID string `json:"port_id"`
-	parent *port
+	PortID   string     `json:"port_id"`
+	Up       *bool      `json:"admin_state_up"`
+	SubPorts []struct{} `json:"sub_ports"`
+	parent   *port
 }
 
 func (c *Cloud) addPort(owner *caller, made *port) *reply {
 	made.network = lookUp(owner, c.networks, made.NetworkID)
-	owned := where(c.ports, func(p *port) bool { return p.ProjectID == owner.projectID })
-	switch limit := c.limit(owner.projectID, "port"); {
+	switch {
 	case made.network == nil:
-		return neutronFault(http.StatusNotFound, "NetworkNotFound", "Network %s could not be found.", made.NetworkID)
+		return notFound("Network", made.NetworkID)
 	case !owner.admin && (made.HostID != "" || made.Profile != nil || made.network.ProjectID != owner.projectID && !made.network.Shared):
-		return neutronFault(http.StatusForbidden, "PolicyNotAuthorized", "(rule:create_port) is disallowed by policy")
-	case limit >= 0 && len(owned) >= limit:
-		return neutronFault(http.StatusConflict, "OverQuota", "Quota exceeded for resources: ['port'].")
-	case len([]rune(made.Description)) > 255 || len([]rune(made.Name)) > 255:
-		return neutronFault(http.StatusBadRequest, "HTTPBadRequest", "Invalid input: it exceeds maximum length of 255.")
+		return disallowed("create_port")
+	case len(made.AddressPairs) > 0 && !owner.sees(made.network.ProjectID):
+		return disallowed("create_port:allowed_address_pairs")
 	}
+	if refusal := checkQuota(c, owner, "port", c.ports, 1); refusal != nil {
+		return refusal
+	}
+	random := uuid.New()
+	made.MAC = cmp.Or(made.MAC, fmt.Sprintf("fa:16:3e:%02x:%02x:%02x", random[0], random[1], random[2]))
 	if refusal := c.secure(owner, made); refusal != nil {
 		return refusal
 	}
@@ -72,12 +77,7 @@ func (c *Cloud) addPort(owner *caller, made *port) *reply {
 		return refusal
 	}
 	made.assign(owner)
-	random := uuid.New()
-	made.MAC = cmp.Or(made.MAC, fmt.Sprintf("fa:16:3e:%02x:%02x:%02x", random[0], random[1], random[2]))
 	made.Up, made.Status, made.VNICType = orTrue(made.Up), "DOWN", cmp.Or(made.VNICType, "normal")
-	for i := range made.AddressPairs {
-		made.AddressPairs[i].MAC = cmp.Or(made.AddressPairs[i].MAC, made.MAC)
-	}
 	c.ports = append(c.ports, made)
 	return nil
 }
@@ -96,50 +96,70 @@ func (c *Cloud) secure(owner *caller, made *port) *reply {
 	if *made.PortSecurity && made.SecurityGroups == nil {
 		made.SecurityGroups = []string{c.defaultGroup(owner).ID}
 	}
-	return nil
-}
-
-// allocate gives a port the addresses that it asks for, or else one of each IP version.
-func (c *Cloud) allocate(made *port) *reply {
-	subnets := where(c.subnets, func(s *subnet) bool { return s.NetworkID == made.NetworkID })
-	wanted := made.FixedIPs
-	made.FixedIPs = []fixedIP{}
-	if wanted == nil {
-		for _, version := range []int{4, 6} {
-			if found := first(subnets, func(s *subnet) bool { return s.IPVersion == version }); found != nil {
-				wanted = append(wanted, fixedIP{SubnetID: found.ID})
-			}
-		}
-	}
-	for _, fixed := range wanted {
-		address, _ := netip.ParseAddr(fixed.IP)
-		from := first(subnets, func(s *subnet) bool {
-			return cmp.Or(fixed.SubnetID, s.ID) == s.ID && (fixed.IP == "" || s.prefix.Contains(address))
-		})
-		if from == nil {
-			return neutronFault(http.StatusBadRequest, "InvalidIpForNetwork", "IP address %s is not a valid IP for any of the subnets on the specified network.", fixed.IP)
-		}
-		if fixed.IP == "" {
-			for address = from.prefix.Addr().Next(); from.taken[address]; {
-				address = address.Next()
-			}
-		}
-		if from.taken[address] {
-			return neutronFault(http.StatusConflict, "IpAddressAlreadyAllocated", "IP address %s already allocated in subnet %s", address, from.ID)
-		} else if !from.prefix.Contains(address.Next()) {
-			return neutronFault(http.StatusConflict, "IpAddressGenerationFailure", "No more IP addresses available on network %s.", made.NetworkID)
-		}
-		from.taken[address] = true
-		made.FixedIPs = append(made.FixedIPs, fixedIP{from.ID, address.String()})
+	for i := range made.AddressPairs {
+		made.AddressPairs[i].MAC = cmp.Or(made.AddressPairs[i].MAC, made.MAC)
 	}
 	return nil
 }
 
-func (c *Cloud) releaseAddresses(old *port) {
-	for _, fixed := range old.FixedIPs {
-		delete(first(c.subnets, func(s *subnet) bool { return s.ID == fixed.SubnetID }).taken, netip.MustParseAddr(fixed.IP))
+// addServicePort makes a port of Neutron's own, which has no port security.
+func (c *Cloud) addServicePort(projectID, networkID, owner, deviceID string, addresses []fixedIP) (*port, *reply) {
+	made := &port{NetworkID: networkID, DeviceOwner: owner, DeviceID: deviceID, FixedIPs: addresses, PortSecurity: new(false)}
+	return made, c.addPort(&caller{projectID: projectID, admin: true}, made)
+}
+
+func (p *port) ofService() bool { return strings.HasPrefix(p.DeviceOwner, "network:") }
+
+func (p *port) on(s *subnet) bool {
+	return slices.ContainsFunc(p.FixedIPs, func(fixed fixedIP) bool { return fixed.SubnetID == s.ID })
+}
+
+// matches applies the filters that look into a list.
+func (p *port) matches(key string, values []string) (verdict, known bool) {
+	switch key {
+	case "security_groups":
+		return slices.ContainsFunc(values, func(id string) bool { return slices.Contains(p.SecurityGroups, id) }), true
+	case "fixed_ips":
+		wanted := url.Values{}
+		for _, value := range values {
+			name, text, _ := strings.Cut(value, "=")
+			wanted.Add(name, text)
+		}
+		fits := func(name, text string) bool { return !wanted.Has(name) || slices.Contains(wanted[name], text) }
+		return slices.ContainsFunc(p.FixedIPs, func(fixed fixedIP) bool { return fits("subnet_id", fixed.SubnetID) && fits("ip_address", fixed.IP) }), true
 	}
-	old.FixedIPs = nil
+	return false, false
+}
+
+func (c *Cloud) updatePort(r request, old *port) *reply {
+	var change struct {
+		labels
+		SecurityGroups optional[[]string]      `json:"security_groups"`
+		AddressPairs   optional[[]addressPair] `json:"allowed_address_pairs"`
+		PortSecurity   *bool                   `json:"port_security_enabled"`
+		Up             *bool                   `json:"admin_state_up"`
+	}
+	if err := r.strictMember("port", &change); err != nil {
+		return unrecognized(err)
+	}
+	if change.AddressPairs.given && !r.sees(old.network.ProjectID) {
+		return disallowed("update_port:allowed_address_pairs")
+	}
+	changed := *old
+	changed.SecurityGroups, changed.AddressPairs = append([]string{}, change.SecurityGroups.or(old.SecurityGroups)...), change.AddressPairs.or(old.AddressPairs)
+	changed.PortSecurity, changed.Up = cmp.Or(change.PortSecurity, old.PortSecurity), cmp.Or(change.Up, old.Up)
+	if refusal := c.secure(r.caller, &changed); refusal != nil {
+		return refusal
+	}
+	*old = changed
+	return nil
+}
+
+func (c *Cloud) removeUsersPort(old *port) *reply {
+	if old.ofService() {
+		return neutronFault(http.StatusConflict, "ServicePortInUse", "Port %s cannot be deleted directly via the port API: has device owner %s.", old.ID, old.DeviceOwner)
+	}
+	return c.removePort(old)
 }
 
 func (c *Cloud) removePort(old *port) *reply {
@@ -147,6 +167,9 @@ func (c *Cloud) removePort(old *port) *reply {
 		return neutronFault(http.StatusConflict, "PortInUseAsTrunkParent", "Port %s is currently a parent port for trunk %s.", old.ID, old.Trunk.ID)
 	}
 	c.releaseAddresses(old)
+	for _, floating := range c.floatingIPsOf(old) {
+		floating.association = association{}
+	}
 	old.DeviceID = ""
 	c.ports = without(c.ports, old)
 	return nil
@@ -160,6 +183,7 @@ func (c *Cloud) addTrunk(owner *caller, made *trunk) *reply {
 		return neutronFault(http.StatusConflict, "ParentPortInUse", "Port %s is currently in use and is not eligible for use as a parent port.", made.PortID)
 	}
 	made.assign(owner)
+	made.Up, made.SubPorts = orTrue(made.Up), []struct{}{}
 	made.parent.Trunk = &trunkDetails{made.ID}
 	c.trunks = append(c.trunks, made)
 	return nil

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 
 	"github.com/google/uuid"
 )
@@ -221,20 +222,27 @@ const noValidHost = "No valid host was found. "
 
 // schedule picks a host other than the instance's own, or none. A dead host will do while Nova takes it for alive.
 func (c *Cloud) schedule(i *instance, candidates []*Host) *Host {
+	var crowded *Host
 	for step := range candidates {
 		candidate := candidates[(len(c.instances)+len(c.migrations)+step)%len(candidates)]
 		if candidate.service.disabled || !c.isUp(candidate.service) {
 			continue
 		}
-		repelled := i.group != nil && slices.Contains(i.group.Policies, "anti-affinity") &&
+		if candidate == i.host || i.flavor.VCPUs > coresPerHost || i.Zone != "" && i.Zone != candidate.Zone {
+			continue
+		}
+		repelled := i.group != nil && strings.HasSuffix(i.group.Policies[0], "anti-affinity") &&
 			slices.ContainsFunc(c.instances, func(other *instance) bool {
 				return other.group == i.group && other.host == candidate && other.status != "DELETED"
 			})
-		if candidate != i.host && !repelled && i.flavor.VCPUs <= coresPerHost && (i.Zone == "" || i.Zone == candidate.Zone) {
+		if !repelled {
 			return candidate
 		}
+		if crowded == nil && i.group.Policies[0] == "soft-anti-affinity" {
+			crowded = candidate
+		}
 	}
-	return nil
+	return crowded
 }
 
 // LoseHost makes an instance's host die. Nova takes it for alive, and waits for it, until the returned function is called.

@@ -131,6 +131,11 @@ func (n nova) addresses(i *instance) json.RawMessage {
 		}
 		for _, fixed := range attached.FixedIPs {
 			byNetwork[name] = append(byNetwork[name], address{fixed.IP, map[bool]int{false: 4, true: 6}[strings.Contains(fixed.IP, ":")], "fixed", attached.MAC})
+			for _, floating := range n.floatingIPsOf(attached) {
+				if string(floating.FixedIP) == fixed.IP {
+					byNetwork[name] = append(byNetwork[name], address{floating.Address, 4, "floating", attached.MAC})
+				}
+			}
 		}
 	}
 	members := make([][]byte, len(names))

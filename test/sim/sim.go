@@ -45,6 +45,7 @@ type Cloud struct {
 	computeState
 	evacuationState
 	networkState
+	balancerState
 	images  []*image
 	volumes []*volume
 }
@@ -62,6 +63,7 @@ func Start(options Options) (*Cloud, error) {
 	c.routeNova("/compute", false)
 	c.routeNova("/compute-quirky", true)
 	c.routeNeutron()
+	c.routeOctavia()
 	c.routeGlance()
 	c.routeCinder()
 	c.routeVersions()
@@ -109,6 +111,7 @@ func (c *Cloud) seed() {
 		{ID: "2", Name: "medium", VCPUs: 4, RAM: 4096, Disk: 20, Public: true},
 		{ID: "3", Name: "too-big", VCPUs: 100000, RAM: 4096, Disk: 20, Public: true},
 	}
+	c.balancerFlavor = balancerFlavor{ID: uuid.NewString(), Name: "single", Enabled: true}
 	c.seedHosts()
 	c.images = []*image{{ID: uuid.NewString(), Name: "ubuntu", Status: "active", Visibility: "public", Owner: owners[Admin], Tags: []string{}}}
 	for _, seeded := range []struct{ name, owner, cidr string }{{"public", Admin, "203.0.113.0/24"}, {"private", Tenant, "10.0.0.0/16"}} {
@@ -133,6 +136,7 @@ func (c *Cloud) routeVersions() {
 		"/compute/v2.1":        {ID: "v2.1", Status: "CURRENT", Min: "2.1", Version: "2.61"},
 		"/compute-quirky/v2.1": {ID: "v2.1", Status: "CURRENT", Min: "2.1", Version: "2.61"},
 		"/network/v2.0":        {ID: "v2.0", Status: "CURRENT"},
+		"/load-balancer/v2":    {ID: "v2.28", Status: "CURRENT"},
 		"/image/v2":            {ID: "v2.15", Status: "CURRENT"},
 		"/volume/v3":           {ID: "v3.0", Status: "CURRENT", Min: "3.0", Version: "3.27"},
 	} {

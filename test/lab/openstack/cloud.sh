@@ -40,6 +40,7 @@ init() {
 	: >"$1/etc/resolv.conf"
 	mount -t proc proc "$1/proc"
 	mount -t tmpfs tmpfs "$1/run"
+	mount -t tmpfs tmpfs "$1/tmp"
 	mount -t tmpfs tmpfs "$1/dev/shm"
 	mount --bind -o ro "$LAB/openstack/guest" "$1/lab"
 	mount --bind "$dir" "$1/state"

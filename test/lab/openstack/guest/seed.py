@@ -1,4 +1,4 @@
-"""seed.py catalog|resources: the service catalog; flavors, an image, an external network and two zones."""
+"""seed.py catalog|resources: the service catalog; flavors of Nova and Octavia, an image, an external network and two zones."""
 import json
 import os
 import sys
@@ -6,10 +6,11 @@ import urllib.request
 
 HOST = f'http://{os.environ["ADDRESS"]}'
 KEYSTONE, NOVA, NEUTRON = f'{HOST}:5000/v3', f'{HOST}:8774/v2.1', f'{HOST}:9696/v2.0'
+OCTAVIA = f'{HOST}:9876/v2/lbaas'
 SERVICES = [
     ('compute', 'nova', '8774/v2.1'), ('placement', 'placement', '8778'), ('image', 'glance', '9292'),
     ('network', 'neutron', '9696'), ('block-storage', 'cinder', '8776/v3'), ('volumev3', 'cinderv3', '8776/v3'),
-    ('compute-quirky', 'nova-quirky', '8775/v2.1'),
+    ('compute-quirky', 'nova-quirky', '8775/v2.1'), ('load-balancer', 'octavia', '9876'),
 ]
 ZONES = {'az1': ['compute1', 'compute2'], 'az2': ['compute3']}
 token = ''
@@ -43,6 +44,9 @@ def resources():
     create(f'{NOVA}/flavors', 'flavor', id='1', name='small', vcpus=2, ram=2048, disk=10, **{'OS-FLV-EXT-DATA:ephemeral': 10})
     create(f'{NOVA}/flavors', 'flavor', id='2', name='medium', vcpus=4, ram=4096, disk=20)
     create(f'{NOVA}/flavors', 'flavor', id='3', name='too-big', vcpus=100000, ram=4096, disk=20)
+    profile = create(f'{OCTAVIA}/flavorprofiles', 'flavorprofile', name='single', provider_name='amphora',
+                     flavor_data='{"loadbalancer_topology": "SINGLE"}')
+    create(f'{OCTAVIA}/flavors', 'flavor', name='single', flavor_profile_id=profile)
     images = f'{HOST}:9292/v2/images'
     image = json.load(send('POST', images, {'name': 'ubuntu', 'disk_format': 'raw',
                                             'container_format': 'bare', 'visibility': 'public'}))

@@ -1,0 +1,132 @@
+package suites
+
+import (
+	"testing"
+
+	. "github.com/onsi/gomega"
+
+	"github.com/ironstack/ironstack/test/project"
+)
+
+// No Ironstack takes part: this holds the simulator to the habits of the real services that a cluster's network has to know.
+func TestNeutronAndOctaviaKeepTheirHabits(t *testing.T) {
+	t.Parallel()
+	cloud := project.New(t, world.cloud)
+	neutron := dialogue{t, cloud.Member.Network, map[string]string{"public": cloud.PublicNetworkID(), "project": cloud.ID}}
+	subnetHabits(neutron)
+	ruleHabits(neutron)
+	routerHabits(neutron, cloud)
+	balancerHabits(neutron, neutron.with(cloud.Member.LoadBalancer), cloud)
+	serverGroupHabits(neutron.with(cloud.Member.Compute), cloud)
+	removalHabits(neutron)
+	NewWithT(t).Expect(cloud.Inventory()).To(BeEmpty())
+}
+
+func subnetHabits(d dialogue) {
+	d.refuses(`POST networks {network: {mtu: 9000}}`, 400, "MTU is too big")
+	d.refuses(`POST networks {network: {tags: [early]}}`, 400, "not allowed in POST")
+	d.makes("net", `POST networks {network: {name: nodes, description: marked}}`, `{mtu: 1450, port_security_enabled: true, description: marked}`)
+	d.says(`PUT networks/$net {network: {mtu: 1400}}`, `{network: {mtu: 1400, port_security_enabled: true}}`)
+
+	const subnet = `POST subnets {subnet: {network_id: "$net", `
+	d.refuses(subnet+`ip_version: 4, cidr: 10.6.0.0/24, dns_nameservers: ["fd00::53"]}}`, 400, "does not match the ip_version")
+	d.refuses(subnet+`ip_version: 4, cidr: 10.6.0.0/24, allocation_pools: [{start: 10.6.0.1, end: 10.6.0.9}]}}`, 409, "GatewayConflictWithAllocationPools")
+	d.refuses(subnet+`ip_version: 4, cidr: 10.6.0.0/24, allocation_pools: [{start: 10.6.0.2, end: 10.6.0.255}]}}`, 400, "OutOfBoundsAllocationPool")
+	d.refuses(subnet+`ip_version: 4, cidr: 10.6.0.0/24, tags: [early]}}`, 400, "not allowed in POST")
+	d.makes("v4", subnet+`ip_version: 4, cidr: 10.6.0.7/24}}`,
+		`{cidr: 10.6.0.0/24, gateway_ip: 10.6.0.1, enable_dhcp: true, ipv6_ra_mode: null, allocation_pools: [{start: 10.6.0.2, end: 10.6.0.254}]}`)
+	d.refuses(subnet+`ip_version: 4, cidr: 10.6.0.0/25}}`, 400, "overlaps with another subnet")
+	d.says(`PUT subnets/$v4 {subnet: {dns_nameservers: [10.6.0.53], allocation_pools: [{start: 10.6.0.100, end: 10.6.0.100}]}}`, `{subnet: {dns_nameservers: [10.6.0.53]}}`)
+	d.refuses(subnet+`ip_version: 6, cidr: "fd06::/80", ipv6_address_mode: slaac, ipv6_ra_mode: slaac}}`, 400, "/64")
+	d.makes("v6", subnet+`ip_version: 6, cidr: "FD06:0::/64", ipv6_address_mode: slaac, ipv6_ra_mode: slaac}}`,
+		`{cidr: "fd06::/64", gateway_ip: "fd06::", allocation_pools: [{start: "fd06::1", end: "fd06::ffff:ffff:ffff:ffff"}]}`)
+
+	const port = `POST ports {port: {network_id: "$net", `
+	d.makes("node", port+`mac_address: "fa:16:3e:00:00:01"}}`, `{fixed_ips: [{ip_address: 10.6.0.100}, {ip_address: "fd06::f816:3eff:fe00:1"}]}`)
+	d.refuses(port+`name: one-too-many}}`, 409, "IpAddressGenerationFailure")
+	d.refuses(port+`fixed_ips: [{ip_address: "fd06::9"}]}}`, 400, "automatic addresses")
+	d.makes("vip", port+`fixed_ips: [{ip_address: 10.6.0.9}]}}`, `{fixed_ips: [{ip_address: 10.6.0.9}, {subnet_id: "$v6"}]}`)
+	d.says(`GET ports?network_id=$net&fixed_ips=ip_address%3D10.6.0.9`, `{ports: [{id: "$vip"}]}`)
+	d.says(`PUT ports/$node {port: {allowed_address_pairs: [{ip_address: 10.6.0.9}]}}`, `{port: {allowed_address_pairs: [{mac_address: "fa:16:3e:00:00:01"}]}}`)
+	d.says(`PUT subnets/$v4 {subnet: {dns_nameservers: [], allocation_pools: [{start: 10.6.0.20, end: 10.6.0.90}]}}`, `{subnet: {dns_nameservers: []}}`)
+}
+
+func ruleHabits(d dialogue) {
+	d.makes("group", `POST security-groups {security_group: {name: nodes}}`,
+		`{security_group_rules: [{direction: egress, ethertype: IPv4, protocol: null, remote_ip_prefix: null}, {direction: egress, ethertype: IPv6}]}`)
+	d.makes("peers", `POST security-groups {security_group: {name: nodes}}`, `{name: nodes}`)
+	const in = `{security_group_id: "$group", direction: ingress, `
+	const rule, bulk = `POST security-group-rules {security_group_rule: ` + in, `POST security-group-rules {security_group_rules: [` + in
+
+	d.makes("all", rule+`protocol: TCP, port_range_min: 1, port_range_max: 65535, remote_ip_prefix: 0.0.0.0/0, description: marked}}`,
+		`{ethertype: IPv4, protocol: tcp, port_range_min: null, port_range_max: null, remote_ip_prefix: 0.0.0.0/0, description: marked}`)
+	d.refuses(rule+`protocol: "6"}}`, 409, "SecurityGroupRuleExists")
+	d.says(bulk+`protocol: icmp, ethertype: IPv6}, `+in+`protocol: "112", remote_group_id: "$peers"}, `+in+`protocol: any, remote_ip_prefix: 10.9.0.1}, `+
+		in+`protocol: udp, remote_ip_prefix: 10.9.0.1/24}]}`,
+		`{security_group_rules: [{protocol: ipv6-icmp}, {protocol: "112"}, {protocol: null, remote_ip_prefix: 10.9.0.1/32}, {remote_ip_prefix: 10.9.0.1/24}]}`)
+	d.refuses(bulk+`protocol: gre}, `+in+`protocol: vrrp, remote_group_id: "$peers"}]}`, 409, "SecurityGroupRuleExists")
+	d.refuses(bulk+`protocol: gre}, `+in+`protocol: "47"}]}`, 409, "DuplicateSecurityGroupRuleInPost")
+	d.refuses(bulk+`protocol: gre}, {security_group_id: "$peers", direction: ingress}]}`, 400, "SecurityGroupNotSingleGroupRules")
+	d.refuses(rule+`port_range_min: 22, port_range_max: 22}}`, 400, "SecurityGroupProtocolRequiredWithPorts")
+	d.refuses(rule+`protocol: tcp, port_range_min: 22}}`, 400, "SecurityGroupInvalidPortRange")
+	d.refuses(rule+`remote_ip_prefix: "fd00::/8"}}`, 400, "SecurityGroupRuleParameterConflict")
+	d.refuses(rule+`remote_ip_prefix: 10.0.0.0/8, remote_group_id: "$peers"}}`, 400, "Only one of")
+
+	d.does(`DELETE security-group-rules/$all`)
+	d.does(`DELETE security-groups/$peers`)
+	d.says(`GET security-group-rules?security_group_id=$group&direction=ingress`, `{security_group_rules: [{protocol: ipv6-icmp}, {protocol: null}, {protocol: udp}]}`)
+	d.does(`PUT ports/$node {port: {security_groups: ["$group"]}}`)
+	d.refuses(`DELETE security-groups/$group`, 409, "SecurityGroupInUse")
+}
+
+func routerHabits(d dialogue, cloud *project.Project) {
+	const floating = `POST floatingips {floatingip: {floating_network_id: "$public", `
+	d.refuses(floating+`floating_ip_address: 203.0.113.250}}`, 403, "PolicyNotAuthorized")
+	d.makes("floating", floating+`description: marked}}`, `{description: marked, port_id: null, router_id: null}`)
+	d.refuses(`PUT floatingips/$floating {floatingip: {port_id: "$node"}}`, 404, "ExternalGatewayForFloatingIPNotFound")
+	d.refuses(floating+`port_id: "$node"}}`, 404, "ExternalGatewayForFloatingIPNotFound")
+	d.says(`GET floatingips?description=marked`, `{floatingips: [{id: "$floating"}]}`)
+
+	d.refuses(`POST routers {router: {external_gateway_info: {network_id: "$public", external_fixed_ips: [{ip_address: 203.0.113.250}]}}}`, 403, "PolicyNotAuthorized")
+	d.refuses(`POST routers {router: {external_gateway_info: {network_id: "$net"}}}`, 400, "is not an external network")
+	d.makes("router", `POST routers {router: {name: way-out}}`, `{status: ACTIVE, external_gateway_info: null}`)
+	d.says(`PUT routers/$router {router: {external_gateway_info: {network_id: "$public"}}}`, `{router: {external_gateway_info: {enable_snat: true, external_fixed_ips: [{}]}}}`)
+	d.says(`PUT routers/$router/add_router_interface {subnet_id: "$v4"}`, `{id: "$router", subnet_id: "$v4"}`)
+	d.refuses(`PUT routers/$router/add_router_interface {subnet_id: "$v4"}`, 400, "Router already has a port on subnet")
+	d.does(`PUT routers/$router/add_router_interface {subnet_id: "$v6"}`)
+	d.says(`GET ports?device_id=$router`, `{ports: [{device_owner: "network:router_interface", fixed_ips: [{ip_address: 10.6.0.1}]}, {fixed_ips: [{subnet_id: "$v6"}]}]}`)
+
+	d.says(`PUT floatingips/$floating {floatingip: {port_id: "$vip"}}`, `{floatingip: {fixed_ip_address: 10.6.0.9, router_id: "$router"}}`)
+	d.refuses(floating+`port_id: "$vip"}}`, 409, "FloatingIPPortAlreadyAssociated")
+	d.says(`PUT floatingips/$floating {floatingip: {port_id: "$node"}}`, `{floatingip: {fixed_ip_address: 10.6.0.100}}`)
+	d.refuses(`PUT routers/$router/remove_router_interface {subnet_id: "$v4"}`, 409, "RouterInterfaceInUseByFloatingIP")
+	d.refuses(`PUT routers/$router {router: {external_gateway_info: {}}}`, 409, "RouterExternalGatewayInUseByFloatingIp")
+	d.does(`DELETE ports/$node`)
+	d.says(`GET floatingips/$floating`, `{floatingip: {port_id: null, fixed_ip_address: null}}`)
+
+	cloud.SetQuota("floatingip", 1)
+	d.refuses(floating+`description: second}}`, 409, "OverQuota")
+}
+
+func serverGroupHabits(d dialogue, cloud *project.Project) {
+	const group = `POST os-server-groups {server_group: {name: spread, policies: `
+	d.refuses(group+`[apart]}}`, 400, "Invalid input")
+	d.makes("spread", group+`[soft-anti-affinity]}}`, `{policies: [soft-anti-affinity], members: []}`)
+	cloud.SetQuota("server_groups", 1)
+	d.refuses(group+`[anti-affinity]}}`, 403, "too many server groups")
+	d.says(`GET os-server-groups/$spread`, `{server_group: {name: spread}}`)
+	d.does(`DELETE os-server-groups/$spread`)
+}
+
+func removalHabits(d dialogue) {
+	d.does(`DELETE ports/$vip`)
+	d.refuses(`DELETE routers/$router`, 409, "RouterInUse")
+	d.refuses(`DELETE subnets/$v4`, 409, "SubnetInUse")
+	d.refuses(`DELETE networks/$net`, 409, "NetworkInUse")
+	d.does(`PUT routers/$router/remove_router_interface {subnet_id: "$v4"}`)
+	d.refuses(`PUT routers/$router/remove_router_interface {subnet_id: "$v4"}`, 404, "RouterInterfaceNotFoundForSubnet")
+	d.does(`PUT routers/$router/remove_router_interface {subnet_id: "$v6"}`)
+	for _, path := range []string{"routers/$router", "floatingips/$floating", "networks/$net", "security-groups/$group"} {
+		d.does("DELETE " + path)
+	}
+}
