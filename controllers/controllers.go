@@ -4,6 +4,7 @@ package controllers
 import (
 	"context"
 	"errors"
+	"maps"
 	"reflect"
 
 	corev1 "k8s.io/api/core/v1"
@@ -14,6 +15,7 @@ import (
 	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	ipamv1 "sigs.k8s.io/cluster-api/api/ipam/v1beta2"
+	clusterctlv1 "sigs.k8s.io/cluster-api/cmd/clusterctl/api/v1alpha3"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -27,6 +29,7 @@ import (
 	"github.com/ironstack/ironstack/controllers/ironic"
 	"github.com/ironstack/ironstack/controllers/keepalived"
 	"github.com/ironstack/ironstack/controllers/machine"
+	"github.com/ironstack/ironstack/controllers/move"
 	"github.com/ironstack/ironstack/controllers/remediation"
 	"github.com/ironstack/ironstack/controllers/server/baremetal"
 	"github.com/ironstack/ironstack/controllers/server/openstack"
@@ -89,13 +92,16 @@ func (o Options) Cache() cache.Options {
 func stripSecret(object any) (any, error) {
 	if secret, ok := object.(metav1.Object); ok {
 		secret.SetAnnotations(nil)
-		secret.SetLabels(nil)
+		kept := secret.GetLabels()
+		maps.DeleteFunc(kept, func(key, _ string) bool { return key != clusterctlv1.ClusterctlMoveLabel })
+		secret.SetLabels(kept)
 		secret.SetManagedFields(nil)
 	}
 	return object, nil
 }
 
 // +kubebuilder:rbac:groups=events.k8s.io,resources=events,verbs=create;patch
+// +kubebuilder:rbac:groups="",resources=namespaces,resourceNames=kube-system,verbs=get
 
 // Setup adds all controllers to a manager.
 func Setup(ctx context.Context, manager ctrl.Manager, options Options) error {
@@ -110,6 +116,9 @@ func Setup(ctx context.Context, manager ctrl.Manager, options Options) error {
 	if options.InstanceHA != "" {
 		return setupPod(ctx, manager, shared, options.InstanceHA)
 	}
+	if shared.Home, err = reconcile.FindHome(ctx, shared.Live); err != nil {
+		return err
+	}
 	connector, registry, watchers := credentials.NewConnector(shared), &vips.Registry{Shared: shared}, &ironicapi.Watchers{}
 	sites := &ha.Sites{}
 	cluster.Setup(manager, shared, connector)
@@ -122,6 +131,7 @@ func Setup(ctx context.Context, manager ctrl.Manager, options Options) error {
 		openstack.Setup(ctx, manager, shared, connector),
 		machine.Setup(ctx, manager, shared),
 		template.Setup(ctx, manager, shared, connector),
+		move.Setup(ctx, manager, shared, options.Namespace),
 		ironic.Setup(manager, shared, connector, registry, watchers, options.Images),
 		host.Setup(ctx, manager, shared, connector, watchers),
 		baremetal.Setup(ctx, manager, shared, watchers),

@@ -13,6 +13,7 @@ import (
 // +kubebuilder:subresource:status
 // +kubebuilder:resource:categories=ironstack;cluster-api,shortName=ismt
 // +kubebuilder:metadata:labels="cluster.x-k8s.io/v1beta2=v1alpha1"
+// +kubebuilder:metadata:labels="clusterctl.cluster.x-k8s.io/move="
 // +kubebuilder:printcolumn:name="Ready",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].status`
 // +kubebuilder:printcolumn:name="Flavor",type=string,JSONPath=`.spec.template.spec.openStack.flavor`
 // +kubebuilder:printcolumn:name="Image",type=string,JSONPath=`.spec.template.spec.openStack.image.filter.name`

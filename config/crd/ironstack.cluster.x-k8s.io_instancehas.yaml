@@ -4,6 +4,8 @@ kind: CustomResourceDefinition
 metadata:
   annotations:
     controller-gen.kubebuilder.io/version: v0.21.0
+  labels:
+    clusterctl.cluster.x-k8s.io/move: ""
   name: instancehas.ironstack.cluster.x-k8s.io
 spec:
   group: ironstack.cluster.x-k8s.io

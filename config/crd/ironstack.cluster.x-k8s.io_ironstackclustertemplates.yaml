@@ -6,6 +6,7 @@ metadata:
     controller-gen.kubebuilder.io/version: v0.21.0
   labels:
     cluster.x-k8s.io/v1beta2: v1alpha1
+    clusterctl.cluster.x-k8s.io/move: ""
   name: ironstackclustertemplates.ironstack.cluster.x-k8s.io
 spec:
   group: ironstack.cluster.x-k8s.io

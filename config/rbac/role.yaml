@@ -13,6 +13,14 @@ rules:
   - watch
 - apiGroups:
   - ""
+  resourceNames:
+  - kube-system
+  resources:
+  - namespaces
+  verbs:
+  - get
+- apiGroups:
+  - ""
   resources:
   - pods
   verbs:
@@ -204,6 +212,14 @@ rules:
   - ironstackmachinetemplates
   verbs:
   - get
+  - list
+  - watch
+- apiGroups:
+  - ironstack.cluster.x-k8s.io
+  resources:
+  - openstackclusteridentities
+  - openstackfloatingippools
+  verbs:
   - list
   - watch
 - apiGroups:

@@ -7,7 +7,6 @@ import (
 	"github.com/google/uuid"
 	"k8s.io/apimachinery/pkg/api/meta"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
-	"sigs.k8s.io/cluster-api/util/annotations"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
@@ -100,6 +99,12 @@ func (r Record) IsBeingReleased() bool {
 	return r.State == v1alpha1.HostReleasing || r.State == v1alpha1.HostCleaning
 }
 
+// IsBusy reports whether a host is between two states, so that its Ironic may be at work on it.
+func IsBusy(host *v1alpha1.BareMetalHost) bool {
+	record := ReadRecord(host)
+	return record.SetAside == "" && (record.State == v1alpha1.HostInspecting || record.State == v1alpha1.HostDeploying || record.IsBeingReleased())
+}
+
 // Enter starts a state.
 func (r *Record) Enter(state v1alpha1.HostState) { r.State, r.Attempt = state, 0 }
 
@@ -140,5 +145,5 @@ func identify(host *v1alpha1.BareMetalHost) bool {
 
 // IsPaused reports whether a host is to be left alone, by its server too.
 func IsPaused(host *v1alpha1.BareMetalHost) bool {
-	return annotations.HasPaused(host) || meta.IsStatusConditionTrue(host.Status.Conditions, clusterv1.PausedCondition)
+	return reconcile.IsPassive(host) || meta.IsStatusConditionTrue(host.Status.Conditions, clusterv1.PausedCondition)
 }

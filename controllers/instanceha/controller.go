@@ -103,11 +103,21 @@ func (r *reconciler) build(begun *builder.Builder, where placement) (controller.
 			Ensure:   r.ensure,
 			Finalize: r.finalize,
 			Suspend:  func(key client.ObjectKey) { r.stop(key) },
+			Halt:     r.halt,
 			Forget: func(key client.ObjectKey) {
 				r.stop(key)
 				where.forget(key)
 			},
 		})
+}
+
+// halt is done when neither this process nor a pod can fence a host any more.
+func (r *reconciler) halt(ctx context.Context, pass *reconcile.Pass[*v1alpha1.InstanceHA]) reconcile.Outcome {
+	if idle := r.stop(client.ObjectKeyFromObject(pass.Object)); !idle {
+		return reconcile.Waiting(v1alpha1.ReasonStopping, "an evacuation is ending its step").RetryAfter(handOverPoll)
+	}
+	(&scope{Pass: pass}).reportActing(reconcile.Waiting(reconcile.Ready(pass.Object).Reason, "no host is protected from this management cluster"))
+	return r.placement.retire(ctx, pass.Object)
 }
 
 // stop ends the work for an InstanceHA in this process, and reports whether the last pass of its evacuations has ended too.

@@ -78,6 +78,9 @@ func Setup(manager ctrl.Manager, shared reconcile.Shared, connector *credentials
 		m.watches.Sources = append(m.watches.Sources, source.Kind(manager.GetCache(), kind, reconcile.ByLabel(v1alpha1.InstanceHALabel, true)))
 	}
 	m.watches.Controller, err = r.build(ctrl.NewControllerManagedBy(manager).Watches(credentials.SecretMetadata(), connector.Users(&v1alpha1.InstanceHAList{})), m)
+	shared.ClusterAPI.WhenInstalled(func() error {
+		return m.watches.Controller.Watch(shared.ClusterChanges(manager, &v1alpha1.InstanceHAList{}))
+	})
 	return err
 }
 

@@ -141,12 +141,14 @@ func Setup(manager ctrl.Manager, shared reconcile.Shared, connector *credentials
 			Ensure:   r.ensure,
 			Finalize: r.finalize,
 			Suspend:  func(key client.ObjectKey) { watchers.Stop(key.String()) },
+			Halt:     r.halt,
 			Forget: func(key client.ObjectKey) {
 				watchers.Forget(key.String())
 				r.keeper.Forget(key)
 				r.registrations.Delete(key)
 			},
 		})
+	shared.ClusterAPI.WhenInstalled(func() error { return r.watches.Controller.Watch(shared.ClusterChanges(manager, ironics)) })
 	return err
 }
 

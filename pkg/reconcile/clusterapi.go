@@ -8,9 +8,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/util/wait"
-	"k8s.io/utils/ptr"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
-	"sigs.k8s.io/cluster-api/util/annotations"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
@@ -84,15 +82,4 @@ func (s Shared) ClusterOf(ctx context.Context, object client.Object) (*clusterv1
 		return nil, client.IgnoreNotFound(err)
 	}
 	return cluster, nil
-}
-
-func (s Shared) whyPaused(ctx context.Context, object client.Object) (string, error) {
-	if annotations.HasPaused(object) {
-		return "it has the annotation " + clusterv1.PausedAnnotation, nil
-	}
-	cluster, err := s.ClusterOf(ctx, object)
-	if cluster == nil || !ptr.Deref(cluster.Spec.Paused, false) {
-		return "", err
-	}
-	return "Cluster " + cluster.Name + " is paused", nil
 }

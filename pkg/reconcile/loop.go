@@ -9,6 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/resourceversion"
 	"k8s.io/client-go/tools/events"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
@@ -40,6 +41,8 @@ type Shared struct {
 	Live       client.Reader
 	Events     events.EventRecorder
 	ClusterAPI *ClusterAPI
+	// Home identifies the management cluster. A dedicated pod has none, and acts on what the manager has taken over.
+	Home types.UID
 	// WatchFilter, if set, is the value of the watch-filter label on the objects to act on.
 	WatchFilter string
 }
@@ -57,6 +60,11 @@ type Loop[T Object] struct {
 	Ensure, Finalize func(context.Context, *Pass[T]) Outcome
 	// Suspend, if set, stops what goes on in the background for an object that is paused.
 	Suspend func(client.ObjectKey)
+	// Halt, if set, stops the pods of an object that another management cluster has, or is to get. It is done when they have ended.
+	// Ready already says why.
+	Halt func(context.Context, *Pass[T]) Outcome
+	// Busy, if set, picks the objects that must be paused to be moved, as their record is about to change.
+	Busy func(T) bool
 	// Forget, if set, drops what is kept in memory for an object that is gone or no longer ours.
 	Forget func(client.ObjectKey)
 
@@ -114,26 +122,25 @@ func (l *Loop[T]) isStale(key client.ObjectKey, object T) bool {
 
 func (l *Loop[T]) visit(ctx context.Context, pass *Pass[T]) (Outcome, error) {
 	object := pass.Object
-	why, err := l.whyPaused(ctx, object)
+	cluster, err := l.ClusterOf(ctx, object)
 	if err != nil {
 		return Outcome{}, err
 	}
-	if why != "" {
-		if l.Suspend != nil {
-			l.Suspend(client.ObjectKeyFromObject(object))
-		}
-		pass.SetCondition(clusterv1.PausedCondition, metav1.ConditionTrue, clusterv1.PausedReason, why)
-		return Outcome{}, client.IgnoreNotFound(pass.SaveStatus(ctx))
+	c := custody{home: l.Home, cluster: cluster}
+	changed := l.takeCustody(pass, c)
+	if why := c.whyRest(object); why.reason != "" {
+		return l.rest(ctx, pass, why, changed)
 	}
 
 	deleting := !object.GetDeletionTimestamp().IsZero()
-	changed := l.Prepare != nil && l.Prepare(object)
+	changed = l.Prepare != nil && l.Prepare(object) || changed
 	if l.Finalize != nil && !deleting && controllerutil.AddFinalizer(object, v1alpha1.Finalizer) || changed {
 		if err := pass.Save(ctx); err != nil {
 			return Outcome{}, client.IgnoreNotFound(err)
 		}
 	}
 
+	wake(pass)
 	var outcome Outcome
 	if !deleting {
 		outcome = l.Ensure(ctx, pass)
@@ -141,8 +148,7 @@ func (l *Loop[T]) visit(ctx context.Context, pass *Pass[T]) (Outcome, error) {
 		outcome = l.Finalize(ctx, pass)
 	}
 	if deleting && outcome.IsDone() {
-		controllerutil.RemoveFinalizer(object, v1alpha1.Finalizer)
-		return Outcome{}, client.IgnoreNotFound(pass.Save(ctx))
+		return letGo(ctx, pass)
 	}
 	if apierrors.IsConflict(outcome.err) || ctx.Err() != nil {
 		return outcome, outcome.err

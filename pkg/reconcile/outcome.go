@@ -1,4 +1,4 @@
-// Package reconcile is the skeleton that all controllers share: pause, finalizer, steps, conditions, events and the status patch.
+// Package reconcile is the skeleton that all controllers share: pause, moves, finalizer, steps, conditions, events and the status patch.
 package reconcile
 
 import (

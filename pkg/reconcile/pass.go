@@ -29,6 +29,8 @@ type Pass[T Object] struct {
 	// saved is the object as the API server has it.
 	saved  T
 	events []event
+	// beforeSave, if set, brings the annotations that follow from the record up to date, and reports whether it changed any.
+	beforeSave func() bool
 }
 
 type event struct {
@@ -38,6 +40,9 @@ type event struct {
 // Save writes the object's metadata and spec now, unless someone else has changed the object since it was read.
 // What safety depends on is saved this way before the act that depends on it.
 func (p *Pass[T]) Save(ctx context.Context) error {
+	if p.beforeSave != nil {
+		p.beforeSave()
+	}
 	return p.write(func(sent T, patch client.Patch) error { return p.client.Patch(ctx, sent, patch) })
 }
 

@@ -104,6 +104,7 @@ func Setup(ctx context.Context, manager ctrl.Manager, shared reconcile.Shared, w
 			Ensure:   r.ensure,
 			Finalize: r.finalize,
 			Suspend:  r.linker.Forget,
+			Busy:     isBusy,
 			Forget:   r.linker.Forget,
 		})
 	if err != nil {

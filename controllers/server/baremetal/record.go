@@ -1,6 +1,7 @@
 package baremetal
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/google/uuid"
@@ -50,4 +51,11 @@ func writeRecord(server *v1alpha1.BareMetalServer, known record) bool {
 		v1alpha1.DeployedAnnotation:    deployed,
 		v1alpha1.FailedHostsAnnotation: strings.Join(known.FailedHosts, ","),
 	})
+}
+
+// isBusy picks a server that may yet take a host, or whose claims the pools of two management clusters would answer.
+func isBusy(server *v1alpha1.BareMetalServer) bool {
+	data := server.Spec.NetworkData
+	return !readRecord(server).Deployed ||
+		data != nil && slices.ContainsFunc(data.Networks, func(network v1alpha1.LinkNetwork) bool { return network.FromPool != nil })
 }

@@ -106,6 +106,7 @@ func Setup(ctx context.Context, manager ctrl.Manager, shared reconcile.Shared, c
 			Ensure:   r.ensure,
 			Finalize: r.finalize,
 			Suspend:  func(key client.ObjectKey) { connector.Disconnect(holderOf(key)) },
+			Busy:     isBusy,
 			Forget:   r.forget,
 		})
 	if err != nil {

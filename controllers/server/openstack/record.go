@@ -2,6 +2,7 @@ package openstack
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/google/uuid"
@@ -30,6 +31,13 @@ func identify(server *v1alpha1.OpenStackServer) bool {
 
 func belongsTo(record v1alpha1.OpenStackServerRecord, server *v1alpha1.OpenStackServer) bool {
 	return record.ID != "" && record.Mark == openstack.OwnerOf(record.ID, server.Namespace, server.Name)
+}
+
+// isBusy picks a server that may yet make an instance, or whose claims the pools of two management clusters would answer.
+func isBusy(server *v1alpha1.OpenStackServer) bool {
+	return heldInstance(server) == nil || server.Spec.FloatingIPPoolRef != nil || slices.ContainsFunc(server.Spec.Ports, func(port v1alpha1.Port) bool {
+		return slices.ContainsFunc(port.FixedIPs, func(address v1alpha1.FixedIP) bool { return address.FromPool != nil })
+	})
 }
 
 func readRecord(server *v1alpha1.OpenStackServer) v1alpha1.OpenStackServerRecord {

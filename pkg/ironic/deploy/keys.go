@@ -18,6 +18,7 @@ import (
 
 	"golang.org/x/crypto/bcrypt"
 	corev1 "k8s.io/api/core/v1"
+	clusterctlv1 "sigs.k8s.io/cluster-api/cmd/clusterctl/api/v1alpha3"
 )
 
 // Keys is what is generated for an Ironic, as its Secret holds it. Making it anew would roll the pods.
@@ -49,9 +50,11 @@ func (k Keys) text(key string) string { return string(k[key]) }
 // ServicePassword is that of the Keystone user.
 func (k Keys) ServicePassword() string { return k.text(servicePasswordKey) }
 
-// KeysSecret returns the Secret that holds the keys.
+// KeysSecret returns the Secret that holds the keys. It alone goes along in a move: all else is rendered from it.
 func (i *Ironic) KeysSecret() *corev1.Secret {
-	return &corev1.Secret{ObjectMeta: i.meta(i.partName("keys"), "keys"), Type: corev1.SecretTypeOpaque, Data: i.Keys}
+	secret := &corev1.Secret{ObjectMeta: i.meta(i.partName("keys"), "keys"), Type: corev1.SecretTypeOpaque, Data: i.Keys}
+	secret.Labels[clusterctlv1.ClusterctlMoveLabel] = ""
+	return secret
 }
 
 func (i *Ironic) apiLogin() Login {

@@ -1,0 +1,85 @@
+package reconcile
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+
+	"github.com/ironstack/ironstack/api/v1alpha1"
+)
+
+// moverPatience is the time that clusterctl gets to remove the finalizers itself. It has to retry if the object is gone sooner.
+const moverPatience = 5 * time.Second
+
+// takeCustody notes on an object where it is managed and whether it can be moved, and reports whether that changed it.
+// A kind with nothing to finalize has nothing outside, or reaches it through another.
+func (l *Loop[T]) takeCustody(pass *Pass[T], c custody) (changed bool) {
+	object := pass.Object
+	if l.Finalize == nil || l.Home == "" || IsMoved(object) {
+		return false
+	}
+	// Each save of the record says whether the work is still under way, so that needs no write of its own.
+	pass.beforeSave = func() bool { return setBlock(object, c.blocksMove(object, l.Busy != nil && l.Busy(object))) }
+	taken := c.take(object)
+	return pass.beforeSave() || taken
+}
+
+// rest is the pass of an object that this management cluster does not act on.
+func (l *Loop[T]) rest(ctx context.Context, pass *Pass[T], why rest, changed bool) (outcome Outcome, err error) {
+	object := pass.Object
+	if l.Suspend != nil {
+		l.Suspend(client.ObjectKeyFromObject(object))
+	}
+	if l.Home == "" && (why.halts || IsMoved(object)) {
+		// The manager reports, and is about to end this pod.
+		return Outcome{}, nil
+	}
+	if deleted := object.GetDeletionTimestamp(); deleted != nil && IsMoved(object) {
+		if left := moverPatience - time.Since(deleted.Time); left > 0 {
+			return Done().RetryAfter(min(left, moverPatience)), nil
+		}
+		return letGo(ctx, pass)
+	} else if deleted != nil && IsCopy(object) && object.GetAnnotations()[v1alpha1.AbandonAnnotation] == "true" {
+		pass.Warn("Abandoned", "Only this copy is deleted: all that it stands for is left to the other management cluster")
+		return letGo(ctx, pass)
+	}
+	if changed {
+		if err := pass.Save(ctx); err != nil {
+			return Outcome{}, client.IgnoreNotFound(err)
+		}
+	}
+
+	if IsCopy(object) {
+		pass.report(Waiting(why.reason, "%s", why.message).AsUnknown())
+	} else if why.halts && l.Halt != nil {
+		pass.report(Waiting(why.reason, "%s", why.message))
+	}
+	if why.halts && l.Halt != nil {
+		if outcome = l.Halt(ctx, pass); !outcome.IsDone() {
+			why.reason, why.message = v1alpha1.ReasonStopping, outcome.message
+		}
+	}
+	pass.SetCondition(clusterv1.PausedCondition, metav1.ConditionTrue, why.reason, why.message)
+	return outcome, errors.Join(outcome.err, client.IgnoreNotFound(pass.SaveStatus(ctx)))
+}
+
+// wake drops what rest has said of readiness, which a quiet outcome would leave standing.
+func wake[T Object](pass *Pass[T]) {
+	if ready := Ready(pass.Object); ready != nil && (ready.Reason == v1alpha1.ReasonManagedElsewhere || ready.Reason == v1alpha1.ReasonPausedForMove) {
+		if ready.Reason == v1alpha1.ReasonManagedElsewhere {
+			pass.Announce("TakenOver", "This management cluster acts on it from now on")
+		}
+		pass.report(Waiting(v1alpha1.ReasonConnecting, "it has just been resumed").AsUnknown())
+	}
+}
+
+// letGo removes the finalizer.
+func letGo[T Object](ctx context.Context, pass *Pass[T]) (Outcome, error) {
+	controllerutil.RemoveFinalizer(pass.Object, v1alpha1.Finalizer)
+	return Outcome{}, client.IgnoreNotFound(pass.Save(ctx))
+}
