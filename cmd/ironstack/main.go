@@ -5,14 +5,17 @@ import (
 	"fmt"
 	"os"
 
+	"github.com/go-logr/logr"
 	"github.com/spf13/cobra"
+	ctrl "sigs.k8s.io/controller-runtime"
 
 	"github.com/ironstack/ironstack/pkg/version"
 )
 
 func main() {
+	ctrl.SetLogger(logr.Discard())
 	root := &cobra.Command{Use: "ironstack", Short: "Ironstack's command line", SilenceUsage: true}
-	root.AddCommand(&cobra.Command{
+	root.AddCommand(pauseCommand(), resumeCommand(), &cobra.Command{
 		Use:   "version",
 		Short: "Print the version",
 		Args:  cobra.NoArgs,
@@ -21,7 +24,7 @@ func main() {
 			return err
 		},
 	})
-	if root.Execute() != nil {
+	if root.ExecuteContext(ctrl.SetupSignalHandler()) != nil {
 		os.Exit(1)
 	}
 }

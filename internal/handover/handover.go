@@ -1,0 +1,160 @@
+// Package handover is `ironstack pause` and `ironstack resume`. They write annotations, and wait for the manager to answer.
+package handover
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/wait"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+	ipamv1 "sigs.k8s.io/cluster-api/api/ipam/v1beta2"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/pkg/reconcile"
+)
+
+// Scope is the part of a management cluster that a command works on.
+type Scope struct {
+	Client client.Client
+	// Namespace is empty for all.
+	Namespace string
+	// Out gets what was done, and Err the progress and the warnings.
+	Out, Err io.Writer
+}
+
+func (s Scope) String() string {
+	if s.Namespace == "" {
+		return "any namespace"
+	}
+	return "namespace " + s.Namespace
+}
+
+func (s Scope) done(object client.Object, what string) {
+	_, _ = fmt.Fprintln(s.Out, nameOf(object), what)
+}
+
+func (s Scope) note(format string, args ...any) { _, _ = fmt.Fprintf(s.Err, format+"\n", args...) }
+
+func nameOf(object client.Object) string {
+	return reflect.TypeOf(object).Elem().Name() + " " + strings.TrimPrefix(client.ObjectKeyFromObject(object).String(), "/")
+}
+
+// list returns the objects of some kinds, and of the claims only Ironstack's. Cluster API's kinds need not be installed.
+func (s Scope) list(ctx context.Context, kinds ...client.ObjectList) (objects []reconcile.Object, err error) {
+	for _, kind := range kinds {
+		list, _ := kind.DeepCopyObject().(client.ObjectList)
+		err := s.Client.List(ctx, list, client.InNamespace(s.Namespace))
+		switch kind.(type) {
+		case *clusterv1.ClusterList, *ipamv1.IPAddressClaimList:
+			if meta.IsNoMatchError(err) {
+				continue
+			}
+		}
+		if err == nil {
+			err = meta.EachListItem(list, func(item runtime.Object) error {
+				object, _ := item.(reconcile.Object)
+				if claim, isClaim := item.(*ipamv1.IPAddressClaim); !isClaim || isOurs(claim) {
+					objects = append(objects, object)
+				}
+				return nil
+			})
+		}
+		if meta.IsNoMatchError(err) {
+			return nil, fmt.Errorf("this cluster lacks Ironstack, or has another release of it: %w", err)
+		} else if err != nil {
+			return nil, err
+		}
+	}
+	return objects, nil
+}
+
+func isOurs(claim *ipamv1.IPAddressClaim) bool {
+	owner := metav1.GetControllerOf(claim)
+	return claim.Spec.PoolRef.APIGroup == v1alpha1.Group || owner != nil && strings.HasPrefix(owner.APIVersion, v1alpha1.Group+"/")
+}
+
+// clusters finds the Cluster of an object.
+type clusters map[client.ObjectKey]*clusterv1.Cluster
+
+func (s Scope) listClusters(ctx context.Context) (clusters, error) {
+	listed, err := s.list(ctx, &clusterv1.ClusterList{})
+	found := clusters{}
+	for _, each := range listed {
+		found[client.ObjectKeyFromObject(each)], _ = each.(*clusterv1.Cluster)
+	}
+	return found, err
+}
+
+func (c clusters) of(object client.Object) *clusterv1.Cluster {
+	return c[client.ObjectKey{Namespace: object.GetNamespace(), Name: reconcile.ClusterName(object)}]
+}
+
+// annotate fails with a conflict if the object has changed since it was judged.
+func (s Scope) annotate(ctx context.Context, object client.Object, values map[string]string) error {
+	before, _ := object.DeepCopyObject().(client.Object)
+	reconcile.Annotate(object, values)
+	return s.Client.Patch(ctx, object, client.MergeFromWithOptions(before, client.MergeFromWithOptimisticLock{}))
+}
+
+// answerOf returns the Paused condition, which is zero before the manager's first pass.
+func answerOf(object reconcile.Object) metav1.Condition {
+	if paused := meta.FindStatusCondition(object.GetConditions(), clusterv1.PausedCondition); paused != nil {
+		return *paused
+	}
+	return metav1.Condition{}
+}
+
+const unanswered = "the manager has not answered yet"
+
+// settle calls look with each object of some kinds, again and again, until it has nothing more to wait for.
+func (s Scope) settle(ctx context.Context, kinds []client.ObjectList, look func(context.Context, reconcile.Object) (awaited string, err error)) error {
+	const period, mostShown = 500 * time.Millisecond, 10
+	var pending []string
+	var told time.Time
+	summary := func() string {
+		if len(pending) > mostShown {
+			return fmt.Sprintf("%s\n  and %d more", strings.Join(pending[:mostShown], "\n  "), len(pending)-mostShown)
+		}
+		return strings.Join(pending, "\n  ")
+	}
+	err := wait.PollUntilContextCancel(ctx, period, true, func(ctx context.Context) (bool, error) {
+		objects, err := s.list(ctx, kinds...)
+		if err != nil {
+			return false, err
+		}
+		var now []string
+		for _, object := range objects {
+			awaited, err := look(ctx, object)
+			switch {
+			case apierrors.IsConflict(err) || apierrors.IsNotFound(err):
+				awaited = "it has just changed"
+			case err != nil:
+				return false, fmt.Errorf("%s: %w", nameOf(object), err)
+			}
+			if awaited != "" {
+				now = append(now, nameOf(object)+": "+awaited)
+			}
+		}
+		// What ends by the next look is not worth a line.
+		lasts := slices.Equal(now, pending)
+		if pending = now; lasts && len(now) > 0 && time.Since(told) > 15*time.Second {
+			s.note("Waiting for\n  %s", summary())
+			told = time.Now()
+		}
+		return len(now) == 0, nil
+	})
+	if err != nil && ctx.Err() != nil && len(pending) > 0 {
+		return fmt.Errorf("gave up waiting for\n  %s", summary())
+	}
+	return err
+}
