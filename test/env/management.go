@@ -15,9 +15,11 @@ import (
 	"time"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/yaml"
+	clusterctlv1 "sigs.k8s.io/cluster-api/cmd/clusterctl/api/v1alpha3"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/envtest"
 
@@ -47,7 +49,7 @@ func StartManagement(ctx context.Context, assets Assets, dir string) (*Managemen
 	m := &Management{APIServer: server, assets: assets, dir: dir}
 	limited, err := server.KubeconfigFor("system:serviceaccount:" + Namespace + ":ironstack-manager")
 	if err := errors.Join(err,
-		os.WriteFile(m.path("kubeconfig"), server.Kubeconfig, 0o600),
+		os.WriteFile(m.KubeconfigFile(), server.Kubeconfig, 0o600),
 		os.WriteFile(m.path("manager.kubeconfig"), limited, 0o600),
 		m.installProvider(ctx),
 	); err != nil {
@@ -57,6 +59,9 @@ func StartManagement(ctx context.Context, assets Assets, dir string) (*Managemen
 }
 
 func (m *Management) path(name string) string { return filepath.Join(m.dir, name) }
+
+// KubeconfigFile returns the path of an admin's kubeconfig.
+func (m *Management) KubeconfigFile() string { return m.path("kubeconfig") }
 
 func (m *Management) installProvider(ctx context.Context) error {
 	files, err := fs.Glob(config.Manifests, "*/*.yaml")
@@ -84,8 +89,25 @@ func (m *Management) installProvider(ctx context.Context) error {
 			}
 		}
 	}
-	_, err = envtest.InstallCRDs(m.Config, envtest.CRDInstallOptions{CRDs: crds, MaxTime: crdPatience})
+	return m.installCRDs(crds)
+}
+
+// installCRDs adds the label of `clusterctl init`, by which `clusterctl move` finds the kinds.
+func (m *Management) installCRDs(crds []*apiextensionsv1.CustomResourceDefinition) error {
+	for _, crd := range crds {
+		metav1.SetMetaDataLabel(&crd.ObjectMeta, clusterctlv1.ClusterctlLabel, "")
+	}
+	_, err := envtest.InstallCRDs(m.Config, envtest.CRDInstallOptions{CRDs: crds, MaxTime: crdPatience})
 	return err
+}
+
+// InstallClusterAPI installs only the kinds of Cluster API's core, which is all that `clusterctl move` needs.
+func (m *Management) InstallClusterAPI() error {
+	files := envtest.CRDInstallOptions{Paths: []string{filepath.Join(m.assets.CoreConfig, "crd", "bases")}, ErrorIfPathMissing: true}
+	if err := envtest.ReadCRDFiles(&files); err != nil {
+		return err
+	}
+	return m.installCRDs(files.CRDs)
 }
 
 // Decode reads the objects of a YAML stream.
@@ -104,8 +126,7 @@ func Decode(manifest []byte) (objects []*unstructured.Unstructured, err error) {
 
 // StartClusterAPI installs Cluster API's core, with its webhooks, and runs it.
 func (m *Management) StartClusterAPI(ctx context.Context) error {
-	crds := envtest.CRDInstallOptions{Paths: []string{filepath.Join(m.assets.CoreConfig, "crd", "bases")}, ErrorIfPathMissing: true, MaxTime: crdPatience}
-	if _, err := envtest.InstallCRDs(m.Config, crds); err != nil {
+	if err := m.InstallClusterAPI(); err != nil {
 		return err
 	}
 	m.webhooks = envtest.WebhookInstallOptions{Paths: []string{filepath.Join(m.assets.CoreConfig, "webhook", "manifests.yaml")}, LocalServingHost: "127.0.0.1"}
@@ -113,7 +134,7 @@ func (m *Management) StartClusterAPI(ctx context.Context) error {
 		return err
 	}
 	port := strconv.Itoa(m.webhooks.LocalServingPort)
-	core, err := StartProcess(m.path("cluster-api.log"), m.assets.Core, "--kubeconfig", m.path("kubeconfig"),
+	core, err := StartProcess(m.path("cluster-api.log"), m.assets.Core, "--kubeconfig", m.KubeconfigFile(),
 		"--webhook-port", port, "--webhook-cert-dir", m.webhooks.LocalServingCertDir,
 		"--feature-gates=ClusterTopology=true", "--health-addr=0", "--diagnostics-address=0", "--insecure-diagnostics")
 	if err != nil {
@@ -129,7 +150,7 @@ func (m *Management) StartClusterAPI(ctx context.Context) error {
 // StartCollector runs Kubernetes' garbage collector and namespace controller, and reports whether the assets have them.
 func (m *Management) StartCollector() (bool, error) {
 	collector, err := StartProcess(m.path("collector.log"), filepath.Join(m.assets.Kubernetes, "kube-controller-manager"),
-		"--kubeconfig", m.path("kubeconfig"), "--controllers=garbage-collector-controller,namespace-controller", "--leader-elect=false", "--secure-port=0")
+		"--kubeconfig", m.KubeconfigFile(), "--controllers=garbage-collector-controller,namespace-controller", "--leader-elect=false", "--secure-port=0")
 	if errors.Is(err, fs.ErrNotExist) {
 		return false, nil
 	} else if err != nil {

@@ -71,6 +71,7 @@ func TestDedicatedPod(t *testing.T) {
 		"lets a dump postpone the fence, within limits": {name: "kdump", tell: writeDumps},
 		"is missed when it dies":                        {name: "lost", tell: losePod},
 		"stands back for an older one in the manager":   {name: "twin", tell: standBack},
+		"stands still when restored elsewhere":          {name: "copy", tell: standBy},
 	})
 }
 

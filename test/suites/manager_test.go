@@ -22,11 +22,7 @@ import (
 func prepareAlone(t *testing.T) *scenario {
 	t.Helper()
 	t.Parallel()
-	awaitTurn(t)
-	management, err := env.StartManagement(t.Context(), world.assets, t.TempDir())
-	NewWithT(t).Expect(err).NotTo(HaveOccurred())
-	t.Cleanup(func() { NewWithT(t).Expect(management.Stop()).To(Succeed()) })
-	return prepare(t, management)
+	return prepare(t, startManagement(t))
 }
 
 func TestServersWorkWithoutClusterAPIWhichMayComeLater(t *testing.T) {

@@ -3,7 +3,6 @@
 package suites
 
 import (
-	"context"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -14,11 +13,6 @@ import (
 	"github.com/ironstack/ironstack/test/sim/metal"
 	"github.com/ironstack/ironstack/test/tap"
 )
-
-// guests returns each instance and each machine that runs.
-func (d *dataCentre) guests(ctx context.Context) []env.Guest {
-	return append(d.cloud.Guests(ctx), env.GuestsOn(d.rack.Machines())...)
-}
 
 func TestClusterOnMetalAloneFulfilsTheContract(t *testing.T) {
 	d := startMetal(t)
