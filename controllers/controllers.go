@@ -24,6 +24,7 @@ import (
 	"github.com/ironstack/ironstack/controllers/cluster"
 	"github.com/ironstack/ironstack/controllers/credentials"
 	"github.com/ironstack/ironstack/controllers/evacuation"
+	"github.com/ironstack/ironstack/controllers/floatingippool"
 	"github.com/ironstack/ironstack/controllers/host"
 	"github.com/ironstack/ironstack/controllers/instanceha"
 	"github.com/ironstack/ironstack/controllers/ironic"
@@ -50,7 +51,7 @@ func NewScheme() *runtime.Scheme {
 
 // Options say what a manager acts on, and what it deploys.
 type Options struct {
-	// Namespace, if set, is the only one to watch. Such a manager serves no KeepalivedGroup.
+	// Namespace, if set, is the only one to watch. Such a manager serves no KeepalivedGroup and no OpenStackClusterIdentity.
 	Namespace string
 	// WatchFilter, if set, is the value of the watch-filter label on the objects to act on.
 	WatchFilter string
@@ -120,6 +121,7 @@ func Setup(ctx context.Context, manager ctrl.Manager, options Options) error {
 		return err
 	}
 	connector, registry, watchers := credentials.NewConnector(shared), &vips.Registry{Shared: shared}, &ironicapi.Watchers{}
+	connector.Lends = options.Namespace == ""
 	sites := &ha.Sites{}
 	cluster.Setup(manager, shared, connector)
 	remediation.Setup(manager, shared)
@@ -129,6 +131,7 @@ func Setup(ctx context.Context, manager ctrl.Manager, options Options) error {
 	return errors.Join(err,
 		connector.Setup(ctx, manager),
 		openstack.Setup(ctx, manager, shared, connector),
+		floatingippool.Setup(manager, shared, connector),
 		machine.Setup(ctx, manager, shared),
 		template.Setup(ctx, manager, shared, connector),
 		move.Setup(ctx, manager, shared, options.Namespace),

@@ -113,8 +113,9 @@ const (
 	VolumesAnnotation = Group + "/volume-ids"
 	// PooledIPAnnotation is the floating IP that a server has from its pool, once that has been put on its port.
 	PooledIPAnnotation = Group + "/pooled-floating-ip"
-	// LooseAttemptsAnnotation lists, with commas, a pool's requests whose floating IP is known to have no claim.
+	// LooseAttemptsAnnotation and ReleasedIPsAnnotation are lists, with commas, that FloatingIPPoolRecord describes.
 	LooseAttemptsAnnotation = Group + "/loose-attempts"
+	ReleasedIPsAnnotation   = Group + "/released-ips"
 	// ResourcesAnnotation has a line for each resource that a cluster has made: its role, the requests for it that may have
 	// taken effect, its ID once that is known, and any address.
 	ResourcesAnnotation = Group + "/resources"

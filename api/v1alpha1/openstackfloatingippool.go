@@ -134,10 +134,15 @@ type FloatingIPPoolRecord struct {
 	// +optional
 	Attempt int32 `json:"attempt,omitempty"`
 
-	// looseAttempts are the requests whose floating IP, if there is one, is known to have no claim.
+	// looseAttempts are the requests whose floating IP, if there is one, has gone to no claim yet.
 	// +optional
 	// +listType=atomic
 	LooseAttempts []int32 `json:"looseAttempts,omitempty"`
+
+	// releasedIPs have been given back by their claims, and are yet to be deleted.
+	// +optional
+	// +listType=atomic
+	ReleasedIPs []string `json:"releasedIPs,omitempty"`
 }
 
 // FloatingIPPoolReference names a Cluster API IPAM pool in the same namespace, whose addresses are floating IPs.

@@ -332,7 +332,7 @@ spec:
                     type: string
                   looseAttempts:
                     description: looseAttempts are the requests whose floating IP,
-                      if there is one, is known to have no claim.
+                      if there is one, has gone to no claim yet.
                     items:
                       format: int32
                       type: integer
@@ -348,6 +348,13 @@ spec:
                   region:
                     description: region is the region that holds the floating IPs.
                     type: string
+                  releasedIPs:
+                    description: releasedIPs have been given back by their claims,
+                      and are yet to be deleted.
+                    items:
+                      type: string
+                    type: array
+                    x-kubernetes-list-type: atomic
                 type: object
             type: object
         required:

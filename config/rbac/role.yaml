@@ -145,9 +145,24 @@ rules:
 - apiGroups:
   - ipam.cluster.x-k8s.io
   resources:
+  - ipaddressclaims/finalizers
+  verbs:
+  - update
+- apiGroups:
+  - ipam.cluster.x-k8s.io
+  resources:
+  - ipaddressclaims/status
+  verbs:
+  - patch
+- apiGroups:
+  - ipam.cluster.x-k8s.io
+  resources:
   - ipaddresses
   verbs:
+  - create
+  - delete
   - list
+  - patch
   - watch
 - apiGroups:
   - ironstack.cluster.x-k8s.io
@@ -157,6 +172,8 @@ rules:
   - ironics
   - ironstackmachines
   - keepalivedgroups
+  - openstackclusteridentities
+  - openstackfloatingippools
   verbs:
   - get
   - list
@@ -177,6 +194,8 @@ rules:
   - ironstackmachines/status
   - ironstackmachinetemplates/status
   - keepalivedgroups/status
+  - openstackclusteridentities/status
+  - openstackfloatingippools/status
   - openstackservers/status
   verbs:
   - patch
@@ -217,11 +236,9 @@ rules:
 - apiGroups:
   - ironstack.cluster.x-k8s.io
   resources:
-  - openstackclusteridentities
-  - openstackfloatingippools
+  - openstackfloatingippools/finalizers
   verbs:
-  - list
-  - watch
+  - update
 - apiGroups:
   - rbac.authorization.k8s.io
   resources:

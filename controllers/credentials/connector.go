@@ -1,4 +1,4 @@
-// Package credentials turns an identityRef into a session, and keeps a Secret for as long as an object refers to it.
+// Package credentials turns an identityRef into a session, and keeps a Secret or an identity for as long as an object refers to it.
 package credentials
 
 import (
@@ -27,10 +27,13 @@ type Connector struct {
 	reconcile.Shared
 	// ReadOnly leaves it to another process to put the finalizer on a Secret.
 	ReadOnly bool
-	pool     *openstack.Pool
+	// Lends is true if it serves OpenStackClusterIdentities, which takes a view of all namespaces.
+	Lends bool
+	pool  *openstack.Pool
 
-	mu      sync.Mutex
-	secrets map[client.ObjectKey]*secret
+	mu        sync.Mutex
+	secrets   map[client.ObjectKey]*secret
+	borrowers map[openstack.Holder]borrower
 }
 
 // secret is what was parsed from one version of a Secret. Its lock makes one reader do the work for all.
@@ -54,7 +57,7 @@ type parsed struct {
 
 // NewConnector returns a connector with no sessions.
 func NewConnector(shared reconcile.Shared) *Connector {
-	return &Connector{Shared: shared, pool: openstack.NewPool(), secrets: map[client.ObjectKey]*secret{}}
+	return &Connector{Shared: shared, pool: openstack.NewPool(), secrets: map[client.ObjectKey]*secret{}, borrowers: map[openstack.Holder]borrower{}}
 }
 
 // SecretMetadata returns an empty object by which the metadata of Secrets is watched and read.
@@ -64,7 +67,14 @@ func SecretMetadata() *metav1.PartialObjectMetadata {
 
 // Connect returns the holder's session, once that has a current view of the project. It makes no call to the cloud.
 func (c *Connector) Connect(ctx context.Context, holder openstack.Holder, ref v1alpha1.OpenStackIdentityReference, wake func()) (*openstack.Session, reconcile.Outcome) {
-	found := c.credentials(ctx, holder.Namespace, reading{ref: ref})
+	// This comes first, so that no change of an identity falls between the reading and the wish to be woken.
+	c.noteBorrower(holder, ref, wake)
+	var found parsed
+	if ref.Type == v1alpha1.IdentityCluster {
+		found = c.borrow(ctx, holder.Namespace, ref)
+	} else {
+		found = c.credentials(ctx, secretKey(holder.Namespace, ref.Name), reading{ref: ref})
+	}
 	if !found.outcome.IsDone() {
 		c.pool.Release(holder)
 		return nil, found.outcome
@@ -76,39 +86,58 @@ func (c *Connector) Connect(ctx context.Context, holder openstack.Holder, ref v1
 	return session, reconcile.Done()
 }
 
+// CheckPlace refuses a session that does not lead to the recorded place, if there is one: there all resources would seem to be gone.
+func CheckPlace(session *openstack.Session, recorded openstack.Place, whose string) reconcile.Outcome {
+	place := session.Place()
+	// A region is unknown where Nova is reached through an override, and is then no evidence.
+	otherRegion := recorded.Region != "" && place.Region != "" && recorded.Region != place.Region
+	if recorded.ProjectID != "" && (recorded.ProjectID != place.ProjectID || otherRegion) {
+		return reconcile.Blocked(v1alpha1.ReasonWrongProject, "%s resources are in project %s, region %q, but the credentials lead to project %s, region %q",
+			whose, recorded.ProjectID, recorded.Region, place.ProjectID, place.Region)
+	}
+	return reconcile.Done()
+}
+
 // Disconnect lets go of the holder's session.
-func (c *Connector) Disconnect(holder openstack.Holder) { c.pool.Release(holder) }
+func (c *Connector) Disconnect(holder openstack.Holder) {
+	c.noteBorrower(holder, v1alpha1.OpenStackIdentityReference{}, nil)
+	c.pool.Release(holder)
+}
 
 // ReadIronic returns credentials for an Ironic, which has no session. They may have no project, or no Keystone.
 func (c *Connector) ReadIronic(ctx context.Context, namespace string, ref v1alpha1.OpenStackIdentityReference) (openstack.Credentials, reconcile.Outcome) {
-	found := c.credentials(ctx, namespace, reading{ref: ref, forIronic: true})
+	found := c.credentials(ctx, secretKey(namespace, ref.Name), reading{ref: ref, forIronic: true})
 	return found.credentials, found.outcome
 }
 
 // Read returns credentials for a holder that keeps its own session.
 func (c *Connector) Read(ctx context.Context, namespace string, ref v1alpha1.OpenStackIdentityReference) (openstack.Credentials, reconcile.Outcome) {
-	found := c.credentials(ctx, namespace, reading{ref: ref})
+	found := c.credentials(ctx, secretKey(namespace, ref.Name), reading{ref: ref})
 	return found.credentials, found.outcome
 }
 
 // ReadData returns all that a Secret holds. The caller must not change it.
 func (c *Connector) ReadData(ctx context.Context, namespace string, name v1alpha1.ObjectName) (data map[string][]byte, outcome reconcile.Outcome) {
-	outcome = c.open(ctx, namespace, name, func(known *secret) { data = known.data })
+	outcome = c.open(ctx, secretKey(namespace, name), func(known *secret) { data = known.data })
 	return data, outcome
 }
 
 // ReadBMC returns the login of a BMC.
 func (c *Connector) ReadBMC(ctx context.Context, namespace string, name v1alpha1.ObjectName) (login bmc.Login, outcome reconcile.Outcome) {
 	var err error
-	outcome = c.open(ctx, namespace, name, func(known *secret) { login, err = bmc.ReadLogin(known.data) })
+	outcome = c.open(ctx, secretKey(namespace, name), func(known *secret) { login, err = bmc.ReadLogin(known.data) })
 	if err != nil {
 		outcome = reconcile.Blocked(v1alpha1.ReasonInvalidCredentials, "Secret %s: %v", name, err)
 	}
 	return login, outcome
 }
 
-func (c *Connector) credentials(ctx context.Context, namespace string, use reading) (found parsed) {
-	if outcome := c.open(ctx, namespace, use.ref.Name, func(known *secret) {
+func secretKey[S ~string](namespace S, name v1alpha1.ObjectName) client.ObjectKey {
+	return client.ObjectKey{Namespace: string(namespace), Name: string(name)}
+}
+
+func (c *Connector) credentials(ctx context.Context, key client.ObjectKey, use reading) (found parsed) {
+	if outcome := c.open(ctx, key, func(known *secret) {
 		if _, done := known.parsed[use]; !done {
 			known.parsed[use] = parse(known.data, use)
 		}
@@ -120,8 +149,8 @@ func (c *Connector) credentials(ctx context.Context, namespace string, use readi
 }
 
 // open calls read with the current version of a Secret.
-func (c *Connector) open(ctx context.Context, namespace string, name v1alpha1.ObjectName, read func(*secret)) reconcile.Outcome {
-	key, metadata := client.ObjectKey{Namespace: namespace, Name: string(name)}, SecretMetadata()
+func (c *Connector) open(ctx context.Context, key client.ObjectKey, read func(*secret)) reconcile.Outcome {
+	metadata := SecretMetadata()
 	err := c.Client.Get(ctx, key, metadata)
 	if err == nil {
 		known := c.entry(key)
@@ -171,14 +200,23 @@ func (c *Connector) refresh(ctx context.Context, key client.ObjectKey, known *se
 	return nil
 }
 
-func parse(data map[string][]byte, use reading) parsed {
-	ref, read := use.ref, openstack.ParseCredentials
+func parse(data map[string][]byte, use reading) (found parsed) {
+	read := openstack.ParseCredentials
 	if use.forIronic {
 		read = openstack.ParseIronicCredentials
 	}
-	invalid := func(problem string) parsed {
-		return parsed{outcome: reconcile.Blocked(v1alpha1.ReasonInvalidCredentials, "Secret %s: %s", ref.Name, problem)}
+	source, err := sourceIn(data)
+	if err == nil {
+		source.Cloud, source.Region = use.ref.CloudName, use.ref.Region
+		found.credentials, err = read(source)
 	}
+	if err != nil {
+		return parsed{outcome: reconcile.Blocked(v1alpha1.ReasonInvalidCredentials, "%s: %v", describe(use.ref), err)}
+	}
+	return found
+}
+
+func sourceIn(data map[string][]byte) (openstack.Source, error) {
 	first := func(keys ...string) []byte {
 		if i := slices.IndexFunc(keys, func(key string) bool { return len(data[key]) > 0 }); i >= 0 {
 			return data[keys[i]]
@@ -187,16 +225,11 @@ func parse(data map[string][]byte, use reading) parsed {
 	}
 	source := openstack.Source{
 		CloudsYAML: first("clouds.yaml", "clouds.yml"), SecureYAML: first("secure.yaml", "secure.yml"), CACert: first("cacert", "ca.crt"),
-		Cloud: ref.CloudName, Region: ref.Region,
 	}
 	if source.CloudsYAML == nil {
-		return invalid("the key clouds.yaml is missing or empty; it has the keys [" + strings.Join(slices.Sorted(maps.Keys(data)), ", ") + "]")
+		return source, fmt.Errorf("the key clouds.yaml is missing or empty; it has the keys [%s]", strings.Join(slices.Sorted(maps.Keys(data)), ", "))
 	}
-	credentials, err := read(source)
-	if err != nil {
-		return invalid(err.Error())
-	}
-	return parsed{credentials: credentials}
+	return source, nil
 }
 
 // Explain turns an error of a cloud into an outcome. The caller says when to retry.

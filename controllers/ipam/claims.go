@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"maps"
 	"net/netip"
+	"reflect"
 	"strings"
 	"sync"
 	"time"
 
-	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -18,6 +18,7 @@ import (
 	"k8s.io/client-go/util/workqueue"
 	"k8s.io/utils/ptr"
 	ipamv1 "sigs.k8s.io/cluster-api/api/ipam/v1beta2"
+	clusterctlv1 "sigs.k8s.io/cluster-api/cmd/clusterctl/api/v1alpha3"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
@@ -100,9 +101,9 @@ func (c *Claims) keep(ctx context.Context, wanted Claim, mayCreate bool) (Lease,
 	switch {
 	case err == nil && mayCreate && !claim.DeletionTimestamp.IsZero() && claim.Status.AddressRef.Name == "":
 		// No pool answers a claim that is being deleted, so it makes way for a new one.
-		err = c.edit(ctx, claim, func() error { controllerutil.RemoveFinalizer(claim, v1alpha1.InUseFinalizer); return nil })
+		err = reconcile.Edit(ctx, c.Client, claim, func() { controllerutil.RemoveFinalizer(claim, v1alpha1.InUseFinalizer) })
 	case err == nil:
-		err = c.edit(ctx, claim, func() error { return c.own(claim, wanted.Owner) })
+		err = reconcile.Edit(ctx, c.Client, claim, func() { own(claim, wanted.Owner) })
 	case !apierrors.IsNotFound(err):
 	case mayCreate:
 		err = c.create(ctx, wanted)
@@ -132,30 +133,20 @@ func (c *Claims) create(ctx context.Context, wanted Claim) error {
 			PoolRef:     ipamv1.IPPoolReference{APIGroup: string(wanted.Pool.APIGroup), Kind: wanted.Pool.Kind, Name: string(wanted.Pool.Name)},
 		},
 	}
-	if err := c.own(claim, wanted.Owner); err != nil {
-		return err
-	}
+	own(claim, wanted.Owner)
 	return client.IgnoreAlreadyExists(c.Client.Create(ctx, claim))
 }
 
 // own lets `clusterctl move` take a claim along, and keeps the garbage collector from freeing an address that is in use.
-func (c *Claims) own(claim *ipamv1.IPAddressClaim, owner client.Object) error {
+func own(claim *ipamv1.IPAddressClaim, owner client.Object) {
 	if claim.DeletionTimestamp.IsZero() {
 		controllerutil.AddFinalizer(claim, v1alpha1.InUseFinalizer)
 	}
-	if metav1.IsControlledBy(claim, owner) {
-		return nil
+	if !metav1.IsControlledBy(claim, owner) {
+		claim.OwnerReferences = []metav1.OwnerReference{{
+			APIVersion: v1alpha1.GroupVersion.String(), Kind: reflect.TypeOf(owner).Elem().Name(), Name: owner.GetName(), UID: owner.GetUID(), Controller: new(true),
+		}}
 	}
-	claim.OwnerReferences = nil
-	return controllerutil.SetControllerReference(owner, claim, c.Client.Scheme(), controllerutil.WithBlockOwnerDeletion(false))
-}
-
-func (c *Claims) edit(ctx context.Context, claim *ipamv1.IPAddressClaim, change func() error) error {
-	before := claim.DeepCopy()
-	if err := change(); err != nil || equality.Semantic.DeepEqual(before, claim) {
-		return err
-	}
-	return c.Client.Patch(ctx, claim, client.MergeFromWithOptions(before, client.MergeFromWithOptimisticLock{}))
 }
 
 func (c *Claims) readAddress(ctx context.Context, key client.ObjectKey) (lease Lease, outcome reconcile.Outcome) {
@@ -198,10 +189,11 @@ func (c *Claims) disown(ctx context.Context, wanted Claim) (*ipamv1.IPAddressCla
 	claim := &ipamv1.IPAddressClaim{}
 	err := c.Live.Get(ctx, wanted.Key(), claim)
 	if err == nil {
-		err = c.edit(ctx, claim, func() error {
+		err = reconcile.Edit(ctx, c.Client, claim, func() {
 			controllerutil.RemoveFinalizer(claim, v1alpha1.InUseFinalizer)
 			claim.OwnerReferences = nil
-			return nil
+			// With no owner, only this makes `clusterctl move` take the claim and its address along.
+			metav1.SetMetaDataLabel(&claim.ObjectMeta, clusterctlv1.ClusterctlMoveHierarchyLabel, "")
 		})
 	}
 	switch {

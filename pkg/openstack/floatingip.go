@@ -35,8 +35,17 @@ func (s *Session) FindFloatingIPs(ctx context.Context, filter FloatingIPFilter) 
 
 // CreateFloatingIP sends one request for a floating IP. Most clouds let only admins name its address.
 func (s *Session) CreateFloatingIP(ctx context.Context, networkID, address string, label Label) (FloatingIP, error) {
+	return s.createFloatingIP(ctx, floatingips.CreateOpts{FloatingNetworkID: networkID, FloatingIP: address, Description: label.String()})
+}
+
+// CreatePooledFloatingIP sends one request for one of a pool's many floating IPs, which the attempt in the mark tells apart.
+func (s *Session) CreatePooledFloatingIP(ctx context.Context, networkID string, mark Mark) (FloatingIP, error) {
+	return s.createFloatingIP(ctx, floatingips.CreateOpts{FloatingNetworkID: networkID, Description: mark.describe("From a pool")})
+}
+
+func (s *Session) createFloatingIP(ctx context.Context, options floatingips.CreateOpts) (FloatingIP, error) {
 	return FloatingIPs.exchange(ctx, s, "allocating a floating IP", func(neutron *gophercloud.ServiceClient) gophercloud.Result {
-		return floatingips.Create(ctx, neutron, floatingips.CreateOpts{FloatingNetworkID: networkID, FloatingIP: address, Description: label.String()}).Result
+		return floatingips.Create(ctx, neutron, options).Result
 	})
 }
 

@@ -3,6 +3,7 @@ package openstack
 import (
 	"context"
 	"fmt"
+	"net/netip"
 	"slices"
 
 	"github.com/gophercloud/gophercloud/v2/openstack/networking/v2/ports"
@@ -32,6 +33,11 @@ type PortPlan struct {
 	networkID        string
 	fixedIPs         []ports.IP
 	securityGroupIDs []string
+}
+
+// SetAddress fills in one of the port's fixedIPs, whose address comes from a pool.
+func (p *PortPlan) SetAddress(index int, address netip.Addr) {
+	p.fixedIPs[index].IPAddress = address.String()
 }
 
 // VolumePlan is a volume to make.

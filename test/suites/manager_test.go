@@ -14,6 +14,7 @@ import (
 	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/test/env"
 	"github.com/ironstack/ironstack/test/tap"
 )
@@ -37,7 +38,8 @@ func TestServersWorkWithoutClusterAPIWhichMayComeLater(t *testing.T) {
 
 func TestManagerKeepsToItsNamespaceOrItsFilter(t *testing.T) {
 	s, labels := startAcross(t)
-	s.startManager("--namespace", s.newNamespace())
+	own := s.newNamespace()
+	s.startManager("--namespace", own)
 	ignored, labelled := s.apply("ignored"), s.server("labelled")
 	labelled.Labels = labels
 	s.create(labelled)
@@ -45,6 +47,11 @@ func TestManagerKeepsToItsNamespaceOrItsFilter(t *testing.T) {
 	s.refresh(ignored)
 	s.Expect(ignored.Finalizers).To(BeEmpty())
 	s.Expect(ignored.Status.Conditions).To(BeEmpty())
+
+	borrower := s.server("borrower", "identityRef: {type: ClusterIdentity, name: any, cloudName: test}")
+	borrower.Namespace = own
+	s.create(borrower)
+	s.Expect(s.awaitReason(borrower, v1alpha1.ReasonCredentialsNotFound).Message).To(ContainSubstring("--namespace"))
 }
 
 func (s *scenario) get(url, token string) (status int, body string) {

@@ -127,7 +127,7 @@ func TestHostThatIsDetachedInAStuckReleaseKeepsItsAddress(t *testing.T) {
 	machine := d.mount("web")
 	d.offer(machine)
 	server := d.ask("web", "networkData: {links: [{name: boot}], networks: [{link: boot, fromPool: {apiGroup: ipam.cluster.x-k8s.io, kind: InClusterIPPool, name: nodes}}]}")
-	claim := d.playPool("192.0.2.20", "192.0.2.1")
+	claim := d.playPool(server, "192.0.2.20", "192.0.2.1")
 	d.awaitReady(server)
 	forget(machine)
 	d.front.Always(tap.All, tap.Answer(http.StatusServiceUnavailable, ""))

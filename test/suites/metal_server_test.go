@@ -59,22 +59,6 @@ func TestImageAndConfigDriveReachTheMachine(t *testing.T) {
 	d.Expect(live.System().Image).To(Equal(ubuntu.URL))
 }
 
-// playPool waits for the scenario's one IPAddressClaim, and answers it as an IPAM provider would.
-func (d *dataCentre) playPool(address, gateway string) *ipamv1.IPAddressClaim {
-	d.t.Helper()
-	var claims ipamv1.IPAddressClaimList
-	d.Eventually(func(g Gomega) {
-		g.Expect(d.kube.List(d.ctx, &claims, client.InNamespace(d.namespace))).To(Succeed())
-		g.Expect(claims.Items).To(HaveLen(1))
-	}).Should(Succeed())
-	claim := &claims.Items[0]
-	d.create(&ipamv1.IPAddress{ObjectMeta: d.meta("leased"), Spec: ipamv1.IPAddressSpec{
-		ClaimRef: ipamv1.IPAddressClaimReference{Name: claim.Name}, PoolRef: claim.Spec.PoolRef, Address: address, Prefix: new(int32(24)), Gateway: gateway,
-	}})
-	d.editStatus(claim, func() { claim.Status.AddressRef.Name = "leased" })
-	return claim
-}
-
 func TestNetworkDataIsBuiltFromTheHostAndAPool(t *testing.T) {
 	d := startMetal(t)
 	machine := d.mount("web")
@@ -86,7 +70,7 @@ func TestNetworkDataIsBuiltFromTheHostAndAPool(t *testing.T) {
 			{link: storage, address: 198.51.100.7/24, routes: [{to: 203.0.113.0/24, via: 198.51.100.1}]}]}`)
 	d.awaitReason(server, v1alpha1.ReasonWaitingForAddress)
 	d.Expect(machine.news()).To(BeEmpty())
-	claim := d.playPool("192.0.2.20", "192.0.2.1")
+	claim := d.playPool(server, "192.0.2.20", "192.0.2.1")
 	d.Expect(claim.Spec.PoolRef).To(Equal(ipamv1.IPPoolReference{APIGroup: "ipam.cluster.x-k8s.io", Kind: "InClusterIPPool", Name: "nodes"}))
 	d.awaitReady(server)
 	d.Expect(server.Status.Addresses).To(ContainElements(HaveField("Address", "192.0.2.20"), HaveField("Address", "198.51.100.7")))

@@ -41,6 +41,7 @@ func (s *scenario) tryPatch(object client.Object, spec string, options ...client
 
 const (
 	someIdentity = "identityRef: {name: c, cloudName: c}, "
+	lentIdentity = "identityRef: {type: ClusterIdentity, name: c, cloudName: c}, "
 	someFlavor   = "flavor: f, "
 	someImage    = "image: {filter: {name: i}}, "
 	someNetwork  = "network: {filter: {name: net}}, "
@@ -87,6 +88,12 @@ func TestBadSpecIsRefusedWithItsField(t *testing.T) {
 		s.Expect(s.tryManifest("OpenStackServer", spec)).To(MatchError(ContainSubstring(field)), spec)
 	}
 	for _, c := range [][3]string{
+		{"OpenStackServer", port("fixedIPs: [{ipAddress: 10.0.0.3, fromPool: " + inClusterPool + "}]"), "spec.ports[0].fixedIPs[0].fromPool"},
+		{"OpenStackFloatingIPPool", someIdentity + "preAllocatedFloatingIPs: [192.0.2.0/28]", "spec.preAllocatedFloatingIPs[0]"},
+		{"OpenStackClusterIdentity", "secretRef: {name: cloud}", "spec.secretRef.namespace"},
+		{"InstanceHA", "fencingSecret: f, " + lentIdentity, "spec.identityRef.type"},
+		{"Ironic", "external: {" + lentIdentity + "}", "spec.external.identityRef.type"},
+		{"Ironic", "keystone: {" + lentIdentity + "}", "spec.keystone.identityRef.type"},
 		{"IronstackMachine", "", "exactly one of openStack, bareMetal and serverRef"},
 		{"IronstackMachine", "openStack: {" + someImage + "}", "spec.openStack.flavor"},
 		{"IronstackMachineTemplate", "template: {spec: {}}", "exactly one of openStack and bareMetal"},
@@ -105,7 +112,7 @@ func TestNoEditCanReplaceAnInstance(t *testing.T) {
 		"ports: [{network: {filter: {name: other}}}]", "securityGroups: [{filter: {name: g}}]", "trunk: true", "configDrive: true",
 		"rootVolume: {sizeGiB: 1}", "additionalBlockDevices: [{name: d, sizeGiB: 1, storage: {type: Local}}]", "serverGroup: {filter: {name: g}}",
 		"schedulerHintAdditionalProperties: [{name: h, value: {type: Bool, bool: true}}]", "serverMetadata: [{key: k, value: v}]",
-		"userDataRef: {name: boot}", "adopt: {id: 00000000-0000-4000-8000-000000000000}",
+		"floatingIPPoolRef: {name: p}", "userDataRef: {name: boot}", "adopt: {id: 00000000-0000-4000-8000-000000000000}",
 	} {
 		field, _, _ := strings.Cut(change, ":")
 		s.Expect(s.tryPatch(server, change)).To(MatchError(And(ContainSubstring("spec."+field+":"), ContainSubstring("is immutable"))))

@@ -13,6 +13,14 @@ import (
 // adoptionRetry is the pause before another look at an instance that could not be adopted. It costs no request.
 const adoptionRetry = 5 * time.Second
 
+// permitAdoption runs in every pass, because a record can be written by hand, and identityRef can change after an adoption.
+func (r *reconciler) permitAdoption(ctx context.Context, s *scope) reconcile.Outcome {
+	if s.server.Spec.Adopt == nil {
+		return reconcile.Done()
+	}
+	return r.connector.MayAdopt(ctx, s.server.Spec.IdentityRef)
+}
+
 // adopt records the instance that the spec names. It writes nothing to the cloud.
 func (r *reconciler) adopt(ctx context.Context, s *scope) reconcile.Outcome {
 	if s.server.Spec.Adopt == nil || s.record.InstanceID != "" {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/controllers/credentials"
+	"github.com/ironstack/ironstack/controllers/ipam"
 	"github.com/ironstack/ironstack/controllers/server/power"
 	"github.com/ironstack/ironstack/pkg/reconcile"
 )
@@ -24,10 +25,12 @@ func (r *reconciler) ensure(ctx context.Context, pass *reconcile.Pass[*v1alpha1.
 	defer s.close()
 	outcome := s.inDoubt(reconcile.Steps(ctx, s,
 		r.connect,
+		r.permitAdoption,
 		r.adopt,
 		r.claim,
 		r.create,
 		r.observe,
+		r.holdAddresses,
 		r.readFault,
 		r.tidy,
 		r.retryPlacement,
@@ -36,6 +39,7 @@ func (r *reconciler) ensure(ctx context.Context, pass *reconcile.Pass[*v1alpha1.
 		r.confirmOff,
 		r.ensurePower,
 		r.assess,
+		r.ensureFloatingIP,
 	))
 	power.Report(s.server, outcome, s.confirmedOff)
 	return outcome
@@ -46,14 +50,16 @@ func (r *reconciler) finalize(ctx context.Context, pass *reconcile.Pass[*v1alpha
 	s := r.newScope(pass)
 	defer s.close()
 	if leavesAtOnce(s) {
-		return reconcile.Done()
+		return r.returnAddresses(ctx, s)
 	}
 	return reconcile.Steps(ctx, s,
 		r.connect,
+		r.permitAdoption,
 		r.awaitReplies,
 		r.claim,
 		r.observe,
 		r.release,
+		r.returnAddresses,
 	).WithWayOut()
 }
 
@@ -71,6 +77,7 @@ const (
 type reconciler struct {
 	reconcile.Shared
 	connector *credentials.Connector
+	addresses *ipam.Claims
 	alarm     reconcile.Alarm
 
 	mu      sync.Mutex
@@ -90,6 +97,7 @@ func Setup(ctx context.Context, manager ctrl.Manager, shared reconcile.Shared, c
 	}); err != nil {
 		return err
 	}
+	r.addresses = ipam.NewClaims(manager, shared, &v1alpha1.OpenStackServer{})
 	servers := &v1alpha1.OpenStackServerList{}
 	built, err := ctrl.NewControllerManagedBy(manager).
 		For(&v1alpha1.OpenStackServer{}, builder.WithPredicates(reconcile.NotOwnReport())).
@@ -97,6 +105,7 @@ func Setup(ctx context.Context, manager ctrl.Manager, shared reconcile.Shared, c
 		Watches(credentials.SecretMetadata(), handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, secret client.Object) []ctrl.Request {
 			return r.Matching(ctx, servers, client.InNamespace(secret.GetNamespace()), client.MatchingFields{userDataIndex: secret.GetName()})
 		})).
+		WatchesRawSource(r.addresses).
 		WatchesRawSource(&r.alarm).
 		WithOptions(controller.Options{MaxConcurrentReconciles: workers}).
 		Build(&reconcile.Loop[*v1alpha1.OpenStackServer]{

@@ -26,6 +26,7 @@ func (r *reconciler) create(ctx context.Context, s *scope) reconcile.Outcome {
 	return reconcile.Steps(ctx, s,
 		r.readUserData,
 		r.resolveReferences,
+		r.leaseAddresses,
 		r.beginAttempt,
 		r.ensureVolumes,
 		r.ensurePorts,

@@ -53,3 +53,26 @@ func TestOnlyAnAttemptThatIsNotOverIsClaimed(t *testing.T) {
 		g.Expect(found).To(Equal(id != ""))
 	}
 }
+
+func TestFloatingIPGoesOnTheFirstPortsFirstIPv4Address(t *testing.T) {
+	port := func(name string, addresses ...string) openstack.Port {
+		made := openstack.Port{Common: openstack.Common{ID: "id-" + name, Name: name}}
+		for _, address := range addresses {
+			made.Addresses = append(made.Addresses, openstack.PortAddress{Address: address})
+		}
+		return made
+	}
+	for name, c := range map[string]struct {
+		ports       []openstack.Port
+		portsInSpec int
+		target      [2]string
+	}{
+		"dual stack":        {[]openstack.Port{port("web-1", "10.0.1.1"), port("web-0", "fd00::1", "10.0.0.1", "10.0.0.2")}, 2, [2]string{"id-web-0", "10.0.0.1"}},
+		"the only, renamed": {[]openstack.Port{port("other", "10.0.0.1")}, 1, [2]string{"id-other", "10.0.0.1"}},
+		"the first is gone": {[]openstack.Port{port("web-1", "10.0.1.1")}, 2, [2]string{}},
+		"only IPv6":         {[]openstack.Port{port("web-0", "fd00::1")}, 1, [2]string{}},
+	} {
+		id, address := floatingTarget(c.ports, "web-0", c.portsInSpec)
+		NewWithT(t).Expect([2]string{id, address}).To(Equal(c.target), name)
+	}
+}

@@ -31,6 +31,7 @@ func leavesAtOnce(s *scope) bool {
 		for _, id := range record.VolumeIDs {
 			left = append(left, "volume "+id)
 		}
+		s.portsStay = true
 		s.Warn("Abandoned", "Left in project %s: %s", record.ProjectID, strings.Join(left, ", "))
 	default:
 		return false
@@ -54,14 +55,17 @@ func (r *reconciler) release(ctx context.Context, s *scope) reconcile.Outcome {
 	lives := s.instance != nil && s.instance.Status != openstack.StatusDeleted
 	switch {
 	case lives && !s.owns():
+		s.portsStay = true
 		s.Warn("Left", "Instance %s does not carry this server's mark, and stays with its ports and volumes", s.instance.ID)
 		return reconcile.Done()
 	case s.instance != nil && retains(s.server.Spec):
+		s.portsStay = true
 		return reconcile.Steps(ctx, s, r.sweepBeforeRetaining, r.retain)
 	case s.server.Spec.Adopt != nil:
 		return s.deleteAdopted(ctx)
 	}
 	result, outcome := s.sweepForDeletion(ctx, s.everything())
+	s.portsStay = result.portsStay
 	if outcome.IsDone() && len(result.left) > 0 {
 		s.Warn("Left", "These carry the server's mark but are copies, or in use elsewhere, and stay: %s", strings.Join(result.left, ", "))
 	}

@@ -45,6 +45,7 @@ type ledger struct {
 	reboot                     reconcile.Backoff
 	unplacedSince              time.Time
 	powerProblem               string
+	floating                   floatingLedger
 	// faultTries counts the requests for the fault of the instance as it was at faultOf.
 	faultTries int
 	faultOf    time.Time
@@ -101,7 +102,7 @@ func (l *ledger) doubtLeft() (left time.Duration, doubted bool) {
 func (l *ledger) renew(generation int64, session *openstack.Session) {
 	if l.generation != generation || l.session != session {
 		l.generation, l.session = generation, session
-		l.retry, l.power, l.chore = reconcile.Backoff{}, reconcile.Backoff{}, reconcile.Backoff{}
+		l.retry, l.power, l.chore, l.floating.pause = reconcile.Backoff{}, reconcile.Backoff{}, reconcile.Backoff{}, reconcile.Backoff{}
 	}
 }
 

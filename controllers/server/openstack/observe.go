@@ -3,6 +3,7 @@ package openstack
 import (
 	"context"
 	"regexp"
+	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -47,7 +48,8 @@ func (s *scope) show(instance openstack.Instance) {
 	status := &s.server.Status
 	status.InstanceID, status.InstanceState, status.Power = instance.ID, instance.Status, powerOf(instance)
 	status.Addresses = nil
-	if instance.Gone() {
+	// In a shared project, a record that was written by hand could name another tenant's instance.
+	if instance.Gone() || s.server.Spec.IdentityRef.Type == v1alpha1.IdentityCluster && !s.owns() {
 		return
 	}
 	// An instance that has never run may yet be replaced, and a provider ID is for good.
@@ -56,7 +58,17 @@ func (s *scope) show(instance openstack.Instance) {
 		s.ledger.retry.Calm()
 	}
 	status.FailureDomain, status.HostID = instance.Zone, instance.HostID
-	for _, address := range instance.Addresses {
+	s.showAddresses()
+}
+
+// showAddresses adds the pool's floating IP, which Nova shows late.
+func (s *scope) showAddresses() {
+	status, addresses := &s.server.Status, s.instance.Addresses
+	if s.record.FloatingIP != "" && !s.novaShowsFloatingIP() && !s.ledger.floating.lost {
+		addresses = append(slices.Clone(addresses), openstack.Address{IP: s.record.FloatingIP, Floating: true})
+	}
+	status.Addresses = nil
+	for _, address := range addresses {
 		kind := corev1.NodeInternalIP
 		if address.Floating {
 			kind = corev1.NodeExternalIP

@@ -52,6 +52,7 @@ func readRecord(server *v1alpha1.OpenStackServer) v1alpha1.OpenStackServerRecord
 		InstanceID: annotations[v1alpha1.InstanceAnnotation],
 		PortIDs:    reconcile.ParseList(annotations[v1alpha1.PortsAnnotation]),
 		VolumeIDs:  reconcile.ParseList(annotations[v1alpha1.VolumesAnnotation]),
+		FloatingIP: annotations[v1alpha1.PooledIPAnnotation],
 	}
 }
 
@@ -65,6 +66,7 @@ func writeRecord(server *v1alpha1.OpenStackServer, record v1alpha1.OpenStackServ
 		v1alpha1.InstanceAnnotation: record.InstanceID,
 		v1alpha1.PortsAnnotation:    strings.Join(record.PortIDs, ","),
 		v1alpha1.VolumesAnnotation:  strings.Join(record.VolumeIDs, ","),
+		v1alpha1.PooledIPAnnotation: record.FloatingIP,
 	})
 }
 

@@ -33,6 +33,8 @@ type scope struct {
 	instancePending, volumesPending bool
 	// confirmedOff says that the instance is off for the hold that stands.
 	confirmedOff bool
+	// portsStay says that a deletion leaves ports in the cloud, with their addresses.
+	portsStay bool
 }
 
 func (r *reconciler) newScope(pass *reconcile.Pass[*v1alpha1.OpenStackServer]) *scope {
@@ -76,13 +78,8 @@ func (r *reconciler) connect(ctx context.Context, s *scope) reconcile.Outcome {
 	if !outcome.IsDone() {
 		return outcome
 	}
-	place := session.Place()
-	// A region is unknown where Nova is reached through an override, and is then no evidence.
-	otherRegion := s.record.Region != "" && place.Region != "" && s.record.Region != place.Region
-	if s.record.ProjectID != "" && (s.record.ProjectID != place.ProjectID || otherRegion) {
-		return reconcile.Blocked(v1alpha1.ReasonWrongProject,
-			"the server's resources are in project %s, region %q, but the credentials lead to project %s, region %q",
-			s.record.ProjectID, s.record.Region, place.ProjectID, place.Region)
+	if outcome := credentials.CheckPlace(session, openstack.Place{ProjectID: s.record.ProjectID, Region: s.record.Region}, "the server's"); !outcome.IsDone() {
+		return outcome
 	}
 	s.session = session
 	s.ledger.renew(s.server.Generation, session)
@@ -96,9 +93,13 @@ func (s *scope) enter() reconcile.Outcome {
 		return s.ledger.failure.RetryAfter(left)
 	}
 	if !s.takeSlot() {
-		return reconcile.Waiting(v1alpha1.ReasonQueued, "waiting for other servers' requests to this cloud").RetryAfter(queuePatience)
+		return queued()
 	}
 	return reconcile.Done()
+}
+
+func queued() reconcile.Outcome {
+	return reconcile.Waiting(v1alpha1.ReasonQueued, "waiting for other servers' requests to this cloud").RetryAfter(queuePatience)
 }
 
 func (s *scope) takeSlot() (taken bool) {

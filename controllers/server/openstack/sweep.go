@@ -37,6 +37,8 @@ type swept struct {
 	awaited string
 	// left describes what has the mark and stays.
 	left []string
+	// portsStay says that some of that is a port of the server's own, and no copy.
+	portsStay bool
 }
 
 // sweep deletes what is condemned: instances first, and when they are gone their ports and volumes.
@@ -136,6 +138,7 @@ func (s *scope) sweepPorts(ctx context.Context, ports []openstack.Port, doomed c
 		}
 		if !free || !doomed(port.ID, port.Mark()) {
 			result.left = append(result.left, "port "+port.ID)
+			result.portsStay = result.portsStay || doomed(port.ID, port.Mark())
 		} else if err := s.session.DeletePort(ctx, port); err != nil {
 			return err
 		}

@@ -1,0 +1,98 @@
+package credentials
+
+import (
+	"context"
+
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/event"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
+	"sigs.k8s.io/controller-runtime/pkg/predicate"
+
+	"github.com/ironstack/ironstack/api/v1alpha1"
+)
+
+const (
+	// secretIndex finds objects by the name of a credential Secret in their namespace, and identityIndex by that of their identity.
+	secretIndex, identityIndex = "identityRef.name", "identityRef.clusterIdentity"
+	// lenderIndex finds identities by the namespace and name of their Secret.
+	lenderIndex = "secretRef"
+)
+
+// userKind is a kind that refers to credentials.
+type userKind struct {
+	object client.Object
+	list   client.ObjectList
+}
+
+// userKinds returns every kind that connects. One that is missing here would have its Secret released while it uses it.
+func userKinds() []userKind {
+	return []userKind{
+		{&v1alpha1.OpenStackServer{}, &v1alpha1.OpenStackServerList{}},
+		{&v1alpha1.OpenStackFloatingIPPool{}, &v1alpha1.OpenStackFloatingIPPoolList{}},
+		{&v1alpha1.IronstackCluster{}, &v1alpha1.IronstackClusterList{}},
+		{&v1alpha1.IronstackMachineTemplate{}, &v1alpha1.IronstackMachineTemplateList{}},
+		{&v1alpha1.Ironic{}, &v1alpha1.IronicList{}},
+		{&v1alpha1.BareMetalHost{}, &v1alpha1.BareMetalHostList{}},
+		{&v1alpha1.InstanceHA{}, &v1alpha1.InstanceHAList{}},
+	}
+}
+
+// referenceOf returns an object's identityRef, or nil.
+func referenceOf(object client.Object) *v1alpha1.OpenStackIdentityReference {
+	switch user := object.(type) {
+	case *v1alpha1.OpenStackServer:
+		return &user.Spec.IdentityRef
+	case *v1alpha1.OpenStackFloatingIPPool:
+		return &user.Spec.IdentityRef
+	case *v1alpha1.IronstackCluster:
+		if user.Spec.OpenStack != nil {
+			return &user.Spec.OpenStack.IdentityRef
+		}
+	case *v1alpha1.IronstackMachineTemplate:
+		if spec := user.Spec.Template.Spec.OpenStack; spec != nil {
+			return spec.IdentityRef
+		}
+	case *v1alpha1.Ironic:
+		if user.Spec.External != nil {
+			return &user.Spec.External.IdentityRef
+		}
+		if user.Spec.Keystone != nil {
+			return &user.Spec.Keystone.IdentityRef
+		}
+	}
+	return nil
+}
+
+// secretsOf returns the names of the credential Secrets that an object has in its own namespace.
+func secretsOf(object client.Object) []string {
+	switch user := object.(type) {
+	case *v1alpha1.BareMetalHost:
+		return []string{string(user.Spec.BMC.CredentialsName)}
+	case *v1alpha1.InstanceHA:
+		return user.Secrets()
+	}
+	if ref := referenceOf(object); ref != nil && ref.Type != v1alpha1.IdentityCluster {
+		return []string{string(ref.Name)}
+	}
+	return nil
+}
+
+func identitiesOf(object client.Object) []string {
+	if ref := referenceOf(object); ref != nil && ref.Type == v1alpha1.IdentityCluster {
+		return []string{string(ref.Name)}
+	}
+	return nil
+}
+
+// letsGo passes the events by which an object may stop using credentials.
+func letsGo() predicate.Predicate {
+	return predicate.GenerationChangedPredicate{TypedFuncs: predicate.Funcs{CreateFunc: func(event.CreateEvent) bool { return false }}}
+}
+
+// Users wakes the objects of a kind whose credential Secret has changed. Those of an identity are woken as they have asked in Connect.
+func (c *Connector) Users(kind client.ObjectList) handler.EventHandler {
+	return handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, secret client.Object) []ctrl.Request {
+		return c.Matching(ctx, kind, client.InNamespace(secret.GetNamespace()), client.MatchingFields{secretIndex: secret.GetName()})
+	})
+}
