@@ -16,6 +16,8 @@ BUILT := IRONSTACK_BIN="$(CURDIR)/bin"
 PARALLEL ?= 36
 # The API servers and managers of the tests then use more memory, and less of the CPU that they compete for.
 TEST_GOGC ?= 300
+# These packages start first, and the others are linked meanwhile.
+SLOWEST := ./test/suites ./test/sandbox
 
 .PHONY: help build assets demo test e2e e2e-metal bench verify generate release push
 
@@ -33,10 +35,10 @@ demo: build assets ## Show a cluster's life. CLOUD= FLAVOR= IMAGE= [NETWORK=] us
 	@bin/sandbox demo
 
 test: build assets ## Run every test that needs no root.
-	GOGC=$(TEST_GOGC) IRONSTACK_SCENARIOS=$(PARALLEL) $(BUILT) go test -count=1 -parallel 512 -timeout 15m $(ARGS) ./...
+	GOGC=$(TEST_GOGC) IRONSTACK_SCENARIOS=$(PARALLEL) $(BUILT) go test -count=1 -vet=off -p 3 -parallel 512 -timeout 15m $(ARGS) $(SLOWEST) ./...
 
 e2e: build assets release ## Run the suites on real Kubernetes nodes and a real OpenStack. Needs root and Debian.
-	$(BUILT) test/lab/e2e.sh $(ARGS) ./test/e2e ./test/suites
+	GOGC=$(TEST_GOGC) $(BUILT) test/lab/e2e.sh $(ARGS) ./test/e2e ./test/suites
 
 e2e-metal: release ## Boot a Machine on an emulated host, with the real agent. Slow. Needs root and Debian.
 	test/lab/metal.sh $(ARGS)

@@ -25,6 +25,8 @@ import (
 const namespace, cluster, workers = "tenant", "shop", "shop-md-0"
 
 func TestClusterctlInstallsTheProviderAndAClusterLivesAndGoes(t *testing.T) {
+	t.Parallel()
+	project.ShareLabHosts(t)
 	u := newUser(t)
 	u.awaitForeignInstance()
 	before := u.cloud.Inventory()

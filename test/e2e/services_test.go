@@ -18,6 +18,7 @@ import (
 )
 
 // TestDeployedServices runs the release's images on real kubelets. Each story has its own namespace and segment.
+// It is not parallel, so it has the management cluster to itself, before the other tests.
 func TestDeployedServices(t *testing.T) {
 	u := newUser(t)
 	u.applyComponents()

@@ -15,7 +15,6 @@ finish() {
 }
 trap finish EXIT
 
-"$LAB/lab" up
-"$LAB/lab" load dist/images/*.tar
-# One package at a time, and few scenarios at once: the whole cloud shares this machine.
-go test -tags e2e -exec "'$LAB/lab' run" -count=1 -p 1 -parallel 10 -timeout 45m -v "$@"
+"$LAB/lab" up dist/images/*.tar
+# Both packages at once, so that one works while the other waits. Few scenarios at once: the whole cloud shares this machine.
+IRONSTACK_SCENARIOS=10 go test -tags e2e -exec "'$LAB/lab' run" -count=1 -vet=off -p 2 -parallel 512 -timeout 45m -v "$@"

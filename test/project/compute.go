@@ -8,6 +8,8 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"sync"
+	"time"
 
 	"github.com/gophercloud/gophercloud/v2"
 	"github.com/gophercloud/gophercloud/v2/openstack/blockstorage/v3/attachments"
@@ -19,12 +21,13 @@ import (
 	"github.com/gophercloud/gophercloud/v2/openstack/compute/v2/tags"
 	"github.com/gophercloud/gophercloud/v2/openstack/image/v2/imagedata"
 	"github.com/gophercloud/gophercloud/v2/openstack/image/v2/images"
+	"github.com/gophercloud/gophercloud/v2/pagination"
 
 	"github.com/ironstack/ironstack/test/env"
 )
 
-func (p *Project) listInstances(ctx context.Context) ([]servers.Server, error) {
-	pages, err := servers.List(p.Member.Compute, nil).AllPages(ctx)
+func readInstances(ctx context.Context, pager pagination.Pager) ([]servers.Server, error) {
+	pages, err := pager.AllPages(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -32,16 +35,37 @@ func (p *Project) listInstances(ctx context.Context) ([]servers.Server, error) {
 }
 
 // Instances returns the project's instances.
-func (p *Project) Instances() []servers.Server { return must(p.listInstances(p.ctx()))(p) }
+func (p *Project) Instances() []servers.Server {
+	return must(readInstances(p.ctx(), servers.List(p.Member.Compute, nil)))(p)
+}
+
+// sighting is the last listing of the active instances.
+type sighting struct {
+	mu     sync.Mutex
+	at     time.Time
+	active []servers.Server
+}
 
 // Active returns the active instances as an admin sees them. It is polled in the background, so a failure is only an empty answer.
+// A listing with details costs a real Nova two calls to Neutron, so a recent one serves while Nova knows of no change.
 func (p *Project) Active(ctx context.Context) []servers.Server {
-	pages, err := servers.List(p.Admin.Compute, servers.ListOpts{AllTenants: true, TenantID: p.ID}).AllPages(ctx)
+	const keep, commitLag = 15 * time.Second, 3 * time.Second
+	p.seen.mu.Lock()
+	defer p.seen.mu.Unlock()
+	now, all := time.Now(), servers.ListOpts{AllTenants: true, TenantID: p.ID}
+	changed := all
+	changed.ChangesSince = p.seen.at.Add(-commitLag).UTC().Format(time.RFC3339)
+	if now.Sub(p.seen.at) < keep {
+		if news, err := readInstances(ctx, servers.ListSimple(p.Admin.Compute, changed)); err == nil && len(news) == 0 {
+			return slices.Clone(p.seen.active)
+		}
+	}
+	instances, err := readInstances(ctx, servers.List(p.Admin.Compute, all))
 	if err != nil {
 		return nil
 	}
-	instances, _ := servers.ExtractServers(pages)
-	return slices.DeleteFunc(instances, func(each servers.Server) bool { return each.Status != "ACTIVE" })
+	p.seen.at, p.seen.active = now, slices.DeleteFunc(instances, func(each servers.Server) bool { return each.Status != "ACTIVE" })
+	return slices.Clone(p.seen.active)
 }
 
 // GuestOf returns the system that an instance runs.

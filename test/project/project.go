@@ -42,6 +42,7 @@ type Project struct {
 	g gomega.Gomega
 	// fixtures holds the IDs that Inventory leaves out.
 	fixtures sync.Map
+	seen     sighting
 }
 
 // New makes a project.

@@ -46,6 +46,7 @@ func (h labHost) Stop() { h.power(false) }
 // takeHypervisors keeps its test from being parallel, so that no other scenario has an instance on a host that dies.
 func takeHypervisors(t *testing.T) hypervisors {
 	t.Helper()
+	project.TakeLabHosts(t)
 	g, admin, bmcs, hosts := NewWithT(t), project.New(t, world.cloud), &region.BMCs{}, map[string]labHost{}
 	for _, name := range []string{"compute1", "compute2", "compute3"} {
 		hosts[name] = labHost{metal.New(metal.Spec{Name: name, Hardware: metal.Typical(name), Login: metal.Login{Username: "admin", Password: "canary-" + name}, On: true}), t}

@@ -9,6 +9,7 @@ import (
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/test/project"
 	"github.com/ironstack/ironstack/test/tap"
 )
 
@@ -218,8 +219,7 @@ func TestTenantsStayApart(t *testing.T) {
 
 	noSecret, wrongPassword, adopter := s.server("web"), s.server("web"), s.server("thief", "adopt: {id: "+here.Status.InstanceID+"}")
 	s.inOtherNamespace(noSecret, "")
-	guess := *s.cloud
-	guess.Password = "guess"
+	guess := project.Project{Name: s.cloud.Name, Password: "guess"}
 	s.inOtherNamespace(wrongPassword, guess.CloudsYAML(s.tap.AuthURL()))
 	s.inOtherNamespace(adopter, s.cloud.CloudsYAML(s.tap.AuthURL()))
 	noSecret.Labels, wrongPassword.Labels, adopter.Labels = labels, labels, labels

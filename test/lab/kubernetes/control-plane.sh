@@ -31,6 +31,7 @@ up() {
 
 init() {
 	cd "$dir"
+	export GOGC=300 # more memory, and less of the CPU that the tests compete for
 	etcd --data-dir etcd --unsafe-no-fsync --listen-peer-urls http://127.0.0.1:2380 \
 		--listen-client-urls http://127.0.0.1:2379 --advertise-client-urls http://127.0.0.1:2379 >etcd.log 2>&1 &
 	kube-apiserver --etcd-servers http://127.0.0.1:2379 --bind-address "$address" --advertise-address "$address" \
