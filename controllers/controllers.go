@@ -22,6 +22,7 @@ import (
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/controllers/cluster"
+	"github.com/ironstack/ironstack/controllers/controlplane"
 	"github.com/ironstack/ironstack/controllers/credentials"
 	"github.com/ironstack/ironstack/controllers/evacuation"
 	"github.com/ironstack/ironstack/controllers/floatingippool"
@@ -123,7 +124,7 @@ func Setup(ctx context.Context, manager ctrl.Manager, options Options) error {
 	connector, registry, watchers := credentials.NewConnector(shared), &vips.Registry{Shared: shared}, &ironicapi.Watchers{}
 	connector.Lends = options.Namespace == ""
 	sites := &ha.Sites{}
-	cluster.Setup(manager, shared, connector)
+	cluster.Setup(manager, shared, connector, &controlplane.Keeper{Shared: shared, Registry: registry, Image: options.Images.Keepalived})
 	remediation.Setup(manager, shared)
 	if options.Namespace == "" {
 		err = keepalived.Setup(manager, shared, registry, options.KeepalivedNamespace, options.Images.Keepalived)

@@ -115,6 +115,7 @@ const (
 	ReasonServerGone              = "ServerGone"
 	ReasonLoadBalancerPending     = "LoadBalancerPending"
 	ReasonLoadBalancerError       = "LoadBalancerError"
+	ReasonResourceNotOwned        = "ResourceNotOwned"
 	ReasonEndpointLost            = "EndpointLost"
 )
 

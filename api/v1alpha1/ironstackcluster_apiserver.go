@@ -1,13 +1,13 @@
 package v1alpha1
 
 // APIServerSpec says how a cluster's endpoint is provided: by a load balancer, by keepalived, or else by a floating IP
-// that follows the control plane. With enableFloatingIP false and neither of the first two, it is fixedIP, which you bring up yourself.
+// that follows the control plane. With fixedIP alone, it is an address that you bring up yourself.
 //
 // +kubebuilder:validation:XValidation:rule="!has(self.keepalived) || !self.?managedLoadBalancer.?enabled.orValue(false)",message="cannot be set with managedLoadBalancer",fieldPath=".keepalived"
 // +kubebuilder:validation:XValidation:rule="!has(self.floatingIP) || self.?enableFloatingIP.orValue(true)",message="cannot be set when enableFloatingIP is false",fieldPath=".floatingIP"
 // +kubebuilder:validation:XValidation:rule="!has(self.fixedIP) || !self.?keepalived.?fromPool.hasValue()",message="cannot be set with keepalived.fromPool",fieldPath=".fixedIP"
 // +kubebuilder:validation:XValidation:rule="self.?enableFloatingIP.orValue(true) || has(self.fixedIP) || has(self.keepalived) || self.?managedLoadBalancer.?enabled.orValue(false)",message="with enableFloatingIP false, set this, managedLoadBalancer or keepalived; for an endpoint of your own, leave out apiServer",fieldPath=".fixedIP",reason=FieldValueRequired
-// +kubebuilder:validation:XValidation:rule="!has(self.floatingIP) || !has(self.fixedIP) || has(self.keepalived) || self.?managedLoadBalancer.?enabled.orValue(false)",message="can be set with floatingIP only for managedLoadBalancer or keepalived",fieldPath=".fixedIP"
+// +kubebuilder:validation:XValidation:rule="!has(self.floatingIP) && !self.?enableFloatingIP.orValue(false) || !has(self.fixedIP) || has(self.keepalived) || self.?managedLoadBalancer.?enabled.orValue(false)",message="can be set with a floating IP only for managedLoadBalancer or keepalived",fieldPath=".fixedIP"
 type APIServerSpec struct {
 	// port is the endpoint's port, and the one that the API servers listen on. The default is that of controlPlaneEndpoint, or else 6443.
 	// +optional

@@ -172,7 +172,7 @@ type RouterParam struct {
 }
 
 // Bastion describes the OpenStackServer that is named after the IronstackCluster, with -bastion.
-// A change of spec or availabilityZone replaces it. The cluster never waits for it.
+// Any change here replaces it. The cluster never waits for it.
 //
 // +kubebuilder:validation:XValidation:rule="has(self.spec) || !self.?enabled.orValue(true)",message="is needed unless enabled is false",fieldPath=".spec",reason=FieldValueRequired
 type Bastion struct {

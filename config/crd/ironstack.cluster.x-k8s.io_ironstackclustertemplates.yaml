@@ -510,10 +510,10 @@ spec:
                           rule: self.?enableFloatingIP.orValue(true) || has(self.fixedIP)
                             || has(self.keepalived) || self.?managedLoadBalancer.?enabled.orValue(false)
                         - fieldPath: .fixedIP
-                          message: can be set with floatingIP only for managedLoadBalancer
+                          message: can be set with a floating IP only for managedLoadBalancer
                             or keepalived
-                          rule: '!has(self.floatingIP) || !has(self.fixedIP) || has(self.keepalived)
-                            || self.?managedLoadBalancer.?enabled.orValue(false)'
+                          rule: '!has(self.floatingIP) && !self.?enableFloatingIP.orValue(false)
+                            || !has(self.fixedIP) || has(self.keepalived) || self.?managedLoadBalancer.?enabled.orValue(false)'
                       bareMetal:
                         description: bareMetal is the cluster's place among the hosts.
                           Machines on hosts do not need it.

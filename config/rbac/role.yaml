@@ -170,6 +170,7 @@ rules:
   - baremetalhosts
   - instancehas
   - ironics
+  - ironstackclusters
   - ironstackmachines
   - keepalivedgroups
   - openstackclusteridentities
@@ -226,7 +227,6 @@ rules:
   - ironstack.cluster.x-k8s.io
   resources:
   - instanceharemediationtemplates
-  - ironstackclusters
   - ironstackclustertemplates
   - ironstackmachinetemplates
   verbs:

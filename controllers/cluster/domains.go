@@ -8,16 +8,25 @@ import (
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/controllers/credentials"
 	"github.com/ironstack/ironstack/pkg/reconcile"
 )
 
 const mostDomainsThatClusterAPITakes = 100
 
-// listHostDomains serves a cluster without a cloud. With one, the survey lists them along with its zones.
-func (r *reconciler) listHostDomains(_ context.Context, s *scope) reconcile.Outcome {
-	if s.cluster.Spec.OpenStack == nil {
-		s.cluster.Status.FailureDomains = failureDomains(&s.cluster.Spec, nil)
+// surveyZones lists Nova's zones as failure domains, beside those of the hosts.
+func surveyZones(ctx context.Context, s *scope) reconcile.Outcome {
+	spec := s.cluster.Spec.OpenStack
+	zones, err := s.session.AvailabilityZones(ctx)
+	if err != nil {
+		return credentials.Explain(err)
 	}
+	domains := failureDomains(&s.cluster.Spec, zones)
+	if len(spec.ControlPlaneAvailabilityZones) > 0 && !ptr.Deref(spec.ControlPlaneOmitAvailabilityZone, false) &&
+		!slices.ContainsFunc(domains, func(domain clusterv1.FailureDomain) bool { return *domain.ControlPlane }) {
+		return reconcile.Blocked(v1alpha1.ReasonReferenceNotFound, "openStack.controlPlaneAvailabilityZones: none of them is available; Nova has %q", zones)
+	}
+	s.seen.FailureDomains = domains
 	return reconcile.Done()
 }
 

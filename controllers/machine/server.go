@@ -36,7 +36,7 @@ func (s *scope) newServer() (v1alpha1.Server, reconcile.Outcome) {
 	if onBareMetal(s.machine) {
 		return newBareMetalServer(s.machine, s.owner), reconcile.Done()
 	}
-	return newOpenStackServer(s.machine, s.owner, s.infrastructure)
+	return s.newOpenStackServer()
 }
 
 // userDataOf is nil for a Machine that gives an empty name for its bootstrap data.
@@ -205,14 +205,6 @@ func (r *reconciler) mirror(ctx context.Context, s *scope) reconcile.Outcome {
 	if ready == nil {
 		return reconcile.Waiting(v1alpha1.ReasonWaitingForServer, "server %s has not reported yet", name).AsUnknown()
 	}
-	if ready.Status == metav1.ConditionTrue && machine.Spec.ProviderID == "" {
-		if machine.Spec.ProviderID = reported.ProviderID; machine.Spec.ProviderID != "" {
-			if err := s.Save(ctx); err != nil {
-				machine.Spec.ProviderID = ""
-				return reconcile.Failed(err)
-			}
-		}
-	}
 	if reported.ProviderID != "" {
 		machine.Status.FailureDomain, machine.Status.Addresses = reported.FailureDomain, nil
 		for _, address := range reported.Addresses {
@@ -220,6 +212,17 @@ func (r *reconciler) mirror(ctx context.Context, s *scope) reconcile.Outcome {
 				clusterv1.MachineAddress{Type: clusterv1.MachineAddressType(address.Type), Address: address.Address})
 		}
 		machine.Status.Addresses = append(machine.Status.Addresses, clusterv1.MachineAddress{Type: clusterv1.MachineInternalDNS, Address: name})
+	}
+	if ready.Status == metav1.ConditionTrue && machine.Spec.ProviderID == "" {
+		if outcome := s.awaitMembership(); !outcome.IsDone() {
+			return outcome
+		}
+		if machine.Spec.ProviderID = reported.ProviderID; machine.Spec.ProviderID != "" {
+			if err := s.Save(ctx); err != nil {
+				machine.Spec.ProviderID = ""
+				return reconcile.Failed(err)
+			}
+		}
 	}
 	switch ready.Status {
 	case metav1.ConditionTrue:
@@ -253,7 +256,7 @@ func (r *reconciler) releaseServer(ctx context.Context, s *scope) reconcile.Outc
 }
 
 func (r *reconciler) deleteServer(ctx context.Context, s *scope) reconcile.Outcome {
-	if outcome := r.findOwners(ctx, s); !outcome.IsDone() {
+	if outcome := reconcile.Steps(ctx, s, r.findOwners, r.awaitHandOver); !outcome.IsDone() {
 		return outcome
 	}
 	if outcome := r.patchServer(ctx, s, func() {

@@ -21,7 +21,15 @@ type Common struct {
 	ProjectID   string   `json:"project_id"`
 	Tags        []string `json:"tags"`
 	Created     string   `json:"created_at"`
+	// State is set by Octavia alone.
+	State string `json:"provisioning_status"`
 }
+
+// IsBusy reports whether Octavia is at work on the resource, and so refuses any change.
+func (c Common) IsBusy() bool { return strings.HasPrefix(c.State, "PENDING_") }
+
+// HasFailed reports whether Octavia has given up on the resource.
+func (c Common) HasFailed() bool { return c.State == "ERROR" }
 
 // Shared returns these fields of any resource.
 func (c Common) Shared() Common { return c }

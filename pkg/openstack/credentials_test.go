@@ -84,6 +84,7 @@ func TestSettingsChooseEndpoints(t *testing.T) {
 		network:      {visibility: "admin"},
 		image:        {visibility: "internal"},
 		blockStorage: {override: "https://volumes.example/v3/%(project_id)s", visibility: "internal"},
+		loadBalancer: {visibility: "internal"},
 		bareMetal:    {visibility: "internal"},
 		identity:     {visibility: "internal"},
 	}))

@@ -27,18 +27,11 @@ type Listening struct {
 	Owner   string
 }
 
-// Backend is the pool behind one port.
-type Backend struct {
-	ID   string
-	Port int32
-}
-
 // Change is one request to Octavia. It makes the load balancer busy, and is refused or harmless when it is repeated.
 type Change func(context.Context) error
 
 type listener struct {
 	Common
-	State        string   `json:"provisioning_status"`
 	Port         int32    `json:"protocol_port"`
 	PoolID       string   `json:"default_pool_id"`
 	AllowedCIDRs []string `json:"allowed_cidrs"`
@@ -46,17 +39,15 @@ type listener struct {
 
 type pool struct {
 	Common
-	State     string `json:"provisioning_status"`
 	MonitorID string `json:"healthmonitor_id"`
 }
 
 type monitor struct {
 	Common
-	State          string `json:"provisioning_status"`
-	Delay          int32  `json:"delay"`
-	Timeout        int32  `json:"timeout"`
-	MaxRetries     int32  `json:"max_retries"`
-	MaxRetriesDown int32  `json:"max_retries_down"`
+	Delay          int32 `json:"delay"`
+	Timeout        int32 `json:"timeout"`
+	MaxRetries     int32 `json:"max_retries"`
+	MaxRetriesDown int32 `json:"max_retries_down"`
 }
 
 var (
@@ -77,23 +68,21 @@ type balancing struct {
 	pools     []pool
 }
 
-// NextListeningChange returns the next change that a load balancer needs, or else the pools of its ports. It leaves the listeners of others.
-func (s *Session) NextListeningChange(ctx context.Context, balancer LoadBalancer, wanted Listening) (next Change, ready []Backend, err error) {
+// NextListeningChange returns the next change that a load balancer needs, if any. It leaves the listeners of others.
+func (s *Session) NextListeningChange(ctx context.Context, balancer LoadBalancer, wanted Listening) (next Change, err error) {
 	b, query := &balancing{Session: s, Listening: wanted, balancer: balancer}, url.Values{"loadbalancer_id": {balancer.ID}}
 	if b.listeners, err = listenersOf.list(ctx, s, query); err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	if b.pools, err = poolsBehind.list(ctx, s, query); err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	for _, port := range wanted.Ports {
-		poolID, next, err := b.serve(ctx, port)
-		if next != nil || err != nil {
-			return next, nil, err
+		if next, err = b.serve(ctx, port); next != nil || err != nil {
+			return next, err
 		}
-		ready = append(ready, Backend{ID: poolID, Port: port})
 	}
-	return b.tidy(ready), ready, nil
+	return b.tidy(), nil
 }
 
 func (b *balancing) change(doing string, request func(context.Context, *gophercloud.ServiceClient) error) Change {
@@ -110,30 +99,29 @@ func (b *balancing) label(port int32) (name, description string) {
 	return childName(b.balancer.Name, fmt.Sprint(port)), Label{Purpose: fmt.Sprint("port/", port), Owner: b.Owner}.String()
 }
 
-// serve returns the pool of a port that has all its parts, or else the next change.
-func (b *balancing) serve(ctx context.Context, port int32) (poolID string, next Change, err error) {
+// serve returns the next change for a port, unless that has all its parts.
+func (b *balancing) serve(ctx context.Context, port int32) (Change, error) {
 	at := slices.IndexFunc(b.listeners, func(each listener) bool { return each.Port == port })
 	if at < 0 {
-		return "", b.addListener(port), nil
+		return b.addListener(port), nil
 	}
 	front := b.listeners[at]
 	at = slices.IndexFunc(b.pools, func(each pool) bool { return each.ID == front.PoolID })
 	switch {
 	case front.Mark().Owner != b.Owner || at >= 0 && b.pools[at].Mark().Owner != b.Owner:
-		return "", nil, &Error{Kind: Foreign, Message: fmt.Sprintf("listener %s of port %d, or its pool, does not carry the cluster's mark: delete it", front.ID, port)}
-	case front.PoolID == "" && front.State == stateError:
-		return "", removal(b.Session, listenersOf, front.ID), nil
+		return nil, &Error{Kind: Foreign, Message: fmt.Sprintf("listener %s of port %d, or its pool, does not carry the cluster's mark: delete it", front.ID, port)}
+	case front.PoolID == "" && front.HasFailed():
+		return removal(b.Session, listenersOf, front.ID), nil
 	case !sameItems(front.AllowedCIDRs, b.AllowedCIDRs):
-		return "", b.change(fmt.Sprint("setting the allowed CIDRs of port ", port), func(ctx context.Context, octavia *gophercloud.ServiceClient) error {
+		return b.change(fmt.Sprint("setting the allowed CIDRs of port ", port), func(ctx context.Context, octavia *gophercloud.ServiceClient) error {
 			return listeners.Update(ctx, octavia, front.ID, listeners.UpdateOpts{AllowedCIDRs: new(append([]string{}, b.AllowedCIDRs...))}).Err
 		}), nil
 	case at < 0:
-		return "", b.addPool(front), nil
-	case b.pools[at].MonitorID == "" && b.pools[at].State == stateError:
-		return "", removal(b.Session, poolsBehind, front.PoolID), nil
+		return b.addPool(front), nil
+	case b.pools[at].MonitorID == "" && b.pools[at].HasFailed():
+		return removal(b.Session, poolsBehind, front.PoolID), nil
 	}
-	next, err = b.keepMonitor(ctx, b.pools[at], port)
-	return front.PoolID, next, err
+	return b.keepMonitor(ctx, b.pools[at], port)
 }
 
 func (b *balancing) isOVN() bool { return b.balancer.Provider == "ovn" }
@@ -181,14 +169,14 @@ func (b *balancing) keepMonitor(ctx context.Context, behind pool, port int32) (C
 }
 
 // tidy removes the owner's parts for ports that are no longer wanted, and adds tags.
-func (b *balancing) tidy(ready []Backend) Change {
+func (b *balancing) tidy() Change {
 	for _, each := range b.listeners {
 		if each.Mark().Owner == b.Owner && !slices.Contains(b.Ports, each.Port) {
 			return removal(b.Session, listenersOf, each.ID)
 		}
 	}
 	for _, each := range b.pools {
-		if each.Mark().Owner == b.Owner && !slices.ContainsFunc(ready, func(used Backend) bool { return used.ID == each.ID }) {
+		if each.Mark().Owner == b.Owner && !slices.ContainsFunc(b.listeners, func(front listener) bool { return front.PoolID == each.ID }) {
 			return removal(b.Session, poolsBehind, each.ID)
 		}
 	}

@@ -2,6 +2,7 @@ package openstack
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/gophercloud/gophercloud/v2"
@@ -11,7 +12,6 @@ import (
 // LoadBalancer is what matters of an Octavia load balancer.
 type LoadBalancer struct {
 	Common
-	State     string        `json:"provisioning_status"`
 	Address   string        `json:"vip_address"`
 	PortID    string        `json:"vip_port_id"`
 	SubnetID  string        `json:"vip_subnet_id"`
@@ -25,14 +25,18 @@ type LoadBalancer struct {
 // LoadBalancers is the collection of load balancers.
 var LoadBalancers = Collection[LoadBalancer]{service: loadBalancer, path: "lbaas/loadbalancers", Noun: "load balancer"}
 
-// stateError is the provisioning status of a load balancer, or a part of one, that Octavia has given up on.
-const stateError = "ERROR"
+// IsImmutable reports whether Octavia has refused a change because it is at work on another.
+func IsImmutable(err error) bool {
+	return KindOf(err) == Conflict && strings.Contains(err.Error(), "immutable")
+}
 
-// IsBusy reports whether Octavia is at work on the load balancer, and so refuses any change.
-func (l LoadBalancer) IsBusy() bool { return strings.HasPrefix(l.State, "PENDING_") }
-
-// HasFailed reports whether Octavia has given up on the load balancer. It then takes only a deletion, or an admin's failover.
-func (l LoadBalancer) HasFailed() bool { return l.State == stateError }
+// OfItsVersions returns the CIDRs of the IP versions that the load balancer has an address of. Octavia refuses others.
+func (l LoadBalancer) OfItsVersions(cidrs []string) []string {
+	own := append([]PortAddress{{Address: l.Address}}, l.More...)
+	return slices.DeleteFunc(slices.Clone(cidrs), func(cidr string) bool {
+		return !slices.ContainsFunc(own, func(at PortAddress) bool { return strings.Contains(at.Address, ":") == strings.Contains(cidr, ":") })
+	})
+}
 
 // LoadBalancerPlan is a load balancer to make. What is empty is left to Octavia.
 type LoadBalancerPlan struct {

@@ -13,7 +13,6 @@ import (
 type Member struct {
 	Common
 	Address string `json:"address"`
-	State   string `json:"provisioning_status"`
 	Health  string `json:"operating_status"`
 }
 
@@ -22,11 +21,33 @@ func (m Member) IsOnline() bool {
 	return slices.Contains([]string{"ONLINE", "NO_MONITOR"}, m.Health)
 }
 
-// HasFailed reports whether Octavia could not set the member up.
-func (m Member) HasFailed() bool { return m.State == stateError }
+func memberLabel(machine, owner string) string {
+	const longestPurpose = 190
+	return Label{Purpose: machine[:min(len(machine), longestPurpose)], Owner: owner}.String()
+}
+
+// IsNamedAfter reports whether the member was added for a machine.
+func (m Member) IsNamedAfter(machine string) bool { return m.Name == memberLabel(machine, m.Owner()) }
 
 // Owner returns whose mark the member carries, if any.
 func (m Member) Owner() string { return markIn(m.Name).Owner }
+
+// Backend is the pool behind one port.
+type Backend struct {
+	ID   string
+	Port int32
+}
+
+// Backends returns the pools behind an owner's listeners.
+func (s *Session) Backends(ctx context.Context, balancer LoadBalancer, owner string) (backends []Backend, err error) {
+	all, err := listenersOf.list(ctx, s, url.Values{"loadbalancer_id": {balancer.ID}})
+	for _, each := range all {
+		if each.Mark().Owner == owner && each.PoolID != "" {
+			backends = append(backends, Backend{ID: each.PoolID, Port: each.Port})
+		}
+	}
+	return backends, err
+}
 
 // MembersOf returns the collection of a pool's members.
 func MembersOf(pool Backend) Collection[Member] {
@@ -40,9 +61,7 @@ func (s *Session) Members(ctx context.Context, pool Backend) ([]Member, error) {
 
 // AddMember adds the named machine to a pool. Octavia refuses a second member of one address.
 func (s *Session) AddMember(ctx context.Context, pool Backend, at PortAddress, machine, owner string) error {
-	const longestPurpose = 190
-	label := Label{Purpose: machine[:min(len(machine), longestPurpose)], Owner: owner}
-	options := pools.CreateMemberOpts{Name: label.String(), Address: at.Address, SubnetID: at.SubnetID, ProtocolPort: int(pool.Port)}
+	options := pools.CreateMemberOpts{Name: memberLabel(machine, owner), Address: at.Address, SubnetID: at.SubnetID, ProtocolPort: int(pool.Port)}
 	return s.call(ctx, loadBalancer, "adding "+machine+" to the load balancer", func(octavia *gophercloud.ServiceClient) error {
 		return pools.CreateMember(ctx, octavia, pool.ID, options).Err
 	})

@@ -199,7 +199,7 @@ func TestMachineFollowsItsClustersCredentialsAndOutlivesTheCluster(t *testing.T)
 	s.awaitReady(server, machine)
 	s.Expect(s.tap.Requests(boots)).To(HaveLen(1))
 
-	// Both owners go with no clean-up, as when someone strips their finalizers.
+	// The owners go with no clean-up, as when someone strips their finalizers.
 	s.killManager()
 	s.edit(cluster, func() { cluster.Spec.Paused = new(true) })
 	for _, lost := range []reconcile.Object{owner, cluster} {
@@ -207,6 +207,7 @@ func TestMachineFollowsItsClustersCredentialsAndOutlivesTheCluster(t *testing.T)
 		s.startDeleting(lost)
 		s.edit(lost, func() { lost.SetFinalizers(nil) })
 	}
+	s.edit(infrastructure, func() { infrastructure.Finalizers = nil })
 	s.remove(infrastructure)
 	s.restartManager()
 	s.removeAll(machine)

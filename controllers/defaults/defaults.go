@@ -1,0 +1,98 @@
+// Package defaults fills the spec of an instance with what its cluster supplies, for machines and the bastion alike.
+package defaults
+
+import (
+	"slices"
+
+	"k8s.io/utils/ptr"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+	"sigs.k8s.io/cluster-api/util"
+
+	"github.com/ironstack/ironstack/api/v1alpha1"
+)
+
+// ServerGroupOf names the Machines that share a managed server group with this one. It outlasts a rollout.
+func ServerGroupOf(owner *clusterv1.Machine) string {
+	switch deployment, set := owner.Labels[clusterv1.MachineDeploymentNameLabel], owner.Labels[clusterv1.MachineSetNameLabel]; {
+	case util.IsControlPlaneMachine(owner):
+		return "control-plane"
+	case deployment != "":
+		return "deployment/" + deployment
+	case set != "":
+		return "set/" + set
+	}
+	return "machines"
+}
+
+// NeedsNetwork reports whether an instance has a port for the cluster to place.
+func NeedsNetwork(spec *v1alpha1.OpenStackInstanceSpec) bool {
+	return len(spec.Ports) == 0 || slices.ContainsFunc(spec.Ports, isUnplaced)
+}
+
+func isUnplaced(port v1alpha1.Port) bool {
+	return port.Network == nil && !slices.ContainsFunc(port.FixedIPs, func(ip v1alpha1.FixedIP) bool { return ip.Subnet != nil })
+}
+
+// Apply gives an instance the cluster's tags, network and security group and, in the control plane, the use of the endpoint's address.
+func Apply(spec *v1alpha1.OpenStackInstanceSpec, cluster *v1alpha1.OpenStackClusterSpec, status *v1alpha1.IronstackClusterStatus, role v1alpha1.ManagedGroup) {
+	for _, tag := range cluster.Tags {
+		if !slices.Contains(spec.Tags, tag) {
+			spec.Tags = append(spec.Tags, tag)
+		}
+	}
+	network := status.OpenStack
+	if network == nil {
+		return
+	}
+	if len(spec.Ports) == 0 {
+		spec.Ports = []v1alpha1.Port{{}}
+	}
+	primary := &spec.Ports[max(0, slices.IndexFunc(spec.Ports, isUnplaced))]
+	for i := range spec.Ports {
+		if isUnplaced(spec.Ports[i]) {
+			place(&spec.Ports[i], network)
+		}
+	}
+	join(spec, cluster, network, role)
+	if api := status.APIServer; role == v1alpha1.ManagedGroupControlPlane && api != nil && api.FixedIP != "" && api.LoadBalancer == nil {
+		allow(primary, api.FixedIP, network)
+	}
+}
+
+func place(port *v1alpha1.Port, network *v1alpha1.OpenStackClusterStatus) {
+	port.Network = &v1alpha1.NetworkParam{ID: v1alpha1.UUID(network.Network.ID)}
+	if len(port.FixedIPs) == 0 {
+		for _, subnet := range network.Subnets {
+			port.FixedIPs = append(port.FixedIPs, v1alpha1.FixedIP{Subnet: &v1alpha1.SubnetParam{ID: v1alpha1.UUID(subnet.ID)}})
+		}
+	}
+}
+
+func join(spec *v1alpha1.OpenStackInstanceSpec, cluster *v1alpha1.OpenStackClusterSpec, network *v1alpha1.OpenStackClusterStatus, role v1alpha1.ManagedGroup) {
+	at := slices.IndexFunc(network.SecurityGroups, func(group v1alpha1.SecurityGroupStatus) bool { return group.Role == role })
+	if at < 0 {
+		return
+	}
+	managed := v1alpha1.SecurityGroupParam{ID: v1alpha1.UUID(network.SecurityGroups[at].ID)}
+	if cluster.ManagedSecurityGroups == nil {
+		// This is keepalived's group. It adds to whatever a port has, which with no other is Neutron's default.
+		if len(spec.SecurityGroups) == 0 {
+			spec.SecurityGroups = []v1alpha1.SecurityGroupParam{{Filter: &v1alpha1.NeutronFilter{Name: "default"}}}
+		}
+		for i, port := range spec.Ports {
+			if len(port.SecurityGroups) > 0 {
+				spec.Ports[i].SecurityGroups = append(port.SecurityGroups, managed)
+			}
+		}
+	}
+	spec.SecurityGroups = append(spec.SecurityGroups, managed)
+}
+
+// allow lets a port send from an address. Without port security it may anyway, and Neutron would refuse the pair.
+func allow(port *v1alpha1.Port, address string, network *v1alpha1.OpenStackClusterStatus) {
+	has := slices.ContainsFunc(port.AllowedAddressPairs, func(pair v1alpha1.AddressPair) bool { return pair.IPAddress == address }) ||
+		slices.ContainsFunc(port.FixedIPs, func(ip v1alpha1.FixedIP) bool { return string(ip.IPAddress) == address })
+	if !has && ptr.Deref(port.EnablePortSecurity, ptr.Deref(network.PortSecurity, true)) {
+		port.AllowedAddressPairs = append(port.AllowedAddressPairs, v1alpha1.AddressPair{IPAddress: address})
+	}
+}

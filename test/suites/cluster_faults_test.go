@@ -1,0 +1,100 @@
+package suites
+
+import (
+	"net/http"
+	"testing"
+	"time"
+
+	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/test/project"
+	"github.com/ironstack/ironstack/test/tap"
+)
+
+func TestClusterMakesNothingTwiceWhateverIsLost(t *testing.T) {
+	startEarly(t)
+	s := start(t)
+	once := []tap.Matcher{balancerMakes, floatingMakes, tap.Calls("PUT", "/floatingips/.*"), tap.Calls("PUT", "/add_router_interface")}
+	for _, path := range []string{"/subnets", "/listeners", "/pools", "/healthmonitors"} {
+		once = append(once, tap.Calls("POST", path))
+	}
+	for _, request := range append(once, tap.Calls("POST", "/security-groups"), tap.Calls("POST", "/security-group-rules")) {
+		s.tap.Once(request, tap.LoseReply())
+	}
+	late := make(chan func() int, 1)
+	s.tap.Once(tap.Calls("POST", "/networks"), tap.Delay(late))
+	s.tap.Once(tap.Calls("POST", "/routers"), tap.LoseReply(s.killManager))
+	c := s.applyCluster(byBalancer, ownNetwork, ownGroups)
+	s.awaitReason(c.IronstackCluster, v1alpha1.ReasonAwaitingReply)
+	s.Eventually(s.manager.Exited()).Should(BeClosed())
+	s.Expect((<-late)()).To(Equal(http.StatusCreated))
+	s.restartManager()
+	s.awaitProvisioned(c)
+
+	for _, request := range append(once, tap.Calls("POST", "/routers")) {
+		s.Expect(s.tap.Requests(request)).To(HaveLen(1))
+	}
+	name, api := s.namespace+"-"+s.name, c.Status.APIServer
+	whole := []string{"network " + name, "subnet " + name, "router " + name, "port network:router_interface", "port Octavia",
+		"security group " + name + "-controlplane", "security group " + name + "-worker", "load balancer " + name + "-api"}
+	s.Expect(s.cloud.Inventory()).To(ConsistOf(append(whole, "floating IP "+api.FloatingIP)), "the network that landed late is gone")
+
+	// What someone deletes by hand comes back as it was, and only once.
+	first := s.applyControlPlane("a")
+	s.awaitNodes(first)
+	s.cloud.DeleteBalancer(api.LoadBalancer.ID)
+	s.Eventually(s.cloud.Balancers).WithPolling(time.Second).Should(BeEmpty())
+	s.restartManager()
+	s.await(c.IronstackCluster, func(g Gomega) {
+		g.Expect(c.Status.APIServer).To(And(HaveField("LoadBalancer.ID", Not(Equal(api.LoadBalancer.ID))), HaveField("FixedIP", api.FixedIP)))
+		g.Expect(s.members(c)).To(ConsistOf(first.address() + ":6443"))
+	})
+	s.Expect(s.floatingTargets()).To(Equal(map[string]string{api.FloatingIP: api.FixedIP}))
+
+	// A tenant cannot get a floating IP's address back, and another would be of no use.
+	s.cloud.DeleteFloatingIP(s.cloud.FloatingIPs()[0].ID)
+	s.restartManager()
+	s.Expect(s.awaitReason(c.IronstackCluster, v1alpha1.ReasonEndpointLost).Message).To(ContainSubstring(api.FloatingIP))
+	s.Expect(s.cloud.FloatingIPs()).To(BeEmpty())
+
+	for _, path := range []string{"/loadbalancers/.*", "/subnets/.*", "/routers/.*", "/networks/.*", "/security-groups/.*"} {
+		s.tap.Once(tap.Calls("DELETE", path), tap.LoseReply())
+	}
+	s.removeAll(c.owner)
+}
+
+func TestHalfMadeClusterIsMendedAndItsDeletionCutsOffNothing(t *testing.T) {
+	startEarly(t)
+	s := start(t)
+	c := s.applyCluster(byKeepalived+", fixedIP: 10.7.0.9", ownNetwork)
+	s.Expect(s.awaitReason(c.IronstackCluster, v1alpha1.ReasonInvalidSpec).Message).To(ContainSubstring("10.7.0.9 is in none of the cluster's subnets"))
+	s.editCluster(c, func(spec *v1alpha1.IronstackClusterSpec) { spec.OpenStack.ManagedSubnets[0].CIDR = "10.7.0.0/24" })
+	s.awaitProvisioned(c)
+	s.Expect(s.cloud.Subnets()).To(ConsistOf(HaveField("NetworkID", s.cloud.NetworkID), HaveField("CIDR", "10.7.0.0/24")))
+	s.Expect(s.floatingTargets()).To(ConsistOf("10.7.0.9"))
+	first := s.applyControlPlane("a")
+	s.awaitNodes(first)
+	s.Expect(s.portOf(first.Name).SecurityGroups).To(And(HaveLen(2), ContainElement(c.groupID(v1alpha1.ManagedGroupControlPlane))), "the default group, and keepalived's")
+
+	// To another project's credentials all would seem to be gone.
+	elsewhere := project.New(t, world.cloud)
+	s.setCredentials(elsewhere.CloudsYAML(s.tap.AuthURL()))
+	s.awaitReason(c.IronstackCluster, v1alpha1.ReasonWrongProject)
+	s.setCredentials(s.cloud.CloudsYAML(s.tap.AuthURL()))
+	s.Expect(elsewhere.Inventory()).To(BeEmpty())
+
+	// The Secret goes first, and the IronstackCluster before its machine, while a server of the user's is on its network.
+	guest := s.running("guest", "ports: [{network: {id: "+c.Status.OpenStack.Network.ID+"}}]")
+	secret := &corev1.Secret{ObjectMeta: s.meta(string(s.identity.Name))}
+	s.startDeleting(secret, c.IronstackCluster)
+	s.Expect(s.awaitReason(c.IronstackCluster, v1alpha1.ReasonDeleting).Message).To(ContainSubstring("machines"))
+	s.Expect(s.floatingTargets()).To(ConsistOf("10.7.0.9"))
+	s.remove(first.owner)
+	s.Expect(s.awaitReason(c.IronstackCluster, v1alpha1.ReasonInUse).Message).To(And(ContainSubstring(`"guest-0"`), ContainSubstring(v1alpha1.AbandonAnnotation)))
+	s.Expect(s.cloud.Inventory()).To(ContainElement("port network:router_interface"))
+	s.remove(guest)
+	s.awaitGone(c.IronstackCluster, secret)
+	s.Expect(s.cloud.Inventory()).To(BeEmpty())
+}
