@@ -58,6 +58,11 @@ func (r *Record) HasBegun() bool {
 	return phase != v1alpha1.EvacuationPending && phase != v1alpha1.EvacuationAwaitingDump && !phase.IsOver()
 }
 
+// IsUrgent reports whether instances are down until the evacuation goes on. The later phases can wait, and may last until a repair.
+func (r *Record) IsUrgent() bool {
+	return r.Phase() == v1alpha1.EvacuationFencing || r.Phase() == v1alpha1.EvacuationEvacuating
+}
+
 // since returns the start of the latest phase.
 func (r *Record) since() time.Time { return r.Timeline[len(r.Timeline)-1].Start.Time }
 

@@ -117,7 +117,7 @@ func Setup(ctx context.Context, manager ctrl.Manager, shared reconcile.Shared, c
 			Ensure:   r.ensure,
 			Finalize: r.finalize,
 			Suspend:  r.linker.Forget,
-			Busy:     IsBusy,
+			Busy:     func(_ context.Context, host *v1alpha1.BareMetalHost) bool { return IsBusy(host) },
 			Forget: func(key client.ObjectKey) {
 				r.linker.Forget(key)
 				r.disown(key)

@@ -51,6 +51,11 @@ func (r *reconciler) finalize(ctx context.Context, pass *reconcile.Pass[*v1alpha
 	)
 }
 
+// halt keeps a DaemonSet that a restore has brought along from announcing another management cluster's addresses.
+func (r *reconciler) halt(ctx context.Context, pass *reconcile.Pass[*v1alpha1.KeepalivedGroup]) reconcile.Outcome {
+	return reconcile.Steps(ctx, r.newScope(pass), r.findMembers, r.stopMembers)
+}
+
 type reconciler struct {
 	reconcile.Shared
 	registry         *vips.Registry
@@ -122,6 +127,7 @@ func Setup(manager ctrl.Manager, shared reconcile.Shared, registry *vips.Registr
 			New:      func() *v1alpha1.KeepalivedGroup { return &v1alpha1.KeepalivedGroup{} },
 			Ensure:   r.ensure,
 			Finalize: r.finalize,
+			Halt:     r.halt,
 			Forget: func(key client.ObjectKey) {
 				r.keeper.Forget(key)
 				holders.set(key.Name, nil)

@@ -8,6 +8,7 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	ipamv1 "sigs.k8s.io/cluster-api/api/ipam/v1beta2"
 	"sigs.k8s.io/cluster-api/util/annotations"
@@ -118,7 +119,9 @@ func workOf(object reconcile.Object, now bool) string {
 			return fmt.Sprint("it is ", host.ReadRecord(typed).State, orNow)
 		}
 	case *v1alpha1.HostEvacuation:
-		if record := evacuation.ReadRecord(typed); record.HasBegun() {
+		// It repeats the reason of its InstanceHA.
+		ready := ptr.Deref(reconcile.Ready(typed), metav1.Condition{}).Reason
+		if record := evacuation.ReadRecord(typed); record.IsUrgent() && ready != v1alpha1.ReasonPausedForMove && ready != v1alpha1.ReasonManagedElsewhere {
 			return fmt.Sprint("it is in the phase ", record.Phase(), orNow)
 		}
 	}

@@ -64,7 +64,7 @@ type Loop[T Object] struct {
 	// Ready already says why.
 	Halt func(context.Context, *Pass[T]) Outcome
 	// Busy, if set, picks the objects that must be paused to be moved, as their record is about to change.
-	Busy func(T) bool
+	Busy func(context.Context, T) bool
 	// Forget, if set, drops what is kept in memory for an object that is gone or no longer ours.
 	Forget func(client.ObjectKey)
 
@@ -127,7 +127,7 @@ func (l *Loop[T]) visit(ctx context.Context, pass *Pass[T]) (Outcome, error) {
 		return Outcome{}, err
 	}
 	c := custody{home: l.Home, cluster: cluster}
-	changed := l.takeCustody(pass, c)
+	changed := l.takeCustody(ctx, pass, c)
 	if why := c.whyRest(object); why.reason != "" {
 		return l.rest(ctx, pass, why, changed)
 	}

@@ -18,13 +18,13 @@ const moverPatience = 5 * time.Second
 
 // takeCustody notes on an object where it is managed and whether it can be moved, and reports whether that changed it.
 // A kind with nothing to finalize has nothing outside, or reaches it through another.
-func (l *Loop[T]) takeCustody(pass *Pass[T], c custody) (changed bool) {
+func (l *Loop[T]) takeCustody(ctx context.Context, pass *Pass[T], c custody) (changed bool) {
 	object := pass.Object
 	if l.Finalize == nil || l.Home == "" || IsMoved(object) {
 		return false
 	}
 	// Each save of the record says whether the work is still under way, so that needs no write of its own.
-	pass.beforeSave = func() bool { return setBlock(object, c.blocksMove(object, l.Busy != nil && l.Busy(object))) }
+	pass.beforeSave = func() bool { return setBlock(object, c.blocksMove(object, l.Busy != nil && l.Busy(ctx, object))) }
 	taken := c.take(object)
 	return pass.beforeSave() || taken
 }

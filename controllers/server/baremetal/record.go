@@ -1,6 +1,7 @@
 package baremetal
 
 import (
+	"context"
 	"slices"
 	"strings"
 
@@ -54,7 +55,7 @@ func writeRecord(server *v1alpha1.BareMetalServer, known record) bool {
 }
 
 // isBusy picks a server that may yet take a host, or whose claims the pools of two management clusters would answer.
-func isBusy(server *v1alpha1.BareMetalServer) bool {
+func isBusy(_ context.Context, server *v1alpha1.BareMetalServer) bool {
 	data := server.Spec.NetworkData
 	return !readRecord(server).Deployed ||
 		data != nil && slices.ContainsFunc(data.Networks, func(network v1alpha1.LinkNetwork) bool { return network.FromPool != nil })
