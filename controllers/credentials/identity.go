@@ -62,14 +62,12 @@ func (c *Connector) setupIdentities(ctx context.Context, manager ctrl.Manager) e
 		}
 		controller.Watches(kind.object, toIdentity, builder.WithPredicates(letsGo()))
 	}
-	// An identity acts on nothing outside, so a copy in another management cluster needs no handing over.
-	anywhere := c.Shared
-	anywhere.Home = ""
 	return controller.Complete(&reconcile.Loop[*v1alpha1.OpenStackClusterIdentity]{
-		Shared:   anywhere,
+		Shared:   c.Shared,
 		New:      func() *v1alpha1.OpenStackClusterIdentity { return &v1alpha1.OpenStackClusterIdentity{} },
 		Ensure:   c.checkIdentity,
 		Finalize: c.awaitBorrowers,
+		Harmless: true,
 	})
 }
 

@@ -93,7 +93,7 @@ func Setup(manager ctrl.Manager, shared reconcile.Shared, connector *credentials
 			Finalize: r.finalize,
 			Suspend:  func(key client.ObjectKey) { connector.Disconnect(holderOf(key)) },
 			// A claim can come at any time.
-			Busy:   func(*v1alpha1.OpenStackFloatingIPPool) bool { return true },
+			Busy:   func(context.Context, *v1alpha1.OpenStackFloatingIPPool) bool { return true },
 			Forget: r.forget,
 		})
 	if err != nil {

@@ -101,9 +101,7 @@ func (c clusters) of(object client.Object) *clusterv1.Cluster {
 
 // annotate fails with a conflict if the object has changed since it was judged.
 func (s Scope) annotate(ctx context.Context, object client.Object, values map[string]string) error {
-	before, _ := object.DeepCopyObject().(client.Object)
-	reconcile.Annotate(object, values)
-	return s.Client.Patch(ctx, object, client.MergeFromWithOptions(before, client.MergeFromWithOptimisticLock{}))
+	return reconcile.Edit(ctx, s.Client, object, func() { reconcile.Annotate(object, values) })
 }
 
 // answerOf returns the Paused condition, which is zero before the manager's first pass.

@@ -9,6 +9,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+	ipamv1 "sigs.k8s.io/cluster-api/api/ipam/v1beta2"
 	clusterctlv1 "sigs.k8s.io/cluster-api/cmd/clusterctl/api/v1alpha3"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -28,6 +29,10 @@ func (s Scope) warnOfMove(ctx context.Context) error {
 			s.note("Warning: %s is being deleted, and clusterctl moves nothing until it is gone.", nameOf(object))
 		}
 		s.warnOfOwner(nameOf(object), object)
+		_, labelled := object.GetLabels()[clusterctlv1.ClusterctlMoveHierarchyLabel]
+		if _, isClaim := object.(*ipamv1.IPAddressClaim); isClaim && !labelled && len(object.GetOwnerReferences()) == 0 {
+			s.note("Warning: clusterctl will not move %s, which has no owner and lacks the label %s.", nameOf(object), clusterctlv1.ClusterctlMoveHierarchyLabel)
+		}
 		for _, name := range move.SecretsOf(object) {
 			if key := (client.ObjectKey{Namespace: object.GetNamespace(), Name: name}); !seen.Has(key) {
 				seen.Insert(key)

@@ -65,6 +65,8 @@ type Loop[T Object] struct {
 	Halt func(context.Context, *Pass[T]) Outcome
 	// Busy, if set, picks the objects that must be paused to be moved, as their record is about to change.
 	Busy func(context.Context, T) bool
+	// Harmless says that the kind changes nothing outside, though it has a finalizer. Its copies are at work in any management cluster.
+	Harmless bool
 	// Forget, if set, drops what is kept in memory for an object that is gone or no longer ours.
 	Forget func(client.ObjectKey)
 
@@ -81,7 +83,7 @@ func (l *Loop[T]) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Res
 		if l.Forget != nil {
 			l.Forget(key)
 		}
-		return ctrl.Result{}, nil
+		return ctrl.Result{}, l.unblockIgnored(ctx, object)
 	} else if err != nil {
 		return ctrl.Result{}, err
 	}

@@ -7,6 +7,7 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+	clusterctlv1 "sigs.k8s.io/cluster-api/cmd/clusterctl/api/v1alpha3"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 
@@ -20,13 +21,21 @@ const moverPatience = 5 * time.Second
 // A kind with nothing to finalize has nothing outside, or reaches it through another.
 func (l *Loop[T]) takeCustody(ctx context.Context, pass *Pass[T], c custody) (changed bool) {
 	object := pass.Object
-	if l.Finalize == nil || l.Home == "" || IsMoved(object) {
+	if l.Finalize == nil || l.Harmless || l.Home == "" || IsMoved(object) {
 		return false
 	}
 	// Each save of the record says whether the work is still under way, so that needs no write of its own.
 	pass.beforeSave = func() bool { return setBlock(object, c.blocksMove(object, l.Busy != nil && l.Busy(ctx, object))) }
 	taken := c.take(object)
 	return pass.beforeSave() || taken
+}
+
+// unblockIgnored takes our block off an object that has been handed to something else, which would never remove it.
+func (l *Loop[T]) unblockIgnored(ctx context.Context, object T) error {
+	if object.GetAnnotations()[clusterctlv1.BlockMoveAnnotation] != v1alpha1.ManagedBy || l.Ignores == nil || !l.Ignores(object) {
+		return nil
+	}
+	return client.IgnoreNotFound(Edit(ctx, l.Client, object, func() { setBlock(object, false) }))
 }
 
 // rest is the pass of an object that this management cluster does not act on.
