@@ -54,6 +54,7 @@ func testBareMetal(t *testing.T) {
 	u.step("servers are powered off and on, and rebooted", r.power)
 	u.step("fenced hosts stay off, whatever their servers want", r.fence)
 	u.step("a lost database is rebuilt, and no machine notices", r.loseDatabase)
+	u.step("clusterctl moves the rack away and back, and no machine notices", r.move)
 	u.step("a BMC moves to another address", r.moveBMC)
 	u.step("a release erases disks only where that is asked for", r.release)
 	u.step("deleted hosts leave Ironic", r.unregister)
@@ -243,9 +244,14 @@ func (r *metalRack) loseDatabase() {
 	r.awaitState(mediaHost, v1alpha1.HostFree)
 	r.expectJournal(mediaHost, metal.PoweredOff, metal.PoweredOn, metal.AgentBooted, metal.Erased, metal.PoweredOff)
 
+	r.rebuildAfter(func() { r.kubectl("delete", "pod", r.ironicPods("api")[0].Name, "--timeout=5m") })
+}
+
+// rebuildAfter checks that each host gets a new node once Ironic has lost its database, and that no machine notices.
+func (r *metalRack) rebuildAfter(loss func()) {
 	before, err := r.ironicNode(redfishHost)
 	r.Expect(err).NotTo(HaveOccurred())
-	r.kubectl("delete", "pod", r.ironicPods("api")[0].Name, "--timeout=5m")
+	loss()
 	for _, name := range allHosts {
 		state := "active"
 		if name == mediaHost {

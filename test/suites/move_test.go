@@ -64,7 +64,7 @@ func (s *scenario) moveTo(target *env.Management) {
 	_, err = s.tryCommand(string(bytes.TrimSpace(clusterctl)), "move", "--to-kubeconfig", target.KubeconfigFile())
 	s.Expect(err).NotTo(HaveOccurred())
 	s.t.Logf("clusterctl move took %.1f s", time.Since(begun).Seconds())
-	s.Expect(s.tryCommand(filepath.Join(world.assets.Kubernetes, "kubectl"), "get", "ironstack,secrets",
+	s.Expect(s.tryCommand(filepath.Join(world.assets.Kubernetes, "kubectl"), "get", "ironstack,secrets,ipaddressclaims,ipaddresses.ipam.cluster.x-k8s.io",
 		"--output=jsonpath={.items[?(@.metadata.namespace)].metadata.name}")).To(BeEmpty())
 	s.management, s.kube = target, target.Client
 }
@@ -85,19 +85,21 @@ func buildHousehold(d *dataCentre) *household {
 		return slices.DeleteFunc(d.guests(ctx), func(guest env.Guest) bool { return !strings.HasPrefix(guest.Name, d.name) })
 	})
 	b := d.blueprint()
-	h := &household{dataCentre: d, cluster: b.Cluster(), workers: b.MetalWorkers("metal", 1), machines: []*racked{d.mount("db"), d.mount("worker"), d.mount("spare")}}
-	infrastructure := b.Infrastructure()
+	c := d.applyCluster(byBalancer, ownNetwork, ownGroups, "bastion: {spec: {flavor: small, image: {filter: {name: ubuntu}}}}")
+	h := &household{dataCentre: d, cluster: c.owner, workers: b.MetalWorkers("metal", 1), machines: []*racked{d.mount("db"), d.mount("worker"), d.mount("spare")}}
 	controlPlane, controlPlaneMachine := b.ControlPlane()
 	d.setSecret("boot", map[string]string{"value": "#cloud-config\n"})
-	d.create(infrastructure, h.cluster, b.Bootstrap(), controlPlaneMachine, controlPlane, b.MetalTemplate("metal"))
+	d.create(controlPlaneMachine, controlPlane, b.MetalTemplate("metal"))
 	web := d.apply("web", "userDataRef: {name: boot}", "rootVolume: {sizeGiB: 1}")
 	d.offer(h.machines...)
 	db := d.deployOn(h.machines[:1])[0]
 	d.create(h.workers)
 
-	h.inCloud = []reconcile.Object{infrastructure, controlPlaneMachine, &v1alpha1.OpenStackServer{ObjectMeta: d.meta(controlPlane.Name)}}
+	h.inCloud = []reconcile.Object{c.IronstackCluster, controlPlaneMachine,
+		&v1alpha1.OpenStackServer{ObjectMeta: d.meta(controlPlane.Name)}, &v1alpha1.OpenStackServer{ObjectMeta: d.meta(d.name + "-bastion")}}
 	h.standalone = []reconcile.Object{web, db, d.service, h.machines[0].host, h.machines[1].host, h.machines[2].host}
 	h.awaitRunning()
+	d.awaitCondition(c, v1alpha1.BastionReadyCondition, v1alpha1.ReasonReady)
 	return h
 }
 
@@ -159,6 +161,11 @@ func TestClusterctlMovesEverythingAndTouchesNothing(t *testing.T) {
 	s.refresh(&corev1.Secret{ObjectMeta: s.meta("boot")})
 
 	s.edit(h.workers, func() { h.workers.Spec.Replicas = new(int32(2)) })
+	// A pool's claims need the pause.
+	s.cloud.AddRouter("out", s.cloud.NetworkID)
+	pool, public := s.floatingIPPool("reclaimPolicy: Delete"), s.server("public", "floatingIPPoolRef: {name: public}")
+	s.create(pool, public)
+	h.standalone = append(h.standalone, pool, public)
 	h.awaitRunning()
 
 	h.touchingNothing(func() {
@@ -167,7 +174,9 @@ func TestClusterctlMovesEverythingAndTouchesNothing(t *testing.T) {
 		s.ironstack("resume")
 	})
 
-	s.removeAll(h.cluster, h.standalone[0], h.standalone[1])
+	s.Expect(s.awaitAddress(s.awaitClaim(public, v1alpha1.FloatingIPPoolKind)).Spec.Address).To(BeKeyOf(s.floatingTargets()))
+
+	s.removeAll(h.cluster, h.standalone[0], h.standalone[1], public, pool)
 	h.awaitFree(h.machines...)
 	for _, machine := range h.machines {
 		s.Expect(machine.disk(0)).To(BeZero())
