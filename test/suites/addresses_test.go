@@ -7,7 +7,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/gophercloud/gophercloud/v2/openstack/networking/v2/extensions/layer3/floatingips"
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -96,7 +95,6 @@ func leadsTo(address, fixedIP string) OmegaMatcher {
 const inClusterPool = "{apiGroup: ipam.cluster.x-k8s.io, kind: InClusterIPPool, name: nodes}"
 
 func TestServersGetAddressesFromPoolsAndLeakNone(t *testing.T) {
-	startEarly(t)
 	s := start(t)
 	s.cloud.AddRouter("out", s.cloud.NetworkID)
 	given := s.cloud.AddFloatingIP()
@@ -120,7 +118,7 @@ func TestServersGetAddressesFromPoolsAndLeakNone(t *testing.T) {
 	s.Expect(s.cloud.FloatingIPs()).To(leadsTo(given.FloatingIP, "10.1.7.7"))
 	s.Expect(s.tap.Requests(associations)).To(HaveLen(1))
 
-	// The manager dies as it allocates. Meanwhile every status is lost, as in a move, and someone takes web's address off.
+	// The manager dies as it allocates. Meanwhile every status is lost, as in a move, and someone takes web's address.
 	died := make(chan struct{})
 	s.tap.Once(allocations, tap.LoseReply(s.killManager, func() { close(died) }))
 	kept := s.apply("kept", "floatingIPPoolRef: {name: public}", "deletionPolicy: Retain")
@@ -129,19 +127,24 @@ func TestServersGetAddressesFromPoolsAndLeakNone(t *testing.T) {
 	for _, object := range []client.Object{pool, web, ofWeb, fixed} {
 		s.eraseStatus(object)
 	}
-	s.cloud.Associate(given.ID, "")
+	borrower := s.cloud.AddPort("borrower")
+	s.cloud.Associate(given.ID, borrower)
 	s.Eventually(func() string {
 		return fmt.Sprint(s.cloud.Instance(web.Annotations[v1alpha1.InstanceAnnotation]).Addresses)
 	}).
 		WithPolling(time.Second).ShouldNot(ContainSubstring("floating"))
 	s.restartManager()
-	s.awaitReady(web, kept)
 	s.Expect(s.awaitAddress(ofWeb).Spec.Address).To(Equal(given.FloatingIP))
+	s.Eventually(s.events).WithPolling(time.Second).Should(ContainElement(HavePrefix("FloatingIPLost: ")))
+	s.awaitReady(web, kept)
+	s.Expect(web.Status.Addresses).NotTo(ContainElement(HaveField("Type", corev1.NodeExternalIP)))
+	s.cloud.DeletePort(borrower)
 	s.Eventually(s.cloud.FloatingIPs).WithPolling(time.Second).Should(And(HaveLen(2), leadsTo(given.FloatingIP, "10.1.7.7")))
 	s.Expect(s.tap.Requests(allocations)).To(HaveLen(1))
 
 	// A claim that is deleted under its server frees nothing, and one whose instance is retained stays.
 	next, ofKept := s.claimFloatingIP("next"), s.awaitClaim(kept, v1alpha1.FloatingIPPoolKind)
+	portOfKept := kept.Annotations[v1alpha1.PortsAnnotation]
 	s.startDeleting(ofWeb)
 	s.remove(kept)
 	allocated := s.awaitAddress(ofKept).Spec.Address
@@ -159,7 +162,7 @@ func TestServersGetAddressesFromPoolsAndLeakNone(t *testing.T) {
 	secret := &corev1.Secret{ObjectMeta: s.meta("cloud")}
 	s.startDeleting(secret, pool)
 	s.Expect(s.awaitReason(pool, v1alpha1.ReasonInUse).Message).To(ContainSubstring("IPAddressClaim next"))
-	s.cloud.DeletePort(s.cloud.FloatingIPs()[slices.IndexFunc(s.cloud.FloatingIPs(), func(ip floatingips.FloatingIP) bool { return ip.FloatingIP == allocated })].PortID)
+	s.cloud.DeletePort(portOfKept)
 	s.remove(next)
 	s.awaitGone(pool, secret)
 	s.Expect(s.cloud.Inventory()).To(ConsistOf("instance kept"))
@@ -167,7 +170,6 @@ func TestServersGetAddressesFromPoolsAndLeakNone(t *testing.T) {
 }
 
 func TestFloatingIPPoolKeepsCountThroughFaults(t *testing.T) {
-	startEarly(t)
 	s := start(t)
 	pool := s.floatingIPPool("floatingIPNetwork: {filter: {name: public}}", "reclaimPolicy: Delete")
 	s.create(pool)

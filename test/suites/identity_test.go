@@ -15,7 +15,6 @@ import (
 )
 
 func TestIdentityLendsCredentialsOnlyAsFarAsItSays(t *testing.T) {
-	startEarly(t)
 	s, labels := startAcross(t)
 	s.cloud.AddRouter("out", s.cloud.NetworkID)
 	handMade, unmarked := s.cloud.Boot("hand-made"), s.cloud.AddFloatingIP()

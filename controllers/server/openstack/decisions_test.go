@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	. "github.com/onsi/gomega"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/pkg/openstack"
@@ -74,5 +75,28 @@ func TestFloatingIPGoesOnTheFirstPortsFirstIPv4Address(t *testing.T) {
 	} {
 		id, address := floatingTarget(c.ports, "web-0", c.portsInSpec)
 		NewWithT(t).Expect([2]string{id, address}).To(Equal(c.target), name)
+	}
+}
+
+func TestFloatingIPIsTakenFromNoOtherPortOrOwner(t *testing.T) {
+	mark := openstack.OwnerOf("id", "ours", "public")
+	poolIn := func(namespace string) *v1alpha1.OpenStackFloatingIPPool {
+		return &v1alpha1.OpenStackFloatingIPPool{ObjectMeta: metav1.ObjectMeta{
+			Namespace: namespace, Name: "public", Annotations: map[string]string{v1alpha1.IDAnnotation: "id", v1alpha1.MarkAnnotation: mark},
+		}}
+	}
+	marked := openstack.Common{Description: openstack.Label{Owner: mark}.String()}
+	for name, c := range map[string]struct {
+		floating openstack.FloatingIP
+		pool     *v1alpha1.OpenStackFloatingIPPool
+		free     bool
+	}{
+		"the pool's own":                 {openstack.FloatingIP{Common: marked}, poolIn("ours"), true},
+		"one with no mark":               {openstack.FloatingIP{}, nil, true},
+		"on a port":                      {openstack.FloatingIP{Common: marked, PortID: "other"}, poolIn("ours"), false},
+		"through a copy of its pool":     {openstack.FloatingIP{Common: marked}, poolIn("theirs"), false},
+		"through another provider's one": {openstack.FloatingIP{Common: marked}, nil, false},
+	} {
+		NewWithT(t).Expect(whyAnothers(c.floating, c.pool) == "").To(Equal(c.free), name)
 	}
 }

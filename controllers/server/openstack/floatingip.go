@@ -123,7 +123,7 @@ func (r *reconciler) attach(ctx context.Context, s *scope, claim ipam.Claim) rec
 	return reconcile.Done().RetryAfter(floatingPatience)
 }
 
-// point puts a floating IP on the first port. It takes none from another port, or from another owner: an IPAddress can name any.
+// point puts a floating IP on the first port. An IPAddress can name any, and Neutron would take it from another port.
 func (r *reconciler) point(ctx context.Context, s *scope, claim ipam.Claim, address string) reconcile.Outcome {
 	explain := func(err error) reconcile.Outcome {
 		return credentials.Explain(fmt.Errorf("floatingIPPoolRef: %w", err))
@@ -141,19 +141,17 @@ func (r *reconciler) point(ctx context.Context, s *scope, claim ipam.Claim, addr
 	}
 	floating := found[i]
 	pool, err := r.poolOf(ctx, claim)
-	switch owner := floating.Mark().Owner; {
+	switch why := whyAnothers(floating, pool); {
 	case err != nil:
 		return reconcile.Failed(err)
 	case slices.Contains(s.record.PortIDs, floating.PortID):
 		return reconcile.Done()
-	case floating.PortID != "":
-		return refuse(v1alpha1.ReasonAddressInUse, "is on a port that is not this server's")
-	case owner == "":
+	case why != "":
+		return refuse(v1alpha1.ReasonAddressInUse, why)
+	case floating.Mark().Owner == "":
 		if outcome := r.connector.MayAdopt(ctx, s.server.Spec.IdentityRef); !outcome.IsDone() {
 			return outcome.Explained(", which floating IP " + address + " needs: it was not allocated by a pool of this namespace")
 		}
-	case pool == nil || owner != openstack.OwnerOf(pool.Annotations[v1alpha1.IDAnnotation], pool.Namespace, pool.Name):
-		return refuse(v1alpha1.ReasonAddressInUse, "carries another object's mark in its description")
 	}
 	ports, err := s.findPorts(ctx)
 	if err != nil {
@@ -169,6 +167,17 @@ func (r *reconciler) point(ctx context.Context, s *scope, claim ipam.Claim, addr
 	}
 	s.Announce("Associated", "Put floating IP %s on port %s", address, portID)
 	return reconcile.Done()
+}
+
+// whyAnothers says why a floating IP is not free to take. The pool may be nil. Its mark is worked out, because an annotation can be copied.
+func whyAnothers(floating openstack.FloatingIP, pool *v1alpha1.OpenStackFloatingIPPool) string {
+	switch owner := floating.Mark().Owner; {
+	case floating.PortID != "":
+		return "is on a port that is not this server's"
+	case owner != "" && (pool == nil || owner != openstack.OwnerOf(pool.Annotations[v1alpha1.IDAnnotation], pool.Namespace, pool.Name)):
+		return "carries another object's mark in its description"
+	}
+	return ""
 }
 
 // floatingTarget picks the first IPv4 address of the named port. The only port of a server may have any name.
