@@ -7,7 +7,7 @@ import "net/netip"
 type ControlPlaneNode struct {
 	// Own is its address on the interface.
 	Own netip.Addr
-	// First says that nobody had the endpoint's address when it started. That ends when its API server is ready.
+	// First says that nobody had the endpoint's address when it started. That ends when its API server is ready, or it loses the address.
 	First bool
 
 	ready, holds bool
@@ -15,7 +15,10 @@ type ControlPlaneNode struct {
 
 // Observe notes whether the node's API server is ready, and whether the node has the address.
 func (n *ControlPlaneNode) Observe(ready, holds bool) {
-	n.ready, n.holds, n.First = ready, holds, n.First && !ready
+	if lost := n.holds && !holds; ready || lost {
+		n.First = false
+	}
+	n.ready, n.holds = ready, holds
 }
 
 // Stands reports whether the node may hold the address.

@@ -16,6 +16,15 @@ func TestOnlyTheFirstNodeStandsWithoutAnAPIServerAndOnlyUntilItHasOne(t *testing
 	}
 }
 
+func TestNodeThatWasNotTheFirstAfterAllStopsStanding(t *testing.T) {
+	node, stands := ControlPlaneNode{First: true}, []bool{}
+	for _, holds := range []bool{false, true, false} {
+		node.Observe(false, holds)
+		stands = append(stands, node.Stands())
+	}
+	NewWithT(t).Expect(stands).To(Equal([]bool{true, true, false}))
+}
+
 func TestEveryReadyNodeRanksBetweenAFirstNodeAndAReadyHolder(t *testing.T) {
 	for last := range 256 {
 		node := ControlPlaneNode{Own: netip.AddrFrom4([4]byte{192, 0, 2, byte(last)}), First: true}
