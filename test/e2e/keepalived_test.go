@@ -130,7 +130,9 @@ func (g twoGroups) cutOffHolders() {
 }
 
 // watchAddresses returns a function that gives all changes of address on the nodes since this call.
-func (u *user) watchAddresses() (changes func() string) {
+func (u *user) watchAddresses() (changes func() string) { return u.watchAddressesOf(nodes...) }
+
+func (u *user) watchAddressesOf(nodes ...string) (changes func() string) {
 	var monitors []*exec.Cmd
 	var outputs []*strings.Builder
 	for _, node := range nodes {

@@ -44,7 +44,9 @@ func cloudFile(name string) string {
 }
 
 // holders returns the nodes that have an address on an interface.
-func (u *user) holders(address string) (holding []string) {
+func (u *user) holders(address string) []string { return u.holdersAmong(address, nodes...) }
+
+func (u *user) holdersAmong(address string, nodes ...string) (holding []string) {
 	for _, node := range nodes {
 		if strings.Contains(u.run("", "ip", "-n", "ironstack-lab"+strings.TrimPrefix(node, "node"), "-o", "address"), " "+address+"/") {
 			holding = append(holding, node)

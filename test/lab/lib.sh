@@ -73,13 +73,17 @@ init_pid() {
 	[ -e "$1/pid" ] && read -r pid since <"$1/pid" && [ "$(started "$pid")" = "$since" ] && pgrep -P "$pid"
 }
 
+# stop DIR: ends what spawn started for DIR, if it still runs.
+stop() {
+	local pid
+	pid=$(init_pid "$1") || return 0
+	kill -KILL "$pid"
+	await 60 test ! -e "/proc/$pid"
+}
+
 tear_down() {
-	local file pid cgroup ns
-	for file in "$STATE"/*/pid; do
-		pid=$(init_pid "${file%/pid}") || continue
-		kill -KILL "$pid"
-		await 60 test ! -e "/proc/$pid"
-	done
+	local file cgroup ns
+	for file in "$STATE"/*/pid; do stop "${file%/pid}"; done
 	[ ! -e "$STATE/cgroups" ] || while read -r cgroup; do
 		[ ! -d "$cgroup" ] || await 20 find "$cgroup" -depth -type d -exec rmdir {} +
 	done <"$STATE/cgroups"

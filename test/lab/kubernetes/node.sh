@@ -1,5 +1,6 @@
 #!/bin/bash
 # node.sh up CLUSTER HOST: starts containerd, a kubelet and kube-proxy on a host of the lab.
+# node.sh blank HOST: starts a machine that waits for kubeadm, and node.sh down HOST stops it.
 # node.sh enter HOST COMMAND...: runs a command inside that node.
 set -euo pipefail
 . "$(dirname "$0")/../lib.sh"
@@ -9,8 +10,9 @@ hierarchies=(cpu cpuacct cpuset memory devices freezer blkio pids systemd unifie
 
 enter() { nsenter -t "$(init_pid "$STATE/node$1")" -m -n -p -u -i -C "${@:2}"; }
 
-up() {
-	local n=$2 dir=$STATE/node$2 kubeconfig=$STATE/$1/kubeconfig
+# prepare HOST CA: writes a node's settings into its folder, and goes there.
+prepare() {
+	local n=$1 dir=$STATE/node$1
 	[ -d /sys/fs/cgroup/unified ] || die "the lab's nodes need the hybrid cgroup layout (systemd.unified_cgroup_hierarchy=0)"
 	add_host "$n"
 	mkdir -p "$dir"/{lib,log,cni} && cd "$dir"
@@ -35,7 +37,7 @@ up() {
 		apiVersion: kubelet.config.k8s.io/v1beta1
 		kind: KubeletConfiguration
 		address: 10.77.0.$n
-		authentication: {x509: {clientCAFile: $STATE/$1/ca.crt}}
+		authentication: {x509: {clientCAFile: $2}}
 		containerRuntimeEndpoint: unix:///run/containerd/containerd.sock
 		cgroupDriver: cgroupfs
 		failCgroupV1: false
@@ -50,6 +52,11 @@ up() {
 		evictionHard: {memory.available: "0%", nodefs.available: "0%", nodefs.inodesFree: "0%", imagefs.available: "0%"}
 		syncFrequency: 10s
 	END
+}
+
+up() {
+	local n=$2 kubeconfig=$STATE/$1/kubeconfig
+	prepare "$n" "$STATE/$1/ca.crt"
 	cat >kube-proxy.yaml <<-END
 		apiVersion: kubeproxy.config.k8s.io/v1alpha1
 		kind: KubeProxyConfiguration
@@ -59,11 +66,33 @@ up() {
 		oomScoreAdj: 0
 		conntrack: {maxPerCore: 0, tcpEstablishedTimeout: 0s, tcpCloseWaitTimeout: 0s}
 	END
-	spawn "$dir" "$n" "$self" join_cgroups "$1" "$n"
+	spawn "$PWD" "$n" "$self" join_cgroups init "$n" "$1"
 	await 240 on "$n" kubectl --kubeconfig "$kubeconfig" --cache-dir cache wait --for=condition=Ready "node/node$n" --timeout=10s
 	say "node$n is up"
 }
 
+# The lab has no images of the control plane, so its programs are in /run/bin, for kubeadm's pods to mount.
+blank() {
+	prepare "$1" /etc/kubernetes/pki/ca.crt
+	mkdir -p etc/kubernetes/{manifests,patches} etc-work kubelet.d
+	mv kubelet.yaml kubelet.d/lab.conf
+	echo "10.77.0.$1 node$1" | cat - /etc/hosts >etc/hosts
+	spawn "$PWD" "$1" "$self" join_cgroups init_blank "$1"
+	await 120 test -e booted
+	enter "$1" ctr -n k8s.io images import - <"$STATE/providers/images/pause.tar" >/dev/null
+}
+
+# Its logs stay, where `lab load` does not look for a node.
+down() {
+	stop "$STATE/node$1"
+	# A namespace takes its links along only some time later.
+	ip -n "$(netns 1)" link delete "host$1"
+	ip netns delete "$(netns "$1")"
+	rm -rf --one-file-system "$STATE/node$1/lib" "$STATE/stopped$1"
+	mv "$STATE/node$1" "$STATE/stopped$1"
+}
+
+# join_cgroups INIT HOST ARGS...
 # Moves into a new cgroup below the current one in each hierarchy, so that the caller's limits still apply,
 # and makes that the root of a cgroup namespace.
 join_cgroups() {
@@ -79,7 +108,7 @@ join_cgroups() {
 		fi
 		echo $$ >"$own/cgroup.procs"
 	done
-	exec unshare --cgroup "$self" init "$@"
+	exec unshare --cgroup "$self" "$@"
 }
 
 mount_private_system() {
@@ -115,17 +144,35 @@ shield_kernel_settings() {
 	done
 }
 
-init() {
-	cd "$STATE/node$2"
-	hostname "node$2"
+boot() {
+	cd "$STATE/node$1"
+	hostname "node$1"
 	mount_private_system
 	shield_kernel_settings
 	mount --make-rshared /
 	containerd --config containerd.toml >containerd.log 2>&1 &
 	await 120 test -S /run/containerd/containerd.sock
-	kubelet --config kubelet.yaml --kubeconfig "$STATE/$1/kubeconfig" --node-ip "10.77.0.$2" >kubelet.log 2>&1 &
+}
+
+init() {
+	boot "$1"
+	kubelet --config kubelet.yaml --kubeconfig "$STATE/$2/kubeconfig" --node-ip "10.77.0.$1" >kubelet.log 2>&1 &
 	kube-proxy --config kube-proxy.yaml >kube-proxy.log 2>&1 &
 	wait
+}
+
+init_blank() {
+	(cd "$STATE/node$1" && mount -t overlay overlay -o lowerdir=/etc,upperdir=etc,workdir=etc-work /etc)
+	boot "$1"
+	mkdir /run/bin
+	ln -s "$STATE/bin/etcd" "$KUBERNETES"/bin/kube-{apiserver,controller-manager,scheduler} /run/bin/
+	touch booted
+	# As under systemd, the kubelet is started again and again until kubeadm has written its files.
+	while sleep 0.5; do
+		[ -e /var/lib/kubelet/config.yaml ] || continue
+		kubelet --config /var/lib/kubelet/config.yaml --config-dir kubelet.d --node-ip "10.77.0.$1" \
+			--bootstrap-kubeconfig /etc/kubernetes/bootstrap-kubelet.conf --kubeconfig /etc/kubernetes/kubelet.conf >>kubelet.log 2>&1 || true
+	done
 }
 
 "$@"
