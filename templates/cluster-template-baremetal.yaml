@@ -20,9 +20,10 @@ kind: IronstackCluster
 metadata:
   name: "${CLUSTER_NAME}"
 spec:
-  controlPlaneEndpoint:
-    host: "${CONTROL_PLANE_ENDPOINT_HOST}"
+  apiServer:
+    fixedIP: "${CONTROL_PLANE_ENDPOINT_HOST}"
     port: ${CONTROL_PLANE_ENDPOINT_PORT:=6443}
+    keepalived: {}
 ---
 apiVersion: controlplane.cluster.x-k8s.io/v1beta2
 kind: KubeadmControlPlane
@@ -38,13 +39,27 @@ spec:
         kind: IronstackMachineTemplate
         name: ${CLUSTER_NAME}-control-plane
   kubeadmConfigSpec:
+    files:
+    # The provider writes this Secret once it has reserved the address.
+    - path: /etc/kubernetes/manifests/keepalived.yaml
+      owner: root:root
+      permissions: "0600"
+      contentFrom:
+        secret:
+          name: ${CLUSTER_NAME}-keepalived
+          key: keepalived.yaml
     # cloud-init fills in the name and the ID from the config drive, so a Node finds its Machine with no cloud provider.
     initConfiguration:
+      localAPIEndpoint:
+        bindPort: ${CONTROL_PLANE_ENDPOINT_PORT:=6443}
       nodeRegistration:
         name: "{{ local_hostname }}"
         kubeletExtraArgs:
         - {name: provider-id, value: "{{ ds.meta_data.provider_id }}"}
     joinConfiguration:
+      controlPlane:
+        localAPIEndpoint:
+          bindPort: ${CONTROL_PLANE_ENDPOINT_PORT:=6443}
       nodeRegistration:
         name: "{{ local_hostname }}"
         kubeletExtraArgs:

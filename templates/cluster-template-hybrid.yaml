@@ -30,19 +30,30 @@ kind: IronstackCluster
 metadata:
   name: "${CLUSTER_NAME}"
 spec:
-  controlPlaneEndpoint:
-    host: "${CONTROL_PLANE_ENDPOINT_HOST}"
+  apiServer:
     port: ${CONTROL_PLANE_ENDPOINT_PORT:=6443}
+    managedLoadBalancer:
+      enabled: true
+    enableFloatingIP: false
   openStack:
     identityRef:
       name: ${CLUSTER_NAME}-cloud-config
       # A block scalar keeps a name as text, whatever signs it has.
       cloudName: |-
         ${OPENSTACK_CLOUD}
+    # Hosts must reach the instances at their own addresses, which a managed router's NAT would prevent.
     network:
       filter:
         name: |-
           ${OPENSTACK_NETWORK_NAME}
+    enableExternalNetwork: false
+    managedSecurityGroups:
+      # This suits any CNI. To be stricter, list its ports in clusterNodesSecurityGroupRules.
+      allowAllInClusterTraffic: true
+      clusterNodesSecurityGroupRules:
+      - name: hosts
+        direction: ingress
+        remoteIPPrefix: "${BAREMETAL_CIDR}"
 ---
 apiVersion: controlplane.cluster.x-k8s.io/v1beta2
 kind: KubeadmControlPlane
@@ -60,11 +71,16 @@ spec:
   kubeadmConfigSpec:
     # cloud-init fills in the name and the ID, so a Node finds its Machine with no cloud provider.
     initConfiguration:
+      localAPIEndpoint:
+        bindPort: ${CONTROL_PLANE_ENDPOINT_PORT:=6443}
       nodeRegistration:
         name: "{{ local_hostname }}"
         kubeletExtraArgs:
         - {name: provider-id, value: "openstack:///{{ instance_id }}"}
     joinConfiguration:
+      controlPlane:
+        localAPIEndpoint:
+          bindPort: ${CONTROL_PLANE_ENDPOINT_PORT:=6443}
       nodeRegistration:
         name: "{{ local_hostname }}"
         kubeletExtraArgs:
@@ -87,10 +103,8 @@ spec:
         # clusterctl takes an empty default for none, so this one is a space, which YAML drops.
         sshKeyName: |-
           ${OPENSTACK_SSH_KEY_NAME:= }
-        securityGroups:
-        - filter:
-            name: |-
-              ${OPENSTACK_SECURITY_GROUP_NAME:=default}
+        managedServerGroup:
+          policy: soft-anti-affinity
 ---
 apiVersion: cluster.x-k8s.io/v1beta2
 kind: MachineDeployment

@@ -30,19 +30,25 @@ kind: IronstackCluster
 metadata:
   name: "${CLUSTER_NAME}"
 spec:
-  controlPlaneEndpoint:
-    host: "${CONTROL_PLANE_ENDPOINT_HOST}"
+  apiServer:
     port: ${CONTROL_PLANE_ENDPOINT_PORT:=6443}
+    managedLoadBalancer:
+      enabled: true
   openStack:
     identityRef:
       name: ${CLUSTER_NAME}-cloud-config
       # A block scalar keeps a name as text, whatever signs it has.
       cloudName: |-
         ${OPENSTACK_CLOUD}
-    network:
-      filter:
-        name: |-
-          ${OPENSTACK_NETWORK_NAME}
+    externalNetwork:
+      id: "${OPENSTACK_EXTERNAL_NETWORK_ID}"
+    managedSubnets:
+    - cidr: "${OPENSTACK_NODE_CIDR:=10.6.0.0/24}"
+      # clusterctl takes an empty default for none, so this one is a space, which YAML drops.
+      dnsNameservers: [${OPENSTACK_DNS_NAMESERVERS:= }]
+    managedSecurityGroups:
+      # This suits any CNI. To be stricter, list its ports in clusterNodesSecurityGroupRules.
+      allowAllInClusterTraffic: true
 ---
 apiVersion: controlplane.cluster.x-k8s.io/v1beta2
 kind: KubeadmControlPlane
@@ -60,11 +66,16 @@ spec:
   kubeadmConfigSpec:
     # cloud-init fills in the name and the ID, so a Node finds its Machine with no cloud provider.
     initConfiguration:
+      localAPIEndpoint:
+        bindPort: ${CONTROL_PLANE_ENDPOINT_PORT:=6443}
       nodeRegistration:
         name: "{{ local_hostname }}"
         kubeletExtraArgs:
         - {name: provider-id, value: "openstack:///{{ instance_id }}"}
     joinConfiguration:
+      controlPlane:
+        localAPIEndpoint:
+          bindPort: ${CONTROL_PLANE_ENDPOINT_PORT:=6443}
       nodeRegistration:
         name: "{{ local_hostname }}"
         kubeletExtraArgs:
@@ -84,13 +95,10 @@ spec:
           filter:
             name: |-
               ${OPENSTACK_IMAGE_NAME}
-        # clusterctl takes an empty default for none, so this one is a space, which YAML drops.
         sshKeyName: |-
           ${OPENSTACK_SSH_KEY_NAME:= }
-        securityGroups:
-        - filter:
-            name: |-
-              ${OPENSTACK_SECURITY_GROUP_NAME:=default}
+        managedServerGroup:
+          policy: soft-anti-affinity
 ---
 apiVersion: cluster.x-k8s.io/v1beta2
 kind: MachineDeployment
@@ -133,10 +141,6 @@ spec:
               ${OPENSTACK_IMAGE_NAME}
         sshKeyName: |-
           ${OPENSTACK_SSH_KEY_NAME:= }
-        securityGroups:
-        - filter:
-            name: |-
-              ${OPENSTACK_SECURITY_GROUP_NAME:=default}
 ---
 apiVersion: bootstrap.cluster.x-k8s.io/v1beta2
 kind: KubeadmConfigTemplate

@@ -5,7 +5,6 @@ package e2e
 import (
 	"context"
 	"encoding/base64"
-	"fmt"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -22,41 +21,59 @@ import (
 	"github.com/ironstack/ironstack/test/project"
 )
 
-const namespace, cluster, workers = "tenant", "shop", "shop-md-0"
+const cluster, workers = "shop", "shop-md-0"
 
-func TestClusterctlInstallsTheProviderAndAClusterLivesAndGoes(t *testing.T) {
+func TestClusterctlInstallsTheProviderAndClustersLiveAndGo(t *testing.T) {
 	t.Parallel()
-	project.ShareLabHosts(t)
 	u := newUser(t)
+	u.step("clusterctl init", u.install)
+	project.ShareLabHosts(t)
+	passed := t.Run("Cluster", func(t *testing.T) {
+		for name, story := range map[string]func(*testing.T){"FromTemplate": testClusterFromTemplate, "FromClass": testClusterFromClass} {
+			t.Run(name, func(t *testing.T) {
+				t.Parallel()
+				story(t)
+			})
+		}
+	})
+	if !passed {
+		return
+	}
+	u.step("a dedicated InstanceHA reports from its pod, and hands back", u.runDedicatedInstanceHA)
+
+	u.Expect(u.kubectl("-n", env.Namespace, "logs", "-l", "app.kubernetes.io/name=ironstack", "--tail=-1")).NotTo(
+		Or(ContainSubstring("is forbidden: User"), ContainSubstring("canary")))
+	u.step("clusterctl delete", u.uninstall)
+}
+
+// testClusterFromTemplate has the default template: a network, security groups and a load balancer of its own.
+func testClusterFromTemplate(t *testing.T) {
+	u := newUser(t).in("tenant")
 	u.awaitForeignInstance()
 	before := u.cloud.Inventory()
 
-	u.step("clusterctl init", u.install)
-	u.step("the control plane and one worker run", u.createCluster)
-	u.step("Cluster API's webhooks accept the templates for bare metal", u.checkMetalTemplates)
+	u.step("the control plane and one worker run", func() {
+		u.user.apply(u.prepareCluster(""))
+		u.awaitCluster()
+	})
+	u.step("Cluster API's webhooks accept the other templates", u.checkOtherTemplates)
 	u.step("each instance carries its bootstrap data", u.checkBootstrapData)
 	u.step("scale up to three, through the loss of the leader", func() {
-		u.kubectl("-n", namespace, "scale", "machinedeployment", workers, "--replicas=3")
-		leader, _, _ := strings.Cut(u.kubectl("-n", env.Namespace, "get", "lease", "ironstack", "-o", "jsonpath={.spec.holderIdentity}"), "_")
-		u.kubectl("-n", env.Namespace, "delete", "pod", leader)
+		u.kubectl("scale", "machinedeployment", workers, "--replicas=3")
+		leader, _, _ := strings.Cut(u.user.kubectl("-n", env.Namespace, "get", "lease", "ironstack", "-o", "jsonpath={.spec.holderIdentity}"), "_")
+		u.user.kubectl("-n", env.Namespace, "delete", "pod", leader)
 		u.awaitWorkers(3, "small")
 	})
 	u.step("roll to a new template", u.roll)
 	u.step("scale down to one", func() {
-		u.kubectl("-n", namespace, "scale", "machinedeployment", workers, "--replicas=1")
+		u.kubectl("scale", "machinedeployment", workers, "--replicas=1")
 		u.awaitWorkers(1, "medium")
 	})
-	u.step("delete the cluster", func() { u.kubectl("-n", namespace, "delete", "cluster", cluster, "--timeout=6m") })
+	u.step("delete the cluster", func() { u.kubectl("delete", "cluster", cluster, "--timeout=6m") })
 	u.Expect(u.cloud.Inventory()).To(Equal(before))
 
 	u.step("delete a namespace with a standalone server and its Secret", u.deleteNamespace)
 	u.Expect(u.cloud.Inventory()).To(Equal(before))
-
-	u.step("a dedicated InstanceHA reports from its pod, and hands back", u.runDedicatedInstanceHA)
-
-	u.Expect(u.kubectl("-n", env.Namespace, "logs", "-l", "app.kubernetes.io/name=ironstack", "--tail=-1")).NotTo(
-		Or(ContainSubstring("is forbidden: User"), ContainSubstring(u.cloud.Password)))
-	u.step("clusterctl delete", u.uninstall)
 }
 
 // awaitForeignInstance gives the project an instance and a port that must outlast the cluster.
@@ -66,6 +83,7 @@ func (u *user) awaitForeignInstance() {
 }
 
 func (u *user) install() {
+	u.environment = append(u.environment, "CLUSTER_TOPOLOGY=true")
 	u.clusterctl("init", "--infrastructure", "ironstack", "--wait-providers")
 	u.kubectl("-n", env.Namespace, "rollout", "status", "deployment/ironstack-manager", "--timeout=5m")
 	nodes := u.kubectl("-n", env.Namespace, "get", "pods", "-o", "jsonpath={.items[*].spec.nodeName}")
@@ -78,14 +96,14 @@ func (u *user) uninstall() {
 	u.Eventually(func() []string { return strings.Fields(u.kubectl("get", kinds, "-o", "name")) }).ShouldNot(ContainElement(ContainSubstring("ironstack")))
 }
 
-// playWorkload starts the API server that stands for the workload cluster.
-func (u *user) playWorkload() {
+// playWorkload starts the API server that stands for the workload cluster. Cluster API dials that, and not the endpoint.
+func (u tenant) playWorkload() {
 	assets, err := env.FindAssets(u.t.Context())
 	u.Expect(err).NotTo(HaveOccurred())
 	workload, err := env.StartAPIServer(assets, filepath.Join(u.t.TempDir(), "workload.log"), hostIP)
 	u.Expect(err).NotTo(HaveOccurred())
 	u.t.Cleanup(func() { u.Expect(workload.Stop()).To(Succeed()) })
-	u.Expect(u.kube.Create(u.t.Context(), workload.KubeconfigSecret(namespace, cluster))).To(Succeed())
+	u.Expect(u.kube.Create(u.t.Context(), workload.KubeconfigSecret(u.namespace, cluster))).To(Succeed())
 	go workload.PlayKubelets(u.t.Context(), func(ctx context.Context) []env.Guest {
 		guests := slices.DeleteFunc(u.cloud.Guests(ctx), func(guest env.Guest) bool { return !strings.HasPrefix(guest.Name, cluster) })
 		if len(guests) > 0 {
@@ -99,52 +117,63 @@ func (u *user) playWorkload() {
 	})
 }
 
-func (u *user) createCluster() {
-	u.kubectl("create", "namespace", namespace)
+// prepareCluster returns the manifest of a template, for which it sets the variables that CAPO's users have.
+func (u tenant) prepareCluster(flavor string) string {
 	u.playWorkload()
 	u.environment = append(u.environment,
 		"OPENSTACK_CLOUD=test",
 		"OPENSTACK_CLOUD_YAML_B64="+base64.StdEncoding.EncodeToString([]byte(u.cloud.CloudsYAML(project.Lab.AuthURL))),
-		"OPENSTACK_NETWORK_NAME=private", "OPENSTACK_IMAGE_NAME=22.04", "CONTROL_PLANE_ENDPOINT_HOST="+hostIP,
+		"OPENSTACK_EXTERNAL_NETWORK_ID="+u.cloud.PublicNetworkID(), "OPENSTACK_DNS_NAMESERVERS="+hostIP, "OPENSTACK_IMAGE_NAME=22.04",
 		"OPENSTACK_CONTROL_PLANE_MACHINE_FLAVOR=medium", "OPENSTACK_NODE_MACHINE_FLAVOR=small", "OPENSTACK_FAILURE_DOMAIN=az2")
 	// A name that YAML would read as a number.
 	u.cloud.AddImage("22.04")
-	u.apply(u.clusterctl("generate", "cluster", cluster, "--target-namespace", namespace, "--kubernetes-version", env.KubernetesVersion,
-		"--control-plane-machine-count=1", "--worker-machine-count=1"))
+	return u.generate(cluster, flavor)
+}
+
+func (u tenant) generate(name, flavor string) string {
+	return u.clusterctl("generate", "cluster", name, "--flavor="+flavor, "--target-namespace", u.namespace, "--kubernetes-version", env.KubernetesVersion,
+		"--control-plane-machine-count=1", "--worker-machine-count=1")
+}
+
+func (u tenant) awaitCluster() {
 	u.awaitWorkers(1, "small")
-	u.kubectl("-n", namespace, "wait", "instanceharemediationtemplate/"+cluster, "--for=condition=Ready", "--timeout=2m")
-	u.kubectl("-n", namespace, "wait", "machinehealthchecks", "--all", "--for=jsonpath={.status.currentHealthy}=1", "--timeout=2m")
-	u.kubectl("-n", namespace, "auth", "can-i", "create", "instanceharemediations", "--as=system:serviceaccount:capi-system:capi-manager")
+	u.kubectl("wait", "ironstack", "--all", "--for=condition=Ready", "--timeout=2m")
+	u.kubectl("wait", "machinehealthchecks", "--all", "--for=jsonpath={.status.currentHealthy}=1", "--timeout=2m")
+	u.kubectl("auth", "can-i", "create", "instanceharemediations", "--as=system:serviceaccount:capi-system:capi-manager")
 	u.Expect(u.cloud.Flavors(cluster + "-control-plane")).To(ConsistOf("medium"))
 	u.Expect(u.cloud.Instances()).To(ContainElement(And(HaveField("Name", HavePrefix(workers)), HaveField("AvailabilityZone", "az2"))))
 }
 
-func (u *user) checkMetalTemplates() {
-	u.environment = append(u.environment, "IMAGE_URL=http://"+hostIP+"/debian.qcow2", "IMAGE_CHECKSUM="+strings.Repeat("0", 64))
-	for _, flavor := range []string{"baremetal", "hybrid"} {
-		manifest := u.clusterctl("generate", "cluster", flavor, "--flavor", flavor, "--target-namespace", namespace, "--kubernetes-version", env.KubernetesVersion)
-		u.Expect(u.run(manifest, "kubectl", "create", "--dry-run=server", "-f", "-")).To(ContainSubstring("machinedeployment"))
+func (u tenant) checkOtherTemplates() {
+	u.environment = append(u.environment, "IMAGE_URL=http://"+hostIP+"/debian.qcow2", "IMAGE_CHECKSUM="+strings.Repeat("0", 64),
+		"CONTROL_PLANE_ENDPOINT_HOST="+hostIP, "OPENSTACK_NETWORK_NAME=private", "BAREMETAL_CIDR="+hostIP+"/32")
+	for _, flavor := range []string{"keepalived", "baremetal", "hybrid"} {
+		u.Expect(u.run(u.generate(flavor, flavor), "kubectl", "create", "--dry-run=server", "-f", "-")).To(ContainSubstring("machinedeployment"))
 	}
 }
 
-func (u *user) awaitWorkers(count int32, flavor string) {
+// awaitWorkers waits for the namespace's one deployment, and returns it.
+func (u tenant) awaitWorkers(count int32, flavor string) (deployment clusterv1.MachineDeployment) {
 	u.t.Helper()
 	u.Eventually(func(g Gomega) {
-		var deployment clusterv1.MachineDeployment
-		g.Expect(u.kube.Get(u.t.Context(), client.ObjectKey{Namespace: namespace, Name: workers}, &deployment)).To(Succeed())
+		var deployments clusterv1.MachineDeploymentList
+		g.Expect(u.kube.List(u.t.Context(), &deployments, client.InNamespace(u.namespace))).To(Succeed())
+		g.Expect(deployments.Items).To(HaveLen(1))
+		deployment = deployments.Items[0]
 		g.Expect(deployment.Status).To(And(HaveField("ObservedGeneration", deployment.Generation),
 			HaveField("Replicas", HaveValue(Equal(count))), HaveField("AvailableReplicas", HaveValue(Equal(count)))))
 		g.Expect(u.cloud.Flavors(workers)).To(And(HaveLen(int(count)), HaveEach(flavor)))
-	}).Should(Succeed(), func() string { return u.kubectl("-n", namespace, "get", "machines,ironstack", "-o", "wide") })
+	}).Should(Succeed(), func() string { return u.kubectl("get", "clusters,machines,ironstack", "-o", "wide") })
+	return deployment
 }
 
-func (u *user) checkBootstrapData() {
+func (u tenant) checkBootstrapData() {
 	var machines clusterv1.MachineList
-	u.Expect(u.kube.List(u.t.Context(), &machines, client.InNamespace(namespace))).To(Succeed())
+	u.Expect(u.kube.List(u.t.Context(), &machines, client.InNamespace(u.namespace))).To(Succeed())
 	var commands []string
 	for _, machine := range machines.Items {
 		var bootstrap corev1.Secret
-		u.Expect(u.kube.Get(u.t.Context(), client.ObjectKey{Namespace: namespace, Name: *machine.Spec.Bootstrap.DataSecretName}, &bootstrap)).To(Succeed())
+		u.Expect(u.kube.Get(u.t.Context(), client.ObjectKey{Namespace: u.namespace, Name: *machine.Spec.Bootstrap.DataSecretName}, &bootstrap)).To(Succeed())
 		carried := u.cloud.UserData(strings.TrimPrefix(machine.Spec.ProviderID, "openstack:///"))
 		u.Expect(carried).To(And(BeEquivalentTo(bootstrap.Data["value"]), ContainSubstring("openstack:///{{ instance_id }}")))
 		u.Expect(machine.Status.NodeRef.Name).To(Equal(machine.Name))
@@ -153,29 +182,20 @@ func (u *user) checkBootstrapData() {
 	u.Expect(commands).To(ConsistOf("kubeadm init", "kubeadm join"))
 }
 
-func (u *user) roll() {
-	_, err := u.try("", "kubectl", "-n", namespace, "patch", "ironstackmachinetemplate", workers, "--type=merge",
+func (u tenant) roll() {
+	_, err := u.try("", "kubectl", "-n", u.namespace, "patch", "ironstackmachinetemplate", workers, "--type=merge",
 		"-p", `{"spec": {"template": {"spec": {"openStack": {"flavor": "medium"}}}}}`)
 	u.Expect(err).To(MatchError(ContainSubstring("spec.template.spec is immutable")))
 
-	u.apply(fmt.Sprintf(`apiVersion: ironstack.cluster.x-k8s.io/v1alpha1
-kind: IronstackMachineTemplate
-metadata: {namespace: %s, name: bigger}
-spec: {template: {spec: {openStack: {flavor: medium, image: {filter: {name: ubuntu}}}}}}`, namespace))
-	u.kubectl("-n", namespace, "patch", "machinedeployment", workers, "--type=merge",
+	u.declare("IronstackMachineTemplate", "bigger", "template: {spec: {openStack: {flavor: medium, image: {filter: {name: ubuntu}}}}}")
+	u.kubectl("patch", "machinedeployment", workers, "--type=merge",
 		"-p", `{"spec": {"template": {"spec": {"infrastructureRef": {"name": "bigger"}}}}}`)
 	u.awaitWorkers(3, "medium")
 }
 
-func (u *user) deleteNamespace() {
-	u.apply(fmt.Sprintf(`apiVersion: ironstack.cluster.x-k8s.io/v1alpha1
-kind: OpenStackServer
-metadata: {namespace: %s, name: standalone}
-spec:
-  identityRef: {name: %s-cloud-config, cloudName: test}
-  flavor: small
-  image: {filter: {name: ubuntu}}
-  ports: [{network: {filter: {name: private}}}]`, namespace, cluster))
-	u.kubectl("-n", namespace, "wait", "openstackserver/standalone", "--for=condition=Ready", "--timeout=5m")
-	u.kubectl("delete", "namespace", namespace, "--timeout=5m")
+func (u tenant) deleteNamespace() {
+	u.declare("OpenStackServer", "standalone", `identityRef: {name: %s-cloud-config, cloudName: test},
+  flavor: small, image: {filter: {name: ubuntu}}, ports: [{network: {filter: {name: private}}}]`, cluster)
+	u.kubectl("wait", "openstackserver/standalone", "--for=condition=Ready", "--timeout=5m")
+	u.kubectl("delete", "namespace", u.namespace, "--timeout=5m")
 }

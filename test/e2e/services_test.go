@@ -70,7 +70,7 @@ func (u *user) in(namespace string, labels ...string) tenant {
 		if u.t.Failed() {
 			u.t.Log(u.kubectl("-n", namespace, "get", "ironstack,pods,services", "-o", "wide"))
 		} else {
-			u.kubectl("delete", "namespace", namespace, "--timeout=5m")
+			u.kubectl("delete", "namespace", namespace, "--ignore-not-found", "--timeout=5m")
 		}
 	})
 	return tenant{u, namespace}

@@ -5,60 +5,142 @@ package suites
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	. "github.com/onsi/gomega"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/envtest"
 
 	"github.com/ironstack/ironstack/test/env"
 )
 
+const (
+	externalID           = "00000000-0000-4000-8000-000000000001"
+	idOnMetal, idInCloud = "{{ ds.meta_data.provider_id }}", "openstack:///{{ instance_id }}"
+	keepalivedFile       = `{"key":"keepalived.yaml","name":"shop-keepalived"}`
+)
+
+// The variables that have no default. YAML would read some of these names as a number, a truth or a mapping.
+var (
+	cloudVariables = []string{"OPENSTACK_CLOUD=no", "OPENSTACK_CLOUD_YAML_B64=Cg==", "OPENSTACK_IMAGE_NAME=22.04", "OPENSTACK_CONTROL_PLANE_MACHINE_FLAVOR=big: #1"}
+	capoVariables  = slices.Concat(cloudVariables, []string{"OPENSTACK_EXTERNAL_NETWORK_ID=" + externalID, "OPENSTACK_NODE_MACHINE_FLAVOR=2"})
+	metalVariables = []string{"IMAGE_URL=https://images.example/i", "IMAGE_CHECKSUM=" + strings.Repeat("1", 64)}
+)
+
+// installKubeadm installs the kinds of the kubeadm providers. Their controllers do not run.
+var installKubeadm = sync.OnceValue(func() error {
+	capi := filepath.Join(world.assets.CoreConfig, "..", "..")
+	kinds := envtest.CRDInstallOptions{ErrorIfPathMissing: true, Paths: []string{capi + "/bootstrap/kubeadm/config/crd/bases", capi + "/controlplane/kubeadm/config/crd/bases"}}
+	if err := envtest.ReadCRDFiles(&kinds); err != nil {
+		return err
+	}
+	for _, kind := range kinds.CRDs {
+		kind.Labels = map[string]string{clusterv1.GroupVersion.String(): clusterv1.GroupVersion.Version}
+	}
+	_, err := envtest.InstallCRDs(world.management.Config, envtest.CRDInstallOptions{CRDs: kinds.CRDs, MaxTime: patience})
+	return err
+})
+
 // generate fills a template with clusterctl, which sees no variable but these and no cluster.
-func (s *scenario) generate(template string, variables ...string) []byte {
+func (s *scenario) generate(flavor string, variables ...string) []*unstructured.Unstructured {
 	s.t.Helper()
+	s.Expect(installKubeadm()).To(Succeed())
+	home := s.t.TempDir()
+	repository := filepath.Join(home, "infrastructure-ironstack", "v0.1.0")
+	s.Expect(os.CopyFS(repository, os.DirFS("../../templates"))).To(Succeed())
+	metadata, err := os.ReadFile("../../config/metadata.yaml")
+	s.Expect(err).NotTo(HaveOccurred())
+	s.Expect(os.WriteFile(filepath.Join(repository, "metadata.yaml"), metadata, 0o600)).To(Succeed())
+	config := filepath.Join(home, "clusterctl.yaml")
+	s.Expect(os.WriteFile(config, fmt.Appendf(nil, "providers: [{name: ironstack, type: InfrastructureProvider, url: %q}]",
+		filepath.Join(repository, "infrastructure-components.yaml")), 0o600)).To(Succeed())
+
 	program, err := exec.CommandContext(s.ctx, "../../hack/tool.sh", "clusterctl").Output()
 	s.Expect(err).NotTo(HaveOccurred())
-	command := exec.CommandContext(s.ctx, string(bytes.TrimSpace(program)), "generate", "cluster", "shop", "--from", "../../templates/"+template,
-		"--target-namespace", s.namespace, "--kubernetes-version", env.KubernetesVersion, "--control-plane-machine-count=3", "--worker-machine-count=2")
+	command := exec.CommandContext(s.ctx, string(bytes.TrimSpace(program)), "generate", "cluster", "shop", "--config", config,
+		"--infrastructure", "ironstack:v0.1.0", "--flavor="+flavor, "--target-namespace", s.namespace,
+		"--kubernetes-version", env.KubernetesVersion, "--control-plane-machine-count=3", "--worker-machine-count=2")
 	command.Stderr = os.Stderr
-	command.Env = append([]string{"HOME=" + s.t.TempDir(), "CLUSTERCTL_DISABLE_VERSIONCHECK=true"}, variables...)
+	command.Env = append([]string{"HOME=" + home, "CLUSTERCTL_DISABLE_VERSIONCHECK=true"}, variables...)
 	manifest, err := command.Output()
 	s.Expect(err).NotTo(HaveOccurred())
-	return manifest
+	objects, err := env.Decode(manifest)
+	s.Expect(err).NotTo(HaveOccurred())
+	return objects
 }
 
-func TestMetalTemplatesAreAdmittedAndNeedNoCloudProvider(t *testing.T) {
-	s := startValidation(t)
-	capi := filepath.Join(world.assets.CoreConfig, "..", "..")
-	s.Expect(envtest.InstallCRDs(s.management.Config, envtest.CRDInstallOptions{ErrorIfPathMissing: true, MaxTime: patience, Paths: []string{
-		capi + "/bootstrap/kubeadm/config/crd/bases", capi + "/controlplane/kubeadm/config/crd/bases",
-	}})).Error().NotTo(HaveOccurred())
+// dryRun returns, by kind and name, each spec as the API server would have stored it.
+func (s *scenario) dryRun(objects []*unstructured.Unstructured) map[string]string {
+	s.t.Helper()
+	admitted := map[string]string{}
+	for _, object := range objects {
+		object = object.DeepCopy()
+		s.Expect(s.kube.Create(s.ctx, object, client.DryRunAll, client.FieldValidation("Strict"))).To(Succeed())
+		admitted[object.GetKind()+"/"+object.GetName()] = s.asJSON(object.Object["spec"])
+	}
+	return admitted
+}
 
-	const onMetal, inCloud = "{{ ds.meta_data.provider_id }}", "openstack:///{{ instance_id }}"
-	metal := "CONTROL_PLANE_ENDPOINT_HOST=api.invalid IMAGE_URL=https://images.example/i IMAGE_CHECKSUM=" + strings.Repeat("1", 64)
-	for template, c := range map[string]struct{ variables, controlPlaneID, hostNamespace string }{
-		"cluster-template-baremetal.yaml": {metal, onMetal, s.namespace},
-		"cluster-template-hybrid.yaml": {metal + ` BAREMETAL_HOST_NAMESPACE=racks IMAGE_FORMAT=raw OPENSTACK_CLOUD=test OPENSTACK_CLOUD_YAML_B64=Cg==
-			OPENSTACK_NETWORK_NAME=private OPENSTACK_IMAGE_NAME=22.04 OPENSTACK_CONTROL_PLANE_MACHINE_FLAVOR=medium`, inCloud, "racks"},
+func (s *scenario) asJSON(value any) string {
+	text, err := json.Marshal(value)
+	s.Expect(err).NotTo(HaveOccurred())
+	return string(text)
+}
+
+func containsAll(parts ...string) OmegaMatcher {
+	var each []OmegaMatcher
+	for _, part := range parts {
+		each = append(each, ContainSubstring(part))
+	}
+	return And(each...)
+}
+
+func TestEachTemplateIsAdmittedAndNeedsNoCloudProvider(t *testing.T) {
+	s := startValidation(t)
+	const balancer, keepalived = `"managedLoadBalancer":{"enabled":true}`, `"keepalived":{`
+	for flavor, c := range map[string]struct {
+		variables                []string
+		port                     int
+		controlPlaneID, workerID string
+		cluster, worker          []string
+	}{
+		"": {
+			capoVariables, 6443, idInCloud, idInCloud,
+			[]string{balancer, `"cloudName":"no"`, externalID, `"cidr":"10.6.0.0/24"`, `"allowAllInClusterTraffic":true`}, []string{`"flavor":"2"`, `"name":"22.04"`},
+		},
+		"keepalived": {
+			slices.Concat(capoVariables, []string{"OPENSTACK_DNS_NAMESERVERS=192.0.2.53, 192.0.2.54", "OPENSTACK_NODE_CIDR=10.7.0.0/20",
+				"OPENSTACK_FAILURE_DOMAIN=1", "OPENSTACK_SSH_KEY_NAME=me@home", "CONTROL_PLANE_ENDPOINT_PORT=443"}), 443, idInCloud, idInCloud,
+			[]string{keepalived, `"cidr":"10.7.0.0/20","dnsNameservers":["192.0.2.53","192.0.2.54"]`}, []string{`"availabilityZone":"1"`, `"sshKeyName":"me@home"`},
+		},
+		"baremetal": {
+			slices.Concat(metalVariables, []string{"CONTROL_PLANE_ENDPOINT_HOST=192.0.2.10"}), 6443, idOnMetal, idOnMetal,
+			[]string{keepalived, `"fixedIP":"192.0.2.10"`}, []string{`"hostNamespace":"` + s.namespace + `"`},
+		},
+		"hybrid": {
+			slices.Concat(cloudVariables, metalVariables, []string{"OPENSTACK_NETWORK_NAME=private", "BAREMETAL_CIDR=192.0.2.0/24",
+				"BAREMETAL_HOST_NAMESPACE=racks", "IMAGE_FORMAT=raw"}), 6443, idInCloud, idOnMetal,
+			[]string{balancer, `"name":"private"`, `"remoteIPPrefix":"192.0.2.0/24"`}, []string{`"hostNamespace":"racks"`, `"format":"raw"`},
+		},
 	} {
-		objects, err := env.Decode(s.generate(template, strings.Fields(c.variables)...))
-		s.Expect(err).NotTo(HaveOccurred())
-		admitted := map[string]string{}
-		for _, object := range objects {
-			s.Expect(s.kube.Create(s.ctx, object, client.DryRunAll, client.FieldValidation("Strict"))).To(Succeed())
-			text, err := json.Marshal(object.Object["spec"])
-			s.Expect(err).NotTo(HaveOccurred())
-			admitted[object.GetKind()+"/"+object.GetName()] = string(text)
-		}
+		admitted := s.dryRun(s.generate(flavor, c.variables...))
+		cluster, controlPlane := admitted["IronstackCluster/shop"], admitted["KubeadmControlPlane/shop-control-plane"]
 		s.Expect(admitted).NotTo(ContainElement(ContainSubstring("cloud-provider")))
-		s.Expect(strings.Count(admitted["KubeadmControlPlane/shop-control-plane"], c.controlPlaneID)).To(Equal(2), "for init and for join")
-		s.Expect(admitted["KubeadmConfigTemplate/shop-md-0"]).To(ContainSubstring(onMetal))
-		s.Expect(admitted["IronstackMachineTemplate/shop-md-0"]).To(ContainSubstring(`"hostNamespace":%q`, c.hostNamespace))
+		s.Expect(cluster).To(containsAll(append(c.cluster, fmt.Sprint(`"port":`, c.port))...))
+		s.Expect(strings.Count(controlPlane, c.controlPlaneID)).To(Equal(2), "for init and for join")
+		s.Expect(strings.Count(controlPlane, fmt.Sprint(`"bindPort":`, c.port))).To(Equal(2), "for init and for join")
+		s.Expect(strings.Contains(controlPlane, keepalivedFile)).To(Equal(strings.Contains(cluster, keepalived)), flavor)
+		s.Expect(admitted["KubeadmConfigTemplate/shop-md-0"]).To(ContainSubstring(c.workerID))
+		s.Expect(admitted["IronstackMachineTemplate/shop-md-0"]).To(containsAll(c.worker...))
 		s.Expect(admitted["InstanceHARemediationTemplate/shop"]).To(ContainSubstring(`"maxReboots":1`))
 		s.Expect([]string{admitted["MachineHealthCheck/shop-control-plane"], admitted["MachineHealthCheck/shop-workers"]}).To(
 			HaveEach(ContainSubstring(`"kind":"InstanceHARemediationTemplate","name":"shop"`)))

@@ -1,0 +1,124 @@
+//go:build !e2e
+
+package suites
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	. "github.com/onsi/gomega"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/ironstack/ironstack/test/env"
+)
+
+// rendering is what the topology controller has made of a Cluster: the specs, as JSON.
+type rendering struct {
+	cluster, controlPlane, controlPlaneMachine string
+	// workers has, for each deployment, its own spec and those of its two templates.
+	workers map[string]string
+}
+
+func (s *scenario) follow(ref clusterv1.ContractVersionedObjectReference) *unstructured.Unstructured {
+	mapping, err := s.kube.RESTMapper().RESTMapping(ref.GroupKind())
+	s.Expect(err).NotTo(HaveOccurred())
+	object := &unstructured.Unstructured{}
+	object.SetGroupVersionKind(mapping.GroupVersionKind)
+	s.Expect(s.kube.Get(s.ctx, client.ObjectKey{Namespace: s.namespace, Name: ref.Name}, object)).To(Succeed())
+	return object
+}
+
+func (s *scenario) awaitTopology(cluster *clusterv1.Cluster) (made rendering) {
+	s.t.Helper()
+	s.await(cluster, func(g Gomega) {
+		g.Expect(meta.FindStatusCondition(cluster.Status.Conditions, clusterv1.ClusterTopologyReconciledCondition)).To(And(Not(BeNil()),
+			HaveField("Message", ""), HaveField("Status", BeEquivalentTo("True")), HaveField("ObservedGeneration", cluster.Generation)))
+	})
+	spec := func(ref clusterv1.ContractVersionedObjectReference) string {
+		return s.asJSON(s.follow(ref).Object["spec"])
+	}
+	made = rendering{cluster: spec(cluster.Spec.InfrastructureRef), controlPlane: spec(cluster.Spec.ControlPlaneRef), workers: map[string]string{}}
+	var controlPlane struct {
+		MachineTemplate clusterv1.MachineTemplateSpec `json:"machineTemplate"`
+	}
+	s.Expect(json.Unmarshal([]byte(made.controlPlane), &controlPlane)).To(Succeed())
+	made.controlPlaneMachine = spec(controlPlane.MachineTemplate.Spec.InfrastructureRef)
+	var deployments clusterv1.MachineDeploymentList
+	s.Expect(s.kube.List(s.ctx, &deployments, client.InNamespace(s.namespace), client.MatchingLabels{clusterv1.ClusterNameLabel: cluster.Name})).To(Succeed())
+	for _, each := range deployments.Items {
+		machine := each.Spec.Template.Spec
+		made.workers[each.Labels[clusterv1.ClusterTopologyMachineDeploymentNameLabel]] = s.asJSON(each.Spec) + spec(machine.InfrastructureRef) + spec(machine.Bootstrap.ConfigRef)
+	}
+	return made
+}
+
+func (s *scenario) variables(values string) (variables []clusterv1.ClusterVariable) {
+	decoded := overlay[map[string]apiextensionsv1.JSON](s, "{"+values+"}", nil)
+	for _, name := range slices.Sorted(maps.Keys(decoded)) {
+		variables = append(variables, clusterv1.ClusterVariable{Name: name, Value: decoded[name]})
+	}
+	return variables
+}
+
+// No manager runs here, so no cluster gets a machine, and no address is dialled.
+func TestClassTurnsItsVariablesIntoClusters(t *testing.T) {
+	s := startValidation(t)
+	s.SetDefaultEventuallyPollingInterval(time.Second)
+	objects := s.generate("topology", capoVariables...)
+	s.Expect(s.dryRun(objects)).To(HaveKey("ClusterClass/ironstack"))
+	for _, object := range objects {
+		s.Eventually(func() error { return s.kube.Create(s.ctx, object) }).Should(Succeed())
+	}
+	shop := &clusterv1.Cluster{ObjectMeta: s.meta("shop")}
+	plain := s.awaitTopology(shop)
+	s.Expect(plain.cluster).To(containsAll(`"managedLoadBalancer":{"enabled":true}`, `"cloudName":"no"`, externalID, `"cidr":"10.6.0.0/24"`))
+	s.Expect(plain.controlPlane).To(And(containsAll(idInCloud, `"bindPort":6443`), Not(ContainSubstring("keepalived"))))
+	s.Expect(plain.controlPlaneMachine).To(And(containsAll(`"flavor":"big: #1"`, `"name":"22.04"`, "soft-anti-affinity"), Not(ContainSubstring("sshKeyName"))))
+	s.Expect(plain.workers).To(HaveKeyWithValue("md-0", containsAll(`"flavor":"2"`, `"name":"22.04"`, idInCloud)))
+
+	// Cluster API adds no deployment until the control plane reports its version.
+	s.Expect(s.kube.Status().Patch(s.ctx, s.follow(shop.Spec.ControlPlaneRef),
+		client.RawPatch(types.MergePatchType, []byte(`{"status": {"version": "`+env.KubernetesVersion+`"}}`)))).To(Succeed())
+	const needed = `identityRef: {name: c, cloudName: c}, imageName: i, controlPlaneFlavor: f, `
+	s.edit(shop, func() {
+		shop.Spec.Topology.Workers.MachineDeployments[0].Variables.Overrides = s.variables("workerFlavor: gpu, rootVolumeGiB: 0")
+		shop.Spec.Topology.Workers.MachineDeployments = append(shop.Spec.Topology.Workers.MachineDeployments,
+			clusterv1.MachineDeploymentTopology{Name: "metal", Class: "baremetal", Replicas: new(int32(0))})
+		shop.Spec.Topology.Variables = s.variables(needed + `networkName: "a: #b", apiServer: {keepalived: {}, port: 443}, sshKeyName: key, rootVolumeGiB: 50,
+			workerAvailabilityZone: az2, bastion: {spec: {flavor: tiny, image: {filter: {name: i}}}}, bareMetalCIDR: 192.0.2.0/24,
+			bareMetal: {image: {url: "https://images.example/i", checksum: "https://images.example/sums"}, hostSelector: {matchLabels: {rack: r1}}}`)
+	})
+	full := s.awaitTopology(shop)
+	s.Expect(full.cluster).To(And(containsAll(`"keepalived":{`, `"name":"a: #b"`, `"flavor":"tiny"`, `"remoteIPPrefix":"192.0.2.0/24"`),
+		Not(ContainSubstring("managedSubnets")), Not(ContainSubstring("managedLoadBalancer"))))
+	s.Expect(full.controlPlane).To(ContainSubstring(keepalivedFile))
+	s.Expect(strings.Count(full.controlPlane, `"bindPort":443`)).To(Equal(2), "for init and for join")
+	s.Expect(full.controlPlaneMachine).To(containsAll(`"flavor":"f"`, `"sshKeyName":"key"`, `"sizeGiB":50`))
+	s.Expect(full.workers["md-0"]).To(And(containsAll(`"flavor":"gpu"`, `"availabilityZone":"az2"`), Not(ContainSubstring("rootVolume"))))
+	s.Expect(full.workers["metal"]).To(containsAll(idOnMetal, `"rack":"r1"`, `"reuseHost":true`, `"maxSurge":0`, "node.cluster.x-k8s.io/bare-metal"))
+
+	least := &clusterv1.Cluster{ObjectMeta: s.meta("least"), Spec: clusterv1.ClusterSpec{Topology: clusterv1.Topology{
+		ClassRef: shop.Spec.Topology.ClassRef, Version: env.KubernetesVersion, Variables: s.variables(needed),
+	}}}
+	s.create(least)
+	bare := s.awaitTopology(least)
+	s.Expect(bare.cluster).NotTo(Or(ContainSubstring("apiServer"), ContainSubstring("externalNetwork")))
+	s.Expect(s.asJSON([]any{plain.cluster, plain.workers, full.workers, bare.cluster, bare.controlPlaneMachine})).NotTo(ContainSubstring("patched"))
+
+	s.edit(least, func() {
+		least.Spec.Topology.Workers.MachineDeployments = []clusterv1.MachineDeploymentTopology{{Name: "metal", Class: "baremetal"}}
+	})
+	s.await(least, func(g Gomega) {
+		g.Expect(least.Status.Conditions).To(ContainElement(HaveField("Message", ContainSubstring(`variable "bareMetal" does not exist`))))
+	})
+	s.remove(shop, least)
+}
