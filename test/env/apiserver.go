@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strconv"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"k8s.io/client-go/rest"
@@ -27,6 +29,9 @@ type APIServer struct {
 	signing     sync.Mutex
 }
 
+// exposed counts the API servers on a given IP, where envtest picks no port.
+var exposed atomic.Int32
+
 // StartAPIServer starts an empty API server on the given IP, or on loopback.
 func StartAPIServer(assets Assets, log, ip string) (_ *APIServer, err error) {
 	a := &APIServer{}
@@ -35,7 +40,7 @@ func StartAPIServer(assets Assets, log, ip string) (_ *APIServer, err error) {
 	}
 	server := &envtest.APIServer{Path: filepath.Join(assets.Kubernetes, "kube-apiserver"), Out: a.log, Err: a.log}
 	if ip != "" {
-		server.Address, server.Port = ip, "16443"
+		server.Address, server.Port = ip, strconv.Itoa(16442+int(exposed.Add(1)))
 	}
 	// Without the advertised address it would look for a default route, which a machine need not have.
 	server.Configure().Set("advertise-address", "127.0.0.1").Set("endpoint-reconciler-type", "none").
