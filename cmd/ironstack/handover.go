@@ -19,7 +19,7 @@ func pauseCommand() *cobra.Command {
 	command := withScope(&cobra.Command{
 		Use:   "pause",
 		Short: "Quiet what no Cluster covers, before clusterctl move",
-		Long: `Pause the standalone servers, hosts, pools, InstanceHAs and Ironics, and stop their pods.
+		Long: `Pause the standalone servers, hosts, pools, InstanceHAs and Ironics, and stop the pods of the last two.
 No instance or machine is touched. clusterctl move pauses the Clusters itself.
 
 Deploys, cleanings, evacuations and deletions that are under way end first.`,
@@ -64,6 +64,9 @@ func withScope(command *cobra.Command, run func(context.Context, handover.Scope)
 		}
 		ctx, cancel := context.WithTimeout(command.Context(), *timeout)
 		defer cancel()
+		if err := scope.Check(ctx); err != nil {
+			return err
+		}
 		return run(ctx, scope)
 	}
 	return command

@@ -39,6 +39,18 @@ func (s Scope) String() string {
 	return "namespace " + s.Namespace
 }
 
+// Check keeps a misspelt namespace from passing for one with nothing to do.
+func (s Scope) Check(ctx context.Context) error {
+	if s.Namespace == "" {
+		return nil
+	}
+	err := s.Client.Get(ctx, client.ObjectKey{Name: s.Namespace}, reconcile.NamespaceMetadata())
+	if apierrors.IsForbidden(err) {
+		return nil
+	}
+	return err
+}
+
 func (s Scope) done(object client.Object, what string) {
 	_, _ = fmt.Fprintln(s.Out, nameOf(object), what)
 }

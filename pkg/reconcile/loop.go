@@ -150,7 +150,7 @@ func (l *Loop[T]) visit(ctx context.Context, pass *Pass[T]) (Outcome, error) {
 		outcome = l.Finalize(ctx, pass)
 	}
 	if deleting && outcome.IsDone() {
-		return letGo(ctx, pass)
+		return Outcome{}, letGo(ctx, pass)
 	}
 	if apierrors.IsConflict(outcome.err) || ctx.Err() != nil {
 		return outcome, outcome.err

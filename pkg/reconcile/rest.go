@@ -52,10 +52,10 @@ func (l *Loop[T]) rest(ctx context.Context, pass *Pass[T], why rest, changed boo
 		if left := moverPatience - time.Since(deleted.Time); left > 0 {
 			return Done().RetryAfter(min(left, moverPatience)), nil
 		}
-		return letGo(ctx, pass)
+		return Outcome{}, letGo(ctx, pass)
 	} else if deleted != nil && IsCopy(object) && object.GetAnnotations()[v1alpha1.AbandonAnnotation] == "true" {
 		pass.Warn("Abandoned", "Only this copy is deleted: all that it stands for is left to the other management cluster")
-		return letGo(ctx, pass)
+		return Outcome{}, letGo(ctx, pass)
 	}
 	if changed {
 		if err := pass.Save(ctx); err != nil {
@@ -88,7 +88,7 @@ func wake[T Object](pass *Pass[T]) {
 }
 
 // letGo removes the finalizer.
-func letGo[T Object](ctx context.Context, pass *Pass[T]) (Outcome, error) {
+func letGo[T Object](ctx context.Context, pass *Pass[T]) error {
 	controllerutil.RemoveFinalizer(pass.Object, v1alpha1.Finalizer)
-	return Outcome{}, client.IgnoreNotFound(pass.Save(ctx))
+	return client.IgnoreNotFound(pass.Save(ctx))
 }

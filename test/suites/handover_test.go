@@ -144,6 +144,11 @@ func TestOnlySecretsThatCanLeaveGetTheMoveLabel(t *testing.T) {
 	awaitLabels(marked, map[string]string{move: "true"})
 	awaitLabels(providers, nil)
 	s.Expect(s.ironstack("pause")).To(ContainSubstring("will not move Secret %s/lent", s.namespace))
+
+	misspelt := *s
+	misspelt.namespace += "x"
+	_, err := misspelt.tryIronstack("pause")
+	s.Expect(err).To(MatchError(ContainSubstring("%q not found", misspelt.namespace)))
 }
 
 // standBy is a story of TestDedicatedPod.

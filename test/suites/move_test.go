@@ -99,7 +99,7 @@ func buildHousehold(d *dataCentre) *household {
 		&v1alpha1.OpenStackServer{ObjectMeta: d.meta(controlPlane.Name)}, &v1alpha1.OpenStackServer{ObjectMeta: d.meta(d.name + "-bastion")}}
 	h.standalone = []reconcile.Object{web, db, d.service, h.machines[0].host, h.machines[1].host, h.machines[2].host}
 	h.awaitRunning()
-	d.awaitCondition(c, v1alpha1.BastionReadyCondition, v1alpha1.ReasonReady)
+	d.await(c.IronstackCluster, func(g Gomega) { g.Expect(c.Status.Bastion).To(HaveField("FloatingIP", Not(BeEmpty()))) })
 	return h
 }
 
