@@ -4,6 +4,7 @@ package suites
 
 import (
 	"bytes"
+	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -15,11 +16,13 @@ import (
 	"testing"
 
 	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/envtest"
 
+	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/test/env"
 )
 
@@ -145,4 +148,35 @@ func TestEachTemplateIsAdmittedAndNeedsNoCloudProvider(t *testing.T) {
 		s.Expect([]string{admitted["MachineHealthCheck/shop-control-plane"], admitted["MachineHealthCheck/shop-workers"]}).To(
 			HaveEach(ContainSubstring(`"kind":"InstanceHARemediationTemplate","name":"shop"`)))
 	}
+}
+
+// No control plane is created, so there is no kubeconfig, and no endpoint is dialled.
+func TestTemplatesForHostsGetTheirEndpoints(t *testing.T) {
+	s := start(t)
+	variables := slices.Concat(cloudVariables, metalVariables, []string{
+		"OPENSTACK_CLOUD=test", "OPENSTACK_CLOUD_YAML_B64=" + base64.StdEncoding.EncodeToString([]byte(s.cloud.CloudsYAML(s.tap.AuthURL()))),
+		"OPENSTACK_NETWORK_NAME=private", "BAREMETAL_CIDR=192.0.2.0/24", "CONTROL_PLANE_ENDPOINT_HOST=192.0.2.143",
+	})
+	provision := func(flavor string) wholeCluster {
+		for _, object := range s.generate(flavor, variables...) {
+			if slices.Contains([]string{"Secret", "Cluster", "IronstackCluster"}, object.GetKind()) {
+				s.create(object)
+			}
+		}
+		c := wholeCluster{&v1alpha1.IronstackCluster{ObjectMeta: s.meta("shop")}, &clusterv1.Cluster{ObjectMeta: s.meta("shop")}}
+		s.awaitProvisioned(c)
+		return c
+	}
+
+	hybrid := provision("hybrid")
+	s.Expect(s.cloud.Balancers()).To(ConsistOf(HaveField("VipAddress", hybrid.owner.Spec.ControlPlaneEndpoint.Host)))
+	s.Expect(s.cloud.FloatingIPs()).To(BeEmpty())
+	s.removeAll(hybrid.owner)
+
+	onMetal := provision("baremetal")
+	s.Expect(onMetal.owner.Spec.ControlPlaneEndpoint).To(Equal(clusterv1.APIEndpoint{Host: "192.0.2.143", Port: 6443}))
+	pod := &corev1.Secret{ObjectMeta: s.meta("shop-keepalived")}
+	s.refresh(pod)
+	s.Expect(pod.Data).To(HaveKeyWithValue("keepalived.yaml", ContainSubstring("192.0.2.143")))
+	s.removeAll(onMetal.owner)
 }
