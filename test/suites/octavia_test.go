@@ -2,10 +2,14 @@ package suites
 
 import "github.com/ironstack/ironstack/test/project"
 
+func (d dialogue) settles() {
+	d.t.Helper()
+	d.awaits(`GET lbaas/loadbalancers/$balancer`, `{loadbalancer: {provisioning_status: ACTIVE}}`)
+}
+
 // balancerHabits is a part of TestNeutronAndOctaviaKeepTheirHabits.
 func balancerHabits(neutron, d dialogue, cloud *project.Project) {
 	const balancer = `POST lbaas/loadbalancers {loadbalancer: {vip_subnet_id: "$v4", `
-	settles := func() { d.awaits(`GET lbaas/loadbalancers/$balancer`, `{loadbalancer: {provisioning_status: ACTIVE}}`) }
 	d.says(`GET lbaas/flavors?name=single`, `{flavors: [{name: single, enabled: true}]}`)
 	d.refuses(balancer+`provider: ovn}}`, 400, "Provider 'ovn' is not enabled")
 	d.refuses(balancer+`availability_zone: az1}}`, 400, "Invalid availability zone")
@@ -16,44 +20,44 @@ func balancerHabits(neutron, d dialogue, cloud *project.Project) {
 	neutron.says(`PUT floatingips/$floating {floatingip: {port_id: "$balancerPort"}}`, `{floatingip: {fixed_ip_address: 10.6.0.10}}`)
 	cloud.SetQuota("load_balancer", 1)
 	d.refuses(balancer+`name: second}}`, 403, "Quota has been met")
-	settles()
+	d.settles()
 	d.says(`GET lbaas/loadbalancers?description=marked&project_id=$project`, `{loadbalancers: [{id: "$balancer", operating_status: OFFLINE}]}`)
 	d.says(`GET lbaas/loadbalancers?description=mark`, `{loadbalancers: []}`)
 	d.refuses(`GET lbaas/loadbalancers?colour=red`, 400, "duplicate or invalid")
 
 	const listener = `POST lbaas/listeners {listener: {loadbalancer_id: "$balancer", protocol: TCP, protocol_port: 6443`
 	d.makes("listener", listener+`, allowed_cidrs: [10.9.0.1/24, "fd09::/64"]}}`, `{provisioning_status: PENDING_CREATE, loadbalancers: [{id: "$balancer"}], allowed_cidrs: [10.9.0.0/24, "fd09::/64"]}`)
-	settles()
+	d.settles()
 	d.refuses(listener+`}}`, 409, "Another Listener")
 	d.says(`PUT lbaas/listeners/$listener {listener: {allowed_cidrs: []}}`, `{listener: {provisioning_status: PENDING_UPDATE, allowed_cidrs: null}}`)
-	settles()
+	d.settles()
 	const pool = `POST lbaas/pools {pool: {listener_id: "$listener", protocol: TCP, lb_algorithm: ROUND_ROBIN}}`
 	d.makes("pool", pool, `{listeners: [{id: "$listener"}], loadbalancers: [{id: "$balancer"}]}`)
-	settles()
+	d.settles()
 	d.refuses(pool, 409, "already has a default pool")
 	d.says(`GET lbaas/listeners?loadbalancer_id=$balancer`, `{listeners: [{allowed_cidrs: null, default_pool_id: "$pool"}]}`)
 
 	const member = `POST lbaas/pools/$pool/members {member: {protocol_port: 6443, `
 	d.makes("first", member+`address: 10.6.0.21, subnet_id: "$v4"}}`, `{operating_status: NO_MONITOR, weight: 1}`)
-	settles()
+	d.settles()
 	d.refuses(member+`address: 10.6.0.21}}`, 409, "Another member")
 	const monitor = `POST lbaas/healthmonitors {healthmonitor: {pool_id: "$pool", type: TCP, delay: 10, timeout: 5, max_retries: 5}}`
 	d.makes("monitor", monitor, `{max_retries_down: 3, pools: [{id: "$pool"}]}`)
-	settles()
+	d.settles()
 	d.refuses(monitor, 409, "already has a health monitor")
 	d.refuses(`PUT lbaas/healthmonitors/$monitor {healthmonitor: {max_retries: 11}}`, 400, "max_retries")
 	d.does(`PUT lbaas/healthmonitors/$monitor {healthmonitor: {delay: 20}}`)
-	settles()
+	d.settles()
 	d.says(`GET lbaas/healthmonitors?pool_id=$pool`, `{healthmonitors: [{delay: 20, timeout: 5}]}`)
 	d.makes("second", member+`address: 10.6.0.22}}`, `{operating_status: OFFLINE, subnet_id: null}`)
-	settles()
+	d.settles()
 	d.does(`DELETE lbaas/pools/$pool/members/$first`)
-	settles()
+	d.settles()
 	d.says(`GET lbaas/pools?loadbalancer_id=$balancer`, `{pools: [{healthmonitor_id: "$monitor", members: [{id: "$second"}]}]}`)
 	d.says(`GET lbaas/pools/$pool/members`, `{members: [{provisioning_status: ACTIVE, operating_status: OFFLINE}]}`)
 
 	d.does(`DELETE lbaas/listeners/$listener`)
-	settles()
+	d.settles()
 	d.says(`GET lbaas/pools/$pool`, `{pool: {listeners: []}}`)
 	d.refuses(`DELETE lbaas/loadbalancers/$balancer`, 400, "it has children")
 	d.does(`DELETE lbaas/loadbalancers/$balancer?cascade=true`)
