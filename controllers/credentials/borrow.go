@@ -18,7 +18,8 @@ type borrower struct {
 	wake     func()
 }
 
-func lentSecret(identity *v1alpha1.OpenStackClusterIdentity) client.ObjectKey {
+// LentSecret returns the key of an identity's Secret.
+func LentSecret(identity *v1alpha1.OpenStackClusterIdentity) client.ObjectKey {
 	return secretKey(identity.Spec.SecretRef.Namespace, identity.Spec.SecretRef.Name)
 }
 
@@ -35,7 +36,7 @@ func (c *Connector) borrow(ctx context.Context, namespace string, ref v1alpha1.O
 		return parsed{outcome: reconcile.Blocked(v1alpha1.ReasonNamespaceNotAdmitted,
 			"identityRef: the namespaceSelector of OpenStackClusterIdentity %s does not select namespace %s", ref.Name, namespace)}
 	}
-	found := c.credentials(ctx, lentSecret(identity), reading{ref: ref})
+	found := c.credentials(ctx, LentSecret(identity), reading{ref: ref})
 	if found.outcome.Reason() == v1alpha1.ReasonCredentialsNotFound {
 		found.outcome = reconcile.Blocked(v1alpha1.ReasonCredentialsNotFound, "%s does not exist", describe(ref))
 	}

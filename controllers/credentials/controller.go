@@ -28,18 +28,18 @@ func (c *Connector) Setup(ctx context.Context, manager ctrl.Manager) error {
 
 	toSecret := handler.EnqueueRequestsFromMapFunc(func(_ context.Context, user client.Object) (requests []ctrl.Request) {
 		if identity, lends := user.(*v1alpha1.OpenStackClusterIdentity); lends {
-			return []ctrl.Request{{NamespacedName: lentSecret(identity)}}
+			return []ctrl.Request{{NamespacedName: LentSecret(identity)}}
 		}
-		for _, name := range secretsOf(user) {
+		for _, name := range SecretsOf(user) {
 			requests = append(requests, ctrl.Request{NamespacedName: client.ObjectKey{Namespace: user.GetNamespace(), Name: name}})
 		}
 		return requests
 	})
-	for _, kind := range userKinds() {
-		if err := manager.GetFieldIndexer().IndexField(ctx, kind.object, secretIndex, secretsOf); err != nil {
+	for _, kind := range UserKinds() {
+		if err := manager.GetFieldIndexer().IndexField(ctx, kind.Object, secretIndex, SecretsOf); err != nil {
 			return err
 		}
-		controller.Watches(kind.object, toSecret, builder.WithPredicates(letsGo()))
+		controller.Watches(kind.Object, toSecret, builder.WithPredicates(letsGo()))
 	}
 	if !c.Lends {
 		return controller.Complete(c)
@@ -67,9 +67,9 @@ func (c *Connector) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.R
 }
 
 func (c *Connector) isUsed(ctx context.Context, secret client.ObjectKey) (bool, error) {
-	for _, kind := range userKinds() {
-		err := c.Client.List(ctx, kind.list, client.InNamespace(secret.Namespace), client.MatchingFields{secretIndex: secret.Name}, client.Limit(1))
-		if err != nil || meta.LenList(kind.list) > 0 {
+	for _, kind := range UserKinds() {
+		err := c.Client.List(ctx, kind.List, client.InNamespace(secret.Namespace), client.MatchingFields{secretIndex: secret.Name}, client.Limit(1))
+		if err != nil || meta.LenList(kind.List) > 0 {
 			return true, err
 		}
 	}

@@ -28,7 +28,7 @@ import (
 func (c *Connector) setupIdentities(ctx context.Context, manager ctrl.Manager) error {
 	identity, identities := &v1alpha1.OpenStackClusterIdentity{}, &v1alpha1.OpenStackClusterIdentityList{}
 	if err := reconcile.Index(ctx, manager, identity, map[string]func(*v1alpha1.OpenStackClusterIdentity) []string{
-		lenderIndex: func(each *v1alpha1.OpenStackClusterIdentity) []string { return []string{lentSecret(each).String()} },
+		lenderIndex: func(each *v1alpha1.OpenStackClusterIdentity) []string { return []string{LentSecret(each).String()} },
 	}); err != nil {
 		return err
 	}
@@ -56,11 +56,11 @@ func (c *Connector) setupIdentities(ctx context.Context, manager ctrl.Manager) e
 		}
 		return requests
 	})
-	for _, kind := range userKinds() {
-		if err := manager.GetFieldIndexer().IndexField(ctx, kind.object, identityIndex, identitiesOf); err != nil {
+	for _, kind := range UserKinds() {
+		if err := manager.GetFieldIndexer().IndexField(ctx, kind.Object, identityIndex, identitiesOf); err != nil {
 			return err
 		}
-		controller.Watches(kind.object, toIdentity, builder.WithPredicates(letsGo()))
+		controller.Watches(kind.Object, toIdentity, builder.WithPredicates(letsGo()))
 	}
 	return controller.Complete(&reconcile.Loop[*v1alpha1.OpenStackClusterIdentity]{
 		Shared:   c.Shared,
@@ -93,11 +93,11 @@ func (c *Connector) checkIdentity(ctx context.Context, pass *reconcile.Pass[*v1a
 // awaitBorrowers keeps an identity for those who need it to clean up. Objects that it does not admit cannot hold it.
 func (c *Connector) awaitBorrowers(ctx context.Context, pass *reconcile.Pass[*v1alpha1.OpenStackClusterIdentity]) reconcile.Outcome {
 	admitted := map[string]bool{}
-	for _, kind := range userKinds() {
-		if err := c.Client.List(ctx, kind.list, client.MatchingFields{identityIndex: pass.Object.Name}, client.UnsafeDisableDeepCopy); err != nil {
+	for _, kind := range UserKinds() {
+		if err := c.Client.List(ctx, kind.List, client.MatchingFields{identityIndex: pass.Object.Name}, client.UnsafeDisableDeepCopy); err != nil {
 			return reconcile.Failed(err)
 		}
-		if err := meta.EachListItem(kind.list, func(item runtime.Object) (err error) {
+		if err := meta.EachListItem(kind.List, func(item runtime.Object) (err error) {
 			user, _ := item.(client.Object)
 			admitted[user.GetNamespace()], err = c.admits(ctx, pass.Object, user.GetNamespace())
 			return err

@@ -19,15 +19,15 @@ const (
 	lenderIndex = "secretRef"
 )
 
-// userKind is a kind that refers to credentials.
-type userKind struct {
-	object client.Object
-	list   client.ObjectList
+// UserKind is a kind that refers to credentials.
+type UserKind struct {
+	Object client.Object
+	List   client.ObjectList
 }
 
-// userKinds returns every kind that connects. One that is missing here would have its Secret released while it uses it.
-func userKinds() []userKind {
-	return []userKind{
+// UserKinds returns every kind that connects. One that is missing here would have its Secret released while it uses it.
+func UserKinds() []UserKind {
+	return []UserKind{
 		{&v1alpha1.OpenStackServer{}, &v1alpha1.OpenStackServerList{}},
 		{&v1alpha1.OpenStackFloatingIPPool{}, &v1alpha1.OpenStackFloatingIPPoolList{}},
 		{&v1alpha1.IronstackCluster{}, &v1alpha1.IronstackClusterList{}},
@@ -64,8 +64,8 @@ func referenceOf(object client.Object) *v1alpha1.OpenStackIdentityReference {
 	return nil
 }
 
-// secretsOf returns the names of the credential Secrets that an object has in its own namespace.
-func secretsOf(object client.Object) []string {
+// SecretsOf returns the names of the credential Secrets that an object has in its own namespace.
+func SecretsOf(object client.Object) []string {
 	switch user := object.(type) {
 	case *v1alpha1.BareMetalHost:
 		return []string{string(user.Spec.BMC.CredentialsName)}

@@ -3,7 +3,6 @@ package instanceha
 
 import (
 	"context"
-	"slices"
 	"strings"
 
 	ctrl "sigs.k8s.io/controller-runtime"
@@ -105,21 +104,13 @@ func (r *reconciler) build(begun *builder.Builder, where placement) (controller.
 			Finalize: r.finalize,
 			Suspend:  func(key client.ObjectKey) { r.stop(key) },
 			Halt:     r.halt,
-			Busy:     r.isBusy,
+			// A host can fail at any time, and clusterctl would leave its new HostEvacuation behind.
+			Busy: func(context.Context, *v1alpha1.InstanceHA) bool { return true },
 			Forget: func(key client.ObjectKey) {
 				r.stop(key)
 				where.forget(key)
 			},
 		})
-}
-
-// isBusy reports whether an evacuation sends requests, which a copy of its record would not know of.
-func (r *reconciler) isBusy(ctx context.Context, object *v1alpha1.InstanceHA) bool {
-	evacuations, err := evacuation.Of(ctx, r.Client, client.ObjectKeyFromObject(object))
-	return err != nil || slices.ContainsFunc(evacuations, func(each v1alpha1.HostEvacuation) bool {
-		record := evacuation.ReadRecord(&each)
-		return record.IsUrgent()
-	})
 }
 
 // halt is done when neither this process nor a pod can fence a host any more.

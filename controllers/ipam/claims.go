@@ -193,7 +193,7 @@ func (c *Claims) disown(ctx context.Context, wanted Claim) (*ipamv1.IPAddressCla
 			controllerutil.RemoveFinalizer(claim, v1alpha1.InUseFinalizer)
 			claim.OwnerReferences = nil
 			// With no owner, only this makes `clusterctl move` take the claim and its address along.
-			metav1.SetMetaDataLabel(&claim.ObjectMeta, clusterctlv1.ClusterctlMoveHierarchyLabel, "")
+			metav1.SetMetaDataLabel(&claim.ObjectMeta, clusterctlv1.ClusterctlMoveHierarchyLabel, v1alpha1.ManagedBy)
 		})
 	}
 	switch {

@@ -4,9 +4,9 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -55,6 +55,9 @@ func (r *reconciler) awaitNoPods(_ context.Context, s *scope) reconcile.Outcome 
 	if at < 0 {
 		return reconcile.Done()
 	}
-	return reconcile.Waiting(v1alpha1.ReasonStopping, "pod %s has not ended; if node %s is dead, delete the Node", s.pods[at].Name, s.pods[at].Spec.NodeName).
-		RetryAfter(time.Minute)
+	pod := &s.pods[at]
+	if job := pod.Labels[batchv1.JobNameLabel]; job != "" {
+		return reconcile.Waiting(v1alpha1.ReasonStopping, "Job %s has not ended; delete it unless it is migrating the database", job)
+	}
+	return reconcile.Waiting(v1alpha1.ReasonStopping, "pod %s has not ended; if its node is dead, delete the Node", pod.Name)
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
@@ -38,8 +39,8 @@ type reconciler struct {
 // Setup adds the controller to a manager, which keeps to the namespace unless that is empty.
 func Setup(ctx context.Context, manager ctrl.Manager, shared reconcile.Shared, namespace string) error {
 	toSecrets := handler.EnqueueRequestsFromMapFunc(func(_ context.Context, user client.Object) (requests []ctrl.Request) {
-		if identity, lends := user.(*v1alpha1.OpenStackClusterIdentity); lends && (namespace == "" || namespace == LentSecret(identity).Namespace) {
-			return []ctrl.Request{{NamespacedName: LentSecret(identity)}}
+		if identity, lends := user.(*v1alpha1.OpenStackClusterIdentity); lends && (namespace == "" || namespace == credentials.LentSecret(identity).Namespace) {
+			return []ctrl.Request{{NamespacedName: credentials.LentSecret(identity)}}
 		}
 		for _, name := range SecretsOf(user) {
 			requests = append(requests, ctrl.Request{NamespacedName: client.ObjectKey{Namespace: user.GetNamespace(), Name: name}})
@@ -51,10 +52,10 @@ func Setup(ctx context.Context, manager ctrl.Manager, shared reconcile.Shared, n
 		For(credentials.SecretMetadata(), builder.WithPredicates(predicate.LabelChangedPredicate{})).
 		Watches(&v1alpha1.OpenStackClusterIdentity{}, toSecrets, edited)
 	for _, kind := range users() {
-		if err := manager.GetFieldIndexer().IndexField(ctx, kind.object, secretIndex, SecretsOf); err != nil {
+		if err := manager.GetFieldIndexer().IndexField(ctx, kind.Object, secretIndex, SecretsOf); err != nil {
 			return err
 		}
-		controller.Watches(kind.object, toSecrets, edited)
+		controller.Watches(kind.Object, toSecrets, edited)
 	}
 	return controller.Complete(&reconciler{shared})
 }
@@ -74,6 +75,10 @@ func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 	if err := r.Client.Get(ctx, request.NamespacedName, secret); err != nil {
 		return ctrl.Result{}, client.IgnoreNotFound(err)
 	}
+	// Bootstrap data goes along with its owner.
+	if owner := metav1.GetControllerOf(secret); owner != nil && strings.HasPrefix(owner.APIVersion, "bootstrap."+clusterv1.GroupVersion.Group+"/") {
+		return ctrl.Result{}, nil
+	}
 	patch := fmt.Sprintf(`{"metadata": {"labels": {%q: %q}}}`, clusterctlv1.ClusterctlMoveLabel, v1alpha1.ManagedBy)
 	switch by, labelled := secret.Labels[clusterctlv1.ClusterctlMoveLabel]; {
 	case !used && by == v1alpha1.ManagedBy:
@@ -88,9 +93,9 @@ func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 // findUsers reports whether any object refers to a Secret, and whether one within the watch filter does.
 func (r *reconciler) findUsers(ctx context.Context, secret client.ObjectKey) (used, served bool, err error) {
 	for _, kind := range users() {
-		err = r.Client.List(ctx, kind.list, client.InNamespace(secret.Namespace), client.MatchingFields{secretIndex: secret.Name}, client.UnsafeDisableDeepCopy)
+		err = r.Client.List(ctx, kind.List, client.InNamespace(secret.Namespace), client.MatchingFields{secretIndex: secret.Name}, client.UnsafeDisableDeepCopy)
 		if err == nil {
-			err = meta.EachListItem(kind.list, func(item runtime.Object) error {
+			err = meta.EachListItem(kind.List, func(item runtime.Object) error {
 				user, _ := item.(client.Object)
 				used, served = true, served || r.WatchFilter == "" || labels.HasWatchLabel(user, r.WatchFilter)
 				return nil
@@ -113,6 +118,8 @@ func (r *reconciler) mayMove(ctx context.Context, secret client.ObjectKey) (bool
 	); err != nil {
 		return false, err
 	}
-	lent := slices.ContainsFunc(identities.Items, func(identity v1alpha1.OpenStackClusterIdentity) bool { return LentSecret(&identity) == secret })
+	lent := slices.ContainsFunc(identities.Items, func(identity v1alpha1.OpenStackClusterIdentity) bool {
+		return credentials.LentSecret(&identity) == secret
+	})
 	return !lent && !strings.HasPrefix(namespace.Labels[clusterv1.ProviderNameLabel], "infrastructure-"), nil
 }

@@ -17,6 +17,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	ipamv1 "sigs.k8s.io/cluster-api/api/ipam/v1beta2"
+	clusterctlv1 "sigs.k8s.io/cluster-api/cmd/clusterctl/api/v1alpha3"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
@@ -92,7 +93,8 @@ func (s Scope) list(ctx context.Context, kinds ...client.ObjectList) (objects []
 
 func isOurs(claim *ipamv1.IPAddressClaim) bool {
 	owner := metav1.GetControllerOf(claim)
-	return claim.Spec.PoolRef.APIGroup == v1alpha1.Group || owner != nil && strings.HasPrefix(owner.APIVersion, v1alpha1.Group+"/")
+	retained := claim.Labels[clusterctlv1.ClusterctlMoveHierarchyLabel] == v1alpha1.ManagedBy
+	return retained || claim.Spec.PoolRef.APIGroup == v1alpha1.Group || owner != nil && strings.HasPrefix(owner.APIVersion, v1alpha1.Group+"/")
 }
 
 // clusters finds the Cluster of an object.
@@ -124,7 +126,7 @@ func answerOf(object reconcile.Object) metav1.Condition {
 	return metav1.Condition{}
 }
 
-const unanswered = "the manager has not answered yet"
+const unanswered = "the manager has not answered (does it run, and do its --namespace and --watch-filter cover this?)"
 
 // settle calls look with each object of some kinds, again and again, until it has nothing more to wait for.
 func (s Scope) settle(ctx context.Context, kinds []client.ObjectList, look func(context.Context, reconcile.Object) (awaited string, err error)) error {

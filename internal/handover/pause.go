@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -58,7 +59,7 @@ func (s Scope) Pause(ctx context.Context, now bool) error {
 			}
 			return awaited, err
 		}); err != nil {
-			return fmt.Errorf("%w\nThe pause is incomplete: run this again, or take it back with `ironstack resume`", err)
+			return fmt.Errorf("%w\nThe pause is incomplete: run this again. If what it awaits needs something that is paused, run `ironstack resume` first", err)
 		}
 	}
 	if len(paused) == 0 {
@@ -69,15 +70,19 @@ func (s Scope) Pause(ctx context.Context, now bool) error {
 
 // prepare changes nothing.
 func (s Scope) prepare(ctx context.Context, now bool) error {
-	if err := s.settle(ctx, allKinds(), func(_ context.Context, object reconcile.Object) (string, error) {
+	if err := s.awaitGuests(ctx, now); err != nil {
+		return err
+	}
+	return s.settle(ctx, allKinds(), func(_ context.Context, object reconcile.Object) (string, error) {
 		if hasPods(object) && annotations.HasPaused(object) && !reconcile.IsPausedForMove(object) && !reconcile.IsCopy(object) {
 			return "", errors.New("its pods cannot be stopped while it is paused by hand: remove the annotation " + clusterv1.PausedAnnotation)
 		}
 		return workOf(object, now), nil
-	}); err != nil || s.Namespace == "" {
-		return err
-	}
-	// The hosts of other namespaces may use an Ironic of this one. Someone who may not see them has no say over them.
+	})
+}
+
+// awaitGuests waits for the hosts of other namespaces that use an Ironic of this one. Someone who may not see them has no say over them.
+func (s Scope) awaitGuests(ctx context.Context, now bool) error {
 	everywhere := s
 	everywhere.Namespace = ""
 	err := everywhere.settle(ctx, []client.ObjectList{&v1alpha1.BareMetalHostList{}}, func(_ context.Context, object reconcile.Object) (string, error) {
@@ -92,6 +97,18 @@ func (s Scope) prepare(ctx context.Context, now bool) error {
 	return err
 }
 
+// evacuationOf says what an InstanceHA has begun since prepare looked.
+func (s Scope) evacuationOf(ctx context.Context, owner client.Object, now bool) (string, error) {
+	evacuations, err := s.list(ctx, &v1alpha1.HostEvacuationList{})
+	for _, each := range evacuations {
+		typed, _ := each.(*v1alpha1.HostEvacuation)
+		if work := workOf(each, now); work != "" && evacuation.OwnerOf(typed) == client.ObjectKeyFromObject(owner) {
+			return nameOf(each) + ": " + work, nil
+		}
+	}
+	return "", err
+}
+
 func hasPods(object client.Object) bool {
 	switch typed := object.(type) {
 	case *v1alpha1.Ironic:
@@ -102,9 +119,13 @@ func hasPods(object client.Object) bool {
 	return false
 }
 
-// needsPause leaves a Cluster's objects to clusterctl, unless they have pods.
+// needsPause leaves a Cluster's objects to clusterctl, but for the kinds that it could stop in mid-work, or whose pods would go on.
 func needsPause(object client.Object, known clusters) bool {
-	return !reconcile.IsMoved(object) && (known.of(object) == nil || hasPods(object))
+	switch object.(type) {
+	case *v1alpha1.InstanceHA, *v1alpha1.BareMetalHost, *v1alpha1.Ironic:
+		return !reconcile.IsMoved(object)
+	}
+	return !reconcile.IsMoved(object) && known.of(object) == nil
 }
 
 // workOf says what a pause would cut short, if that is to be awaited. Work that is already paused will not end.
@@ -113,6 +134,7 @@ func workOf(object reconcile.Object, now bool) string {
 		return ""
 	}
 	const orNow = " (--now does not wait)"
+	ready := ptr.Deref(reconcile.Ready(object), metav1.Condition{})
 	switch typed := object.(type) {
 	case *v1alpha1.BareMetalHost:
 		if host.IsBusy(typed) {
@@ -120,13 +142,12 @@ func workOf(object reconcile.Object, now bool) string {
 		}
 	case *v1alpha1.HostEvacuation:
 		// It repeats the reason of its InstanceHA.
-		ready := ptr.Deref(reconcile.Ready(typed), metav1.Condition{}).Reason
-		if record := evacuation.ReadRecord(typed); record.IsUrgent() && ready != v1alpha1.ReasonPausedForMove && ready != v1alpha1.ReasonManagedElsewhere {
+		if record := evacuation.ReadRecord(typed); record.IsUrgent() && ready.Reason != v1alpha1.ReasonPausedForMove && ready.Reason != v1alpha1.ReasonManagedElsewhere {
 			return fmt.Sprint("it is in the phase ", record.Phase(), orNow)
 		}
 	}
 	if object.GetDeletionTimestamp() != nil {
-		return "it is being deleted" + orNow
+		return strings.TrimSuffix("it is being deleted: "+ready.Message, ": ") + orNow
 	}
 	return ""
 }
@@ -136,6 +157,11 @@ func (s Scope) pause(ctx context.Context, object reconcile.Object, now bool) (aw
 	if !annotations.HasPaused(object) {
 		if work := workOf(object, now); work != "" {
 			return work, nil
+		}
+		if _, fences := object.(*v1alpha1.InstanceHA); fences {
+			if work, err := s.evacuationOf(ctx, object, now); work != "" || err != nil {
+				return work, err
+			}
 		}
 		return unanswered, s.annotate(ctx, object, map[string]string{clusterv1.PausedAnnotation: v1alpha1.PausedForMove})
 	}

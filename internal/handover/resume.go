@@ -43,14 +43,14 @@ func (s Scope) Resume(ctx context.Context) error {
 	return nil
 }
 
-// whyLeft says why an object is not to be resumed. Whoever deletes a copy may mean only the copy, and another management cluster may still use its disks.
+// whyLeft says why an object is not to be resumed.
 func whyLeft(object client.Object, cluster *clusterv1.Cluster) string {
 	switch {
 	case reconcile.IsMoved(object):
 		return "clusterctl has moved it away"
 	case !reconcile.IsCopy(object):
-	case object.GetDeletionTimestamp() != nil || cluster != nil && cluster.DeletionTimestamp != nil:
-		return "it is a copy that is being deleted, and resuming it would delete what it stands for"
+	case reconcile.IsDiscarded(object, cluster):
+		return "it is a copy that is being deleted, and resuming it would delete what it stands for; its Ready message gives the ways on"
 	case cluster != nil && ptr.Deref(cluster.Spec.Paused, false) && !reconcile.IsPausedForMove(object):
 		return "it is handed over when Cluster " + cluster.Name + " is unpaused"
 	}

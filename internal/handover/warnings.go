@@ -13,8 +13,10 @@ import (
 	clusterctlv1 "sigs.k8s.io/cluster-api/cmd/clusterctl/api/v1alpha3"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/controllers/credentials"
 	"github.com/ironstack/ironstack/controllers/move"
+	"github.com/ironstack/ironstack/pkg/reconcile"
 )
 
 // warnOfMove names what clusterctl would leave behind without a word, or stop at.
@@ -26,12 +28,11 @@ func (s Scope) warnOfMove(ctx context.Context) error {
 	seen := sets.New[client.ObjectKey]()
 	for _, object := range objects {
 		if object.GetDeletionTimestamp() != nil {
-			s.note("Warning: %s is being deleted, and clusterctl moves nothing until it is gone.", nameOf(object))
+			s.note("Warning: %s is being deleted, so a move would fail: resume, and let that end first.", nameOf(object))
 		}
 		s.warnOfOwner(nameOf(object), object)
-		_, labelled := object.GetLabels()[clusterctlv1.ClusterctlMoveHierarchyLabel]
-		if _, isClaim := object.(*ipamv1.IPAddressClaim); isClaim && !labelled && len(object.GetOwnerReferences()) == 0 {
-			s.note("Warning: clusterctl will not move %s, which has no owner and lacks the label %s.", nameOf(object), clusterctlv1.ClusterctlMoveHierarchyLabel)
+		if claim, isClaim := object.(*ipamv1.IPAddressClaim); isClaim {
+			s.warnOfClaim(claim)
 		}
 		for _, name := range move.SecretsOf(object) {
 			if key := (client.ObjectKey{Namespace: object.GetNamespace(), Name: name}); !seen.Has(key) {
@@ -43,6 +44,15 @@ func (s Scope) warnOfMove(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+func (s Scope) warnOfClaim(claim *ipamv1.IPAddressClaim) {
+	if _, labelled := claim.Labels[clusterctlv1.ClusterctlMoveHierarchyLabel]; !labelled && len(claim.OwnerReferences) == 0 {
+		s.note("Warning: clusterctl will not move %s, which has no owner and lacks the label %s.", nameOf(claim), clusterctlv1.ClusterctlMoveHierarchyLabel)
+	}
+	if pool := claim.Spec.PoolRef; pool.APIGroup != v1alpha1.Group && reconcile.IsPausedForMove(claim) {
+		s.note("Warning: clusterctl unpauses %s as it deletes it. If a %s keeps its addresses outside Kubernetes, stop its provider here first.", nameOf(claim), pool.Kind)
+	}
 }
 
 func (s Scope) warnOfSecret(ctx context.Context, key client.ObjectKey) error {

@@ -43,6 +43,12 @@ func IsCopy(object metav1.Object) bool {
 	return noted != "" && !strings.HasSuffix(noted, "/"+string(object.GetUID()))
 }
 
+// IsDiscarded reports whether a copy, or its Cluster if it has one, is being deleted. Whoever did that may have meant
+// only the copies of a move that failed, so it is never handed over with the rest.
+func IsDiscarded(object metav1.Object, cluster *clusterv1.Cluster) bool {
+	return IsCopy(object) && (object.GetDeletionTimestamp() != nil || cluster != nil && cluster.DeletionTimestamp != nil)
+}
+
 // IsPausedForMove reports whether `ironstack pause` has paused an object.
 func IsPausedForMove(object metav1.Object) bool {
 	return object.GetAnnotations()[clusterv1.PausedAnnotation] == v1alpha1.PausedForMove
@@ -61,11 +67,10 @@ func (c custody) isClusterPaused() bool {
 
 // take records that the object is managed here, unless it is a copy that another management cluster may still act on.
 // A Cluster that has never been paused hands nothing over: it may be from a backup of a management cluster that lives.
-// Nor does one that is being deleted: it may be unpaused only to be rid of the copies of a move that failed.
 func (c custody) take(object metav1.Object) (changed bool) {
 	noted, values := object.GetAnnotations(), map[string]string{}
 	home, _, _ := strings.Cut(noted[v1alpha1.ManagementClusterAnnotation], "/")
-	unpaused := c.cluster != nil && !c.isClusterPaused() && c.cluster.DeletionTimestamp == nil && noted[v1alpha1.AwaitsUnpauseAnnotation] != ""
+	unpaused := c.cluster != nil && !c.isClusterPaused() && !IsDiscarded(object, c.cluster) && noted[v1alpha1.AwaitsUnpauseAnnotation] != ""
 	if !IsCopy(object) || home == string(c.home) || unpaused {
 		values[v1alpha1.ManagementClusterAnnotation] = string(c.home) + "/" + string(object.GetUID())
 		values[v1alpha1.AwaitsUnpauseAnnotation] = ""
@@ -88,14 +93,19 @@ func (c custody) whyRest(object metav1.Object) rest {
 	const copied = "it is a copy from another management cluster, and stays passive until "
 	switch {
 	case IsMoved(object):
-		return rest{reason: v1alpha1.ReasonMoved, message: "clusterctl has copied it to another management cluster, and deletes only the object here"}
-	case IsCopy(object) && object.GetDeletionTimestamp() != nil:
-		return rest{halts: true, reason: v1alpha1.ReasonManagedElsewhere, message: "it is a copy from another management cluster: to delete only this object, set the annotation " +
-			v1alpha1.AbandonAnnotation + "=true; to delete all that it stands for, remove the annotation " + v1alpha1.ManagementClusterAnnotation}
+		return rest{reason: v1alpha1.ReasonMoved, message: "clusterctl has copied it to another management cluster, and deletes only the object here; if that move has failed, delete it yourself"}
+	case IsDiscarded(object, c.cluster):
+		return rest{halts: true, reason: v1alpha1.ReasonManagedElsewhere, message: "it is a copy from another management cluster, and is being deleted, or its Cluster is: " +
+			"to delete only this object, set the annotation " + v1alpha1.AbandonAnnotation + "=true; " +
+			"to delete all that it stands for, remove the annotation " + v1alpha1.ManagementClusterAnnotation}
 	case IsCopy(object) && c.isClusterPaused():
 		return rest{halts: true, reason: v1alpha1.ReasonManagedElsewhere, message: copied + "Cluster " + c.cluster.Name + " is unpaused"}
 	case IsCopy(object):
-		return rest{halts: true, reason: v1alpha1.ReasonManagedElsewhere, message: copied + "`ironstack resume` is run here, once that one no longer acts on it"}
+		scope := "-n " + object.GetNamespace()
+		if object.GetNamespace() == "" {
+			scope = "-A"
+		}
+		return rest{halts: true, reason: v1alpha1.ReasonManagedElsewhere, message: copied + "`ironstack resume " + scope + "` is run here, once that one no longer acts on it"}
 	case IsPausedForMove(object):
 		return rest{halts: true, reason: v1alpha1.ReasonPausedForMove, message: "it is paused until `ironstack resume`"}
 	case annotations.HasPaused(object):

@@ -42,6 +42,7 @@ func TestOneManagementClusterActs(t *testing.T) {
 		"a copy whose Cluster unpauses": {before: noted{place: theirs, awaits: "true"}, cluster: running, after: noted{place: ours}, blocks: true},
 		"a copy that was never paused":  {before: noted{place: theirs}, cluster: running, reason: elsewhere, blocks: true},
 		"a copy that is thrown away":    {before: noted{place: theirs, awaits: "true"}, cluster: dying, reason: elsewhere, blocks: true},
+		"a copy that was deleted":       {before: noted{place: theirs, awaits: "true"}, cluster: running, deleting: true, reason: elsewhere, blocks: true},
 		"nonsense":                      {before: noted{place: "object"}, reason: elsewhere},
 	} {
 		t.Run(name, func(t *testing.T) {

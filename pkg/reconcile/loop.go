@@ -83,7 +83,7 @@ func (l *Loop[T]) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Res
 		if l.Forget != nil {
 			l.Forget(key)
 		}
-		return ctrl.Result{}, l.unblockIgnored(ctx, object)
+		return ctrl.Result{}, l.dropCustody(ctx, object)
 	} else if err != nil {
 		return ctrl.Result{}, err
 	}

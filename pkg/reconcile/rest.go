@@ -7,7 +7,6 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
-	clusterctlv1 "sigs.k8s.io/cluster-api/cmd/clusterctl/api/v1alpha3"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 
@@ -30,12 +29,15 @@ func (l *Loop[T]) takeCustody(ctx context.Context, pass *Pass[T], c custody) (ch
 	return pass.beforeSave() || taken
 }
 
-// unblockIgnored takes our block off an object that has been handed to something else, which would never remove it.
-func (l *Loop[T]) unblockIgnored(ctx context.Context, object T) error {
-	if object.GetAnnotations()[clusterctlv1.BlockMoveAnnotation] != v1alpha1.ManagedBy || l.Ignores == nil || !l.Ignores(object) {
+// dropCustody takes our notes off an object that has been handed to something else, which would never remove them.
+func (l *Loop[T]) dropCustody(ctx context.Context, object T) error {
+	if object.GetAnnotations()[v1alpha1.ManagementClusterAnnotation] == "" || l.Ignores == nil || !l.Ignores(object) {
 		return nil
 	}
-	return client.IgnoreNotFound(Edit(ctx, l.Client, object, func() { setBlock(object, false) }))
+	return client.IgnoreNotFound(Edit(ctx, l.Client, object, func() {
+		setBlock(object, false)
+		Annotate(object, map[string]string{v1alpha1.ManagementClusterAnnotation: "", v1alpha1.AwaitsUnpauseAnnotation: ""})
+	}))
 }
 
 // rest is the pass of an object that this management cluster does not act on.
@@ -54,7 +56,7 @@ func (l *Loop[T]) rest(ctx context.Context, pass *Pass[T], why rest, changed boo
 		}
 		return Outcome{}, letGo(ctx, pass)
 	} else if deleted != nil && IsCopy(object) && object.GetAnnotations()[v1alpha1.AbandonAnnotation] == "true" {
-		pass.Warn("Abandoned", "Only this copy is deleted: all that it stands for is left to the other management cluster")
+		pass.Warn("Abandoned", "Only this copy is deleted: all that it stands for is left to the other management cluster. Remove the finalizers of its IPAddressClaims yourself")
 		return Outcome{}, letGo(ctx, pass)
 	}
 	if changed {

@@ -166,14 +166,11 @@ func standBy(at *watchedSite) {
 	at.Consistently(calls, "2500ms", "500ms").Should(BeNumerically("<=", calls()+1))
 	pod.Stop()
 
-	release := at.region.HoldEvacuations()
 	at.edit(at.ha, func() {
 		at.ha.Spec.Dedicated = nil
 		delete(at.ha.Annotations, v1alpha1.ManagementClusterAnnotation)
 	})
 	at.await(at.ha, func(g Gomega) { g.Expect(at.ha.Annotations).To(HaveKey(clusterctlv1.BlockMoveAnnotation)) })
-	release()
-	at.await(at.ha, func(g Gomega) { g.Expect(at.ha.Annotations).NotTo(HaveKey(clusterctlv1.BlockMoveAnnotation)) })
 	at.awaitEvacuation(at.host.Name, v1alpha1.EvacuationCompleted)
 	at.Expect(at.region.EvacuateCalls(instance)).To(HaveLen(1))
 }
