@@ -32,11 +32,6 @@ func (p *Project) Monitors() []monitors.Monitor {
 	return list(p, monitors.List(p.Member.LoadBalancer, nil), monitors.ExtractMonitors)
 }
 
-// AddMember adds a member to a pool whose load balancer is ACTIVE, and returns its ID.
-func (p *Project) AddMember(poolID, name, address string, port int) string {
-	return must(pools.CreateMember(p.ctx(), p.Member.LoadBalancer, poolID, pools.CreateMemberOpts{Name: name, Address: address, ProtocolPort: port}).Extract())(p).ID
-}
-
 // DeleteMember takes a member from a pool whose load balancer is ACTIVE.
 func (p *Project) DeleteMember(poolID, id string) {
 	p.check(pools.DeleteMember(p.ctx(), p.Member.LoadBalancer, poolID, id).Err)

@@ -83,9 +83,6 @@ func (p *Project) AddRule(groupID string, port int) string {
 	}).Extract())(p).ID
 }
 
-// DeleteRule deletes a rule of a security group.
-func (p *Project) DeleteRule(id string) { p.check(rules.Delete(p.ctx(), p.Member.Network, id).Err) }
-
 // Ports returns the project's ports, by name.
 func (p *Project) Ports() (all []Port) {
 	p.check(ports.ExtractPortsInto(must(ports.List(p.Member.Network, ports.ListOpts{ProjectID: p.ID}).AllPages(p.ctx()))(p), &all))

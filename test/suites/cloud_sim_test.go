@@ -25,3 +25,5 @@ func openCloud() (_ project.Cloud, err error) {
 	}
 	return project.Cloud{AuthURL: simulator.AuthURL(), Admin: sim.Admin, Password: sim.Admin}, nil
 }
+
+func (s *scenario) failBalancer(id string) (mend func()) { return simulator.FailBalancer(id) }

@@ -7,6 +7,7 @@ import (
 
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/test/project"
@@ -97,4 +98,29 @@ func TestHalfMadeClusterIsMendedAndItsDeletionCutsOffNothing(t *testing.T) {
 	s.remove(guest)
 	s.awaitGone(c.IronstackCluster, secret)
 	s.Expect(s.cloud.Inventory()).To(BeEmpty())
+}
+
+func TestLoadBalancerInErrorCostsNoFloatingIP(t *testing.T) {
+	startEarly(t)
+	s := start(t)
+	s.cloud.AddRouter("given", s.cloud.NetworkID)
+	listenerMakes := tap.Calls("POST", "/listeners")
+	release := s.tap.Always(listenerMakes, tap.Answer(http.StatusServiceUnavailable, ""))
+	c := s.applyCluster(byBalancer, existingNetwork)
+	s.Eventually(s.tap.Requests).WithArguments(listenerMakes).ShouldNot(BeEmpty())
+	s.killManager()
+	release()
+	s.failBalancer(s.cloud.Balancers()[0].ID)
+	s.restartManager()
+	s.awaitReason(c.IronstackCluster, v1alpha1.ReasonLoadBalancerError)
+	s.awaitProvisioned(c)
+	s.Expect(s.tap.Requests(balancerMakes)).To(HaveLen(2), "one that never worked is replaced")
+
+	mend := s.failBalancer(c.Status.APIServer.LoadBalancer.ID)
+	first := s.applyControlPlane("a")
+	s.Expect(s.awaitReason(c.IronstackCluster, v1alpha1.ReasonLoadBalancerError).Status).To(Equal(metav1.ConditionFalse))
+	mend()
+	s.awaitNodes(first)
+	s.Expect(s.tap.Requests(balancerMakes)).To(HaveLen(2), "one that has worked is left to an admin")
+	s.Expect(s.tap.Requests(floatingMakes)).To(HaveLen(1))
 }

@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	. "github.com/onsi/gomega"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/test/tap"
@@ -17,7 +16,11 @@ import (
 func TestOldMemberStaysUntilItsSuccessorIsOnline(t *testing.T) {
 	startEarly(t)
 	s := start(t)
-	c := s.provisionedCluster(byBalancer+", enableFloatingIP: false", existingNetwork)
+	release := simulator.HoldBalancers(s.cloud.ID)
+	c := s.applyCluster(byBalancer+", enableFloatingIP: false", existingNetwork)
+	s.awaitReason(c.IronstackCluster, v1alpha1.ReasonLoadBalancerPending)
+	release()
+	s.awaitProvisioned(c)
 	s.Expect(c.owner.Spec.ControlPlaneEndpoint.Host).To(Equal(s.cloud.Balancers()[0].VipAddress))
 	old, successor := s.applyControlPlane("a"), s.applyControlPlane("b")
 	s.awaitNodes(old, successor)
@@ -51,29 +54,4 @@ func TestOldMemberStaysUntilItsSuccessorIsOnline(t *testing.T) {
 	s.annotate(c.IronstackCluster, v1alpha1.AbandonAnnotation, "true")
 	s.awaitGone(c.owner)
 	s.Eventually(s.events).Should(ContainElement(And(HavePrefix("Abandoned:"), ContainSubstring("load-balancer "+s.cloud.Balancers()[0].ID))))
-}
-
-func TestLoadBalancerInErrorCostsNoFloatingIP(t *testing.T) {
-	startEarly(t)
-	s := start(t)
-	s.cloud.AddRouter("given", s.cloud.NetworkID)
-	release := simulator.HoldBalancers(s.cloud.ID)
-	c := s.applyCluster(byBalancer, existingNetwork)
-	s.awaitReason(c.IronstackCluster, v1alpha1.ReasonLoadBalancerPending)
-	release()
-	s.killManager()
-	s.Eventually(s.cloud.Balancers).Should(ConsistOf(HaveField("ProvisioningStatus", "ACTIVE")))
-	simulator.FailBalancer(s.cloud.Balancers()[0].ID)
-	s.restartManager()
-	s.awaitReason(c.IronstackCluster, v1alpha1.ReasonLoadBalancerError)
-	s.awaitProvisioned(c)
-	s.Expect(s.tap.Requests(balancerMakes)).To(HaveLen(2), "one that never worked is replaced")
-
-	mend := simulator.FailBalancer(c.Status.APIServer.LoadBalancer.ID)
-	first := s.applyControlPlane("a")
-	s.Expect(s.awaitReason(c.IronstackCluster, v1alpha1.ReasonLoadBalancerError).Status).To(Equal(metav1.ConditionFalse))
-	mend()
-	s.awaitNodes(first)
-	s.Expect(s.tap.Requests(balancerMakes)).To(HaveLen(2), "one that has worked is left to an admin")
-	s.Expect(s.tap.Requests(floatingMakes)).To(HaveLen(1))
 }

@@ -3,15 +3,11 @@
 package suites
 
 import (
-	"context"
-	"os/exec"
-	"path/filepath"
 	"testing"
 	"time"
 
 	. "github.com/onsi/gomega"
 
-	"github.com/ironstack/ironstack/test/env"
 	"github.com/ironstack/ironstack/test/project"
 	"github.com/ironstack/ironstack/test/rack"
 	"github.com/ironstack/ironstack/test/region"
@@ -25,10 +21,8 @@ type labHost struct {
 }
 
 func (h labHost) service(verb string) {
-	root, _ := env.Root()
-	command := exec.CommandContext(context.WithoutCancel(h.t.Context()), filepath.Join(root, "test", "lab", "lab"), "cloud", "/lab/svc", verb, h.Name())
-	if output, err := command.CombinedOutput(); err != nil {
-		h.t.Errorf("%s: %v: %s", command, err, output)
+	if _, err := inCloud(h.t, "/lab/svc", verb, h.Name()); err != nil {
+		h.t.Error(err)
 	}
 }
 
