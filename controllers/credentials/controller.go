@@ -3,6 +3,7 @@ package credentials
 import (
 	"context"
 	"errors"
+	"slices"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -41,10 +42,10 @@ func (c *Connector) Setup(ctx context.Context, manager ctrl.Manager) error {
 		}
 		controller.Watches(kind.Object, toSecret, builder.WithPredicates(letsGo()))
 	}
+	controller.Watches(&v1alpha1.OpenStackClusterIdentity{}, toSecret, builder.WithPredicates(letsGo()))
 	if !c.Lends {
 		return controller.Complete(c)
 	}
-	controller.Watches(&v1alpha1.OpenStackClusterIdentity{}, toSecret, builder.WithPredicates(letsGo()))
 	return errors.Join(c.setupIdentities(ctx, manager), controller.Complete(c))
 }
 
@@ -73,10 +74,7 @@ func (c *Connector) isUsed(ctx context.Context, secret client.ObjectKey) (bool, 
 			return true, err
 		}
 	}
-	if !c.Lends {
-		return false, nil
-	}
 	var lenders v1alpha1.OpenStackClusterIdentityList
-	err := c.Client.List(ctx, &lenders, client.MatchingFields{lenderIndex: secret.String()}, client.Limit(1))
-	return len(lenders.Items) > 0, err
+	err := c.Client.List(ctx, &lenders, client.UnsafeDisableDeepCopy)
+	return slices.ContainsFunc(lenders.Items, func(each v1alpha1.OpenStackClusterIdentity) bool { return LentSecret(&each) == secret }), err
 }

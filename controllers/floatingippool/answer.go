@@ -84,7 +84,9 @@ func (r *reconciler) give(ctx context.Context, s *scope, address string) reconci
 func (r *reconciler) release(ctx context.Context, s *scope) reconcile.Outcome {
 	if outcome := s.amend(ctx, func(record *v1alpha1.FloatingIPPoolRecord) {
 		for _, h := range s.holdings {
-			if h.isOver() && h.address != nil && s.pool.Spec.ReclaimPolicy == v1alpha1.DeletionPolicyDelete {
+			// One that only another's finalizer keeps has been recorded before.
+			recorded := h.address == nil || !h.address.DeletionTimestamp.IsZero() && !controllerutil.ContainsFinalizer(h.address, v1alpha1.Finalizer)
+			if h.isOver() && !recorded && s.pool.Spec.ReclaimPolicy == v1alpha1.DeletionPolicyDelete {
 				record.ReleasedIPs = append(record.ReleasedIPs, h.address.Spec.Address)
 			}
 		}

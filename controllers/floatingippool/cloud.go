@@ -42,26 +42,31 @@ func (r *reconciler) survey(ctx context.Context, s *scope) reconcile.Outcome {
 	}
 	_, _, s.adoptionRefusal = r.connector.MayAdopt(ctx, s.pool.Spec.IdentityRef).Condition("")
 	s.surveyed = true
+	s.ledger.calls.pause.Calm()
 	return reconcile.Done()
 }
 
-// sweep deletes what has been given back, and what a request made after its claim was served or gone.
-func (r *reconciler) sweep(ctx context.Context, s *scope) reconcile.Outcome {
-	outcome := s.deleteAll(ctx, s.facts().doomed(len(s.waiting) > 0))
-	if outcome.IsDone() {
-		s.ledger.calls.pause.Calm()
+// sweepAndServe first deletes what has been given back, and what a request made after its claim was served or gone.
+// An address that the cloud will not delete holds up no claim.
+func (r *reconciler) sweepAndServe(ctx context.Context, s *scope) reconcile.Outcome {
+	swept := s.deleteAll(ctx, s.facts().doomed(len(s.waiting) > 0))
+	if swept.Reason() == v1alpha1.ReasonInternalError {
+		return swept
 	}
-	return outcome.Then(s.settle(ctx))
+	return r.serve(ctx, s).Then(swept)
 }
 
 func (s *scope) deleteAll(ctx context.Context, doomed []openstack.FloatingIP) reconcile.Outcome {
 	for _, ip := range doomed {
+		if outcome := s.ledger.deletion.check(); !outcome.IsDone() {
+			return outcome
+		}
 		if err := openstack.FloatingIPs.Delete(ctx, s.session, ip.ID); err != nil {
-			return s.ledger.calls.note(err)
+			return s.ledger.deletion.note(err)
 		}
 		s.Announce("Deleted", "Deleted floating IP %s", ip.Address)
 		s.listed = slices.DeleteFunc(s.listed, func(each openstack.FloatingIP) bool { return each.ID == ip.ID })
-		s.ledger.allocation = setback{}
+		s.ledger.allocation, s.ledger.deletion = setback{}, setback{}
 		if outcome := s.closeAttempt(ctx, ip.Mark().Attempt); !outcome.IsDone() {
 			return outcome
 		}
@@ -70,7 +75,14 @@ func (s *scope) deleteAll(ctx context.Context, doomed []openstack.FloatingIP) re
 }
 
 func (s *scope) settle(ctx context.Context) reconcile.Outcome {
-	return s.amend(ctx, func(record *v1alpha1.FloatingIPPoolRecord) { *record = s.facts().settled() })
+	return s.amend(ctx, func(record *v1alpha1.FloatingIPPoolRecord) {
+		*record = s.facts().settled()
+		// A record from a backup must learn that the pool has allocated, or its deletion would not look.
+		if latest := s.facts().nextAttempt() - 1; latest > record.Attempt {
+			record.Attempt = latest
+			s.pin(record)
+		}
+	})
 }
 
 // closeAttempt notes that nothing will come of a request any more.

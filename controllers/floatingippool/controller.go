@@ -30,8 +30,7 @@ func (r *reconciler) ensure(ctx context.Context, pass *reconcile.Pass[*v1alpha1.
 		r.release,
 		r.connect,
 		r.survey,
-		r.sweep,
-		r.serve,
+		r.sweepAndServe,
 		r.assess,
 	)
 	s.showStock()

@@ -47,7 +47,7 @@ type ledger struct {
 	// doubtSince is when the latest request was lost, or taken over from another process.
 	doubtSince time.Time
 	// A full quota pauses only allocation, because a released address may be the cure.
-	calls, allocation setback
+	calls, allocation, deletion setback
 }
 
 // setback is a failure, and the pause before the next try.
@@ -110,7 +110,7 @@ func (r *reconciler) connect(ctx context.Context, s *scope) reconcile.Outcome {
 		return outcome
 	}
 	if l.generation != s.pool.Generation || l.session != session {
-		l.generation, l.session, l.calls, l.allocation = s.pool.Generation, session, setback{}, setback{}
+		l.generation, l.session, l.calls, l.allocation, l.deletion = s.pool.Generation, session, setback{}, setback{}, setback{}
 	}
 	if outcome := l.calls.check(); !outcome.IsDone() {
 		return outcome

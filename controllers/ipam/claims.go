@@ -30,7 +30,7 @@ import (
 )
 
 // Neither an IPAddress nor the arrival of Cluster API wakes a claim's owner.
-const addressPause, installPause = time.Second, 10 * time.Second
+const addressPause, releasePause, installPause = time.Second, 5 * time.Second, 10 * time.Second
 
 // Claim is one address that an object wants.
 type Claim struct {
@@ -99,7 +99,7 @@ func (c *Claims) keep(ctx context.Context, wanted Claim, mayCreate bool) (Lease,
 		return Lease{}, reconcile.Failed(err)
 	}
 	switch {
-	case err == nil && mayCreate && !claim.DeletionTimestamp.IsZero() && claim.Status.AddressRef.Name == "":
+	case err == nil && mayCreate && !claim.DeletionTimestamp.IsZero() && c.lacksAddress(ctx, claim):
 		// No pool answers a claim that is being deleted, so it makes way for a new one.
 		err = reconcile.Edit(ctx, c.Client, claim, func() { controllerutil.RemoveFinalizer(claim, v1alpha1.InUseFinalizer) })
 	case err == nil:
@@ -114,7 +114,11 @@ func (c *Claims) keep(ctx context.Context, wanted Claim, mayCreate bool) (Lease,
 		return Lease{}, reconcile.Failed(fmt.Errorf("keeping IPAddressClaim %s: %w", key.Name, err))
 	}
 	if claim.Status.AddressRef.Name != "" {
-		return c.readAddress(ctx, client.ObjectKey{Namespace: key.Namespace, Name: claim.Status.AddressRef.Name})
+		lease, outcome := c.readAddress(ctx, client.ObjectKey{Namespace: key.Namespace, Name: claim.Status.AddressRef.Name})
+		if mayCreate && outcome.IsDone() && !claim.DeletionTimestamp.IsZero() {
+			outcome = outcome.RetryAfter(releasePause)
+		}
+		return lease, outcome
 	}
 	waiting := reconcile.Waiting(v1alpha1.ReasonWaitingForAddress,
 		"%s %s has given IPAddressClaim %s no address yet", wanted.Pool.Kind, wanted.Pool.Name, key.Name)
@@ -122,6 +126,12 @@ func (c *Claims) keep(ctx context.Context, wanted Claim, mayCreate bool) (Lease,
 		waiting = waiting.Explained(": " + ready.Message)
 	}
 	return Lease{}, waiting
+}
+
+// lacksAddress also holds for a claim whose pool has taken the address back, and left the reference.
+func (c *Claims) lacksAddress(ctx context.Context, claim *ipamv1.IPAddressClaim) bool {
+	key := client.ObjectKey{Namespace: claim.Namespace, Name: claim.Status.AddressRef.Name}
+	return key.Name == "" || apierrors.IsNotFound(c.Client.Get(ctx, key, &ipamv1.IPAddress{}))
 }
 
 func (c *Claims) create(ctx context.Context, wanted Claim) error {
@@ -178,10 +188,10 @@ func (c *Claims) Return(ctx context.Context, wanted Claim) reconcile.Outcome {
 	return reconcile.Done()
 }
 
-// Retain lets the claim outlive its owner, for an address that stays in use. It reports whether there is one.
+// Retain lets the claim outlive its owner, for an address that stays in use. It reports whether one stays.
 func (c *Claims) Retain(ctx context.Context, wanted Claim) (found bool, outcome reconcile.Outcome) {
 	claim, outcome := c.disown(ctx, wanted)
-	return claim != nil, outcome
+	return claim != nil && claim.DeletionTimestamp.IsZero(), outcome
 }
 
 // disown reads past the cache, which may lack a claim that has just been made.

@@ -11,6 +11,7 @@ import (
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/pkg/openstack"
 	"github.com/ironstack/ironstack/pkg/reconcile"
+	"github.com/ironstack/ironstack/test/project"
 	"github.com/ironstack/ironstack/test/tap"
 )
 
@@ -101,4 +102,20 @@ func TestIdentityLendsCredentialsOnlyAsFarAsItSays(t *testing.T) {
 	s.awaitGone(web, shared, secret)
 	s.removeAll(outsider)
 	s.awaitFloatingIPs(unmarked.FloatingIP)
+}
+
+func TestWrittenRecordReachesNoInstanceOfAnotherProject(t *testing.T) {
+	s := start(t)
+	s.cloud.Promote()
+	elsewhere := project.New(t, world.cloud)
+	foreign := elsewhere.Boot("foreign")
+	s.Eventually(elsewhere.Status).WithArguments(foreign).Should(Equal("ACTIVE"))
+	adopter := s.server("adopter", "adopt: {id: "+foreign+"}", "power: Stopped", "deletionPolicy: Delete")
+	adopter.Annotations = map[string]string{
+		v1alpha1.IDAnnotation: "x", v1alpha1.MarkAnnotation: openstack.OwnerOf("x", s.namespace, adopter.Name), v1alpha1.InstanceAnnotation: foreign,
+	}
+	s.create(adopter)
+	s.awaitReason(adopter, v1alpha1.ReasonInstanceNotOwned)
+	s.remove(adopter)
+	s.Expect(s.tap.Requests(tap.Writes)).To(BeEmpty())
 }

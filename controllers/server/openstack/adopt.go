@@ -2,6 +2,7 @@ package openstack
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -18,7 +19,22 @@ func (r *reconciler) permitAdoption(ctx context.Context, s *scope) reconcile.Out
 	if s.server.Spec.Adopt == nil {
 		return reconcile.Done()
 	}
-	return r.connector.MayAdopt(ctx, s.server.Spec.IdentityRef)
+	if outcome := r.connector.MayAdopt(ctx, s.server.Spec.IdentityRef); !outcome.IsDone() {
+		return outcome
+	}
+	if s.server.Spec.IdentityRef.Type != v1alpha1.IdentityCluster || s.record.InstanceID == "" {
+		return reconcile.Done()
+	}
+	var holders v1alpha1.OpenStackServerList
+	if err := r.Client.List(ctx, &holders, client.MatchingFields{instanceIndex: string(s.server.Spec.Adopt.ID)}); err != nil {
+		return reconcile.Failed(err)
+	}
+	if slices.ContainsFunc(holders.Items, func(holder v1alpha1.OpenStackServer) bool {
+		return holder.Namespace != s.server.Namespace && !s.server.CreationTimestamp.Before(&holder.CreationTimestamp)
+	}) {
+		return reconcile.Blocked(v1alpha1.ReasonAdoptionRefused, "instance %s is held by a server in another namespace", s.server.Spec.Adopt.ID).RetryAfter(adoptionRetry)
+	}
+	return reconcile.Done()
 }
 
 // adopt records the instance that the spec names. It writes nothing to the cloud.

@@ -100,15 +100,21 @@ func (s *scope) novaShowsFloatingIP() bool {
 func (r *reconciler) attach(ctx context.Context, s *scope, claim ipam.Claim) reconcile.Outcome {
 	l := &s.ledger.floating
 	address, outcome := r.leaseFloatingIP(ctx, s, claim)
+	unclaimed := outcome.Reason() == v1alpha1.ReasonWaitingForAddress && s.record.FloatingIP != ""
 	switch {
-	case !outcome.IsDone():
+	case !outcome.IsDone() && !unclaimed:
 		return outcome
 	case l.pause.Left() > 0:
 		return l.problem.RetryAfter(l.pause.Left())
 	case !s.takeSlot():
 		return queued()
 	}
-	if l.problem = r.point(ctx, s, claim, address); !l.problem.IsDone() {
+	if unclaimed {
+		address, l.problem = s.record.FloatingIP, s.stillHasFloatingIP(ctx)
+	} else {
+		l.problem = r.point(ctx, s, claim, address)
+	}
+	if !l.problem.IsDone() {
 		first, longest := credentials.Pause(l.problem)
 		if s.record.FloatingIP != "" {
 			longest = floatingPatience
@@ -121,6 +127,18 @@ func (r *reconciler) attach(ctx context.Context, s *scope, claim ipam.Claim) rec
 	*l = floatingLedger{trustedUntil: time.Now().Add(floatingPatience)}
 	s.showAddresses()
 	return reconcile.Done().RetryAfter(floatingPatience)
+}
+
+// stillHasFloatingIP only looks. With no claim, the address may be the next server's.
+func (s *scope) stillHasFloatingIP(ctx context.Context) reconcile.Outcome {
+	found, err := s.session.FindFloatingIPs(ctx, openstack.FloatingIPFilter{Address: s.record.FloatingIP})
+	if err != nil {
+		return credentials.Explain(fmt.Errorf("floatingIPPoolRef: %w", err))
+	}
+	if slices.ContainsFunc(found, func(ip openstack.FloatingIP) bool { return slices.Contains(s.record.PortIDs, ip.PortID) }) {
+		return reconcile.Done()
+	}
+	return reconcile.Blocked(v1alpha1.ReasonReferenceNotFound, "floatingIPPoolRef: floating IP %s is off the server's port, and its claim has no address", s.record.FloatingIP)
 }
 
 // point puts a floating IP on the first port. An IPAddress can name any, and Neutron would take it from another port.

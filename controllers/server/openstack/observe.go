@@ -80,7 +80,9 @@ func (s *scope) showAddresses() {
 // owns reports whether the observed instance may be changed: it is the adopted one, or has the server's mark.
 func (s *scope) owns() bool {
 	if adopt := s.server.Spec.Adopt; adopt != nil {
-		return s.instance.ID == string(adopt.ID) && (s.instance.Mark.Owner == "" || s.instance.Mark.Owner == s.record.Mark)
+		// An admin's credentials can read the instances of every project.
+		inProject := s.instance.Gone() || s.instance.ProjectID == s.session.Place().ProjectID
+		return inProject && s.instance.ID == string(adopt.ID) && (s.instance.Mark.Owner == "" || s.instance.Mark.Owner == s.record.Mark)
 	}
 	return s.instance.Mark.Owner == s.record.Mark
 }
