@@ -3,6 +3,7 @@ package configdrive
 
 import (
 	"net/netip"
+	"strings"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
 )
@@ -51,7 +52,8 @@ func Build(in Input) (Drive, error) {
 
 // metaData needs no instance-id or local-hostname: cloud-init copies them from uuid and hostname.
 func metaData(in Input) map[string]string {
-	data := map[string]string{"name": in.Name, "hostname": in.Name}
+	// cloud-init cuts a hostname at its first dot, which would give all hosts of the cluster "shop.prod" one name.
+	data := map[string]string{"name": in.Name, "hostname": strings.ReplaceAll(in.Name, ".", "-")}
 	for key, value := range in.MetaData {
 		data[key] = string(value)
 	}

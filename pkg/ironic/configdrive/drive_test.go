@@ -28,6 +28,8 @@ func TestMetaDataYieldsAllButTheIdentity(t *testing.T) {
 	g.Expect(err).NotTo(HaveOccurred())
 	g.Expect(json.Marshal(drive)).To(MatchJSON(`{"meta_data": {"uuid": "id", "name": "db", "hostname": "db", "provider_id": "ironstack://shop/db"}}`))
 
+	g.Expect(Build(Input{Name: "shop.prod-0"})).To(HaveField("MetaData", HaveKeyWithValue("hostname", "shop-prod-0")))
+
 	in.MetaData = map[string]v1alpha1.MetaDataValue{"hostname": "db.example", "rack": "1", "uuid": "other", "provider_id": "other"}
 	g.Expect(Build(in)).To(HaveField("MetaData",
 		map[string]string{"uuid": "id", "name": "db", "hostname": "db.example", "rack": "1", "provider_id": "ironstack://shop/db"}))
