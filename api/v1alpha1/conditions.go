@@ -67,7 +67,7 @@ const (
 	ReasonHeldOff            = "HeldOff"
 )
 
-// Reasons of an OpenStackClusterIdentity.
+// ReasonNoNamespaces is that of an OpenStackClusterIdentity without a selector.
 const ReasonNoNamespaces = "NoNamespaces"
 
 // Reasons of a BareMetalServer. It also repeats those of its host.

@@ -53,7 +53,7 @@ type ManagedLoadBalancer struct {
 	AdditionalPorts []int32 `json:"additionalPorts,omitempty"`
 
 	// allowedCIDRs are the only clients, beside the cluster's own subnets, its router and its bastion.
-	// The management cluster must be among them. The provider ovn does not support this.
+	// The management cluster must be among them, and so must a router that the project cannot read. The provider ovn does not support this.
 	// +optional
 	// +listType=set
 	// +kubebuilder:validation:MaxItems=100

@@ -133,7 +133,7 @@ type ManagedNetwork struct {
 	// +kubebuilder:validation:Maximum=65535
 	MTU int32 `json:"mtu,omitempty"`
 
-	// enablePortSecurity is the default of later ports. Without port security no security group applies.
+	// enablePortSecurity is the default of the ports. Without port security no security group applies.
 	// +optional
 	EnablePortSecurity *bool `json:"enablePortSecurity,omitempty"`
 }

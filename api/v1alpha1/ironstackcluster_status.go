@@ -140,6 +140,10 @@ type APIServerStatus struct {
 	// +optional
 	FixedIP string `json:"fixedIP,omitempty"`
 
+	// subnetID is the subnet of fixedIP, where the control plane's ports could otherwise land in another.
+	// +optional
+	SubnetID string `json:"subnetID,omitempty"`
+
 	// floatingIP is the floating IP that leads to it.
 	// +optional
 	FloatingIP string `json:"floatingIP,omitempty"`

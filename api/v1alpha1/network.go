@@ -31,7 +31,7 @@ type InterfaceName string
 type Hostname string
 
 // SegmentName is your name for a layer 2 network. Within one, no two objects get the same router ID or address.
-// Objects that name none share one segment, which is always safe.
+// Objects that name none share one segment, but for a control plane whose address is reserved in Neutron: it has its network's.
 //
 // +kubebuilder:validation:MaxLength=63
 // +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9]*[a-z0-9])?$`

@@ -183,7 +183,7 @@ spec:
                       allowedCIDRs:
                         description: |-
                           allowedCIDRs are the only clients, beside the cluster's own subnets, its router and its bastion.
-                          The management cluster must be among them. The provider ovn does not support this.
+                          The management cluster must be among them, and so must a router that the project cannot read. The provider ovn does not support this.
                         items:
                           maxLength: 49
                           type: string
@@ -1690,7 +1690,7 @@ spec:
                       managedSubnets.
                     properties:
                       enablePortSecurity:
-                        description: enablePortSecurity is the default of later ports.
+                        description: enablePortSecurity is the default of the ports.
                           Without port security no security group applies.
                         type: boolean
                       mtu:
@@ -2760,6 +2760,10 @@ spec:
               rule: size(self.?bareMetal.?controlPlaneFailureDomains.orValue([]))
                 == 0 || size(self.?openStack.?controlPlaneAvailabilityZones.orValue([]))
                 == 0
+            - fieldPath: .apiServer.port
+              message: must be the port of controlPlaneEndpoint
+              rule: '!self.?apiServer.?port.hasValue() || !has(self.controlPlaneEndpoint)
+                || self.apiServer.port == self.controlPlaneEndpoint.?port.orValue(6443)'
           status:
             description: status is what was last seen.
             properties:
@@ -2793,6 +2797,10 @@ spec:
                       type: string
                     type: array
                     x-kubernetes-list-type: set
+                  subnetID:
+                    description: subnetID is the subnet of fixedIP, where the control
+                      plane's ports could otherwise land in another.
+                    type: string
                 type: object
               bastion:
                 description: bastion is how the bastion is reached.
@@ -3128,9 +3136,8 @@ spec:
             and its router are on it'
           rule: '!oldSelf.?status.?initialization.?provisioned.orValue(false) || !has(oldSelf.spec.openStack)
             || !has(self.spec.openStack) || !has(oldSelf.spec.openStack.externalNetwork)
-            || (has(self.spec.openStack.externalNetwork) ? has(oldSelf.spec.openStack.externalNetwork)
-            && self.spec.openStack.externalNetwork == oldSelf.spec.openStack.externalNetwork
-            : !has(oldSelf.spec.openStack.externalNetwork))'
+            || !oldSelf.status.?openStack.?externalNetwork.hasValue() || has(self.spec.openStack.externalNetwork)
+            && self.spec.openStack.externalNetwork == oldSelf.spec.openStack.externalNetwork'
         - fieldPath: .spec.openStack.enableExternalNetwork
           message: cannot be turned off once the cluster is provisioned
           rule: '!oldSelf.?status.?initialization.?provisioned.orValue(false) || !has(oldSelf.spec.openStack)
@@ -3142,6 +3149,12 @@ spec:
           rule: '!oldSelf.?status.?initialization.?provisioned.orValue(false) || !has(oldSelf.spec.openStack)
             || !has(self.spec.openStack) || has(self.spec.openStack.managedSecurityGroups)
             == has(oldSelf.spec.openStack.managedSecurityGroups)'
+        - fieldPath: .spec.openStack.managedNetwork.enablePortSecurity
+          message: cannot change once the cluster is provisioned, because old and
+            new machines would not reach each other
+          rule: '!oldSelf.?status.?initialization.?provisioned.orValue(false) || !has(oldSelf.spec.openStack)
+            || !has(self.spec.openStack) || self.spec.openStack.?managedNetwork.?enablePortSecurity.orValue(true)
+            == oldSelf.spec.openStack.?managedNetwork.?enablePortSecurity.orValue(true)'
         - fieldPath: .spec.apiServer
           message: cannot be removed once the endpoint has its address
           rule: '!oldSelf.?status.?apiServer.hasValue() || has(self.spec.apiServer)
@@ -3164,10 +3177,11 @@ spec:
             ? has(oldSelf.spec.apiServer.floatingIP) && self.spec.apiServer.floatingIP
             == oldSelf.spec.apiServer.floatingIP : !has(oldSelf.spec.apiServer.floatingIP))'
         - fieldPath: .spec.apiServer.enableFloatingIP
-          message: cannot change once the endpoint has its address
+          message: cannot change once the endpoint has its address, so set it to false
+            as you add openStack
           rule: '!oldSelf.?status.?apiServer.hasValue() || !has(self.spec.apiServer)
-            || !has(oldSelf.spec.apiServer) || self.spec.apiServer.?enableFloatingIP.orValue(true)
-            == oldSelf.spec.apiServer.?enableFloatingIP.orValue(true)'
+            || !has(oldSelf.spec.apiServer) || self.spec.apiServer.?enableFloatingIP.orValue(has(self.spec.openStack))
+            == oldSelf.spec.apiServer.?enableFloatingIP.orValue(has(oldSelf.spec.openStack))'
         - fieldPath: .spec.apiServer.keepalived
           message: cannot be added or removed once the endpoint has its address
           rule: '!oldSelf.?status.?apiServer.hasValue() || !has(self.spec.apiServer)

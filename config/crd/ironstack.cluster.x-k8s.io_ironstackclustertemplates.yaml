@@ -205,7 +205,7 @@ spec:
                               allowedCIDRs:
                                 description: |-
                                   allowedCIDRs are the only clients, beside the cluster's own subnets, its router and its bastion.
-                                  The management cluster must be among them. The provider ovn does not support this.
+                                  The management cluster must be among them, and so must a router that the project cannot read. The provider ovn does not support this.
                                 items:
                                   maxLength: 49
                                   type: string
@@ -1798,7 +1798,7 @@ spec:
                             properties:
                               enablePortSecurity:
                                 description: enablePortSecurity is the default of
-                                  later ports. Without port security no security group
+                                  the ports. Without port security no security group
                                   applies.
                                 type: boolean
                               mtu:
@@ -2900,6 +2900,10 @@ spec:
                       rule: size(self.?bareMetal.?controlPlaneFailureDomains.orValue([]))
                         == 0 || size(self.?openStack.?controlPlaneAvailabilityZones.orValue([]))
                         == 0
+                    - fieldPath: .apiServer.port
+                      message: must be the port of controlPlaneEndpoint
+                      rule: '!self.?apiServer.?port.hasValue() || !has(self.controlPlaneEndpoint)
+                        || self.apiServer.port == self.controlPlaneEndpoint.?port.orValue(6443)'
                 required:
                 - spec
                 type: object

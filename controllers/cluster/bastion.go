@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
@@ -186,12 +185,8 @@ func (b *bastion) claim(s *scope, server *v1alpha1.OpenStackServer) {
 }
 
 func (b *bastion) holdServer(ctx context.Context, s *scope) reconcile.Outcome {
-	before := b.server.DeepCopy()
-	if b.claim(s, b.server); equality.Semantic.DeepEqual(before, b.server) {
-		return reconcile.Done()
-	}
-	if err := b.Client.Patch(ctx, b.server, client.MergeFromWithOptions(before, client.MergeFromWithOptimisticLock{})); client.IgnoreNotFound(err) != nil {
-		return reconcile.Failed(fmt.Errorf("changing the bastion's server: %w", err))
+	if err := reconcile.Edit(ctx, b.Client, b.server, func() { b.claim(s, b.server) }); client.IgnoreNotFound(err) != nil {
+		return reconcile.Failed(err)
 	}
 	return reconcile.Done()
 }

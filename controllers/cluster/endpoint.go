@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"net/netip"
+	"time"
 
 	"k8s.io/utils/ptr"
 
@@ -37,7 +38,12 @@ func (r *reconciler) keepEndpoint(ctx context.Context, s *scope) reconcile.Outco
 		return reconcile.Silent()
 	}
 	e := &endpoint{reconciler: r, spec: spec.APIServer}
-	return reconcile.Steps(ctx, s, e.chooseAddress, e.provide, e.announce, e.publish)
+	outcome := reconcile.Steps(ctx, s, e.chooseAddress, e.provide)
+	if outcome.IsDone() || s.endpointFound != nil && s.isInUse() {
+		// A setting that the cloud refuses must not hide an endpoint that works, or its members would stand still.
+		outcome = outcome.Then(reconcile.Steps(ctx, s, e.checkHost, e.announce, e.publish))
+	}
+	return outcome
 }
 
 // chooseAddress takes the fixed address from the spec or from a pool.
@@ -48,8 +54,8 @@ func (e *endpoint) chooseAddress(ctx context.Context, s *scope) reconcile.Outcom
 		if given, outcome = e.lease(ctx, s, *keepalived.FromPool); !outcome.IsDone() {
 			return outcome
 		}
-	} else if given == "" && s.cluster.Spec.OpenStack == nil {
-		given = s.cluster.Spec.ControlPlaneEndpoint.Host
+	} else if spec := &s.cluster.Spec; given == "" && keepalived != nil && spec.ControlPlaneEndpoint != nil && !wantsFloatingIP(spec) {
+		given = spec.ControlPlaneEndpoint.Host
 	}
 	if address, err := netip.ParseAddr(given); err == nil {
 		e.given = address.String()
@@ -68,7 +74,14 @@ func (e *endpoint) provide(ctx context.Context, s *scope) reconcile.Outcome {
 	var steps []step
 	switch by {
 	case byLoadBalancer:
-		steps = append(steps, e.keepBalancer, e.keepListeners)
+		steps = append(steps, e.keepBalancer, func(ctx context.Context, s *scope) reconcile.Outcome {
+			outcome := e.keepListeners(ctx, s)
+			if !outcome.IsBlocked() || !s.isInUse() {
+				return outcome
+			}
+			s.tolerate(outcome)
+			return reconcile.Done()
+		})
 	case byKeepalived:
 		steps = append(steps, e.reserveAddress)
 	}
@@ -77,7 +90,12 @@ func (e *endpoint) provide(ctx context.Context, s *scope) reconcile.Outcome {
 		return reconcile.Done()
 	})
 	outcome := s.run(ctx, &s.endpoint, s.networkOf+e.given+fingerprint(s.allowedCIDRs()), steps...)
-	if outcome.Reason() == v1alpha1.ReasonLoadBalancerPending && s.seen.APIServer != nil && s.record.entry(balancerRole).ID == idOf(s.seen.APIServer.LoadBalancer) {
+	if outcome.Reason() != v1alpha1.ReasonLoadBalancerPending {
+		s.pendingSince = time.Time{}
+		return outcome
+	}
+	if s.pendingSince = cmp.Or(s.pendingSince, time.Now()); time.Since(s.pendingSince) < changePatience &&
+		s.seen.APIServer != nil && s.record.entry(balancerRole).ID == idOf(s.seen.APIServer.LoadBalancer) {
 		// A load balancer goes on working while it changes.
 		return outcome.Quietly()
 	}
@@ -128,6 +146,9 @@ func (e *endpoint) reserveAddress(ctx context.Context, s *scope) reconcile.Outco
 		return s.misfit("apiServer.fixedIP: port %s has another address", port.ID)
 	}
 	e.portID, e.status.FixedIP = port.ID, addressOf(port)
+	if len(s.seen.OpenStack.Subnets) == 0 && s.topology.hasRivalOf(e.status.FixedIP) {
+		e.status.SubnetID = at.SubnetID
+	}
 	return outcome
 }
 
@@ -165,6 +186,15 @@ func (r *reconciler) floatingIP(ctx context.Context, s *scope) (openstack.Floati
 		return floating, reconcile.Blocked(v1alpha1.ReasonEndpointLost, "the endpoint's floating IP %s was deleted: have an admin allocate it to this project again (%s)", had, cause)
 	}
 	return floating, outcome
+}
+
+// checkHost refuses an endpoint in the cluster's own subnets that nothing would answer at.
+func (e *endpoint) checkHost(_ context.Context, s *scope) reconcile.Outcome {
+	host := ptr.Deref(s.cluster.Spec.ControlPlaneEndpoint, v1alpha1.APIEndpoint{}).Host
+	if fixed := s.endpointFound.FixedIP; !s.isInUse() && fixed != "" && s.topology.subnetOf(host).id != "" && openstack.Prefix(host) != openstack.Prefix(fixed) {
+		return reconcile.Blocked(v1alpha1.ReasonInvalidSpec, "apiServer.fixedIP: must be %s, the host of controlPlaneEndpoint, and not %s", host, fixed)
+	}
+	return reconcile.Done()
 }
 
 // announce renders what the control plane's nodes need to hold the address.

@@ -44,6 +44,22 @@ func (r *reconciler) obtainFloatingIP(ctx context.Context, s *scope, of role, fi
 	return given[0], r.connector.MayAdopt(ctx, s.cluster.Spec.OpenStack.IdentityRef)
 }
 
+// spareNamedAddress takes the mark off a floating IP that the cluster has allocated and its spec names, so that it stays.
+func (s *scope) spareNamedAddress(ctx context.Context, of role) reconcile.Outcome {
+	named := ptr.Deref(s.cluster.Spec.APIServer, v1alpha1.APIServerSpec{}).FloatingIP
+	if of == bastionFloatingRole {
+		named = ptr.Deref(s.cluster.Spec.OpenStack.Bastion, v1alpha1.Bastion{}).FloatingIP
+	}
+	if named == "" || s.record.entry(of).Address != string(named) {
+		return reconcile.Done()
+	}
+	held, err := look(ctx, s, of, openstack.FloatingIPs)
+	if err == nil && held.own != nil {
+		err = s.session.DisownFloatingIP(ctx, *held.own)
+	}
+	return failed("floatingIP", err)
+}
+
 // point makes a floating IP lead to a port. One that the user has given is never taken from another port.
 func (s *scope) point(ctx context.Context, field string, floating openstack.FloatingIP, portID, address string) reconcile.Outcome {
 	if floating.Mark().Owner != s.record.Mark && floating.PortID != "" && floating.PortID != portID {
@@ -61,11 +77,11 @@ func (s *scope) reachablePort(ctx context.Context, field, instanceID string) (po
 	for _, port := range ports {
 		for _, each := range port.Addresses {
 			onCluster := s.seen.OpenStack != nil && port.NetworkID == s.seen.OpenStack.Network.ID
-			if etherTypeOf(each.Address) == ipv6 {
-				continue
-			} else if onCluster {
+			switch {
+			case etherTypeOf(each.Address) == ipv6:
+			case onCluster:
 				return port.ID, each.Address, reconcile.Done()
-			} else if portID == "" {
+			case portID == "":
 				portID, address = port.ID, each.Address
 			}
 		}

@@ -20,6 +20,8 @@ const (
 	resurveyPeriod = 10 * time.Minute
 	// firstPoll and longestPoll bound the pauses while the cloud is at work.
 	firstPoll, longestPoll = 500 * time.Millisecond, 5 * time.Second
+	// changePatience is how long a load balancer may be busy before Ready says so.
+	changePatience = 5 * time.Minute
 	// queuePatience bounds the wait for a slot, should the turn be missed.
 	queuePatience = 30 * time.Second
 )
@@ -35,6 +37,8 @@ type memory struct {
 	topology  topology
 	// endpointFound is what the endpoint's chore last came to.
 	endpointFound *v1alpha1.APIServerStatus
+	// pendingSince is when the load balancer's present changes began.
+	pendingSince time.Time
 
 	network, endpoint, members, bastion, serverGroups, teardown chore
 

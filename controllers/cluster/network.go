@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/netip"
@@ -37,6 +38,12 @@ func (t topology) subnetOf(address string) subnet {
 	return subnet{}
 }
 
+// hasRivalOf reports whether Neutron could choose another subnet than that of an address for a port.
+func (t topology) hasRivalOf(address string) bool {
+	own := t.subnetOf(address)
+	return slices.ContainsFunc(t.subnets, func(each subnet) bool { return each != own && each.prefix.Addr().Is4() == own.prefix.Addr().Is4() })
+}
+
 // survey is one run of the network's chore. Its result counts once it is whole.
 type survey struct {
 	status v1alpha1.OpenStackClusterStatus
@@ -66,6 +73,7 @@ func (r *reconciler) keepNetwork(ctx context.Context, s *scope) reconcile.Outcom
 		v.resolveExternalNetwork,
 		network,
 		v.chooseSubnets,
+		v.coverAddress,
 		v.keepRouter,
 		v.makeGroups,
 		func(context.Context, *scope) reconcile.Outcome {
@@ -94,7 +102,12 @@ func (v *survey) resolveExternalNetwork(ctx context.Context, s *scope) reconcile
 	if param == nil {
 		return reconcile.Done()
 	}
-	found, err := pinnedNetwork(ctx, s, ptr.Deref(v.known.ExternalNetwork, v1alpha1.OpenStackResource{}).ID, *param)
+	known := v.known
+	if s.isInUse() {
+		// The field can no longer change, so the edit of another is no reason to look again.
+		known = cmp.Or(s.seen.OpenStack, known)
+	}
+	found, err := pinnedNetwork(ctx, s, idOf(known.ExternalNetwork), *param)
 	if err == nil && !found.External {
 		return reconcile.Blocked(v1alpha1.ReasonReferenceNotFound, "openStack.externalNetwork: network %s is not external", found.ID)
 	}
@@ -167,7 +180,10 @@ func (v *survey) makeSubnet(ctx context.Context, s *scope, field string, spec v1
 		create: func(label openstack.Label) (openstack.Subnet, error) {
 			return s.session.CreateSubnet(ctx, s.name(""), v.status.Network.ID, spec, label)
 		}}.obtain(ctx, s)
-	switch {
+	switch added := s.isInUse() && len(s.cluster.Spec.OpenStack.ManagedSubnets) > 1 && !s.record.has(subnetRole(spec)); {
+	case outcome.IsBlocked() && added:
+		s.tolerate(outcome)
+		return reconcile.Done()
 	case !outcome.IsDone():
 		return outcome
 	case made.CIDR != openstack.Prefix(string(spec.CIDR)) || made.NetworkID != v.status.Network.ID:
@@ -207,6 +223,23 @@ func (v *survey) chooseSubnets(ctx context.Context, s *scope) reconcile.Outcome 
 	}
 	if primary > 0 {
 		v.subnets[0], v.subnets[primary] = v.subnets[primary], v.subnets[0]
+	}
+	return reconcile.Done()
+}
+
+// coverAddress refuses a network on which later machines could not hold keepalived's address.
+func (v *survey) coverAddress(ctx context.Context, s *scope) reconcile.Outcome {
+	reserved := s.record.entry(addressRole)
+	if reserved.ID == "" || !s.isInUse() || len(s.cluster.Spec.OpenStack.ManagedSubnets) > 0 {
+		return reconcile.Done()
+	}
+	home := v.subnetOf(reserved.Address).id
+	port, err := openstack.Ports.Get(ctx, s.session, reserved.ID)
+	switch gone := openstack.KindOf(err) == openstack.NotFound; {
+	case err != nil && !gone:
+		return failed("apiServer.keepalived", err)
+	case home == "" || !gone && port.AddressIn(home) == "":
+		return reconcile.Blocked(v1alpha1.ReasonInvalidSpec, "openStack.network and openStack.subnets must keep the subnet of keepalived's address %s", reserved.Address)
 	}
 	return reconcile.Done()
 }

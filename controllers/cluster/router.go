@@ -21,11 +21,14 @@ func (v *survey) keepRouter(ctx context.Context, s *scope) reconcile.Outcome {
 	case spec.Router != nil:
 	case managed && hasExternalNetwork(spec):
 		field, get = "openStack.managedRouter", v.makeRouter
+	case wantsFloatingIP(&s.cluster.Spec) && len(ptr.Deref(s.cluster.Spec.APIServer.ManagedLoadBalancer, v1alpha1.ManagedLoadBalancer{}).AllowedCIDRs) > 0:
+		// The nodes come to the floating IP from their router's address.
+		field, get = "openStack.network", v.discoverRouter
 	default:
 		return reconcile.Done()
 	}
 	router, outcome := get(ctx, s, field)
-	if !outcome.IsDone() {
+	if !outcome.IsDone() || router.ID == "" {
 		return outcome
 	}
 	v.gatewayNetworkID = router.Gateway.NetworkID
@@ -43,6 +46,20 @@ func (v *survey) keepRouter(ctx context.Context, s *scope) reconcile.Outcome {
 		}
 	}
 	return failed(field, err)
+}
+
+// discoverRouter returns the router that leads out of the network, if the project can read it.
+func (v *survey) discoverRouter(ctx context.Context, s *scope, field string) (none openstack.Router, _ reconcile.Outcome) {
+	ports, err := s.session.PortsOn(ctx, v.status.Network.ID)
+	for _, port := range slices.DeleteFunc(ports, func(port openstack.Port) bool { return !port.IsRouterInterface() }) {
+		switch router, err := openstack.Routers.Get(ctx, s.session, port.DeviceID); {
+		case router.Gateway.NetworkID != "":
+			return router, reconcile.Done()
+		case err != nil && openstack.KindOf(err) != openstack.NotFound:
+			return none, failed(field, err)
+		}
+	}
+	return none, failed(field, err)
 }
 
 // findRouter records the user's router before anything is attached to it, so that a deletion need not resolve it.
@@ -65,6 +82,8 @@ func (v *survey) findRouter(ctx context.Context, s *scope, field string) (openst
 	switch {
 	case err != nil || len(spec.ManagedSubnets) == 0:
 		return router, failed(field, err)
+	case spec.IdentityRef.Type == v1alpha1.IdentityCluster && cmp.Or(router.Mark().Owner, s.record.Mark) != s.record.Mark:
+		return router, reconcile.Blocked(v1alpha1.ReasonAdoptionRefused, "%s: router %s is another cluster's, and under a shared identity that may be another tenant's", field, router.ID)
 	case entry.ID != "" && entry.ID != router.ID && !s.isInUse():
 		return router, s.misfit("%s: the subnets are attached to router %s", field, entry.ID)
 	}
@@ -84,6 +103,9 @@ func (v *survey) makeRouter(ctx context.Context, s *scope, field string) (openst
 		}}.obtain(ctx, s)
 	if !outcome.IsDone() {
 		return router, outcome
+	}
+	if has := router.Gateway.NetworkID; s.isInUse() && has != "" && has != cmp.Or(idOf(v.status.ExternalNetwork), has) {
+		return router, reconcile.Blocked(v1alpha1.ReasonInvalidSpec, "openStack.externalNetwork: must be %s, where the cluster's router leads", has)
 	}
 	if gateway, outcome = v.wantedGateway(ctx, s, router.Gateway.NetworkID); outcome.IsDone() {
 		adjusted, err := s.session.AdjustRouter(ctx, router, gateway)

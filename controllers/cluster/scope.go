@@ -94,16 +94,26 @@ func (r *reconciler) connect(ctx context.Context, s *scope) reconcile.Outcome {
 
 // isInUse reports whether anything may rely on the cluster as it is. It holds with every status erased.
 func (s *scope) isInUse() bool {
-	endpoint := s.cluster.Spec.ControlPlaneEndpoint
 	return ptr.Deref(s.seen.Initialization.Provisioned, false) ||
 		s.owner != nil && ptr.Deref(s.owner.Status.Initialization.InfrastructureProvisioned, false) ||
-		endpoint != nil && slices.ContainsFunc(s.record.Resources, func(made v1alpha1.ClusterResource) bool { return made.Address == endpoint.Host }) ||
-		slices.ContainsFunc(s.machines, func(each machine) bool { return each.providerID != "" })
+		s.hasPublished() || s.hasInstances()
+}
+
+// hasPublished reports whether the endpoint is an address that the cloud or a pool has chosen. One from the spec may have been there from the start.
+func (s *scope) hasPublished() bool {
+	endpoint, api := s.cluster.Spec.ControlPlaneEndpoint, ptr.Deref(s.cluster.Spec.APIServer, v1alpha1.APIServerSpec{})
+	return endpoint != nil && endpoint.Host != string(api.FixedIP) && endpoint.Host != string(api.FloatingIP) &&
+		slices.ContainsFunc(s.record.Resources, func(made v1alpha1.ClusterResource) bool { return made.Address == endpoint.Host })
+}
+
+func (s *scope) hasInstances() bool {
+	return slices.ContainsFunc(s.machines, func(each machine) bool { return each.providerID != "" })
 }
 
 // conclude keeps trouble on the way to the cloud from counting as trouble of a cluster that works.
 func (s *scope) conclude(outcome reconcile.Outcome) reconcile.Outcome {
-	if outcome.IsDone() {
+	// A cluster that has lost its status is provisioned as before, whatever setting the cloud still refuses.
+	if outcome.IsDone() || s.hasInstances() && s.networkIsCurrent && (s.cluster.Spec.APIServer == nil || s.seen.APIServer != nil) {
 		s.seen.Initialization.Provisioned = new(true)
 	}
 	if reconcile.Ready(s.cluster) == nil || !ptr.Deref(s.seen.Initialization.Provisioned, false) {

@@ -45,7 +45,7 @@ func (r *reconciler) startOver(ctx context.Context, s *scope) reconcile.Outcome 
 			return outcome
 		}
 	}
-	s.seen, s.startingOver, s.networkOf = v1alpha1.IronstackClusterStatus{}, false, ""
+	s.seen, s.startingOver, s.networkOf, s.endpointFound = v1alpha1.IronstackClusterStatus{}, false, "", nil
 	s.network, s.endpoint, s.teardown = chore{}, chore{}, chore{}
 	clear(s.removed)
 	return reconcile.Done()
@@ -53,7 +53,7 @@ func (r *reconciler) startOver(ctx context.Context, s *scope) reconcile.Outcome 
 
 // awaitMachines keeps the network and the endpoint for as long as a machine may use them.
 func (r *reconciler) awaitMachines(_ context.Context, s *scope) reconcile.Outcome {
-	if len(s.record.Resources) > 0 && len(s.machines) > 0 {
+	if provides := len(s.record.Resources) > 0 || endpointKindOf(&s.cluster.Spec) == byKeepalived; provides && len(s.machines) > 0 {
 		return reconcile.Waiting(v1alpha1.ReasonDeleting, "waiting for the deletion of the cluster's %d machines", len(s.machines))
 	}
 	return reconcile.Done()
@@ -82,8 +82,10 @@ func (r *reconciler) removeResources(ctx context.Context, s *scope) reconcile.Ou
 	})
 	return s.run(ctx, &s.teardown, fmt.Sprint(s.cluster.Generation), func(ctx context.Context, s *scope) reconcile.Outcome {
 		for _, each := range slices.DeleteFunc(roles, func(each role) bool { return s.removed[each] }) {
-			// A cloud may lack a service that the spec asks of it.
-			if outcome := s.removeRole(ctx, each); !outcome.IsDone() && (s.record.has(each) || outcome.Reason() != v1alpha1.ReasonServiceNotFound) {
+			// A cloud may lack a service that the spec asks of it, or keep the user out of it.
+			outcome := s.removeRole(ctx, each)
+			closed := outcome.Reason() == v1alpha1.ReasonServiceNotFound || outcome.Reason() == v1alpha1.ReasonRequestRefused
+			if !outcome.IsDone() && (s.record.has(each) || !closed) {
 				return outcome
 			}
 			s.removed[each], s.teardown.poll = true, reconcile.Backoff{}
@@ -105,6 +107,9 @@ func (r *reconciler) release(of role) step {
 func (s *scope) removeRole(ctx context.Context, of role) reconcile.Outcome {
 	switch of.kind() {
 	case floatingRole.kind():
+		if outcome := s.spareNamedAddress(ctx, of); !outcome.IsDone() {
+			return outcome
+		}
 		return remove(ctx, s, of, openstack.FloatingIPs, nil)
 	case balancerRole.kind():
 		return remove(ctx, s, of, openstack.LoadBalancers, nil)
@@ -117,7 +122,7 @@ func (s *scope) removeRole(ctx context.Context, of role) reconcile.Outcome {
 	case routerRole.kind():
 		return remove(ctx, s, of, openstack.Routers, nil)
 	case networkRole.kind():
-		return remove(ctx, s, of, openstack.Networks, nil)
+		return remove(ctx, s, of, openstack.Networks, func(network openstack.Network) reconcile.Outcome { return s.awaitSubnets(ctx, network) })
 	case securityGroupRoles:
 		return remove(ctx, s, of, openstack.SecurityGroups, nil)
 	}
@@ -148,6 +153,19 @@ func (s *scope) vacate(ctx context.Context, subnet openstack.Subnet) reconcile.O
 		if err := s.session.DetachSubnet(ctx, id, subnet.ID); err != nil {
 			return credentials.Explain(err)
 		}
+	}
+	return reconcile.Done()
+}
+
+// awaitSubnets keeps a network that has subnets of the user's, because Neutron would delete them with it.
+func (s *scope) awaitSubnets(ctx context.Context, network openstack.Network) reconcile.Outcome {
+	subnets, err := s.session.SubnetsOf(ctx, network.ID)
+	switch {
+	case err != nil:
+		return credentials.Explain(err)
+	case len(subnets) > 0:
+		return reconcile.Blocked(v1alpha1.ReasonInUse, "network %s still has subnet %s, which is not the cluster's: delete that, or take the mark out of the network's description",
+			network.ID, subnets[0].ID)
 	}
 	return reconcile.Done()
 }

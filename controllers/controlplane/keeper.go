@@ -58,17 +58,21 @@ type scope struct {
 	claims []keepalived.Claim
 }
 
-// recall finds the earlier claim. If an edit has dropped the annotation, the Secret still has what the nodes were given.
+// recall finds the earlier claim. If an edit has dropped the annotation, the Secret still has what the nodes were given,
+// and no edit may change that address.
 func (k *Keeper) recall(ctx context.Context, s *scope) reconcile.Outcome {
-	if s.claims = vips.Recorded(s.Object); len(s.claims) > 0 {
+	if s.claims = vips.Recorded(s.Object); recordedID(s.claims, s.address) != 0 {
 		return reconcile.Done()
 	}
 	secret := &corev1.Secret{}
 	if err := k.Live.Get(ctx, s.secret, secret); client.IgnoreNotFound(err) != nil {
 		return reconcile.Failed(fmt.Errorf("reading Secret %s: %w", s.secret.Name, err))
 	}
-	if s.keeper.Owns(s.Object, secret) {
-		s.claims = vips.Recorded(secret)
+	if !s.keeper.Owns(s.Object, secret) {
+		return reconcile.Done()
+	}
+	if s.claims = vips.Recorded(secret); s.Object.Spec.ControlPlaneEndpoint != nil && len(s.claims) > 0 && s.claims[0].Address != s.address {
+		return reconcile.Blocked(v1alpha1.ReasonInvalidSpec, "spec.apiServer.fixedIP must stay %s, which nodes may have", s.claims[0].Address)
 	}
 	return reconcile.Done()
 }

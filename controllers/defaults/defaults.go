@@ -3,6 +3,7 @@ package defaults
 
 import (
 	"slices"
+	"strings"
 
 	"k8s.io/utils/ptr"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
@@ -47,7 +48,11 @@ func Apply(spec *v1alpha1.OpenStackInstanceSpec, cluster *v1alpha1.OpenStackClus
 	if len(spec.Ports) == 0 {
 		spec.Ports = []v1alpha1.Port{{}}
 	}
-	primary := &spec.Ports[max(0, slices.IndexFunc(spec.Ports, isUnplaced))]
+	at := slices.IndexFunc(spec.Ports, isUnplaced)
+	if at < 0 {
+		at = slices.IndexFunc(spec.Ports, func(port v1alpha1.Port) bool { return isOn(port, network) })
+	}
+	primary := &spec.Ports[max(0, at)]
 	for i := range spec.Ports {
 		if isUnplaced(spec.Ports[i]) {
 			place(&spec.Ports[i], network)
@@ -56,7 +61,25 @@ func Apply(spec *v1alpha1.OpenStackInstanceSpec, cluster *v1alpha1.OpenStackClus
 	join(spec, cluster, network, role)
 	if api := status.APIServer; role == v1alpha1.ManagedGroupControlPlane && api != nil && api.FixedIP != "" && api.LoadBalancer == nil {
 		allow(primary, api.FixedIP, network)
+		if api.SubnetID != "" && at >= 0 && len(primary.FixedIPs) == 0 {
+			primary.FixedIPs = []v1alpha1.FixedIP{{Subnet: &v1alpha1.SubnetParam{ID: v1alpha1.UUID(api.SubnetID)}}}
+		}
 	}
+}
+
+// isOn reports whether a port names the cluster's network or one of its subnets, by ID or by name.
+func isOn(port v1alpha1.Port, cluster *v1alpha1.OpenStackClusterStatus) bool {
+	is := func(known v1alpha1.OpenStackResource, id v1alpha1.UUID, name string) bool {
+		return strings.EqualFold(string(id), known.ID) || name != "" && name == known.Name
+	}
+	if port.Network != nil {
+		return is(cluster.Network, port.Network.ID, ptr.Deref(port.Network.Filter, v1alpha1.NeutronFilter{}).Name)
+	}
+	return slices.ContainsFunc(port.FixedIPs, func(ip v1alpha1.FixedIP) bool {
+		return ip.Subnet != nil && slices.ContainsFunc(cluster.Subnets, func(known v1alpha1.OpenStackSubnet) bool {
+			return is(known.OpenStackResource, ip.Subnet.ID, ptr.Deref(ip.Subnet.Filter, v1alpha1.SubnetFilter{}).Name)
+		})
+	})
 }
 
 func place(port *v1alpha1.Port, network *v1alpha1.OpenStackClusterStatus) {
@@ -81,7 +104,7 @@ func join(spec *v1alpha1.OpenStackInstanceSpec, cluster *v1alpha1.OpenStackClust
 		}
 		for i, port := range spec.Ports {
 			if len(port.SecurityGroups) > 0 {
-				spec.Ports[i].SecurityGroups = append(port.SecurityGroups, managed)
+				spec.Ports[i].SecurityGroups = append(spec.Ports[i].SecurityGroups, managed)
 			}
 		}
 	}

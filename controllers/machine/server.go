@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
@@ -185,12 +184,8 @@ func (s *scope) claim(server v1alpha1.Server) {
 
 // patchServer saves a change unless the server has changed since it was read, so two machines cannot both take it.
 func (r *reconciler) patchServer(ctx context.Context, s *scope, change func()) reconcile.Outcome {
-	before, _ := s.server.DeepCopyObject().(client.Object)
-	if change(); equality.Semantic.DeepEqual(before, s.server) {
-		return reconcile.Done()
-	}
-	if err := r.Client.Patch(ctx, s.server, client.MergeFromWithOptions(before, client.MergeFromWithOptimisticLock{})); err != nil {
-		return reconcile.Failed(fmt.Errorf("changing server %s: %w", s.server.GetName(), err))
+	if err := reconcile.Edit(ctx, r.Client, s.server, change); err != nil {
+		return reconcile.Failed(err)
 	}
 	return reconcile.Done()
 }

@@ -121,7 +121,9 @@ func decideWith(ctx context.Context, reader client.Reader, owner client.Object, 
 		note(&ironics.Items[at])
 	}
 	for at := range clusters.Items {
-		note(&clusters.Items[at])
+		if KeepalivedOf(&clusters.Items[at]) != nil {
+			note(&clusters.Items[at])
+		}
 	}
 	claims := decide(segment)
 	slices.SortFunc(claims, func(a, b keepalived.Claim) int { return a.Address.Compare(b.Address) })

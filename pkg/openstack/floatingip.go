@@ -59,6 +59,13 @@ func (s *Session) PointFloatingIP(ctx context.Context, floating FloatingIP, port
 	})
 }
 
+// DisownFloatingIP clears a floating IP's description, and with that its mark.
+func (s *Session) DisownFloatingIP(ctx context.Context, floating FloatingIP) error {
+	return s.call(ctx, network, "unmarking floating IP "+floating.Address, func(neutron *gophercloud.ServiceClient) error {
+		return floatingips.Update(ctx, neutron, floating.ID, floatingips.UpdateOpts{Description: new("")}).Err
+	})
+}
+
 // ExternalNetwork returns the only network that leads out of the cloud.
 func (s *Session) ExternalNetwork(ctx context.Context) (Resource, error) {
 	q := neutronSearch("network", "networks", "", nil)

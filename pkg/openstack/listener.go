@@ -95,6 +95,16 @@ func removal[T Collected](s *Session, from Collection[T], id string) Change {
 	return func(ctx context.Context) error { return from.Delete(ctx, s, id) }
 }
 
+// afterFailure is a removal that ends in an error, so that the next try is reported and paced.
+func afterFailure[T Collected](s *Session, from Collection[T], id string, port int32) Change {
+	return func(ctx context.Context) error {
+		if err := from.Delete(ctx, s, id); err != nil {
+			return err
+		}
+		return &Error{Kind: Refused, Message: fmt.Sprintf("Octavia could not make the %s of port %d; that is tried again after a pause", from.Noun, port)}
+	}
+}
+
 func (b *balancing) label(port int32) (name, description string) {
 	return childName(b.balancer.Name, fmt.Sprint(port)), Label{Purpose: fmt.Sprint("port/", port), Owner: b.Owner}.String()
 }
@@ -111,7 +121,7 @@ func (b *balancing) serve(ctx context.Context, port int32) (Change, error) {
 	case front.Mark().Owner != b.Owner || at >= 0 && b.pools[at].Mark().Owner != b.Owner:
 		return nil, &Error{Kind: Foreign, Message: fmt.Sprintf("listener %s of port %d, or its pool, does not carry the cluster's mark: delete it", front.ID, port)}
 	case front.PoolID == "" && front.HasFailed():
-		return removal(b.Session, listenersOf, front.ID), nil
+		return afterFailure(b.Session, listenersOf, front.ID, port), nil
 	case !sameItems(front.AllowedCIDRs, b.AllowedCIDRs):
 		return b.change(fmt.Sprint("setting the allowed CIDRs of port ", port), func(ctx context.Context, octavia *gophercloud.ServiceClient) error {
 			return listeners.Update(ctx, octavia, front.ID, listeners.UpdateOpts{AllowedCIDRs: new(append([]string{}, b.AllowedCIDRs...))}).Err
@@ -119,7 +129,7 @@ func (b *balancing) serve(ctx context.Context, port int32) (Change, error) {
 	case at < 0:
 		return b.addPool(front), nil
 	case b.pools[at].MonitorID == "" && b.pools[at].HasFailed():
-		return removal(b.Session, poolsBehind, front.PoolID), nil
+		return afterFailure(b.Session, poolsBehind, front.PoolID, port), nil
 	}
 	return b.keepMonitor(ctx, b.pools[at], port)
 }

@@ -72,7 +72,12 @@ func (s *Session) CreateLoadBalancer(ctx context.Context, plan LoadBalancerPlan,
 			options.AdditionalVips = append(options.AdditionalVips, loadbalancers.AdditionalVip{SubnetID: id})
 		}
 	}
-	return LoadBalancers.exchange(ctx, s, "creating load balancer "+plan.Name, func(octavia *gophercloud.ServiceClient) gophercloud.Result {
+	doing := "creating load balancer " + plan.Name
+	if plan.Address != "" {
+		// Octavia answers a taken address with a 500 that does not say so.
+		doing += " at " + plan.Address + ", which no port may have"
+	}
+	return LoadBalancers.exchange(ctx, s, doing, func(octavia *gophercloud.ServiceClient) gophercloud.Result {
 		return loadbalancers.Create(ctx, octavia, options).Result
 	})
 }

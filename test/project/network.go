@@ -35,13 +35,18 @@ type Network struct {
 func (p *Project) AddNetwork(name string, cidrs ...string) string {
 	id := p.fixture(must(networks.Create(p.ctx(), p.Member.Network, networks.CreateOpts{Name: name}).Extract())(p).ID)
 	for _, cidr := range cidrs {
-		options := subnets.CreateOpts{NetworkID: id, Name: name + " " + cidr, CIDR: cidr, IPVersion: gophercloud.IPv4, EnableDHCP: new(false)}
-		if strings.Contains(cidr, ":") {
-			options.IPVersion = gophercloud.IPv6
-		}
-		p.fixture(must(subnets.Create(p.ctx(), p.Member.Network, options).Extract())(p).ID)
+		p.AddSubnet(id, name+" "+cidr, cidr)
 	}
 	return id
+}
+
+// AddSubnet makes a subnet with no DHCP, and returns its ID.
+func (p *Project) AddSubnet(networkID, name, cidr string) string {
+	options := subnets.CreateOpts{NetworkID: networkID, Name: name, CIDR: cidr, IPVersion: gophercloud.IPv4, EnableDHCP: new(false)}
+	if strings.Contains(cidr, ":") {
+		options.IPVersion = gophercloud.IPv6
+	}
+	return p.fixture(must(subnets.Create(p.ctx(), p.Member.Network, options).Extract())(p).ID)
 }
 
 // Networks returns the project's own networks.

@@ -66,7 +66,8 @@ func (s *scenario) editCluster(c wholeCluster, change func(*v1alpha1.IronstackCl
 	s.edit(c.IronstackCluster, func() { change(&c.Spec) })
 }
 
-func (s *scenario) awaitCondition(c wholeCluster, condition, reason string) metav1.Condition {
+func (s *scenario) awaitBastion(c wholeCluster, reason string) metav1.Condition {
+	const condition = v1alpha1.BastionReadyCondition
 	s.t.Helper()
 	s.await(c.IronstackCluster, func(g Gomega) {
 		g.Expect(meta.FindStatusCondition(c.Status.Conditions, condition)).To(And(Not(BeNil()), HaveField("Reason", reason), HaveField("ObservedGeneration", c.Generation)))

@@ -3,12 +3,14 @@
 package suites
 
 import (
+	"fmt"
 	"net/http"
 	"testing"
 
 	. "github.com/onsi/gomega"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/pkg/openstack"
 	"github.com/ironstack/ironstack/test/tap"
 )
 
@@ -54,4 +56,46 @@ func TestOldMemberStaysUntilItsSuccessorIsOnline(t *testing.T) {
 	s.annotate(c.IronstackCluster, v1alpha1.AbandonAnnotation, "true")
 	s.awaitGone(c.owner)
 	s.Eventually(s.events).Should(ContainElement(And(HavePrefix("Abandoned:"), ContainSubstring("load-balancer "+s.cloud.Balancers()[0].ID))))
+}
+
+func TestRefusedSettingHoldsUpNoMachineEvenAfterAMove(t *testing.T) {
+	s := start(t)
+	c := s.provisionedCluster(byBalancer, ownNetwork)
+	s.awaitNodes(s.applyControlPlane("a"))
+
+	s.Expect(s.tryPatch(c.IronstackCluster, "openStack: {externalNetwork: {filter: {name: pubilc}}}")).To(Succeed())
+	s.awaitReason(c.IronstackCluster, v1alpha1.ReasonReferenceNotFound)
+	s.Expect(s.tryPatch(c.IronstackCluster, "openStack: {externalNetwork: {filter: {name: public}}}")).To(Succeed())
+	s.awaitReady(c.IronstackCluster)
+
+	label := openstack.Label{Purpose: "port/6443", Owner: c.Status.Record.Mark}
+	mend := s.tap.Always(tap.Calls("GET", "/listeners"), tap.Answer(http.StatusOK,
+		fmt.Sprintf(`{"listeners": [{"id": "failed", "protocol_port": 6443, "provisioning_status": "ERROR", "description": %q}]}`, label)))
+	s.Expect(s.tryPatch(c.IronstackCluster, "apiServer: {managedLoadBalancer: {additionalPorts: [8132]}}")).To(Succeed())
+	s.Expect(s.awaitReason(c.IronstackCluster, v1alpha1.ReasonRequestRefused).Message).To(ContainSubstring("could not make the listener of port 6443"))
+
+	s.tap.Always(tap.Calls("POST", "/listeners"), tap.Answer(http.StatusBadRequest, ""))
+	s.tap.Always(tap.Calls("POST", "/subnets"), tap.Answer(http.StatusBadRequest, ""))
+	mend()
+	s.Expect(s.tryPatch(c.IronstackCluster, "openStack: {managedSubnets: [{cidr: 'fd06::/64'}, {cidr: 10.6.0.0/24}]}")).To(Succeed())
+	s.killManager()
+	s.eraseStatus(c.IronstackCluster)
+	s.restartManager()
+	s.awaitNodes(s.applyControlPlane("b"))
+	s.Expect(s.awaitReason(c.IronstackCluster, v1alpha1.ReasonRequestRefused).Message).To(HavePrefix("openStack.managedSubnets[0]:"))
+	s.Expect(c.Status.Initialization.Provisioned).To(HaveValue(BeTrue()))
+}
+
+func TestClusterGoesWithoutOctaviaAndSparesAUsersSubnet(t *testing.T) {
+	s := start(t)
+	began := s.cloud.Inventory()
+	s.tap.Always(tap.Calls("GET", "/loadbalancers"), tap.Answer(http.StatusForbidden, ""))
+	c := s.applyCluster(byBalancer, ownNetwork, ownGroups)
+	s.awaitReason(c.IronstackCluster, v1alpha1.ReasonRequestRefused)
+	subnetID := s.cloud.AddSubnet(c.Status.OpenStack.Network.ID, "of the user", "10.9.0.0/24")
+	s.startDeleting(c.owner)
+	s.Expect(s.awaitReason(c.IronstackCluster, v1alpha1.ReasonInUse).Message).To(ContainSubstring("subnet " + subnetID))
+	s.cloud.DeleteNetwork(c.Status.OpenStack.Network.ID)
+	s.awaitGone(c.owner)
+	s.Expect(s.cloud.Inventory()).To(Equal(began))
 }

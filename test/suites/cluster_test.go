@@ -189,11 +189,11 @@ func TestBastionComesAndGoesAndHoldsNothingUp(t *testing.T) {
 	c := s.provisionedCluster("fixedIP: 10.6.0.250", ownNetwork, ownGroups, "router: {filter: {name: given}}", "bastion: {spec: {flavor: none, image: {filter: {name: ubuntu}}}}")
 	s.Expect(c.Status.OpenStack.Router.ID).To(Equal(router))
 	s.Expect(c.owner.Spec.ControlPlaneEndpoint.Host).To(Equal("10.6.0.250"))
-	s.Expect(s.awaitCondition(c, v1alpha1.BastionReadyCondition, v1alpha1.ReasonReferenceNotFound).Message).To(HavePrefix("flavor:"))
+	s.Expect(s.awaitBastion(c, v1alpha1.ReasonReferenceNotFound).Message).To(HavePrefix("flavor:"))
 
 	use := func(flavor string) v1alpha1.BastionStatus {
 		s.editCluster(c, func(spec *v1alpha1.IronstackClusterSpec) { spec.OpenStack.Bastion.Spec.Flavor = flavor })
-		s.awaitCondition(c, v1alpha1.BastionReadyCondition, v1alpha1.ReasonReady)
+		s.awaitBastion(c, v1alpha1.ReasonReady)
 		s.Expect(s.cloud.Flavors(s.name + "-bastion")).To(ConsistOf(flavor))
 		s.Expect(s.floatingTargets()).To(Equal(map[string]string{c.Status.Bastion.FloatingIP: c.Status.Bastion.FixedIP}))
 		return *c.Status.Bastion
@@ -205,7 +205,7 @@ func TestBastionComesAndGoesAndHoldsNothingUp(t *testing.T) {
 	s.editCluster(c, func(spec *v1alpha1.IronstackClusterSpec) {
 		spec.OpenStack.Tags = []v1alpha1.ServerTag{"replaces-nothing"}
 	})
-	s.awaitCondition(c, v1alpha1.BastionReadyCondition, v1alpha1.ReasonReady)
+	s.awaitBastion(c, v1alpha1.ReasonReady)
 	s.Expect(use("medium").FloatingIP).To(Equal(before.FloatingIP))
 	s.Expect(s.tap.Requests(boots)).To(HaveLen(2))
 
@@ -216,8 +216,50 @@ func TestBastionComesAndGoesAndHoldsNothingUp(t *testing.T) {
 	s.Expect(s.cloud.Inventory()).NotTo(ContainElement(Or(ContainSubstring("bastion"), HavePrefix("floating IP"))))
 
 	s.editCluster(c, func(spec *v1alpha1.IronstackClusterSpec) { spec.OpenStack.Bastion.Enabled = nil })
-	s.awaitCondition(c, v1alpha1.BastionReadyCondition, v1alpha1.ReasonReady)
+	s.awaitBastion(c, v1alpha1.ReasonReady)
+	named := c.Status.Bastion.FloatingIP
+	s.editCluster(c, func(spec *v1alpha1.IronstackClusterSpec) {
+		spec.OpenStack.Bastion.FloatingIP = v1alpha1.IPv4Address(named)
+	})
 	s.remove(c.owner)
+	s.Expect(s.cloud.FloatingIPs()).To(ConsistOf(And(HaveField("FloatingIP", named), HaveField("Description", ""))), "an address that the spec names stays")
+	s.cloud.DeleteFloatingIP(s.cloud.FloatingIPs()[0].ID)
 	s.Expect(s.cloud.Inventory()).To(Equal(began))
 	s.Expect(s.cloud.Routers()).To(ConsistOf(HaveField("ID", router)))
+}
+
+func TestClusterOnGivenSubnetsKeepsItsEndpointWhereItWasTold(t *testing.T) {
+	s := start(t)
+	const twoSubnets = "network: {filter: {name: two}}"
+	s.cloud.AddRouter("given", s.cloud.AddNetwork("two", "10.7.0.0/24", "10.8.0.0/24"))
+	s.cloud.AddNetwork("alike", "10.8.0.0/24")
+	began := s.cloud.Inventory()
+
+	c := s.provisionedCluster(byKeepalived+", enableFloatingIP: false", twoSubnets, "primarySubnet: {filter: {cidr: 10.8.0.0/24}}")
+	s.Expect(c.owner.Spec.ControlPlaneEndpoint.Host).To(HavePrefix("10.8.0."))
+	first := s.applyControlPlane("a", func(n node) {
+		n.Spec.OpenStack.Ports = overlay[v1alpha1.OpenStackInstanceSpec](s, "ports: [{"+existingNetwork+"}, {"+twoSubnets+"}]", nil).Ports
+	})
+	s.awaitNodes(first)
+	s.Expect(s.cloud.Ports()).To(ContainElement(HaveField("Port", And(HaveField("FixedIPs", ConsistOf(HaveField("IPAddress", HavePrefix("10.8.0.")))),
+		HaveField("AllowedAddressPairs", ConsistOf(HaveField("IPAddress", c.Status.APIServer.FixedIP)))))), "the port on the cluster's network can hold the address")
+	s.editCluster(c, func(spec *v1alpha1.IronstackClusterSpec) { spec.OpenStack.Network.Filter.Name = "alike" })
+	s.Expect(s.awaitReason(c.IronstackCluster, v1alpha1.ReasonInvalidSpec).Message).To(ContainSubstring("must keep the subnet of keepalived's address"))
+	s.remove(c.owner)
+
+	c = s.applyCluster("keepalived: {fromPool: "+inClusterPool+"}, enableFloatingIP: false", twoSubnets)
+	s.awaitReason(c.IronstackCluster, v1alpha1.ReasonWaitingForAddress)
+	claim := s.playPool(c.IronstackCluster, "10.8.0.77", "")
+	s.awaitProvisioned(c)
+	s.Expect(c.owner.Spec.ControlPlaneEndpoint.Host).To(Equal("10.8.0.77"))
+	s.Expect(s.cloud.Ports()).To(ContainElement(HaveField("Port.FixedIPs", ConsistOf(HaveField("IPAddress", "10.8.0.77")))))
+	s.remove(c.owner)
+	s.awaitGone(claim)
+
+	c = s.provisionedCluster("managedLoadBalancer: {subnets: [{filter: {cidr: 10.7.0.0/24}}], allowedCIDRs: [192.0.2.7]}", twoSubnets)
+	s.Expect(c.Status.APIServer.FixedIP).To(HavePrefix("10.7.0."))
+	s.Expect(s.cloud.Listeners(c.Status.APIServer.LoadBalancer.ID)).To(ConsistOf(HaveField("AllowedCIDRs",
+		ContainElement(s.cloud.Routers()[0].GatewayInfo.ExternalFixedIPs[0].IPAddress+"/32"))), "the nodes come by a router that the spec does not name")
+	s.remove(c.owner)
+	s.Expect(s.cloud.Inventory()).To(Equal(began))
 }

@@ -30,6 +30,7 @@ func TestClusterThatCannotWorkIsRefusedByField(t *testing.T) {
 		managedOpenStack + "}, apiServer: {enableFloatingIP: false}":                                     "spec.apiServer.fixedIP",
 		managedOpenStack + "}, apiServer: {managedLoadBalancer: {allowedCIDRs: [10.0.0.0/8, intranet]}}": "allowedCIDRs[1]",
 		"apiServer: {managedLoadBalancer: {}, fixedIP: 192.0.2.1}":                                       "spec.apiServer.managedLoadBalancer",
+		"apiServer: {fixedIP: 192.0.2.1, port: 443}, controlPlaneEndpoint: {host: api.example}":          "spec.apiServer.port",
 		"apiServer: {keepalived: {}}":                                                                    "spec.apiServer.fixedIP",
 		rule("portRangeMin: 22"):                                                                         "workerNodesSecurityGroupRules[0].protocol",
 		rule("remoteIPPrefix: 10.0.0.0/8, remoteManagedGroups: [worker]"):                                "at most one of remoteGroupID",
@@ -57,6 +58,7 @@ func TestProvisionedClusterTakesEverySafeEditAndNamesTheOthers(t *testing.T) {
 		"openStack: {router: {filter: {name: r}}}":                          "spec.openStack.router",
 		"openStack: {externalNetwork: {filter: {name: other}}}":             "spec.openStack.externalNetwork",
 		"openStack: {managedSecurityGroups: null}":                          "spec.openStack.managedSecurityGroups",
+		"openStack: {managedNetwork: {enablePortSecurity: false}}":          "spec.openStack.managedNetwork.enablePortSecurity",
 		"apiServer: null":                                                                     "spec.apiServer",
 		"apiServer: {port: 443}":                                                              "spec.apiServer.port",
 		"apiServer: {fixedIP: 10.6.0.9}":                                                      "spec.apiServer.fixedIP",
@@ -72,7 +74,7 @@ func TestProvisionedClusterTakesEverySafeEditAndNamesTheOthers(t *testing.T) {
 	}
 
 	cluster.Status = overlay[v1alpha1.IronstackClusterStatus](s, `{initialization: {provisioned: true}, apiServer: {fixedIP: 10.6.0.5},
-		openStack: {network: {id: net}, subnets: [{id: sub, cidr: 10.6.0.0/24}]}}`, nil)
+		openStack: {network: {id: net}, externalNetwork: {id: out}, subnets: [{id: sub, cidr: 10.6.0.0/24}]}}`, nil)
 	s.Expect(s.kube.Status().Update(s.ctx, cluster)).To(Succeed())
 	for change, field := range unsafe {
 		s.Expect(s.tryPatch(cluster, change)).To(MatchError(ContainSubstring(field+":")), change)

@@ -83,3 +83,22 @@ func TestControlPlanesShareASegmentAndKeepWhatTheirNodesWereGiven(t *testing.T) 
 			apiServer: {fixedIP: 10.6.0.9, enableFloatingIP: false, keepalived: {routerID: 7}}`))
 	}
 }
+
+func TestControlPlaneOnHostsKeepsItsAddressThroughEdits(t *testing.T) {
+	s := start(t)
+	const cloud = "openStack: {identityRef: {name: cloud, cloudName: test}, " + existingNetwork + "}"
+	shop := s.clusterNamed("shop", "controlPlaneEndpoint: {host: 192.0.2.10}, apiServer: {keepalived: {segment: %s}}", s.namespace)
+	s.awaitReady(shop)
+	given := s.awaitStaticPod("shop", ContainSubstring("--endpoint=192.0.2.10:6443\n"))
+	s.Expect(s.tryPatch(shop, cloud)).To(MatchError(ContainSubstring("set it to false as you add openStack")))
+	s.Expect(s.tryPatch(shop, cloud+", apiServer: {enableFloatingIP: false}")).To(Succeed())
+	s.awaitReady(shop)
+	s.Expect(s.cloud.Ports()).To(BeEmpty())
+
+	s.killManager()
+	s.eraseStatus(shop)
+	s.Expect(s.tryPatch(shop, "apiServer: {fixedIP: 192.0.2.11}")).To(Succeed())
+	s.restartManager()
+	s.Expect(s.awaitReason(shop, v1alpha1.ReasonInvalidSpec).Message).To(ContainSubstring("fixedIP must stay 192.0.2.10"))
+	s.awaitStaticPod("shop", Equal(given))
+}
