@@ -45,6 +45,8 @@ func StartAPIServer(assets Assets, log, ip string) (_ *APIServer, err error) {
 	// Without the advertised address it would look for a default route, which a machine need not have.
 	server.Configure().Set("advertise-address", "127.0.0.1").Set("endpoint-reconciler-type", "none").
 		Set("enable-admission-plugins", "OwnerReferencesPermissionEnforcement")
+	// Its queues would hold back the managers of a busy machine, and never the tests that poll as admins.
+	server.Configure().Set("enable-priority-and-fairness", "false").Set("max-requests-inflight", "0").Set("max-mutating-requests-inflight", "0")
 	etcd := &envtest.Etcd{Path: assets.Etcd, Out: a.log, Err: a.log}
 	etcd.Configure().Set("unsafe-no-fsync", "true")
 	a.environment = &envtest.Environment{

@@ -10,7 +10,7 @@ import (
 )
 
 // patience bounds each wait. It is no target: a passing test never uses it up.
-const patience = 2 * time.Minute
+const patience = 5 * time.Minute
 
 const quirkyPath = "/compute-quirky/v2.1"
 

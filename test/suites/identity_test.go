@@ -18,7 +18,7 @@ import (
 func TestIdentityLendsCredentialsOnlyAsFarAsItSays(t *testing.T) {
 	s, labels := startAcross(t)
 	s.cloud.AddRouter("out", s.cloud.NetworkID)
-	handMade, unmarked := s.cloud.Boot("hand-made"), s.cloud.AddFloatingIP()
+	handMade, unmarked, spare := s.cloud.Boot("hand-made"), s.cloud.AddFloatingIP(), s.cloud.AddFloatingIP()
 	tenant, stranger := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: s.newNamespace()}}, s.newNamespace()
 	createIn := func(namespace string, object client.Object) {
 		object.SetNamespace(namespace)
@@ -50,7 +50,7 @@ func TestIdentityLendsCredentialsOnlyAsFarAsItSays(t *testing.T) {
 	admit(s.namespace)
 
 	// What has no mark stays out of reach: by a pool, by an IPAddress, by adoption, and by a record that is written by hand.
-	pool := s.floatingIPPool(ref, "preAllocatedFloatingIPs: ["+unmarked.FloatingIP+"]")
+	pool := s.floatingIPPool(ref, "preAllocatedFloatingIPs: ["+spare.FloatingIP+"]")
 	createIn(tenant.Name, pool)
 	s.playPool(web, unmarked.FloatingIP, "")
 	s.awaitActiveInCloud(handMade)
@@ -101,7 +101,7 @@ func TestIdentityLendsCredentialsOnlyAsFarAsItSays(t *testing.T) {
 	s.remove(pool)
 	s.awaitGone(web, shared, secret)
 	s.removeAll(outsider)
-	s.awaitFloatingIPs(unmarked.FloatingIP)
+	s.awaitFloatingIPs(unmarked.FloatingIP, spare.FloatingIP)
 }
 
 func TestWrittenRecordReachesNoInstanceOfAnotherProject(t *testing.T) {
