@@ -27,8 +27,12 @@ func (c *Connector) Setup(ctx context.Context, manager ctrl.Manager) error {
 	held.DeleteFunc = nil
 	controller := ctrl.NewControllerManagedBy(manager).Named("credentials").For(SecretMetadata(), builder.WithPredicates(held))
 
-	toSecret := handler.EnqueueRequestsFromMapFunc(func(_ context.Context, user client.Object) (requests []ctrl.Request) {
+	toSecret := handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, user client.Object) (requests []ctrl.Request) {
 		if identity, lends := user.(*v1alpha1.OpenStackClusterIdentity); lends {
+			if !c.Lends && c.Client.Get(ctx, LentSecret(identity), SecretMetadata()) != nil {
+				// It is not in this manager's namespace.
+				return nil
+			}
 			return []ctrl.Request{{NamespacedName: LentSecret(identity)}}
 		}
 		for _, name := range SecretsOf(user) {

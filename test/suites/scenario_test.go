@@ -108,7 +108,7 @@ func (s *scenario) newNamespace() string {
 
 var noise = regexp.MustCompile(`.*"Starting .*\n| controller(Group|Kind)?="[^"]*"`)
 
-// finish checks what holds for every scenario: no password shows, and the manager never panicked or lacked a right.
+// finish checks what holds for every scenario: no password shows, and the manager never panicked, lacked a right or left its namespace.
 func (s *scenario) finish() {
 	s.ctx = s.outlastingContext()
 	var written []byte
@@ -126,7 +126,7 @@ func (s *scenario) finish() {
 		s.t.Logf("the manager's log:\n%.6000s\nthe objects:\n%.6000s", noise.ReplaceAll(written, nil), objects)
 	}
 	s.Expect(slices.Concat([]string{string(written), string(objects)}, s.events())).NotTo(ContainElement(
-		Or(ContainSubstring("canary"), ContainSubstring("Observed a panic"), ContainSubstring("is forbidden: User"))))
+		Or(ContainSubstring("canary"), ContainSubstring("Observed a panic"), ContainSubstring("is forbidden: User"), ContainSubstring("unknown namespace for the cache"))))
 }
 
 func (s *scenario) startManager(args ...string) {
