@@ -67,3 +67,29 @@ func BenchmarkNotice(b *testing.B) {
 		s.removeAll(server)
 	}
 }
+
+// BenchmarkCluster measures a cluster without machines that has a network, groups and an endpoint of its own.
+func BenchmarkCluster(b *testing.B) {
+	for name, apiServer := range map[string]string{"Octavia": byBalancer, "Keepalived": byKeepalived} {
+		b.Run(name, func(b *testing.B) {
+			s := startBenchmark(b)
+			phase := func(name string, run func()) {
+				begun := time.Now()
+				run()
+				b.ReportMetric(time.Since(begun).Seconds(), "s-"+name)
+				b.ReportMetric(float64(len(s.requestsSince(begun))), "requests-"+name)
+			}
+			for b.Loop() {
+				var c wholeCluster
+				phase("to-ready", func() { c = s.provisionedCluster(apiServer, ownNetwork, ownGroups) })
+				s.killManager()
+				s.eraseStatus(c.IronstackCluster)
+				phase("to-survey", func() {
+					s.restartManager()
+					s.awaitReady(c.IronstackCluster)
+				})
+				phase("to-gone", func() { s.remove(c.owner) })
+			}
+		})
+	}
+}
