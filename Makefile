@@ -12,8 +12,8 @@ export CLOUD FLAVOR IMAGE NETWORK
 
 # The tests use the programs in bin/ instead of building their own.
 BUILT := IRONSTACK_BIN="$(CURDIR)/bin"
-# The scenarios mostly wait, so many run at once, beside the twenty longest.
-PARALLEL ?= 20
+# The scenarios mostly wait, so this many short ones run at once, and as many long ones.
+PARALLEL ?= 16
 # The API servers and managers of the tests then use more memory, and less of the CPU that they compete for.
 TEST_GOGC ?= 300
 # These packages start first, and the others are linked meanwhile.
@@ -35,7 +35,7 @@ demo: build assets ## Show a cluster's life. CLOUD= FLAVOR= IMAGE= [NETWORK=] us
 	@bin/sandbox demo
 
 test: build assets ## Run every test that needs no root.
-	GOGC=$(TEST_GOGC) IRONSTACK_SCENARIOS=$(PARALLEL) $(BUILT) go test -count=1 -vet=off -p 3 -parallel 512 -timeout 25m $(ARGS) $(SLOWEST) ./...
+	GOGC=$(TEST_GOGC) IRONSTACK_SCENARIOS=$(PARALLEL) IRONSTACK_LONG_SCENARIOS=$(PARALLEL) $(BUILT) go test -count=1 -vet=off -p 3 -parallel 512 -timeout 25m $(ARGS) $(SLOWEST) ./...
 
 e2e: build assets release ## Run the suites on real Kubernetes nodes and a real OpenStack. Needs root and Debian.
 	GOGC=$(TEST_GOGC) $(BUILT) test/lab/e2e.sh $(ARGS) ./test/e2e ./test/suites

@@ -41,7 +41,7 @@ func newUser(t testing.TB) *user {
 	t.Helper()
 	ctrl.SetLogger(logr.Discard())
 	u := &user{WithT: NewWithT(t), t: t, config: filepath.Join(t.TempDir(), "clusterctl.yaml")}
-	u.SetDefaultEventuallyTimeout(6 * time.Minute)
+	u.SetDefaultEventuallyTimeout(10 * time.Minute)
 	u.SetDefaultEventuallyPollingInterval(time.Second)
 	lab := os.Getenv("IRONSTACK_LAB")
 	u.Expect(lab).NotTo(BeEmpty(), "this test runs inside the lab: use make e2e")

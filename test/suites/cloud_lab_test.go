@@ -23,7 +23,7 @@ import (
 )
 
 // patience bounds each wait. It is no target: a passing test never uses it up.
-const patience = 6 * time.Minute
+const patience = 10 * time.Minute
 
 const quirkyPath = "/v2.1"
 

@@ -9,26 +9,33 @@ import (
 )
 
 var (
-	// turns has room for the scenarios that may run at once, if IRONSTACK_SCENARIOS limits them.
-	// Go's own -parallel starts them in any order, and a long one that starts last keeps an idle machine waiting.
-	turns = func() chan struct{} {
-		limit, _ := strconv.Atoi(os.Getenv("IRONSTACK_SCENARIOS"))
-		return make(chan struct{}, max(limit, 0))
-	}()
-	// admitted holds the tests that have had their turn, and early the names of those that need none, nor do their subtests.
-	admitted, early sync.Map
+	// turns and longTurns have room for the scenarios that may run at once. The long ones have a queue of their own,
+	// because Go's -parallel starts tests in any order, and a long one that starts last keeps an idle machine waiting.
+	turns, longTurns = queueOf("IRONSTACK_SCENARIOS"), queueOf("IRONSTACK_LONG_SCENARIOS")
+	// admitted holds the tests that have had their turn, and long the names of the long ones, which share a turn with their subtests.
+	admitted, long sync.Map
 )
 
-// startEarly lets a test that mostly waits, and for long, run from the beginning.
-func startEarly(t testing.TB) { early.Store(t.Name(), true) }
+// queueOf has no room, and so no limit, if the variable is unset.
+func queueOf(variable string) chan struct{} {
+	limit, _ := strconv.Atoi(os.Getenv(variable))
+	return make(chan struct{}, max(limit, 0))
+}
+
+// startEarly lets a test that takes long pass the short ones.
+func startEarly(t testing.TB) { long.Store(t.Name(), t) }
 
 // awaitTurn returns when a test may start its programs.
 func awaitTurn(t testing.TB) {
+	queue := turns
 	top, _, _ := strings.Cut(t.Name(), "/")
-	_, exempt := early.Load(top)
-	if _, again := admitted.LoadOrStore(t, true); again || exempt || cap(turns) == 0 {
+	stored, _ := long.Load(top)
+	if parent, isLong := stored.(testing.TB); isLong {
+		t, queue = parent, longTurns
+	}
+	if _, again := admitted.LoadOrStore(t, true); again || cap(queue) == 0 {
 		return
 	}
-	turns <- struct{}{}
-	t.Cleanup(func() { <-turns })
+	queue <- struct{}{}
+	t.Cleanup(func() { <-queue })
 }
