@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 
@@ -82,9 +83,14 @@ func (s *spreadIronic) mendPassword() {
 	s.Expect(rpc.send(http.MethodPost, "https://"+conductor.Status.PodIP+":8089", "{}")).Error().To(MatchError(HavePrefix("401")), "RPC needs a login")
 }
 
+// endpoints leaves out the other regions, where the scenarios of test/suites register Ironics meanwhile.
+func (s *spreadIronic) endpoints() []string {
+	all := strings.Split(s.openstack("endpoint", "list", "--region", "RegionOne", "-c", "Service Type", "-c", "Interface", "-c", "URL"), "\n")
+	return slices.DeleteFunc(all, func(line string) bool { return !strings.HasPrefix(line, "baremetal ") })
+}
+
 func (s *spreadIronic) checkKeystone() {
-	s.Expect(strings.Split(s.openstack("endpoint", "list", "--service", "baremetal", "-c", "Interface", "-c", "URL"), "\n")).To(
-		ConsistOf("public "+publicAPI, "internal https://ironic.undercloud.svc:16385"))
+	s.Expect(s.endpoints()).To(ConsistOf("baremetal public "+publicAPI, "baremetal internal https://ironic.undercloud.svc:16385"))
 	s.Expect(s.baremetal("ironic-public", "conductor", "list", "-f", "value")).To(ContainSubstring("ironic-conductor-1."))
 
 	s.service = s.ironicBrowser()
@@ -96,7 +102,7 @@ func (s *spreadIronic) checkKeystone() {
 	// Another Ironic object finds the same one through the catalog.
 	logIn := func(scope string) {
 		s.setSecret("by-catalog", map[string]string{"cacert": string(s.secret("ironic-clouds")["cacert"]),
-			"clouds.yaml": `clouds: {c: {interface: internal, auth: {auth_url: "http://10.77.0.10:5000", username: admin, password: lab, ` + scope + "}}}"})
+			"clouds.yaml": `clouds: {c: {interface: internal, region_name: RegionOne, auth: {auth_url: "http://10.77.0.10:5000", username: admin, password: lab, ` + scope + "}}}"})
 	}
 	logIn("project_name: admin")
 	s.declare("Ironic", "external", "external: {identityRef: {name: by-catalog, cloudName: c}}")
@@ -219,8 +225,12 @@ func (s *spreadIronic) downgrade() {
 }
 
 func (s *spreadIronic) delete() {
+	mark := s.field("ironic/ironic", ".status.record.mark")
+	s.Expect(s.openstack("service", "list", "--long")).To(ContainSubstring(mark))
 	s.kubectl("delete", "ironic/ironic", "--timeout=5m")
-	s.Expect(s.openstack("service", "list") + s.openstack("user", "list")).NotTo(ContainSubstring("ironic"))
+	s.Expect(s.openstack("service", "list", "--long")).NotTo(ContainSubstring(mark))
+	s.Expect(s.openstack("user", "list")).NotTo(ContainSubstring("ironic"))
+	s.Expect(s.endpoints()).To(BeEmpty())
 	s.Eventually(s.holders).WithArguments(spreadVIP).Should(BeEmpty())
 	s.Eventually(s.holders).WithArguments("10.82.0.210").Should(BeEmpty())
 	s.kubectl("delete", "keepalivedgroup/undercloud", "--timeout=5m")
