@@ -140,9 +140,11 @@ type APIServerStatus struct {
 	// +optional
 	FixedIP string `json:"fixedIP,omitempty"`
 
-	// subnetID is the subnet of fixedIP, where the control plane's ports could otherwise land in another.
+	// subnetIDs are where a control plane that holds fixedIP has its ports: that address's subnet, and one of the other IP version.
+	// They are empty if the address is not on the cluster's network.
 	// +optional
-	SubnetID string `json:"subnetID,omitempty"`
+	// +listType=atomic
+	SubnetIDs []string `json:"subnetIDs,omitempty"`
 
 	// floatingIP is the floating IP that leads to it.
 	// +optional

@@ -2797,10 +2797,14 @@ spec:
                       type: string
                     type: array
                     x-kubernetes-list-type: set
-                  subnetID:
-                    description: subnetID is the subnet of fixedIP, where the control
-                      plane's ports could otherwise land in another.
-                    type: string
+                  subnetIDs:
+                    description: |-
+                      subnetIDs are where a control plane that holds fixedIP has its ports: that address's subnet, and one of the other IP version.
+                      They are empty if the address is not on the cluster's network.
+                    items:
+                      type: string
+                    type: array
+                    x-kubernetes-list-type: atomic
                 type: object
               bastion:
                 description: bastion is how the bastion is reached.

@@ -146,9 +146,6 @@ func (e *endpoint) reserveAddress(ctx context.Context, s *scope) reconcile.Outco
 		return s.misfit("apiServer.fixedIP: port %s has another address", port.ID)
 	}
 	e.portID, e.status.FixedIP = port.ID, addressOf(port)
-	if len(s.seen.OpenStack.Subnets) == 0 && s.topology.hasRivalOf(e.status.FixedIP) {
-		e.status.SubnetID = at.SubnetID
-	}
 	return outcome
 }
 
@@ -222,6 +219,9 @@ func (e *endpoint) publish(ctx context.Context, s *scope) reconcile.Outcome {
 	}
 	if s.seen.APIServer != nil {
 		found.Members = s.seen.APIServer.Members
+	}
+	if found.LoadBalancer == nil {
+		found.SubnetIDs = s.topology.subnetsBeside(found.FixedIP)
 	}
 	s.seen.APIServer = found
 	return reconcile.Done()

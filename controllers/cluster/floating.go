@@ -50,11 +50,11 @@ func (s *scope) spareNamedAddress(ctx context.Context, of role) reconcile.Outcom
 	if of == bastionFloatingRole {
 		named = ptr.Deref(s.cluster.Spec.OpenStack.Bastion, v1alpha1.Bastion{}).FloatingIP
 	}
-	if named == "" || s.record.entry(of).Address != string(named) {
+	if named == "" {
 		return reconcile.Done()
 	}
 	held, err := look(ctx, s, of, openstack.FloatingIPs)
-	if err == nil && held.own != nil {
+	if err == nil && held.own != nil && held.own.Address == string(named) {
 		err = s.session.DisownFloatingIP(ctx, *held.own)
 	}
 	return failed("floatingIP", err)

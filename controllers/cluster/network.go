@@ -38,10 +38,16 @@ func (t topology) subnetOf(address string) subnet {
 	return subnet{}
 }
 
-// hasRivalOf reports whether Neutron could choose another subnet than that of an address for a port.
-func (t topology) hasRivalOf(address string) bool {
+// subnetsBeside returns the subnet of an address, if the cluster has it, and then the first of the other IP version.
+func (t topology) subnetsBeside(address string) []string {
 	own := t.subnetOf(address)
-	return slices.ContainsFunc(t.subnets, func(each subnet) bool { return each != own && each.prefix.Addr().Is4() == own.prefix.Addr().Is4() })
+	if own.id == "" {
+		return nil
+	}
+	if at := slices.IndexFunc(t.subnets, func(each subnet) bool { return each.prefix.Addr().Is4() != own.prefix.Addr().Is4() }); at >= 0 {
+		return []string{own.id, t.subnets[at].id}
+	}
+	return []string{own.id}
 }
 
 // survey is one run of the network's chore. Its result counts once it is whole.
@@ -180,7 +186,7 @@ func (v *survey) makeSubnet(ctx context.Context, s *scope, field string, spec v1
 		create: func(label openstack.Label) (openstack.Subnet, error) {
 			return s.session.CreateSubnet(ctx, s.name(""), v.status.Network.ID, spec, label)
 		}}.obtain(ctx, s)
-	switch added := s.isInUse() && len(s.cluster.Spec.OpenStack.ManagedSubnets) > 1 && !s.record.has(subnetRole(spec)); {
+	switch added := s.hasUsedNetwork() && len(s.cluster.Spec.OpenStack.ManagedSubnets) > 1 && !s.record.has(subnetRole(spec)); {
 	case outcome.IsBlocked() && added:
 		s.tolerate(outcome)
 		return reconcile.Done()
@@ -194,6 +200,11 @@ func (v *survey) makeSubnet(ctx context.Context, s *scope, field string, spec v1
 	s.tolerate(failed(field, s.session.AdjustSubnet(ctx, made, spec)))
 	v.addSubnet(made.ID, made.Name, made.CIDR.String())
 	return reconcile.Done()
+}
+
+// hasUsedNetwork is not implied by isInUse: a cluster on hosts can gain openStack.
+func (s *scope) hasUsedNetwork() bool {
+	return s.isInUse() && s.seen.OpenStack != nil || slices.ContainsFunc(s.machines, func(each machine) bool { return each.instanceID() != "" })
 }
 
 // chooseSubnets lists the subnets that machines may be in, and puts the primary one first.

@@ -13,6 +13,7 @@ import (
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/controllers/credentials"
+	"github.com/ironstack/ironstack/controllers/vips"
 	"github.com/ironstack/ironstack/pkg/openstack"
 	"github.com/ironstack/ironstack/pkg/reconcile"
 )
@@ -102,7 +103,8 @@ func (s *scope) isInUse() bool {
 // hasPublished reports whether the endpoint is an address that the cloud or a pool has chosen. One from the spec may have been there from the start.
 func (s *scope) hasPublished() bool {
 	endpoint, api := s.cluster.Spec.ControlPlaneEndpoint, ptr.Deref(s.cluster.Spec.APIServer, v1alpha1.APIServerSpec{})
-	return endpoint != nil && endpoint.Host != string(api.FixedIP) && endpoint.Host != string(api.FloatingIP) &&
+	announced := api.Keepalived == nil || len(vips.Recorded(s.cluster)) > 0
+	return endpoint != nil && announced && endpoint.Host != string(api.FixedIP) && endpoint.Host != string(api.FloatingIP) &&
 		slices.ContainsFunc(s.record.Resources, func(made v1alpha1.ClusterResource) bool { return made.Address == endpoint.Host })
 }
 

@@ -48,8 +48,8 @@ func Apply(spec *v1alpha1.OpenStackInstanceSpec, cluster *v1alpha1.OpenStackClus
 	if len(spec.Ports) == 0 {
 		spec.Ports = []v1alpha1.Port{{}}
 	}
-	at := slices.IndexFunc(spec.Ports, isUnplaced)
-	if at < 0 {
+	api, at := ptr.Deref(status.APIServer, v1alpha1.APIServerStatus{}), slices.IndexFunc(spec.Ports, isUnplaced)
+	if at < 0 && len(api.SubnetIDs) > 0 {
 		at = slices.IndexFunc(spec.Ports, func(port v1alpha1.Port) bool { return isOn(port, network) })
 	}
 	primary := &spec.Ports[max(0, at)]
@@ -59,10 +59,13 @@ func Apply(spec *v1alpha1.OpenStackInstanceSpec, cluster *v1alpha1.OpenStackClus
 		}
 	}
 	join(spec, cluster, network, role)
-	if api := status.APIServer; role == v1alpha1.ManagedGroupControlPlane && api != nil && api.FixedIP != "" && api.LoadBalancer == nil {
+	if role == v1alpha1.ManagedGroupControlPlane && api.FixedIP != "" && api.LoadBalancer == nil {
 		allow(primary, api.FixedIP, network)
-		if api.SubnetID != "" && at >= 0 && len(primary.FixedIPs) == 0 {
-			primary.FixedIPs = []v1alpha1.FixedIP{{Subnet: &v1alpha1.SubnetParam{ID: v1alpha1.UUID(api.SubnetID)}}}
+		if at >= 0 && len(primary.FixedIPs) == 0 {
+			// Neutron might choose a subnet in which the node could not hold the address.
+			for _, id := range api.SubnetIDs {
+				primary.FixedIPs = append(primary.FixedIPs, v1alpha1.FixedIP{Subnet: &v1alpha1.SubnetParam{ID: v1alpha1.UUID(id)}})
+			}
 		}
 	}
 }

@@ -25,7 +25,7 @@ const (
 )
 
 func (s *scope) facts() facts {
-	f := facts{spec: s.pool.Spec, record: s.record, listed: s.listed, adoptionRefusal: s.adoptionRefusal}
+	f := facts{spec: s.pool.Spec, record: s.record, listed: s.listed, withheld: s.withheld, adoptionRefusal: s.adoptionRefusal}
 	for _, h := range s.holdings {
 		if h.address != nil {
 			f.claimed = append(f.claimed, h.address.Spec.Address)
@@ -53,6 +53,7 @@ func (r *reconciler) sweepAndServe(ctx context.Context, s *scope) reconcile.Outc
 	if swept.Reason() == v1alpha1.ReasonInternalError {
 		return swept
 	}
+	s.withheld = s.facts().doomed(len(s.waiting) > 0)
 	return r.serve(ctx, s).Then(swept)
 }
 

@@ -34,6 +34,8 @@ type scope struct {
 	// listed are the project's floating IPs, once surveyed is true.
 	listed   []openstack.FloatingIP
 	surveyed bool
+	// withheld are those that the pass has failed to delete.
+	withheld []openstack.FloatingIP
 	// adoptionRefusal, if set, is why the pool may not use addresses that it has not allocated.
 	adoptionRefusal string
 }

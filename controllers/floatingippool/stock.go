@@ -18,6 +18,8 @@ type facts struct {
 	// listed are the project's floating IPs, and claimed the addresses of the pool's IPAddresses.
 	listed  []openstack.FloatingIP
 	claimed []string
+	// withheld are those whose deletion has failed, and may yet take effect.
+	withheld []openstack.FloatingIP
 	// adoptionRefusal, if set, is why the pool may not use addresses that it has not allocated.
 	adoptionRefusal string
 }
@@ -63,7 +65,7 @@ func (f facts) stock() (s stock) {
 	for _, address := range addresses {
 		if reason, why := f.whyUnusable(address); why != "" {
 			s.faults = append(s.faults, fault{address, reason, why})
-		} else if !slices.Contains(f.claimed, address) {
+		} else if !slices.Contains(f.claimed, address) && !slices.ContainsFunc(f.withheld, func(ip openstack.FloatingIP) bool { return ip.Address == address }) {
 			s.available = append(s.available, address)
 		}
 	}

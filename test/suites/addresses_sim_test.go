@@ -20,12 +20,12 @@ func TestPoolServesBesideAnAddressThatWillNotGoAndLeaksNoneAfterARestore(t *test
 	s.awaitReady(pool)
 	backup := pool.DeepCopy()
 	first := s.claimFloatingIP("first")
-	s.awaitAddress(first)
+	doomed := s.awaitAddress(first).Spec.Address
 	mend := s.tap.Always(tap.Calls("DELETE", "/floatingips/.*"), tap.Answer(http.StatusForbidden, ""))
 	s.remove(first)
 	s.awaitReason(pool, v1alpha1.ReasonRequestRefused)
 	second := s.claimFloatingIP("second")
-	s.awaitAddress(second)
+	s.Expect(s.awaitAddress(second).Spec.Address).NotTo(Equal(doomed), "a deletion that has failed may yet take effect")
 	mend()
 
 	s.killManager()
