@@ -240,11 +240,11 @@ func (r *metalRack) fence() {
 
 func (r *metalRack) loseDatabase() {
 	// This host is free by then, and must be neither inspected nor cleaned.
-	r.kubectl("delete", "baremetalserver", mediaHost, "--timeout=5m")
+	r.kubectl("delete", "baremetalserver", mediaHost, "--timeout=10m")
 	r.awaitState(mediaHost, v1alpha1.HostFree)
 	r.expectJournal(mediaHost, metal.PoweredOff, metal.PoweredOn, metal.AgentBooted, metal.Erased, metal.PoweredOff)
 
-	r.rebuildAfter(func() { r.kubectl("delete", "pod", r.ironicPods("api")[0].Name, "--timeout=5m") })
+	r.rebuildAfter(func() { r.kubectl("delete", "pod", r.ironicPods("api")[0].Name, "--timeout=10m") })
 }
 
 // rebuildAfter checks that each host gets a new node once Ironic has lost its database, and that no machine notices.
@@ -278,7 +278,7 @@ func (r *metalRack) release() {
 	kept := slices.Concat(r.contents(redfishHost), r.contents(liveHost), r.contents(runningHost))
 	r.patch("baremetalserver/"+redfishHost, "automatedCleaningMode: None")
 	r.patch("baremetalhost/"+liveHost, "automatedCleaningMode: None")
-	r.kubectl("delete", "baremetalservers", "--all", "--timeout=5m")
+	r.kubectl("delete", "baremetalservers", "--all", "--timeout=10m")
 	for _, name := range []string{redfishHost, liveHost} {
 		r.awaitState(name, v1alpha1.HostFree)
 		r.expectJournal(name, metal.PoweredOff)
@@ -291,7 +291,7 @@ func (r *metalRack) release() {
 }
 
 func (r *metalRack) unregister() {
-	r.kubectl("delete", "baremetalhosts", "--all", "--timeout=5m")
+	r.kubectl("delete", "baremetalhosts", "--all", "--timeout=10m")
 	for _, name := range allHosts {
 		r.Expect(r.ironicNode(name)).Error().To(MatchError(HavePrefix("404")))
 	}

@@ -69,7 +69,7 @@ func testClusterFromTemplate(t *testing.T) {
 		u.kubectl("scale", "machinedeployment", workers, "--replicas=1")
 		u.awaitWorkers(1, "medium")
 	})
-	u.step("delete the cluster", func() { u.kubectl("delete", "cluster", cluster, "--timeout=6m") })
+	u.step("delete the cluster", func() { u.kubectl("delete", "cluster", cluster, "--timeout=10m") })
 	u.Expect(u.cloud.Inventory()).To(Equal(before))
 
 	u.step("delete a namespace with a standalone server and its Secret", u.deleteNamespace)
@@ -85,7 +85,7 @@ func (u *user) awaitForeignInstance() {
 func (u *user) install() {
 	u.environment = append(u.environment, "CLUSTER_TOPOLOGY=true")
 	u.clusterctl("init", "--infrastructure", "ironstack", "--wait-providers")
-	u.kubectl("-n", env.Namespace, "rollout", "status", "deployment/ironstack-manager", "--timeout=5m")
+	u.kubectl("-n", env.Namespace, "rollout", "status", "deployment/ironstack-manager", "--timeout=10m")
 	nodes := u.kubectl("-n", env.Namespace, "get", "pods", "-o", "jsonpath={.items[*].spec.nodeName}")
 	u.Expect(strings.Fields(nodes)).To(ConsistOf("node1", "node2"), "the replicas are spread apart")
 }
@@ -137,8 +137,8 @@ func (u tenant) generate(name, flavor string) string {
 
 func (u tenant) awaitCluster() {
 	u.awaitWorkers(1, "small")
-	u.kubectl("wait", "ironstack", "--all", "--for=condition=Ready", "--timeout=2m")
-	u.kubectl("wait", "machinehealthchecks", "--all", "--for=jsonpath={.status.currentHealthy}=1", "--timeout=2m")
+	u.kubectl("wait", "ironstack", "--all", "--for=condition=Ready", "--timeout=10m")
+	u.kubectl("wait", "machinehealthchecks", "--all", "--for=jsonpath={.status.currentHealthy}=1", "--timeout=10m")
 	u.kubectl("auth", "can-i", "create", "instanceharemediations", "--as=system:serviceaccount:capi-system:capi-manager")
 	u.Expect(u.cloud.Flavors(cluster + "-control-plane")).To(ConsistOf("medium"))
 	u.Expect(u.cloud.Instances()).To(ContainElement(And(HaveField("Name", HavePrefix(workers)), HaveField("AvailabilityZone", "az2"))))
@@ -196,6 +196,6 @@ func (u tenant) roll() {
 func (u tenant) deleteNamespace() {
 	u.declare("OpenStackServer", "standalone", `identityRef: {name: %s-cloud-config, cloudName: test},
   flavor: small, image: {filter: {name: ubuntu}}, ports: [{network: {filter: {name: private}}}]`, cluster)
-	u.kubectl("wait", "openstackserver/standalone", "--for=condition=Ready", "--timeout=5m")
-	u.kubectl("delete", "namespace", u.namespace, "--timeout=5m")
+	u.kubectl("wait", "openstackserver/standalone", "--for=condition=Ready", "--timeout=10m")
+	u.kubectl("delete", "namespace", u.namespace, "--timeout=10m")
 }

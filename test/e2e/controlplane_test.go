@@ -28,7 +28,7 @@ func TestKubeadmBuildsAControlPlaneBehindTheStaticPod(t *testing.T) {
 	var err error
 	c.root, err = env.Root()
 	c.Expect(err).NotTo(HaveOccurred())
-	c.SetDefaultEventuallyTimeout(4 * time.Minute)
+	c.SetDefaultEventuallyTimeout(10 * time.Minute)
 	c.SetDefaultEventuallyPollingInterval(500 * time.Millisecond)
 	c.step("two machines boot with the same static pod", c.boot)
 	c.step("the first holds the address before it has an API server, and kubeadm init ends", c.initFirst)

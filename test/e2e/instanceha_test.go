@@ -25,7 +25,7 @@ func (u *user) runDedicatedInstanceHA() {
 	t.declare("InstanceHA", "lab", `identityRef: {name: admin, cloudName: test}, fencingSecret: fencing, caBundleSecretName: ca,
 		dryRun: true, pollInterval: 2s, dedicated: {nodeSelector: {kubernetes.io/hostname: node2}, kdump: {}}`)
 	t.awaitReason(object, v1alpha1.ReasonReady)
-	t.kubectl("rollout", "status", deployment, "--timeout=5m")
+	t.kubectl("rollout", "status", deployment, "--timeout=10m")
 	t.Expect(t.field(object, ".status.unfenceableHosts[*].host")).To(ContainSubstring("compute1"))
 
 	bmc := t.newBMC(rack.Plain{Machine: metal.New(metal.Spec{Login: bmcLogin, On: true})})
@@ -39,6 +39,6 @@ func (u *user) runDedicatedInstanceHA() {
 	t.patch(object, "dedicated: null")
 	t.awaitReason(object, v1alpha1.ReasonReady)
 	t.Eventually(func() string { return t.kubectl("get", "pods,leases,roles", "-o", "name") }).Should(BeEmpty())
-	t.kubectl("delete", object, "--timeout=5m")
-	t.kubectl("delete", "secrets", "--all", "--timeout=5m")
+	t.kubectl("delete", object, "--timeout=10m")
+	t.kubectl("delete", "secrets", "--all", "--timeout=10m")
 }

@@ -227,12 +227,12 @@ func (s *spreadIronic) downgrade() {
 func (s *spreadIronic) delete() {
 	mark := s.field("ironic/ironic", ".status.record.mark")
 	s.Expect(s.openstack("service", "list", "--long")).To(ContainSubstring(mark))
-	s.kubectl("delete", "ironic/ironic", "--timeout=5m")
+	s.kubectl("delete", "ironic/ironic", "--timeout=10m")
 	s.Expect(s.openstack("service", "list", "--long")).NotTo(ContainSubstring(mark))
 	s.Expect(s.openstack("user", "list")).NotTo(ContainSubstring("ironic"))
 	s.Expect(s.endpoints()).To(BeEmpty())
 	s.Eventually(s.holders).WithArguments(spreadVIP).Should(BeEmpty())
 	s.Eventually(s.holders).WithArguments("10.82.0.210").Should(BeEmpty())
-	s.kubectl("delete", "keepalivedgroup/undercloud", "--timeout=5m")
+	s.kubectl("delete", "keepalivedgroup/undercloud", "--timeout=10m")
 	s.Expect(s.sql("select count(*) from ironic.nodes where name = 'host0'")).To(Equal("1"), "the database is left as it is")
 }

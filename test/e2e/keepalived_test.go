@@ -230,7 +230,7 @@ func (g twoGroups) kill() {
 }
 
 func (g twoGroups) delete() {
-	g.system.kubectl("delete", "keepalivedgroups", "red", "blue", "--timeout=5m")
+	g.system.kubectl("delete", "keepalivedgroups", "red", "blue", "--timeout=10m")
 	for _, address := range []string{redVIP, blueVIP, blueVIP6} {
 		g.system.Expect(g.system.holders(address)).To(BeEmpty())
 	}

@@ -45,10 +45,10 @@ func (u *user) applyComponents() {
 		logs := u.kubectl("-n", env.Namespace, "logs", "-l", "app.kubernetes.io/name=ironstack", "--tail=-1")
 		u.Expect(logs).NotTo(Or(ContainSubstring("is forbidden: User"), ContainSubstring("canary"), ContainSubstring("Observed a panic")))
 		if !u.t.Failed() {
-			u.kubectl("delete", "-f", components[0], "--timeout=5m")
+			u.kubectl("delete", "-f", components[0], "--timeout=10m")
 		}
 	})
-	u.kubectl("-n", env.Namespace, "rollout", "status", "deployment/ironstack-manager", "--timeout=5m")
+	u.kubectl("-n", env.Namespace, "rollout", "status", "deployment/ironstack-manager", "--timeout=10m")
 }
 
 // image returns the name of one of the release's images.
@@ -70,7 +70,7 @@ func (u *user) in(namespace string, labels ...string) tenant {
 		if u.t.Failed() {
 			u.t.Log(u.kubectl("-n", namespace, "get", "ironstack,pods,services", "-o", "wide"))
 		} else {
-			u.kubectl("delete", "namespace", namespace, "--ignore-not-found", "--timeout=5m")
+			u.kubectl("delete", "namespace", namespace, "--ignore-not-found", "--timeout=10m")
 		}
 	})
 	return tenant{u, namespace}

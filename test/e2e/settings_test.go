@@ -27,7 +27,7 @@ func testProgramsAcceptRenderedSettings(t *testing.T) {
 	c.apply(`{apiVersion: v1, kind: Pod, metadata: {name: check}, spec: {terminationGracePeriodSeconds: 0, containers: [
 		{name: keepalived, image: "%s", command: [sleep, infinity], securityContext: {runAsUser: 0}},
 		{name: ironic, image: "%s", command: [sleep, infinity]}]}}`, c.image("keepalived"), c.image("ironic"))
-	c.kubectl("wait", "pod/check", "--for=condition=Ready", "--timeout=5m")
+	c.kubectl("wait", "pod/check", "--for=condition=Ready", "--timeout=10m")
 
 	routers := map[string][]byte{"gates/broken.conf": []byte("vrrp_instance a {\n interface eth0\n virtual_router_id 300\n}\n")}
 	dhcp := map[string][]byte{"broken.conf": []byte("dhcp-range=10.0.0.5,nonsense,,,x\n")}

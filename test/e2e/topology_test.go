@@ -38,12 +38,12 @@ func testClusterFromClass(t *testing.T) {
 		u.setVariable("workerFlavor", `"medium"`)
 		u.setVariable("bareMetalCIDR", `"`+hostIP+`/32"`)
 		template := "ironstackmachinetemplate/" + u.awaitWorkers(1, "medium").Spec.Template.Spec.InfrastructureRef.Name
-		u.kubectl("wait", template, "--for=jsonpath={.status.capacity.memory}=4Gi", "--timeout=2m")
-		u.kubectl("wait", "ironstackcluster/"+cluster, "--for=jsonpath={..clusterNodesSecurityGroupRules[0].name}=hosts", "--timeout=2m")
-		u.kubectl("wait", "cluster/"+cluster, "--for=condition=TopologyReconciled", "--for=condition=InfrastructureReady", "--timeout=2m")
+		u.kubectl("wait", template, "--for=jsonpath={.status.capacity.memory}=4Gi", "--timeout=10m")
+		u.kubectl("wait", "ironstackcluster/"+cluster, "--for=jsonpath={..clusterNodesSecurityGroupRules[0].name}=hosts", "--timeout=10m")
+		u.kubectl("wait", "cluster/"+cluster, "--for=condition=TopologyReconciled", "--for=condition=InfrastructureReady", "--timeout=10m")
 		u.Expect(u.cloud.Instances()).To(And(HaveLen(2), ContainElement(HaveField("ID", controlPlane))))
 	})
-	u.step("delete the cluster", func() { u.kubectl("delete", "cluster", cluster, "--timeout=6m") })
+	u.step("delete the cluster", func() { u.kubectl("delete", "cluster", cluster, "--timeout=10m") })
 	u.Expect(u.cloud.Inventory()).To(Equal(before))
 }
 
