@@ -84,7 +84,7 @@ func (u *user) awaitForeignInstance() {
 
 func (u *user) install() {
 	u.environment = append(u.environment, "CLUSTER_TOPOLOGY=true")
-	u.clusterctl("init", "--infrastructure", "ironstack", "--wait-providers")
+	u.clusterctl("init", "--infrastructure", "ironstack", "--wait-providers", "--wait-provider-timeout=600")
 	u.kubectl("-n", env.Namespace, "rollout", "status", "deployment/ironstack-manager", "--timeout=10m")
 	nodes := u.kubectl("-n", env.Namespace, "get", "pods", "-o", "jsonpath={.items[*].spec.nodeName}")
 	u.Expect(strings.Fields(nodes)).To(ConsistOf("node1", "node2"), "the replicas are spread apart")
