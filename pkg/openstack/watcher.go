@@ -165,6 +165,12 @@ func (w *watcher) pollInstances(ctx context.Context) {
 		query.Set("changes-since", w.changesSince.UTC().Format(time.RFC3339))
 	}
 	listed, took, err := listPages[Instance](ctx, w.session, instanceListing(query))
+	if err == nil && !whole && w.lacksBuilds(listed, begun) {
+		// An instance that is queued at its host has no time of change yet. One listing spares a read of each.
+		var building []Instance
+		building, err = list[Instance](ctx, w.session, instanceListing(url.Values{"status": {StatusBuild}}))
+		listed = append(listed, building...)
+	}
 
 	w.mu.Lock()
 	defer w.mu.Unlock()
@@ -191,10 +197,30 @@ func (w *watcher) pollInstances(ctx context.Context) {
 		}
 		changed = append(changed, w.instances.prune(begun, func(i Instance) bool { return i.Gone() && i.Task == "" && watched[i.ID] })...)
 	} else {
-		// An instance that is deleted before it is scheduled leaves no trace. It only stops being listed.
-		changed = append(changed, w.instances.prune(begun, func(i Instance) bool { return i.Status != StatusBuild || i.Updated.Before(since) })...)
+		changed = append(changed, w.instances.prune(begun, func(i Instance) bool { return !i.mayVanish(since) })...)
 	}
 	wakeFor(w, changed)
+}
+
+// mayVanish picks the builds that a list of changes should show. One that is deleted before it is scheduled leaves no trace: it only stops being listed.
+func (i Instance) mayVanish(since time.Time) bool {
+	return i.Status == StatusBuild && !i.Updated.Before(since)
+}
+
+// lacksBuilds reports whether a list of changes, begun at the given time, lacks an instance that may have vanished.
+func (w *watcher) lacksBuilds(listed []Instance, begun time.Time) bool {
+	shown := make(map[string]bool, len(listed))
+	for _, instance := range listed {
+		shown[instance.ID] = true
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for id, seen := range w.instances.byID {
+		if seen.value.mayVanish(w.changesSince) && seen.at.Before(begun) && !shown[id] {
+			return true
+		}
+	}
+	return false
 }
 
 // pollVolumes wakes those who wait for volumes if it fails, so that their own calls can report why.

@@ -22,8 +22,8 @@ type computeState struct {
 	pinned *Host
 	// quotas holds the limits of each project, for all services. What is not there is unlimited.
 	quotas map[string]map[string]int
-	// held are the projects whose builds do not finish.
-	held []string
+	// held are the projects whose builds are not scheduled, and queued those whose builds wait at their hosts.
+	held, queued []string
 }
 
 type instance struct {
@@ -44,12 +44,15 @@ type instance struct {
 	launched         time.Time
 	// stranded says that its host is dead, and counts as alive. traceless says that it was deleted before it was scheduled.
 	stranded, traceless bool
+	// waiting says that its host has yet to touch it. Until then it has no time of change, and shows the present one.
+	waiting bool
 	// ownPorts were made by Nova, and go with the instance.
 	ports, ownPorts []*port
 }
 
 func (i *instance) set(status, task string) {
 	i.status, i.task, i.updated = status, task, time.Now().UTC().Truncate(time.Second)
+	i.waiting = false
 }
 
 // start boots the guest anew.
@@ -141,7 +144,7 @@ func (n nova) listInstances(r request) reply {
 	listed := where(n.instances, func(i *instance) bool {
 		current := !i.purged && i.status != "SOFT_DELETED"
 		if sinceErr == nil {
-			current = !i.updated.Before(since) && !i.traceless
+			current = !i.updated.Before(since) && !i.traceless && !i.waiting
 		}
 		return current && cmp.Or(owner, i.projectID) == i.projectID && name.MatchString(i.Name) &&
 			cmp.Or(strings.ToUpper(r.param("status")), i.shown()) == i.shown() && hasAll(i.Tags, r.param("tags")) &&

@@ -183,7 +183,8 @@ func (n nova) build(i *instance) {
 	if i.status != "BUILD" || i.task == "deleting" {
 		return
 	}
-	if slices.Contains(n.held, i.projectID) || !n.conductor.running || !n.scheduler.running {
+	i.waiting = slices.Contains(n.queued, i.projectID)
+	if i.waiting || slices.Contains(n.held, i.projectID) || !n.conductor.running || !n.scheduler.running {
 		n.later(func() { n.build(i) })
 		return
 	}
@@ -259,13 +260,14 @@ func (c *Cloud) LoseHost(instanceID string) (notice func()) {
 }
 
 // HoldBuilds keeps a project's instances building, as a bare-metal flavor would, until the returned function is called.
-func (c *Cloud) HoldBuilds(projectID string) (release func()) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.held = append(c.held, projectID)
+func (c *Cloud) HoldBuilds(projectID string) (release func()) { return c.hold(&c.held, projectID) }
+
+// QueueBuilds keeps a project's instances waiting at their hosts, as max_concurrent_builds does, until the returned function is called.
+func (c *Cloud) QueueBuilds(projectID string) (release func()) { return c.hold(&c.queued, projectID) }
+
+func (c *Cloud) hold(projects *[]string, projectID string) (release func()) {
+	c.locked(func() { *projects = append(*projects, projectID) })
 	return func() {
-		c.mu.Lock()
-		defer c.mu.Unlock()
-		c.held = slices.DeleteFunc(c.held, func(id string) bool { return id == projectID })
+		c.locked(func() { *projects = slices.DeleteFunc(*projects, func(id string) bool { return id == projectID }) })
 	}
 }

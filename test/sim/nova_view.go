@@ -71,6 +71,9 @@ func (n nova) view(r request, i *instance) instanceView {
 		Created: i.created, Updated: i.updated, Addresses: n.addresses(i), Metadata: i.Metadata, KeyName: orNull(i.KeyName),
 		Flavor: flavorView{ID: i.flavor.ID}, Image: "", Volumes: []reference{},
 	}
+	if i.waiting {
+		v.Updated = time.Now().UTC().Truncate(time.Second)
+	}
 	if !i.launched.IsZero() {
 		v.Launched, v.Power = orNull(i.launched.Format(novaTime)), map[bool]int{true: 1, false: 4}[i.running]
 	}

@@ -52,3 +52,15 @@ func TestDeletionOutlivesItsComputeHost(t *testing.T) {
 	s.Expect(s.cloud.Inventory()).To(BeEmpty())
 	s.Expect(s.tap.Requests(tap.Calls("DELETE", "/servers/.*"))).To(HaveLen(2))
 }
+
+func TestQueuedBuildsAreWatchedInBulk(t *testing.T) {
+	s := start(t)
+	release := simulator.QueueBuilds(s.cloud.ID)
+	first, second := s.apply("first"), s.apply("second")
+	s.awaitState(first, "BUILD")
+	s.awaitState(second, "BUILD")
+	s.awaitPolls(6)
+	s.Expect(s.tap.Requests(readsByID)).To(BeEmpty())
+	release()
+	s.awaitReady(first, second)
+}
