@@ -17,6 +17,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 
@@ -65,9 +66,11 @@ func (k *Keeper) keep(ctx context.Context, owner, wanted client.Object, name str
 	}
 	found, _ := reflect.New(reflect.TypeOf(wanted).Elem()).Interface().(client.Object)
 	switch err = k.Find(ctx, client.ObjectKeyFromObject(wanted), found); {
+	case apierrors.IsNotFound(err) && wanted.GetResourceVersion() != "":
+		// To create it would bring back what was read from it, such as keys that were deleted to be renewed.
+		err = apierrors.NewConflict(schema.GroupResource{}, wanted.GetName(), err)
 	case apierrors.IsNotFound(err):
 		wanted.SetAnnotations(withoutEmpty(wanted.GetAnnotations()))
-		wanted.SetResourceVersion("")
 		err = k.Client.Create(ctx, wanted)
 	case err != nil:
 	case !k.Owns(owner, found):
