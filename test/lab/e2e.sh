@@ -17,4 +17,4 @@ trap finish EXIT
 
 "$LAB/lab" up dist/images/*.tar
 # Both packages at once, so that one works while the other waits. Few scenarios at once: the whole cloud shares this machine.
-IRONSTACK_SCENARIOS=7 IRONSTACK_LONG_SCENARIOS=4 go test -tags e2e -exec "'$LAB/lab' run" -count=1 -vet=off -p 2 -parallel 512 -timeout 55m -v "$@"
+IRONSTACK_SCENARIOS=7 IRONSTACK_LONG_SCENARIOS=4 go test -tags e2e -exec "'$LAB/lab' run" -count=1 -vet=off -p 2 -parallel 512 -timeout 55m "$@"

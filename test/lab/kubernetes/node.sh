@@ -79,6 +79,8 @@ blank() {
 	echo "10.77.0.$1 node$1" | cat - /etc/hosts >etc/hosts
 	spawn "$PWD" "$1" "$self" join_cgroups init_blank "$1"
 	await 120 test -e booted
+	# A starved API server is unready, and then rightly loses its cluster's address. So these nodes come before the rest of the lab.
+	echo 16384 >"$(cgroup_of cpu "$1")/cpu.shares"
 	enter "$1" ctr -n k8s.io images import - <"$STATE/providers/images/pause.tar" >/dev/null
 }
 
@@ -92,19 +94,24 @@ down() {
 	mv "$STATE/node$1" "$STATE/stopped$1"
 }
 
+# cgroup_of HIERARCHY HOST
+cgroup_of() {
+	local id
+	case $1 in systemd) id=name=systemd ;; unified) id= ;; *) id=$1 ;; esac
+	echo "/sys/fs/cgroup/$1$(awk -F: -v id="$id" '$2 == id {print $3}' /proc/self/cgroup)/ironstack-lab$2"
+}
+
 # join_cgroups INIT HOST ARGS...
 # Moves into a new cgroup below the current one in each hierarchy, so that the caller's limits still apply,
 # and makes that the root of a cgroup namespace.
 join_cgroups() {
-	local hierarchy id parent own
+	local hierarchy own
 	for hierarchy in "${hierarchies[@]}"; do
-		case $hierarchy in systemd) id=name=systemd ;; unified) id= ;; *) id=$hierarchy ;; esac
-		parent=/sys/fs/cgroup/$hierarchy$(awk -F: -v id="$id" '$2 == id {print $3}' /proc/self/cgroup)
-		own=$parent/ironstack-lab$2
+		own=$(cgroup_of "$hierarchy" "$2")
 		mkdir -p "$own" && echo "$own" >>"$STATE/cgroups"
 		if [ "$hierarchy" = cpuset ]; then
-			cat "$parent/cpuset.cpus" >"$own/cpuset.cpus"
-			cat "$parent/cpuset.mems" >"$own/cpuset.mems"
+			cat "$own/../cpuset.cpus" >"$own/cpuset.cpus"
+			cat "$own/../cpuset.mems" >"$own/cpuset.mems"
 		fi
 		echo $$ >"$own/cgroup.procs"
 	done
