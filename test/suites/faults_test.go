@@ -129,7 +129,7 @@ func TestOutageIsNoFailureOfTheInstance(t *testing.T) {
 	end()
 	s.awaitReady(server)
 
-	s.Eventually(history).Should(HaveExactElements(metav1.ConditionTrue, metav1.ConditionUnknown, metav1.ConditionTrue))
+	s.Expect(history()).To(HaveExactElements(metav1.ConditionTrue, metav1.ConditionUnknown, metav1.ConditionTrue))
 }
 
 func TestAbsenceNeedsNovasOwnWord(t *testing.T) {

@@ -362,18 +362,29 @@ func (s *scenario) awaitPolls(more int) {
 func (s *scenario) recordReadiness(server *v1alpha1.OpenStackServer) func() []metav1.ConditionStatus {
 	watch, err := s.kube.Watch(s.ctx, &v1alpha1.OpenStackServerList{}, client.InNamespace(server.Namespace), client.MatchingFields{"metadata.name": server.Name})
 	s.Expect(err).NotTo(HaveOccurred())
-	seen := make(chan []metav1.ConditionStatus, 1)
+	s.t.Cleanup(watch.Stop)
+	var mu sync.Mutex
+	var statuses []metav1.ConditionStatus
+	var versions []string
 	go func() {
-		var statuses []metav1.ConditionStatus
 		for event := range watch.ResultChan() {
 			if changed, ok := event.Object.(*v1alpha1.OpenStackServer); ok && reconcile.Ready(changed) != nil {
-				statuses = append(statuses, reconcile.Ready(changed).Status)
+				mu.Lock()
+				statuses, versions = append(statuses, reconcile.Ready(changed).Status), append(versions, changed.ResourceVersion)
+				mu.Unlock()
 			}
 		}
-		seen <- slices.Compact(statuses)
 	}()
-	return func() []metav1.ConditionStatus {
-		watch.Stop()
-		return <-seen
+	return func() (history []metav1.ConditionStatus) {
+		s.t.Helper()
+		// The watch can be behind what the scenario has read.
+		s.refresh(server)
+		s.Eventually(func() []string {
+			mu.Lock()
+			defer mu.Unlock()
+			history = slices.Compact(slices.Clone(statuses))
+			return slices.Clone(versions)
+		}).Should(ContainElement(server.ResourceVersion))
+		return history
 	}
 }
