@@ -3,7 +3,6 @@
 package suites
 
 import (
-	"os"
 	"strings"
 	"testing"
 
@@ -188,10 +187,5 @@ func TestNoEditCanReplaceADeployment(t *testing.T) {
 }
 
 func TestBareMetalSamplesAreValid(t *testing.T) {
-	s := startValidation(t)
-	for _, name := range []string{"baremetalhost", "baremetalserver"} {
-		text, err := os.ReadFile("../../config/samples/" + name + ".yaml")
-		s.Expect(err).NotTo(HaveOccurred())
-		s.createManifest(string(text))
-	}
+	startValidation(t).expectValidSamples("baremetalhost", "baremetalserver")
 }

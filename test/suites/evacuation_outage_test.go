@@ -4,7 +4,6 @@ package suites
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"testing"
 
@@ -100,9 +99,7 @@ func TestComputeHostThatIsABareMetalHostIsFencedThroughIronic(t *testing.T) {
 
 func TestBadInstanceHAIsRefusedWithItsField(t *testing.T) {
 	s := startValidation(t)
-	sample, err := os.ReadFile("../../config/samples/instanceha.yaml")
-	s.Expect(err).NotTo(HaveOccurred())
-	s.createManifest(string(sample))
+	s.expectValidSamples("instanceha")
 	const fenced = someIdentity + "fencingSecret: f, "
 	s.Expect(s.tryManifest("InstanceHA", fenced+"staleAfter: 1m30s, dedicated: {kdump: {}}")).To(Succeed())
 	for spec, problem := range map[string]string{

@@ -5,7 +5,6 @@ package suites
 import (
 	"context"
 	"fmt"
-	"os"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -181,14 +180,7 @@ func TestInstanceHAHoldsUpOnlyTheNamespacesThatItAdmits(t *testing.T) {
 
 func TestRemediationSampleIsValidAndBadLimitsAreRefused(t *testing.T) {
 	s := startValidation(t)
-	text, err := os.ReadFile("../../config/samples/remediation.yaml")
-	s.Expect(err).NotTo(HaveOccurred())
-	objects, err := env.Decode(text)
-	s.Expect(err).NotTo(HaveOccurred())
-	for _, object := range objects {
-		object.SetNamespace(s.namespace)
-		s.Expect(s.kube.Create(s.ctx, object, client.DryRunAll, client.FieldValidation("Strict"))).To(Succeed())
-	}
+	s.expectValidSamples("remediation")
 	for field, value := range map[string]string{"maxReboots": "-1", "bootTimeout": "0s", "evacuationTimeout": "soon", "powerOffTimeout": "-1m"} {
 		s.Expect(s.tryManifest("InstanceHARemediationTemplate", fmt.Sprintf("template: {spec: {%s: %s}}", field, value))).To(
 			MatchError(ContainSubstring("spec.template.spec." + field)))

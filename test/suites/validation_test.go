@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	. "github.com/onsi/gomega"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -23,6 +22,21 @@ func startValidation(t *testing.T) *scenario {
 	t.Helper()
 	t.Parallel()
 	return prepare(t, world.management)
+}
+
+// expectValidSamples stores nothing, because a sample can reach into the namespaces of other scenarios.
+func (s *scenario) expectValidSamples(names ...string) {
+	s.t.Helper()
+	for _, name := range names {
+		text, err := os.ReadFile("../../config/samples/" + name + ".yaml")
+		s.Expect(err).NotTo(HaveOccurred())
+		objects, err := env.Decode(text)
+		s.Expect(objects, err).NotTo(BeEmpty())
+		for _, object := range objects {
+			object.SetNamespace(s.namespace)
+			s.Expect(s.kube.Create(s.ctx, object, client.DryRunAll, client.FieldValidation("Strict"))).To(Succeed())
+		}
+	}
 }
 
 func (s *scenario) tryManifest(kind, spec string) error {
@@ -147,11 +161,5 @@ func TestTemplateChangesOnlyInATopologyDryRun(t *testing.T) {
 }
 
 func TestSampleIsValid(t *testing.T) {
-	s := startValidation(t)
-	text, err := os.ReadFile("../../config/samples/server.yaml")
-	s.Expect(err).NotTo(HaveOccurred())
-	sample := &unstructured.Unstructured{}
-	s.Expect(yaml.Unmarshal(text, sample)).To(Succeed())
-	sample.SetNamespace(s.namespace)
-	s.create(sample)
+	startValidation(t).expectValidSamples("server")
 }
