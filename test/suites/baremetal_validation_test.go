@@ -36,19 +36,13 @@ func (s *scenario) expectVerdicts(kind string, problems map[string]string) {
 	}
 }
 
-// createManifest creates the first object of a YAML text in the scenario's namespace.
-func (s *scenario) createManifest(text string) client.Object {
+func (s *scenario) createSpec(kind, spec string) client.Object {
 	s.t.Helper()
-	objects, err := env.Decode([]byte(text))
+	objects, err := env.Decode([]byte("{apiVersion: " + v1alpha1.GroupVersion.String() + ", kind: " + kind + ", metadata: {generateName: x-}, spec: {" + spec + "}}"))
 	s.Expect(err).NotTo(HaveOccurred())
 	objects[0].SetNamespace(s.namespace)
 	s.create(objects[0])
 	return objects[0]
-}
-
-func (s *scenario) createSpec(kind, spec string) client.Object {
-	s.t.Helper()
-	return s.createManifest("{apiVersion: " + v1alpha1.GroupVersion.String() + ", kind: " + kind + ", metadata: {generateName: x-}, spec: {" + spec + "}}")
 }
 
 func TestAPIServerAndControllerKnowTheSameBMCSchemes(t *testing.T) {
@@ -184,8 +178,4 @@ func TestNoEditCanReplaceADeployment(t *testing.T) {
 
 	machine := s.createSpec("IronstackMachine", "bareMetal: {"+someDiskImage+"}")
 	s.Expect(s.tryPatch(machine, "bareMetal: {reuseHost: true}")).To(immutable("bareMetal"))
-}
-
-func TestBareMetalSamplesAreValid(t *testing.T) {
-	startValidation(t).expectValidSamples("baremetalhost", "baremetalserver")
 }

@@ -99,7 +99,6 @@ func TestComputeHostThatIsABareMetalHostIsFencedThroughIronic(t *testing.T) {
 
 func TestBadInstanceHAIsRefusedWithItsField(t *testing.T) {
 	s := startValidation(t)
-	s.expectValidSamples("instanceha")
 	const fenced = someIdentity + "fencingSecret: f, "
 	s.Expect(s.tryManifest("InstanceHA", fenced+"staleAfter: 1m30s, dedicated: {kdump: {}}")).To(Succeed())
 	for spec, problem := range map[string]string{

@@ -178,9 +178,8 @@ func TestInstanceHAHoldsUpOnlyTheNamespacesThatItAdmits(t *testing.T) {
 	s.awaitReady(request)
 }
 
-func TestRemediationSampleIsValidAndBadLimitsAreRefused(t *testing.T) {
+func TestBadRemediationLimitsAreRefused(t *testing.T) {
 	s := startValidation(t)
-	s.expectValidSamples("remediation")
 	for field, value := range map[string]string{"maxReboots": "-1", "bootTimeout": "0s", "evacuationTimeout": "soon", "powerOffTimeout": "-1m"} {
 		s.Expect(s.tryManifest("InstanceHARemediationTemplate", fmt.Sprintf("template: {spec: {%s: %s}}", field, value))).To(
 			MatchError(ContainSubstring("spec.template.spec." + field)))

@@ -4,6 +4,7 @@ package suites
 
 import (
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -22,21 +23,6 @@ func startValidation(t *testing.T) *scenario {
 	t.Helper()
 	t.Parallel()
 	return prepare(t, world.management)
-}
-
-// expectValidSamples stores nothing, because a sample can reach into the namespaces of other scenarios.
-func (s *scenario) expectValidSamples(names ...string) {
-	s.t.Helper()
-	for _, name := range names {
-		text, err := os.ReadFile("../../config/samples/" + name + ".yaml")
-		s.Expect(err).NotTo(HaveOccurred())
-		objects, err := env.Decode(text)
-		s.Expect(objects, err).NotTo(BeEmpty())
-		for _, object := range objects {
-			object.SetNamespace(s.namespace)
-			s.Expect(s.kube.Create(s.ctx, object, client.DryRunAll, client.FieldValidation("Strict"))).To(Succeed())
-		}
-	}
 }
 
 func (s *scenario) tryManifest(kind, spec string) error {
@@ -160,6 +146,19 @@ func TestTemplateChangesOnlyInATopologyDryRun(t *testing.T) {
 	}
 }
 
-func TestSampleIsValid(t *testing.T) {
-	startValidation(t).expectValidSamples("server")
+// It stores nothing, because a sample can reach into the namespaces of other scenarios.
+func TestSamplesAreValid(t *testing.T) {
+	s := startValidation(t)
+	files, err := filepath.Glob("../../config/samples/*.yaml")
+	s.Expect(files, err).NotTo(BeEmpty())
+	for _, file := range files {
+		text, err := os.ReadFile(file)
+		s.Expect(err).NotTo(HaveOccurred())
+		objects, err := env.Decode(text)
+		s.Expect(objects, err).NotTo(BeEmpty(), file)
+		for _, object := range objects {
+			object.SetNamespace(s.namespace)
+			s.Expect(s.kube.Create(s.ctx, object, client.DryRunAll, client.FieldValidation("Strict"))).To(Succeed(), file)
+		}
+	}
 }
