@@ -28,21 +28,11 @@ func TestClusterctlInstallsTheProviderAndClustersLiveAndGo(t *testing.T) {
 	u := newUser(t)
 	u.step("clusterctl init", u.install)
 	project.ShareLabHosts(t)
-	passed := t.Run("Cluster", func(t *testing.T) {
-		for name, story := range map[string]func(*testing.T){"FromTemplate": testClusterFromTemplate, "FromClass": testClusterFromClass} {
-			t.Run(name, func(t *testing.T) {
-				t.Parallel()
-				story(t)
-			})
-		}
-	})
-	if !passed {
+	if !sideBySide(t, map[string]func(*testing.T){"FromTemplate": testClusterFromTemplate, "FromClass": testClusterFromClass}) {
 		return
 	}
 	u.step("a dedicated InstanceHA reports from its pod, and hands back", u.runDedicatedInstanceHA)
-
-	u.Expect(u.kubectl("-n", env.Namespace, "logs", "-l", "app.kubernetes.io/name=ironstack", "--tail=-1")).NotTo(
-		Or(ContainSubstring("is forbidden: User"), ContainSubstring("canary")))
+	u.checkManagerLogs()
 	u.step("clusterctl delete", u.uninstall)
 }
 

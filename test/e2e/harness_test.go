@@ -108,3 +108,8 @@ func (u *user) step(name string, act func()) {
 	act()
 	u.t.Logf("%5.1f s  %s", time.Since(begun).Seconds(), name)
 }
+
+func sideBySide(t *testing.T, stories map[string]func(*testing.T)) (passed bool) {
+	t.Helper()
+	return env.SideBySide(t, stories, func(t *testing.T, story func(*testing.T)) { story(t) })
+}

@@ -9,6 +9,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/test/env"
 	"github.com/ironstack/ironstack/test/project"
 	"github.com/ironstack/ironstack/test/rack"
 	"github.com/ironstack/ironstack/test/sim/metal"
@@ -34,7 +35,7 @@ func (u *user) runDedicatedInstanceHA() {
 		"FencingConfig: {compute1: {agent: redfish, ipaddr: %s, ipport: %s, tls: true, uuid: %s, login: %s, passwd: %q}}",
 		address, port, rack.SystemID, bmcLogin.Username, bmcLogin.Password)})
 	t.Eventually(t.field).WithArguments(object, ".status.fenceableHosts").Should(Equal("1"))
-	t.Expect(t.kubectl("logs", deployment)).NotTo(Or(ContainSubstring("is forbidden: User"), ContainSubstring("canary")))
+	t.Expect(env.Alarms(t.kubectl("logs", deployment))).To(BeEmpty())
 
 	t.patch(object, "dedicated: null")
 	t.awaitReason(object, v1alpha1.ReasonReady)

@@ -22,18 +22,13 @@ import (
 func TestDeployedServices(t *testing.T) {
 	u := newUser(t)
 	u.applyComponents()
-	for name, story := range map[string]func(*testing.T){
+	sideBySide(t, map[string]func(*testing.T){
 		"BareMetal":                      testBareMetal,
 		"IronicInOnePod":                 testIronicInOnePod,
 		"IronicWithDatabaseAndKeystone":  testIronicWithDatabaseAndKeystone,
 		"KeepalivedGroups":               testKeepalivedGroups,
 		"ProgramsAcceptRenderedSettings": testProgramsAcceptRenderedSettings,
-	} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			story(t)
-		})
-	}
+	})
 }
 
 // applyComponents installs the provider as someone without Cluster API does.
@@ -42,13 +37,17 @@ func (u *user) applyComponents() {
 	u.Expect(components, err).To(HaveLen(1))
 	u.kubectl("apply", "-f", components[0])
 	u.t.Cleanup(func() {
-		logs := u.kubectl("-n", env.Namespace, "logs", "-l", "app.kubernetes.io/name=ironstack", "--tail=-1")
-		u.Expect(logs).NotTo(Or(ContainSubstring("is forbidden: User"), ContainSubstring("canary"), ContainSubstring("Observed a panic")))
+		u.checkManagerLogs()
 		if !u.t.Failed() {
 			u.kubectl("delete", "-f", components[0], "--timeout=10m")
 		}
 	})
 	u.kubectl("-n", env.Namespace, "rollout", "status", "deployment/ironstack-manager", "--timeout=10m")
+}
+
+func (u *user) checkManagerLogs() {
+	u.t.Helper()
+	u.Expect(env.Alarms(u.kubectl("-n", env.Namespace, "logs", "-l", "app.kubernetes.io/name=ironstack", "--tail=-1"))).To(BeEmpty())
 }
 
 // image returns the name of one of the release's images.

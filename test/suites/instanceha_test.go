@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/test/env"
 	"github.com/ironstack/ironstack/test/rack"
 	"github.com/ironstack/ironstack/test/region"
 	"github.com/ironstack/ironstack/test/sim"
@@ -47,12 +48,9 @@ func tellIn(t *testing.T, s *scenario, stories map[string]story) {
 	t.Helper()
 	metrics := s.freeAddress()
 	s.startManager("--namespace", s.namespace, "--diagnostics-address", metrics, "--insecure-diagnostics")
-	for title, each := range stories {
-		t.Run(title, func(t *testing.T) {
-			t.Parallel()
-			each.tell(watch(s.simulate(t, each.name, sim.Options{Hosts: each.hosts}), metrics))
-		})
-	}
+	env.SideBySide(t, stories, func(t *testing.T, each story) {
+		each.tell(watch(s.simulate(t, each.name, sim.Options{Hosts: each.hosts}), metrics))
+	})
 }
 
 var (

@@ -125,8 +125,7 @@ func (s *scenario) finish() {
 	if s.t.Failed() {
 		s.t.Logf("the manager's log:\n%.6000s\nthe objects:\n%.6000s", noise.ReplaceAll(written, nil), objects)
 	}
-	s.Expect(slices.Concat([]string{string(written), string(objects)}, s.events())).NotTo(ContainElement(
-		Or(ContainSubstring("canary"), ContainSubstring("Observed a panic"), ContainSubstring("is forbidden: User"), ContainSubstring("unknown namespace for the cache"))))
+	s.Expect(env.Alarms(append(s.events(), string(written), string(objects))...)).To(BeEmpty())
 }
 
 func (s *scenario) startManager(args ...string) {
