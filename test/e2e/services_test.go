@@ -39,7 +39,8 @@ func (u *user) applyComponents() {
 	u.t.Cleanup(func() {
 		u.checkManagerLogs()
 		if !u.t.Failed() {
-			u.kubectl("delete", "-f", components[0], "--timeout=10m")
+			// The namespace goes first, and on a busy machine it is emptied before kubectl gets to its content.
+			u.kubectl("delete", "-f", components[0], "--ignore-not-found", "--timeout=10m")
 		}
 	})
 	u.kubectl("-n", env.Namespace, "rollout", "status", "deployment/ironstack-manager", "--timeout=10m")
