@@ -135,6 +135,8 @@ func (o *onePod) serveRamdisk() (download func(name string) string) {
 func (o *onePod) change() {
 	before, download := o.ironicPods("api")[0], o.serveRamdisk()
 	node := otherNode(before.Spec.NodeName)
+	// An earlier run on this lab has left its database and its ramdisk.
+	o.onNode(node, "rm", "-rf", "/var/lib/sqlite", "/var/lib/ramdisks")
 	o.onNode(node, "install", "-d", "-m", "777", "/var/lib/sqlite")
 	o.patch("ironic/ironic", `customServiceConfig: %s, nodeSelector: {kubernetes.io/hostname: %s},
 		deployRamdisk: {kernel: %s, initramfs: %s, cacheHostPath: /var/lib/ramdisks},
