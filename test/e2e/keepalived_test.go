@@ -114,9 +114,10 @@ func (g twoGroups) create() {
 }
 
 func (g twoGroups) cutOffHolders() {
-	for _, each := range []struct{ group, address, url, answer string }{
+	all := []struct{ group, address, url, answer string }{
 		{"red", redVIP, "http://" + redVIP, "web-"}, {"blue", blueVIP, "http://" + blueVIP, ""}, {"blue", blueVIP6, "http://[" + blueVIP6 + "]:8081", ""},
-	} {
+	}
+	for _, each := range all {
 		holder := g.system.awaitSettledHolder(each.group, each.address)
 		if each.answer == "" {
 			each.answer = otherNode(holder)
@@ -124,8 +125,14 @@ func (g twoGroups) cutOffHolders() {
 		mend := g.system.cutOff("edge0", holder)
 		g.system.awaitAnswer(each.url, HavePrefix(each.answer))
 		g.system.awaitReportedHolder(each.group, each.address, otherNode(holder))
+		// A cut splits every address of the segment, each at its group's pace. None may still be on its way after this round.
+		for _, split := range all {
+			g.system.Eventually(g.system.holders).WithArguments(split.address).Should(ConsistOf(nodes))
+		}
 		mend()
-		g.system.awaitSettledHolder(each.group, each.address)
+		for _, split := range all {
+			g.system.awaitSettledHolder(split.group, split.address)
+		}
 	}
 }
 
