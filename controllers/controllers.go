@@ -21,6 +21,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/controllers/census"
 	"github.com/ironstack/ironstack/controllers/cluster"
 	"github.com/ironstack/ironstack/controllers/controlplane"
 	"github.com/ironstack/ironstack/controllers/credentials"
@@ -131,6 +132,7 @@ func Setup(ctx context.Context, manager ctrl.Manager, options Options) error {
 	}
 	return errors.Join(err,
 		connector.Setup(ctx, manager),
+		census.Setup(ctx, manager, shared, options.Namespace == ""),
 		openstack.Setup(ctx, manager, shared, connector),
 		floatingippool.Setup(manager, shared, connector),
 		machine.Setup(ctx, manager, shared),

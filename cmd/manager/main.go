@@ -18,8 +18,10 @@ import (
 	"sigs.k8s.io/cluster-api/util/flags"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
+	"sigs.k8s.io/controller-runtime/pkg/metrics"
 
 	"github.com/ironstack/ironstack/controllers"
+	"github.com/ironstack/ironstack/internal/traffic"
 	"github.com/ironstack/ironstack/pkg/instanceha/deploy"
 	"github.com/ironstack/ironstack/pkg/version"
 )
@@ -79,7 +81,8 @@ func run(o options) error {
 		return err
 	}
 	config.UserAgent = "ironstack/" + version.String()
-	_, metrics, err := flags.GetManagerOptions(o.diagnostics)
+	metrics.Registry.MustRegister(traffic.Collectors()...)
+	_, diagnostics, err := flags.GetManagerOptions(o.diagnostics)
 	if err != nil {
 		return err
 	}
@@ -87,7 +90,7 @@ func run(o options) error {
 		Scheme:                  controllers.NewScheme(),
 		Cache:                   o.Cache(),
 		Client:                  o.Client(),
-		Metrics:                 *metrics,
+		Metrics:                 *diagnostics,
 		HealthProbeBindAddress:  o.healthAddress,
 		LeaderElection:          o.leaderElect,
 		LeaderElectionID:        leaseName(o),

@@ -12,6 +12,7 @@ import (
 	"github.com/bougou/go-ipmi/pkg/types"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/internal/traffic"
 )
 
 // logoutTimeout is the time to close a session in the background, once the caller's has run out.
@@ -40,7 +41,7 @@ func (i *ipmi) connect(ctx context.Context) (session, error) {
 		if err != nil {
 			return nil, unreachable(i.entry, err)
 		}
-		if err = s.client.Connect(ctx); err == nil {
+		if err = s.count("login", func() error { return s.client.Connect(ctx) }); err == nil {
 			return s, nil
 		}
 		s.close(ctx)
@@ -95,7 +96,10 @@ func (s *ipmiSession) request(ctx context.Context, power v1alpha1.PowerState) (r
 	if power == v1alpha1.PowerRunning {
 		control = chassis.ChassisControlPowerUp
 	}
-	if _, err = s.client.ChassisControl(ctx, control); err == nil {
+	if err = s.count("power", func() error {
+		_, err := s.client.ChassisControl(ctx, control)
+		return err
+	}); err == nil {
 		return nil, nil
 	}
 	explained := s.explain(err, "the request to power "+onOrOff(power))
@@ -106,7 +110,11 @@ func (s *ipmiSession) request(ctx context.Context, power v1alpha1.PowerState) (r
 }
 
 func (s *ipmiSession) read(ctx context.Context) (v1alpha1.PowerState, error) {
-	status, err := s.client.GetChassisStatus(ctx)
+	var status *chassis.GetChassisStatusResponse
+	err := s.count("read", func() (err error) {
+		status, err = s.client.GetChassisStatus(ctx)
+		return err
+	})
 	switch {
 	case err != nil:
 		return "", s.explain(err, "the request for its power state")
@@ -114,6 +122,19 @@ func (s *ipmiSession) read(ctx context.Context) (v1alpha1.PowerState, error) {
 		return v1alpha1.PowerRunning, nil
 	}
 	return v1alpha1.PowerStopped, nil
+}
+
+// count notes an exchange in the metrics, as one request however many packets it takes.
+func (s *ipmiSession) count(method string, exchange func() error) error {
+	sent, code := time.Now(), traffic.Unanswered
+	err := exchange()
+	if _, answered := types.IsResponseError(err); err == nil {
+		code = "ok"
+	} else if answered || isLoginRefused(err) {
+		code = "refused"
+	}
+	traffic.Note("ipmi", method, code, sent)
+	return err
 }
 
 func (s *ipmiSession) explain(err error, asked string) error {
@@ -131,7 +152,7 @@ func (s *ipmiSession) close(ctx context.Context) {
 		if s.line.sealed.Load() {
 			ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), logoutTimeout)
 			defer cancel()
-			_ = s.client.Close(ctx) // The BMC drops an idle session by itself.
+			_ = s.count("logout", func() error { return s.client.Close(ctx) }) // The BMC drops an idle session by itself.
 		}
 		_ = s.line.Close()
 	}()

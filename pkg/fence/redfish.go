@@ -16,6 +16,7 @@ import (
 	"github.com/stmcginnis/gofish/common"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/internal/traffic"
 )
 
 const (
@@ -47,7 +48,7 @@ func (r redfish) connect(ctx context.Context) (session, error) {
 	}
 	client, err := gofish.ConnectContext(ctx, gofish.ClientConfig{
 		Endpoint: endpoint.String(), Username: r.entry.login, Password: r.entry.password.Value(), BasicAuth: true,
-		HTTPClient: &http.Client{Transport: bounded{transport}, CheckRedirect: stayHere},
+		HTTPClient: &http.Client{Transport: bounded{traffic.Counted("redfish", transport)}, CheckRedirect: stayHere},
 	})
 	s := redfishSession{r.entry, client}
 	if err != nil {

@@ -13,6 +13,8 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 	"k8s.io/client-go/transport"
+
+	"github.com/ironstack/ironstack/internal/traffic"
 )
 
 const (
@@ -41,7 +43,7 @@ func Open(kubeconfig []byte) (*Cluster, error) {
 	if err != nil {
 		return nil, errors.New("the kubeconfig's certificates cannot be used")
 	}
-	var way http.RoundTripper = bounded{&http.Transport{TLSClientConfig: secure, Proxy: http.ProxyFromEnvironment, DisableKeepAlives: true}}
+	way := traffic.Counted("workload", bounded{&http.Transport{TLSClientConfig: secure, Proxy: http.ProxyFromEnvironment, DisableKeepAlives: true}})
 	if user.Token != "" {
 		way = transport.NewBearerAuthRoundTripper(user.Token, way)
 	}

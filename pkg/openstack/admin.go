@@ -19,7 +19,7 @@ type Admin struct {
 
 // NewAdmin makes no call.
 func NewAdmin(c Credentials) *Admin {
-	session := newSession(c, nil)
+	session := newSession(c, &commons{})
 	session.pacers[compute].limiter = rate.NewLimiter(adminRequestsPerSecond, adminRequestBurst)
 	return &Admin{session}
 }

@@ -29,7 +29,7 @@ func newDirect(c Credentials, which service, detour Detour) *Direct {
 		// The login takes no detour, and is too rare to keep a connection for.
 		toKeystone := newTransport(c)
 		toKeystone.DisableKeepAlives = true
-		d.keystone = newKeystone(c, toKeystone)
+		d.keystone = newKeystone(c, toKeystone, &outage{})
 	}
 	if dial := d.transport.DialContext; detour != (Detour{}) {
 		d.transport.Proxy, d.transport.TLSClientConfig.ServerName = nil, detour.ServerName
@@ -37,7 +37,7 @@ func newDirect(c Credentials, which service, detour Detour) *Direct {
 			return dial(ctx, network, detour.Address)
 		}
 	}
-	d.pacer = newPacer(services[which].name, d.transport)
+	d.pacer = newPacer(which, d.transport, &outage{})
 	return d
 }
 
@@ -56,9 +56,9 @@ func (d *Direct) Call(ctx context.Context, doing string, request func(*gopherclo
 	if err != nil {
 		return err
 	}
-	var transport http.RoundTripper = bearer{d.keystone, d.pacer}
+	var transport http.RoundTripper = bearer{d.keystone, paced{d.pacer, root}}
 	if d.keystone == nil {
-		transport = basic{d.credentials.login, d.pacer}
+		transport = basic{d.credentials.login, paced{d.pacer, root}}
 	}
 	client := newClient(root, transport)
 	client.Type, client.Microversion = services[d.which].types[0], services[d.which].microversion

@@ -10,9 +10,6 @@ const slotsPerCloud = 8
 
 // gate hands out a cloud's slots without blocking.
 type gate struct {
-	// sessions is guarded by the pool.
-	sessions int
-
 	mu      sync.Mutex
 	busy    int
 	queue   []Holder
@@ -21,10 +18,10 @@ type gate struct {
 
 // Enter takes one of the cloud's slots. If there is none it returns false, and the holder is woken in its turn.
 func (s *Session) Enter(holder Holder) (leave func(), entered bool) {
-	if !s.gate.enter(holder, func() { s.watcher.wake(holder) }) {
+	if !s.commons.gate.enter(holder, func() { s.watcher.wake(holder) }) {
 		return nil, false
 	}
-	return s.gate.leave, true
+	return s.commons.gate.leave, true
 }
 
 func (g *gate) enter(holder Holder, wake func()) bool {

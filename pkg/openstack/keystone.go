@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"strings"
 	"sync"
 	"time"
 
@@ -39,8 +40,12 @@ type keystone struct {
 	pause   time.Duration
 }
 
-func newKeystone(c Credentials, transport http.RoundTripper) *keystone {
-	return &keystone{login: c.login, client: newClient(c.authURL, newPacer("Keystone", transport))}
+func newKeystone(c Credentials, transport http.RoundTripper, shared *outage) *keystone {
+	return &keystone{login: c.login, client: newClient(c.authURL, paced{newPacer(identity, transport, shared), c.authURL})}
+}
+
+func isLogin(request *http.Request) bool {
+	return request.Method == http.MethodPost && strings.HasSuffix(request.URL.Path, "/auth/tokens")
 }
 
 func (k *keystone) token(ctx context.Context) (*token, error) {

@@ -3,6 +3,7 @@ package openstack
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 )
 
 // Holder is an object that uses a session.
@@ -15,7 +16,7 @@ type Pool struct {
 	mu       sync.Mutex
 	sessions map[Credentials]*pooled
 	held     map[Holder]*pooled
-	gates    map[cloud]*gate
+	clouds   map[cloud]*commons
 }
 
 type pooled struct {
@@ -32,9 +33,19 @@ type cloud struct {
 
 func (c Credentials) cloud() cloud { return cloud{c.authURL, c.region, c.endpoints} }
 
+// commons is what the sessions of one cloud share, so that its load does not grow with their number.
+type commons struct {
+	// sessions is guarded by the pool.
+	sessions int
+	gate     gate
+	outages  [serviceCount]outage
+	// eager counts the pollers that await a change.
+	eager atomic.Int32
+}
+
 // NewPool returns an empty pool.
 func NewPool() *Pool {
-	return &Pool{sessions: map[Credentials]*pooled{}, held: map[Holder]*pooled{}, gates: map[cloud]*gate{}}
+	return &Pool{sessions: map[Credentials]*pooled{}, held: map[Holder]*pooled{}, clouds: map[cloud]*commons{}}
 }
 
 // Acquire returns the holder's session, and lets go of the one that it had with other credentials. It makes no call:
@@ -57,10 +68,10 @@ func (p *Pool) Acquire(holder Holder, credentials Credentials, wake func()) *Ses
 }
 
 func (p *Pool) open(credentials Credentials) *pooled {
-	shared := p.gates[credentials.cloud()]
+	shared := p.clouds[credentials.cloud()]
 	if shared == nil {
-		shared = &gate{}
-		p.gates[credentials.cloud()] = shared
+		shared = &commons{}
+		p.clouds[credentials.cloud()] = shared
 	}
 	shared.sessions++
 	// A session outlives the call that opens it.
@@ -85,14 +96,14 @@ func (p *Pool) release(holder Holder) {
 	}
 	delete(p.held, holder)
 	session.watcher.unsubscribe(holder)
-	session.gate.forget(holder)
+	session.commons.gate.forget(holder)
 	if session.holders--; session.holders > 0 {
 		return
 	}
 	session.stop()
 	session.transport.CloseIdleConnections()
 	delete(p.sessions, session.credentials)
-	if session.gate.sessions--; session.gate.sessions == 0 {
-		delete(p.gates, session.credentials.cloud())
+	if session.commons.sessions--; session.commons.sessions == 0 {
+		delete(p.clouds, session.credentials.cloud())
 	}
 }

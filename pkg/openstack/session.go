@@ -19,7 +19,7 @@ type Session struct {
 	credentials Credentials
 	transport   *http.Transport
 	keystone    *keystone
-	gate        *gate
+	commons     *commons
 	lookups     lookups
 	watcher     *watcher
 
@@ -33,11 +33,11 @@ type Place struct {
 	ProjectID, Region string
 }
 
-func newSession(c Credentials, shared *gate) *Session {
-	s := &Session{credentials: c, transport: newTransport(c), gate: shared}
-	s.keystone = newKeystone(c, s.transport)
+func newSession(c Credentials, shared *commons) *Session {
+	s := &Session{credentials: c, transport: newTransport(c), commons: shared}
+	s.keystone = newKeystone(c, s.transport, &shared.outages[identity])
 	for each := range serviceCount {
-		s.pacers[each] = newPacer(services[each].name, s.transport)
+		s.pacers[each] = newPacer(each, s.transport, &shared.outages[each])
 	}
 	s.watcher = newWatcher(s)
 	return s
@@ -61,7 +61,7 @@ func (s *Session) client(ctx context.Context, which service) (*gophercloud.Servi
 		s.keystone.reject(current, youngCatalog)
 		return nil, err
 	}
-	client := newClient(root, bearer{s.keystone, s.pacers[which]})
+	client := newClient(root, bearer{s.keystone, paced{s.pacers[which], root}})
 	client.Type, client.Microversion = services[which].types[0], services[which].microversion
 	return client, nil
 }

@@ -9,9 +9,6 @@ import (
 )
 
 const (
-	// quickPoll follows a change that has just begun. The longer it takes, the nearer the pace comes to restPoll.
-	quickPoll, restPoll = time.Second, 10 * time.Second
-	outagePoll          = 5 * time.Second
 	// A whole listing shows what does not move an instance's time of change, such as a new floating IP.
 	resyncPeriod, resyncPeriodPerPage = 5 * time.Minute, time.Minute
 	// changesOverlap covers slow transactions, and clocks that differ among Nova's hosts.
@@ -105,55 +102,6 @@ func (w *watcher) wake(holder Holder) {
 	if current := w.subscriptions[holder]; current != nil {
 		current.wake()
 	}
-}
-
-// run polls volumes apart from instances, so that a hanging Cinder hides no change in Nova.
-func (w *watcher) run(ctx context.Context) {
-	go repeat(ctx, w.pollVolumes, w.hurryVolumes, func() (time.Duration, bool) {
-		return w.pace(func(interest Interest) bool { return interest.VolumesPending })
-	})
-	repeat(ctx, w.pollInstances, w.hurryInstances, func() (time.Duration, bool) {
-		if !w.failingSince.IsZero() {
-			return outagePoll, true
-		}
-		pause, _ := w.pace(func(interest Interest) bool { return interest.InstancePending })
-		return pause, true
-	})
-}
-
-// repeat polls whenever pace says that a poll is wanted, and the pause since the last has passed.
-func repeat(ctx context.Context, poll func(context.Context), hurry <-chan struct{}, pace func() (pause time.Duration, wanted bool)) {
-	var last time.Time
-	for ctx.Err() == nil {
-		var due <-chan time.Time
-		if pause, wanted := pace(); wanted && time.Since(last) >= pause {
-			begun := time.Now()
-			poll(ctx)
-			// A cloud that answers slowly is busy, so it gets a little more rest.
-			last = time.Now().Add(min(time.Since(begun), quickPoll))
-			continue
-		} else if wanted {
-			due = time.After(time.Until(last.Add(pause)))
-		}
-		select {
-		case <-ctx.Done():
-		case <-hurry:
-		case <-due:
-		}
-	}
-}
-
-// pace returns the pause between polls, and whether any holder awaits a change.
-func (w *watcher) pace(pending func(Interest) bool) (pause time.Duration, awaited bool) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	pause = restPoll
-	for _, each := range w.subscriptions {
-		if pending(each.Interest) {
-			pause, awaited = min(pause, max(time.Since(each.since)/5, quickPoll)), true
-		}
-	}
-	return pause, awaited
 }
 
 func (w *watcher) pollInstances(ctx context.Context) {

@@ -1,0 +1,188 @@
+package openstack
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"sync"
+	"time"
+
+	"golang.org/x/time/rate"
+
+	"github.com/ironstack/ironstack/internal/traffic"
+)
+
+const (
+	requestsPerSecond, requestBurst = 20, 40
+
+	// After this many failures in a row an endpoint gets one request for each pause, until one succeeds.
+	failuresToTrip = 3
+	// The longest is below outagePoll, so that no poll of a lone session is held back.
+	firstTrippedPause, longestTrippedPause = time.Second, 4 * time.Second
+
+	// silence is how long a request waits before it is asked whether the endpoint lives.
+	silence = 8 * time.Second
+)
+
+var errReturned = errors.New("the endpoint is back from an outage")
+
+// pacer limits the rate of one session's requests to one endpoint, and spares the endpoint while it fails.
+type pacer struct {
+	which   service
+	next    http.RoundTripper
+	limiter *rate.Limiter
+	outage  *outage
+
+	mu       sync.Mutex
+	failures int
+	problem  trouble
+	retryAt  time.Time
+}
+
+// trouble is why a request failed. The zero value is a success.
+type trouble struct {
+	text string
+	// private says that the cause is one tenant's own, such as its rate limit or its CA.
+	private bool
+}
+
+func newPacer(which service, next http.RoundTripper, shared *outage) *pacer {
+	return &pacer{
+		which: which, next: traffic.Counted(services[which].name, next), outage: shared,
+		limiter: rate.NewLimiter(requestsPerSecond, requestBurst),
+	}
+}
+
+// paced is a pacer with the root of its endpoint, which the catalog can change.
+type paced struct {
+	*pacer
+	root string
+}
+
+func (p paced) RoundTrip(request *http.Request) (*http.Response, error) {
+	name := services[p.which].name
+	if problem, admitted := p.admit(); !admitted {
+		traffic.Withhold(name)
+		return nil, &Error{Kind: Unavailable, Message: name + " is unavailable: " + problem}
+	}
+	if err := p.limiter.Wait(request.Context()); err != nil {
+		traffic.Withhold(name)
+		return nil, &Error{Kind: Unavailable, Message: "too many requests wait for " + name}
+	}
+	reply, err := p.send(request)
+	// A request that its sender has called off says nothing of the endpoint.
+	if deadline, limited := request.Context().Deadline(); request.Context().Err() == nil || limited && !time.Now().Before(deadline) {
+		p.note(troubleOf(reply, err))
+	}
+	if err != nil {
+		return nil, err
+	}
+	reply.Body = http.MaxBytesReader(nil, reply.Body, maxReplySize)
+	return reply, nil
+}
+
+// send repeats a read or a login that an outage has swallowed, as soon as that is over. It would else wait for its timeout.
+func (p paced) send(request *http.Request) (*http.Response, error) {
+	if request.Method != http.MethodGet && !isLogin(request) {
+		return p.next.RoundTrip(request)
+	}
+	ctx, callOff := context.WithCancelCause(request.Context())
+	waiting, answered := context.WithCancel(ctx)
+	sent := time.Now()
+	watchdog := time.AfterFunc(silence, func() {
+		if p.outage.awaitEnd(waiting, sent, p.lives) {
+			callOff(errReturned)
+		}
+	})
+	reply, err := p.next.RoundTrip(request.WithContext(ctx))
+	watchdog.Stop()
+	answered()
+	if err == nil {
+		reply.Body = closing{reply.Body, func() { callOff(nil) }}
+		return reply, nil
+	}
+	if callOff(nil); !errors.Is(context.Cause(ctx), errReturned) {
+		return nil, err
+	}
+	again, err := rewound(request)
+	if err != nil {
+		return nil, err
+	}
+	return p.next.RoundTrip(again)
+}
+
+// lives asks for the endpoint's root, with no token. Any answer of the service itself will do.
+func (p paced) lives(ctx context.Context) bool {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, p.root, nil)
+	if err != nil {
+		return false
+	}
+	request.Header.Set("User-Agent", userAgent)
+	reply, err := p.next.RoundTrip(request)
+	if err == nil {
+		_ = reply.Body.Close()
+	}
+	problem := troubleOf(reply, err)
+	return problem.text == "" || problem.private
+}
+
+// closing runs a function when a body is closed.
+type closing struct {
+	io.ReadCloser
+	then func()
+}
+
+func (c closing) Close() error {
+	defer c.then()
+	return c.ReadCloser.Close()
+}
+
+func troubleOf(reply *http.Response, err error) trouble {
+	if err != nil {
+		_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
+		return trouble{text: networkProblem(err), private: untrusted}
+	}
+	switch status := reply.StatusCode; status {
+	case http.StatusTooManyRequests, http.StatusBadGateway, http.StatusServiceUnavailable, http.StatusGatewayTimeout:
+		return trouble{text: fmt.Sprintf("it answers %d: %s", status, http.StatusText(status)), private: status == http.StatusTooManyRequests}
+	}
+	// A 500 is often about one resource, and must not bar the way to the others.
+	return trouble{}
+}
+
+// admit holds a session back only once it has failed itself, so no tenant's trouble bars the way of another.
+func (p *pacer) admit() (problem string, admitted bool) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.failures == 0 {
+		return "", true
+	}
+	if time.Now().Before(p.retryAt) || !p.problem.private && !p.outage.admit() {
+		return p.problem.text, false
+	}
+	p.rest()
+	return "", true
+}
+
+func (p *pacer) note(problem trouble) {
+	if !problem.private {
+		p.outage.note(problem.text != "")
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.problem = problem; problem.text == "" {
+		p.failures, p.retryAt = 0, time.Time{}
+		return
+	}
+	p.failures++
+	p.rest()
+}
+
+func (p *pacer) rest() {
+	if p.failures >= failuresToTrip {
+		p.retryAt = time.Now().Add(min(firstTrippedPause<<min(p.failures-failuresToTrip, 8), longestTrippedPause))
+	}
+}

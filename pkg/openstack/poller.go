@@ -1,0 +1,92 @@
+package openstack
+
+import (
+	"context"
+	"math/rand/v2"
+	"time"
+)
+
+const (
+	// quickPoll follows a change that has just begun. The longer it takes, the nearer the pace comes to restPoll.
+	quickPoll, restPoll = time.Second, 10 * time.Second
+	// outagePoll gets up to a second more, or the same few projects of a cloud would have all the tries.
+	outagePoll = 4500 * time.Millisecond
+	// pollSpacing lies between the quick polls of all projects of a cloud, on average.
+	pollSpacing = 200 * time.Millisecond
+)
+
+// poller repeats one of a watcher's listings.
+type poller struct {
+	*watcher
+	poll    func(context.Context)
+	hurry   <-chan struct{}
+	pending func(Interest) bool
+	// ofHealth says that the session's health follows from the poll, which so goes on at rest and in an outage.
+	ofHealth bool
+	// eager says that the cloud's commons count it.
+	eager bool
+}
+
+// run polls volumes apart from instances, so that a hanging Cinder hides no change in Nova.
+func (w *watcher) run(ctx context.Context) {
+	volumes := poller{watcher: w, poll: w.pollVolumes, hurry: w.hurryVolumes, pending: func(i Interest) bool { return i.VolumesPending }}
+	instances := poller{watcher: w, poll: w.pollInstances, hurry: w.hurryInstances, pending: func(i Interest) bool { return i.InstancePending }, ofHealth: true}
+	go volumes.repeat(ctx)
+	instances.repeat(ctx)
+}
+
+// repeat polls whenever a poll is wanted, and the pause since the last has passed.
+func (p *poller) repeat(ctx context.Context) {
+	defer p.setEager(false)
+	var last time.Time
+	for ctx.Err() == nil {
+		var due <-chan time.Time
+		if pause, wanted := p.pace(); wanted && time.Since(last) >= pause {
+			begun := time.Now()
+			p.poll(ctx)
+			// A cloud that answers slowly is busy, so it gets a little more rest.
+			if last = time.Now().Add(min(time.Since(begun), quickPoll)); p.isFailing() {
+				last = time.Now().Add(rand.N(time.Second)) //nolint:gosec // It only spreads the polls.
+			}
+			continue
+		} else if wanted {
+			due = time.After(time.Until(last.Add(pause)))
+		}
+		select {
+		case <-ctx.Done():
+		case <-p.hurry:
+		case <-due:
+		}
+	}
+}
+
+func (p *poller) isFailing() bool { return p.ofHealth && !p.failingSince.IsZero() }
+
+// pace returns the pause between polls, and whether any is wanted.
+func (p *poller) pace() (pause time.Duration, wanted bool) {
+	var latest time.Time
+	p.mu.Lock()
+	for _, each := range p.subscriptions {
+		if p.pending(each.Interest) && each.since.After(latest) {
+			latest = each.since
+		}
+	}
+	p.mu.Unlock()
+	switch p.setEager(!latest.IsZero()); {
+	case p.isFailing():
+		return outagePoll, true
+	case !p.eager:
+		return restPoll, p.ofHealth
+	}
+	share := time.Duration(p.session.commons.eager.Load()) * pollSpacing
+	return min(max(time.Since(latest)/5, quickPoll, share), restPoll), true
+}
+
+func (p *poller) setEager(eager bool) {
+	if eager && !p.eager {
+		p.session.commons.eager.Add(1)
+	} else if !eager && p.eager {
+		p.session.commons.eager.Add(-1)
+	}
+	p.eager = eager
+}
