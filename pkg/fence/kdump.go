@@ -64,14 +64,17 @@ func (k *Kdump) listen() {
 		if errors.Is(err, net.ErrClosed) {
 			return
 		}
-		if err == nil && size == kdumpSize && (isKdump(packet, binary.LittleEndian) || isKdump(packet, binary.BigEndian)) {
+		if err == nil && isKdump(packet[:size]) {
 			k.note(plain(sender.Addr()))
 		}
 	}
 }
 
-func isKdump(packet []byte, order binary.ByteOrder) bool {
-	return order.Uint32(packet) == kdumpMagic && order.Uint32(packet[4:]) == kdumpVersion
+// isKdump takes either byte order, as a packet is in that of its sender.
+func isKdump(packet []byte) bool {
+	return len(packet) >= kdumpSize && slices.ContainsFunc([]binary.ByteOrder{binary.LittleEndian, binary.BigEndian}, func(order binary.ByteOrder) bool {
+		return order.Uint32(packet) == kdumpMagic && order.Uint32(packet[4:]) == kdumpVersion
+	})
 }
 
 func plain(address netip.Addr) netip.Addr { return address.Unmap().WithZone("") }

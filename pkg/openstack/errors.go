@@ -14,6 +14,8 @@ import (
 	"strings"
 
 	"github.com/gophercloud/gophercloud/v2"
+
+	"github.com/ironstack/ironstack/internal/redact"
 )
 
 // ErrorKind sorts failures by what the caller can do about them.
@@ -211,10 +213,10 @@ func readOctaviaFault(body []byte) (faultType, text string) {
 
 var requestID = regexp.MustCompile(`\s*\((HTTP \d+\) \()?Request-ID: [^)]*\)|Neutron server returns request_ids: \[[^\]]*\]`)
 
-// Brief makes a fault one stable line of modest length.
+// Brief makes a fault one stable line of modest length, with no password.
 func Brief(text string) string {
 	const limit = 500
-	line := []rune(strings.Join(strings.Fields(requestID.ReplaceAllString(text, "")), " "))
+	line := []rune(strings.Join(strings.Fields(requestID.ReplaceAllString(redact.Text(text), "")), " "))
 	if len(line) > limit {
 		return string(line[:limit]) + "…"
 	}

@@ -9,6 +9,8 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+
+	"github.com/ironstack/ironstack/internal/redact"
 )
 
 // IsReady reports whether a pod serves, and is not on its way out.
@@ -65,7 +67,7 @@ var osloLine = regexp.MustCompile(`^\d{4}-\d\d-\d\d [\d:.]+ \d+ ([A-Z]+) \S+ ?(\
 // Gist returns what a log says about its program's end: its last critical line, or else its last two lines that are no routine.
 func Gist(log string) string {
 	var lines []string
-	for _, line := range slices.Backward(strings.Split(log, "\n")) {
+	for _, line := range slices.Backward(strings.Split(redact.Text(log), "\n")) {
 		start := append(osloLine.FindStringSubmatch(line), "", "")
 		switch text, level := strings.TrimSpace(line[len(start[0]):]), start[1]; {
 		case level == "CRITICAL":

@@ -22,12 +22,19 @@ func Documents(data []byte, limit int) (documents []yaml.Node, err error) {
 	if err != nil {
 		return nil, err
 	}
+	nodes, anchors := 0, sizes{}
 	for decoder := yaml.NewDecoder(bytes.NewReader(text)); ; {
 		var document yaml.Node
 		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
 			return documents, nil
 		} else if err != nil {
 			return nil, fmt.Errorf("is not valid YAML: %s", syntaxProblem(err, text))
+		}
+		size, err := anchors.count(&document)
+		if nodes += size; err != nil {
+			return nil, err
+		} else if nodes > mostNodes {
+			return nil, errTooManyNodes
 		}
 		documents = append(documents, *document.Content[0])
 	}
@@ -44,8 +51,6 @@ func DecodeText(data []byte, limit int) ([]byte, error) {
 	}
 	return text, nil
 }
-
-var duplicateKey = regexp.MustCompile(`line \d+: mapping key "[\w.-]+" already defined at line \d+`)
 
 // unseenCauses are what copying from a page or a chat brings, and the parser's own words do not name.
 var unseenCauses = []struct {
@@ -69,21 +74,6 @@ func syntaxProblem(err error, text []byte) string {
 		return "a value starts with * and is not an alias: put it in quotes"
 	}
 	return problem
-}
-
-// Mapping resolves aliases and merge keys. An absent or null node is an empty mapping.
-func Mapping(node yaml.Node) (map[string]yaml.Node, error) {
-	fields := map[string]yaml.Node{}
-	if IsNull(node) {
-		return fields, nil
-	}
-	if err := node.Decode(&fields); err != nil {
-		if twice := duplicateKey.FindString(err.Error()); twice != "" {
-			return nil, fmt.Errorf("repeats a key (%s)", twice)
-		}
-		return nil, fmt.Errorf("is not a mapping (line %d)", node.Line)
-	}
-	return fields, nil
 }
 
 // Dereference returns what an alias stands for, and any other node as it is.

@@ -12,9 +12,15 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
-const ipmi = "ipmi"
+const (
+	ipmi = "ipmi"
+	// longestAddress is the limit of the API too.
+	longestAddress = 512
+)
 
 // schemes holds what each scheme means to Ironic. An iLO 5 speaks plain Redfish.
 var schemes = map[string]Address{
@@ -55,7 +61,10 @@ type Address struct {
 
 // Parse reads scheme://host[:port][/system]. An address without a scheme is IPMI.
 func Parse(address string) (Address, error) {
-	// First, so that no later error can quote a password.
+	if len(address) > longestAddress {
+		return Address{}, fmt.Errorf("the address has %d bytes, and the limit is %d", len(address), longestAddress)
+	}
+	// Early, so that no later error can quote a password.
 	if strings.Contains(address, "@") {
 		return Address{}, errors.New("the address holds a login, which belongs in the Secret")
 	}
@@ -140,6 +149,9 @@ func (a *Address) setSystem(escaped string) error {
 		return errors.New("an IPMI address has no path: for Redfish, start it with redfish://")
 	case strings.ContainsAny(escaped, "# \t\r\n"):
 		return fmt.Errorf("the path %q holds a # or a space", "/"+escaped)
+	// Ironic puts the path in a URL as it is, where these would lead to another system than it seems to name.
+	case strings.ContainsAny(path, "?#%") || strings.ContainsFunc(path, func(r rune) bool { return unicode.IsControl(r) || r == utf8.RuneError }):
+		return fmt.Errorf("the path %q stands for a ?, a #, a %% or something that is not text", "/"+escaped)
 	// These name the service, not a system. Ironic then takes the only system that the BMC has.
 	case cleaned == "/redfish", cleaned == "/redfish/v1", cleaned == "/redfish/v1/systems":
 	default:

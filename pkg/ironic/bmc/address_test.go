@@ -73,6 +73,10 @@ func TestBadAddressIsRefusedWithItsCause(t *testing.T) {
 		"-bmc":                           "neither an IP address nor a DNS name",
 		"[fe80::1%eth0]":                 "zone",
 		"bmc/redfish/v1/Systems/1":       "start it with redfish://",
+		"redfish://bmc/Systems/1%3Fx":    "stands for a ?",
+		"redfish://bmc/Systems/%2531":    "stands for a ?",
+		"redfish://bmc/Systems/\x1b":     "not text",
+		strings.Repeat("a", 513):         "the limit is 512",
 		"redfish://bmc/Systems/%zz":      "path",
 		"redfish://bmc/Systems/1 # rack": "a # or a space",
 		"redfish://bmc?verify=false":     "no options",
@@ -125,7 +129,8 @@ func FuzzIdentityIsPrintableAndNamesItself(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, address string) {
 		a, err := Parse(address)
-		if err != nil {
+		// An identity escapes characters that an address may have bare, so it can be too long for one.
+		if err != nil || len(a.Identity()) > longestAddress/4 {
 			return
 		}
 		g, identity, scheme := NewWithT(t), a.Identity(), "redfish+"+a.protocol

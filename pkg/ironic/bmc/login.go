@@ -11,6 +11,9 @@ import (
 	"golang.org/x/text/transform"
 )
 
+// longestLogin bounds a username and a password.
+const longestLogin = 1024
+
 // Login is an account on a BMC.
 type Login struct {
 	Username, Password string
@@ -32,6 +35,9 @@ func readLine(data map[string][]byte, key string) (string, error) {
 	raw, found := data[key]
 	if !found {
 		return "", fmt.Errorf("the key %s is missing", key)
+	}
+	if len(raw) > longestLogin {
+		return "", fmt.Errorf("the key %s has %d bytes, and the limit is %d", key, len(raw), longestLogin)
 	}
 	text, _, err := transform.Bytes(textunicode.BOMOverride(transform.Nop), raw)
 	line := strings.TrimSpace(string(text))

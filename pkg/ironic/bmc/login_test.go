@@ -1,6 +1,7 @@
 package bmc
 
 import (
+	"strings"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -28,9 +29,10 @@ func TestLoginAsPeopleSaveItReadsLikeACleanOne(t *testing.T) {
 func TestBadLoginIsRefusedAndNotQuoted(t *testing.T) {
 	g := NewWithT(t)
 	for password, cause := range map[string]string{
-		"\r\n":           "the key password is empty",
-		"canary\nsecond": "the key password holds several lines or a control character",
-		"canary\xe4":     "the key password is not UTF-8 text",
+		"\r\n":                        "the key password is empty",
+		"canary\nsecond":              "the key password holds several lines or a control character",
+		strings.Repeat("canary", 171): "the key password has 1026 bytes, and the limit is 1024",
+		"canary\xe4":                  "the key password is not UTF-8 text",
 	} {
 		g.Expect(ReadLogin(map[string][]byte{"username": []byte("admin"), "password": []byte(password)})).Error().To(MatchError(cause))
 	}

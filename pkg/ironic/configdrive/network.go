@@ -80,6 +80,9 @@ func networkData(in Input) (*NetworkData, error) {
 	data := &NetworkData{Links: links, Services: []Service{}}
 	for i, spec := range withPoolGateways(in.Network.Networks, in.Leases) {
 		network, err := buildNetwork("network"+strconv.Itoa(i), spec, in.Leases[i])
+		if err == nil && !slices.ContainsFunc(links, func(link Link) bool { return link.ID == network.Link }) {
+			err = fmt.Errorf("there is no link %q", network.Link)
+		}
 		if err != nil {
 			return nil, fmt.Errorf("networkData.networks[%d]: %w", i, err)
 		}

@@ -16,7 +16,7 @@ import (
 
 const withDatabase = "database: {host: db, name: ironic, credentialsName: db}, "
 
-func ironicOf(t *testing.T, spec string) *Ironic {
+func ironicOf(t testing.TB, spec string) *Ironic {
 	t.Helper()
 	i := &Ironic{Ironic: &v1alpha1.Ironic{}, Images: workload.Images{Ironic: "ironic", Keepalived: "keepalived", Ramdisk: "ramdisk"}, RouterID: 7}
 	i.Name, i.Namespace = "ironic", "metal"
