@@ -36,10 +36,13 @@ func (r *reconciler) justify(ctx context.Context, s *scope) reconcile.Outcome {
 	case s.isManual():
 	case s.host.IsTaken():
 		return s.cancel(ctx, "it is left alone, because "+s.view.Objection(s.host).Message)
-	case !s.host.Stale:
+	case !s.host.Late:
 		return s.cancel(ctx, "it has been heard from again")
 	case byHand >= 0:
 		return s.cancel(ctx, "HostEvacuation "+rivals[byHand].Name+" takes over")
+	case !s.host.Stale:
+		// A new process dates the same heartbeat a little later than the last one did, and the host may be off already.
+		objection = cmp.Or(objection, s.view.Objection(s.host), instanceha.Objection{Reason: v1alpha1.ReasonLate, Message: "it has not been silent for all of staleAfter"})
 	default:
 		objection = cmp.Or(objection, s.view.Objection(s.host))
 	}

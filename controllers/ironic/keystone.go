@@ -16,6 +16,8 @@ const (
 	recheck = 10 * time.Minute
 	// keystoneTimeout bounds all the calls of one pass.
 	keystoneTimeout = time.Minute
+	// settleTime is how long a request whose reply was lost is given to show its effect.
+	settleTime = 15 * time.Second
 )
 
 // registration is the last try at Keystone. It spares Keystone a round of calls at each event of a pod.
@@ -24,6 +26,19 @@ type registration struct {
 	wish    string
 	outcome reconcile.Outcome
 	backoff reconcile.Backoff
+	// doubtUntil is the time up to which a request may still land, and make a twin or outlive the Ironic.
+	doubtUntil time.Time
+}
+
+func (r *reconciler) registrationOf(s *scope) *registration {
+	first := &registration{}
+	if s.Object.Status.Record.ProjectID != "" {
+		// Another process may have sent anything.
+		first.doubtUntil = time.Now().Add(settleTime)
+	}
+	stored, _ := r.registrations.LoadOrStore(s.key, first)
+	last, _ := stored.(*registration)
+	return last
 }
 
 func (r *reconciler) readAdmin(ctx context.Context, s *scope) (openstack.Credentials, reconcile.Outcome) {
@@ -41,20 +56,21 @@ func (r *reconciler) withKeystone(ctx context.Context, s *scope, wish string, ac
 	if !outcome.IsDone() {
 		return outcome
 	}
-	stored, _ := r.registrations.Load(s.key)
-	last, _ := stored.(*registration)
-	if wish += s.Object.Status.Record.Mark; last == nil || last.admin != admin || last.wish != wish {
-		last = &registration{admin: admin, wish: wish}
-		r.registrations.Store(s.key, last)
+	last := r.registrationOf(s)
+	if wish += s.Object.Status.Record.Mark; last.admin != admin || last.wish != wish {
+		*last = registration{admin: admin, wish: wish, doubtUntil: last.doubtUntil}
 	}
 	if last.backoff.Left() > 0 {
 		return last.outcome.RetryAfter(last.backoff.Left())
 	}
+	doubted := time.Now().Before(last.doubtUntil)
 	outcome = r.callKeystone(ctx, s, admin, act)
 	first, longest := credentials.Pause(outcome)
 	switch {
 	case outcome.Reason() == v1alpha1.ReasonInternalError:
 		return outcome
+	case outcome.IsDone() && doubted:
+		first, longest = settleTime, settleTime
 	case outcome.IsDone():
 		first, longest = recheck, recheck
 	case outcome.Reason() == v1alpha1.ReasonAuthenticationFailed:
@@ -98,7 +114,11 @@ func (r *reconciler) register(ctx context.Context, s *scope) reconcile.Outcome {
 	wanted := openstack.Registration{User: string(keystone.ServiceUser), Password: s.ironic.Keys.ServicePassword(), URLs: s.ironic.CatalogURLs()}
 	return r.withKeystone(ctx, s, fmt.Sprint(wanted, keystone.ServiceProject), func(ctx context.Context, registry openstack.Registry, projectID string) error {
 		wanted.ProjectID = projectID
-		return registry.Register(ctx, wanted, func() error { return s.amend(ctx, v1alpha1.ProjectAnnotation, projectID) })
+		err := registry.Register(ctx, wanted, func() error { return s.amend(ctx, v1alpha1.ProjectAnnotation, projectID) })
+		if openstack.IsUncertain(err) {
+			r.registrationOf(s).doubtUntil = time.Now().Add(settleTime)
+		}
+		return err
 	})
 }
 
@@ -111,6 +131,9 @@ func (r *reconciler) unregister(ctx context.Context, s *scope) reconcile.Outcome
 	if keystone == nil || s.Object.Annotations[v1alpha1.AbandonAnnotation] == "true" {
 		s.Warn("Abandoned", "Left in Keystone: the user and the baremetal service with the mark %s", record.Mark)
 		return reconcile.Done()
+	}
+	if left := time.Until(r.registrationOf(s).doubtUntil); left > 0 {
+		return reconcile.Waiting(v1alpha1.ReasonDeleting, "a request to Keystone may still be on its way").RetryAfter(left)
 	}
 	return r.withKeystone(ctx, s, "unregister", func(ctx context.Context, registry openstack.Registry, _ string) error {
 		return registry.Unregister(ctx, string(keystone.ServiceUser))

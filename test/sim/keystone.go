@@ -85,6 +85,9 @@ func (c *Cloud) routeKeystone() {
 		if !r.member("user", made) {
 			return malformed
 		}
+		if first(c.users, func(each *user) bool { return each.Name == made.Name && each.DomainID == made.DomainID }) != nil {
+			return fault(http.StatusConflict, "Conflict occurred attempting to store user - Duplicate entry found with name %s at domain ID %s.", made.Name, made.DomainID)
+		}
 		c.users = append(c.users, made)
 		return created("user", reference{ID: made.ID, Name: made.Name})
 	}))

@@ -3,6 +3,7 @@
 package suites
 
 import (
+	"fmt"
 	"net/http"
 	"testing"
 	"time"
@@ -80,6 +81,22 @@ func TestEvacuation(t *testing.T) {
 			release()
 			at.awaitEvacuation("compute1", v1alpha1.EvacuationCompleted)
 			at.expectMovedOnce(ids...)
+		}},
+		"is not cancelled for a host that is no longer stale, but still silent": {name: "silent", tell: func(at *watchedSite) {
+			web := at.host.AddInstance(sim.InstanceSpec{})
+			at.setFencing(region.Fencing{"compute2": at.region.Fencing(region.Redfish)["compute2"]})
+			at.host.Crash()
+			at.protect()
+			evacuation, _ := at.awaitStuck(v1alpha1.EvacuationFencing, v1alpha1.ReasonNoFenceDevice)
+			// Half of this has passed since its last heartbeat, but not all.
+			at.edit(at.ha, func() {
+				at.ha.Spec.StaleAfter = v1alpha1.Duration(fmt.Sprintf("%.0fs", 1.5*time.Since(at.host.LastHeartbeat()).Seconds()))
+			})
+			at.awaitReady(at.ha)
+			at.setFencing(at.region.Fencing(region.Redfish))
+			at.awaitReady(evacuation)
+			at.Expect(at.evacuations()).To(HaveLen(1))
+			at.expectMovedOnce(web)
 		}},
 		"made by hand takes over from one that declines, and does not stay armed": {name: "order", tell: takesOver},
 		"is made by hand for a host that is well": {name: "manual", tell: func(at *watchedSite) {

@@ -81,6 +81,33 @@ func TestRegistrationOutlastsLostRepliesAndGoesWithItsIronic(t *testing.T) {
 	s.Expect(append(s.cloud.Marked(mark), s.cloud.Endpoints()...)).To(BeEmpty())
 }
 
+func TestServiceThatLandsLateIsRemovedAgain(t *testing.T) {
+	s := startRegistering(t)
+	late := make(chan func() int, 2)
+	s.tap.Once(tap.Calls("POST", "/users"), tap.Delay(late))
+	s.tap.Once(tap.Calls("POST", "/services"), tap.Delay(late))
+	// The third try succeeds. This holds the look after that, however slow the cloud is.
+	landed, looks := make(chan struct{}), 0
+	s.tap.Always(func(r tap.Request) bool {
+		if tap.Calls("GET", "/services")(r) {
+			looks++
+		}
+		return looks > 3
+	}, tap.Hang(landed))
+	ironic := s.registered(s.namespace)
+	s.Eventually(s.cloud.Endpoints).Should(HaveLen(2))
+	s.Expect((<-late)()).To(Equal(http.StatusConflict), "a user's name is unique")
+	s.Expect((<-late)()).To(Equal(http.StatusCreated))
+	s.awaitReason(ironic, v1alpha1.ReasonPodsNotReady)
+	mark := ironic.Annotations[v1alpha1.MarkAnnotation]
+	s.Expect(s.cloud.Marked(mark)).To(ConsistOf("service", "service", "user"))
+
+	close(landed)
+	s.Eventually(s.cloud.Marked).WithArguments(mark).Should(ConsistOf("service", "user"))
+	s.Eventually(s.cloud.Endpoints).Should(HaveLen(2))
+	s.remove(ironic)
+}
+
 func TestRegistrationLeavesAnothersUserAndServiceAlone(t *testing.T) {
 	s := startRegistering(t)
 	ironic := s.registered(s.cloud.Name)
