@@ -103,10 +103,16 @@ rules:
   - cluster.x-k8s.io
   resources:
   - clusters
-  - machinehealthchecks
   - machines
   verbs:
   - get
+  - list
+  - watch
+- apiGroups:
+  - cluster.x-k8s.io
+  resources:
+  - machinehealthchecks
+  verbs:
   - list
   - watch
 - apiGroups:
@@ -169,12 +175,7 @@ rules:
   resources:
   - baremetalhosts
   - instancehas
-  - ironics
-  - ironstackclusters
   - ironstackmachines
-  - keepalivedgroups
-  - openstackclusteridentities
-  - openstackfloatingippools
   verbs:
   - get
   - list
@@ -219,7 +220,6 @@ rules:
   - instanceharemediations
   verbs:
   - create
-  - get
   - list
   - patch
   - watch
@@ -230,8 +230,19 @@ rules:
   - ironstackclustertemplates
   - ironstackmachinetemplates
   verbs:
-  - get
   - list
+  - watch
+- apiGroups:
+  - ironstack.cluster.x-k8s.io
+  resources:
+  - ironics
+  - ironstackclusters
+  - keepalivedgroups
+  - openstackclusteridentities
+  - openstackfloatingippools
+  verbs:
+  - list
+  - patch
   - watch
 - apiGroups:
   - ironstack.cluster.x-k8s.io

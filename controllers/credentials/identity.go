@@ -20,7 +20,7 @@ import (
 	"github.com/ironstack/ironstack/pkg/reconcile"
 )
 
-// +kubebuilder:rbac:groups=ironstack.cluster.x-k8s.io,resources=openstackclusteridentities,verbs=get;list;watch;patch
+// +kubebuilder:rbac:groups=ironstack.cluster.x-k8s.io,resources=openstackclusteridentities,verbs=list;watch;patch
 // +kubebuilder:rbac:groups=ironstack.cluster.x-k8s.io,resources=openstackclusteridentities/status,verbs=patch
 // +kubebuilder:rbac:groups="",resources=namespaces,verbs=list;watch
 

@@ -63,7 +63,7 @@ type reconciler struct {
 	ledgers map[client.ObjectKey]*ledger
 }
 
-// +kubebuilder:rbac:groups=ironstack.cluster.x-k8s.io,resources=openstackfloatingippools,verbs=get;list;watch;patch
+// +kubebuilder:rbac:groups=ironstack.cluster.x-k8s.io,resources=openstackfloatingippools,verbs=list;watch;patch
 // +kubebuilder:rbac:groups=ironstack.cluster.x-k8s.io,resources=openstackfloatingippools/status,verbs=patch
 // +kubebuilder:rbac:groups=ironstack.cluster.x-k8s.io,resources=openstackfloatingippools/finalizers,verbs=update
 // +kubebuilder:rbac:groups=ipam.cluster.x-k8s.io,resources=ipaddressclaims,verbs=list;watch;patch

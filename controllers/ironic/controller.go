@@ -104,7 +104,7 @@ func (r *reconciler) newScope(pass *reconcile.Pass[*v1alpha1.Ironic]) *scope {
 	return s
 }
 
-// +kubebuilder:rbac:groups=ironstack.cluster.x-k8s.io,resources=ironics,verbs=get;list;watch;patch
+// +kubebuilder:rbac:groups=ironstack.cluster.x-k8s.io,resources=ironics,verbs=list;watch;patch
 // +kubebuilder:rbac:groups=ironstack.cluster.x-k8s.io,resources=ironics/status,verbs=patch
 // +kubebuilder:rbac:groups="",resources=pods,verbs=list;watch;delete
 // +kubebuilder:rbac:groups="",resources=secrets;services,verbs=get;list;watch;create;update;delete

@@ -92,9 +92,10 @@ func (r *reconciler) newScope(pass *reconcile.Pass[*v1alpha1.KeepalivedGroup]) *
 	}
 }
 
-// +kubebuilder:rbac:groups=ironstack.cluster.x-k8s.io,resources=keepalivedgroups,verbs=get;list;watch;patch
+// +kubebuilder:rbac:groups=ironstack.cluster.x-k8s.io,resources=keepalivedgroups,verbs=list;watch;patch
 // +kubebuilder:rbac:groups=ironstack.cluster.x-k8s.io,resources=keepalivedgroups/status,verbs=patch
 // +kubebuilder:rbac:groups="",resources=namespaces;pods;services,verbs=list;watch
+// +kubebuilder:rbac:groups="",resources=services,verbs=get
 // +kubebuilder:rbac:groups="",resources=services/status,verbs=patch
 // +kubebuilder:rbac:groups=discovery.k8s.io,resources=endpointslices,verbs=list;watch
 

@@ -70,10 +70,10 @@ func newScope(pass *reconcile.Pass[*v1alpha1.InstanceHARemediation]) *scope {
 	return &scope{Pass: pass, request: request, record: known}
 }
 
-// +kubebuilder:rbac:groups=ironstack.cluster.x-k8s.io,resources=instanceharemediations,verbs=get;list;watch;create;patch
+// +kubebuilder:rbac:groups=ironstack.cluster.x-k8s.io,resources=instanceharemediations,verbs=list;watch;create;patch
 // +kubebuilder:rbac:groups=ironstack.cluster.x-k8s.io,resources=instanceharemediations/status,verbs=patch
 // +kubebuilder:rbac:groups=ironstack.cluster.x-k8s.io,resources=instancehas;hostevacuations,verbs=get;list;watch
-// +kubebuilder:rbac:groups=cluster.x-k8s.io,resources=machinehealthchecks,verbs=get;list;watch
+// +kubebuilder:rbac:groups=cluster.x-k8s.io,resources=machinehealthchecks,verbs=list;watch
 // +kubebuilder:rbac:groups=cluster.x-k8s.io,resources=machines/status,verbs=patch
 
 // Setup adds the controllers to a manager, from the time that Cluster API is installed.

@@ -13,7 +13,7 @@ import (
 	"github.com/ironstack/ironstack/pkg/reconcile"
 )
 
-// +kubebuilder:rbac:groups=ironstack.cluster.x-k8s.io,resources=ironstackclustertemplates;ironstackmachinetemplates;instanceharemediationtemplates,verbs=get;list;watch
+// +kubebuilder:rbac:groups=ironstack.cluster.x-k8s.io,resources=ironstackclustertemplates;ironstackmachinetemplates;instanceharemediationtemplates,verbs=list;watch
 // +kubebuilder:rbac:groups=ironstack.cluster.x-k8s.io,resources=ironstackclustertemplates/status;ironstackmachinetemplates/status;instanceharemediationtemplates/status,verbs=patch
 
 // Setup adds the controllers to a manager, from the time that Cluster API is installed.
