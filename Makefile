@@ -9,6 +9,8 @@ export CGO_ENABLED := 0
 export GOFLAGS := $(shell go env GOFLAGS) -trimpath
 # The demo reads these from its environment, so that a name is never split or expanded.
 export CLOUD FLAVOR IMAGE NETWORK
+# So do the tests these.
+export ONLY SEED
 
 # The tests use the programs in bin/ instead of building their own.
 BUILT := IRONSTACK_BIN="$(CURDIR)/bin"
@@ -16,10 +18,12 @@ BUILT := IRONSTACK_BIN="$(CURDIR)/bin"
 PARALLEL ?= 16
 # The API servers and managers of the tests then use more memory, and less of the CPU that they compete for.
 TEST_GOGC ?= 300
+# The time that each target is fuzzed for.
+FUZZTIME ?= 1m
 # These packages start first, and the others are linked meanwhile.
 SLOWEST := ./test/suites ./test/sandbox
 
-.PHONY: help build assets demo test e2e e2e-metal bench verify generate release push
+.PHONY: help build assets demo test chaos race fuzz e2e e2e-metal bench verify generate release push
 
 help: ## List the targets.
 	@sed -n 's/^\([a-z0-9-]*\):.*## /\1\t/p' Makefile
@@ -37,6 +41,17 @@ demo: build assets ## Show a cluster's life. CLOUD= FLAVOR= IMAGE= [NETWORK=] us
 test: build assets ## Run every test that needs no root.
 	GOGC=$(TEST_GOGC) IRONSTACK_SCENARIOS=$(PARALLEL) IRONSTACK_LONG_SCENARIOS=$(PARALLEL) $(BUILT) go test -count=1 -vet=off -p 3 -parallel 512 -timeout 25m $(ARGS) $(SLOWEST) ./...
 
+chaos: build assets ## Strike every write of every life cycle with every fault. Slow. ONLY='cycle | fault | write' picks some.
+	GOGC=$(TEST_GOGC) IRONSTACK_SCENARIOS=$(PARALLEL) IRONSTACK_CHAOS="$$ONLY" $(BUILT) go test -C test/suites -count=1 -vet=off -timeout 12h -run '^TestChaos$$' $(ARGS)
+
+race: assets ## Run the tests, and the manager in them, under the race detector. Needs a C compiler.
+	CGO_ENABLED=1 go build -race -o bin/race/ ./cmd/manager ./cmd/ironstack
+	CGO_ENABLED=1 IRONSTACK_SCENARIOS=4 IRONSTACK_LONG_SCENARIOS=2 IRONSTACK_BIN="$(CURDIR)/bin/race" \
+		go test -race -count=1 -vet=off -p 1 -parallel 512 -timeout 3h $(ARGS) ./pkg/... ./internal/... ./controllers/... ./test/suites
+
+fuzz: ## Fuzz the parsers and the renderers, each for FUZZTIME.
+	hack/fuzz.sh $(FUZZTIME)
+
 e2e: build assets release ## Run the suites on real Kubernetes nodes and a real OpenStack. Needs root and Debian.
 	GOGC=$(TEST_GOGC) $(BUILT) test/lab/e2e.sh $(ARGS) ./test/e2e ./test/suites
 
@@ -44,7 +59,7 @@ e2e-metal: release ## Boot a Machine on an emulated host, with the real agent. S
 	test/lab/metal.sh $(ARGS)
 
 bench: build assets ## Measure the figures of docs/performance.md on the simulator.
-	$(BUILT) go test -run '^$$' -bench . -benchtime 1x -timeout 30m ./test/suites
+	$(BUILT) go test -run '^$$' -bench . -benchtime 1x -timeout 3h $(ARGS) ./test/suites
 
 verify: ## Lint, vet, and check that generated files are up to date.
 	hack/generate.sh --check
@@ -52,6 +67,7 @@ verify: ## Lint, vet, and check that generated files are up to date.
 	go vet ./... && go vet -tags e2e,metal ./test/...
 	go -C hack/tools vet ./...
 	hack/lint.sh
+	hack/monitoring.sh
 
 generate: ## Write the deep copies, CRDs, RBAC and API reference.
 	hack/generate.sh

@@ -4,16 +4,16 @@ package redact
 import "regexp"
 
 const (
-	secretKey = `\b[\w-]*(?:password|passwd|secret|token)`
-	quoted    = `u?'(?:[^'\\]|\\.)*'?|u?"(?:[^"\\]|\\.)*"?`
+	tellingKey = `\b[\w-]*(?:password|passwd|secret|token)`
+	quoted     = `u?'(?:[^'\\]|\\.)*'?|u?"(?:[^"\\]|\\.)*"?`
 )
 
 var leaks = []*regexp.Regexp{
 	// The login in a URL ends at the last @, as a password may hold one.
 	regexp.MustCompile(`(://[^\s/:@]*:)\S*(@)`),
 	// A bare word after a colon is prose, as in "Invalid token: expired".
-	regexp.MustCompile(`(?i)(` + secretKey + `['"]?\s*[:=]\s*)(?:` + quoted + `)()`),
-	regexp.MustCompile(`(?i)(` + secretKey + `=)[^\s&,]+()`),
+	regexp.MustCompile(`(?i)(` + tellingKey + `['"]?\s*[:=]\s*)(?:` + quoted + `)()`),
+	regexp.MustCompile(`(?i)(` + tellingKey + `=)[^\s&,]+()`),
 	regexp.MustCompile(`(\bipmitool\b.*? -P )\S+()`),
 	// A schema error quotes the value that it refuses, in any of several forms.
 	regexp.MustCompile(`(?is)(Invalid input for \S+ '?[\w/.]*(?:password|secret)'?[.:] ).*()`),

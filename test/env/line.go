@@ -22,7 +22,7 @@ type Line struct {
 
 // DivertManager writes a kubeconfig with the manager's rights that leads through a new line.
 func (m *Management) DivertManager(ctx context.Context, path string) (*Line, error) {
-	config, err := clientcmd.LoadFromFile(m.path("manager.kubeconfig"))
+	config, err := clientcmd.LoadFromFile(m.ManagerKubeconfigFile())
 	if err != nil {
 		return nil, err
 	}

@@ -50,7 +50,7 @@ func StartManagement(ctx context.Context, assets Assets, dir string) (*Managemen
 	limited, err := server.KubeconfigFor("system:serviceaccount:" + Namespace + ":ironstack-manager")
 	if err := errors.Join(err,
 		os.WriteFile(m.KubeconfigFile(), server.Kubeconfig, 0o600),
-		os.WriteFile(m.path("manager.kubeconfig"), limited, 0o600),
+		os.WriteFile(m.ManagerKubeconfigFile(), limited, 0o600),
 		m.installProvider(ctx),
 	); err != nil {
 		return nil, errors.Join(err, m.Stop())
@@ -62,6 +62,9 @@ func (m *Management) path(name string) string { return filepath.Join(m.dir, name
 
 // KubeconfigFile returns the path of an admin's kubeconfig.
 func (m *Management) KubeconfigFile() string { return m.path("kubeconfig") }
+
+// ManagerKubeconfigFile returns the path of a kubeconfig with the manager's rights.
+func (m *Management) ManagerKubeconfigFile() string { return m.path("manager.kubeconfig") }
 
 func (m *Management) installProvider(ctx context.Context) error {
 	files, err := fs.Glob(config.Manifests, "*/*.yaml")
@@ -163,7 +166,7 @@ func (m *Management) StartCollector() (bool, error) {
 // StartManager runs the manager in the folder of programs, under its real RBAC. The caller stops it.
 func (m *Management) StartManager(programs, log string, args ...string) (*Process, error) {
 	return StartProcess(log, filepath.Join(programs, "manager"), slices.Concat([]string{
-		"--kubeconfig", m.path("manager.kubeconfig"), "--leader-elect-namespace", Namespace, "--health-addr=0", "--diagnostics-address=0",
+		"--kubeconfig", m.ManagerKubeconfigFile(), "--leader-elect-namespace", Namespace, "--health-addr=0", "--diagnostics-address=0",
 	}, args)...)
 }
 

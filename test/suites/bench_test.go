@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"sigs.k8s.io/controller-runtime/pkg/client"
+	. "github.com/onsi/gomega"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
 )
@@ -20,32 +20,20 @@ func startBenchmark(b *testing.B) *scenario {
 	return s
 }
 
-func (s *scenario) reportPeakMemory(b *testing.B) {
-	if status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", s.manager.PID())); err == nil {
-		kibibytes, _ := strconv.ParseFloat(string(regexp.MustCompile(`VmHWM:\s*(\d+)`).FindSubmatch(status)[1]), 64)
-		b.ReportMetric(kibibytes/1024, "MiB-peak")
-	}
+// peakMemory is the manager's, in MiB.
+func (s *scenario) peakMemory() float64 {
+	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", s.manager.PID()))
+	s.Expect(err).NotTo(HaveOccurred())
+	kibibytes, _ := strconv.ParseFloat(string(regexp.MustCompile(`VmHWM:\s*(\d+)`).FindSubmatch(status)[1]), 64)
+	return kibibytes / 1024
 }
 
-// BenchmarkFleet measures the life of one-port servers that are made at once.
-func BenchmarkFleet(b *testing.B) {
-	for _, size := range benchmarkSizes {
-		b.Run(fmt.Sprint(size), func(b *testing.B) {
-			s := startBenchmark(b)
-			phase := func(name string, run func()) {
-				begun := time.Now()
-				run()
-				b.ReportMetric(time.Since(begun).Seconds(), "s-"+name)
-				b.ReportMetric(float64(len(s.requestsSince(begun)))/float64(size), "requests/server-"+name)
-			}
-			for b.Loop() {
-				var fleet []client.Object
-				phase("to-ready", func() { fleet = s.makeFleet(size) })
-				b.ReportMetric(float64(len(s.minuteAtRest(s.tap))), "requests/min-at-rest")
-				phase("to-gone", func() { s.remove(fleet...) })
-			}
-			s.reportPeakMemory(b)
-		})
+// atMost reports a figure that has a target. It logs it too, because a benchmark that fails reports nothing.
+func atMost(b *testing.B, figure, target float64, unit string) {
+	b.Helper()
+	b.ReportMetric(figure, unit)
+	if b.Logf("%.3g %s", figure, unit); figure > target {
+		b.Errorf("that is above the target of %g", target)
 	}
 }
 

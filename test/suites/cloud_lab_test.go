@@ -27,8 +27,6 @@ const patience = 10 * time.Minute
 
 const quirkyPath = "/v2.1"
 
-var benchmarkSizes = []int{fleetSize}
-
 func openCloud() (project.Cloud, error) {
 	if os.Getenv("IRONSTACK_LAB") == "" {
 		return project.Cloud{}, errors.New("the real cloud is only reached inside the lab: use make e2e")

@@ -14,10 +14,7 @@ const patience = 5 * time.Minute
 
 const quirkyPath = "/compute-quirky/v2.1"
 
-var (
-	simulator      *sim.Cloud
-	benchmarkSizes = []int{fleetSize, 10 * fleetSize}
-)
+var simulator *sim.Cloud
 
 func openCloud() (_ project.Cloud, err error) {
 	if simulator, err = sim.Start(sim.Options{Step: 500 * time.Millisecond}); err != nil {

@@ -2,6 +2,7 @@ package suites
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 	"time"
 
@@ -61,7 +62,8 @@ func TestRequestsStayWithinTheBudget(t *testing.T) {
 	restart := time.Now()
 	s.restartManager()
 	s.awaitPolls(2)
-	s.Expect(s.requestsSince(restart)).To(HaveLen(3), "a restart costs a login and the listings")
+	// Only a cloud that takes long over an answer is asked whether it lives.
+	s.Expect(slices.DeleteFunc(s.requestsSince(restart), probes)).To(HaveLen(3), "a restart costs a login and the listings")
 	s.Expect(s.versionsOf(fleet)).To(Equal(versions), "neither rest nor a restart writes to a server")
 
 	deletion := time.Now()

@@ -189,7 +189,7 @@ func TestHangingCloudDoesNotStallAnother(t *testing.T) {
 	}).Should(Equal(moreThanTheWorkers - 8))
 
 	s.running("web")
-	s.Expect(len(sick.Requests(tap.To("network")))).To(BeNumerically("<=", 2), "equal look-ups share a request")
+	s.Expect(len(sick.Requests(tap.Calls("GET", "/v2.0/.+")))).To(BeNumerically("<=", 2), "equal look-ups share a request")
 }
 
 func TestHangingCinderHidesNoChangeInNova(t *testing.T) {

@@ -17,15 +17,15 @@ import (
 	"github.com/ironstack/ironstack/test/tap"
 )
 
-// BenchmarkEvacuation measures an InstanceHA with the default settings, and Nova's default heartbeat: at rest, and when hosts crash together.
+// BenchmarkEvacuation measures an InstanceHA with the default settings, and Nova's default heartbeat: at rest, and when one host in a hundred crashes.
 // Each host beats at its own offset, so they go stale at different points between two polls.
 func BenchmarkEvacuation(b *testing.B) {
-	const crashes, instancesEach = 8, 20
-	for _, size := range []int{20, 1000} {
+	const instancesEach = 50
+	for _, size := range []int{100, 1000} {
 		b.Run(fmt.Sprint(size), func(b *testing.B) {
 			s := startBenchmark(b)
 			at := s.simulate(b, "bench", sim.Options{Hosts: region.Hosts(size), Step: 500 * time.Millisecond, ReportInterval: 10 * time.Second})
-			doomed, held := at.region.Hosts()[:crashes], map[*sim.Host][]string{}
+			doomed, held := at.region.Hosts()[:size/100], map[*sim.Host][]string{}
 			for _, host := range doomed {
 				for i := range instancesEach {
 					held[host] = append(held[host], host.AddInstance(sim.InstanceSpec{Name: fmt.Sprint(host.Name, "-", i), OnVolume: true}))
@@ -40,6 +40,7 @@ func BenchmarkEvacuation(b *testing.B) {
 				b.ReportMetric(float64(len(atRest)), "requests/min-at-rest")
 				b.ReportMetric(float64(len(atRest))/float64(len(listings)), "requests/poll")
 
+				crashed := time.Now()
 				for _, host := range doomed {
 					host.Crash()
 				}
@@ -50,16 +51,17 @@ func BenchmarkEvacuation(b *testing.B) {
 					toFence = append(toFence, asked.Sub(stale).Seconds())
 					toEvacuate = append(toEvacuate, at.region.EvacuateCalls(held[host]...)[0].At.Sub(firstAfter(asked, bmc.Requests(rack.Read))).Seconds())
 				}
+				b.ReportMetric(time.Since(crashed).Seconds(), "s-to-all-back")
+				at.Expect(at.region.EvacuateCalls()).To(HaveLen(len(doomed) * instancesEach))
 			}
 			report := func(name string, seconds []float64, limit float64) {
 				slices.Sort(seconds)
 				b.ReportMetric(seconds[len(seconds)/2], "s-"+name+"-median")
-				b.ReportMetric(slices.Max(seconds), "s-"+name+"-worst")
-				at.Expect(seconds).To(HaveEach(BeNumerically("<=", limit)), name)
+				atMost(b, slices.Max(seconds), limit, "s-"+name+"-worst")
 			}
 			report("stale-to-fence", toFence, 5)
 			report("off-to-evacuate", toEvacuate, 1)
-			s.reportPeakMemory(b)
+			b.ReportMetric(s.peakMemory(), "MiB-peak")
 		})
 	}
 }

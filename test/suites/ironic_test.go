@@ -187,12 +187,12 @@ func TestLoadBalancersAreAskedForAndAwaited(t *testing.T) {
 	})
 }
 
-// awaitJob waits until a component has one Job, with the given image.
-func (s *scenario) awaitJob(component, image string) *batchv1.Job {
+// awaitMigration waits until there is one Job for the schema, with the given image.
+func (s *scenario) awaitMigration(image string) *batchv1.Job {
 	s.t.Helper()
 	var jobs batchv1.JobList
 	s.Eventually(func(g Gomega) {
-		g.Expect(s.kube.List(s.ctx, &jobs, client.InNamespace(s.namespace), client.MatchingLabels{v1alpha1.ComponentLabel: component})).To(Succeed())
+		g.Expect(s.kube.List(s.ctx, &jobs, client.InNamespace(s.namespace), client.MatchingLabels{v1alpha1.ComponentLabel: "schema"})).To(Succeed())
 		g.Expect(jobs.Items).To(ConsistOf(HaveField("Spec.Template.Spec.Containers", ConsistOf(HaveField("Image", image)))))
 	}).Should(Succeed())
 	return &jobs.Items[0]
@@ -212,7 +212,7 @@ func TestRolloutWaitsForItsOwnMigration(t *testing.T) {
 	s.setSecret("database", map[string]string{"username": "ironic", "password": "canary"})
 	ironic := s.ironic("ironic", `image: "ironic:29", database: {host: db, name: ironic, credentialsName: database},
 		conductors: [{replicas: 2}, {conductorGroup: rack1}]`)
-	first := s.awaitJob("schema", "ironic:29")
+	first := s.awaitMigration("ironic:29")
 	s.awaitReason(ironic, v1alpha1.ReasonMigrating)
 	s.expectAbsent(&appsv1.Deployment{ObjectMeta: s.meta("ironic-api")})
 	s.playMigration(first, corev1.ContainerState{Terminated: &corev1.ContainerStateTerminated{Message: "29.0.5"}})
@@ -221,7 +221,7 @@ func TestRolloutWaitsForItsOwnMigration(t *testing.T) {
 	s.refresh(rack)
 
 	s.Expect(s.tryPatch(ironic, `image: "ironic:30"`)).To(Succeed())
-	upgrade := s.awaitJob("schema", "ironic:30")
+	upgrade := s.awaitMigration("ironic:30")
 	s.Expect(upgrade.Spec.Template.Spec.Containers[0].Args).To(ConsistOf("--not-before=29.0.5"))
 	// The failure shows that the manager has seen this pod, which then runs again.
 	s.playMigration(upgrade, corev1.ContainerState{Terminated: &corev1.ContainerStateTerminated{ExitCode: 1, Message: "no route"}})
@@ -232,7 +232,7 @@ func TestRolloutWaitsForItsOwnMigration(t *testing.T) {
 	s.Expect(s.tryPatch(ironic, `image: "ironic:29", conductors: [{replicas: 2}]`)).To(Succeed())
 	s.Expect(s.awaitReason(ironic, v1alpha1.ReasonMigrating).Message).To(ContainSubstring("of an earlier spec is still running"))
 	s.playMigration(upgrade, corev1.ContainerState{Terminated: &corev1.ContainerStateTerminated{Message: "30.0.0", FinishedAt: metav1.Now()}})
-	back := s.awaitJob("schema", "ironic:29")
+	back := s.awaitMigration("ironic:29")
 	s.Expect(back.UID).NotTo(Equal(first.UID), "the first migration no longer counts")
 	s.Expect(back.Spec.Template.Spec.Containers[0].Args).To(ConsistOf("--not-before=30.0.0"))
 	s.refresh(rack)

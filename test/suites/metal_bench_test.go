@@ -3,34 +3,57 @@
 package suites
 
 import (
+	"fmt"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
 	. "github.com/onsi/gomega"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/test/sim"
 	"github.com/ironstack/ironstack/test/tap"
 )
 
-// BenchmarkHostsAtRest measures what 1,000 free hosts cost Ironic.
-func BenchmarkHostsAtRest(b *testing.B) {
-	const size = 1000
-	d := addRack(startBenchmark(b), size)
-	for b.Loop() {
-		begun := time.Now()
-		d.register(d.mountMany(size, "inspection: None")...)
-		d.Eventually(func() int {
-			return len(slices.DeleteFunc(d.allHosts(), func(host v1alpha1.BareMetalHost) bool {
-				return strings.HasPrefix(readiness(&host), v1alpha1.ReasonReady+":")
-			}))
-		}).WithTimeout(15 * time.Minute).WithPolling(5 * time.Second).Should(BeZero())
-		b.ReportMetric(time.Since(begun).Seconds(), "s-to-ready")
-		b.ReportMetric(float64(len(d.front.Requests(tap.All)))/size, "requests/host-to-ready")
-		b.ReportMetric(float64(len(d.minuteAtRest(d.front)))/time.Minute.Seconds(), "requests/s-at-rest")
+// BenchmarkHosts measures hosts that are enrolled and inspected, deployed, left at rest, and adopted after the loss of Ironic's database.
+func BenchmarkHosts(b *testing.B) {
+	for _, size := range []int{100, 1000} {
+		b.Run(fmt.Sprint(size), func(b *testing.B) {
+			m := startMeasuring(b)
+			d := addRack(m.scenario, 1000)
+			d.front.Always(tap.All, func(call tap.Call) {
+				time.Sleep(latencyOf(call.Request))
+				call.Forward(call)
+			})
+			machines := d.mountMany(size)
+			phase := func(name, metric string, state labelled, work func()) {
+				begun, cpu, before := time.Now(), m.cpuTime(), len(d.front.Requests(tap.All))
+				work()
+				d.Eventually(func(g Gomega) float64 { return m.scrape(g, m.metrics).sum(metric, state) }).Should(BeEquivalentTo(size))
+				b.ReportMetric(time.Since(begun).Seconds(), "s-"+name)
+				b.ReportMetric((m.cpuTime()-cpu).Seconds()*1000/float64(size), "ms-CPU/host-"+name)
+				b.ReportMetric(float64(len(d.front.Requests(tap.All))-before)/float64(size), "requests/host-"+name)
+			}
+			for b.Loop() {
+				phase("enrol", "ironstack_hosts", labelled{"state": string(v1alpha1.HostFree)}, func() { d.register(machines...) })
+				phase("deploy", "ironstack_objects", labelled{"kind": "BareMetalServer", "ready": "True"}, func() {
+					for _, machine := range machines {
+						d.ask(machine.Name())
+					}
+				})
+				forget(machines...)
+				atMost(b, float64(len(d.minuteAtRest(d.front)))/time.Minute.Seconds(), 1, "requests/s-at-rest")
+				phase("adopt", "ironstack_objects", labelled{"kind": "BareMetalHost", "ready": "True"}, func() {
+					d.backend.LoseDatabase()
+					d.Eventually(func() int {
+						return len(slices.DeleteFunc(d.backend.Nodes(), func(node sim.Node) bool { return node.ProvisionState != "active" }))
+					}).Should(Equal(size))
+				})
+				d.expectUntouched(machines...)
+			}
+			b.ReportMetric(d.peakMemory(), "MiB-peak")
+		})
 	}
-	d.reportPeakMemory(b)
 }
 
 // BenchmarkFreedSlot measures, with one deploy at a time, how long after one has ended the next is asked for.

@@ -24,7 +24,7 @@ import (
 )
 
 // startManagement starts a management cluster for one test. It has no Cluster API.
-func startManagement(t *testing.T) *env.Management {
+func startManagement(t testing.TB) *env.Management {
 	t.Helper()
 	awaitTurn(t)
 	management, err := env.StartManagement(t.Context(), world.assets, t.TempDir())

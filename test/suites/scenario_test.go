@@ -1,6 +1,7 @@
 package suites
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -8,7 +9,6 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -53,8 +53,10 @@ type scenario struct {
 // managerRuns is a manager with its restarts.
 type managerRuns struct {
 	log, args []string
-	mu        sync.Mutex
-	manager   *env.Process
+	// programs, if set, is the folder of another manager than the world's.
+	programs string
+	mu       sync.Mutex
+	manager  *env.Process
 }
 
 // start begins a scenario whose manager watches its namespace, where the Secret "cloud" leads to its project.
@@ -106,33 +108,11 @@ func (s *scenario) newNamespace() string {
 	return namespace.Name
 }
 
-var noise = regexp.MustCompile(`.*"Starting .*\n| controller(Group|Kind)?="[^"]*"`)
-
-// finish checks what holds for every scenario: no password shows, and the manager never panicked, lacked a right or left its namespace.
-func (s *scenario) finish() {
-	s.ctx = s.outlastingContext()
-	var written []byte
-	for _, path := range s.log {
-		text, err := os.ReadFile(path)
-		s.Expect(err).NotTo(HaveOccurred())
-		written = append(written, text...)
-	}
-	var servers v1alpha1.OpenStackServerList
-	s.Expect(s.kube.List(s.ctx, &servers, client.InNamespace(s.namespace))).To(Succeed())
-	var ironics v1alpha1.IronicList
-	s.Expect(s.kube.List(s.ctx, &ironics, client.InNamespace(s.namespace))).To(Succeed())
-	objects, _ := yaml.Marshal([]client.ObjectList{&servers, &ironics})
-	if s.t.Failed() {
-		s.t.Logf("the manager's log:\n%.6000s\nthe objects:\n%.6000s", noise.ReplaceAll(written, nil), objects)
-	}
-	s.Expect(env.Alarms(append(s.events(), string(written), string(objects))...)).To(BeEmpty())
-}
-
 func (s *scenario) startManager(args ...string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	log := filepath.Join(s.logDir(), "manager.log")
-	manager, err := s.management.StartManager(world.programs, log, args...)
+	manager, err := s.management.StartManager(cmp.Or(s.programs, world.programs), log, args...)
 	s.Expect(err).NotTo(HaveOccurred())
 	s.t.Cleanup(manager.Kill)
 	s.manager, s.args, s.log = manager, args, append(s.log, log)
@@ -346,6 +326,7 @@ func (s *scenario) events() (notes []string) {
 var (
 	polls       = tap.Calls("GET", "/servers/detail")
 	readsByID   = tap.Calls("GET", "/servers/[0-9a-f-]{36}")
+	probes      = tap.Calls("GET", "/v[0-9.]+/")
 	boots       = tap.Calls("POST", "/servers")
 	portCreates = tap.Calls("POST", "/ports")
 )

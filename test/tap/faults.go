@@ -1,6 +1,7 @@
 package tap
 
 import (
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"regexp"
@@ -28,6 +29,7 @@ func Calls(method, path string) Matcher {
 // Call is a request that a fault has in its hands.
 type Call struct {
 	http.ResponseWriter
+	Request Request
 	// Forward sends the request to the cloud, and writes the reply.
 	Forward func(http.ResponseWriter)
 	// Closing is closed when the tap stops.
@@ -80,6 +82,18 @@ func LoseReply(then ...func()) Fault {
 			act()
 		}
 		panic(http.ErrAbortHandler)
+	}
+}
+
+// DelayReply lets the cloud act, and runs a function before it replies.
+func DelayReply(meanwhile func()) Fault {
+	return func(call Call) {
+		reply := httptest.NewRecorder()
+		call.Forward(reply)
+		meanwhile()
+		maps.Copy(call.Header(), reply.Header())
+		call.WriteHeader(reply.Code)
+		_, _ = reply.Body.WriteTo(call)
 	}
 }
 

@@ -1,4 +1,4 @@
-// Package tap is a proxy in front of a cloud, real or simulated, that counts requests and injects faults.
+// Package tap is a proxy in front of a cloud, real or simulated, or of another server, that counts requests and injects faults.
 package tap
 
 import (
@@ -19,8 +19,10 @@ import (
 type Request struct {
 	// Service is a type of the catalog, such as identity or compute.
 	Service, Method, Path, Query string
-	Body                         []byte
-	At                           time.Time
+	// Agent and Accept are headers.
+	Agent, Accept string
+	Body          []byte
+	At            time.Time
 }
 
 func (r Request) String() string { return r.Method + " " + r.Service + r.Path + "?" + r.Query }
@@ -36,6 +38,7 @@ type Tap struct {
 	hosts    map[string]string
 	requests []Request
 	rules    []*rule
+	lags     []lag
 }
 
 // Options say how a tap listens.
@@ -94,31 +97,40 @@ func (t *Tap) Requests(selects Matcher) []Request {
 }
 
 func (t *Tap) serve(w http.ResponseWriter, incoming *http.Request) {
+	service, path, _ := strings.Cut(strings.TrimPrefix(incoming.URL.EscapedPath(), "/"), "/")
+	t.intercept(w, incoming, service, "/"+path, func(w http.ResponseWriter, request Request) { t.forward(w, request, incoming.Header) })
+}
+
+func (t *Tap) intercept(w http.ResponseWriter, incoming *http.Request, service, path string, forward func(http.ResponseWriter, Request)) {
 	body, err := io.ReadAll(incoming.Body)
 	if err != nil {
 		return
 	}
-	service, path, _ := strings.Cut(strings.TrimPrefix(incoming.URL.EscapedPath(), "/"), "/")
-	request := Request{Service: service, Method: incoming.Method, Path: "/" + path, Query: incoming.URL.RawQuery, Body: body, At: time.Now()}
-	host, fault := t.note(request)
-	fault(Call{ResponseWriter: w, Closing: t.closing, Forward: func(w http.ResponseWriter) { t.forward(w, host, request, incoming.Header) }})
+	request := Request{
+		Service: service, Method: incoming.Method, Path: path, Query: incoming.URL.RawQuery,
+		Agent: incoming.UserAgent(), Accept: incoming.Header.Get("Accept"), Body: body, At: time.Now(),
+	}
+	t.note(request)(Call{ResponseWriter: w, Request: request, Closing: t.closing, Forward: func(w http.ResponseWriter) { forward(w, request) }})
 }
 
-func (t *Tap) note(request Request) (host string, fault Fault) {
+func (t *Tap) note(request Request) Fault {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.requests = append(t.requests, request)
 	for _, each := range t.rules {
 		if each.times != 0 && each.selects(request) {
 			each.times--
-			return t.hosts[request.Service], each.fault
+			return each.fault
 		}
 	}
-	return t.hosts[request.Service], func(call Call) { call.Forward(call) }
+	return func(call Call) { call.Forward(call.ResponseWriter) }
 }
 
 // forward finishes the request even if its sender has gone, as a cloud would.
-func (t *Tap) forward(w http.ResponseWriter, host string, request Request, header http.Header) {
+func (t *Tap) forward(w http.ResponseWriter, request Request, header http.Header) {
+	t.mu.Lock()
+	host := t.hosts[request.Service]
+	t.mu.Unlock()
 	if host == "" {
 		http.Error(w, "no such service", http.StatusNotFound)
 		return

@@ -16,7 +16,7 @@ import (
 // asOsloReads returns the value of a line, and whether oslo.config would look for a variable in it.
 func asOsloReads(line string) (value string, expands bool) {
 	_, value, _ = strings.Cut(line, "=")
-	if value = strings.TrimFunc(value, unicode.IsSpace); len(value) > 0 && strings.Contains(`"'`, value[:1]) && value[0] == value[len(value)-1] {
+	if value = strings.TrimFunc(value, unicode.IsSpace); strings.IndexAny(value, `"'`) == 0 && value[0] == value[len(value)-1] {
 		value = value[1:max(1, len(value)-1)]
 	}
 	return strings.ReplaceAll(value, `\$`, "$"), strings.Contains(strings.ReplaceAll(value, `\$`, ""), "$")
@@ -55,7 +55,7 @@ func FuzzCustomConfig(f *testing.F) {
 		for line := range strings.FieldsFuncSeq(string(clean), func(r rune) bool { return r == '\n' || r == '\r' }) {
 			if line[0] == '[' {
 				section = strings.Trim(line, "[]")
-			} else if !strings.Contains(" \t#;", line[:1]) {
+			} else if strings.IndexAny(line, " \t#;") != 0 {
 				found = append(found, setting{section: section, key: strings.TrimSpace(line[:strings.IndexAny(line, "=:")])})
 			}
 		}

@@ -24,12 +24,14 @@ func (f *ini) set(section string, pairs ...string) {
 // render writes each value so that oslo.config reads it as it is: it strips one pair of quotes, and expands $name.
 func (f ini) render() ([]byte, error) {
 	var text bytes.Buffer
-	for at, each := range f {
+	section := ""
+	for _, each := range f {
 		if strings.ContainsFunc(each.value, unicode.IsControl) {
 			return nil, fmt.Errorf("the value of [%s] %s has a line break or another control character", each.section, each.key)
 		}
-		if at == 0 || f[at-1].section != each.section {
-			fmt.Fprintf(&text, "[%s]\n", each.section)
+		if each.section != section {
+			section = each.section
+			fmt.Fprintf(&text, "[%s]\n", section)
 		}
 		value := strings.ReplaceAll(each.value, "$", `\$`)
 		if value != strings.TrimFunc(value, func(r rune) bool { return unicode.IsSpace(r) || r == '"' || r == '\'' }) {

@@ -1,0 +1,127 @@
+//go:build !e2e
+
+package suites
+
+import (
+	"fmt"
+	"net/http"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	. "github.com/onsi/gomega"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/ironstack/ironstack/test/chaos"
+	"github.com/ironstack/ironstack/test/tap"
+)
+
+// trial is one run of a life cycle, under a manager whose way to Kubernetes leads through a tap.
+type trial struct {
+	*scenario
+	plan     chaos.Case
+	kubeTap  *tap.Tap
+	taps     []*tap.Tap
+	injector *chaos.Injector
+	// settled says that a check has passed since the fault ended.
+	settled bool
+	// clean is the run with no fault, unless this is it.
+	clean *trial
+	// findings are what must be alike in both, by their names.
+	findings map[string][]string
+}
+
+func try(t testing.TB, plan chaos.Case, clean *trial, programs string) *trial {
+	t.Helper()
+	r := &trial{plan: plan, clean: clean, findings: map[string][]string{}}
+	// This runs last, so it knows of a failure in any other clean-up. It prints at once, as the whole takes long.
+	t.Cleanup(func() {
+		if t.Failed() {
+			fmt.Printf("chaos: failed; to replay: make chaos ONLY='%s'\n", plan)
+		}
+	})
+	r.scenario = prepare(t, world.management)
+	// Nodes are named after their cluster, and all scenarios share their API server.
+	r.name, r.programs = r.namespace, programs
+
+	own, err := os.ReadFile(r.management.ManagerKubeconfigFile())
+	r.Expect(err).NotTo(HaveOccurred())
+	var diverted []byte
+	r.kubeTap, diverted = r.divert(chaos.Management, own)
+	kubeconfig := filepath.Join(r.logDir(), "kubeconfig")
+	r.Expect(os.WriteFile(kubeconfig, diverted, 0o600)).To(Succeed())
+	r.startManager("--namespace", r.namespace, "--kubeconfig", kubeconfig)
+
+	defer r.end()
+	lifeCycles[plan.Cycle](r)
+	r.Expect(r.kubeTap.Requests(tap.Calls("GET", "/secrets"))).To(HaveEach(HaveField("Accept", ContainSubstring("as=PartialObjectMetadata"))),
+		"the data of Secrets is never listed or watched")
+	return r
+}
+
+func (r *trial) divert(service string, kubeconfig []byte) (*tap.Tap, []byte) {
+	opened, diverted, err := tap.StartKubernetes(service, kubeconfig)
+	r.Expect(err).NotTo(HaveOccurred())
+	r.t.Cleanup(opened.Close)
+	return opened, diverted
+}
+
+// begin makes each write from now on, to Kubernetes or through the taps, a place for a fault.
+func (r *trial) begin(taps ...*tap.Tap) {
+	args := r.args
+	r.taps = taps
+	r.injector = chaos.Arm(r.plan, chaos.Victim{
+		Kill: r.killManager, Start: func() { r.startManager(args...) }, EraseStatus: r.eraseAllStatus, Kubernetes: r.kubeTap,
+	}, taps...)
+}
+
+// end lets what follows pass with no fault.
+func (r *trial) end() {
+	if r.injector != nil {
+		r.injector.Disarm()
+	}
+}
+
+func (r *trial) eraseAllStatus() {
+	for _, object := range r.ownObjects() {
+		err := r.kube.Status().Patch(r.ctx, &object, client.RawPatch(types.MergePatchType, []byte(`{"status":null}`)))
+		if client.IgnoreNotFound(err) != nil {
+			r.t.Errorf("erasing the status of %s: %v", object.GetName(), err)
+		}
+	}
+}
+
+// reach waits for a state. If the fault has struck on the way, the state must be reached again once that is over.
+func (r *trial) reach(await func()) {
+	r.t.Helper()
+	await()
+	if !r.settled && r.injector.AwaitCalm() {
+		r.settled = true
+		await()
+	}
+}
+
+// expectAsClean checks that something is as it was in the run with no fault.
+func (r *trial) expectAsClean(what string, found []string) {
+	r.t.Helper()
+	for _, each := range found {
+		r.findings[what] = append(r.findings[what], strings.ReplaceAll(each, r.namespace, "NAMESPACE"))
+	}
+	r.Expect(found).NotTo(BeEmpty(), what)
+	if r.clean != nil {
+		r.Expect(r.findings[what]).To(ConsistOf(r.clean.findings[what]), what)
+	}
+}
+
+// expectUnnamed checks that no write has named any of the IDs.
+func (r *trial) expectUnnamed(foreign ...string) {
+	r.t.Helper()
+	for _, each := range r.taps {
+		r.Expect(each.Requests(func(request tap.Request) bool {
+			return request.Method != http.MethodGet && slices.ContainsFunc(foreign, func(id string) bool { return strings.Contains(request.Path+string(request.Body), id) })
+		})).To(BeEmpty(), "something foreign was touched")
+	}
+}

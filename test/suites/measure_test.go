@@ -1,0 +1,193 @@
+//go:build !e2e
+
+package suites
+
+import (
+	"fmt"
+	"net/http"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	. "github.com/onsi/gomega"
+	"k8s.io/client-go/discovery"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/test/project"
+	"github.com/ironstack/ironstack/test/sim"
+	"github.com/ironstack/ironstack/test/tap"
+)
+
+// measured is a manager of all namespaces, alone on its API server.
+type measured struct {
+	*scenario
+	metrics string
+}
+
+func startMeasuring(b *testing.B) *measured {
+	b.Helper()
+	m := &measured{scenario: prepare(b, startManagement(b))}
+	m.metrics = m.startWithMetrics()
+	m.SetDefaultEventuallyTimeout(time.Hour)
+	m.SetDefaultEventuallyPollingInterval(time.Second)
+	m.awaitIdle(0)
+	return m
+}
+
+// awaitIdle waits until the servers' controller has made that many passes with no error, and has none left to make.
+func (m *measured) awaitIdle(passes int) {
+	m.Eventually(func(g Gomega) {
+		now := m.scrape(g, m.metrics)
+		g.Expect(now).To(HaveKey("controller_runtime_max_concurrent_reconciles"))
+		g.Expect(now.sum("controller_runtime_reconcile_total", labelled{"controller": "openstackserver"})).To(BeNumerically(">=", passes))
+		g.Expect(now.sum("workqueue_depth", nil) + now.sum("controller_runtime_active_workers", nil)).To(BeZero())
+	}).Should(Succeed())
+}
+
+// usage is what a piece of work took.
+type usage struct {
+	time, cpu time.Duration
+	requests  []tap.Request
+	// writes are all that the API server got, but for events and its own.
+	writes int
+}
+
+func (m *measured) measure(c *tenantCloud, work func()) usage {
+	writes, cpu, begun := m.kubernetesWrites(), m.cpuTime(), time.Now()
+	work()
+	used := usage{time: time.Since(begun), cpu: m.cpuTime() - cpu, writes: m.kubernetesWrites() - writes}
+	used.requests = c.tap.Requests(func(r tap.Request) bool { return r.At.After(begun) })
+	return used
+}
+
+func (m *measured) kubernetesWrites() (writes int) {
+	text, err := discovery.NewDiscoveryClientForConfigOrDie(m.management.Config).RESTClient().Get().AbsPath("/metrics").DoRaw(m.ctx)
+	m.Expect(err).NotTo(HaveOccurred())
+	all := parseMetrics(m, string(text))
+	for _, verb := range []string{"POST", "PUT", "PATCH", "APPLY", "DELETE"} {
+		for _, whose := range []labelled{{"group": v1alpha1.Group}, {"resource": "secrets"}, {"resource": "ipaddressclaims"}} {
+			whose["verb"] = verb
+			writes += int(all.sum("apiserver_request_total", whose))
+		}
+	}
+	return writes
+}
+
+// cpuTime is that of the manager so far, or zero if it has ended.
+func (s *scenario) cpuTime() (total time.Duration) {
+	const userTimeAt, tick = 13, 10 * time.Millisecond
+	if stat, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", s.manager.PID())); err == nil {
+		for _, field := range strings.Fields(string(stat))[userTimeAt : userTimeAt+2] {
+			ticks, _ := strconv.Atoi(field)
+			total += time.Duration(ticks) * tick
+		}
+	}
+	return total
+}
+
+// tenantCloud is a simulated cloud that takes its time, with a namespace for each of its projects.
+type tenantCloud struct {
+	*measured
+	backend    *sim.Cloud
+	tap        *tap.Tap
+	namespaces []string
+	servers    int
+	sickness   atomic.Pointer[tap.Fault]
+}
+
+// latencyOf is of the order of a small real cloud's.
+func latencyOf(r tap.Request) time.Duration {
+	switch {
+	case boots(r):
+		return 500 * time.Millisecond
+	case r.Method != http.MethodGet:
+		return 250 * time.Millisecond
+	}
+	return 100 * time.Millisecond
+}
+
+func (m *measured) addCloud(projects int) *tenantCloud {
+	const buildTime = 10 * time.Second
+	c := &tenantCloud{measured: m}
+	var err error
+	c.backend, err = sim.Start(sim.Options{Step: buildTime})
+	m.Expect(err).NotTo(HaveOccurred())
+	c.tap, err = tap.Start(c.backend.AuthURL(), tap.Options{TLS: true})
+	m.Expect(err).NotTo(HaveOccurred())
+	m.t.Cleanup(func() {
+		c.tap.Close()
+		m.Expect(c.backend.Close()).To(Succeed())
+	})
+	c.tap.Always(tap.All, func(call tap.Call) {
+		if sickness := c.sickness.Load(); sickness != nil {
+			(*sickness)(call)
+			return
+		}
+		time.Sleep(latencyOf(call.Request))
+		call.Forward(call)
+	})
+	for range projects {
+		tenant := *m.scenario
+		tenant.namespace = m.newNamespace()
+		own := project.New(m.t, project.Cloud{AuthURL: c.backend.AuthURL(), Admin: sim.Admin, Password: sim.Admin})
+		tenant.setSecret("cloud", map[string]string{"clouds.yaml": own.CloudsYAML(c.tap.AuthURL()), "cacert": string(c.tap.CA())})
+		tenant.setSecret("boot", map[string]string{"value": "#cloud-config\n" + strings.Repeat("# as long as kubeadm's\n", 200)})
+		c.namespaces = append(c.namespaces, tenant.namespace)
+	}
+	return c
+}
+
+func (c *tenantCloud) fail(fault tap.Fault) (end func()) {
+	c.sickness.Store(&fault)
+	return func() { c.sickness.Store(nil) }
+}
+
+// addServers deals them out to the projects in turn, so that all projects wait for some all the time.
+func (c *tenantCloud) addServers(prefix string, count int) {
+	pattern := c.server("", "userDataRef: {name: boot}")
+	for i := range count {
+		server := pattern.DeepCopy()
+		server.Namespace, server.Name = c.namespaces[i%len(c.namespaces)], fmt.Sprint(prefix, "-", i)
+		c.create(server)
+	}
+	c.servers += count
+}
+
+// awaitAllReady asks the manager's metrics, because listings of so many would take the CPU from it.
+func (c *tenantCloud) awaitAllReady() {
+	c.Eventually(func(g Gomega) (ready float64) {
+		now := c.scrape(g, c.metrics)
+		for _, namespace := range c.namespaces {
+			ready += now.sum("ironstack_objects", labelled{"namespace": namespace, "ready": "True"})
+		}
+		return ready
+	}).WithPolling(max(time.Second/2, time.Duration(c.servers)*time.Millisecond)).Should(BeEquivalentTo(c.servers))
+}
+
+// awaitTime returns at the first request after that time.
+func (c *tenantCloud) awaitTime(duration time.Duration) {
+	end := time.Now().Add(duration)
+	c.Eventually(c.tap.Requests).WithArguments(func(r tap.Request) bool { return r.At.After(end) }).ShouldNot(BeEmpty())
+}
+
+func (c *tenantCloud) expectOneInstanceEach() {
+	var recorded, running []string
+	for _, namespace := range c.namespaces {
+		var servers v1alpha1.OpenStackServerList
+		c.Expect(c.kube.List(c.ctx, &servers, client.InNamespace(namespace))).To(Succeed())
+		for _, server := range servers.Items {
+			c.Expect(readiness(&server)).To(HavePrefix(v1alpha1.ReasonReady + ":"))
+			recorded = append(recorded, server.Status.InstanceID)
+		}
+	}
+	for _, guest := range c.backend.Guests() {
+		running = append(running, guest.ID)
+	}
+	c.Expect(recorded).To(HaveLen(c.servers))
+	c.Expect(slices.Sorted(slices.Values(running))).To(Equal(slices.Sorted(slices.Values(recorded))))
+}
