@@ -5,6 +5,7 @@ set -euo pipefail
 
 tools=$REPO/hack/tools
 golangci_version=2.12.2
+prometheus_version=2.34.0
 capi=sigs.k8s.io/cluster-api
 
 # Cluster API's programs refuse to run, or misjudge their peers, unless they know their version.
@@ -37,6 +38,15 @@ linter() {
 	echo "$dir/bin/golangci-lint"
 }
 
+prometheus() {
+	if command -v micromamba >/dev/null; then
+		conda_env "$CACHE/prometheus-$prometheus_version" "prometheus=$prometheus_version"
+		echo "$CACHE/prometheus-$prometheus_version/bin/prometheus"
+	else
+		type -P prometheus || die "put prometheus or micromamba on PATH"
+	fi
+}
+
 case ${1:-} in
 capi-core) build "$1" $capi/core ;;
 capi-bootstrap) build "$1" $capi/bootstrap/kubeadm ;;
@@ -49,5 +59,6 @@ etcd) build "$1" go.etcd.io/etcd/server/v3 ;;
 kustomize) build "$1" sigs.k8s.io/kustomize/kustomize/v5 ;;
 setup-envtest) build "$1" sigs.k8s.io/controller-runtime/tools/setup-envtest ;;
 golangci-lint) linter ;;
+prometheus) prometheus ;;
 *) die "unknown tool '${1:-}'" ;;
 esac
