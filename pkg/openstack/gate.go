@@ -55,6 +55,12 @@ func (g *gate) leave() {
 	}
 }
 
+func (g *gate) isInUse() bool {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	return g.busy > 0
+}
+
 func (g *gate) forget(holder Holder) {
 	g.mu.Lock()
 	defer g.mu.Unlock()

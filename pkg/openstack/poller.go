@@ -13,6 +13,8 @@ const (
 	outagePoll = 4500 * time.Millisecond
 	// pollSpacing lies between the quick polls of all projects of a cloud, on average.
 	pollSpacing = 200 * time.Millisecond
+	// busyShare keeps a cloud free of polls for this many times as long as one takes, while it works on our other requests.
+	busyShare = 10
 )
 
 // poller repeats one of a watcher's listings.
@@ -25,6 +27,8 @@ type poller struct {
 	ofHealth bool
 	// eager says that the cloud's commons count it.
 	eager bool
+	// took is how long the last poll did.
+	took time.Duration
 }
 
 // run polls volumes apart from instances, so that a hanging Cinder hides no change in Nova.
@@ -44,8 +48,9 @@ func (p *poller) repeat(ctx context.Context) {
 		if pause, wanted := p.pace(); wanted && time.Since(last) >= pause {
 			begun := time.Now()
 			p.poll(ctx)
+			p.took = time.Since(begun)
 			// A cloud that answers slowly is busy, so it gets a little more rest.
-			if last = time.Now().Add(min(time.Since(begun), quickPoll)); p.isFailing() {
+			if last = time.Now().Add(min(p.took, quickPoll)); p.isFailing() {
 				last = time.Now().Add(rand.N(time.Second)) //nolint:gosec // It only spreads the polls.
 			}
 			continue
@@ -79,6 +84,9 @@ func (p *poller) pace() (pause time.Duration, wanted bool) {
 		return restPoll, p.ofHealth
 	}
 	share := time.Duration(p.session.commons.eager.Load()) * pollSpacing
+	if p.session.commons.gate.isInUse() {
+		share = max(share, busyShare*p.took)
+	}
 	return min(max(time.Since(latest)/5, quickPoll, share), restPoll), true
 }
 
