@@ -67,6 +67,14 @@ type BareMetalHostSpec struct {
 	// +required
 	IronicRef IronicReference `json:"ironicRef"`
 
+	// conductorGroup picks the conductors of that Ironic that drive this host. Unset, it is the default group.
+	// A change leaves the machine as it is, and waits for the end of a job in hand.
+	// +optional
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=255
+	// +kubebuilder:validation:Pattern=`^[A-Za-z0-9_.-]+$`
+	ConductorGroup string `json:"conductorGroup,omitempty"`
+
 	// bmc is the way to the host's management controller.
 	// +required
 	BMC BMC `json:"bmc"`

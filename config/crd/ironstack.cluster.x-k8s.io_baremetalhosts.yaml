@@ -210,6 +210,14 @@ spec:
                 - UEFISecureBoot
                 - legacy
                 type: string
+              conductorGroup:
+                description: |-
+                  conductorGroup picks the conductors of that Ironic that drive this host. Unset, it is the default group.
+                  A change leaves the machine as it is, and waits for the end of a job in hand.
+                maxLength: 255
+                minLength: 1
+                pattern: ^[A-Za-z0-9_.-]+$
+                type: string
               detached:
                 description: detached takes the host out of Ironic and leaves the
                   machine as it is. Its server keeps its claim.

@@ -51,7 +51,7 @@ func (a *arrivals) OnUpdate(before, after any) {
 	if !a.awaited[server.GetUID()] || !meta.IsStatusConditionTrue(server.GetConditions(), v1alpha1.ReadyCondition) {
 		return
 	}
-	if delete(a.awaited, server.GetUID()); a.leads() && a.counts(server) {
+	if delete(a.awaited, server.GetUID()); a.leads() && a.Serves(server) {
 		a.observer.Observe(time.Since(server.GetCreationTimestamp().Time).Seconds())
 	}
 }

@@ -12,7 +12,6 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
-	"sigs.k8s.io/cluster-api/util/labels"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/metrics"
@@ -67,10 +66,6 @@ func (c *census) leads() bool {
 	}
 }
 
-func (c *census) counts(object metav1.Object) bool {
-	return c.WatchFilter == "" || labels.HasWatchLabel(object, c.WatchFilter)
-}
-
 // Describe implements prometheus.Collector.
 func (c *census) Describe(into chan<- *prometheus.Desc) {
 	for _, each := range []*prometheus.Desc{objects, servers, hosts, evacuations} {
@@ -117,7 +112,7 @@ func (c *census) count(ctx context.Context, kind client.ObjectList, counted tall
 		return err
 	}
 	return meta.EachListItem(list, func(item runtime.Object) error {
-		if object, _ := item.(reconcile.Object); c.counts(object) {
+		if object, _ := item.(reconcile.Object); c.Serves(object) {
 			counted.note(object)
 		}
 		return nil

@@ -11,9 +11,8 @@ import (
 	"github.com/ironstack/ironstack/pkg/reconcile"
 )
 
-// settleTime is how long a request whose reply was lost is given to show its effect. One that lands later makes a twin,
-// which the record's count of requests condemns.
-const settleTime = 15 * time.Second
+// A request that lands after the settleTime makes a twin, which the record's count of requests condemns.
+const settleTime = credentials.SettleTime
 
 // resource is the one thing that a cluster has in a role.
 type resource[T openstack.Collected] struct {

@@ -263,6 +263,9 @@ const (
 	LongestPause   = 10 * time.Minute
 )
 
+// SettleTime is how long a request whose reply was lost is given to show its effect, before it is sent again.
+const SettleTime = 15 * time.Second
+
 // Pause returns the bounds of the back-off after an outcome of Explain.
 func Pause(outcome reconcile.Outcome) (first, longest time.Duration) {
 	switch outcome.Reason() {

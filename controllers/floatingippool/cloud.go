@@ -15,9 +15,8 @@ import (
 )
 
 const (
-	// settleTime is how long a request whose reply was lost is given to show its effect, with a look every doubtPoll.
-	// What lands later still has its number, and goes to the next claim or is swept.
-	settleTime, doubtPoll = 15 * time.Second, 3 * time.Second
+	// During the settleTime there is a look every doubtPoll. What lands later has its number, and goes to the next claim or is swept.
+	settleTime, doubtPoll = credentials.SettleTime, 3 * time.Second
 	// restPeriod is how soon a change by someone else shows, and faultPeriod how soon one that is awaited does.
 	restPeriod, faultPeriod = 5 * time.Minute, time.Minute
 	// mostNamed bounds the lists in messages.

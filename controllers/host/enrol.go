@@ -28,6 +28,9 @@ func (r *reconciler) enrol(ctx context.Context, s *scope) reconcile.Outcome {
 		}
 		s.link.pacing.verify, s.link.pacing.hold = verification{}, holdRequest{}
 		return s.link.Call(func() error { return s.link.Enrol(ctx, s.enrolment) }).Then(registering)
+	case node.Marks.Group != wanted.Group && !node.State.IsBusy():
+		// This comes first, as Ironic does nothing else to a node whose group has no conductor.
+		return s.link.Call(func() error { return s.link.Regroup(ctx, wanted.Group) }).Then(registering.Quietly())
 	case node.IsLeaving() || node.Marks.Machine != wanted.Machine || node.Marks.Login != wanted.Login && node.Fault == ironic.PowerFailure:
 		return s.link.Call(func() error { return s.link.Remove(ctx, node.ID) }).Then(registering)
 	case node.Marks.Login != wanted.Login && !node.State.IsBusy():

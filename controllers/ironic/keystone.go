@@ -16,8 +16,6 @@ const (
 	recheck = 10 * time.Minute
 	// keystoneTimeout bounds all the calls of one pass.
 	keystoneTimeout = time.Minute
-	// settleTime is how long a request whose reply was lost is given to show its effect.
-	settleTime = 15 * time.Second
 )
 
 // registration is the last try at Keystone. It spares Keystone a round of calls at each event of a pod.
@@ -34,7 +32,7 @@ func (r *reconciler) registrationOf(s *scope) *registration {
 	first := &registration{}
 	if s.Object.Status.Record.ProjectID != "" {
 		// Another process may have sent anything.
-		first.doubtUntil = time.Now().Add(settleTime)
+		first.doubtUntil = time.Now().Add(credentials.SettleTime)
 	}
 	stored, _ := r.registrations.LoadOrStore(s.key, first)
 	last, _ := stored.(*registration)
@@ -70,7 +68,7 @@ func (r *reconciler) withKeystone(ctx context.Context, s *scope, wish string, ac
 	case outcome.Reason() == v1alpha1.ReasonInternalError:
 		return outcome
 	case outcome.IsDone() && doubted:
-		first, longest = settleTime, settleTime
+		first, longest = credentials.SettleTime, credentials.SettleTime
 	case outcome.IsDone():
 		first, longest = recheck, recheck
 	case outcome.Reason() == v1alpha1.ReasonAuthenticationFailed:
@@ -116,7 +114,7 @@ func (r *reconciler) register(ctx context.Context, s *scope) reconcile.Outcome {
 		wanted.ProjectID = projectID
 		err := registry.Register(ctx, wanted, func() error { return s.amend(ctx, v1alpha1.ProjectAnnotation, projectID) })
 		if openstack.IsUncertain(err) {
-			r.registrationOf(s).doubtUntil = time.Now().Add(settleTime)
+			r.registrationOf(s).doubtUntil = time.Now().Add(credentials.SettleTime)
 		}
 		return err
 	})

@@ -15,7 +15,6 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	clusterctlv1 "sigs.k8s.io/cluster-api/cmd/clusterctl/api/v1alpha3"
-	"sigs.k8s.io/cluster-api/util/labels"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -97,7 +96,7 @@ func (r *reconciler) findUsers(ctx context.Context, secret client.ObjectKey) (us
 		if err == nil {
 			err = meta.EachListItem(kind.List, func(item runtime.Object) error {
 				user, _ := item.(client.Object)
-				used, served = true, served || r.WatchFilter == "" || labels.HasWatchLabel(user, r.WatchFilter)
+				used, served = true, served || r.Serves(user)
 				return nil
 			})
 		}

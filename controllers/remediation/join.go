@@ -45,7 +45,7 @@ type joiner struct{ *reconciler }
 // Reconcile implements controller-runtime's ObjectReconciler.
 func (j joiner) Reconcile(ctx context.Context, check *clusterv1.MachineHealthCheck) (ctrl.Result, error) {
 	ref := check.Spec.Remediation.TemplateRef
-	if !usesLadder(check) || j.WatchFilter != "" && check.Labels[clusterv1.WatchLabel] != j.WatchFilter {
+	if !usesLadder(check) || !j.Serves(check) {
 		return ctrl.Result{}, nil
 	}
 	guardians, err := j.guardiansOf(ctx, check.Namespace)

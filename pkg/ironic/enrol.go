@@ -53,6 +53,7 @@ func (e Enrolment) Marks() Marks {
 	return Marks{
 		Owner:   e.Mark,
 		Machine: digest(e.Address.Identity(), e.Address.Driver, e.Address.BootInterface, bootMAC(&spec)),
+		Group:   spec.ConductorGroup,
 		Login:   digest(spec.BMC.Address, e.Login.Username, e.Login.Password, fmt.Sprint(spec.BMC.DisableCertificateVerification)),
 	}
 }
@@ -72,13 +73,14 @@ func (h *Handle) Enrol(ctx context.Context, e Enrolment) error {
 	node := struct {
 		ID         string         `json:"uuid"`
 		Name       string         `json:"name"`
+		Group      string         `json:"conductor_group,omitempty"`
 		Driver     string         `json:"driver"`
 		DriverInfo bmc.DriverInfo `json:"driver_info"`
 		Boot       string         `json:"boot_interface"`
 		Deploy     string         `json:"deploy_interface"`
 		Cleans     bool           `json:"automated_clean"`
 		Marks      Marks          `json:"extra"`
-	}{h.interest.NodeID, NodeName(e.Host.Namespace, e.Host.Name), e.Address.Driver, e.driverInfo(), e.Address.BootInterface, writesDisk, false, marks}
+	}{h.interest.NodeID, NodeName(e.Host.Namespace, e.Host.Name), marks.Group, e.Address.Driver, e.driverInfo(), e.Address.BootInterface, writesDisk, false, marks}
 	return h.change(ctx, "enrolling the host", func(ctx context.Context, client *gophercloud.ServiceClient) error {
 		if err := send(ctx, client, http.MethodPost, node, "nodes"); err != nil {
 			return err
@@ -91,6 +93,13 @@ func (h *Handle) Enrol(ctx context.Context, e Enrolment) error {
 func (h *Handle) Complete(ctx context.Context, e Enrolment) error {
 	return h.change(ctx, "updating the node", func(ctx context.Context, client *gophercloud.ServiceClient) error {
 		return h.complete(ctx, client, e)
+	})
+}
+
+// Regroup hands the node to other conductors. Ironic sends this to the new group, so it works when the old one is gone.
+func (h *Handle) Regroup(ctx context.Context, group string) error {
+	return h.change(ctx, "changing the node's conductor group", func(ctx context.Context, client *gophercloud.ServiceClient) error {
+		return h.patch(ctx, client, set("/conductor_group", group), set("/extra/ironstack-conductor-group", group))
 	})
 }
 

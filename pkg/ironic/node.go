@@ -87,6 +87,8 @@ type Marks struct {
 	Owner string `json:"ironstack-mark"`
 	// Machine is a digest of the BMC's address and the boot MAC.
 	Machine string `json:"ironstack-machine"`
+	// Group is the conductor group that was asked for. The node's own field may hold a default of Ironic's.
+	Group string `json:"ironstack-conductor-group,omitempty"`
 	// Login is a digest of the way into the BMC. It is written last, so a node that has it has its port too.
 	Login string `json:"ironstack-login,omitempty"`
 }

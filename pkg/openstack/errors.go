@@ -216,6 +216,9 @@ var requestID = regexp.MustCompile(`\s*\((HTTP \d+\) \()?Request-ID: [^)]*\)|Neu
 // Brief makes a fault one stable line of modest length, with no password.
 func Brief(text string) string {
 	const limit = 500
+	if text == "" {
+		return ""
+	}
 	line := []rune(strings.Join(strings.Fields(requestID.ReplaceAllString(redact.Text(text), "")), " "))
 	if len(line) > limit {
 		return string(line[:limit]) + "…"

@@ -47,6 +47,11 @@ type Shared struct {
 	WatchFilter string
 }
 
+// Serves reports whether an object is in this manager's shard.
+func (s Shared) Serves(object metav1.Object) bool {
+	return s.WatchFilter == "" || labels.HasWatchLabel(object, s.WatchFilter)
+}
+
 // Loop reconciles one kind.
 type Loop[T Object] struct {
 	Shared
@@ -111,7 +116,7 @@ func (l *Loop[T]) isOurs(object T) bool {
 	if l.Ignores != nil && l.Ignores(object) {
 		return false
 	}
-	return l.WatchFilter == "" || labels.HasWatchLabel(object, l.WatchFilter)
+	return l.Serves(object)
 }
 
 // isStale reports whether the cache has yet to see our own last write.

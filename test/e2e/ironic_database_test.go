@@ -38,6 +38,7 @@ func testIronicWithDatabaseAndKeystone(t *testing.T) {
 	u.step("the catalog lists it, and it takes Keystone's tokens", s.checkKeystone)
 	u.step("one API pod at a time has the VIP and DHCP", s.failOver)
 	u.step("two conductors keep serving when one is killed", s.killConductor)
+	u.step("a host is with the conductors of its group", s.regroup)
 	u.step("a downgrade is refused", s.downgrade)
 	u.step("deletion unregisters it", s.delete)
 }
@@ -196,6 +197,24 @@ func (s *spreadIronic) killConductor() {
 	s.signal(survivor, "ironic", "SIGTERM")
 	s.Eventually(s.field).WithArguments("pod/"+survivor.Name, `.status.containerStatuses[?(@.name=="ironic")].lastState.terminated.exitCode`).Should(Equal("0"))
 	s.kubectl("delete", "pod", victim.Name, "--wait=false")
+}
+
+// regroup needs no machine: the BMC's address is a closed port of the conductor's own pod.
+func (s *spreadIronic) regroup() {
+	s.setSecret("bmc", map[string]string{"username": "admin", "password": "canary"})
+	s.declare("BareMetalHost", "grouped", `ironicRef: {name: ironic}, conductorGroup: Rack1, externallyProvisioned: true,
+		bmc: {address: "redfish+http://127.0.0.1:1/redfish/v1/Systems/1", credentialsName: bmc}`)
+	s.Expect(s.awaitReason("baremetalhost/grouped", "RequestRefused")).To(ContainSubstring(`conductor group "rack1"`))
+
+	s.patch("ironic/ironic", "conductors: [{replicas: 2}, {conductorGroup: rack1}]")
+	s.awaitReason("baremetalhost/grouped", "BMCUnreachable")
+	s.Expect(s.node("undercloud~grouped")).To(HaveField("Conductor", HavePrefix("ironic-conductor-rack1-0.")))
+
+	s.patch("baremetalhost/grouped", "conductorGroup: null")
+	s.Eventually(s.node).WithArguments("undercloud~grouped").Should(HaveField("Conductor", MatchRegexp(`^ironic-conductor-[01]\.`)))
+	s.patch("ironic/ironic", "conductors: [{replicas: 2}]")
+	s.kubectl("delete", "baremetalhost/grouped", "--timeout=10m")
+	s.Eventually(s.ironicPods).WithArguments("conductor").Should(HaveLen(2))
 }
 
 // downgrade has the real migration pose as a later release, because Debian has only one.

@@ -51,6 +51,8 @@ type Ironic struct {
 	ports         []*ironicPort
 	missingImages map[string]bool
 	mostInFlight  int
+	// groups have conductors, beside the default group.
+	groups []string
 }
 
 // StartIronic serves an Ironic with an empty database on loopback.
@@ -73,6 +75,13 @@ func StartIronic(options IronicOptions) (*Ironic, error) {
 		go i.keepPowerInSync()
 	}
 	return i, nil
+}
+
+// SetConductorGroups says which groups have conductors, beside the default one.
+func (i *Ironic) SetConductorGroups(groups ...string) {
+	i.mu.Lock()
+	defer i.mu.Unlock()
+	i.groups = groups
 }
 
 // Close stops the API and the conductor.

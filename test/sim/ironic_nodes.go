@@ -128,10 +128,15 @@ func nodeNotFound(ident string) reply {
 
 func (i *Ironic) routeNode(method, path string, handle func(request, *Node) reply) {
 	i.route(method+" /v1/nodes/{id}"+path, func(r request) reply {
-		if n := i.node(r.id()); n != nil {
-			return handle(r, n)
+		n := i.node(r.id())
+		if n == nil {
+			return nodeNotFound(r.id())
 		}
-		return nodeNotFound(r.id())
+		// The API reads by itself, and sends a patch to the conductor that the node will have.
+		if refusal, refused := i.findConductor(&n.NodeSettings); refused && method != http.MethodGet && method != http.MethodPatch {
+			return refusal
+		}
+		return handle(r, n)
 	})
 }
 
@@ -188,6 +193,13 @@ func (s *NodeSettings) interfaces() map[string]*string {
 	}
 }
 
+func (i *Ironic) findConductor(s *NodeSettings) (refusal reply, refused bool) {
+	if hardwareTypes[s.Driver] != nil && (s.ConductorGroup == "" || slices.Contains(i.groups, s.ConductorGroup)) {
+		return reply{}, false
+	}
+	return invalid("No valid host was found. Reason: No conductor service registered which supports driver %s for conductor group %q.", s.Driver, s.ConductorGroup), true
+}
+
 var logicalName = regexp.MustCompile(`^[\w.~-]{0,255}$`)
 
 // settle fills in the defaults of a node's next settings, and checks them.
@@ -197,10 +209,11 @@ func (i *Ironic) settle(n *Node, next *NodeSettings) (refusal reply, refused boo
 			*values = map[string]any{}
 		}
 	}
-	supported := hardwareTypes[next.Driver]
-	if supported == nil {
-		return invalid("No valid host was found. Reason: No conductor service registered which supports driver %s for conductor group \"\".", next.Driver), true
+	next.ConductorGroup = strings.ToLower(next.ConductorGroup)
+	if refusal, refused := i.findConductor(next); refused {
+		return refusal, true
 	}
+	supported := hardwareTypes[next.Driver]
 	for kind, chosen := range next.interfaces() {
 		if *chosen = cmp.Or(*chosen, supported[kind][0]); !slices.Contains(supported[kind], *chosen) {
 			return invalid("%s interface implementation '%s' is not supported by hardware type %s.", kind, *chosen, next.Driver), true

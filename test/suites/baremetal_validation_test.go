@@ -70,6 +70,7 @@ func TestBadHostIsRefusedWithItsField(t *testing.T) {
 		hostAt("redfish://admin:secret@bmc") + someBootMAC:         "must hold no login",
 		ipmi + "bootMode: UEFISecureBoot":                          "spec.bootMode",
 		redfish + "bootMode: legacy":                               "spec.bootMode",
+		ipmi + "conductorGroup: rack/1":                            "spec.conductorGroup",
 		ipmi + "inspection: Redfish":                               "spec.inspection",
 		ipmi + "automatedCleaningMode: disabled":                   "spec.automatedCleaningMode",
 		ipmi + "rootDeviceHints: {deviceName: sda}":                "spec.rootDeviceHints.deviceName",

@@ -56,11 +56,11 @@ func TestRestartAfterEachWriteEvacuatesNothingTwice(t *testing.T) {
 func TestManagerThatIsCutOffFromKubernetesFencesNothing(t *testing.T) {
 	t.Parallel()
 	s := prepare(t, world.management)
-	kubeconfig, metrics := filepath.Join(t.TempDir(), "kubeconfig"), s.freeAddress()
+	kubeconfig := filepath.Join(t.TempDir(), "kubeconfig")
 	line, err := s.management.DivertManager(s.ctx, kubeconfig)
 	s.Expect(err).NotTo(HaveOccurred())
 	t.Cleanup(line.Close)
-	s.startManager("--namespace", s.namespace, "--kubeconfig", kubeconfig, "--diagnostics-address", metrics, "--insecure-diagnostics")
+	metrics := s.startWithMetrics("--namespace", s.namespace, "--kubeconfig", kubeconfig)
 	at := watch(s.simulate(t, "cut", sim.Options{}), metrics)
 	web := at.host.AddInstance(sim.InstanceSpec{Name: "web"})
 	at.protect()

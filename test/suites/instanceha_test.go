@@ -25,9 +25,9 @@ type watchedSite struct {
 	metrics string
 }
 
-// watch takes the address of the manager's metrics, if it serves them.
+// watch takes the URL of the manager's metrics, if it serves them.
 func watch(at *simulatedSite, metrics string) *watchedSite {
-	return &watchedSite{simulatedSite: at, host: at.region.Hosts()[0], metrics: "http://" + metrics + "/metrics"}
+	return &watchedSite{simulatedSite: at, host: at.region.Hosts()[0], metrics: metrics}
 }
 
 // story is one region's, which has the default hosts unless it names others.
@@ -46,8 +46,7 @@ func tellSideBySide(t *testing.T, stories map[string]story) {
 
 func tellIn(t *testing.T, s *scenario, stories map[string]story) {
 	t.Helper()
-	metrics := s.freeAddress()
-	s.startManager("--namespace", s.namespace, "--diagnostics-address", metrics, "--insecure-diagnostics")
+	metrics := s.startWithMetrics("--namespace", s.namespace)
 	env.SideBySide(t, stories, func(t *testing.T, each story) {
 		each.tell(watch(s.simulate(t, each.name, sim.Options{Hosts: each.hosts}), metrics))
 	})

@@ -223,14 +223,13 @@ func (s *scenario) playMember(group *v1alpha1.KeepalivedGroup, node string, hold
 func TestHolderShowsInStatusAndMetrics(t *testing.T) {
 	t.Parallel()
 	s := prepare(t, world.management)
-	metrics := s.freeAddress()
-	s.startManager("--watch-filter", s.namespace, "--diagnostics-address", metrics, "--insecure-diagnostics")
+	metrics := s.startWithMetrics("--watch-filter", s.namespace)
 	group, address := s.group("a", pooled), netip.MustParseAddr("192.0.2.10")
 	s.service("web", group, loadBalancer)
 	awaitHolder := func(node string, value int) {
 		s.await(group, func(g Gomega) {
 			g.Expect(group.Status.VIPs).To(ConsistOf(HaveField("Node", node)))
-			_, text := s.get("http://"+metrics+"/metrics", "")
+			_, text := s.get(metrics, "")
 			g.Expect(text).To(ContainSubstring(fmt.Sprintf(`ironstack_keepalived_vip_holder{address="%s",group="%s",node="%s",service="%s/web"} %d`,
 				address, group.Name, node, s.namespace, value)))
 		})

@@ -223,6 +223,34 @@ func TestDetachedHostLeavesIronicAndComesBackUntouched(t *testing.T) {
 	d.Expect(machine.news()).To(BeEmpty())
 }
 
+func TestHostFollowsItsConductorGroupUntouched(t *testing.T) {
+	d := startMetal(t)
+	d.backend.SetConductorGroups("rack1", "rack2")
+	machine := d.mount("web", "conductorGroup: Rack1")
+	server := d.inService(machine)
+	d.Expect(d.node(machine).ConductorGroup).To(Equal("rack1"))
+	awaitGroup := func(group string) {
+		d.Eventually(d.node).WithArguments(machine).Should(And(HaveField("ConductorGroup", group), HaveField("ProvisionState", "active")))
+		d.awaitReady(machine.host, server)
+	}
+
+	d.edit(machine.host, func() { machine.host.Spec.ConductorGroup = "rack3" })
+	d.awaitMessage(machine.host, v1alpha1.ReasonRequestRefused, `conductor group "rack3"`)
+
+	// The old group is gone, and the other edit needs a new node.
+	d.backend.SetConductorGroups("rack2")
+	d.edit(machine.host, func() {
+		machine.host.Spec.ConductorGroup = "rack2"
+		machine.host.Spec.BMC.Address = "idrac-virtualmedia://" + d.bmcHost("web") + "/redfish/v1/Systems/1"
+	})
+	d.Eventually(d.node).WithArguments(machine).Should(HaveField("Driver", "idrac"))
+	awaitGroup("rack2")
+
+	d.edit(machine.host, func() { machine.host.Spec.ConductorGroup = "" })
+	awaitGroup("")
+	d.Expect(machine.news()).To(BeEmpty())
+}
+
 func TestSecondHostWithTheSameBMCOrMACIsRefused(t *testing.T) {
 	d := startMetal(t)
 	first, sameBMC, sameMAC := d.mount("m"), d.mount("a-same-bmc"), d.mount("a-same-mac")

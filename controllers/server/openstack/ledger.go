@@ -8,13 +8,13 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/controllers/credentials"
 	"github.com/ironstack/ironstack/pkg/openstack"
 	"github.com/ironstack/ironstack/pkg/reconcile"
 )
 
-// settleTime is how long a request whose reply was lost is given to show its effect. One that lands later still
-// is harmless: it bears the number of an attempt that is over, and is swept.
-const settleTime = 15 * time.Second
+// A request that lands after the settleTime is harmless: it bears the number of an attempt that is over, and is swept.
+const settleTime = credentials.SettleTime
 
 // ledger is what this process remembers of a server. It saves requests and paces retries; losing it is safe.
 type ledger struct {
