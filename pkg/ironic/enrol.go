@@ -53,8 +53,9 @@ func (e Enrolment) Marks() Marks {
 	return Marks{
 		Owner:   e.Mark,
 		Machine: digest(e.Address.Identity(), e.Address.Driver, e.Address.BootInterface, bootMAC(&spec)),
-		Group:   spec.ConductorGroup,
-		Login:   digest(spec.BMC.Address, e.Login.Username, e.Login.Password, fmt.Sprint(spec.BMC.DisableCertificateVerification)),
+		// Ironic keeps groups in lower case, but looks a new node's up as it is written.
+		Group: strings.ToLower(spec.ConductorGroup),
+		Login: digest(spec.BMC.Address, e.Login.Username, e.Login.Password, fmt.Sprint(spec.BMC.DisableCertificateVerification)),
 	}
 }
 

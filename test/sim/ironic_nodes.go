@@ -209,7 +209,6 @@ func (i *Ironic) settle(n *Node, next *NodeSettings) (refusal reply, refused boo
 			*values = map[string]any{}
 		}
 	}
-	next.ConductorGroup = strings.ToLower(next.ConductorGroup)
 	if refusal, refused := i.findConductor(next); refused {
 		return refusal, true
 	}
@@ -250,6 +249,7 @@ func (i *Ironic) patchNode(r request, n *Node) reply {
 	case n.TargetProvisionState != "" && !slices.Contains(patchableStates, n.ProvisionState):
 		return clash("Node %s can not be updated while a state transition is in progress.", r.id())
 	}
+	next.ConductorGroup = strings.ToLower(next.ConductorGroup)
 	reset, _ := strconv.ParseBool(r.param("reset_interfaces"))
 	for kind, chosen := range next.interfaces() {
 		switch changed := *chosen != *n.interfaces()[kind]; {
