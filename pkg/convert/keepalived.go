@@ -1,0 +1,86 @@
+package convert
+
+import (
+	"net/netip"
+	"slices"
+	"strings"
+
+	"github.com/ironstack/ironstack/api/v1alpha1"
+)
+
+const keepalivedPrefix = "keepalived-operator.redhat-cop.io/"
+
+func convertKeepalivedGroup(d *document) {
+	from, group := d.at("spec"), d.become("KeepalivedGroup")
+	group.at("metadata").remove("namespace")
+	// The operator needs an interface even where it goes by the address.
+	if from.at("interfaceFromIP").text() != "" {
+		from.at("interface").drop()
+	}
+	if image := from.at("image"); strings.Contains(image.text(), "ose-keepalived-ipfailover") {
+		image.drop()
+		image.warn("is the operator's default, so the output has Ironstack's")
+	}
+	if auth := from.at("passwordAuth"); auth.at("secretRef.name").text() != "" {
+		auth.lose("VRRPv3, which Ironstack speaks, has no passwords")
+	} else {
+		auth.at("secretKey").drop()
+	}
+	to := group.at("spec")
+	to.carry(from, nil)
+
+	allowed := d.run.AllowedCIDRs
+	if len(allowed) == 0 {
+		if allowed = d.servedAddresses(); len(allowed) == 0 {
+			from.refuse("a group needs allowedCIDRs: give them with --allowed-cidrs, or import its Services along with it")
+		}
+		from.warn("allowedCIDRs has only the addresses of the Services in the input: widen it for others")
+	}
+	for _, each := range allowed {
+		to.at("allowedCIDRs").next().setText(each.String())
+	}
+	d.run.steps.stop(d)
+}
+
+func (d *document) servedAddresses() (served []netip.Prefix) {
+	for _, service := range d.run.documents {
+		namespace, name, _ := strings.Cut(service.at("metadata.annotations").key(keepalivedPrefix+"keepalivedgroup").text(), "/")
+		if service.kind != serviceKind || name != d.name || d.namespace != "" && namespace != d.namespace {
+			continue
+		}
+		addresses := append(service.at("spec.externalIPs").items(), service.at("spec.loadBalancerIP"))
+		for _, ingress := range service.at("status.loadBalancer.ingress").items() {
+			addresses = append(addresses, ingress.at("ip"))
+		}
+		for _, each := range addresses {
+			if address, err := netip.ParseAddr(each.text()); err == nil {
+				served = append(served, netip.PrefixFrom(address, address.BitLen()))
+			}
+		}
+	}
+	slices.SortFunc(served, netip.Prefix.Compare)
+	return slices.Compact(served)
+}
+
+func (d *document) rewriteServiceAnnotations() {
+	annotations := d.at("metadata.annotations")
+	var lost []string
+	for key, value := range annotations.entries() {
+		switch name, isPeers := strings.CutPrefix(key, keepalivedPrefix); {
+		case !isPeers:
+		case name == "keepalivedgroup" && strings.Contains(value.text(), "/"):
+			value.rewrite(value.text()[strings.Index(value.text(), "/")+1:])
+			annotations.rename(key, v1alpha1.KeepalivedGroupAnnotation)
+		case name == "keepalivedgroup":
+			value.refuse("must be <namespace>/<name>")
+		case name == "spreadvips":
+			annotations.rename(key, v1alpha1.SpreadVIPsAnnotation)
+		default:
+			value.lose("has no counterpart")
+			lost = append(lost, key)
+		}
+	}
+	for _, key := range lost {
+		annotations.remove(key)
+	}
+}
