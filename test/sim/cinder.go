@@ -55,6 +55,9 @@ func (c *Cloud) routeCinder() {
 	c.routeAttachments()
 	const root = " /volume/v3/volumes"
 	c.route("POST"+root, c.createVolume)
+	c.route("GET /volume/v3/types", func(request) reply {
+		return ok("volume_types", []document{{"id": "00000000-0000-4000-8000-000000000001", "name": defaultVolumeType}})
+	})
 	for _, path := range []string{"", "/detail"} {
 		c.route("GET"+root+path, func(r request) reply {
 			return page(r, "volumes", c.volumesIn(r.projectID), defaultPageSize, func(v *volume) string { return v.ID })

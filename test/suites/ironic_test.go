@@ -59,7 +59,7 @@ func TestOnlyAChangeOfSpecOrSecretRollsThePods(t *testing.T) {
 	s.restartManager()
 	s.annotate(login, "note", "no change of content")
 	s.edit(ironic, func() {
-		ironic.Annotations, ironic.Spec.AllowedNamespaces.Names = nil, []v1alpha1.ObjectName{"guests"}
+		ironic.Annotations, ironic.Spec.AllowedNamespaces.Names = nil, []v1alpha1.NamespaceName{"guests"}
 	})
 	s.Expect(s.deployed(ironic).ResourceVersion).To(Equal(first.ResourceVersion))
 

@@ -3,7 +3,6 @@ package suites
 import (
 	"bytes"
 	"context"
-	"fmt"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -31,21 +30,6 @@ func startManagement(t testing.TB) *env.Management {
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())
 	t.Cleanup(func() { NewWithT(t).Expect(management.Stop()).To(Succeed()) })
 	return management
-}
-
-// tryCommand runs a user's program on the scenario's namespace, and returns all that it prints.
-func (s *scenario) tryCommand(program string, args ...string) (string, error) {
-	command := exec.CommandContext(s.ctx, program, append(args, "--kubeconfig", s.management.KubeconfigFile(), "--namespace", s.namespace)...)
-	command.Env = []string{"HOME=" + s.t.TempDir(), "CLUSTERCTL_DISABLE_VERSIONCHECK=true"}
-	output, err := command.CombinedOutput()
-	if err != nil {
-		err = fmt.Errorf("%s %v: %w\n%s", program, args, err, output)
-	}
-	return string(output), err
-}
-
-func (s *scenario) tryIronstack(args ...string) (string, error) {
-	return s.tryCommand(filepath.Join(world.programs, "ironstack"), args...)
 }
 
 func (s *scenario) ironstack(command string) string {

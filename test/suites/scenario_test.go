@@ -149,8 +149,9 @@ func (s *scenario) create(objects ...client.Object) {
 
 // refresh reads an object anew. Decoding alone would keep the fields that have gone.
 func refresh(ctx context.Context, kube client.Reader, object client.Object) error {
-	key := client.ObjectKeyFromObject(object)
+	key, kind := client.ObjectKeyFromObject(object), object.GetObjectKind().GroupVersionKind()
 	reflect.ValueOf(object).Elem().SetZero()
+	object.GetObjectKind().SetGroupVersionKind(kind)
 	object.SetNamespace(key.Namespace)
 	object.SetName(key.Name)
 	return kube.Get(ctx, key, object)

@@ -99,14 +99,6 @@ func (s *scenario) asJSON(value any) string {
 	return string(text)
 }
 
-func containsAll(parts ...string) OmegaMatcher {
-	var each []OmegaMatcher
-	for _, part := range parts {
-		each = append(each, ContainSubstring(part))
-	}
-	return And(each...)
-}
-
 func TestEachTemplateIsAdmittedAndNeedsNoCloudProvider(t *testing.T) {
 	s := startValidation(t)
 	const balancer, keepalived = `"managedLoadBalancer":{"enabled":true}`, `"keepalived":{`

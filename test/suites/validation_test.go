@@ -3,8 +3,6 @@
 package suites
 
 import (
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -143,22 +141,5 @@ func TestTemplateChangesOnlyInATopologyDryRun(t *testing.T) {
 		s.annotate(template, clusterv1.TopologyDryRunAnnotation, "true")
 		s.Expect(s.tryPatch(template, change, client.DryRunAll)).To(Succeed())
 		s.Expect(s.tryPatch(template, change)).To(immutable)
-	}
-}
-
-// It stores nothing, because a sample can reach into the namespaces of other scenarios.
-func TestSamplesAreValid(t *testing.T) {
-	s := startValidation(t)
-	files, err := filepath.Glob("../../config/samples/*.yaml")
-	s.Expect(files, err).NotTo(BeEmpty())
-	for _, file := range files {
-		text, err := os.ReadFile(file)
-		s.Expect(err).NotTo(HaveOccurred())
-		objects, err := env.Decode(text)
-		s.Expect(objects, err).NotTo(BeEmpty(), file)
-		for _, object := range objects {
-			object.SetNamespace(s.namespace)
-			s.Expect(s.kube.Create(s.ctx, object, client.DryRunAll, client.FieldValidation("Strict"))).To(Succeed(), file)
-		}
 	}
 }

@@ -1,5 +1,5 @@
-// Package handover is `ironstack pause` and `ironstack resume`. They write annotations, and wait for the manager to answer.
-package handover
+// Package operate has the commands that work on a management cluster. They read, or write annotations and wait for the manager to answer.
+package operate
 
 import (
 	"context"
@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -26,12 +27,40 @@ import (
 
 // Scope is the part of a management cluster that a command works on.
 type Scope struct {
-	Client client.Client
+	Client client.WithWatch
 	// Namespace is empty for all.
 	Namespace string
-	// Out gets what was done, and Err the progress and the warnings.
-	Out, Err io.Writer
+	// Timeout bounds the wait for the manager. It starts once a user has confirmed.
+	Timeout time.Duration
+	// Report gets what was done, and Err the questions, the progress and the warnings.
+	Report func(Change)
+	Err    io.Writer
+	// Answers has a line for each question. Without it, none is asked.
+	Answers io.Reader
 }
+
+// Reference names an object.
+type Reference struct {
+	Kind      string `json:"kind"`
+	Namespace string `json:"namespace,omitempty"`
+	Name      string `json:"name"`
+}
+
+func (r Reference) String() string {
+	return r.Kind + " " + strings.TrimPrefix(r.Namespace+"/"+r.Name, "/")
+}
+
+func referenceTo(object client.Object) Reference {
+	return Reference{reflect.TypeOf(object).Elem().Name(), object.GetNamespace(), object.GetName()}
+}
+
+// Change is what a command has done to an object.
+type Change struct {
+	Reference
+	Result string `json:"result"`
+}
+
+func (c Change) String() string { return c.Reference.String() + " " + c.Result }
 
 func (s Scope) String() string {
 	if s.Namespace == "" {
@@ -52,15 +81,11 @@ func (s Scope) Check(ctx context.Context) error {
 	return err
 }
 
-func (s Scope) done(object client.Object, what string) {
-	_, _ = fmt.Fprintln(s.Out, nameOf(object), what)
-}
+func (s Scope) done(object client.Object, what string) { s.Report(Change{referenceTo(object), what}) }
 
 func (s Scope) note(format string, args ...any) { _, _ = fmt.Fprintf(s.Err, format+"\n", args...) }
 
-func nameOf(object client.Object) string {
-	return reflect.TypeOf(object).Elem().Name() + " " + strings.TrimPrefix(client.ObjectKeyFromObject(object).String(), "/")
-}
+func nameOf(object client.Object) string { return referenceTo(object).String() }
 
 // list returns the objects of some kinds, and of the claims only Ironstack's. Cluster API's kinds need not be installed.
 func (s Scope) list(ctx context.Context, kinds ...client.ObjectList) (objects []reconcile.Object, err error) {
@@ -82,13 +107,23 @@ func (s Scope) list(ctx context.Context, kinds ...client.ObjectList) (objects []
 				return nil
 			})
 		}
-		if meta.IsNoMatchError(err) {
-			return nil, fmt.Errorf("this cluster lacks Ironstack, or has another release of it: %w", err)
-		} else if err != nil {
-			return nil, err
+		if err != nil {
+			return nil, explain(err)
 		}
 	}
 	return objects, nil
+}
+
+func explain(err error) error {
+	if meta.IsNoMatchError(err) {
+		return fmt.Errorf("this cluster lacks Ironstack, or has another release of it: %w", err)
+	}
+	return err
+}
+
+// oneLine keeps what a cloud or a BMC has said from steering the terminal.
+func oneLine(text string) string {
+	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || !unicode.IsPrint(r) }), " ")
 }
 
 func isOurs(claim *ipamv1.IPAddressClaim) bool {

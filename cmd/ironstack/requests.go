@@ -1,0 +1,47 @@
+package main
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/internal/operate"
+)
+
+// requestCommands each ask one thing of the manager, once a user has confirmed it.
+func requestCommands() []*cobra.Command {
+	var instanceHA string
+	evacuate := requestCommand("evacuate COMPUTE-HOST", "Power a compute host off, and have its instances rebuilt elsewhere",
+		func(scope operate.Scope, ctx context.Context, host string) error {
+			return scope.Evacuate(ctx, host, instanceHA)
+		})
+	evacuate.Flags().StringVar(&instanceHA, "instanceha", "", "The InstanceHA of the host's region. The default is the only one of the namespace.")
+	return []*cobra.Command{
+		evacuate,
+		requestCommand("reboot [KIND/]SERVER", "Reset a server, or start one that is off", operate.Scope.Reboot, "OpenStackServer", "BareMetalServer"),
+		requestCommand("consent HOST", "Give up the system that a BareMetalHost may run, so that it can be deployed", operate.Scope.Consent, "BareMetalHost"),
+		requestCommand("return HOST", "Put a BareMetalHost that was set aside back in use", operate.Scope.Return, "BareMetalHost"),
+		requestCommand("confirm-off EVACUATION|COMPUTE-HOST", "State that a compute host is off, where its BMC cannot", operate.Scope.ConfirmOff, "HostEvacuation"),
+		requestCommand("retry EVACUATION|COMPUTE-HOST", "Try again the instances that an evacuation could not move", operate.Scope.Retry, "HostEvacuation"),
+		requestCommand("abandon [KIND/]NAME", "Give up the clean-up of an object that is being deleted, or the rest of a failed evacuation", operate.Scope.Abandon,
+			"OpenStackServer", "BareMetalServer", "BareMetalHost", "IronstackCluster", "HostEvacuation"),
+	}
+}
+
+func requestCommand(use, short string, ask func(operate.Scope, context.Context, string) error, kinds ...string) *cobra.Command {
+	command := &cobra.Command{Use: use, Short: short, Args: cobra.ExactArgs(1)}
+	cluster, yes := addConnection(command), command.Flags().BoolP("yes", "y", false, "Do not ask for confirmation.")
+	var offered []schema.GroupVersionKind
+	for _, kind := range kinds {
+		offered = append(offered, v1alpha1.GroupVersion.WithKind(kind))
+	}
+	command.ValidArgsFunction = cluster.completion(offered...)
+	return cluster.changing(func(ctx context.Context, scope operate.Scope, args []string) error {
+		if !*yes {
+			scope.Answers = command.InOrStdin()
+		}
+		return ask(scope, ctx, args[0])
+	})
+}

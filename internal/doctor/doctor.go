@@ -1,0 +1,97 @@
+// Package doctor checks credentials, manifests and BMCs before anything is created. It changes nothing, and needs no management cluster.
+package doctor
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/ironstack/ironstack/pkg/fence"
+	"github.com/ironstack/ironstack/pkg/openstack"
+)
+
+// File is a user's file.
+type File struct {
+	Name string
+	Data []byte
+}
+
+// Input is what to check. Any part may be empty.
+type Input struct {
+	// Cloud has the user's own clouds.yaml, which also stands in for a Secret that the manifests lack. Its entry is checked if it names one.
+	Cloud     openstack.Source
+	Manifests []File
+	// Fencing is a fencing.yaml, and BMCs how its BMCs are trusted.
+	Fencing *File
+	BMCs    fence.Options
+}
+
+// Verdict is the result of a check.
+type Verdict string
+
+// The verdicts. A warning is about what only some specs need, or what could not be checked.
+const (
+	Passed  Verdict = "ok"
+	Warning Verdict = "warning"
+	Failed  Verdict = "failed"
+)
+
+// Check is one thing that was looked at.
+type Check struct {
+	Subject string  `json:"subject"`
+	Verdict Verdict `json:"verdict"`
+	Message string  `json:"message,omitempty"`
+	// Advice says what to do.
+	Advice string `json:"advice,omitempty"`
+}
+
+func (c Check) String() string {
+	line := strings.TrimSuffix(fmt.Sprintf("%-7s  %s: %s", c.Verdict, c.Subject, c.Message), ": ")
+	if c.Advice != "" {
+		line += "\n         " + c.Advice
+	}
+	return line
+}
+
+// visit is one call of Run.
+type visit struct {
+	Input
+	report func(Check)
+	clouds map[openstack.Credentials]*cloud
+	// objects are those of all manifests.
+	objects []object
+}
+
+// Run reports each check as it is made.
+func Run(ctx context.Context, input Input, report func(Check)) {
+	v := &visit{Input: input, report: report, clouds: map[openstack.Credentials]*cloud{}}
+	defer func() {
+		for _, each := range v.clouds {
+			each.Close()
+		}
+	}()
+	var named *cloud
+	if input.Cloud.Cloud != "" {
+		named = v.connect(ctx, input.Cloud)
+	}
+	for _, file := range input.Manifests {
+		v.read(file)
+	}
+	for _, each := range v.objects {
+		v.checkObject(ctx, each)
+	}
+	// An InstanceHA may have taken it for its own.
+	if v.Fencing != nil {
+		v.checkFencing(ctx, *v.Fencing, input.BMCs, v.computeHosts(ctx, named, Warning), nil)
+	}
+}
+
+// judge reports a failure with the advice for it, or else a pass.
+func (v *visit) judge(subject string, err error, advice string) bool {
+	if err != nil {
+		v.report(Check{subject, Failed, err.Error(), advice})
+	} else {
+		v.report(Check{Subject: subject, Verdict: Passed})
+	}
+	return err == nil
+}

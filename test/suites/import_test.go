@@ -1,0 +1,60 @@
+//go:build !e2e
+
+package suites
+
+import (
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	. "github.com/onsi/gomega"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/ironstack/ironstack/test/env"
+)
+
+const peerSamples = "../../pkg/convert/testdata"
+
+func (s *scenario) importSample(name string, args ...string) printed {
+	s.t.Helper()
+	file, err := filepath.Abs(filepath.Join(peerSamples, name))
+	s.Expect(err).NotTo(HaveOccurred())
+	return s.cli("", append([]string{"import", file, "--ironic-address", "192.0.2.2/24"}, args...)...)
+}
+
+func TestImportFailsOnALossUnlessThatIsAllowed(t *testing.T) {
+	s := startValidation(t)
+	const loss = "spec.template.spec.ports[0].qosPolicy: has no counterpart"
+	s.Expect(s.importSample("capo-v1beta2.yaml")).To(And(fails(loss, "--allow-loss"), HaveField("Out", "")))
+	s.Expect(s.importSample("capo-v1beta2.yaml", "--allow-loss")).To(And(succeeds("IronstackCluster"), HaveField("Err", ContainSubstring(loss))))
+	s.Expect(s.importSample("capo-v1beta1.yaml", "-o", "json")).To(And(fails("JSON cannot hold the input's variables"), HaveField("Out", "")))
+	s.Expect(s.importSample("absent.yaml")).To(And(fails("absent.yaml: no such file"), HaveField("Out", "")))
+}
+
+func TestAPIServerTakesWhatIsImported(t *testing.T) {
+	s := startValidation(t)
+	s.Expect(installKubeadm()).To(Succeed())
+	clusterctl, err := exec.CommandContext(s.ctx, "../../hack/tool.sh", "clusterctl").Output()
+	s.Expect(err).NotTo(HaveOccurred())
+	samples, err := filepath.Glob(peerSamples + "/*.*")
+	s.Expect(samples, err).NotTo(BeEmpty())
+	for _, sample := range samples {
+		fill := s.command(strings.TrimSpace(string(clusterctl)), "generate", "yaml", "--from", s.saved("ours.yaml", s.importSample(filepath.Base(sample), "--allow-loss").Out))
+		fill.Env = append(fill.Env, "CLUSTER_NAME=shop", "OPENSTACK_CLOUD=prod", "DNS_SERVERS=192.0.2.53, 192.0.2.54", "FLAVOR=small", "IMAGE=13", "WORKERS=2",
+			"API_HOST=192.0.2.10", "EXTRA_CONFIG=  version: v1.34.3")
+		filled, err := fill.Output()
+		s.Expect(err).NotTo(HaveOccurred(), sample)
+		objects, err := env.Decode(filled)
+		s.Expect(objects, err).NotTo(BeEmpty(), sample)
+		// Nothing here converts kubeadm's older version.
+		objects = slices.DeleteFunc(objects, func(each *unstructured.Unstructured) bool {
+			return each.GetAPIVersion() == "controlplane.cluster.x-k8s.io/v1beta1"
+		})
+		for _, each := range objects {
+			each.SetNamespace(s.namespace)
+		}
+		s.dryRun(objects)
+	}
+}
