@@ -1,7 +1,9 @@
 VERSION ?= v0.1.0
 REGISTRY ?= localhost
+# The command is built for each of these, and the manager's image for those of Linux.
+PLATFORMS ?= linux/amd64 linux/arm64
+# The images to build from Debian's packages, and their one architecture.
 ARCH ?= $(shell go env GOARCH)
-# The images to build from Debian's packages, beside the manager's.
 RECIPES ?= ironic keepalived ramdisk
 
 # One setting for the product and the tools, so that they share Go's build cache.
@@ -40,6 +42,7 @@ demo: build assets ## Show a cluster's life. CLOUD= FLAVOR= IMAGE= [NETWORK=] us
 
 test: build assets ## Run every test that needs no root.
 	GOGC=$(TEST_GOGC) IRONSTACK_SCENARIOS=$(PARALLEL) IRONSTACK_LONG_SCENARIOS=$(PARALLEL) $(BUILT) go test -count=1 -vet=off -p 3 -parallel 512 -timeout 25m $(ARGS) $(SLOWEST) ./...
+	go -C hack/tools test -vet=off ./image
 
 chaos: build assets ## Strike every write of every life cycle with every fault. Slow. ONLY='cycle | fault | write' picks some.
 	GOGC=$(TEST_GOGC) IRONSTACK_SCENARIOS=$(PARALLEL) IRONSTACK_CHAOS="$$ONLY" $(BUILT) go test -C test/suites -count=1 -vet=off -timeout 12h -run '^TestChaos$$' $(ARGS)
@@ -72,9 +75,9 @@ verify: ## Lint, vet, and check that generated files are up to date.
 generate: ## Write the deep copies, CRDs, RBAC and API reference.
 	hack/generate.sh
 
-release: ## Fill dist/ with a clusterctl repository and the images. Takes VERSION=, REGISTRY=, ARCH= and RECIPES=.
-	@hack/release.sh '$(VERSION)' '$(REGISTRY)' '$(ARCH)' $(RECIPES)
+release: ## Fill dist/ with a clusterctl repository, the command and the images. Takes VERSION=, REGISTRY=, PLATFORMS=, ARCH= and RECIPES=.
+	@hack/release.sh '$(VERSION)' '$(REGISTRY)' '$(PLATFORMS)' '$(ARCH)' '$(RECIPES)'
 
 push: release ## Send the images to REGISTRY.
 	packer=$$(hack/tool.sh image) && for name in ironstack $(RECIPES:%=ironstack-%); do \
-		"$$packer" push dist/images/$$name.tar '$(REGISTRY)'/$$name:'$(VERSION)' || exit; done
+		"$$packer" push '$(REGISTRY)'/$$name:'$(VERSION)' dist/images/*/$$name.tar || exit; done

@@ -33,6 +33,8 @@ func TestClusterctlInstallsTheProviderAndClustersLiveAndGo(t *testing.T) {
 	}
 	u.step("a dedicated InstanceHA reports from its pod, and hands back", u.runDedicatedInstanceHA)
 	u.checkManagerLogs()
+	u.step("clusterctl upgrade touches no server", u.in("upgraded").upgrade)
+	u.checkManagerLogs()
 	u.step("clusterctl delete", u.uninstall)
 }
 

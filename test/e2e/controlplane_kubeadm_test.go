@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -65,7 +66,7 @@ func (u *user) bootBlank(name string) kubeadmMachine {
 	script := filepath.Join(u.root, "test", "lab", "kubernetes", "node.sh")
 	u.t.Cleanup(func() { u.run("", script, "down", m.host) })
 	u.run("", script, "blank", m.host)
-	u.onNode(name, "ctr", "-n", "k8s.io", "images", "import", filepath.Join(u.root, "dist", "images", "ironstack-keepalived.tar"))
+	u.onNode(name, "ctr", "-n", "k8s.io", "images", "import", filepath.Join(u.root, "dist", "images", runtime.GOARCH, "ironstack-keepalived.tar"))
 	m.image = u.onNode(name, "ctr", "-n", "k8s.io", "images", "list", "--quiet", "name~=ironstack-keepalived")
 	for _, program := range []string{"etcd", "kube-apiserver", "kube-controller-manager", "kube-scheduler"} {
 		m.write("/etc/kubernetes/patches/"+program+".yaml", fmt.Sprintf(programPatch, program, m.image))

@@ -43,8 +43,7 @@ func newUser(t testing.TB) *user {
 	u := &user{WithT: NewWithT(t), t: t, config: filepath.Join(t.TempDir(), "clusterctl.yaml")}
 	u.SetDefaultEventuallyTimeout(10 * time.Minute)
 	u.SetDefaultEventuallyPollingInterval(time.Second)
-	lab := os.Getenv("IRONSTACK_LAB")
-	u.Expect(lab).NotTo(BeEmpty(), "this test runs inside the lab: use make e2e")
+	u.Expect(os.Getenv("IRONSTACK_LAB")).NotTo(BeEmpty(), "this test runs inside the lab: use make e2e")
 
 	var err error
 	u.kube, err = client.New(ctrl.GetConfigOrDie(), client.Options{Scheme: controllers.NewScheme()})
@@ -52,12 +51,16 @@ func newUser(t testing.TB) *user {
 	u.cloud = project.New(t, project.Lab)
 	u.environment = []string{"XDG_CONFIG_HOME=" + t.TempDir(), "KUBECACHEDIR=" + t.TempDir()}
 
-	// The lab has no way out, so its own list of Cluster API's providers comes before that of the release.
 	u.root, err = env.Root()
 	u.Expect(err).NotTo(HaveOccurred())
-	offline, released := u.read(filepath.Join(lab, "providers", "clusterctl.yaml")), u.read(filepath.Join(u.root, "dist", "clusterctl.yaml"))
-	u.Expect(os.WriteFile(u.config, append(offline, bytes.TrimPrefix(released, []byte("providers:\n"))...), 0o600)).To(Succeed())
+	u.useRelease(filepath.Join(u.root, "dist"))
 	return u
+}
+
+// useRelease points clusterctl at a release. The lab has no way out, so its own list of Cluster API's providers comes first.
+func (u *user) useRelease(folder string) {
+	offline, released := u.read(filepath.Join(os.Getenv("IRONSTACK_LAB"), "providers", "clusterctl.yaml")), u.read(filepath.Join(folder, "clusterctl.yaml"))
+	u.Expect(os.WriteFile(u.config, append(offline, bytes.TrimPrefix(released, []byte("providers:\n"))...), 0o600)).To(Succeed())
 }
 
 func (u *user) read(path string) []byte {
