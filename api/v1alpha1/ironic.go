@@ -165,7 +165,7 @@ type AllowedNamespaces struct {
 	// +optional
 	// +listType=set
 	// +kubebuilder:validation:MaxItems=256
-	Names []ObjectName `json:"names,omitempty"`
+	Names []NamespaceName `json:"names,omitempty"`
 
 	// selector allows the namespaces that it matches. An empty one matches all.
 	// +optional
@@ -174,7 +174,7 @@ type AllowedNamespaces struct {
 
 // include reports whether a namespace is allowed. A selector that is not valid matches none.
 func (a AllowedNamespaces) include(namespace metav1.Object) bool {
-	if slices.Contains(a.Names, ObjectName(namespace.GetName())) {
+	if slices.Contains(a.Names, NamespaceName(namespace.GetName())) {
 		return true
 	}
 	selector, err := metav1.LabelSelectorAsSelector(a.Selector)

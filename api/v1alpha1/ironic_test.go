@@ -14,7 +14,7 @@ func TestIronicAdmitsOtherNamespacesOnlyIfItSaysSo(t *testing.T) {
 		admitted []string
 	}{
 		"by default":      {AllowedNamespaces{}, []string{"own"}},
-		"by name":         {AllowedNamespaces{Names: []ObjectName{"named"}}, []string{"own", "named"}},
+		"by name":         {AllowedNamespaces{Names: []NamespaceName{"named"}}, []string{"own", "named"}},
 		"by label":        {AllowedNamespaces{Selector: &metav1.LabelSelector{MatchLabels: map[string]string{"metal": "yes"}}}, []string{"own", "labelled"}},
 		"empty selector":  {AllowedNamespaces{Selector: &metav1.LabelSelector{}}, []string{"own", "named", "labelled"}},
 		"broken selector": {AllowedNamespaces{Selector: &metav1.LabelSelector{MatchExpressions: []metav1.LabelSelectorRequirement{{Key: "a", Operator: "Like"}}}}, []string{"own"}},

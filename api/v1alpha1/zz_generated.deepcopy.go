@@ -152,7 +152,7 @@ func (in *AllowedNamespaces) DeepCopyInto(out *AllowedNamespaces) {
 	*out = *in
 	if in.Names != nil {
 		in, out := &in.Names, &out.Names
-		*out = make([]ObjectName, len(*in))
+		*out = make([]NamespaceName, len(*in))
 		copy(*out, *in)
 	}
 	if in.Selector != nil {

@@ -77,10 +77,9 @@ spec:
                   names:
                     description: names are allowed.
                     items:
-                      description: ObjectName is the name of a Kubernetes object.
-                      maxLength: 253
-                      minLength: 1
-                      pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                      description: NamespaceName is the name of a namespace.
+                      maxLength: 63
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                       type: string
                     maxItems: 256
                     type: array

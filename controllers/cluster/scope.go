@@ -97,7 +97,7 @@ func (r *reconciler) connect(ctx context.Context, s *scope) reconcile.Outcome {
 func (s *scope) isInUse() bool {
 	return ptr.Deref(s.seen.Initialization.Provisioned, false) ||
 		s.owner != nil && ptr.Deref(s.owner.Status.Initialization.InfrastructureProvisioned, false) ||
-		s.hasPublished() || s.hasInstances()
+		s.hasPublished() || s.hasMachinesThatRan()
 }
 
 // hasPublished reports whether the endpoint is an address that the cloud or a pool has chosen. One from the spec may have been there from the start.
@@ -108,14 +108,14 @@ func (s *scope) hasPublished() bool {
 		slices.ContainsFunc(s.record.Resources, func(made v1alpha1.ClusterResource) bool { return made.Address == endpoint.Host })
 }
 
-func (s *scope) hasInstances() bool {
+func (s *scope) hasMachinesThatRan() bool {
 	return slices.ContainsFunc(s.machines, func(each machine) bool { return each.providerID != "" })
 }
 
 // conclude keeps trouble on the way to the cloud from counting as trouble of a cluster that works.
 func (s *scope) conclude(outcome reconcile.Outcome) reconcile.Outcome {
 	// A cluster that has lost its status is provisioned as before, whatever setting the cloud still refuses.
-	if outcome.IsDone() || s.hasInstances() && s.networkIsCurrent && (s.cluster.Spec.APIServer == nil || s.seen.APIServer != nil) {
+	if outcome.IsDone() || s.hasMachinesThatRan() && s.networkIsCurrent && (s.cluster.Spec.APIServer == nil || s.seen.APIServer != nil) {
 		s.seen.Initialization.Provisioned = new(true)
 	}
 	if reconcile.Ready(s.cluster) == nil || !ptr.Deref(s.seen.Initialization.Provisioned, false) {

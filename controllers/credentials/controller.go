@@ -78,7 +78,12 @@ func (c *Connector) isUsed(ctx context.Context, secret client.ObjectKey) (bool, 
 			return true, err
 		}
 	}
+	return IsLent(ctx, c.Client, secret)
+}
+
+// IsLent reports whether an identity names a Secret.
+func IsLent(ctx context.Context, cache client.Reader, secret client.ObjectKey) (bool, error) {
 	var lenders v1alpha1.OpenStackClusterIdentityList
-	err := c.Client.List(ctx, &lenders, client.UnsafeDisableDeepCopy)
+	err := cache.List(ctx, &lenders, client.UnsafeDisableDeepCopy)
 	return slices.ContainsFunc(lenders.Items, func(each v1alpha1.OpenStackClusterIdentity) bool { return LentSecret(&each) == secret }), err
 }

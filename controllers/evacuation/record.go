@@ -11,6 +11,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/internal/moment"
 	"github.com/ironstack/ironstack/pkg/openstack"
 	"github.com/ironstack/ironstack/pkg/reconcile"
 )
@@ -114,11 +115,11 @@ func (r *Record) clone() Record { return Record(*(*v1alpha1.HostEvacuationRecord
 func (r *Record) writeTo(evacuation *v1alpha1.HostEvacuation) bool {
 	var timeline, requests []string
 	for _, stay := range r.Timeline {
-		timeline = append(timeline, fmt.Sprint(stay.Phase, " ", formatTime(stay.Start.Time)))
+		timeline = append(timeline, fmt.Sprint(stay.Phase, " ", moment.Format(stay.Start.Time)))
 	}
 	for _, request := range r.Requests {
 		requests = append(requests, strings.TrimSpace(fmt.Sprintf("%s %d %s %s %s",
-			request.InstanceID, request.Attempt, formatTime(request.Time.Time), cmp.Or(request.After, noMigration), request.Refusal)))
+			request.InstanceID, request.Attempt, moment.Format(request.Time.Time), cmp.Or(request.After, noMigration), request.Refusal)))
 	}
 	return reconcile.Annotate(evacuation, map[string]string{
 		v1alpha1.IDAnnotation:             r.ID,
@@ -126,8 +127,8 @@ func (r *Record) writeTo(evacuation *v1alpha1.HostEvacuation) bool {
 		v1alpha1.TimelineAnnotation:       strings.Join(timeline, "\n"),
 		v1alpha1.FenceAnnotation:          string(r.Fence),
 		v1alpha1.ServiceAnnotation:        r.ServiceID,
-		v1alpha1.LastHeartbeatAnnotation:  formatTime(timeOf(r.LastHeartbeat)),
-		v1alpha1.DownTimeAnnotation:       formatTime(timeOf(r.DownTime)),
+		v1alpha1.LastHeartbeatAnnotation:  moment.Format(timeOf(r.LastHeartbeat)),
+		v1alpha1.DownTimeAnnotation:       moment.Format(timeOf(r.DownTime)),
 		v1alpha1.DisabledReasonAnnotation: r.DisabledReason,
 		v1alpha1.ReservedHostAnnotation:   r.ReservedHost,
 		v1alpha1.CancellationAnnotation:   r.Cancellation,
@@ -141,38 +142,26 @@ func parseRecord(noted map[string]string) Record {
 		Mark:           noted[v1alpha1.MarkAnnotation],
 		Fence:          v1alpha1.FenceProof(noted[v1alpha1.FenceAnnotation]),
 		ServiceID:      noted[v1alpha1.ServiceAnnotation],
-		LastHeartbeat:  optional(parseTime(noted[v1alpha1.LastHeartbeatAnnotation])),
-		DownTime:       optional(parseTime(noted[v1alpha1.DownTimeAnnotation])),
+		LastHeartbeat:  optional(moment.Parse(noted[v1alpha1.LastHeartbeatAnnotation])),
+		DownTime:       optional(moment.Parse(noted[v1alpha1.DownTimeAnnotation])),
 		DisabledReason: noted[v1alpha1.DisabledReasonAnnotation],
 		Cancellation:   noted[v1alpha1.CancellationAnnotation],
 		ReservedHost:   noted[v1alpha1.ReservedHostAnnotation],
 	}
 	for line := range strings.Lines(noted[v1alpha1.TimelineAnnotation]) {
-		if phase, start, _ := strings.Cut(strings.TrimSpace(line), " "); !parseTime(start).IsZero() {
-			record.enter(v1alpha1.EvacuationPhase(phase), parseTime(start))
+		if phase, start, _ := strings.Cut(strings.TrimSpace(line), " "); !moment.Parse(start).IsZero() {
+			record.enter(v1alpha1.EvacuationPhase(phase), moment.Parse(start))
 		}
 	}
 	for line := range strings.Lines(noted[v1alpha1.RequestsAnnotation]) {
-		if fields := append(strings.SplitN(strings.TrimSpace(line), " ", 5), "", "", "", ""); !parseTime(fields[2]).IsZero() {
+		if fields := append(strings.SplitN(strings.TrimSpace(line), " ", 5), "", "", "", ""); !moment.Parse(fields[2]).IsZero() {
 			record.Requests = append(record.Requests, v1alpha1.EvacuateRequest{
-				InstanceID: fields[0], Attempt: reconcile.ParseCount(fields[1]), Time: metav1.NewMicroTime(parseTime(fields[2])),
+				InstanceID: fields[0], Attempt: reconcile.ParseCount(fields[1]), Time: metav1.NewMicroTime(moment.Parse(fields[2])),
 				After: strings.TrimPrefix(fields[3], noMigration), Refusal: fields[4],
 			})
 		}
 	}
 	return record
-}
-
-func formatTime(at time.Time) string {
-	if at.IsZero() {
-		return ""
-	}
-	return at.UTC().Format(time.RFC3339Nano)
-}
-
-func parseTime(text string) time.Time {
-	at, _ := time.Parse(time.RFC3339Nano, text)
-	return at
 }
 
 // optional keeps whole seconds, as status does.

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -110,15 +109,10 @@ func (r *reconciler) findUsers(ctx context.Context, secret client.ObjectKey) (us
 // mayMove is false for a Secret that clusterctl would delete from under objects that stay: one that an identity lends,
 // or one in an infrastructure provider's namespace, which it searches in the move of any other.
 func (r *reconciler) mayMove(ctx context.Context, secret client.ObjectKey) (bool, error) {
-	namespace, identities := reconcile.NamespaceMetadata(), &v1alpha1.OpenStackClusterIdentityList{}
-	if err := errors.Join(
-		r.Client.Get(ctx, client.ObjectKey{Name: secret.Namespace}, namespace),
-		r.Client.List(ctx, identities, client.UnsafeDisableDeepCopy),
-	); err != nil {
+	namespace := reconcile.NamespaceMetadata()
+	lent, err := credentials.IsLent(ctx, r.Client, secret)
+	if err := errors.Join(err, r.Client.Get(ctx, client.ObjectKey{Name: secret.Namespace}, namespace)); err != nil {
 		return false, err
 	}
-	lent := slices.ContainsFunc(identities.Items, func(identity v1alpha1.OpenStackClusterIdentity) bool {
-		return credentials.LentSecret(&identity) == secret
-	})
 	return !lent && !strings.HasPrefix(namespace.Labels[clusterv1.ProviderNameLabel], "infrastructure-"), nil
 }

@@ -12,6 +12,7 @@ import (
 	"sigs.k8s.io/cluster-api/util/annotations"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/internal/moment"
 	"github.com/ironstack/ironstack/pkg/reconcile"
 )
 
@@ -137,7 +138,7 @@ func (f facts) rebootAnswer() v1alpha1.RebootStatus {
 
 // awaitHost is the first rung. A reboot that is sent to a dead host waits in its queue, and can stand in the way of the evacuation.
 func (f facts) awaitHost() plan {
-	if booted := later(f.host.moved, f.created).Add(f.spec.BootTimeout.Value()); !f.host.moved.IsZero() && f.now.Before(booted) {
+	if booted := moment.Later(f.host.moved, f.created).Add(f.spec.BootTimeout.Value()); !f.host.moved.IsZero() && f.now.Before(booted) {
 		f.record.WaitTime = metav1.Time{}
 		return f.pause(f.await(booted, v1alpha1.ReasonWaitingForNode, "the instance was moved off its failed host with its disk, and has until %s to boot", clock(booted)))
 	}
@@ -147,7 +148,7 @@ func (f facts) awaitHost() plan {
 		if f.isNodeDown() && f.nodeChange().Before(unhealthy) {
 			unhealthy = f.nodeChange()
 		}
-		if sure := later(unhealthy, f.started).Add(f.host.notice); f.host.notice > 0 && f.now.Before(sure) && !f.isBooting() {
+		if sure := moment.Later(unhealthy, f.started).Add(f.host.notice); f.host.notice > 0 && f.now.Before(sure) && !f.isBooting() {
 			return f.pause(f.await(sure, v1alpha1.ReasonCheckingHost, "waiting to see whether its host is alive"))
 		}
 		return f.reboot()
@@ -198,7 +199,7 @@ func (f facts) reboot() plan {
 		return plan{record: f.record, reboot: true, outcome: f.rebooting(v1alpha1.RebootStatus{})}
 	}
 	// The others may be about to recover.
-	if until := later(f.created, f.bootDeadline()).Add(f.spec.BootTimeout.Value()); f.now.Before(until) {
+	if until := moment.Later(f.created, f.bootDeadline()).Add(f.spec.BootTimeout.Value()); f.now.Before(until) {
 		return f.pause(f.await(until, v1alpha1.ReasonQuorumAtRisk, "%s; at %s the Machine is handed back", risk, clock(until)))
 	}
 	return f.giveUp(risk)

@@ -13,6 +13,7 @@ import (
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	evacuationcontroller "github.com/ironstack/ironstack/controllers/evacuation"
+	"github.com/ironstack/ironstack/internal/moment"
 	"github.com/ironstack/ironstack/pkg/reconcile"
 )
 
@@ -204,10 +205,10 @@ func (v *verdict) follow(evacuation *v1alpha1.HostEvacuation, instance v1alpha1.
 	case outcome == v1alpha1.InstanceGone:
 		return
 	case outcome == v1alpha1.InstanceEvacuated && instance.KeepsDisk:
-		v.moved = later(from, until)
+		v.moved = moment.Later(from, until)
 		for _, request := range evacuation.Status.Record.Requests {
 			if request.InstanceID == instance.ID {
-				v.moved = later(v.moved, request.Time.Time)
+				v.moved = moment.Later(v.moved, request.Time.Time)
 			}
 		}
 		return

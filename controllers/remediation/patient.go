@@ -16,6 +16,7 @@ import (
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/controllers/machine"
+	"github.com/ironstack/ironstack/internal/moment"
 	"github.com/ironstack/ironstack/pkg/reconcile"
 )
 
@@ -104,7 +105,7 @@ func (p patient) showsIllHealth() bool {
 
 // nodeChange is when the Node last became ready, or ceased to be.
 func (p patient) nodeChange() time.Time {
-	return later(p.machine.CreationTimestamp.Time, p.condition(clusterv1.MachineNodeReadyCondition).LastTransitionTime.Time)
+	return moment.Later(p.machine.CreationTimestamp.Time, p.condition(clusterv1.MachineNodeReadyCondition).LastTransitionTime.Time)
 }
 
 // hasRun does not ask the server, whose status may have been erased.
@@ -133,11 +134,4 @@ func (p patient) whyLeftAlone(known record) string {
 		return "server " + p.server.GetName() + " has the annotation " + v1alpha1.HoldOffAnnotation
 	}
 	return ""
-}
-
-func later(a, b time.Time) time.Time {
-	if a.After(b) {
-		return a
-	}
-	return b
 }

@@ -10,6 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/internal/moment"
 	"github.com/ironstack/ironstack/pkg/reconcile"
 )
 
@@ -71,18 +72,10 @@ func writeRecord(request *v1alpha1.InstanceHARemediation, known record) bool {
 	})
 }
 
-func formatTime(at metav1.Time) string {
-	if at.IsZero() {
-		return ""
-	}
-	return at.UTC().Format(time.RFC3339)
-}
+// formatTime keeps whole seconds, as status does.
+func formatTime(at metav1.Time) string { return moment.Format(at.Truncate(time.Second)) }
 
-// parseTime reads formatTime's text. Anything else is no time.
-func parseTime(text string) metav1.Time {
-	at, _ := time.Parse(time.RFC3339, text)
-	return metav1.NewTime(at)
-}
+func parseTime(text string) metav1.Time { return metav1.NewTime(moment.Parse(text)) }
 
 // amend saves a record, if it is another.
 func (s *scope) amend(ctx context.Context, next record) reconcile.Outcome {

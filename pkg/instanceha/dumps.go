@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/internal/moment"
 	"github.com/ironstack/ironstack/pkg/fence"
 )
 
@@ -59,19 +60,12 @@ func (s *Site) LastDump(ctx context.Context, host string) time.Time {
 	}
 	// Without Nova's addresses, the host's name may still lead to its packets.
 	known, _ := s.View().Admin.HostAddresses(ctx, host)
-	return latest(current.since, current.listener.LastPacket(ctx, host, known))
-}
-
-func latest(a, b time.Time) time.Time {
-	if a.After(b) {
-		return a
-	}
-	return b
+	return moment.Later(current.since, current.listener.LastPacket(ctx, host, known))
 }
 
 // DumpDeadline returns the time up to which a fence that was due at begun is postponed.
 func DumpDeadline(settings *v1alpha1.Kdump, begun, lastDump time.Time) time.Time {
-	deadline, limit := latest(begun, lastDump).Add(settings.Timeout.Value()), begun.Add(settings.MaxWait.Value())
+	deadline, limit := moment.Later(begun, lastDump).Add(settings.Timeout.Value()), begun.Add(settings.MaxWait.Value())
 	if deadline.After(limit) {
 		return limit
 	}

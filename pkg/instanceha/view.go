@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/internal/moment"
 	"github.com/ironstack/ironstack/pkg/openstack"
 )
 
@@ -143,7 +144,7 @@ func (j *judge) hear(p poll) {
 			beat = heartbeat{updated: service.Updated, heard: p.ended, notBefore: j.heardAt}
 		}
 		if estimate := p.ended.Add(-now.Sub(service.Updated)); !service.Updated.IsZero() && estimate.Before(beat.heard) {
-			beat.heard = latest(estimate, beat.notBefore)
+			beat.heard = moment.Later(estimate, beat.notBefore)
 		}
 		j.heartbeats[service.ID] = beat
 	}
