@@ -12,7 +12,7 @@ mkdir -p "$out/docs"
 
 "$generator" object crd rbac:roleName=ironstack-system-manager paths=./{api,controllers,cmd/manager}/... \
 	output:object:dir="$out/api/v1alpha1" output:crd:dir="$out/config/crd" output:rbac:dir="$out/config/rbac"
-"$documenter" --log-level=error --source-path=api --config=hack/api-reference.yaml --renderer=markdown --output-path="$out/docs/api.md"
+"$documenter" --max-depth 30 --log-level=error --source-path=api --config=hack/api-reference.yaml --renderer=markdown --output-path="$out/docs/api.md"
 
 if [ "${1:-}" = --check ]; then
 	diff -ru config/crd "$out/config/crd" >&2 || die "generated files are out of date: run make generate"
