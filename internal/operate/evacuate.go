@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -90,7 +89,10 @@ func (s Scope) followEvacuation(ctx context.Context, evacuation *v1alpha1.HostEv
 		case status.Phase == v1alpha1.EvacuationFailed, status.Phase == v1alpha1.EvacuationCancelled, reasonOf(evacuation) == v1alpha1.ReasonHostNotFound:
 			return "", false, fmt.Errorf("%s is %s: %s", nameOf(evacuation), status.Phase, readiness(evacuation))
 		}
-		state := strings.Join(slices.DeleteFunc([]string{string(status.Phase), status.Summary, readiness(evacuation)}, func(part string) bool { return part == "" }), "; ")
+		state := readiness(evacuation)
+		if !strings.Contains(state, status.Summary) {
+			state += " (" + status.Summary + ")"
+		}
 		return state, hasLetGo(status.Phase), nil
 	})
 	if err == nil {
