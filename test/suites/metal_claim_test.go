@@ -74,7 +74,9 @@ func TestHostServesTheNamespacesItAllowsAndKeptDataStaysInOne(t *testing.T) {
 	guest := visit("guest", "automatedCleaningMode: None")
 	d.awaitReason(guest, v1alpha1.ReasonNoHostAvailable)
 
-	d.edit(shared.host, func() { shared.host.Spec.AllowedNamespaces.Names = []v1alpha1.NamespaceName{v1alpha1.NamespaceName(guests)} })
+	d.edit(shared.host, func() {
+		shared.host.Spec.AllowedNamespaces.Names = []v1alpha1.NamespaceName{v1alpha1.NamespaceName(guests)}
+	})
 	d.awaitReady(guest)
 	d.Expect(shared.disk(0).ConfigDrive.Meta("provider_id")).To(Equal("ironstack://" + guests + "/guest"))
 	shared.store("the guest's")
