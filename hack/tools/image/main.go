@@ -34,7 +34,7 @@ func run(args []string) error {
 	case len(args) >= 3 && args[0] == "push":
 		return push(args[1], args[2:])
 	default:
-		return errors.New("usage: image build ARCHIVE NAME BINARY ARCH [LAYER...] | image push NAME ARCHIVE...")
+		return errors.New("usage: image build ARCHIVE NAME BINARY ARCH [LAYER...] | image push NAME ARCHIVE [ARCHIVE...]")
 	}
 }
 
