@@ -3,6 +3,7 @@ package instanceha
 import (
 	"context"
 	"slices"
+	"sync"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -23,13 +24,21 @@ import (
 type inPod struct {
 	*reconciler
 	metadata metadata.Interface
-	// watched ends the watch of each Secret.
-	watched map[string]context.CancelFunc
+
+	watchedMu sync.Mutex
+	// watched ends each watch.
+	watched map[secretWatch]context.CancelFunc
+}
+
+// secretWatch has its owner, because an evacuation of another InstanceHA of the namespace brings a pass for that one.
+type secretWatch struct {
+	owner  client.ObjectKey
+	secret string
 }
 
 // SetupPod adds the controller to the manager of a dedicated pod, whose cache has only the pod's InstanceHA.
 func SetupPod(manager ctrl.Manager, shared reconcile.Shared, connector *credentials.Connector, sites *instanceha.Sites) (err error) {
-	p := &inPod{reconciler: &reconciler{Shared: shared, connector: connector, sites: sites}, watched: map[string]context.CancelFunc{}}
+	p := &inPod{reconciler: &reconciler{Shared: shared, connector: connector, sites: sites}, watched: map[secretWatch]context.CancelFunc{}}
 	if p.metadata, err = metadata.NewForConfigAndClient(manager.GetConfig(), manager.GetHTTPClient()); err == nil {
 		_, err = p.build(ctrl.NewControllerManagedBy(manager), p)
 	}
@@ -40,11 +49,13 @@ func (p *inPod) place(ctx context.Context, s *scope) reconcile.Outcome {
 	if !p.sites.Serves(s.Object) {
 		return p.retire(ctx, s.Object)
 	}
-	names := s.Object.Secrets()
-	p.unwatchAllBut(names)
+	owner, names := client.ObjectKeyFromObject(s.Object), s.Object.Secrets()
+	p.unwatchAllBut(owner, names)
+	p.watchedMu.Lock()
+	defer p.watchedMu.Unlock()
 	for _, name := range names {
-		if p.watched[name] == nil {
-			p.watched[name] = p.watchSecret(ctx, s.Object, name)
+		if watch := (secretWatch{owner, name}); p.watched[watch] == nil {
+			p.watched[watch] = p.watchSecret(ctx, s.Object, name)
 		}
 	}
 	return reconcile.Done()
@@ -66,19 +77,21 @@ func (p *inPod) watchSecret(ctx context.Context, object *v1alpha1.InstanceHA, na
 	return stop
 }
 
-func (p *inPod) unwatchAllBut(names []string) {
-	for name, stop := range p.watched {
-		if !slices.Contains(names, name) {
+func (p *inPod) unwatchAllBut(owner client.ObjectKey, names []string) {
+	p.watchedMu.Lock()
+	defer p.watchedMu.Unlock()
+	for watch, stop := range p.watched {
+		if watch.owner == owner && !slices.Contains(names, watch.secret) {
 			stop()
-			delete(p.watched, name)
+			delete(p.watched, watch)
 		}
 	}
 }
 
 func (p *inPod) retire(_ context.Context, object *v1alpha1.InstanceHA) reconcile.Outcome {
 	p.stop(client.ObjectKeyFromObject(object))
-	p.unwatchAllBut(nil)
+	p.forget(client.ObjectKeyFromObject(object))
 	return reconcile.Silent()
 }
 
-func (p *inPod) forget(client.ObjectKey) { p.unwatchAllBut(nil) }
+func (p *inPod) forget(key client.ObjectKey) { p.unwatchAllBut(key, nil) }
