@@ -94,7 +94,7 @@ func TestManualsLinksLeadSomewhere(t *testing.T) {
 
 func TestManualSaysWhatToDoForEveryReason(t *testing.T) {
 	g := NewWithT(t)
-	files := filesOf(g, "api/v1alpha1/conditions.go", "docs/troubleshooting.md")
+	files := filesOf(g, "api/v1alpha1/conditions.go", "api/v1alpha1/move.go", "docs/troubleshooting.md")
 	told := append(matches("`(\\w+)`", files["../../docs/troubleshooting.md"]), "Ready", "Available", "Accepted", "Acting", "Fenceable", "CapacityKnown")
-	g.Expect(matches(`Reason\w+ += "(\w+)"`, files["../../api/v1alpha1/conditions.go"])).To(HaveEach(BeElementOf(told)))
+	g.Expect(matches(`Reason\w+ += "(\w+)"`, files["../../api/v1alpha1/conditions.go"]+files["../../api/v1alpha1/move.go"])).To(HaveEach(BeElementOf(told)))
 }
