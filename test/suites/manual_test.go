@@ -73,7 +73,12 @@ func TestManualsExamplesAndTheSamplesAreValid(t *testing.T) {
 
 func TestManualsLinksLeadSomewhere(t *testing.T) {
 	g, notInAnchor := NewWithT(t), regexp.MustCompile(`[^\w -]`)
-	pages := manual(g)
+	pages, anchors := manual(g), map[string][]string{}
+	for name, page := range pages {
+		for _, heading := range matches(`(?m)^#+ (.*)`, page) {
+			anchors[name] = append(anchors[name], strings.ReplaceAll(notInAnchor.ReplaceAllString(strings.ToLower(heading), ""), " ", "-"))
+		}
+	}
 	for name, page := range pages {
 		for _, link := range matches(`\]\(([\w./#-]+)\)`, page) {
 			file, anchor, hasAnchor := strings.Cut(link, "#")
@@ -81,12 +86,8 @@ func TestManualsLinksLeadSomewhere(t *testing.T) {
 			if file != "" {
 				target = filepath.Join(filepath.Dir(name), file)
 			}
-			var anchors []string
-			for _, heading := range matches(`(?m)^#+ (.*)`, pages[target]) {
-				anchors = append(anchors, strings.ReplaceAll(notInAnchor.ReplaceAllString(strings.ToLower(heading), ""), " ", "-"))
-			}
 			if g.Expect(target).To(BeAnExistingFile(), name); hasAnchor {
-				g.Expect(anchors).To(ContainElement(anchor), "%s links to %s", name, link)
+				g.Expect(anchors[target]).To(ContainElement(anchor), "%s links to %s", name, link)
 			}
 		}
 	}
