@@ -38,15 +38,15 @@ linters:
     depguard:
       rules:
         cloud-client:
-          files: ["**/pkg/openstack/**"]
+          files: ["**/internal/openstack/**"]
           deny:
           - {pkg: sigs.k8s.io/controller-runtime, desc: the cloud client knows no Kubernetes client}
           - {pkg: k8s.io/client-go, desc: the cloud client knows no Kubernetes client}
         controllers:
           files: ["**/controllers/**"]
           deny:
-          - {pkg: net/http, desc: controllers decide and report; pkg/ makes the calls}
-          - {pkg: github.com/gophercloud, desc: controllers decide and report; pkg/ makes the calls}
+          - {pkg: net/http, desc: controllers decide and report; the packages beside them make the calls}
+          - {pkg: github.com/gophercloud, desc: controllers decide and report; the packages beside them make the calls}
         servers:
           files: ["**/controllers/server/**"]
           list-mode: lax

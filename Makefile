@@ -23,7 +23,7 @@ TEST_GOGC ?= 300
 # The time that each target is fuzzed for.
 FUZZTIME ?= 1m
 # These packages start first, and the others are linked meanwhile.
-SLOWEST := ./test/suites ./test/sandbox
+SLOWEST := ./test/suites ./internal/test/sandbox
 
 .PHONY: help build assets demo test chaos race fuzz e2e e2e-metal bench verify generate release push
 
@@ -32,7 +32,7 @@ help: ## List the targets.
 
 build: ## Build bin/manager, bin/ironstack and bin/sandbox.
 	@bash -c 'set -o pipefail; . hack/lib.sh; say building bin/; \
-		go_build -C . -ldflags "-X github.com/ironstack/ironstack/pkg/version.release=$(VERSION)" -o bin/ ./cmd/{manager,ironstack,sandbox}'
+		go_build -C . -ldflags "-X github.com/ironstack/ironstack/internal/version.release=$(VERSION)" -o bin/ ./cmd/{manager,ironstack,sandbox}'
 
 assets:
 	@hack/assets.sh >/dev/null
@@ -50,7 +50,7 @@ chaos: build assets ## Strike every write of every life cycle with every fault. 
 race: assets ## Run the tests, and the manager in them, under the race detector. Needs a C compiler.
 	CGO_ENABLED=1 go build -race -o bin/race/ ./cmd/manager ./cmd/ironstack
 	CGO_ENABLED=1 IRONSTACK_SCENARIOS=4 IRONSTACK_LONG_SCENARIOS=2 IRONSTACK_BIN="$(CURDIR)/bin/race" \
-		go test -race -count=1 -vet=off -p 1 -parallel 512 -timeout 3h $(ARGS) ./pkg/... ./internal/... ./controllers/... ./test/suites
+		go test -race -count=1 -vet=off -p 1 -parallel 512 -timeout 3h $(ARGS) $$(go list ./internal/... | grep -v /test/) ./test/suites
 
 fuzz: ## Fuzz the parsers and the renderers, each for FUZZTIME.
 	hack/fuzz.sh $(FUZZTIME)

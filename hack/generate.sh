@@ -10,7 +10,7 @@ out=$(mktemp -d)
 trap 'rm -r "$out"' EXIT
 mkdir -p "$out/docs"
 
-"$generator" object crd rbac:roleName=ironstack-system-manager paths=./{api,controllers,cmd/manager}/... \
+"$generator" object crd rbac:roleName=ironstack-system-manager paths=./{api,internal/controllers,cmd/manager}/... \
 	output:object:dir="$out/api/v1alpha1" output:crd:dir="$out/config/crd" output:rbac:dir="$out/config/rbac"
 "$documenter" --max-depth 30 --log-level=error --source-path=api --config=hack/api-reference.yaml --renderer=markdown --output-path="$out/docs/api.md"
 

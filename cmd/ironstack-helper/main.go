@@ -16,7 +16,7 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/ironstack/ironstack/internal/helper"
-	"github.com/ironstack/ironstack/pkg/workload"
+	"github.com/ironstack/ironstack/internal/workload"
 )
 
 // terminationLog is where the kubelet looks for a container's last word, which the controller then repeats.

@@ -15,9 +15,9 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/ironstack/ironstack/controllers"
+	"github.com/ironstack/ironstack/internal/controllers"
 	"github.com/ironstack/ironstack/internal/operate"
-	"github.com/ironstack/ironstack/pkg/version"
+	"github.com/ironstack/ironstack/internal/version"
 )
 
 // connection is the flags that pick a management cluster and a namespace, as kubectl's do.

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/ironstack/ironstack/internal/doctor"
-	"github.com/ironstack/ironstack/pkg/openstack"
+	"github.com/ironstack/ironstack/internal/openstack"
 )
 
 // doctorFlags name the files that a user has.

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/ironstack/ironstack/pkg/convert"
+	"github.com/ironstack/ironstack/internal/convert"
 )
 
 const standardInput = "-"

@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/util/yaml"
 
-	"github.com/ironstack/ironstack/pkg/convert"
+	"github.com/ironstack/ironstack/internal/convert"
 )
 
 func importCommand() *cobra.Command {

@@ -20,10 +20,10 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
 	"sigs.k8s.io/controller-runtime/pkg/metrics"
 
-	"github.com/ironstack/ironstack/controllers"
+	"github.com/ironstack/ironstack/internal/controllers"
+	"github.com/ironstack/ironstack/internal/instanceha/deploy"
 	"github.com/ironstack/ironstack/internal/traffic"
-	"github.com/ironstack/ironstack/pkg/instanceha/deploy"
-	"github.com/ironstack/ironstack/pkg/version"
+	"github.com/ironstack/ironstack/internal/version"
 )
 
 type options struct {

@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/cobra"
 	ctrl "sigs.k8s.io/controller-runtime"
 
-	"github.com/ironstack/ironstack/test/sandbox"
+	"github.com/ironstack/ironstack/internal/test/sandbox"
 )
 
 func main() {

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/ironstack/ironstack/pkg/openstack"
+	"github.com/ironstack/ironstack/internal/openstack"
 )
 
 // cloud is one login, which is checked once however many objects use it.

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/ironstack/ironstack/pkg/fence"
-	"github.com/ironstack/ironstack/pkg/openstack"
+	"github.com/ironstack/ironstack/internal/fence"
+	"github.com/ironstack/ironstack/internal/openstack"
 )
 
 // File is a user's file.

@@ -11,8 +11,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/pkg/fence"
-	"github.com/ironstack/ironstack/pkg/openstack"
+	"github.com/ironstack/ironstack/internal/fence"
+	"github.com/ironstack/ironstack/internal/openstack"
 )
 
 const (

@@ -11,7 +11,7 @@ import (
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/internal/crd"
-	"github.com/ironstack/ironstack/pkg/openstack"
+	"github.com/ironstack/ironstack/internal/openstack"
 )
 
 func (v *visit) checkObject(ctx context.Context, o object) {

@@ -14,8 +14,8 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/pkg/convert"
-	"github.com/ironstack/ironstack/pkg/yamlfile"
+	"github.com/ironstack/ironstack/internal/convert"
+	"github.com/ironstack/ironstack/internal/yamlfile"
 )
 
 type object struct{ *unstructured.Unstructured }

@@ -11,7 +11,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/ironstack/ironstack/pkg/keepalived"
+	"github.com/ironstack/ironstack/internal/keepalived"
 )
 
 // ControlPlane runs one node's share of a cluster's endpoint. It knows no other node, and has no access to the API.

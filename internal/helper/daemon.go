@@ -18,8 +18,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/wait"
 
-	"github.com/ironstack/ironstack/pkg/keepalived"
-	"github.com/ironstack/ironstack/pkg/workload"
+	"github.com/ironstack/ironstack/internal/keepalived"
+	"github.com/ironstack/ironstack/internal/workload"
 )
 
 // daemon is one keepalived. Its files are in a folder of its pod, so several can run on a node.

@@ -17,7 +17,7 @@ import (
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/cache"
 
-	"github.com/ironstack/ironstack/pkg/keepalived"
+	"github.com/ironstack/ironstack/internal/keepalived"
 )
 
 const configMaps = "configmaps"

@@ -17,7 +17,7 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"github.com/ironstack/ironstack/pkg/keepalived"
+	"github.com/ironstack/ironstack/internal/keepalived"
 )
 
 func write(t *testing.T, path, content string, age time.Duration) {

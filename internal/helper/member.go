@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/ironstack/ironstack/pkg/keepalived"
+	"github.com/ironstack/ironstack/internal/keepalived"
 )
 
 // retryPause is the time before a plan that failed is tried again. An interface may appear meanwhile.

@@ -14,7 +14,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/ironstack/ironstack/pkg/workload"
+	"github.com/ironstack/ironstack/internal/workload"
 )
 
 // tick is how often a job looks at its node.

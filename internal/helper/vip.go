@@ -7,7 +7,7 @@ import (
 	"net/netip"
 	"time"
 
-	"github.com/ironstack/ironstack/pkg/keepalived"
+	"github.com/ironstack/ironstack/internal/keepalived"
 )
 
 // VIP holds one address for as long as a server in its pod is healthy.

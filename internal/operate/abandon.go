@@ -11,7 +11,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/pkg/reconcile"
+	"github.com/ironstack/ironstack/internal/reconcile"
 )
 
 // Abandon gives up the clean-up of an object that is being deleted, or the instances of an evacuation that has failed.

@@ -10,7 +10,7 @@ import (
 	"k8s.io/client-go/util/retry"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/pkg/reconcile"
+	"github.com/ironstack/ironstack/internal/reconcile"
 )
 
 type anyServer interface {

@@ -22,7 +22,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/pkg/reconcile"
+	"github.com/ironstack/ironstack/internal/reconcile"
 )
 
 // Scope is the part of a management cluster that a command works on.

@@ -15,7 +15,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/pkg/reconcile"
+	"github.com/ironstack/ironstack/internal/reconcile"
 )
 
 // survey is all that a tree is made from.

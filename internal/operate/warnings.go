@@ -14,9 +14,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/controllers/credentials"
-	"github.com/ironstack/ironstack/controllers/move"
-	"github.com/ironstack/ironstack/pkg/reconcile"
+	"github.com/ironstack/ironstack/internal/controllers/credentials"
+	"github.com/ironstack/ironstack/internal/controllers/move"
+	"github.com/ironstack/ironstack/internal/reconcile"
 )
 
 // warnOfMove names what clusterctl would leave behind without a word, or stop at.

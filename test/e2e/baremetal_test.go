@@ -14,9 +14,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/controllers/host"
-	"github.com/ironstack/ironstack/test/rack"
-	"github.com/ironstack/ironstack/test/sim/metal"
+	"github.com/ironstack/ironstack/internal/controllers/host"
+	"github.com/ironstack/ironstack/internal/test/rack"
+	"github.com/ironstack/ironstack/internal/test/sim/metal"
 )
 
 // The hosts, and their servers, are named for what sets them apart.

@@ -11,7 +11,7 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"github.com/ironstack/ironstack/test/env"
+	"github.com/ironstack/ironstack/internal/test/env"
 )
 
 // BenchmarkFailover measures the longest time without an answer that a client sees when a Service's holder is cut off.

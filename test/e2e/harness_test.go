@@ -18,9 +18,9 @@ import (
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/ironstack/ironstack/controllers"
-	"github.com/ironstack/ironstack/test/env"
-	"github.com/ironstack/ironstack/test/project"
+	"github.com/ironstack/ironstack/internal/controllers"
+	"github.com/ironstack/ironstack/internal/test/env"
+	"github.com/ironstack/ironstack/internal/test/project"
 )
 
 // hostIP is where the pods of the lab reach this test.

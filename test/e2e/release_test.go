@@ -12,8 +12,8 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"github.com/ironstack/ironstack/test/env"
-	"github.com/ironstack/ironstack/test/project"
+	"github.com/ironstack/ironstack/internal/test/env"
+	"github.com/ironstack/ironstack/internal/test/project"
 )
 
 func TestReleaseHasTheCommandAndTheManagerForBothArchitectures(t *testing.T) {

@@ -10,7 +10,7 @@ import (
 	ipamv1 "sigs.k8s.io/cluster-api/api/ipam/v1beta2"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/test/tap"
+	"github.com/ironstack/ironstack/internal/test/tap"
 )
 
 func TestPoolServesBesideAnAddressThatWillNotGoAndLeaksNoneAfterARestore(t *testing.T) {

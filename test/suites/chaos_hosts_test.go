@@ -13,12 +13,12 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/test/chaos"
-	"github.com/ironstack/ironstack/test/rack"
-	"github.com/ironstack/ironstack/test/region"
-	"github.com/ironstack/ironstack/test/sim"
-	"github.com/ironstack/ironstack/test/sim/metal"
-	"github.com/ironstack/ironstack/test/tap"
+	"github.com/ironstack/ironstack/internal/test/chaos"
+	"github.com/ironstack/ironstack/internal/test/rack"
+	"github.com/ironstack/ironstack/internal/test/region"
+	"github.com/ironstack/ironstack/internal/test/sim"
+	"github.com/ironstack/ironstack/internal/test/sim/metal"
+	"github.com/ironstack/ironstack/internal/test/tap"
 )
 
 // metalCycle enrols a host, deploys it, adopts it after the loss of Ironic's database, cleans it and removes it.

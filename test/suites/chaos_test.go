@@ -17,7 +17,7 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"github.com/ironstack/ironstack/test/chaos"
+	"github.com/ironstack/ironstack/internal/test/chaos"
 )
 
 // lifeCycles set the stage, call begin, and then tell a story in which each check is an invariant.

@@ -15,8 +15,8 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/ironstack/ironstack/test/chaos"
-	"github.com/ironstack/ironstack/test/tap"
+	"github.com/ironstack/ironstack/internal/test/chaos"
+	"github.com/ironstack/ironstack/internal/test/tap"
 )
 
 // trial is one run of a life cycle, under a manager whose way to Kubernetes leads through a tap.

@@ -10,7 +10,7 @@ import (
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/internal/doctor"
-	"github.com/ironstack/ironstack/test/tap"
+	"github.com/ironstack/ironstack/internal/test/tap"
 )
 
 func TestInstanceOfCAPOIsImportedUntouchedAndThenRebooted(t *testing.T) {

@@ -17,11 +17,11 @@ import (
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/internal/operate"
-	"github.com/ironstack/ironstack/test/rack"
-	"github.com/ironstack/ironstack/test/region"
-	"github.com/ironstack/ironstack/test/sim"
-	"github.com/ironstack/ironstack/test/sim/metal"
-	"github.com/ironstack/ironstack/test/tap"
+	"github.com/ironstack/ironstack/internal/test/rack"
+	"github.com/ironstack/ironstack/internal/test/region"
+	"github.com/ironstack/ironstack/internal/test/sim"
+	"github.com/ironstack/ironstack/internal/test/sim/metal"
+	"github.com/ironstack/ironstack/internal/test/tap"
 )
 
 func TestHostsComeFromASpreadsheetAndAreGivenUpAndReturnedByCommand(t *testing.T) {

@@ -18,8 +18,8 @@ import (
 	. "github.com/onsi/gomega"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/ironstack/ironstack/test/env"
-	"github.com/ironstack/ironstack/test/project"
+	"github.com/ironstack/ironstack/internal/test/env"
+	"github.com/ironstack/ironstack/internal/test/project"
 )
 
 // patience bounds each wait. It is no target: a passing test never uses it up.

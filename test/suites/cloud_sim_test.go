@@ -5,8 +5,8 @@ package suites
 import (
 	"time"
 
-	"github.com/ironstack/ironstack/test/project"
-	"github.com/ironstack/ironstack/test/sim"
+	"github.com/ironstack/ironstack/internal/test/project"
+	"github.com/ironstack/ironstack/internal/test/sim"
 )
 
 // patience bounds each wait. It is no target: a passing test never uses it up.

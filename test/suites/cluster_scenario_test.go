@@ -11,8 +11,8 @@ import (
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/test/project"
-	"github.com/ironstack/ironstack/test/tap"
+	"github.com/ironstack/ironstack/internal/test/project"
+	"github.com/ironstack/ironstack/internal/test/tap"
 )
 
 // The parts of a cluster's spec that most scenarios have.

@@ -10,8 +10,8 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/pkg/openstack"
-	"github.com/ironstack/ironstack/test/tap"
+	"github.com/ironstack/ironstack/internal/openstack"
+	"github.com/ironstack/ironstack/internal/test/tap"
 )
 
 // The lab's load balancers carry no traffic, so none of their members is ever online.

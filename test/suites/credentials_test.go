@@ -9,8 +9,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/test/project"
-	"github.com/ironstack/ironstack/test/tap"
+	"github.com/ironstack/ironstack/internal/test/project"
+	"github.com/ironstack/ironstack/internal/test/tap"
 )
 
 // probe creates a server that can only fail, after a login and a call to Nova, for want of its flavor.

@@ -10,9 +10,9 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/test/rack"
-	"github.com/ironstack/ironstack/test/region"
-	"github.com/ironstack/ironstack/test/tap"
+	"github.com/ironstack/ironstack/internal/test/rack"
+	"github.com/ironstack/ironstack/internal/test/region"
+	"github.com/ironstack/ironstack/internal/test/tap"
 )
 
 func asksTo(name string) tap.Matcher {

@@ -10,8 +10,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/pkg/reconcile"
-	"github.com/ironstack/ironstack/test/tap"
+	"github.com/ironstack/ironstack/internal/reconcile"
+	"github.com/ironstack/ironstack/internal/test/tap"
 )
 
 // oneOfEach is a server with every kind of resource, and creates are the requests that make them.

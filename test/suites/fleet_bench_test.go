@@ -11,7 +11,7 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"github.com/ironstack/ironstack/test/tap"
+	"github.com/ironstack/ironstack/internal/test/tap"
 )
 
 // BenchmarkScale measures servers in projects of a hundred: up to Ready, at rest, and through a restart. It fails where a target is missed.

@@ -8,10 +8,10 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"github.com/ironstack/ironstack/test/project"
-	"github.com/ironstack/ironstack/test/rack"
-	"github.com/ironstack/ironstack/test/region"
-	"github.com/ironstack/ironstack/test/sim/metal"
+	"github.com/ironstack/ironstack/internal/test/project"
+	"github.com/ironstack/ironstack/internal/test/rack"
+	"github.com/ironstack/ironstack/internal/test/region"
+	"github.com/ironstack/ironstack/internal/test/sim/metal"
 )
 
 // labHost is a machine whose system is one of the lab's nova-computes.

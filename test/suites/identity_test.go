@@ -9,10 +9,10 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/pkg/openstack"
-	"github.com/ironstack/ironstack/pkg/reconcile"
-	"github.com/ironstack/ironstack/test/project"
-	"github.com/ironstack/ironstack/test/tap"
+	"github.com/ironstack/ironstack/internal/openstack"
+	"github.com/ironstack/ironstack/internal/reconcile"
+	"github.com/ironstack/ironstack/internal/test/project"
+	"github.com/ironstack/ironstack/internal/test/tap"
 )
 
 func TestIdentityLendsCredentialsOnlyAsFarAsItSays(t *testing.T) {

@@ -17,7 +17,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/envtest"
 
-	"github.com/ironstack/ironstack/test/env"
+	"github.com/ironstack/ironstack/internal/test/env"
 )
 
 // peerKind stands in for a peer's CRD, whose controller the test plays.

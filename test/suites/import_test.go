@@ -12,10 +12,10 @@ import (
 	. "github.com/onsi/gomega"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/ironstack/ironstack/test/env"
+	"github.com/ironstack/ironstack/internal/test/env"
 )
 
-const peerSamples = "../../pkg/convert/testdata"
+const peerSamples = "../../internal/convert/testdata"
 
 func (s *scenario) importSample(name string, args ...string) printed {
 	s.t.Helper()

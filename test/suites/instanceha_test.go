@@ -11,11 +11,11 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/test/env"
-	"github.com/ironstack/ironstack/test/rack"
-	"github.com/ironstack/ironstack/test/region"
-	"github.com/ironstack/ironstack/test/sim"
-	"github.com/ironstack/ironstack/test/tap"
+	"github.com/ironstack/ironstack/internal/test/env"
+	"github.com/ironstack/ironstack/internal/test/rack"
+	"github.com/ironstack/ironstack/internal/test/region"
+	"github.com/ironstack/ironstack/internal/test/sim"
+	"github.com/ironstack/ironstack/internal/test/tap"
 )
 
 // watchedSite is a region with the InstanceHA of one story. Its host compute1 is the one to fail.

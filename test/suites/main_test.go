@@ -10,8 +10,8 @@ import (
 	"github.com/go-logr/logr"
 	ctrl "sigs.k8s.io/controller-runtime"
 
-	"github.com/ironstack/ironstack/test/env"
-	"github.com/ironstack/ironstack/test/project"
+	"github.com/ironstack/ironstack/internal/test/env"
+	"github.com/ironstack/ironstack/internal/test/project"
 )
 
 // world is what all scenarios share. Each has its own namespace, project and manager in it.

@@ -15,8 +15,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/test/env"
-	"github.com/ironstack/ironstack/test/tap"
+	"github.com/ironstack/ironstack/internal/test/env"
+	"github.com/ironstack/ironstack/internal/test/tap"
 )
 
 // prepareAlone begins a scenario on a management cluster of its own, which has no Cluster API.

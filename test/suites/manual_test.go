@@ -12,8 +12,8 @@ import (
 	. "github.com/onsi/gomega"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/ironstack/ironstack/pkg/fence"
-	"github.com/ironstack/ironstack/test/env"
+	"github.com/ironstack/ironstack/internal/fence"
+	"github.com/ironstack/ironstack/internal/test/env"
 )
 
 // filesOf reads the files of the repository that some patterns match.

@@ -11,10 +11,10 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/controllers/host"
-	"github.com/ironstack/ironstack/pkg/fence"
-	"github.com/ironstack/ironstack/test/sim/metal"
-	"github.com/ironstack/ironstack/test/tap"
+	"github.com/ironstack/ironstack/internal/controllers/host"
+	"github.com/ironstack/ironstack/internal/fence"
+	"github.com/ironstack/ironstack/internal/test/sim/metal"
+	"github.com/ironstack/ironstack/internal/test/tap"
 )
 
 // fencer is one holder's way to a host's power.

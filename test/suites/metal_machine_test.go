@@ -9,9 +9,9 @@ import (
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/test/env"
-	"github.com/ironstack/ironstack/test/sim/metal"
-	"github.com/ironstack/ironstack/test/tap"
+	"github.com/ironstack/ironstack/internal/test/env"
+	"github.com/ironstack/ironstack/internal/test/sim/metal"
+	"github.com/ironstack/ironstack/internal/test/tap"
 )
 
 func TestClusterOnMetalAloneFulfilsTheContract(t *testing.T) {

@@ -10,8 +10,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/test/sim"
-	"github.com/ironstack/ironstack/test/sim/metal"
+	"github.com/ironstack/ironstack/internal/test/sim"
+	"github.com/ironstack/ironstack/internal/test/sim/metal"
 )
 
 func startMetal(t *testing.T) *dataCentre {

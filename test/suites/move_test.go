@@ -17,9 +17,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/pkg/reconcile"
-	"github.com/ironstack/ironstack/test/env"
-	"github.com/ironstack/ironstack/test/tap"
+	"github.com/ironstack/ironstack/internal/reconcile"
+	"github.com/ironstack/ironstack/internal/test/env"
+	"github.com/ironstack/ironstack/internal/test/tap"
 )
 
 // startManagement starts a management cluster for one test. It has no Cluster API.

@@ -6,7 +6,7 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"github.com/ironstack/ironstack/test/project"
+	"github.com/ironstack/ironstack/internal/test/project"
 )
 
 // No Ironstack takes part: this holds the simulator to the habits of the real Nova that an evacuation has to know.

@@ -14,11 +14,11 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/pkg/reconcile"
-	"github.com/ironstack/ironstack/test/env"
-	"github.com/ironstack/ironstack/test/sim"
-	"github.com/ironstack/ironstack/test/sim/metal"
-	"github.com/ironstack/ironstack/test/tap"
+	"github.com/ironstack/ironstack/internal/reconcile"
+	"github.com/ironstack/ironstack/internal/test/env"
+	"github.com/ironstack/ironstack/internal/test/sim"
+	"github.com/ironstack/ironstack/internal/test/sim/metal"
+	"github.com/ironstack/ironstack/internal/test/tap"
 )
 
 // dataCentre is a scenario with a rack and a simulated Ironic of its own, which its Ironic "sim" leads to.

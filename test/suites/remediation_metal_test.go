@@ -9,8 +9,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/controllers/host"
-	"github.com/ironstack/ironstack/test/sim/metal"
+	"github.com/ironstack/ironstack/internal/controllers/host"
+	"github.com/ironstack/ironstack/internal/test/sim/metal"
 )
 
 func TestMetalMachineIsPowerCycledAndItsHostThenSetAside(t *testing.T) {

@@ -12,8 +12,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/pkg/reconcile"
-	"github.com/ironstack/ironstack/test/tap"
+	"github.com/ironstack/ironstack/internal/reconcile"
+	"github.com/ironstack/ironstack/internal/test/tap"
 )
 
 // healthCheck creates the blueprint's MachineHealthCheck with a template of the given limits, after any changes.

@@ -27,10 +27,10 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/pkg/reconcile"
-	"github.com/ironstack/ironstack/test/env"
-	"github.com/ironstack/ironstack/test/project"
-	"github.com/ironstack/ironstack/test/tap"
+	"github.com/ironstack/ironstack/internal/reconcile"
+	"github.com/ironstack/ironstack/internal/test/env"
+	"github.com/ironstack/ironstack/internal/test/project"
+	"github.com/ironstack/ironstack/internal/test/tap"
 )
 
 // scenario is one test's share of the world: a project, a tap in front of it, a namespace and a manager.

@@ -10,7 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/test/tap"
+	"github.com/ironstack/ironstack/internal/test/tap"
 )
 
 func TestServerLivesAndLeavesNothing(t *testing.T) {

@@ -13,7 +13,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/test/env"
+	"github.com/ironstack/ironstack/internal/test/env"
 )
 
 // These need no manager: the API server alone must refuse.

@@ -1,0 +1,147 @@
+// Package census counts objects by their state, for Prometheus. Only the leading manager does, so sums over all pods are right.
+package census
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"reflect"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/metrics"
+
+	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/internal/reconcile"
+)
+
+const (
+	// unreported stands for a part of the status that is not there yet.
+	unreported = "Unreported"
+	// patience bounds a scrape's wait for a cache that is still being filled.
+	patience = 5 * time.Second
+)
+
+var (
+	objects = prometheus.NewDesc("ironstack_objects", "Objects, by the status and the reason of their Ready condition.",
+		[]string{"kind", "namespace", "ready", "reason"}, nil)
+	servers = prometheus.NewDesc("ironstack_servers", "Servers: Provisioning, Running, Stopped, Unknown or Deleting.",
+		[]string{"kind", "namespace", "state"}, nil)
+	hosts       = prometheus.NewDesc("ironstack_hosts", "BareMetalHosts, by status.state.", []string{"namespace", "state"}, nil)
+	evacuations = prometheus.NewDesc("ironstack_evacuations", "HostEvacuations, by status.phase.", []string{"namespace", "phase"}, nil)
+)
+
+// census reads the cache at each scrape, so a series goes with its last object.
+type census struct {
+	reconcile.Shared
+	kinds   []client.ObjectList
+	elected <-chan struct{}
+}
+
+// Setup adds the metrics to a manager. One that keeps to a namespace serves no cluster-scoped kind.
+func Setup(ctx context.Context, manager ctrl.Manager, shared reconcile.Shared, allNamespaces bool) error {
+	c := &census{Shared: shared, elected: manager.Elected(), kinds: []client.ObjectList{
+		&v1alpha1.OpenStackServerList{}, &v1alpha1.OpenStackFloatingIPPoolList{}, &v1alpha1.BareMetalServerList{}, &v1alpha1.BareMetalHostList{},
+		&v1alpha1.IronicList{}, &v1alpha1.IronstackClusterList{}, &v1alpha1.IronstackMachineList{}, &v1alpha1.InstanceHAList{},
+		&v1alpha1.HostEvacuationList{}, &v1alpha1.InstanceHARemediationList{},
+	}}
+	if allNamespaces {
+		c.kinds = append(c.kinds, &v1alpha1.KeepalivedGroupList{}, &v1alpha1.OpenStackClusterIdentityList{})
+	}
+	return errors.Join(metrics.Registry.Register(c),
+		c.timeArrivals(ctx, manager, &v1alpha1.OpenStackServer{}), c.timeArrivals(ctx, manager, &v1alpha1.BareMetalServer{}))
+}
+
+func (c *census) leads() bool {
+	select {
+	case <-c.elected:
+		return true
+	default:
+		return false
+	}
+}
+
+// Describe implements prometheus.Collector.
+func (c *census) Describe(into chan<- *prometheus.Desc) {
+	for _, each := range []*prometheus.Desc{objects, servers, hosts, evacuations} {
+		into <- each
+	}
+}
+
+// series is a metric with the values of its labels.
+type series struct {
+	metric *prometheus.Desc
+	width  int
+	values [4]string
+}
+
+type tally map[series]int
+
+func (t tally) add(metric *prometheus.Desc, values ...string) {
+	key := series{metric: metric}
+	key.width = copy(key.values[:], values)
+	t[key]++
+}
+
+// Collect implements prometheus.Collector. A kind that cannot be read is left out, so that the other metrics still show.
+func (c *census) Collect(into chan<- prometheus.Metric) {
+	if !c.leads() {
+		return
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	defer cancel()
+	counted := tally{}
+	for _, kind := range c.kinds {
+		if err := c.count(ctx, kind, counted); err != nil {
+			ctrl.Log.Error(err, "Could not count objects for the metrics")
+		}
+	}
+	for key, count := range counted {
+		into <- prometheus.MustNewConstMetric(key.metric, prometheus.GaugeValue, float64(count), key.values[:key.width]...)
+	}
+}
+
+func (c *census) count(ctx context.Context, kind client.ObjectList, counted tally) error {
+	list, _ := kind.DeepCopyObject().(client.ObjectList)
+	if err := c.Client.List(ctx, list, client.UnsafeDisableDeepCopy); err != nil {
+		return err
+	}
+	return meta.EachListItem(list, func(item runtime.Object) error {
+		if object, _ := item.(reconcile.Object); c.Serves(object) {
+			counted.note(object)
+		}
+		return nil
+	})
+}
+
+func (t tally) note(object reconcile.Object) {
+	namespace := object.GetNamespace()
+	ready := cmp.Or(reconcile.Ready(object), &metav1.Condition{Status: metav1.ConditionUnknown, Reason: unreported})
+	t.add(objects, kindOf(object), namespace, string(ready.Status), ready.Reason)
+	switch typed := object.(type) {
+	case v1alpha1.Server:
+		t.add(servers, kindOf(object), namespace, stateOf(typed))
+	case *v1alpha1.BareMetalHost:
+		t.add(hosts, namespace, cmp.Or(string(typed.Status.State), unreported))
+	case *v1alpha1.HostEvacuation:
+		t.add(evacuations, namespace, cmp.Or(string(typed.Status.Phase), unreported))
+	}
+}
+
+func kindOf(object runtime.Object) string { return reflect.TypeOf(object).Elem().Name() }
+
+func stateOf(server v1alpha1.Server) string {
+	switch status := server.GetServerStatus(); {
+	case !server.GetDeletionTimestamp().IsZero():
+		return "Deleting"
+	case status.ProviderID == "":
+		return "Provisioning"
+	default:
+		return string(cmp.Or(status.Power, v1alpha1.PowerUnknown))
+	}
+}

@@ -1,0 +1,109 @@
+package cluster
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+	"sigs.k8s.io/cluster-api/util"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/event"
+	"sigs.k8s.io/controller-runtime/pkg/predicate"
+
+	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/internal/controllers/defaults"
+	"github.com/ironstack/ironstack/internal/reconcile"
+)
+
+// machine is what a cluster needs to know of a Machine and its IronstackMachine. Either may be missing.
+type machine struct {
+	// name is that of the IronstackMachine.
+	name, providerID string
+	addresses        []string
+	controlPlane     bool
+	// leaving holds from the Machine's deletion on, because its API server stops long before its instance does.
+	leaving bool
+	// down needs the server's own word, which an outage or an erased status is not. Joined means that it has had a Node.
+	down, joined bool
+	// group is whose server group it wants, if it has a policy.
+	group  string
+	policy v1alpha1.ServerGroupPolicy
+}
+
+func describeMachine(owner *clusterv1.Machine, own *v1alpha1.IronstackMachine) (m machine) {
+	var addresses []clusterv1.MachineAddress
+	if owner != nil {
+		m = machine{
+			name: owner.Spec.InfrastructureRef.Name, providerID: owner.Spec.ProviderID, controlPlane: util.IsControlPlaneMachine(owner),
+			leaving: !owner.DeletionTimestamp.IsZero(), joined: owner.Status.NodeRef.IsDefined(), group: defaults.ServerGroupOf(owner),
+		}
+		addresses = owner.Status.Addresses
+	}
+	if own != nil {
+		ready := reconcile.Ready(own)
+		m.name, m.providerID = own.Name, cmp.Or(own.Spec.ProviderID, m.providerID)
+		m.leaving = m.leaving || !own.DeletionTimestamp.IsZero()
+		m.down = ready != nil && ready.Status == metav1.ConditionFalse && ready.Reason != v1alpha1.ReasonDeleting
+		if spec := own.Spec.OpenStack; spec != nil && spec.ManagedServerGroup != nil {
+			m.policy = spec.ManagedServerGroup.Policy
+		}
+		addresses = own.Status.Addresses
+	}
+	for _, each := range addresses {
+		if each.Type == clusterv1.MachineInternalIP {
+			m.addresses = append(m.addresses, each.Address)
+		}
+	}
+	return m
+}
+
+// listMachines lists the cluster's machines, oldest first.
+func (r *reconciler) listMachines(ctx context.Context, s *scope) reconcile.Outcome {
+	name := reconcile.ClusterName(s.cluster)
+	if s.owner != nil {
+		name = s.owner.Name
+	}
+	var owners clusterv1.MachineList
+	var owned v1alpha1.IronstackMachineList
+	options := []client.ListOption{client.InNamespace(s.cluster.Namespace), client.MatchingLabels{clusterv1.ClusterNameLabel: name}, client.UnsafeDisableDeepCopy}
+	if err := errors.Join(r.Client.List(ctx, &owners, options...), r.Client.List(ctx, &owned, options...)); err != nil {
+		return reconcile.Failed(fmt.Errorf("listing the machines: %w", err))
+	}
+	byName := map[string]*v1alpha1.IronstackMachine{}
+	for i := range owned.Items {
+		byName[owned.Items[i].Name] = &owned.Items[i]
+	}
+	slices.SortFunc(owners.Items, func(a, b clusterv1.Machine) int {
+		return cmp.Or(a.CreationTimestamp.Compare(b.CreationTimestamp.Time), cmp.Compare(a.Name, b.Name))
+	})
+	for i := range owners.Items {
+		var own *v1alpha1.IronstackMachine
+		if ref := owners.Items[i].Spec.InfrastructureRef; ref.APIGroup == v1alpha1.Group {
+			own = byName[ref.Name]
+			delete(byName, ref.Name)
+		}
+		s.machines = append(s.machines, describeMachine(&owners.Items[i], own))
+	}
+	for _, orphan := range byName {
+		s.machines = append(s.machines, describeMachine(nil, orphan))
+	}
+	return reconcile.Done()
+}
+
+// machineNews drops the many updates of a machine that mean nothing to its cluster.
+func machineNews() predicate.Predicate {
+	describe := func(object client.Object) machine {
+		owner, _ := object.(*clusterv1.Machine)
+		own, _ := object.(*v1alpha1.IronstackMachine)
+		return describeMachine(owner, own)
+	}
+	return predicate.Funcs{UpdateFunc: func(update event.UpdateEvent) bool {
+		return reconcile.ClusterName(update.ObjectOld) != reconcile.ClusterName(update.ObjectNew) ||
+			!reflect.DeepEqual(describe(update.ObjectOld), describe(update.ObjectNew))
+	}}
+}

@@ -1,0 +1,153 @@
+package cluster
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+	"sigs.k8s.io/cluster-api/util"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/internal/controllers/credentials"
+	"github.com/ironstack/ironstack/internal/controllers/vips"
+	"github.com/ironstack/ironstack/internal/openstack"
+	"github.com/ironstack/ironstack/internal/reconcile"
+)
+
+// scope is what one pass knows of a cluster.
+type scope struct {
+	*reconcile.Pass[*v1alpha1.IronstackCluster]
+	*memory
+	cluster  *v1alpha1.IronstackCluster
+	owner    *clusterv1.Cluster
+	machines []machine
+	record   record
+
+	holder  openstack.Holder
+	wake    func()
+	session *openstack.Session
+	// leave gives back the cloud's slot, if the pass has taken one.
+	leave func()
+
+	// networkIsCurrent says that the network in seen is that of the spec.
+	networkIsCurrent bool
+	// tolerated is the first trouble that a chore has gone on in spite of.
+	tolerated reconcile.Outcome
+}
+
+func (r *reconciler) newScope(pass *reconcile.Pass[*v1alpha1.IronstackCluster]) *scope {
+	cluster := pass.Object
+	return &scope{
+		Pass: pass, memory: r.memoryOf(cluster), cluster: cluster, record: readRecord(cluster),
+		holder: holderOf(client.ObjectKeyFromObject(cluster)), wake: r.alarm.For(cluster),
+	}
+}
+
+// close reports all that is known, so a status that was erased or not saved costs no request.
+func (s *scope) close() {
+	if s.leave != nil {
+		s.leave()
+	}
+	if s.networkIsCurrent {
+		s.seen.OpenStack.ObservedGeneration = s.cluster.Generation
+	}
+	s.report(&s.cluster.Status)
+	s.cluster.Status.Record = v1alpha1.IronstackClusterRecord(s.record)
+}
+
+// report copies into a status what has been seen of the cloud.
+func (m *memory) report(status *v1alpha1.IronstackClusterStatus) {
+	seen := m.seen.DeepCopy()
+	seen.Conditions, seen.Record = status.Conditions, status.Record
+	*status = *seen
+}
+
+func (r *reconciler) findOwner(ctx context.Context, s *scope) reconcile.Outcome {
+	var err error
+	if s.owner, err = util.GetOwnerCluster(ctx, r.Client, s.cluster.ObjectMeta); client.IgnoreNotFound(err) != nil {
+		return reconcile.Failed(fmt.Errorf("reading the Cluster: %w", err))
+	}
+	if s.owner == nil {
+		return reconcile.Waiting(v1alpha1.ReasonWaitingForCluster, "no Cluster owns this object yet")
+	}
+	return reconcile.Done()
+}
+
+// connect finds the session, and makes sure that it leads to where the cluster's resources are:
+// anywhere else they would all seem to be gone.
+func (r *reconciler) connect(ctx context.Context, s *scope) reconcile.Outcome {
+	if s.cluster.Spec.OpenStack == nil {
+		return reconcile.Done()
+	}
+	session, outcome := r.connector.Connect(ctx, s.holder, s.cluster.Spec.OpenStack.IdentityRef, s.wake)
+	if !outcome.IsDone() {
+		return outcome
+	}
+	if outcome = credentials.CheckPlace(session, openstack.Place{ProjectID: s.record.ProjectID, Region: s.record.Region}, "the cluster's"); outcome.IsDone() {
+		s.session = session
+	}
+	return outcome
+}
+
+// isInUse reports whether anything may rely on the cluster as it is. It holds with every status erased.
+func (s *scope) isInUse() bool {
+	return ptr.Deref(s.seen.Initialization.Provisioned, false) ||
+		s.owner != nil && ptr.Deref(s.owner.Status.Initialization.InfrastructureProvisioned, false) ||
+		s.hasPublished() || s.hasMachinesThatRan()
+}
+
+// hasPublished reports whether the endpoint is an address that the cloud or a pool has chosen. One from the spec may have been there from the start.
+func (s *scope) hasPublished() bool {
+	endpoint, api := s.cluster.Spec.ControlPlaneEndpoint, ptr.Deref(s.cluster.Spec.APIServer, v1alpha1.APIServerSpec{})
+	announced := api.Keepalived == nil || len(vips.Recorded(s.cluster)) > 0
+	return endpoint != nil && announced && endpoint.Host != string(api.FixedIP) && endpoint.Host != string(api.FloatingIP) &&
+		slices.ContainsFunc(s.record.Resources, func(made v1alpha1.ClusterResource) bool { return made.Address == endpoint.Host })
+}
+
+func (s *scope) hasMachinesThatRan() bool {
+	return slices.ContainsFunc(s.machines, func(each machine) bool { return each.providerID != "" })
+}
+
+// conclude keeps trouble on the way to the cloud from counting as trouble of a cluster that works.
+func (s *scope) conclude(outcome reconcile.Outcome) reconcile.Outcome {
+	// A cluster that has lost its status is provisioned as before, whatever setting the cloud still refuses.
+	if outcome.IsDone() || s.hasMachinesThatRan() && s.networkIsCurrent && (s.cluster.Spec.APIServer == nil || s.seen.APIServer != nil) {
+		s.seen.Initialization.Provisioned = new(true)
+	}
+	if reconcile.Ready(s.cluster) == nil || !ptr.Deref(s.seen.Initialization.Provisioned, false) {
+		return outcome
+	}
+	switch outcome.Reason() {
+	case v1alpha1.ReasonConnecting, v1alpha1.ReasonQueued:
+		return outcome.Quietly()
+	case v1alpha1.ReasonCloudUnavailable, v1alpha1.ReasonAuthenticationFailed, v1alpha1.ReasonServiceNotFound,
+		v1alpha1.ReasonCredentialsNotFound, v1alpha1.ReasonInvalidCredentials, v1alpha1.ReasonWrongProject:
+		return outcome.AsUnknown()
+	}
+	return outcome
+}
+
+// aside gives a part a condition of its own, and keeps it out of Ready.
+func (s *scope) aside(condition string, wanted bool, outcome reconcile.Outcome) reconcile.Outcome {
+	status, reason, message := outcome.Condition(v1alpha1.ReasonReady)
+	switch {
+	case outcome.Reason() == v1alpha1.ReasonInternalError || outcome.Reason() == v1alpha1.ReasonQueued:
+	case outcome.IsDone() && !wanted:
+		s.cluster.Status.Conditions = slices.DeleteFunc(s.cluster.Status.Conditions, func(each metav1.Condition) bool { return each.Type == condition })
+	case status != "":
+		s.SetCondition(condition, status, reason, message)
+	}
+	return outcome.Aside()
+}
+
+// failed explains an error of the cloud, and names the field that it concerns.
+func failed(field string, err error) reconcile.Outcome {
+	if err == nil {
+		return reconcile.Done()
+	}
+	return credentials.Explain(fmt.Errorf("%s: %w", field, err))
+}

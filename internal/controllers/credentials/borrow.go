@@ -1,0 +1,107 @@
+package credentials
+
+import (
+	"context"
+	"fmt"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/internal/openstack"
+	"github.com/ironstack/ironstack/internal/reconcile"
+)
+
+// borrower is a holder that has asked for an identity, with or without success.
+type borrower struct {
+	identity string
+	wake     func()
+}
+
+// LentSecret returns the key of an identity's Secret.
+func LentSecret(identity *v1alpha1.OpenStackClusterIdentity) client.ObjectKey {
+	return secretKey(identity.Spec.SecretRef.Namespace, identity.Spec.SecretRef.Name)
+}
+
+// borrow returns an identity's credentials. It runs in every pass, so a namespace that is no longer selected loses them at once.
+func (c *Connector) borrow(ctx context.Context, namespace string, ref v1alpha1.OpenStackIdentityReference) parsed {
+	identity, outcome := c.identity(ctx, ref.Name)
+	if !outcome.IsDone() {
+		return parsed{outcome: outcome}
+	}
+	switch admitted, err := c.admits(ctx, identity, namespace); {
+	case err != nil:
+		return parsed{outcome: reconcile.Failed(err)}
+	case !admitted:
+		return parsed{outcome: reconcile.Blocked(v1alpha1.ReasonNamespaceNotAdmitted,
+			"identityRef: the namespaceSelector of OpenStackClusterIdentity %s does not select namespace %s", ref.Name, namespace)}
+	}
+	found := c.credentials(ctx, LentSecret(identity), reading{ref: ref})
+	if found.outcome.Reason() == v1alpha1.ReasonCredentialsNotFound {
+		found.outcome = reconcile.Blocked(v1alpha1.ReasonCredentialsNotFound, "%s does not exist", describe(ref))
+	}
+	return found
+}
+
+// describe names the Secret that a reference leads to, in its user's terms.
+func describe(ref v1alpha1.OpenStackIdentityReference) string {
+	if ref.Type == v1alpha1.IdentityCluster {
+		return "the Secret of OpenStackClusterIdentity " + string(ref.Name)
+	}
+	return "Secret " + string(ref.Name)
+}
+
+func (c *Connector) identity(ctx context.Context, name v1alpha1.ObjectName) (*v1alpha1.OpenStackClusterIdentity, reconcile.Outcome) {
+	if !c.Lends {
+		return nil, reconcile.Blocked(v1alpha1.ReasonCredentialsNotFound,
+			"identityRef.type: a manager that runs with --namespace reads no OpenStackClusterIdentity: use a Secret")
+	}
+	identity := &v1alpha1.OpenStackClusterIdentity{}
+	err := c.Client.Get(ctx, client.ObjectKey{Name: string(name)}, identity)
+	if apierrors.IsNotFound(err) {
+		return nil, reconcile.Blocked(v1alpha1.ReasonCredentialsNotFound, "OpenStackClusterIdentity %s does not exist", name)
+	} else if err != nil {
+		return nil, reconcile.Failed(fmt.Errorf("reading OpenStackClusterIdentity %s: %w", name, err))
+	}
+	return identity, reconcile.Done()
+}
+
+func (c *Connector) admits(ctx context.Context, identity *v1alpha1.OpenStackClusterIdentity, name string) (bool, error) {
+	namespace := reconcile.NamespaceMetadata()
+	if err := c.Client.Get(ctx, client.ObjectKey{Name: name}, namespace); err != nil {
+		return false, client.IgnoreNotFound(err)
+	}
+	return identity.Admits(namespace), nil
+}
+
+// MayAdopt says whether a holder may take over what has no mark. In a shared project, that may be anyone's.
+func (c *Connector) MayAdopt(ctx context.Context, ref v1alpha1.OpenStackIdentityReference) reconcile.Outcome {
+	if ref.Type != v1alpha1.IdentityCluster {
+		return reconcile.Done()
+	}
+	identity, outcome := c.identity(ctx, ref.Name)
+	if outcome.IsDone() && !identity.Spec.AllowAdoption {
+		return reconcile.Blocked(v1alpha1.ReasonAdoptionRefused, "OpenStackClusterIdentity %s does not set allowAdoption", ref.Name)
+	}
+	return outcome
+}
+
+// wakeBorrowers wakes those of an identity, and those in a namespace. Either name may be empty.
+func (c *Connector) wakeBorrowers(identity, namespace string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for holder, each := range c.borrowers {
+		if each.identity == identity || holder.Namespace == namespace {
+			each.wake()
+		}
+	}
+}
+
+// noteBorrower keeps the holder among the borrowers for as long as its reference is to an identity.
+func (c *Connector) noteBorrower(holder openstack.Holder, ref v1alpha1.OpenStackIdentityReference, wake func()) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if delete(c.borrowers, holder); ref.Type == v1alpha1.IdentityCluster {
+		c.borrowers[holder] = borrower{string(ref.Name), wake}
+	}
+}

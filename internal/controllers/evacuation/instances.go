@@ -1,0 +1,129 @@
+package evacuation
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/internal/instanceha"
+	"github.com/ironstack/ironstack/internal/reconcile"
+)
+
+// look asks Nova how the host's instances stand, and reports them.
+func (s *scope) look(ctx context.Context) (instanceha.Survey, []instanceha.Move, reconcile.Outcome) {
+	survey, moves, err := s.survey(ctx)
+	if err != nil {
+		failure := reconcile.Blocked(v1alpha1.ReasonListingFailed, "nothing is done until this works: %v", err)
+		return survey, nil, s.memory.nova.fail(failure, firstNovaPause, longestNovaPause)
+	}
+	s.report(moves)
+	return survey, moves, reconcile.Done()
+}
+
+func (s *scope) survey(ctx context.Context) (instanceha.Survey, []instanceha.Move, error) {
+	survey, err := s.view.Survey(ctx, s.spec, s.hostName())
+	if err != nil {
+		return survey, nil, err
+	}
+	facts := instanceha.Facts{
+		Survey: survey, Spec: s.spec, Hosts: s.view.Hosts, Requests: s.record.Requests, Known: s.Object.Status.Instances,
+		LastHeartbeat: cmp.Or(timeOf(s.record.LastHeartbeat), s.host.Updated), Begun: s.record.first(v1alpha1.EvacuationEvacuating), Now: time.Now(),
+	}
+	moves := instanceha.Plan(facts)
+	for i := range moves {
+		if move := &moves[i]; move.Unsure || !move.OnHost && move.ProjectID == "" && s.erased {
+			resident, err := s.view.Admin.Resident(ctx, move.ID)
+			if err != nil {
+				return survey, nil, err
+			}
+			if !facts.Settle(move, resident) {
+				return survey, nil, fmt.Errorf("instance %s is on the host, but Nova does not list it, as when a cell is down", move.ID)
+			}
+		}
+	}
+	return survey, moves, nil
+}
+
+// recollect finds the instances again when the status of the last look at them has been erased, or was never saved. Nothing depends on it.
+func (r *reconciler) recollect(ctx context.Context, s *scope) reconcile.Outcome {
+	unfinished := func(outcome v1alpha1.InstanceOutcome) bool {
+		return outcome == v1alpha1.InstancePending || outcome == v1alpha1.InstanceEvacuating
+	}
+	outdated := s.record.has(v1alpha1.EvacuationPoweringOn) &&
+		slices.ContainsFunc(s.Object.Status.Instances, func(instance v1alpha1.EvacuatedInstance) bool { return unfinished(instance.Outcome) })
+	if !s.erased && !outdated || s.owner == nil || s.record.DownTime == nil || s.record.Phase().HoldsHostOff() {
+		return reconcile.Done()
+	}
+	if s.site == nil || s.site.View().Admin == nil {
+		return reconcile.Done().RetryAfter(sitePatience)
+	}
+	s.view = s.site.View()
+	_, moves, err := s.survey(ctx)
+	if err != nil {
+		return reconcile.Done().RetryAfter(longestNovaPause)
+	}
+	s.report(slices.DeleteFunc(moves, func(move instanceha.Move) bool {
+		// A host that is back may have new instances.
+		return unfinished(move.Outcome) || move.Request.InstanceID == "" && s.record.Phase().IsOver()
+	}))
+	return reconcile.Done()
+}
+
+func (s *scope) report(moves []instanceha.Move) {
+	status := &s.Object.Status
+	before := map[string]v1alpha1.InstanceOutcome{}
+	for _, known := range status.Instances {
+		before[known.ID] = known.Outcome
+	}
+	status.Instances = nil
+	for _, move := range moves {
+		status.Instances = append(status.Instances, move.EvacuatedInstance)
+		if was := before[move.ID]; was == move.Outcome || was == "" {
+			continue
+		}
+		switch move.Outcome {
+		case v1alpha1.InstanceFailed:
+			s.Warn("InstanceFailed", "Instance %s: %s", move.ID, move.Message)
+		case v1alpha1.InstanceEvacuated:
+			s.Announce("InstanceEvacuated", "Instance %s is on %s", move.ID, move.Destination)
+		default:
+			continue
+		}
+		instancesTotal.WithLabelValues(string(move.Outcome)).Inc()
+	}
+	status.Summary = summarize(status.Instances)
+}
+
+func (s *scope) reportSent(id string) {
+	status := &s.Object.Status
+	for i := range status.Instances {
+		if instance := &status.Instances[i]; instance.ID == id {
+			instance.Outcome, instance.Message = v1alpha1.InstanceEvacuating, ""
+		}
+	}
+	status.Summary = summarize(status.Instances)
+}
+
+func summarize(instances []v1alpha1.EvacuatedInstance) string {
+	counts := map[v1alpha1.InstanceOutcome]int{}
+	for _, instance := range instances {
+		counts[instance.Outcome]++
+	}
+	var parts []string
+	for _, outcome := range []v1alpha1.InstanceOutcome{
+		v1alpha1.InstanceEvacuated, v1alpha1.InstanceEvacuating, v1alpha1.InstancePending, v1alpha1.InstanceFailed,
+		v1alpha1.InstanceLeft, v1alpha1.InstanceSkipped, v1alpha1.InstanceGone,
+	} {
+		if counts[outcome] > 0 {
+			parts = append(parts, fmt.Sprint(counts[outcome], " ", outcome))
+		}
+	}
+	if parts == nil {
+		return "none"
+	}
+	return strings.Join(parts, ", ")
+}

@@ -1,0 +1,107 @@
+package evacuation
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/internal/fence"
+	"github.com/ironstack/ironstack/internal/reconcile"
+)
+
+const (
+	// switchPoll is the pause between two readings of a power that is changing.
+	switchPoll = 250 * time.Millisecond
+	// The back-off after a BMC has failed. A wrong password that is tried often locks the account.
+	firstBMCPause, longestBMCPause, longestLoginPause = time.Second, 30 * time.Second, 5 * time.Minute
+)
+
+// followWay starts afresh with a host whose entry has been edited.
+func (s *scope) followWay() {
+	m := s.memory
+	if way := s.site.Way(s.hostName()); way != m.way {
+		if m.way.Agent == fence.AgentBareMetalHost && m.way.BareMetalHost != way.BareMetalHost {
+			m.replaced = append(m.replaced, s.device())
+		}
+		m.way, m.device, m.deviceFailed, m.bmc = way, nil, false, pause{}
+		m.switching, m.offAt, m.fencedAt = time.Time{}, time.Time{}, time.Time{}
+	}
+}
+
+func (s *scope) device() fence.Device {
+	if s.memory.device == nil {
+		s.memory.device = s.site.Open(s.memory.way)
+	}
+	return s.memory.device
+}
+
+// switchTo takes a step towards a power state, with a usable device, and is done when the device reports that state.
+func (s *scope) switchTo(ctx context.Context, power v1alpha1.PowerState) reconcile.Outcome {
+	m := s.memory
+	if outcome := m.bmc.hold(); !outcome.IsDone() {
+		return outcome
+	}
+	if m.switching.IsZero() {
+		m.switching = time.Now()
+	}
+	bounded, cancel := context.WithTimeout(ctx, m.way.Timeout)
+	defer cancel()
+	reached, err := s.device().Ensure(bounded, power)
+	if err == nil && !reached && time.Since(m.switching) < m.way.Timeout {
+		return m.bmc.poll(switching(power, m.bmc.outcome), switchPoll)
+	}
+	// A BMC that says "on" is believed before an admin. Ironic's silence is not its word.
+	m.switching, m.deviceFailed = time.Time{}, err != nil && !fence.HasAnswered(err) || err == nil && !reached && m.way.Agent == fence.AgentBareMetalHost
+	if err == nil && !reached {
+		err = &fence.Error{Reason: v1alpha1.ReasonBMCError, Message: fmt.Sprintf("the power is not %s after %s", power, m.way.Timeout)}
+	}
+	s.site.NoteCheck(s.hostName(), m.way, err)
+	countSwitch(power, err)
+	if err == nil {
+		m.bmc = pause{}
+		return reconcile.Done()
+	}
+	failure, longest := reconcile.Blocked(v1alpha1.ReasonPowerOnFailed, "%v", err), longestBMCPause
+	if power == v1alpha1.PowerStopped {
+		if failure = reconcile.Blocked(v1alpha1.ReasonFenceFailed, "%v", err); m.deviceFailed {
+			failure = withWayOn(failure)
+		}
+	}
+	if fence.ReasonOf(err) == v1alpha1.ReasonBMCAuthenticationFailed {
+		longest = longestLoginPause
+	}
+	return m.bmc.fail(failure, firstBMCPause, longest)
+}
+
+// switching goes on showing the last failure while the next try is under way.
+func switching(power v1alpha1.PowerState, last reconcile.Outcome) reconcile.Outcome {
+	switch {
+	case last.IsBlocked() || last.IsQuiet():
+		return last.Quietly()
+	case power == v1alpha1.PowerRunning:
+		return reconcile.Waiting(v1alpha1.ReasonPoweringOn, "waiting for the BMC to report the host on")
+	}
+	return reconcile.Waiting(v1alpha1.ReasonFencing, "waiting for the BMC to report the host off")
+}
+
+// releaseReplaced ends the holds on BareMetalHosts that the spec no longer names. They would power the host off again.
+func (s *scope) releaseReplaced(ctx context.Context) reconcile.Outcome {
+	for s.followWay(); len(s.memory.replaced) > 0; s.memory.replaced = s.memory.replaced[1:] {
+		if err := s.memory.replaced[0].Release(ctx); err != nil {
+			return reconcile.Failed(err)
+		}
+	}
+	return reconcile.Done()
+}
+
+// releaseDevice gives a BareMetalHost's power back to its spec or its server.
+func (s *scope) releaseDevice(ctx context.Context) reconcile.Outcome {
+	if !s.record.HasBegun() {
+		return reconcile.Done()
+	}
+	if s.followWay(); s.memory.way.Agent == fence.AgentBareMetalHost {
+		s.memory.replaced = append(s.memory.replaced, s.device())
+	}
+	return s.releaseReplaced(ctx)
+}

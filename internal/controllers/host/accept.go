@@ -1,0 +1,122 @@
+package host
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/internal/ironic/bmc"
+	"github.com/ironstack/ironstack/internal/reconcile"
+)
+
+// identity is what no two hosts may share. Sites with an Ironic each may well use the same private addresses.
+type identity struct {
+	namespace string
+	ironic    client.ObjectKey
+	bmc, mac  string
+}
+
+func recordedIdentity(host *v1alpha1.BareMetalHost) identity {
+	record := ReadRecord(host)
+	return identity{host.Namespace, IronicOf(host), record.BMC, record.BootMAC}
+}
+
+func wantedIdentity(host *v1alpha1.BareMetalHost) (identity, bmc.Address, error) {
+	address, err := bmc.Parse(host.Spec.BMC.Address)
+	return identity{host.Namespace, IronicOf(host), address.Identity(), strings.ToLower(string(host.Spec.BootMACAddress))}, address, err
+}
+
+// keys are such that two identities that clash have one in common.
+func (i identity) keys() (keys []string) {
+	if i.bmc != "" {
+		keys = append(keys, "bmc "+bmc.Endpoint(i.bmc))
+	}
+	if i.mac != "" {
+		keys = append(keys, "mac "+i.mac)
+	}
+	return keys
+}
+
+// clash names what two identities share, if anything.
+func (i identity) clash(other identity) string {
+	switch {
+	case i.ironic == other.ironic && other.bmc != "" && bmc.SameMachine(i.bmc, other.bmc):
+		return "the BMC " + i.bmc
+	case i.mac != "" && i.mac == other.mac && (i.ironic == other.ironic || i.namespace == other.namespace):
+		return "the boot MAC address " + i.mac
+	}
+	return ""
+}
+
+// accept records the host's BMC and MAC before Ironic hears of them. The host that has them first keeps them.
+func (r *reconciler) accept(ctx context.Context, s *scope) reconcile.Outcome {
+	wanted, address, err := wantedIdentity(s.host)
+	if err != nil {
+		return reconcile.Blocked(v1alpha1.ReasonInvalidSpec, "bmc.address: %v", err)
+	}
+	s.enrolment.Address = address
+	if wanted == recordedIdentity(s.host) {
+		return reconcile.Done()
+	}
+	if s.record.BMC == "" && !s.link.ironic.DeletionTimestamp.IsZero() {
+		return reconcile.Blocked(v1alpha1.ReasonIronicNotFound, "Ironic %s is being deleted", s.link.ironic.Name)
+	}
+	if outcome := r.reserve(ctx, client.ObjectKeyFromObject(s.host), wanted); !outcome.IsDone() {
+		return outcome
+	}
+	outcome := s.amend(ctx, func(record *Record) {
+		// A new address may be that of another machine, which runs.
+		switch moved := record.BMC != "" && record.BMC != wanted.bmc; {
+		case moved && record.IsBeingReleased():
+			record.LetGo()
+		case moved && !record.MayHoldSystem():
+			record.Enter(unseen)
+		}
+		record.BMC, record.BootMAC = wanted.bmc, wanted.mac
+	})
+	if !outcome.IsDone() {
+		r.disown(client.ObjectKeyFromObject(s.host))
+	}
+	return outcome
+}
+
+func (r *reconciler) reserve(ctx context.Context, own client.ObjectKey, wanted identity) reconcile.Outcome {
+	r.accepting.Lock()
+	defer r.accepting.Unlock()
+	rivals := map[client.ObjectKey]identity{}
+	for _, key := range wanted.keys() {
+		var hosts v1alpha1.BareMetalHostList
+		if err := r.Client.List(ctx, &hosts, client.MatchingFields{identityIndex: key}, client.UnsafeDisableDeepCopy); err != nil {
+			return reconcile.Failed(fmt.Errorf("looking for duplicates: %w", err))
+		}
+		for i := range hosts.Items {
+			rivals[client.ObjectKeyFromObject(&hosts.Items[i])] = recordedIdentity(&hosts.Items[i])
+		}
+	}
+	for key, latest := range r.accepted {
+		// An entry outlives its host for a moment.
+		if wanted.clash(latest) != "" && r.Client.Get(ctx, key, &v1alpha1.BareMetalHost{}) == nil {
+			rivals[key] = latest
+		}
+	}
+	for key, rival := range rivals {
+		switch shared := wanted.clash(rival); {
+		case key == own || shared == "":
+		case key.Namespace == own.Namespace:
+			return reconcile.Blocked(v1alpha1.ReasonDuplicateHost, "host %s has %s", key.Name, shared)
+		default:
+			return reconcile.Blocked(v1alpha1.ReasonDuplicateHost, "a host of another namespace has %s", shared)
+		}
+	}
+	r.accepted[own] = wanted
+	return reconcile.Done()
+}
+
+func (r *reconciler) disown(key client.ObjectKey) {
+	r.accepting.Lock()
+	defer r.accepting.Unlock()
+	delete(r.accepted, key)
+}

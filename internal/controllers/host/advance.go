@@ -1,0 +1,270 @@
+package host
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/internal/ironic"
+	"github.com/ironstack/ironstack/internal/openstack"
+	"github.com/ironstack/ironstack/internal/reconcile"
+)
+
+// advance takes steps until one has asked Ironic for something, or there is none.
+func (r *reconciler) advance(ctx context.Context, s *scope) reconcile.Outcome {
+	if s.isReleaseUnasked() {
+		return reconcile.Blocked(v1alpha1.ReasonServerMissing,
+			"the record has the host being released, but BareMetalServer %s is not being deleted, as after a restore: "+
+				"to keep what it runs, set the annotation %s=%s; to give that up, set %s=true",
+			s.record.Claim, v1alpha1.StateAnnotation, v1alpha1.HostDeployed, v1alpha1.ConsentAnnotation)
+	}
+	for {
+		next := decide(facts{spec: &s.host.Spec, record: s.record, node: *s.node, beforeLoss: s.link.StateBeforeLoss()})
+		outcome, noted := s.note(ctx, next)
+		if !noted {
+			return s.act(ctx, next)
+		}
+		if !outcome.IsDone() {
+			return outcome
+		}
+	}
+}
+
+// note takes a step if it is one that only changes the record.
+func (s *scope) note(ctx context.Context, next step) (outcome reconcile.Outcome, noted bool) {
+	enter := func(state v1alpha1.HostState) reconcile.Outcome {
+		return s.amend(ctx, func(record *Record) { record.Enter(state) })
+	}
+	switch next {
+	case noteFree:
+		return enter(v1alpha1.HostFree), true
+	case noteInspecting:
+		return enter(v1alpha1.HostInspecting), true
+	case noteDeployed:
+		return enter(v1alpha1.HostDeployed), true
+	case noteUnclaimed:
+		return s.amend(ctx, (*Record).Unclaim), true
+	case noteOccupied:
+		return s.amend(ctx, (*Record).LetGo), true
+	case noteReleased:
+		return s.finishRelease(ctx), true
+	case saveHardware:
+		return s.saveHardware(ctx), true
+	}
+	return reconcile.Done(), false
+}
+
+func (s *scope) act(ctx context.Context, next step) reconcile.Outcome {
+	link, spec := s.link, &s.host.Spec
+	var outcome reconcile.Outcome
+	switch next {
+	case rest:
+		return reconcile.Done()
+	case wait:
+		return s.awaitNode()
+	case stray:
+		return reconcile.Blocked(v1alpha1.ReasonRequestRefused, "something else has put the node in the state %.30q: end that in Ironic", s.node.State)
+	case interrupted:
+		return reconcile.Blocked(v1alpha1.ReasonDeployInterrupted,
+			"Ironic lost the node in a deploy whose end nobody saw, and the host is on: if it runs its image, set the annotation %s=%s; to deploy again, set %s=true",
+			v1alpha1.StateAnnotation, v1alpha1.HostDeployed, v1alpha1.ConsentAnnotation)
+	case setAside:
+		return s.setAside(ctx)
+	case powerOff:
+		outcome = link.EnsurePower(ctx, s.node, v1alpha1.PowerStopped, false)
+	case manage:
+		outcome = s.manage(ctx)
+	case provide:
+		outcome = link.Call(func() error { return link.Provide(ctx) })
+	case adopt:
+		outcome = link.Call(func() error { return link.Adopt(ctx) })
+	case tearDown:
+		outcome = s.tearDown(ctx)
+	case inspect:
+		outcome = s.boot(ctx, func() error { return link.Inspect(ctx, spec, s.enrolment.Address) })
+	case clean:
+		outcome = s.boot(ctx, func() error { return link.Clean(ctx, spec) })
+	}
+	return outcome.Then(s.underWay())
+}
+
+// awaitNode lets the pass go on if what Ironic is doing is a deploy, or only a change of power.
+func (s *scope) awaitNode() reconcile.Outcome {
+	switch state, node := s.record.State, s.node.State; {
+	case state == v1alpha1.HostOccupied, state == v1alpha1.HostDeploying && node != ironic.Cleaning,
+		state == v1alpha1.HostDeployed && node == ironic.Active, state == v1alpha1.HostFree && node == ironic.Available,
+		s.record.SetAside != "" && s.record.Claim == "":
+		return reconcile.Done()
+	}
+	return s.underWay()
+}
+
+func (s *scope) underWay() reconcile.Outcome {
+	switch s.record.State {
+	case v1alpha1.HostInspecting:
+		return reconcile.Waiting(v1alpha1.ReasonInspecting, "finding the hardware")
+	case v1alpha1.HostDeployed:
+		return reconcile.Waiting(v1alpha1.ReasonAdopting, "telling Ironic that the host is deployed")
+	case v1alpha1.HostReleasing:
+		return reconcile.Waiting(v1alpha1.ReasonReleasing, "powering the host off, with its disks as they are")
+	case v1alpha1.HostCleaning:
+		return reconcile.Waiting(v1alpha1.ReasonReleasing, "powering the host off and erasing its disks' metadata")
+	}
+	return reconcile.Waiting(v1alpha1.ReasonRegistering, "preparing the node")
+}
+
+// pauseAfterFailure reports the failure that the node shows, until it is time for the next attempt.
+func (s *scope) pauseAfterFailure() reconcile.Outcome {
+	if left := s.link.PauseAfterFailure(s.record.Attempt); left > 0 {
+		return reconcile.Blocked(v1alpha1.ReasonRetrying, "attempt %d of %d failed: %s", s.record.Attempt, MostAttempts, s.node.Problem()).RetryAfter(left)
+	}
+	return reconcile.Done()
+}
+
+func (s *scope) manage(ctx context.Context) (outcome reconcile.Outcome) {
+	switch s.node.State {
+	case ironic.InspectFailed, ironic.CleanFailed:
+		outcome = s.pauseAfterFailure()
+	case ironic.Available:
+		if s.record.IsBeingReleased() {
+			// The attempts so far were at the tear-down.
+			outcome = s.amend(ctx, func(record *Record) { record.Attempt = 0 })
+		}
+	case ironic.AdoptFailed:
+		// An adoption reaches no machine, so it is tried for as long as it takes.
+		if pause := &s.link.pacing.adoption; pause.Left() > 0 {
+			outcome = reconcile.Blocked(v1alpha1.ReasonAdopting, "%s", s.node.Problem()).RetryAfter(pause.Left())
+		} else {
+			pause.Fail(attemptPause, turnPatience)
+		}
+	}
+	if !outcome.IsDone() {
+		return outcome
+	}
+	if s.node.Fault == ironic.CleanFailure {
+		return s.link.Call(func() error { return s.link.EndMaintenance(ctx) })
+	}
+	return s.link.Call(func() error { return s.link.Manage(ctx) })
+}
+
+func (s *scope) tearDown(ctx context.Context) reconcile.Outcome {
+	if s.node.State == ironic.DeleteFailed {
+		if outcome := s.pauseAfterFailure(); !outcome.IsDone() {
+			return outcome
+		}
+	}
+	return s.attempt(ctx, func() error { return s.link.TearDown(ctx, *s.node) })
+}
+
+// boot sends a request that takes a slot.
+func (s *scope) boot(ctx context.Context, request func() error) reconcile.Outcome {
+	if outcome := s.link.AwaitTurn(); !outcome.IsDone() {
+		return outcome
+	}
+	return s.attempt(ctx, request)
+}
+
+// attempt saves the record before the request, which also proves that the pass did not act on an old one.
+func (s *scope) attempt(ctx context.Context, request func() error) reconcile.Outcome {
+	add := func(count int32) func() reconcile.Outcome {
+		return func() reconcile.Outcome { return s.amend(ctx, func(record *Record) { record.Attempt += count }) }
+	}
+	return s.link.Attempt(add(1), add(-1), request)
+}
+
+func (s *scope) saveHardware(ctx context.Context) reconcile.Outcome {
+	var found *v1alpha1.Hardware
+	if outcome := s.link.Call(func() (err error) {
+		// An Ironic can be set to store no inventory.
+		if found, err = s.link.Hardware(ctx); openstack.KindOf(err) == openstack.NotFound {
+			return &openstack.Error{Kind: openstack.Refused, Message: err.Error() + " (state spec.hardware, or set inspection to None)"}
+		}
+		return err
+	}); !outcome.IsDone() {
+		return outcome
+	}
+	// Some BMCs list only some NICs. Without this one the host would be inspected for ever.
+	if !hasBootNIC(&s.host.Spec, found) {
+		found.NICs = append(found.NICs, v1alpha1.NIC{MAC: v1alpha1.MACAddress(strings.ToLower(string(s.host.Spec.BootMACAddress)))})
+	}
+	outcome := s.amend(ctx, func(record *Record) { s.host.Spec.Hardware, record.Attempt = found, 0 })
+	if outcome.IsDone() {
+		s.Announce("Inspected", "Found %d CPUs, %d MiB of memory and %d disks", found.CPU.Count, found.RAMMebibytes, len(found.Storage))
+	}
+	return outcome
+}
+
+func (s *scope) finishRelease(ctx context.Context) reconcile.Outcome {
+	cleaned := s.record.State == v1alpha1.HostCleaning
+	outcome := s.amend(ctx, func(record *Record) {
+		if record.Unclaim(); cleaned {
+			record.DataKeptFor = ""
+		}
+		record.Enter(v1alpha1.HostFree)
+	})
+	switch {
+	case !outcome.IsDone():
+	case cleaned:
+		s.Announce("Released", "The host is off, and its disks' metadata is erased")
+	default:
+		s.Announce("Released", "The host is off, and its disks are as they were")
+	}
+	return outcome
+}
+
+func (s *scope) setAside(ctx context.Context) reconcile.Outcome {
+	outcome := s.link.Retire(ctx, s.node, strings.ToLower(string(s.record.State)), func(why string) reconcile.Outcome {
+		return s.amend(ctx, func(record *Record) { record.SetAside, record.Attempt = why, 0 })
+	})
+	return outcome.Then(s.reportSetAside())
+}
+
+// Retire has the reason to set a host aside saved. Only then does it switch off the agent that a failure leaves running, as that clears Ironic's error.
+func (l *Link) Retire(ctx context.Context, node *ironic.Node, doing string, save func(why string) reconcile.Outcome) reconcile.Outcome {
+	outcome := save(fmt.Sprintf("%s failed %d times: %s", doing, MostAttempts, cmp.Or(node.Problem(), "Ironic gives no reason")))
+	if outcome.IsDone() && node.Power() != v1alpha1.PowerStopped {
+		// The BMC may be what is broken.
+		_ = l.Switch(ctx, v1alpha1.PowerStopped, false)
+	}
+	return outcome
+}
+
+func (s *scope) reportSetAside() reconcile.Outcome {
+	return reconcile.Blocked(v1alpha1.ReasonSetAside, "%s; to return the host, remove the annotation %s", s.record.SetAside, v1alpha1.SetAsideAnnotation)
+}
+
+// ensurePower applies online, but never to a system that is its server's or nobody's.
+func (r *reconciler) ensurePower(ctx context.Context, s *scope) reconcile.Outcome {
+	spec := s.host.Spec
+	if spec.Online == nil || s.record.Claim != "" || s.record.SetAside != "" || s.node.State.IsBusy() ||
+		!spec.ExternallyProvisioned && s.record.State != v1alpha1.HostFree {
+		return reconcile.Done()
+	}
+	if *spec.Online {
+		return s.link.EnsurePower(ctx, s.node, v1alpha1.PowerRunning, false)
+	}
+	return s.link.EnsurePower(ctx, s.node, v1alpha1.PowerStopped, spec.ExternallyProvisioned)
+}
+
+// assess says what keeps a host whose node is at rest from being used.
+func (r *reconciler) assess(_ context.Context, s *scope) reconcile.Outcome {
+	switch record := s.record; {
+	case s.serverMissing && record.Claim != "":
+		return reconcile.Blocked(v1alpha1.ReasonServerMissing,
+			"BareMetalServer %s has this host, but is gone: restore it, create one of that name with adopt, or give its system up with the annotation %s=true",
+			record.Claim, v1alpha1.ConsentAnnotation)
+	case record.Claim != "":
+	case record.SetAside != "":
+		return s.reportSetAside()
+	case s.host.Spec.ExternallyProvisioned:
+	case record.MayHoldSystem():
+		return reconcile.Blocked(v1alpha1.ReasonHostOccupied,
+			"the host may run a system that no server accounts for: take it over with a BareMetalServer that has adopt, or give it up with the annotation %s=true",
+			v1alpha1.ConsentAnnotation)
+	case s.host.Spec.Maintenance:
+		return reconcile.Waiting(v1alpha1.ReasonMaintenance, "spec.maintenance keeps the host from being claimed")
+	}
+	return reconcile.Done()
+}

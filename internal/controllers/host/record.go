@@ -1,0 +1,149 @@
+package host
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/google/uuid"
+	"k8s.io/apimachinery/pkg/api/meta"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/internal/openstack"
+	"github.com/ironstack/ironstack/internal/reconcile"
+)
+
+// MostAttempts is how often an inspection, a deploy or a release is tried before the host is set aside.
+const MostAttempts = 3
+
+// Record is what a host's annotations hold. The host and its server both write it, each under the optimistic lock.
+type Record v1alpha1.BareMetalHostRecord
+
+// unseen is the state of a host whose BMC has not answered yet.
+const unseen v1alpha1.HostState = ""
+
+var recordedStates = []v1alpha1.HostState{
+	unseen, v1alpha1.HostOccupied, v1alpha1.HostInspecting, v1alpha1.HostFree,
+	v1alpha1.HostDeploying, v1alpha1.HostDeployed, v1alpha1.HostReleasing, v1alpha1.HostCleaning,
+}
+
+// ReadRecord returns a host's record. Annotations that came along in a copy are none, and status stands in for those that `kubectl replace` drops.
+func ReadRecord(host *v1alpha1.BareMetalHost) Record {
+	for _, record := range []Record{parseRecord(host.Annotations), Record(host.Status.Record)} {
+		if record.belongsTo(host) {
+			return record
+		}
+	}
+	return Record{}
+}
+
+func parseRecord(noted map[string]string) Record {
+	record := Record{
+		ID:          noted[v1alpha1.IDAnnotation],
+		Mark:        noted[v1alpha1.MarkAnnotation],
+		BMC:         noted[v1alpha1.BMCAnnotation],
+		BootMAC:     noted[v1alpha1.BootMACAnnotation],
+		State:       v1alpha1.HostState(noted[v1alpha1.StateAnnotation]),
+		Claim:       noted[v1alpha1.ClaimAnnotation],
+		ClaimMark:   noted[v1alpha1.ClaimMarkAnnotation],
+		Attempt:     reconcile.ParseCount(noted[v1alpha1.AttemptAnnotation]),
+		SetAside:    noted[v1alpha1.SetAsideAnnotation],
+		DataKeptFor: noted[v1alpha1.DataKeptForAnnotation],
+		ReuseGroup:  noted[v1alpha1.ReuseGroupAnnotation],
+	}
+	if !slices.Contains(recordedStates, record.State) {
+		record.State = v1alpha1.HostOccupied
+	}
+	// A manifest that says Occupied may be applied again after the adoption.
+	if record.State == v1alpha1.HostOccupied && record.Claim != "" {
+		record.State = v1alpha1.HostDeployed
+	}
+	return record
+}
+
+// WriteTo puts the record in a host's annotations, and reports whether that changed them.
+func (r Record) WriteTo(host *v1alpha1.BareMetalHost) bool {
+	return reconcile.Annotate(host, map[string]string{
+		v1alpha1.IDAnnotation:          r.ID,
+		v1alpha1.MarkAnnotation:        r.Mark,
+		v1alpha1.BMCAnnotation:         r.BMC,
+		v1alpha1.BootMACAnnotation:     r.BootMAC,
+		v1alpha1.StateAnnotation:       string(r.State),
+		v1alpha1.ClaimAnnotation:       r.Claim,
+		v1alpha1.ClaimMarkAnnotation:   r.ClaimMark,
+		v1alpha1.AttemptAnnotation:     reconcile.FormatCount(r.Attempt),
+		v1alpha1.SetAsideAnnotation:    r.SetAside,
+		v1alpha1.DataKeptForAnnotation: r.DataKeptFor,
+		v1alpha1.ReuseGroupAnnotation:  r.ReuseGroup,
+	})
+}
+
+func (r Record) belongsTo(host *v1alpha1.BareMetalHost) bool {
+	return r.ID != "" && r.Mark == openstack.OwnerOf(r.ID, host.Namespace, host.Name)
+}
+
+// Server returns the server that has the claim.
+func (r Record) Server() client.ObjectKey {
+	namespace, name, _ := strings.Cut(r.Claim, "/")
+	return client.ObjectKey{Namespace: namespace, Name: name}
+}
+
+// MayHoldSystem reports whether something may be on the disks, or running, that a server or its user put there.
+func (r Record) MayHoldSystem() bool {
+	return r.State != unseen && r.State != v1alpha1.HostInspecting && r.State != v1alpha1.HostFree
+}
+
+// IsBeingReleased reports whether the host is on its way to Free.
+func (r Record) IsBeingReleased() bool {
+	return r.State == v1alpha1.HostReleasing || r.State == v1alpha1.HostCleaning
+}
+
+// IsBusy reports whether a host is between two states, so that its Ironic may be at work on it.
+func IsBusy(host *v1alpha1.BareMetalHost) bool {
+	record := ReadRecord(host)
+	return record.SetAside == "" && (record.State == v1alpha1.HostInspecting || record.State == v1alpha1.HostDeploying || record.IsBeingReleased())
+}
+
+// Enter starts a state.
+func (r *Record) Enter(state v1alpha1.HostState) { r.State, r.Attempt = state, 0 }
+
+// Unclaim drops the claim. Disks that may hold the server's data stay with its namespace until they are erased.
+func (r *Record) Unclaim() {
+	if r.Claim != "" && r.MayHoldSystem() {
+		r.DataKeptFor = r.Server().Namespace
+	}
+	r.Claim, r.ClaimMark = "", ""
+}
+
+// LetGo leaves the machine to whatever it runs.
+func (r *Record) LetGo() {
+	r.Unclaim()
+	r.Enter(v1alpha1.HostOccupied)
+}
+
+// identify gives a host its identity, and reports whether that changed the object.
+func identify(host *v1alpha1.BareMetalHost) bool {
+	found := parseRecord(host.Annotations)
+	if found.belongsTo(host) {
+		return found.WriteTo(host)
+	}
+	if kept := ReadRecord(host); kept.ID != "" {
+		if host.Spec.Hardware == nil {
+			host.Spec.Hardware = host.Status.Hardware.DeepCopy()
+		}
+		return kept.WriteTo(host)
+	}
+	// A copy owns nothing, but keeps all that calls for care.
+	record := Record{ID: uuid.NewString(), SetAside: found.SetAside, DataKeptFor: found.DataKeptFor}
+	record.Mark = openstack.OwnerOf(record.ID, host.Namespace, host.Name)
+	if found.MayHoldSystem() {
+		record.State = v1alpha1.HostOccupied
+	}
+	return record.WriteTo(host)
+}
+
+// IsPaused reports whether a host is to be left alone, by its server too.
+func IsPaused(host *v1alpha1.BareMetalHost) bool {
+	return reconcile.IsPassive(host) || meta.IsStatusConditionTrue(host.Status.Conditions, clusterv1.PausedCondition)
+}

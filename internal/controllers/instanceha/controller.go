@@ -1,0 +1,130 @@
+// Package instanceha reconciles InstanceHAs: it has a region watched, and makes a HostEvacuation for each host that fails.
+package instanceha
+
+import (
+	"context"
+	"strings"
+
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
+
+	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/internal/controllers/credentials"
+	"github.com/ironstack/ironstack/internal/controllers/evacuation"
+	"github.com/ironstack/ironstack/internal/instanceha"
+	"github.com/ironstack/ironstack/internal/reconcile"
+)
+
+// ensure answers what the latest poll has shown. It makes no call to the cloud.
+func (r *reconciler) ensure(ctx context.Context, pass *reconcile.Pass[*v1alpha1.InstanceHA]) reconcile.Outcome {
+	s := &scope{Pass: pass, key: client.ObjectKeyFromObject(pass.Object)}
+	if outcome := r.placement.place(ctx, s); !outcome.IsDone() {
+		return outcome
+	}
+	outcome := reconcile.Steps(ctx, s,
+		r.configure,
+		r.observe,
+		r.answerSilence,
+		r.vouch,
+	)
+	s.reportActing(outcome)
+	return outcome
+}
+
+// finalize keeps the InstanceHA at work until the hosts that it has touched are back.
+func (r *reconciler) finalize(ctx context.Context, pass *reconcile.Pass[*v1alpha1.InstanceHA]) reconcile.Outcome {
+	evacuations, err := evacuation.Of(ctx, r.Client, client.ObjectKeyFromObject(pass.Object))
+	if err != nil {
+		return reconcile.Failed(err)
+	}
+	var hosts []string
+	for i := range evacuations {
+		if record := evacuation.ReadRecord(&evacuations[i]); record.HasBegun() {
+			hosts = append(hosts, string(evacuations[i].Spec.Host))
+		}
+	}
+	switch {
+	case hosts == nil:
+		return r.placement.retire(ctx, pass.Object)
+	case pass.Object.Annotations[v1alpha1.AbandonAnnotation] == "true":
+		outcome := r.placement.retire(ctx, pass.Object)
+		if outcome.IsDone() {
+			pass.Warn("Abandoned", "Left as they are, perhaps off or forced down: %s", strings.Join(hosts, ", "))
+		}
+		return outcome
+	}
+	waiting := reconcile.Blocked(v1alpha1.ReasonInUse, "these hosts are not back yet: %s", strings.Join(hosts, ", ")).WithWayOut()
+	return waiting.Then(r.ensure(ctx, pass))
+}
+
+const workers = 4
+
+type reconciler struct {
+	reconcile.Shared
+	connector *credentials.Connector
+	sites     *instanceha.Sites
+	placement placement
+	alarm     reconcile.Alarm
+	files     files
+}
+
+// scope is what one pass knows of an InstanceHA.
+type scope struct {
+	*reconcile.Pass[*v1alpha1.InstanceHA]
+	key  client.ObjectKey
+	site *instanceha.Site
+	view *instanceha.View
+	// standing is why no evacuation is started at all, and declined has the stale hosts that nothing is done for.
+	standing instanceha.Objection
+	declined []v1alpha1.HostNote
+}
+
+// +kubebuilder:rbac:groups=ironstack.cluster.x-k8s.io,resources=instancehas,verbs=get;list;watch;patch
+// +kubebuilder:rbac:groups=ironstack.cluster.x-k8s.io,resources=instancehas/status,verbs=patch
+// +kubebuilder:rbac:groups=ironstack.cluster.x-k8s.io,resources=hostevacuations,verbs=create
+
+// build adds what the manager and a dedicated pod have in common.
+func (r *reconciler) build(begun *builder.Builder, where placement) (controller.Controller, error) {
+	r.placement = where
+	return begun.
+		For(&v1alpha1.InstanceHA{}, builder.WithPredicates(reconcile.NotOwnReport())).
+		Watches(&v1alpha1.HostEvacuation{}, handler.EnqueueRequestsFromMapFunc(func(_ context.Context, object client.Object) []ctrl.Request {
+			changed, _ := object.(*v1alpha1.HostEvacuation)
+			return []ctrl.Request{{NamespacedName: evacuation.OwnerOf(changed)}}
+		})).
+		WatchesRawSource(&r.alarm).
+		WithOptions(controller.Options{MaxConcurrentReconciles: workers}).
+		Build(&reconcile.Loop[*v1alpha1.InstanceHA]{
+			Shared:   r.Shared,
+			New:      func() *v1alpha1.InstanceHA { return &v1alpha1.InstanceHA{} },
+			Ensure:   r.ensure,
+			Finalize: r.finalize,
+			Suspend:  func(key client.ObjectKey) { r.stop(key) },
+			Halt:     r.halt,
+			// A host can fail at any time, and clusterctl would leave its new HostEvacuation behind.
+			Busy: func(context.Context, *v1alpha1.InstanceHA) bool { return true },
+			Forget: func(key client.ObjectKey) {
+				r.stop(key)
+				where.forget(key)
+			},
+		})
+}
+
+// halt is done when neither this process nor a pod can fence a host any more.
+func (r *reconciler) halt(ctx context.Context, pass *reconcile.Pass[*v1alpha1.InstanceHA]) reconcile.Outcome {
+	if idle := r.stop(client.ObjectKeyFromObject(pass.Object)); !idle {
+		return reconcile.Waiting(v1alpha1.ReasonStopping, "an evacuation is ending its step").RetryAfter(handOverPoll)
+	}
+	(&scope{Pass: pass}).reportActing(reconcile.Waiting(reconcile.Ready(pass.Object).Reason, "no host is protected from this management cluster"))
+	return r.placement.retire(ctx, pass.Object)
+}
+
+// stop ends the work for an InstanceHA in this process, and reports whether the last pass of its evacuations has ended too.
+func (r *reconciler) stop(key client.ObjectKey) (idle bool) {
+	r.files.forget(key)
+	gauges.forget(key)
+	return r.sites.Stop(key)
+}

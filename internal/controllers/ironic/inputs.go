@@ -1,0 +1,144 @@
+package ironic
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/internal/controllers/vips"
+	"github.com/ironstack/ironstack/internal/ironic/deploy"
+	"github.com/ironstack/ironstack/internal/keepalived"
+	"github.com/ironstack/ironstack/internal/reconcile"
+)
+
+func (r *reconciler) checkSpec(_ context.Context, s *scope) reconcile.Outcome {
+	if err := s.ironic.Check(); err != nil {
+		return reconcile.Blocked(v1alpha1.ReasonInvalidSpec, "%v", err)
+	}
+	return reconcile.Done()
+}
+
+// readSecrets reads the Secrets that the spec names.
+func (r *reconciler) readSecrets(ctx context.Context, s *scope) reconcile.Outcome {
+	spec, into, outcome := s.Object.Spec, &s.ironic, reconcile.Done()
+	read := func(name v1alpha1.ObjectName, parse func(map[string][]byte) error) {
+		if name != "" && outcome.IsDone() {
+			outcome = r.readSecret(ctx, client.ObjectKey{Namespace: s.key.Namespace, Name: string(name)}, parse)
+		}
+	}
+	read(spec.APICredentialsName, func(data map[string][]byte) error {
+		login, err := deploy.ReadAPILogin(data)
+		into.Login = &login
+		return err
+	})
+	if spec.TLS != nil {
+		read(spec.TLS.CertificateName, func(data map[string][]byte) error {
+			certificate, err := deploy.ReadCertificate(data, time.Now())
+			into.Certificate = &certificate
+			return err
+		})
+	}
+	if spec.Database != nil {
+		read(spec.Database.CredentialsName, func(data map[string][]byte) (err error) {
+			into.DatabaseLogin, err = deploy.ReadLogin(data)
+			return err
+		})
+		read(spec.Database.TLSCertificateName, func(data map[string][]byte) (err error) {
+			into.DatabaseCA, err = deploy.ReadCA(data)
+			return err
+		})
+	}
+	if spec.Keystone != nil && outcome.IsDone() {
+		admin, found := r.readAdmin(ctx, s)
+		into.Keystone, outcome = admin.Keystone(), found
+	}
+	return outcome
+}
+
+func (r *reconciler) readSecret(ctx context.Context, key client.ObjectKey, parse func(map[string][]byte) error) reconcile.Outcome {
+	secret := &corev1.Secret{}
+	if err := r.Live.Get(ctx, key, secret); apierrors.IsNotFound(err) {
+		return reconcile.Blocked(v1alpha1.ReasonSecretNotFound, "Secret %s does not exist", key.Name)
+	} else if err != nil {
+		return reconcile.Failed(fmt.Errorf("reading Secret %s: %w", key.Name, err))
+	}
+	if err := parse(secret.Data); err != nil {
+		// A certificate may become valid by itself.
+		return reconcile.Blocked(v1alpha1.ReasonInvalidSecret, "Secret %s: %v", key.Name, err).RetryAfter(time.Minute)
+	}
+	return reconcile.Done()
+}
+
+// claimAddress takes the provisioning address and a router ID on the segment.
+func (r *reconciler) claimAddress(ctx context.Context, s *scope) reconcile.Outcome {
+	var refusal *keepalived.Refusal
+	recorded := vips.Recorded(s.Object)
+	claims, err := r.registry.Settle(ctx, s.Object, func(segment *keepalived.Segment) (claims []keepalived.Claim) {
+		claims, refusal = claim(segment, &s.ironic, recorded)
+		return claims
+	}, s.Save)
+	if err != nil {
+		return reconcile.Failed(err)
+	}
+	if s.copyRecord(); len(claims) > 0 {
+		s.ironic.RouterID = claims[0].RouterID
+	}
+	return vips.Explain(refusal).Explained(refusal.Detail())
+}
+
+// claim returns the Ironic's claim. After a refusal that is the old one, which its pods still use.
+func claim(segment *keepalived.Segment, ironic *deploy.Ironic, recorded []keepalived.Claim) (claims []keepalived.Claim, refusal *keepalived.Refusal) {
+	const self = "this Ironic"
+	if !ironic.Address().IsValid() {
+		return nil, nil
+	}
+	wanted, options := keepalived.Claim{Address: ironic.Address().Addr()}, ironic.Spec.Networking.Keepalived
+	for _, old := range recorded[:min(len(recorded), 1)] {
+		if kept, ours := segment.Keep(old, self); ours {
+			// The router ID goes along to a new address, so that a pin stays valid.
+			claims, wanted.RouterID = []keepalived.Claim{kept}, kept.RouterID
+		}
+	}
+	if len(claims) == 0 || claims[0].Address != wanted.Address {
+		refusal = segment.Take(wanted.Address, self)
+	}
+	if options == nil {
+		wanted.RouterID = 0
+	} else if refusal == nil {
+		refusal = segment.Route(&wanted, int32(options.RouterID), self)
+	}
+	if refusal != nil {
+		return claims, refusal
+	}
+	return []keepalived.Claim{wanted}, nil
+}
+
+// ensureKeys saves what is generated before anything uses it.
+func (r *reconciler) ensureKeys(ctx context.Context, s *scope) reconcile.Outcome {
+	stored := &corev1.Secret{}
+	if err := r.Live.Get(ctx, client.ObjectKeyFromObject(s.ironic.KeysSecret()), stored); client.IgnoreNotFound(err) != nil {
+		return reconcile.Failed(fmt.Errorf("reading the keys: %w", err))
+	}
+	due, err := s.ironic.RenewKeys(stored.Data, time.Now())
+	if err != nil {
+		return reconcile.Failed(fmt.Errorf("generating keys: %w", err))
+	}
+	secret := s.ironic.KeysSecret()
+	secret.ResourceVersion = stored.ResourceVersion
+	// A timer stands still while its machine sleeps, and a user's certificate expires without an event.
+	const longest = time.Hour
+	return r.keeper.Keep(ctx, s.Object, secret).Then(reconcile.Done().RetryAfter(min(time.Until(due), longest)))
+}
+
+func (r *reconciler) render(_ context.Context, s *scope) reconcile.Outcome {
+	var err error
+	if s.workloads, err = s.ironic.Render(s.Object.Status.Record.SchemaRelease); err != nil {
+		return reconcile.Blocked(v1alpha1.ReasonInvalidSpec, "%v", err)
+	}
+	return reconcile.Done()
+}

@@ -1,0 +1,139 @@
+package ironic
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/internal/controllers/credentials"
+	"github.com/ironstack/ironstack/internal/openstack"
+	"github.com/ironstack/ironstack/internal/reconcile"
+)
+
+const (
+	// recheck is how long a registration is trusted before it is compared with Keystone again.
+	recheck = 10 * time.Minute
+	// keystoneTimeout bounds all the calls of one pass.
+	keystoneTimeout = time.Minute
+)
+
+// registration is the last try at Keystone. It spares Keystone a round of calls at each event of a pod.
+type registration struct {
+	admin   openstack.Credentials
+	wish    string
+	outcome reconcile.Outcome
+	backoff reconcile.Backoff
+	// doubtUntil is the time up to which a request may still land, and make a twin or outlive the Ironic.
+	doubtUntil time.Time
+}
+
+func (r *reconciler) registrationOf(s *scope) *registration {
+	first := &registration{}
+	if s.Object.Status.Record.ProjectID != "" {
+		// Another process may have sent anything.
+		first.doubtUntil = time.Now().Add(credentials.SettleTime)
+	}
+	stored, _ := r.registrations.LoadOrStore(s.key, first)
+	last, _ := stored.(*registration)
+	return last
+}
+
+func (r *reconciler) readAdmin(ctx context.Context, s *scope) (openstack.Credentials, reconcile.Outcome) {
+	ref := s.Object.Spec.Keystone.IdentityRef
+	admin, outcome := r.connector.ReadIronic(ctx, s.key.Namespace, ref)
+	if outcome.IsDone() && admin.Keystone().AuthURL == "" {
+		return admin, reconcile.Blocked(v1alpha1.ReasonInvalidCredentials, "Secret %s: cloud %q has no Keystone login", ref.Name, ref.CloudName)
+	}
+	return admin, outcome
+}
+
+// withKeystone calls act, unless it was tried a short while ago with the same credentials and the same wish.
+func (r *reconciler) withKeystone(ctx context.Context, s *scope, wish string, act func(context.Context, openstack.Registry, string) error) reconcile.Outcome {
+	admin, outcome := r.readAdmin(ctx, s)
+	if !outcome.IsDone() {
+		return outcome
+	}
+	last := r.registrationOf(s)
+	if wish += s.Object.Status.Record.Mark; last.admin != admin || last.wish != wish {
+		*last = registration{admin: admin, wish: wish, doubtUntil: last.doubtUntil}
+	}
+	if last.backoff.Left() > 0 {
+		return last.outcome.RetryAfter(last.backoff.Left())
+	}
+	doubted := time.Now().Before(last.doubtUntil)
+	outcome = r.callKeystone(ctx, s, admin, act)
+	first, longest := credentials.Pause(outcome)
+	switch {
+	case outcome.Reason() == v1alpha1.ReasonInternalError:
+		return outcome
+	case outcome.IsDone() && doubted:
+		first, longest = credentials.SettleTime, credentials.SettleTime
+	case outcome.IsDone():
+		first, longest = recheck, recheck
+	case outcome.Reason() == v1alpha1.ReasonAuthenticationFailed:
+		// Keystone may lock the admin's account.
+		first, longest = 30*time.Second, 5*time.Minute
+	}
+	if last.outcome.IsDone() {
+		last.backoff.Calm()
+	}
+	last.outcome = outcome
+	return outcome.RetryAfter(last.backoff.Fail(first, longest))
+}
+
+func (r *reconciler) callKeystone(ctx context.Context, s *scope, admin openstack.Credentials, act func(context.Context, openstack.Registry, string) error) reconcile.Outcome {
+	ctx, cancel := context.WithTimeout(ctx, keystoneTimeout)
+	defer cancel()
+	record, project := s.Object.Status.Record, string(s.Object.Spec.Keystone.ServiceProject)
+	registry := openstack.NewRegistry(admin, record.Mark)
+	defer registry.Close()
+	id, err := registry.ProjectID(ctx, project)
+	if err != nil {
+		return credentials.Explain(err)
+	}
+	// In another cloud, finding nothing would prove nothing.
+	if record.ProjectID != "" && id != record.ProjectID {
+		return reconcile.Blocked(v1alpha1.ReasonWrongProject,
+			"the credentials lead to another Keystone: project %s has the ID %s there, and Ironic is registered under %s", project, id, record.ProjectID)
+	}
+	if err := act(ctx, registry, id); err != nil {
+		return credentials.Explain(err)
+	}
+	return reconcile.Done()
+}
+
+// register comes before the rollout, because an Ironic that is not registered accepts no login.
+func (r *reconciler) register(ctx context.Context, s *scope) reconcile.Outcome {
+	keystone := s.Object.Spec.Keystone
+	if keystone == nil {
+		return reconcile.Done()
+	}
+	wanted := openstack.Registration{User: string(keystone.ServiceUser), Password: s.ironic.Keys.ServicePassword(), URLs: s.ironic.CatalogURLs()}
+	return r.withKeystone(ctx, s, fmt.Sprint(wanted, keystone.ServiceProject), func(ctx context.Context, registry openstack.Registry, projectID string) error {
+		wanted.ProjectID = projectID
+		err := registry.Register(ctx, wanted, func() error { return s.amend(ctx, v1alpha1.ProjectAnnotation, projectID) })
+		if openstack.IsUncertain(err) {
+			r.registrationOf(s).doubtUntil = time.Now().Add(credentials.SettleTime)
+		}
+		return err
+	})
+}
+
+func (r *reconciler) unregister(ctx context.Context, s *scope) reconcile.Outcome {
+	keystone, record := s.Object.Spec.Keystone, s.Object.Status.Record
+	if record.ProjectID == "" {
+		return reconcile.Done()
+	}
+	// While status is erased, nothing stops an edit that takes keystone away.
+	if keystone == nil || s.Object.Annotations[v1alpha1.AbandonAnnotation] == "true" {
+		s.Warn("Abandoned", "Left in Keystone: the user and the baremetal service with the mark %s", record.Mark)
+		return reconcile.Done()
+	}
+	if left := time.Until(r.registrationOf(s).doubtUntil); left > 0 {
+		return reconcile.Waiting(v1alpha1.ReasonDeleting, "a request to Keystone may still be on its way").RetryAfter(left)
+	}
+	return r.withKeystone(ctx, s, "unregister", func(ctx context.Context, registry openstack.Registry, _ string) error {
+		return registry.Unregister(ctx, string(keystone.ServiceUser))
+	}).WithWayOut()
+}

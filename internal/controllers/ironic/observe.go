@@ -1,0 +1,85 @@
+package ironic
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"strconv"
+
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/internal/controllers/credentials"
+	"github.com/ironstack/ironstack/internal/ironic"
+	"github.com/ironstack/ironstack/internal/ironic/deploy"
+	"github.com/ironstack/ironstack/internal/openstack"
+	"github.com/ironstack/ironstack/internal/reconcile"
+)
+
+// observe reports what the API last said, as the condition Available.
+func (r *reconciler) observe(ctx context.Context, s *scope) reconcile.Outcome {
+	status := &s.Object.Status
+	target, outcome := r.findTarget(ctx, s)
+	if outcome.IsDone() {
+		view := r.watchers.Look(s.key.String(), target, r.alarm.For(s.Object))
+		if openstack.KindOf(view.Err) == openstack.Connecting {
+			return s.whileConnecting(view)
+		}
+		if status.Drivers = view.Drivers; view.Err != nil {
+			outcome = credentials.Explain(view.Err)
+		} else if status.URL, status.APIVersion = view.URL, view.APIVersion; len(view.Drivers) == 0 {
+			outcome = reconcile.Waiting(v1alpha1.ReasonNoDrivers, "the API lists no driver, so no conductor is running")
+		}
+	} else {
+		status.Drivers = nil
+		r.watchers.Stop(s.key.String())
+	}
+	condition, reason, message := outcome.Condition(v1alpha1.ReasonAvailable)
+	s.SetCondition(v1alpha1.AvailableCondition, condition, reason, message)
+	return outcome
+}
+
+// whileConnecting keeps the conditions until the first answer, so that a restart of the manager does not show as an outage.
+func (s *scope) whileConnecting(view ironic.View) reconcile.Outcome {
+	outcome := credentials.Explain(view.Err)
+	if ready := reconcile.Ready(s.Object); ready != nil && ready.Reason == v1alpha1.ReasonReady {
+		return outcome.Quietly()
+	}
+	return outcome
+}
+
+// findTarget comes to a deployed Ironic as its users do, by what is published. That works whatever has become of the spec.
+func (r *reconciler) findTarget(ctx context.Context, s *scope) (target ironic.Target, outcome reconcile.Outcome) {
+	if external := s.Object.Spec.External; external != nil {
+		target.Credentials, outcome = r.connector.ReadIronic(ctx, s.key.Namespace, external.IdentityRef)
+		return target, outcome
+	}
+	service, secret := &corev1.Service{}, &corev1.Secret{}
+	if err := errors.Join(
+		client.IgnoreNotFound(r.keeper.Find(ctx, s.key, service)),
+		client.IgnoreNotFound(r.keeper.Find(ctx, client.ObjectKey{Namespace: s.key.Namespace, Name: s.ironic.CloudsSecretName()}, secret)),
+	); err != nil {
+		return target, reconcile.Failed(fmt.Errorf("reading the way to the API: %w", err))
+	}
+	if s.Object.Status.CloudsSecretName = ""; r.keeper.Owns(s.Object, secret) {
+		s.Object.Status.CloudsSecretName = secret.Name
+	}
+	serving := s.servingPods()
+	if len(serving) == 0 || !r.keeper.Owns(s.Object, service) || !r.keeper.Owns(s.Object, secret) || len(service.Spec.Ports) == 0 {
+		return target, reconcile.Waiting(v1alpha1.ReasonPodsNotReady, "no pod of the API is ready")
+	}
+	for _, pod := range serving {
+		target.Epoch += string(pod.UID)
+	}
+	target.Detour = openstack.Detour{
+		Address: net.JoinHostPort(service.Spec.ClusterIP, strconv.Itoa(int(service.Spec.Ports[0].Port))), ServerName: string(secret.Data[deploy.ServerNameKey]),
+	}
+	var err error
+	source := openstack.Source{CloudsYAML: secret.Data[deploy.CloudsKey], CACert: secret.Data[deploy.CACertKey], Cloud: deploy.CloudName}
+	if target.Credentials, err = openstack.ParseIronicCredentials(source); err != nil {
+		return target, reconcile.Waiting(v1alpha1.ReasonInvalidCredentials, "Secret %s: %v", secret.Name, err)
+	}
+	return target, reconcile.Done()
+}

@@ -1,0 +1,92 @@
+package machine
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+	"sigs.k8s.io/cluster-api/util"
+	"sigs.k8s.io/cluster-api/util/annotations"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/internal/reconcile"
+)
+
+const (
+	// leavePatience bounds a machine's wait to be taken out of an endpoint that has other members, or no successor.
+	leavePatience = 2 * time.Minute
+	// successorPoll is how soon a machine notices that the successor which it waits for has been deleted.
+	successorPoll = 10 * time.Second
+)
+
+// managedEndpoint returns the spec of the endpoint, if the machine is of the control plane and our cluster controller keeps that.
+func (s *scope) managedEndpoint() *v1alpha1.APIServerSpec {
+	if s.owner == nil || !util.IsControlPlaneMachine(s.owner) || s.infrastructure == nil || annotations.IsExternallyManaged(s.infrastructure) {
+		return nil
+	}
+	return s.infrastructure.Spec.APIServer
+}
+
+// awaitMembership holds back a machine that the load balancer lacks, so that a rollout does not go on to delete the old one.
+func (s *scope) awaitMembership() reconcile.Outcome {
+	spec := s.managedEndpoint()
+	if spec == nil || !spec.ManagedLoadBalancer.IsEnabled() {
+		return reconcile.Done()
+	}
+	if status := s.infrastructure.Status.APIServer; status != nil && slices.Contains(status.Members, s.machine.Name) {
+		return reconcile.Done()
+	}
+	return s.awaitCluster(v1alpha1.ReadyCondition, "has not added this machine to its load balancer yet")
+}
+
+// awaitCluster repeats what the IronstackCluster says of its trouble, if it has any.
+func (s *scope) awaitCluster(condition, lack string) reconcile.Outcome {
+	outcome := reconcile.Waiting(v1alpha1.ReasonWaitingForCluster, "IronstackCluster %s %s", s.infrastructure.Name, lack)
+	for _, each := range s.infrastructure.Status.Conditions {
+		if each.Type == condition && each.Message != "" {
+			return outcome.Explained(": " + each.Message)
+		}
+	}
+	return outcome
+}
+
+// awaitHandOver keeps a running server for as long as the endpoint leads to it. It gives up on an endpoint that does not let go,
+// unless that would leave none but a successor that is not there yet.
+func (r *reconciler) awaitHandOver(ctx context.Context, s *scope) reconcile.Outcome {
+	spec, ready := s.managedEndpoint(), reconcile.Ready(s.server)
+	if spec == nil || !s.infrastructure.DeletionTimestamp.IsZero() || !s.cluster.DeletionTimestamp.IsZero() || s.machine.Spec.ProviderID == "" ||
+		!s.server.GetDeletionTimestamp().IsZero() || ready != nil && ready.Status == metav1.ConditionFalse || s.machine.Annotations[v1alpha1.AbandonAnnotation] == "true" {
+		return reconcile.Done()
+	}
+	var members []string
+	if status := s.infrastructure.Status.APIServer; status != nil {
+		members = status.Members
+	} else if spec.ManagedLoadBalancer.IsEnabled() {
+		// A status that is lost proves nothing.
+		members = []string{s.machine.Name}
+	}
+	if !slices.Contains(members, s.machine.Name) {
+		return reconcile.Done()
+	}
+	var peers clusterv1.MachineList
+	if err := r.Client.List(ctx, &peers, client.InNamespace(s.machine.Namespace),
+		client.MatchingLabels{clusterv1.ClusterNameLabel: s.cluster.Name}, client.HasLabels{clusterv1.MachineControlPlaneLabel}); err != nil {
+		return reconcile.Failed(fmt.Errorf("listing the control plane: %w", err))
+	}
+	staying := slices.DeleteFunc(peers.Items, func(peer clusterv1.Machine) bool {
+		return peer.Name == s.owner.Name || !peer.DeletionTimestamp.IsZero()
+	})
+	succeeded := slices.ContainsFunc(staying, func(peer clusterv1.Machine) bool { return slices.Contains(members, peer.Spec.InfrastructureRef.Name) })
+	switch left := time.Until(s.machine.DeletionTimestamp.Add(leavePatience)); {
+	case len(staying) > 0 && !succeeded:
+		return reconcile.Waiting(v1alpha1.ReasonDeleting, "the endpoint leads to this machine alone, which stays until Machine %s takes over or is deleted",
+			staying[0].Name).RetryAfter(successorPoll)
+	case len(staying) > 0 && left > 0:
+		return reconcile.Waiting(v1alpha1.ReasonDeleting, "waiting until the load balancer has let go of this machine").RetryAfter(left)
+	}
+	return reconcile.Done()
+}

@@ -1,0 +1,277 @@
+package machine
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/utils/ptr"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+	"sigs.k8s.io/cluster-api/util/annotations"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/internal/reconcile"
+)
+
+func serverName(machine *v1alpha1.IronstackMachine) string {
+	if ref := machine.Spec.ServerRef; ref != nil {
+		return string(ref.Name)
+	}
+	return machine.Name
+}
+
+func creator(machine *v1alpha1.IronstackMachine) string { return kind + "/" + machine.Name }
+
+func onBareMetal(machine *v1alpha1.IronstackMachine) bool {
+	ref := machine.Spec.ServerRef
+	return machine.Spec.BareMetal != nil || ref != nil && ref.Kind == v1alpha1.ServerKindBareMetal
+}
+
+func (s *scope) newServer() (v1alpha1.Server, reconcile.Outcome) {
+	if onBareMetal(s.machine) {
+		return newBareMetalServer(s.machine, s.owner), reconcile.Done()
+	}
+	return s.newOpenStackServer()
+}
+
+// userDataOf is nil for a Machine that gives an empty name for its bootstrap data.
+func userDataOf(owner *clusterv1.Machine) *v1alpha1.LocalReference {
+	if name := *owner.Spec.Bootstrap.DataSecretName; name != "" {
+		return &v1alpha1.LocalReference{Name: v1alpha1.ObjectName(name)}
+	}
+	return nil
+}
+
+// readServer returns nil if the machine's server does not exist.
+func readServer(ctx context.Context, reader client.Reader, machine *v1alpha1.IronstackMachine) (v1alpha1.Server, error) {
+	var server v1alpha1.Server = &v1alpha1.OpenStackServer{}
+	if onBareMetal(machine) {
+		server = &v1alpha1.BareMetalServer{}
+	}
+	err := reader.Get(ctx, client.ObjectKey{Namespace: machine.Namespace, Name: serverName(machine)}, server)
+	if apierrors.IsNotFound(err) {
+		return nil, nil
+	} else if err != nil {
+		return nil, fmt.Errorf("reading server %s: %w", serverName(machine), err)
+	}
+	return server, nil
+}
+
+// ServerOf returns the server that a Machine's IronstackMachine holds, or nil.
+func ServerOf(ctx context.Context, reader client.Reader, owner *clusterv1.Machine) (v1alpha1.Server, error) {
+	ref, machine := owner.Spec.InfrastructureRef, &v1alpha1.IronstackMachine{}
+	if ref.APIGroup != v1alpha1.Group || ref.Kind != kind {
+		return nil, nil
+	}
+	if err := reader.Get(ctx, client.ObjectKey{Namespace: owner.Namespace, Name: ref.Name}, machine); err != nil {
+		return nil, client.IgnoreNotFound(err)
+	}
+	server, err := readServer(ctx, reader, machine)
+	if server == nil || server.GetAnnotations()[v1alpha1.MachineAnnotation] != machine.Name {
+		return nil, err
+	}
+	return server, nil
+}
+
+func (r *reconciler) findServer(ctx context.Context, s *scope) reconcile.Outcome {
+	var err error
+	if s.server, err = readServer(ctx, r.Client, s.machine); err != nil {
+		return reconcile.Failed(err)
+	}
+	switch name := serverName(s.machine); {
+	case s.server != nil:
+		return reconcile.Done()
+	case s.machine.Spec.ProviderID != "":
+		// A Machine's Node is set once, so another instance could never take its place.
+		return reconcile.Blocked(v1alpha1.ReasonServerGone, "server %s no longer exists, and is not made again: delete the Machine", name)
+	case s.machine.Spec.ServerRef != nil:
+		return reconcile.Waiting(v1alpha1.ReasonWaitingForServer, "serverRef: server %s does not exist", name)
+	}
+	return reconcile.Done()
+}
+
+func (s *scope) awaitOwners() reconcile.Outcome {
+	switch {
+	case s.owner == nil:
+		return reconcile.Waiting(v1alpha1.ReasonWaitingForMachine, "no Machine owns this object yet")
+	case s.cluster == nil:
+		return reconcile.Waiting(v1alpha1.ReasonWaitingForCluster, "Cluster %s does not exist", s.owner.Spec.ClusterName)
+	case !s.owner.DeletionTimestamp.IsZero():
+		return reconcile.Waiting(v1alpha1.ReasonDeleting, "Machine %s is being deleted", s.owner.Name)
+	}
+	return reconcile.Done()
+}
+
+func (r *reconciler) createServer(ctx context.Context, s *scope) reconcile.Outcome {
+	if s.server != nil {
+		return reconcile.Done()
+	}
+	switch outcome := s.awaitOwners(); {
+	case !outcome.IsDone():
+		return outcome
+	case !ptr.Deref(s.cluster.Status.Initialization.InfrastructureProvisioned, false):
+		return reconcile.Waiting(v1alpha1.ReasonWaitingForCluster, "the infrastructure of Cluster %s is not ready", s.cluster.Name)
+	case s.owner.Spec.Bootstrap.DataSecretName == nil:
+		return reconcile.Waiting(v1alpha1.ReasonWaitingForBootstrapData, "Machine %s has no bootstrap data yet", s.owner.Name)
+	}
+	server, outcome := s.newServer()
+	if !outcome.IsDone() {
+		return outcome
+	}
+	server.SetAnnotations(map[string]string{v1alpha1.CreatedByAnnotation: creator(s.machine)})
+	s.claim(server)
+	switch err := r.Client.Create(ctx, server); {
+	case apierrors.IsAlreadyExists(err):
+		return reconcile.Waiting(v1alpha1.ReasonWaitingForServer, "server %s has not reported yet", server.GetName())
+	case apierrors.IsInvalid(err):
+		return reconcile.Blocked(v1alpha1.ReasonIncompleteSpec, "with the cluster's defaults the server is not valid: %v", err)
+	case err != nil:
+		return reconcile.Failed(fmt.Errorf("creating the server: %w", err))
+	}
+	s.server = server
+	return reconcile.Done()
+}
+
+// holdServer binds a standalone server, and puts back on any what a restore or an edit has dropped.
+func (r *reconciler) holdServer(ctx context.Context, s *scope) reconcile.Outcome {
+	name, noted := s.server.GetName(), s.server.GetAnnotations()
+	holder, createdBy := noted[v1alpha1.MachineAnnotation], noted[v1alpha1.CreatedByAnnotation]
+	switch bound := s.machine.Spec.ServerRef != nil; {
+	case !bound && !s.created():
+		return reconcile.Blocked(v1alpha1.ReasonServerTaken, "server %s exists, and was not made by this machine: rename one, or bind it with serverRef", name)
+	case bound && createdBy != "":
+		return reconcile.Blocked(v1alpha1.ReasonServerTaken, "server %s belongs to %s", name, createdBy)
+	case bound && holder != "" && holder != s.machine.Name:
+		return reconcile.Blocked(v1alpha1.ReasonServerTaken, "server %s is held by %s %s", name, kind, holder)
+	case bound && holder == "" && !s.server.GetDeletionTimestamp().IsZero():
+		return reconcile.Waiting(v1alpha1.ReasonWaitingForServer, "server %s is being deleted", name)
+	case bound && holder == "":
+		if outcome := s.awaitOwners(); !outcome.IsDone() {
+			return outcome
+		}
+	}
+	return r.patchServer(ctx, s, func() {
+		s.claim(s.server)
+		followCredentials(s.server, s.machine, s.infrastructure)
+	})
+}
+
+func (s *scope) created() bool {
+	return s.machine.Spec.ServerRef == nil && s.server.GetAnnotations()[v1alpha1.CreatedByAnnotation] == creator(s.machine)
+}
+
+// claim puts the machine's name on a server, and the labels that bring it under the cluster's pause and the watch filter.
+func (s *scope) claim(server v1alpha1.Server) {
+	annotations.AddAnnotations(server, map[string]string{v1alpha1.MachineAnnotation: s.machine.Name})
+	inherited := []string{clusterv1.ClusterNameLabel}
+	if s.machine.Spec.ServerRef == nil {
+		inherited = append(inherited, clusterv1.WatchLabel)
+		others := slices.DeleteFunc(server.GetOwnerReferences(), func(ref metav1.OwnerReference) bool { return ref.Kind == kind })
+		server.SetOwnerReferences(append([]metav1.OwnerReference{{
+			APIVersion: v1alpha1.GroupVersion.String(), Kind: kind, Name: s.machine.Name, UID: s.machine.UID, Controller: new(true),
+		}}, others...))
+	}
+	for _, label := range inherited {
+		if value, found := s.machine.Labels[label]; found {
+			server.SetLabels(labels.Merge(server.GetLabels(), labels.Set{label: value}))
+		}
+	}
+}
+
+// patchServer saves a change unless the server has changed since it was read, so two machines cannot both take it.
+func (r *reconciler) patchServer(ctx context.Context, s *scope, change func()) reconcile.Outcome {
+	if err := reconcile.Edit(ctx, r.Client, s.server, change); err != nil {
+		return reconcile.Failed(err)
+	}
+	return reconcile.Done()
+}
+
+// mirror repeats what the server reports, without asking what kind it is.
+func (r *reconciler) mirror(ctx context.Context, s *scope) reconcile.Outcome {
+	name, reported, ready := s.server.GetName(), s.server.GetServerStatus(), reconcile.Ready(s.server)
+	machine := s.machine
+	if known := machine.Spec.ProviderID; known != "" && reported.ProviderID != "" && known != reported.ProviderID {
+		return reconcile.Blocked(v1alpha1.ReasonServerGone, "server %s now is %s, not %s: delete the Machine", name, reported.ProviderID, known)
+	}
+	if ready == nil {
+		return reconcile.Waiting(v1alpha1.ReasonWaitingForServer, "server %s has not reported yet", name).AsUnknown()
+	}
+	if reported.ProviderID != "" {
+		machine.Status.FailureDomain, machine.Status.Addresses = reported.FailureDomain, nil
+		for _, address := range reported.Addresses {
+			machine.Status.Addresses = append(machine.Status.Addresses,
+				clusterv1.MachineAddress{Type: clusterv1.MachineAddressType(address.Type), Address: address.Address})
+		}
+		machine.Status.Addresses = append(machine.Status.Addresses, clusterv1.MachineAddress{Type: clusterv1.MachineInternalDNS, Address: name})
+	}
+	if ready.Status == metav1.ConditionTrue && machine.Spec.ProviderID == "" {
+		if outcome := s.awaitMembership(); !outcome.IsDone() {
+			return outcome
+		}
+		if machine.Spec.ProviderID = reported.ProviderID; machine.Spec.ProviderID != "" {
+			if err := s.Save(ctx); err != nil {
+				machine.Spec.ProviderID = ""
+				return reconcile.Failed(err)
+			}
+		}
+	}
+	switch ready.Status {
+	case metav1.ConditionTrue:
+		return reconcile.Done()
+	case metav1.ConditionFalse:
+		return reconcile.Waiting(ready.Reason, "%s", ready.Message)
+	default:
+		return reconcile.Waiting(ready.Reason, "%s", ready.Message).AsUnknown()
+	}
+}
+
+// releaseServer deletes a server that the machine made, and frees one that it bound.
+func (r *reconciler) releaseServer(ctx context.Context, s *scope) reconcile.Outcome {
+	var err error
+	// The cache may not show a server that was made or bound a moment ago.
+	if s.server, err = readServer(ctx, r.Live, s.machine); err != nil {
+		return reconcile.Failed(err)
+	}
+	switch {
+	case s.server == nil:
+		return reconcile.Done()
+	case s.created():
+		return r.deleteServer(ctx, s)
+	case s.machine.Spec.ServerRef != nil && s.server.GetAnnotations()[v1alpha1.MachineAnnotation] == s.machine.Name:
+		return r.patchServer(ctx, s, func() {
+			delete(s.server.GetAnnotations(), v1alpha1.MachineAnnotation)
+			delete(s.server.GetLabels(), clusterv1.ClusterNameLabel)
+		})
+	}
+	return reconcile.Done()
+}
+
+func (r *reconciler) deleteServer(ctx context.Context, s *scope) reconcile.Outcome {
+	if outcome := reconcile.Steps(ctx, s, r.findOwners, r.awaitHandOver); !outcome.IsDone() {
+		return outcome
+	}
+	if outcome := r.patchServer(ctx, s, func() {
+		// New credentials on the cluster may be what a stuck deletion needs.
+		followCredentials(s.server, s.machine, s.infrastructure)
+		if s.machine.Annotations[v1alpha1.AbandonAnnotation] == "true" {
+			s.server.GetAnnotations()[v1alpha1.AbandonAnnotation] = "true"
+		}
+	}); !outcome.IsDone() {
+		return outcome
+	}
+	if s.server.GetDeletionTimestamp().IsZero() {
+		if err := r.Client.Delete(ctx, s.server, client.Preconditions{UID: new(s.server.GetUID())}); client.IgnoreNotFound(err) != nil {
+			return reconcile.Failed(fmt.Errorf("deleting server %s: %w", s.server.GetName(), err))
+		}
+	} else if s.server.GetAnnotations()[v1alpha1.OutlastMachineAnnotation] == "true" {
+		s.Warn("Left", "Server %s may still run; its deletion goes on when it can", s.server.GetName())
+		return reconcile.Done()
+	} else if ready := reconcile.Ready(s.server); ready != nil && ready.Message != "" {
+		return reconcile.Waiting(v1alpha1.ReasonDeleting, "server %s: %s", s.server.GetName(), ready.Message)
+	}
+	return reconcile.Waiting(v1alpha1.ReasonDeleting, "waiting for the deletion of server %s", s.server.GetName())
+}

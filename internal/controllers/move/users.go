@@ -1,0 +1,47 @@
+package move
+
+import (
+	"slices"
+
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/internal/controllers/credentials"
+	"github.com/ironstack/ironstack/internal/ironic/deploy"
+)
+
+// users returns the kinds that refer to Secrets. A machine's are its server's.
+func users() []credentials.UserKind {
+	return append(credentials.UserKinds(),
+		credentials.UserKind{Object: &v1alpha1.IronstackClusterTemplate{}, List: &v1alpha1.IronstackClusterTemplateList{}},
+		credentials.UserKind{Object: &v1alpha1.BareMetalServer{}, List: &v1alpha1.BareMetalServerList{}},
+	)
+}
+
+// SecretsOf returns the names of all the Secrets of its own namespace that an object refers to.
+func SecretsOf(object client.Object) []string {
+	names := credentials.SecretsOf(object)
+	var userData *v1alpha1.LocalReference
+	switch user := object.(type) {
+	case *v1alpha1.IronstackClusterTemplate:
+		return SecretsOf(&v1alpha1.IronstackCluster{Spec: user.Spec.Template.Spec})
+	case *v1alpha1.IronstackCluster:
+		if cloud := user.Spec.OpenStack; cloud != nil && cloud.Bastion != nil && cloud.Bastion.Spec != nil {
+			userData = cloud.Bastion.Spec.UserDataRef
+		}
+	case *v1alpha1.BareMetalServer:
+		userData = user.Spec.UserDataRef
+	case *v1alpha1.OpenStackServer:
+		userData = user.Spec.UserDataRef
+	case *v1alpha1.Ironic:
+		for _, name := range (&deploy.Ironic{Ironic: user}).UserSecrets() {
+			if name != "" {
+				names = append(names, string(name))
+			}
+		}
+	}
+	if userData != nil {
+		names = append(names, string(userData.Name))
+	}
+	return slices.Compact(slices.Sorted(slices.Values(names)))
+}

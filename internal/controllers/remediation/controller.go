@@ -1,0 +1,120 @@
+// Package remediation reconciles InstanceHARemediations. It asks things of a server through annotations, and only reads
+// InstanceHAs and HostEvacuations. Nothing that it writes names a compute host or another tenant's instance.
+package remediation
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
+	"sigs.k8s.io/controller-runtime/pkg/predicate"
+
+	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/internal/reconcile"
+)
+
+// ensure takes the step of the ladder that the Machine is on.
+func (r *reconciler) ensure(ctx context.Context, pass *reconcile.Pass[*v1alpha1.InstanceHARemediation]) reconcile.Outcome {
+	s := newScope(pass)
+	return reconcile.Steps(ctx, s,
+		r.findMachine,
+		r.decide,
+		r.saveGiveUp,
+		r.liftTaint,
+		r.askServer,
+		r.handBack,
+		r.saveRecord,
+		r.taint,
+	).Then(s.plan.outcome)
+}
+
+// finalize carries out the empty plan, which takes back all that was asked.
+func (r *reconciler) finalize(ctx context.Context, pass *reconcile.Pass[*v1alpha1.InstanceHARemediation]) reconcile.Outcome {
+	return reconcile.Steps(ctx, newScope(pass),
+		r.findMachine,
+		r.liftTaint,
+		r.askServer,
+		r.handBack,
+	).WithWayOut()
+}
+
+// workers leaves room for the others while several workload clusters hang.
+const workers = 32
+
+type reconciler struct {
+	reconcile.Shared
+	workloads *workloads
+	// started is when this process began to act. An InstanceHA's status may be from before.
+	started time.Time
+}
+
+// scope is what one pass knows of a request.
+type scope struct {
+	*reconcile.Pass[*v1alpha1.InstanceHARemediation]
+	request *v1alpha1.InstanceHARemediation
+	record  record
+	patient patient
+	plan    plan
+}
+
+func newScope(pass *reconcile.Pass[*v1alpha1.InstanceHARemediation]) *scope {
+	request := pass.Object
+	known := readRecord(request)
+	request.Status.Record = v1alpha1.RemediationRecord(known)
+	return &scope{Pass: pass, request: request, record: known}
+}
+
+// +kubebuilder:rbac:groups=ironstack.cluster.x-k8s.io,resources=instanceharemediations,verbs=list;watch;create;patch
+// +kubebuilder:rbac:groups=ironstack.cluster.x-k8s.io,resources=instanceharemediations/status,verbs=patch
+// +kubebuilder:rbac:groups=ironstack.cluster.x-k8s.io,resources=instancehas;hostevacuations,verbs=get;list;watch
+// +kubebuilder:rbac:groups=cluster.x-k8s.io,resources=machinehealthchecks,verbs=list;watch
+// +kubebuilder:rbac:groups=cluster.x-k8s.io,resources=machines/status,verbs=patch
+
+// Setup adds the controllers to a manager, from the time that Cluster API is installed.
+func Setup(manager ctrl.Manager, shared reconcile.Shared) {
+	shared.ClusterAPI.WhenInstalled(func() error {
+		r := &reconciler{Shared: shared, started: time.Now()}
+		r.workloads = newWorkloads(r.openWorkload)
+		return errors.Join(r.setupRequests(manager), r.setupJoins(manager))
+	})
+}
+
+// setupRequests wakes broadly, because requests are few and short-lived.
+func (r *reconciler) setupRequests(manager ctrl.Manager) error {
+	requests := &v1alpha1.InstanceHARemediationList{}
+	neighbours := r.wake(requests, client.Object.GetNamespace)
+	return ctrl.NewControllerManagedBy(manager).
+		For(&v1alpha1.InstanceHARemediation{}, builder.WithPredicates(reconcile.NotOwnReport())).
+		Watches(&clusterv1.Machine{}, neighbours).
+		Watches(&clusterv1.MachineHealthCheck{}, neighbours).
+		Watches(&v1alpha1.OpenStackServer{}, neighbours).
+		Watches(&v1alpha1.BareMetalServer{}, neighbours).
+		Watches(&v1alpha1.InstanceHA{}, r.wake(requests, anyNamespace)).
+		Watches(&v1alpha1.HostEvacuation{}, r.wake(requests, anyNamespace)).
+		Watches(reconcile.NamespaceMetadata(), r.wake(requests, anyNamespace), builder.WithPredicates(predicate.LabelChangedPredicate{})).
+		Watches(&clusterv1.Cluster{}, neighbours, builder.WithPredicates(predicate.GenerationChangedPredicate{})).
+		WithOptions(controller.Options{MaxConcurrentReconciles: workers}).
+		Complete(&reconcile.Loop[*v1alpha1.InstanceHARemediation]{
+			Shared:   r.Shared,
+			New:      func() *v1alpha1.InstanceHARemediation { return &v1alpha1.InstanceHARemediation{} },
+			Prepare:  identify,
+			Ensure:   r.ensure,
+			Finalize: r.finalize,
+			Forget:   r.workloads.forget,
+		})
+}
+
+// wake wakes all objects of a kind in the namespace that a changed object leads to.
+func (r *reconciler) wake(kind client.ObjectList, namespace func(client.Object) string) handler.EventHandler {
+	return handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, changed client.Object) []ctrl.Request {
+		return r.Matching(ctx, kind, client.InNamespace(namespace(changed)))
+	})
+}
+
+func anyNamespace(client.Object) string { return "" }

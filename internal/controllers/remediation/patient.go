@@ -1,0 +1,137 @@
+package remediation
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+	"sigs.k8s.io/cluster-api/util"
+	"sigs.k8s.io/cluster-api/util/annotations"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/internal/controllers/machine"
+	"github.com/ironstack/ironstack/internal/moment"
+	"github.com/ironstack/ironstack/internal/reconcile"
+)
+
+// patient is a Machine with its server. Either may be nil.
+type patient struct {
+	machine *clusterv1.Machine
+	server  v1alpha1.Server
+}
+
+// findMachine ends the pass for a Machine that is paused, as it may be on its way to another management cluster.
+func (r *reconciler) findMachine(ctx context.Context, s *scope) reconcile.Outcome {
+	found, reader := &clusterv1.Machine{}, client.Reader(r.Client)
+	if !s.request.DeletionTimestamp.IsZero() {
+		// The cache may not show yet what the last pass has asked for, and no later one would take it back.
+		reader = r.Live
+	}
+	if err := reader.Get(ctx, client.ObjectKeyFromObject(s.request), found); client.IgnoreNotFound(err) != nil {
+		return reconcile.Failed(fmt.Errorf("reading the Machine: %w", err))
+	} else if err != nil || isAnothers(s.request, found) {
+		return reconcile.Done()
+	}
+	cluster, err := r.ClusterOf(ctx, found)
+	if err == nil {
+		s.patient, err = patientOf(ctx, reader, found)
+	}
+	switch {
+	case err != nil:
+		return reconcile.Failed(err)
+	case annotations.HasPaused(found) || cluster != nil && ptr.Deref(cluster.Spec.Paused, false):
+		return reconcile.Waiting(v1alpha1.ReasonLeftAlone, "the Machine is paused")
+	}
+	return reconcile.Done()
+}
+
+// isAnothers reports whether a request was for an earlier Machine of the same name.
+func isAnothers(request *v1alpha1.InstanceHARemediation, found *clusterv1.Machine) bool {
+	return slices.ContainsFunc(request.OwnerReferences, func(owner metav1.OwnerReference) bool { return owner.Kind == "Machine" && owner.UID != found.UID })
+}
+
+func patientOf(ctx context.Context, reader client.Reader, owner *clusterv1.Machine) (patient, error) {
+	server, err := machine.ServerOf(ctx, reader, owner)
+	return patient{machine: owner, server: server}, err
+}
+
+func (p patient) condition(kind string) metav1.Condition {
+	return ptr.Deref(meta.FindStatusCondition(p.machine.Status.Conditions, kind), metav1.Condition{})
+}
+
+func (p patient) isDeleting() bool { return !p.machine.DeletionTimestamp.IsZero() }
+
+func (p patient) isHandedBack() bool {
+	return p.condition(clusterv1.MachineOwnerRemediatedCondition).Status == metav1.ConditionFalse
+}
+
+// hasReplacer reports whether the Machine's owner is of a kind that acts on OwnerRemediated.
+func (p patient) hasReplacer() bool {
+	owner := metav1.GetControllerOf(p.machine)
+	return owner != nil && (owner.Kind == "MachineSet" || util.IsControlPlaneMachine(p.machine))
+}
+
+func (p patient) isNodeReady() bool {
+	return p.condition(clusterv1.MachineNodeReadyCondition).Status == metav1.ConditionTrue
+}
+
+// isNodeDown needs the word of the workload cluster: one that is out of reach says nothing of its Nodes.
+func (p patient) isNodeDown() bool {
+	reason := p.condition(clusterv1.MachineNodeReadyCondition).Reason
+	return p.isNodeSilent() || reason == clusterv1.MachineNodeNotReadyReason
+}
+
+func (p patient) isNodeSilent() bool {
+	return p.condition(clusterv1.MachineNodeReadyCondition).Reason == clusterv1.MachineNodeReadyUnknownReason
+}
+
+// isNodeOutOfSight reports whether Cluster API has lost its way to the workload cluster.
+func (p patient) isNodeOutOfSight() bool {
+	return p.machine.Status.NodeRef.IsDefined() && p.condition(clusterv1.MachineNodeReadyCondition).Reason == clusterv1.MachineNodeConnectionDownReason
+}
+
+// showsIllHealth is false while a status that was erased is being filled again.
+func (p patient) showsIllHealth() bool {
+	isFalse := func(kind string) bool { return p.condition(kind).Status == metav1.ConditionFalse }
+	return isFalse(clusterv1.MachineHealthCheckSucceededCondition) || isFalse(clusterv1.MachineNodeHealthyCondition) || p.isNodeDown() ||
+		p.condition(clusterv1.MachineNodeReadyCondition).Reason == clusterv1.MachineNodeDoesNotExistReason || annotations.HasRemediateMachine(p.machine)
+}
+
+// nodeChange is when the Node last became ready, or ceased to be.
+func (p patient) nodeChange() time.Time {
+	return moment.Later(p.machine.CreationTimestamp.Time, p.condition(clusterv1.MachineNodeReadyCondition).LastTransitionTime.Time)
+}
+
+// hasRun does not ask the server, whose status may have been erased.
+func (p patient) hasRun() bool { return p.server != nil && p.machine.Spec.ProviderID != "" }
+
+func (p patient) serverReadiness() metav1.Condition {
+	return ptr.Deref(reconcile.Ready(p.server), metav1.Condition{})
+}
+
+// isBound reports whether the server will outlive the Machine.
+func (p patient) isBound() bool {
+	return p.server.GetAnnotations()[v1alpha1.CreatedByAnnotation] == ""
+}
+
+// whyLeftAlone tells of a person's wish that the Machine stay as it is.
+func (p patient) whyLeftAlone(known record) string {
+	switch {
+	case annotations.HasSkipRemediation(p.machine):
+		return "the Machine has the annotation " + clusterv1.MachineSkipRemediationAnnotation
+	case p.server == nil:
+		return ""
+	case p.server.GetWantedPower() == v1alpha1.PowerStopped:
+		return "spec.power of server " + p.server.GetName() + " is Stopped"
+	}
+	if token := p.server.GetAnnotations()[v1alpha1.HoldOffAnnotation]; token != "" && !known.owns(token) {
+		return "server " + p.server.GetName() + " has the annotation " + v1alpha1.HoldOffAnnotation
+	}
+	return ""
+}

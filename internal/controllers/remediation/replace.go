@@ -1,0 +1,118 @@
+package remediation
+
+import (
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+	"sigs.k8s.io/cluster-api/util"
+	"sigs.k8s.io/cluster-api/util/annotations"
+
+	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/internal/reconcile"
+)
+
+func (f facts) giveUp(cause string) plan {
+	if f.record.GiveUpTime.IsZero() {
+		f.record.GiveUpTime, f.record.Cause = metav1.NewTime(f.now), cause
+	}
+	return f.replace()
+}
+
+// replace is the last rung. The power-off comes first, because the owner soon deletes the Node, and with it the chance to taint it.
+func (f facts) replace() plan {
+	p := plan{record: f.record, hold: f.wantsHold(), blame: f.blame()}
+	p.taint = p.hold && f.isConfirmedOff() || f.isFencedOff()
+	until := f.record.GiveUpTime.Add(f.spec.PowerOffTimeout.Value())
+	if p.hold && f.record.TaintedNode == "" && f.now.Before(until) && f.host.lost == "" && !f.isHandedBack() {
+		p.outcome = f.await(until, v1alpha1.ReasonPoweringOff, "%s; it is powered off and its Node tainted, and by %s it is handed back", f.record.Cause, clock(until))
+		return p
+	}
+	p.handBack, p.outcome = true, f.handedBack()
+	if p.hold || !f.hasRun() || f.host.state == hostFailed || f.server.GetServerStatus().Power != v1alpha1.PowerStopped {
+		return p
+	}
+	// Nobody has replaced it, as when a control plane has lost its quorum, and its host is back with its disk.
+	p.keepReboot = true
+	switch due := f.record.GiveUpTime.Add(f.spec.BootTimeout.Value()); {
+	case f.record.Reboots >= f.maxReboots() || f.isBooting():
+	case f.now.Before(due):
+		p.outcome = p.outcome.RetryAfter(due.Sub(f.now))
+	default:
+		p.reboot, p.record.Reboots, p.record.RebootTime = true, f.record.Reboots+1, metav1.NewTime(f.now)
+	}
+	return p
+}
+
+func (f facts) handedBack() reconcile.Outcome {
+	if !f.hasReplacer() {
+		return reconcile.Blocked(v1alpha1.ReasonNoOwner, "%s; no MachineSet or control plane owns the Machine, so nothing replaces it: mend it, or delete it", f.record.Cause)
+	}
+	owner := metav1.GetControllerOf(f.machine)
+	outcome := reconcile.Waiting(v1alpha1.ReasonHandedBack, "%s; %s %s is to replace it", f.record.Cause, owner.Kind, owner.Name)
+	if answer := f.condition(clusterv1.MachineOwnerRemediatedCondition); f.isHandedBack() && answer.Reason != clusterv1.MachineOwnerRemediatedWaitingForRemediationReason {
+		return outcome.Explained(", and says: " + answer.Message)
+	}
+	return outcome
+}
+
+// wantsHold spares a Node that can be drained, a server that will outlive its Machine, and a control plane's member,
+// which its owner takes out of the quorum first.
+func (f facts) wantsHold() bool {
+	if !f.hasRun() || f.isServerGone() || f.isBound() || !f.hasReplacer() || util.IsControlPlaneMachine(f.machine) || f.spec.PowerOffTimeout.Value() == 0 {
+		return false
+	}
+	return f.isHeld() && !f.isNodeReady() || f.isNodeDown() && f.host.state != hostFailed
+}
+
+func (f facts) isHeld() bool {
+	return f.server != nil && f.server.GetAnnotations()[v1alpha1.HoldOffAnnotation] == f.record.holdToken()
+}
+
+// isConfirmedOff is false around an evacuation, where the detach of the Node's volumes would race Nova.
+func (f facts) isConfirmedOff() bool {
+	return f.isHeld() && f.server.GetServerStatus().HeldOff == f.record.holdToken() && f.host.state != hostFailed
+}
+
+// liftAhead is the time to lift a taint, before its host may be powered on. The evacuation does not wait for that.
+const liftAhead = 20 * time.Second
+
+func (f facts) liftTime() time.Time { return f.host.offUntil.Add(-liftAhead) }
+
+func (f facts) isFencedOff() bool {
+	return f.now.Before(f.liftTime()) && f.machine.Status.NodeRef.IsDefined() && f.spec.PowerOffTimeout.Value() > 0 && (f.hasReplacer() || f.isDeleting())
+}
+
+// blame is sure of a host only if its Node has worked and then fallen silent. Anything else may be the fault of the image or the cluster.
+func (f facts) blame() string {
+	switch {
+	case !f.hasRun() || f.isBound() || f.isNodeReady() && annotations.HasRemediateMachine(f.machine):
+		return ""
+	case f.server.GetAnnotations()[v1alpha1.HostFailedAnnotation] != "":
+		// Our own power-off silences any Node.
+		return f.server.GetAnnotations()[v1alpha1.HostFailedAnnotation]
+	case f.isNodeSilent():
+		return v1alpha1.HostFailedCertainly
+	}
+	return v1alpha1.HostFailedPerhaps
+}
+
+// seeOut starts nothing for a Machine that is being deleted, and keeps what its replacement needs.
+func (f facts) seeOut() plan {
+	p := plan{record: f.record, hold: f.isHeld(), outcome: reconcile.Waiting(v1alpha1.ReasonDeleting, "the Machine is being deleted")}
+	leaving := f.server != nil && !f.server.GetDeletionTimestamp().IsZero()
+	if leaving {
+		p.outlast = !f.spec.WaitForBMC && f.hasDiedWithBMC()
+		p.outcome = p.outcome.Explained(", and has no replacement until server " + f.server.GetName() + " is: " + f.serverReadiness().Message)
+	}
+	// A server that is deleted never runs again, so its Node can keep the taint.
+	p.taint = f.isConfirmedOff() || f.isFencedOff() || f.record.TaintedNode != "" && (leaving || f.server == nil)
+	return p
+}
+
+// hasDiedWithBMC needs both the Node and the BMC to be silent, as when a host has lost its power.
+func (f facts) hasDiedWithBMC() bool {
+	reason := f.serverReadiness().Reason
+	return f.server.GetAnnotations()[v1alpha1.HostFailedAnnotation] == v1alpha1.HostFailedCertainly && f.isNodeSilent() &&
+		(reason == v1alpha1.ReasonBMCUnreachable || reason == v1alpha1.ReasonBMCError)
+}

@@ -1,0 +1,220 @@
+package baremetal
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/internal/controllers/host"
+	"github.com/ironstack/ironstack/internal/reconcile"
+)
+
+// mostFailedHosts keeps one bad image from setting a whole rack aside.
+const mostFailedHosts = 3
+
+// findHost looks for the server's claim. That there is none is believed only of the API server itself.
+func (r *reconciler) findHost(ctx context.Context, s *scope) reconcile.Outcome {
+	var hosts v1alpha1.BareMetalHostList
+	if err := r.Client.List(ctx, &hosts, client.InNamespace(hostNamespace(s.server)), client.MatchingFields{host.ClaimIndex: s.key()}); err != nil {
+		return reconcile.Failed(fmt.Errorf("listing the hosts: %w", err))
+	}
+	for i := range hosts.Items {
+		// Without a name on record, the claim may be one that was just given up, or the record may be from an older backup.
+		if name := hosts.Items[i].Name; name == s.record.Host && s.hold(&hosts.Items[i]) {
+			return reconcile.Done()
+		} else if s.record.Host == "" {
+			if outcome := r.readHost(ctx, s, name); !outcome.IsDone() {
+				return outcome
+			} else if s.host != nil {
+				return s.amend(ctx, func(known *record) { known.Host = name })
+			}
+		}
+	}
+	if s.record.Host == "" {
+		return reconcile.Done()
+	}
+	return r.readHost(ctx, s, s.record.Host)
+}
+
+func (r *reconciler) readHost(ctx context.Context, s *scope, name string) reconcile.Outcome {
+	live := &v1alpha1.BareMetalHost{}
+	if err := r.Live.Get(ctx, client.ObjectKey{Namespace: hostNamespace(s.server), Name: name}, live); client.IgnoreNotFound(err) != nil {
+		return reconcile.Failed(fmt.Errorf("reading host %s: %w", name, err))
+	}
+	s.hold(live)
+	s.leftOccupied = host.ReadRecord(live).State == v1alpha1.HostOccupied
+	return reconcile.Done()
+}
+
+// claim gives a server that has never run one host. The server's record names the host first, so it can never come to hold two.
+func (r *reconciler) claim(ctx context.Context, s *scope) reconcile.Outcome {
+	if s.host != nil {
+		return reconcile.Done()
+	}
+	r.linker.Forget(client.ObjectKeyFromObject(s.server))
+	if s.record.Deployed {
+		// The host may come back in a restore.
+		return reconcile.Blocked(v1alpha1.ReasonHostLost,
+			"host %s is gone or no longer this server's, and is not taken back: delete the server, and adopt the host with a new one if it still runs", s.record.Host)
+	}
+	if outcome := s.amend(ctx, func(known *record) { known.Host = "" }); !outcome.IsDone() {
+		return outcome
+	}
+	wanted, err := newDemand(s.server)
+	if err != nil {
+		return reconcile.Blocked(v1alpha1.ReasonInvalidSpec, "hostSelector: %v", err)
+	}
+	candidates, outcome := r.listCandidates(ctx, s)
+	if !outcome.IsDone() {
+		return outcome
+	}
+	if s.server.Spec.Adopt != nil {
+		return r.adopt(ctx, s, wanted, candidates[0])
+	}
+	if outcome := s.checkFailures(candidates); !outcome.IsDone() {
+		return outcome
+	}
+	chosen, outcome := r.choose(ctx, s, wanted, candidates)
+	if !outcome.IsDone() {
+		return outcome
+	}
+	if outcome = r.take(ctx, s, chosen, func(held *host.Record) { held.ReuseGroup = wanted.group() }); !outcome.IsDone() {
+		r.unchoose(client.ObjectKeyFromObject(chosen))
+	}
+	return outcome
+}
+
+// listCandidates returns the hosts that the server may know of, at least one. They are the cache's own, and must not be changed.
+func (r *reconciler) listCandidates(ctx context.Context, s *scope) (candidates []*v1alpha1.BareMetalHost, outcome reconcile.Outcome) {
+	var hosts v1alpha1.BareMetalHostList
+	place, name := hostNamespace(s.server), string(s.server.Spec.HostName)
+	err := r.Client.List(ctx, &hosts, client.InNamespace(place), client.UnsafeDisableDeepCopy)
+	own := reconcile.NamespaceMetadata()
+	if own.Name = s.server.Namespace; err == nil && place != own.Name {
+		err = r.Client.Get(ctx, client.ObjectKeyFromObject(own), own)
+	}
+	if err != nil {
+		return nil, reconcile.Failed(fmt.Errorf("listing the hosts: %w", err))
+	}
+	for i := range hosts.Items {
+		if each := &hosts.Items[i]; (name == "" || name == each.Name) && each.Admits(own) {
+			candidates = append(candidates, each)
+		}
+	}
+	if len(candidates) > 0 {
+		return candidates, reconcile.Done()
+	}
+	missing := strings.TrimSpace("namespace " + place + " has no host " + name)
+	if place != own.Name {
+		missing += " with " + own.Name + " in its allowedNamespaces"
+	}
+	return nil, reconcile.Waiting(v1alpha1.ReasonNoHostAvailable, "%s", missing)
+}
+
+// checkFailures stops a server that has failed on several hosts, until an admin returns one of them.
+func (s *scope) checkFailures(candidates []*v1alpha1.BareMetalHost) reconcile.Outcome {
+	failed, why := slices.Clone(s.record.FailedHosts), ""
+	for _, candidate := range candidates {
+		if at := slices.Index(failed, candidate.Name); at < 0 {
+			continue
+		} else if aside := host.ReadRecord(candidate).SetAside; aside == "" {
+			failed = slices.Delete(failed, at, at+1)
+		} else {
+			why = max(why, aside)
+		}
+	}
+	if len(failed) < mostFailedHosts {
+		return reconcile.Done()
+	}
+	return reconcile.Blocked(v1alpha1.ReasonDeployFailed,
+		"the hosts %s were set aside, so the image is the likely cause, and no other is tried until one is returned: %s", strings.Join(failed, ", "), why)
+}
+
+func (r *reconciler) choose(ctx context.Context, s *scope, wanted demand, candidates []*v1alpha1.BareMetalHost) (*v1alpha1.BareMetalHost, reconcile.Outcome) {
+	if best, whyNone := wanted.choose(candidates, func(*v1alpha1.BareMetalHost) bool { return false }); best == nil {
+		return nil, reconcile.Waiting(v1alpha1.ReasonNoHostAvailable, "%s", whyNone)
+	}
+	// A server that could not deploy is not to hold a host.
+	if _, outcome := r.readUserData(ctx, s); !outcome.IsDone() {
+		return nil, outcome
+	}
+	r.choosing.Lock()
+	defer r.choosing.Unlock()
+	best, whyNone := wanted.choose(candidates, func(candidate *v1alpha1.BareMetalHost) bool {
+		return r.chosen[client.ObjectKeyFromObject(candidate)] == candidate.ResourceVersion
+	})
+	if best == nil {
+		// The other's claim may yet fail.
+		return nil, reconcile.Waiting(v1alpha1.ReasonNoHostAvailable, "%s", whyNone).RetryAfter(recountPause)
+	}
+	r.chosen[client.ObjectKeyFromObject(best)] = best.ResourceVersion
+	return best, reconcile.Done()
+}
+
+func (r *reconciler) unchoose(key client.ObjectKey) {
+	r.choosing.Lock()
+	defer r.choosing.Unlock()
+	delete(r.chosen, key)
+}
+
+func (r *reconciler) take(ctx context.Context, s *scope, chosen *v1alpha1.BareMetalHost, also func(*host.Record)) reconcile.Outcome {
+	if outcome := s.amend(ctx, func(known *record) { known.Host = chosen.Name }); !outcome.IsDone() {
+		return outcome
+	}
+	outcome := r.amendHost(ctx, s, chosen, func(held *host.Record) {
+		held.Claim, held.ClaimMark = s.key(), s.record.Mark
+		also(held)
+	})
+	if outcome.IsDone() {
+		s.Announce("Claimed", "Claimed host %s", chosen.Name)
+	}
+	return outcome
+}
+
+// adopt takes an occupied host, or one whose claim is that of an earlier server of this name.
+func (r *reconciler) adopt(ctx context.Context, s *scope, wanted demand, candidate *v1alpha1.BareMetalHost) reconcile.Outcome {
+	found, why := host.ReadRecord(candidate), wanted.whyElsewhere(candidate)
+	switch unavailable := whyUnavailable(candidate); {
+	case why != "":
+	case found.DataKeptFor != "" && found.DataKeptFor != s.server.Namespace:
+		why = othersData
+	case found.Claim == s.key() && found.State == v1alpha1.HostDeployed:
+		why = whyWithheld(candidate)
+	case unavailable == "":
+		why = "free, and runs nothing"
+	case unavailable != occupied:
+		why = unavailable
+	case candidate.Namespace != s.server.Namespace && found.DataKeptFor == "":
+		why = "another namespace's, and lacks the annotation " + v1alpha1.DataKeptForAnnotation + "=" + obstacle(s.server.Namespace)
+	}
+	if why == notReady {
+		return reconcile.Waiting(v1alpha1.ReasonNoHostAvailable, "host %s is %s", candidate.Name, why)
+	} else if why != "" {
+		return reconcile.Blocked(v1alpha1.ReasonAdoptionRefused, "host %s is %s", candidate.Name, why)
+	}
+	return r.take(ctx, s, candidate, func(held *host.Record) {
+		held.Enter(v1alpha1.HostDeployed)
+		held.DataKeptFor, held.ReuseGroup = s.server.Namespace, wanted.group()
+	})
+}
+
+// noteDeployment binds the server to its host for good.
+func (r *reconciler) noteDeployment(ctx context.Context, s *scope) reconcile.Outcome {
+	if s.record.Deployed || s.held.State != v1alpha1.HostDeployed {
+		return reconcile.Done()
+	}
+	outcome := s.amend(ctx, func(known *record) { known.Deployed, known.FailedHosts = true, nil })
+	if outcome.IsDone() && s.server.Spec.Adopt == nil {
+		s.Announce("Deployed", "Host %s has the image", s.host.Name)
+	}
+	return outcome
+}
+
+func isTrue(condition *metav1.Condition) bool {
+	return condition != nil && condition.Status == metav1.ConditionTrue
+}

@@ -1,0 +1,118 @@
+package baremetal
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/internal/controllers/host"
+	"github.com/ironstack/ironstack/internal/reconcile"
+)
+
+func releaseState(server *v1alpha1.BareMetalServer, held *v1alpha1.BareMetalHost) v1alpha1.HostState {
+	if cleans(server, held) {
+		return v1alpha1.HostCleaning
+	}
+	return v1alpha1.HostReleasing
+}
+
+// release asks the host's controller to end the system, and waits until it has dropped the claim.
+func (r *reconciler) release(ctx context.Context, s *scope) reconcile.Outcome {
+	switch {
+	case s.host == nil:
+		return reconcile.Done()
+	case !s.held.MayHoldSystem():
+		return r.amendHost(ctx, s, s.host, (*host.Record).Unclaim)
+	case s.server.Annotations[v1alpha1.AbandonAnnotation] == "true" || s.leavesRunning() && !s.held.IsBeingReleased():
+		return r.leave(ctx, s)
+	case host.IsPaused(s.host):
+		return reconcile.Blocked(v1alpha1.ReasonDeleting, "host %s is paused", s.host.Name)
+	}
+	// An edit can still call a cleaning off, but not ask for one.
+	if next := releaseState(s.server, s.host); s.held.State != next && s.held.State != v1alpha1.HostReleasing {
+		blame, err := r.blame(ctx, s)
+		if err != nil {
+			return reconcile.Failed(err)
+		}
+		if outcome := r.amendHost(ctx, s, s.host, func(held *host.Record) {
+			held.Enter(next)
+			held.SetAside = cmp.Or(held.SetAside, blame)
+		}); !outcome.IsDone() {
+			return outcome
+		}
+	}
+	// The system is going, so its addresses can follow it.
+	if outcome := s.amend(ctx, func(known *record) { known.Deployed = false }); !outcome.IsDone() {
+		return outcome
+	}
+	if ready := reconcile.Ready(s.host); isStuck(s.host) {
+		return reconcile.Blocked(ready.Reason, "host %s: %s", s.host.Name, ready.Message)
+	}
+	return reconcile.Waiting(v1alpha1.ReasonDeleting, "host %s is being released", s.host.Name)
+}
+
+func (r *reconciler) blame(ctx context.Context, s *scope) (string, error) {
+	if s.server.Annotations[v1alpha1.HostFailedAnnotation] == "" {
+		return "", nil
+	}
+	var hosts v1alpha1.BareMetalHostList
+	if err := r.Client.List(ctx, &hosts, client.InNamespace(s.host.Namespace), client.UnsafeDisableDeepCopy); err != nil {
+		return "", fmt.Errorf("listing the hosts: %w", err)
+	}
+	others := make([]string, len(hosts.Items))
+	for i := range hosts.Items {
+		others[i] = host.ReadRecord(&hosts.Items[i]).SetAside
+	}
+	return whySetAside(s.server, others), nil
+}
+
+// whySetAside returns the reason for a server's host, if any, given those of the others. One bad image or tenant must not use up a rack.
+func whySetAside(server *v1alpha1.BareMetalServer, others []string) string {
+	aside, failure := 0, "failed under BareMetalServer "+server.Namespace+"/"
+	for _, why := range others {
+		if strings.Contains(why, failure) {
+			aside++
+		}
+	}
+	switch blame := server.Annotations[v1alpha1.HostFailedAnnotation]; {
+	case blame == v1alpha1.HostFailedCertainly && aside < max(mostFailedHosts, len(others)/2):
+		return "it " + failure + server.Name
+	case blame == v1alpha1.HostFailedPerhaps && aside < mostFailedHosts:
+		return "it, or its image, " + failure + server.Name
+	}
+	return ""
+}
+
+// leavesRunning reports whether the deletion is to leave the machine alone. A host that its admin has let go of is not ours to wipe.
+func (s *scope) leavesRunning() bool {
+	spec := s.server.Spec
+	return spec.DeletionPolicy == v1alpha1.DeletionPolicyRetain || spec.DeletionPolicy == "" && spec.Adopt != nil ||
+		s.host.Spec.Detached || s.host.Spec.ExternallyProvisioned
+}
+
+// leave drops the claim of a host that may go on running, and so using its addresses.
+func (r *reconciler) leave(ctx context.Context, s *scope) reconcile.Outcome {
+	name, underWay := s.host.Name, s.held.IsBeingReleased()
+	if outcome := s.amend(ctx, func(known *record) { known.Deployed = true }); !outcome.IsDone() {
+		return outcome
+	}
+	outcome := r.amendHost(ctx, s, s.host, func(held *host.Record) {
+		if held.Unclaim(); !underWay {
+			held.LetGo()
+		}
+	})
+	switch {
+	case !outcome.IsDone():
+	case underWay:
+		s.Warn("Abandoned", "Host %s may still run; its release goes on when it can", name)
+	case s.server.Annotations[v1alpha1.AbandonAnnotation] == "true":
+		s.Warn("Abandoned", "Host %s is left as it is, Occupied", name)
+	default:
+		s.Announce("Retained", "Host %s is left as it is, Occupied", name)
+	}
+	return outcome
+}

@@ -1,0 +1,135 @@
+package baremetal
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/internal/controllers/host"
+	"github.com/ironstack/ironstack/internal/ironic"
+	"github.com/ironstack/ironstack/internal/ironic/configdrive"
+	"github.com/ironstack/ironstack/internal/reconcile"
+)
+
+// scope is what one pass knows of a server.
+type scope struct {
+	*reconcile.Pass[*v1alpha1.BareMetalServer]
+	server *v1alpha1.BareMetalServer
+	record record
+
+	// host is the one whose claim is this server's, or nil, and held is its record.
+	host *v1alpha1.BareMetalHost
+	held host.Record
+	// leftOccupied says that the host which the server had may still run its system.
+	leftOccupied bool
+
+	leases map[int]configdrive.Lease
+	link   *host.Link
+	// node is set once it has been seen in a state that the server can act on.
+	node *ironic.Node
+	// confirmedOff says that the host is off for the hold that stands.
+	confirmedOff bool
+}
+
+func newScope(pass *reconcile.Pass[*v1alpha1.BareMetalServer]) *scope {
+	return &scope{Pass: pass, server: pass.Object, record: readRecord(pass.Object)}
+}
+
+func hostNamespace(server *v1alpha1.BareMetalServer) string {
+	return cmp.Or(string(server.Spec.HostNamespace), server.Namespace)
+}
+
+func (s *scope) key() string { return client.ObjectKeyFromObject(s.server).String() }
+
+func (s *scope) providerID() string {
+	if adopt := s.server.Spec.Adopt; adopt != nil && adopt.ProviderID != "" {
+		return adopt.ProviderID
+	}
+	return "ironstack://" + s.key()
+}
+
+// amend saves a change to the server's record.
+func (s *scope) amend(ctx context.Context, change func(*record)) reconcile.Outcome {
+	changed := s.record
+	change(&changed)
+	writeRecord(s.server, changed)
+	if err := s.Save(ctx); err != nil {
+		writeRecord(s.server, s.record)
+		return reconcile.Failed(err)
+	}
+	s.record = changed
+	return reconcile.Done()
+}
+
+// amendHost saves a change to a host's record, unless the host has changed since it was read.
+func (r *reconciler) amendHost(ctx context.Context, s *scope, read *v1alpha1.BareMetalHost, change func(*host.Record)) reconcile.Outcome {
+	changed, held := read.DeepCopy(), host.ReadRecord(read)
+	change(&held)
+	held.WriteTo(changed)
+	if err := r.Client.Patch(ctx, changed, client.MergeFromWithOptions(read, client.MergeFromWithOptimisticLock{})); err != nil {
+		return reconcile.Failed(fmt.Errorf("changing host %s: %w", read.Name, err))
+	}
+	s.hold(changed)
+	return reconcile.Done()
+}
+
+// hold takes a host as the server's own if its claim says so, and reports whether it does.
+func (s *scope) hold(candidate *v1alpha1.BareMetalHost) bool {
+	if s.host, s.held = candidate, host.ReadRecord(candidate); s.held.Claim != s.key() || s.held.ClaimMark != s.record.Mark {
+		s.host, s.held = nil, host.Record{}
+	}
+	return s.host != nil
+}
+
+// mirrorHost repeats what the host waits for, or else says what is given.
+func (s *scope) mirrorHost(reason, otherwise string) reconcile.Outcome {
+	if ready := reconcile.Ready(s.host); ready != nil && ready.Status != metav1.ConditionTrue && ready.Reason != v1alpha1.ReasonInUse {
+		return reconcile.Waiting(ready.Reason, "host %s: %s", s.host.Name, ready.Message)
+	}
+	return reconcile.Waiting(reason, "host %s: %s", s.host.Name, otherwise)
+}
+
+// inDoubt keeps trouble on the way to a host from counting as trouble of its system,
+// which a MachineHealthCheck might answer by replacing it.
+func (s *scope) inDoubt(outcome reconcile.Outcome) reconcile.Outcome {
+	if s.node != nil {
+		s.server.Status.Power = s.node.Power()
+	}
+	if s.node != nil || !s.record.Deployed || outcome.IsQuiet() {
+		return outcome
+	}
+	s.server.Status.Power = v1alpha1.PowerUnknown
+	return outcome.AsUnknown()
+}
+
+// close fills the status from the records.
+func (s *scope) close() {
+	if s.link != nil {
+		s.link.Close()
+	}
+	status := &s.server.Status
+	status.Record = s.record
+	switch {
+	case s.host != nil:
+		status.HostName, status.FailureDomain = s.host.Name, s.host.Labels[v1alpha1.FailureDomainLabel]
+	case s.record.Host == "" || s.record.Deployed:
+		status.HostName, status.FailureDomain = "", ""
+	}
+	if s.record.Host == "" {
+		status.Power = ""
+	}
+	if s.record.Deployed {
+		status.ProviderID = s.providerID()
+	}
+	if s.leases != nil {
+		status.Addresses = nil
+		for _, address := range configdrive.Addresses(s.server.Spec.NetworkData, s.leases) {
+			status.Addresses = append(status.Addresses, corev1.NodeAddress{Type: corev1.NodeInternalIP, Address: address.String()})
+		}
+	}
+}

@@ -1,0 +1,140 @@
+// Package openstack reconciles OpenStackServers.
+package openstack
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
+
+	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/internal/controllers/credentials"
+	"github.com/ironstack/ironstack/internal/controllers/ipam"
+	"github.com/ironstack/ironstack/internal/controllers/server/power"
+	"github.com/ironstack/ironstack/internal/reconcile"
+)
+
+// ensure makes the instance exist and reports what it is doing.
+func (r *reconciler) ensure(ctx context.Context, pass *reconcile.Pass[*v1alpha1.OpenStackServer]) reconcile.Outcome {
+	s := r.newScope(pass)
+	defer s.close()
+	outcome := s.inDoubt(reconcile.Steps(ctx, s,
+		r.connect,
+		r.permitAdoption,
+		r.adopt,
+		r.claim,
+		r.create,
+		r.observe,
+		r.holdAddresses,
+		r.readFault,
+		r.tidy,
+		r.retryPlacement,
+		r.reboot,
+		r.noteHold,
+		r.confirmOff,
+		r.ensurePower,
+		r.assess,
+		r.ensureFloatingIP,
+	))
+	power.Report(s.server, outcome, s.confirmedOff)
+	return outcome
+}
+
+// finalize removes what the server made, and needs nothing for that but the credentials.
+func (r *reconciler) finalize(ctx context.Context, pass *reconcile.Pass[*v1alpha1.OpenStackServer]) reconcile.Outcome {
+	s := r.newScope(pass)
+	defer s.close()
+	if leavesAtOnce(s) {
+		return r.returnAddresses(ctx, s)
+	}
+	return reconcile.Steps(ctx, s,
+		r.connect,
+		r.permitAdoption,
+		r.awaitReplies,
+		r.claim,
+		r.observe,
+		r.release,
+		r.returnAddresses,
+	).WithWayOut()
+}
+
+const (
+	// workers leaves room for the others while several clouds hang.
+	workers = 64
+
+	userDataIndex = "userDataRef.name"
+	instanceIndex = "instanceID"
+
+	// queuePatience bounds the wait for a slot, should the turn be missed.
+	queuePatience = 30 * time.Second
+)
+
+type reconciler struct {
+	reconcile.Shared
+	connector *credentials.Connector
+	addresses *ipam.Claims
+	alarm     reconcile.Alarm
+
+	mu      sync.Mutex
+	ledgers map[client.ObjectKey]*ledger
+	// adopters holds each adoption until the cache is sure to show it.
+	adopters map[string]client.ObjectKey
+}
+
+// +kubebuilder:rbac:groups=ironstack.cluster.x-k8s.io,resources=openstackservers,verbs=get;list;watch;patch
+// +kubebuilder:rbac:groups=ironstack.cluster.x-k8s.io,resources=openstackservers/status,verbs=patch
+
+// Setup adds the controller to a manager.
+func Setup(ctx context.Context, manager ctrl.Manager, shared reconcile.Shared, connector *credentials.Connector) error {
+	r := &reconciler{Shared: shared, connector: connector, ledgers: map[client.ObjectKey]*ledger{}, adopters: map[string]client.ObjectKey{}}
+	if err := reconcile.Index(ctx, manager, &v1alpha1.OpenStackServer{}, map[string]func(*v1alpha1.OpenStackServer) []string{
+		userDataIndex: awaitedUserData, instanceIndex: heldInstance,
+	}); err != nil {
+		return err
+	}
+	r.addresses = ipam.NewClaims(manager, shared, &v1alpha1.OpenStackServer{})
+	servers := &v1alpha1.OpenStackServerList{}
+	built, err := ctrl.NewControllerManagedBy(manager).
+		For(&v1alpha1.OpenStackServer{}, builder.WithPredicates(reconcile.NotOwnReport())).
+		Watches(credentials.SecretMetadata(), connector.Users(servers)).
+		Watches(credentials.SecretMetadata(), handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, secret client.Object) []ctrl.Request {
+			return r.Matching(ctx, servers, client.InNamespace(secret.GetNamespace()), client.MatchingFields{userDataIndex: secret.GetName()})
+		})).
+		WatchesRawSource(r.addresses).
+		WatchesRawSource(&r.alarm).
+		WithOptions(controller.Options{MaxConcurrentReconciles: workers}).
+		Build(&reconcile.Loop[*v1alpha1.OpenStackServer]{
+			Shared:   shared,
+			New:      func() *v1alpha1.OpenStackServer { return &v1alpha1.OpenStackServer{} },
+			Prepare:  identify,
+			Ensure:   r.ensure,
+			Finalize: r.finalize,
+			Suspend:  func(key client.ObjectKey) { connector.Disconnect(holderOf(key)) },
+			Busy:     isBusy,
+			Forget:   r.forget,
+		})
+	if err != nil {
+		return err
+	}
+	shared.ClusterAPI.WhenInstalled(func() error { return built.Watch(shared.ClusterChanges(manager, servers)) })
+	return nil
+}
+
+func awaitedUserData(server *v1alpha1.OpenStackServer) []string {
+	if server.Spec.UserDataRef == nil {
+		return nil
+	}
+	return []string{string(server.Spec.UserDataRef.Name)}
+}
+
+func heldInstance(server *v1alpha1.OpenStackServer) []string {
+	if record := readRecord(server); record.InstanceID != "" && belongsTo(record, server) {
+		return []string{record.InstanceID}
+	}
+	return nil
+}

@@ -1,0 +1,81 @@
+package env
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"k8s.io/client-go/rest"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/envtest"
+
+	"github.com/ironstack/ironstack/internal/controllers"
+)
+
+// APIServer is a kube-apiserver with its etcd.
+type APIServer struct {
+	// Config, Client and Kubeconfig are an admin's.
+	Config     *rest.Config
+	Client     client.WithWatch
+	Kubeconfig []byte
+
+	environment *envtest.Environment
+	log         *os.File
+	signing     sync.Mutex
+}
+
+// exposed counts the API servers on a given IP, where envtest picks no port.
+var exposed atomic.Int32
+
+// StartAPIServer starts an empty API server on the given IP, or on loopback.
+func StartAPIServer(assets Assets, log, ip string) (_ *APIServer, err error) {
+	a := &APIServer{}
+	if a.log, err = openLog(log); err != nil {
+		return nil, err
+	}
+	server := &envtest.APIServer{Path: filepath.Join(assets.Kubernetes, "kube-apiserver"), Out: a.log, Err: a.log}
+	if ip != "" {
+		server.Address, server.Port = ip, strconv.Itoa(16442+int(exposed.Add(1)))
+	}
+	// Without the advertised address it would look for a default route, which a machine need not have.
+	server.Configure().Set("advertise-address", "127.0.0.1").Set("endpoint-reconciler-type", "none").
+		Set("enable-admission-plugins", "OwnerReferencesPermissionEnforcement")
+	// Its queues would hold back the managers of a busy machine, and never the tests that poll as admins.
+	server.Configure().Set("enable-priority-and-fairness", "false").Set("max-requests-inflight", "0").Set("max-mutating-requests-inflight", "0")
+	etcd := &envtest.Etcd{Path: assets.Etcd, Out: a.log, Err: a.log}
+	etcd.Configure().Set("unsafe-no-fsync", "true")
+	a.environment = &envtest.Environment{
+		ControlPlane:             envtest.ControlPlane{APIServer: server, Etcd: etcd, KubectlPath: filepath.Join(assets.Kubernetes, "kubectl")},
+		UseExistingCluster:       new(false),
+		ControlPlaneStartTimeout: 3 * time.Minute,
+		ControlPlaneStopTimeout:  time.Minute,
+	}
+	if a.Config, err = a.environment.Start(); err == nil {
+		a.Kubeconfig = a.environment.KubeConfig
+		a.Client, err = client.NewWithWatch(a.Config, client.Options{Scheme: controllers.NewScheme()})
+	}
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("starting an API server (see %s): %w", log, err), a.Stop())
+	}
+	return a, nil
+}
+
+// KubeconfigFor returns the kubeconfig of a user who has no rights but those that RBAC gives the name.
+func (a *APIServer) KubeconfigFor(name string) ([]byte, error) {
+	// envtest numbers its certificates without a lock.
+	a.signing.Lock()
+	defer a.signing.Unlock()
+	user, err := a.environment.AddUser(envtest.User{Name: name}, nil)
+	if err != nil {
+		return nil, err
+	}
+	return user.KubeConfig()
+}
+
+// Stop ends both programs and deletes their data.
+func (a *APIServer) Stop() error { return errors.Join(a.environment.Stop(), a.log.Close()) }

@@ -1,0 +1,102 @@
+package sandbox
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/ironstack/ironstack/internal/openstack"
+)
+
+// Target is an entry of the user's clouds.yaml, and what to boot there. Without a cloud it is the simulator.
+type Target struct {
+	Cloud, Flavor, Image, Network string
+}
+
+// credentials reads the user's files as the openstack command would, and returns the data of their Secret.
+func (t Target) credentials() (map[string][]byte, error) {
+	clouds, err := readConfig("OS_CLIENT_CONFIG_FILE", "clouds")
+	if clouds == nil {
+		return nil, cmp.Or(err, errors.New("no clouds.yaml is in this folder, ~/.config/openstack or /etc/openstack, and OS_CLIENT_CONFIG_FILE names none"))
+	}
+	secure, err := readConfig("OS_CLIENT_SECURE_FILE", "secure")
+	if err != nil {
+		return nil, err
+	}
+	type entry struct {
+		Auth   map[string]string `yaml:"auth,omitempty"`
+		CACert string            `yaml:"cacert,omitempty"`
+	}
+	type file struct {
+		Clouds map[string]entry `yaml:"clouds"`
+	}
+	if password := os.Getenv("OS_PASSWORD"); secure == nil && password != "" {
+		if secure, err = yaml.Marshal(file{map[string]entry{t.Cloud: {Auth: map[string]string{"password": password}}}}); err != nil {
+			return nil, err
+		}
+	}
+	data := map[string][]byte{"clouds.yaml": clouds, "secure.yaml": secure}
+	// The manager opens no path, so the CA travels in the Secret. What is wrong with the file, the provider's parser says.
+	var parsed file
+	_ = yaml.Unmarshal(clouds, &parsed)
+	if path := cmp.Or(parsed.Clouds[t.Cloud].CACert, os.Getenv("OS_CACERT")); path != "" {
+		if rest, inHome := strings.CutPrefix(path, "~/"); inHome {
+			path = filepath.Join(os.Getenv("HOME"), rest)
+		}
+		if data["cacert"], err = os.ReadFile(path); err != nil {
+			return nil, fmt.Errorf("reading the cloud's CA: %w", err)
+		}
+	}
+	return data, nil
+}
+
+func readConfig(variable, name string) ([]byte, error) {
+	if path := os.Getenv(variable); path != "" {
+		return os.ReadFile(path)
+	}
+	configs := cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(os.Getenv("HOME"), ".config"))
+	for _, dir := range []string{".", filepath.Join(configs, "openstack"), "/etc/openstack"} {
+		for _, extension := range []string{".yaml", ".yml"} {
+			if text, err := os.ReadFile(filepath.Join(dir, name+extension)); !errors.Is(err, os.ErrNotExist) {
+				return text, err
+			}
+		}
+	}
+	return nil, nil
+}
+
+// pickNetwork logs in, which shows bad credentials before anything is started, and returns the network to use.
+func (t Target) pickNetwork(ctx context.Context, data map[string][]byte) (string, error) {
+	credentials, err := openstack.ParseCredentials(openstack.Source{
+		CloudsYAML: data["clouds.yaml"], SecureYAML: data["secure.yaml"], CACert: data["cacert"], Cloud: t.Cloud,
+	})
+	if err != nil {
+		return "", err
+	}
+	pool, holder := openstack.NewPool(), openstack.Holder{Kind: "demo"}
+	defer pool.Release(holder)
+	networks, err := pool.Acquire(holder, credentials, func() {}).Networks(ctx)
+	if err != nil || t.Network != "" {
+		return t.Network, err
+	}
+	var names []string
+	for _, network := range networks {
+		if !network.External {
+			names = append(names, network.Name)
+		}
+	}
+	switch {
+	case len(names) == 1:
+		return names[0], nil
+	case slices.Contains(names, "private"):
+		return "private", nil
+	}
+	return "", fmt.Errorf("choose the machines' network with NETWORK=; the project's inner ones are %q", names)
+}
