@@ -1,6 +1,9 @@
 package convert
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // The names of v1beta1 and v1beta2 do not clash, so one table serves both.
 var openStackClusterRules = slices.Concat(instanceRules.under("bastion.spec", "openStack.bastion.spec"), rules{
@@ -52,14 +55,25 @@ func openStackClusterSpec(from field, to place) {
 	to.carry(from, openStackClusterRules)
 	settleEndpoint(from, to)
 
-	// CAPO ignores the settings of what it does not make.
-	cloud := to.at("openStack")
-	if !cloud.at("managedSubnets").exists() {
-		cloud.remove("managedRouter")
+	if cloud := to.at("openStack"); !cloud.at("managedSubnets").exists() {
 		if insecure := either(from, "managedNetwork.enablePortSecurity", "disablePortSecurity"); cloud.at("managedNetwork.enablePortSecurity").isFalse() {
 			insecure.lose("applies only to a managed network: set enablePortSecurity on the machines' ports")
 		}
+		reportIdle(either(from, "managedNetwork.mtu", "networkMTU"), "without managedSubnets")
+		reportIdle(either(from, "managedRouter.externalIPs", "externalRouterIPs"), "without managedSubnets")
+		cloud.remove("managedRouter")
 		cloud.remove("managedNetwork")
+	}
+}
+
+// reportIdle names a setting that CAPO ignores and Ironstack would refuse. In a template it is a loss, because a patch may give it a use.
+func reportIdle(setting field, when string) {
+	switch {
+	case setting.isZero():
+	case strings.HasSuffix(setting.document.kind.Kind, "Template"):
+		setting.lose("has no use %s: if a patch changes that, have it set this too", when)
+	default:
+		setting.warn("is left out: it has no use %s", when)
 	}
 }
 
@@ -73,6 +87,7 @@ func settleEndpoint(from field, to place) {
 	isFloating := !server.at("enableFloatingIP").isFalse()
 	if !isFloating {
 		server.remove("floatingIP")
+		reportIdle(either(from, "apiServer.floatingIP", "apiServerFloatingIP"), "while the floating IP is off")
 	}
 	switch {
 	case isBalanced(server):
@@ -81,6 +96,10 @@ func settleEndpoint(from field, to place) {
 		either(from, "apiServer.fixedIP", "apiServerFixedIP").lose("has no use beside a floating IP and no load balancer")
 	case !isFloating && !server.at("fixedIP").exists():
 		to.remove("apiServer")
+		reportIdle(either(from, "apiServer.port", "apiServerPort"), "with an endpoint of your own")
+		for _, setting := range either(from, "apiServer.managedLoadBalancer", "apiServerLoadBalancer").children() {
+			reportIdle(setting, "while the load balancer is off")
+		}
 	}
 }
 

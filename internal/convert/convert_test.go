@@ -153,6 +153,37 @@ func TestNothingIsDroppedInSilence(t *testing.T) {
 	}
 }
 
+func TestSettingThatHasNoUseIsNamedAndInATemplateLost(t *testing.T) {
+	const ownEndpoint = "disableAPIServerFloatingIP: true, controlPlaneEndpoint: {host: api.example, port: 6443}, "
+	for settings, named := range map[string]string{
+		"networkMTU: 1400":                                                   "networkMTU",
+		"managedNetwork: {mtu: 1400}":                                        "managedNetwork.mtu",
+		"externalRouterIPs: [{fixedIP: 192.0.2.1}]":                          "externalRouterIPs",
+		"managedRouter: {externalIPs: [{fixedIP: 192.0.2.1}]}":               "managedRouter.externalIPs",
+		ownEndpoint + "apiServerFloatingIP: 192.0.2.1":                       "apiServerFloatingIP",
+		ownEndpoint + "apiServerPort: 8443":                                  "apiServerPort",
+		ownEndpoint + "apiServerLoadBalancer: {enabled: false, flavor: big}": "apiServerLoadBalancer.flavor",
+	} {
+		g := NewWithT(t)
+		g.Expect(convertText(cluster(settings), Options{})).To(And(
+			HaveField("Losses", BeEmpty()), HaveField("Warnings", ConsistOf(HaveField("Field", "spec."+named)))), settings)
+		template := peer(infrastructure+"/v1beta1", "OpenStackClusterTemplate", "spec: {template: {spec: {identityRef: {name: c, cloudName: c}, network: {filter: {name: net}}, "+settings+"}}}")
+		g.Expect(convertText(template, Options{})).To(HaveField("Losses", ConsistOf(HaveField("Field", "spec.template.spec."+named))), settings)
+	}
+}
+
+func TestValueThatNeedsNoCounterpartIsNamed(t *testing.T) {
+	for input, named := range map[string]string{
+		peer("instanceha.openstack.org/v1beta1", "InstanceHa", "spec: {instanceHaKdumpPort: 7411}"):             "spec.instanceHaKdumpPort",
+		peer("instanceha.openstack.org/v1beta1", "InstanceHa", "spec: {}") + "---\nconfig: {KDUMP_TIMEOUT: 90}": "config.KDUMP_TIMEOUT",
+		peer("ironic.openstack.org/v1beta1", "Ironic", "spec: {standalone: true, serviceUser: metal}"):          "spec.serviceUser",
+		peer(infrastructure+"/v1beta1", "Metal3Cluster", "spec: {cloudProviderEnabled: true}"):                  "spec.cloudProviderEnabled",
+	} {
+		NewWithT(t).Expect(convertText(input, Options{})).To(HaveField("Warnings", ContainElement(And(
+			HaveField("Field", named), HaveField("Message", HavePrefix("is left out"))))), input)
+	}
+}
+
 func TestHostThatMayHoldASystemIsNeverDeployedUnasked(t *testing.T) {
 	g := NewWithT(t)
 	for _, input := range []string{host(diskImage+", online: false", ""), host(diskImage, "")} {

@@ -49,12 +49,6 @@ func (d *document) neighbour(kind schema.GroupKind, name string) *document {
 	return d.run.named[identity{kind, d.namespace, name}]
 }
 
-// leaveOut has nothing of the document in the output.
-func (d *document) leaveOut(why string) {
-	d.drop()
-	d.warn("is left out: %s", why)
-}
-
 func (d *document) belongsToTopology() bool {
 	return d.at("metadata.labels").key(clusterv1.ClusterTopologyOwnedLabel).node != nil
 }

@@ -221,6 +221,14 @@ func (f field) warn(format string, args ...any) {
 	f.document.run.warnings = append(f.document.run.warnings, f.note(fmt.Sprintf(format, args...)))
 }
 
+// leaveOut names a value that the output can do without, unless it says nothing or only one of the peer's defaults.
+func (f field) leaveOut(why string, defaults ...string) {
+	if f.dropIf(defaults...); !f.isUsed() && !f.isEmpty() {
+		f.drop()
+		f.warn("is left out: %s", why)
+	}
+}
+
 // refuse fails the whole conversion.
 func (f field) refuse(format string, args ...any) {
 	f.document.run.problems = append(f.document.run.problems, f.note(fmt.Sprintf(format, args...)))

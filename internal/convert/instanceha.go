@@ -28,7 +28,7 @@ func convertInstanceHA(d *document) {
 	if carrySettings(d.findSettings(), to); to.at("dedicated.kdump").exists() {
 		to.at("dedicated.kdump.port").copy(port)
 	}
-	port.drop()
+	port.leaveOut("CHECK_KDUMP is off", "7410")
 	if !to.at("evacuable").exists() {
 		d.warn("no TAGGED_ setting is true, so every host and instance is protected, with a tag or without")
 	}
@@ -139,9 +139,12 @@ func carrySettings(from field, to place) {
 	if from.key("CHECK_KDUMP").decide(false) {
 		to.at("dedicated.kdump").open().at("timeout").setSeconds(from.key("KDUMP_TIMEOUT"))
 	}
-	from.key("KDUMP_TIMEOUT").drop()
-	// Migrations are always followed.
-	from.key("SMART_EVACUATION").drop()
+	from.key("KDUMP_TIMEOUT").leaveOut("CHECK_KDUMP is off", "30")
+	if smart := from.key("SMART_EVACUATION"); smart.is(true) {
+		smart.drop()
+	} else {
+		smart.leaveOut("migrations are always followed")
+	}
 	from.key("LOGLEVEL").dropIf("info")
 	for _, key := range []string{"FORCE_ENABLE", "FORCE_RESERVED_HOST_EVACUATION"} {
 		if from.key(key).is(false) {

@@ -108,11 +108,10 @@ func carryAddress(address, subnet field, to place) {
 	given := address.document.run.IronicAddress
 	_, length, _ := strings.Cut(subnet.text(), "/")
 	switch parsed, err := netip.ParseAddr(address.take()); {
-	case address.text() == "" && !to.at("interface").exists() && !to.at("provisionNetwork").exists():
-	case address.text() == "" && given.IsValid(), err == nil && given.Addr() == parsed:
-		to.at("ipAddress").setText(given.String())
 	case address.text() == "":
-		address.refuse("Ironstack needs the address at which hosts reach Ironic: give it with --ironic-address")
+		supplyAddress(address, to)
+	case err == nil && given.Addr() == parsed:
+		to.at("ipAddress").setText(given.String())
 	case length != "":
 		to.at("ipAddress").setText(address.text() + "/" + length)
 	case err == nil && !subnet.exists():
@@ -120,6 +119,17 @@ func carryAddress(address, subnet field, to place) {
 	default:
 		to.at("ipAddress").copy(address)
 		address.warn("must now have the length of its prefix, as in 192.0.2.2/24")
+	}
+}
+
+// supplyAddress sees to an Ironic that is on a provisioning network, and whose address the input does not tell.
+func supplyAddress(lacking field, network place) {
+	switch given := lacking.document.run.IronicAddress; {
+	case !network.at("interface").exists() && !network.at("provisionNetwork").exists():
+	case given.IsValid():
+		network.at("ipAddress").setText(given.String())
+	default:
+		lacking.refuse("Ironstack needs the address at which hosts reach Ironic: give it with --ironic-address")
 	}
 }
 

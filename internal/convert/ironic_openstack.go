@@ -14,9 +14,8 @@ var openStackIronicRules = rules{
 // convertOpenStackIronic converts the Ironic of OpenStack's Kubernetes operators.
 func convertOpenStackIronic(d *document) {
 	from, to := d.at("spec"), d.become("Ironic").at("spec").open()
-	// Ironstack makes the service's password itself.
-	from.at("secret").drop()
-	from.at("passwordSelectors").drop()
+	from.at("secret").leaveOut("Ironstack makes the service's password itself")
+	from.at("passwordSelectors").leaveOut("Ironstack makes the service's password itself")
 	from.at("rpcTransport").dropIf("json-rpc")
 	for _, part := range append(from.at("ironicConductors").items(), from, from.at("ironicAPI")) {
 		part.at("customServiceConfig").dropIf("# add your customization here")
@@ -33,7 +32,7 @@ func convertOpenStackIronic(d *document) {
 	from.at("databaseInstance").warn("create the empty database ironstack on %s, and the Secret %s with its username and password", instance, login)
 
 	if from.at("standalone").decide(false) {
-		from.at("serviceUser").drop()
+		from.at("serviceUser").leaveOut("a standalone Ironic has no user in Keystone", "ironic")
 	} else {
 		d.carryAdmin(to.at("keystone.identityRef"))
 		to.at("keystone.serviceUser").copy(from.at("serviceUser"))
@@ -61,15 +60,13 @@ func carryConductorNetworks(conductors field, to place) {
 			}
 		}
 		for _, each := range group.at("dhcpRanges").items() {
-			each.at("name").drop()
+			each.at("name").leaveOut("a range has no name here")
 			network.at("dhcp.extraRanges").next().carry(each, rules{
 				{from: "cidr", to: "networkCIDR"}, {from: "start", to: "rangeBegin"}, {from: "end", to: "rangeEnd"}, {from: "gateway", to: "gatewayAddress"},
 			})
 		}
 	}
-	unset := conductors.at("[0].provisionNetwork.address")
-	unset.path = unset.path[:len(unset.path)-1]
-	carryAddress(unset, unset, network)
+	supplyAddress(conductors.at("[0].provisionNetwork"), network)
 	if replicas := to.at("apiReplicas").text(); network.at("ipAddress").exists() && replicas != "" && replicas != "1" {
 		network.at("keepalived").open()
 	}

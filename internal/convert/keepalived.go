@@ -13,13 +13,11 @@ const keepalivedPrefix = "keepalived-operator.redhat-cop.io/"
 func convertKeepalivedGroup(d *document) {
 	from, group := d.at("spec"), d.become("KeepalivedGroup")
 	group.at("metadata").remove("namespace")
-	// The operator needs an interface even where it goes by the address.
 	if from.at("interfaceFromIP").text() != "" {
-		from.at("interface").drop()
+		from.at("interface").leaveOut("interfaceFromIP finds the interface")
 	}
 	if image := from.at("image"); strings.Contains(image.text(), "ose-keepalived-ipfailover") {
-		image.drop()
-		image.warn("is the operator's default, so the output has Ironstack's")
+		image.leaveOut("it is the operator's default, and Ironstack has its own")
 	}
 	if auth := from.at("passwordAuth"); auth.at("secretRef.name").text() != "" {
 		auth.lose("VRRPv3, which Ironstack speaks, has no passwords")

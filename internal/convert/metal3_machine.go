@@ -30,9 +30,8 @@ func convertMetal3Cluster(d *document) {
 
 func metal3ClusterSpec(from field, to place) {
 	dropBlankEndpoint(from)
-	// These say who gives a Node its provider ID. Here the kubelet does.
-	from.at("noCloudProvider").drop()
-	from.at("cloudProviderEnabled").drop()
+	from.at("noCloudProvider").leaveOut("the kubelet gives a Node its provider ID", "true")
+	from.at("cloudProviderEnabled").leaveOut("the kubelet gives a Node its provider ID", "false")
 	to.at("controlPlaneEndpoint").carry(from.at("controlPlaneEndpoint"), nil)
 	for name, domain := range from.at("failureDomains").entries() {
 		if domain.at("controlPlane").decide(false) {

@@ -64,12 +64,13 @@ func (v *visit) cloudOf(ctx context.Context, o object, ref v1alpha1.OpenStackIde
 	}
 	source := v.Cloud
 	data, err := v.secret(string(secret.Namespace), secret.Name)
+	if data != nil {
+		source, err = openstack.SourceIn(data)
+	}
 	switch {
 	case err != nil:
 		v.judge(o.String()+", identityRef", err, "Mend the Secret.")
 		return nil
-	case data != nil:
-		source = openstack.Source{CloudsYAML: data["clouds.yaml"], SecureYAML: data["secure.yaml"], CACert: data["cacert"]}
 	case source.CloudsYAML == nil:
 		v.judge(o.String()+", identityRef", errors.New("there are no credentials to look up its names with"), "Give --clouds, or the Secret "+string(ref.Name)+" among the manifests.")
 		return nil

@@ -24,6 +24,23 @@ type Source struct {
 	Cloud, Region string
 }
 
+// SourceIn finds the files among the keys of a Secret.
+func SourceIn(data map[string][]byte) (Source, error) {
+	first := func(keys ...string) []byte {
+		if i := slices.IndexFunc(keys, func(key string) bool { return len(data[key]) > 0 }); i >= 0 {
+			return data[keys[i]]
+		}
+		return nil
+	}
+	source := Source{
+		CloudsYAML: first("clouds.yaml", "clouds.yml"), SecureYAML: first("secure.yaml", "secure.yml"), CACert: first("cacert", "ca.crt"),
+	}
+	if source.CloudsYAML == nil {
+		return source, fmt.Errorf("the key clouds.yaml is missing or empty; it has the keys [%s]", strings.Join(slices.Sorted(maps.Keys(data)), ", "))
+	}
+	return source, nil
+}
+
 // Credentials say how to reach one project in one region. Equal credentials share a session.
 type Credentials struct {
 	// authURL is empty for an Ironic that has no Keystone.

@@ -14,6 +14,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/internal/test/env"
+	"github.com/ironstack/ironstack/internal/test/project"
 	"github.com/ironstack/ironstack/internal/workload"
 )
 
@@ -28,7 +29,21 @@ func TestDeployedServices(t *testing.T) {
 		"IronicWithDatabaseAndKeystone":  testIronicWithDatabaseAndKeystone,
 		"KeepalivedGroups":               testKeepalivedGroups,
 		"ProgramsAcceptRenderedSettings": testProgramsAcceptRenderedSettings,
+		"StandaloneServer":               testStandaloneServer,
 	})
+}
+
+// testStandaloneServer follows the quick start, on a management cluster that has no Cluster API.
+func testStandaloneServer(t *testing.T) {
+	project.ShareLabHosts(t)
+	u := newUser(t).in("standalone")
+	before := u.cloud.Inventory()
+	u.setSecret("cloud", map[string]string{"clouds.yaml": u.cloud.CloudsYAML(project.Lab.AuthURL)})
+	u.apply("%s", strings.ReplaceAll(string(u.read(filepath.Join(u.root, "config", "samples", "server.yaml"))), "cloudName: sim", "cloudName: test"))
+	u.awaitReason("openstackserver/web", "Ready")
+	u.Expect(u.cloud.Status(u.field("openstackserver/web", ".status.instanceID"))).To(Equal("ACTIVE"))
+	u.kubectl("delete", "openstackserver/web", "--timeout=10m")
+	u.Expect(u.cloud.Inventory()).To(Equal(before))
 }
 
 // applyComponents installs the provider as someone without Cluster API does.

@@ -17,6 +17,8 @@ trap finish EXIT
 
 arch=$(go env GOARCH)
 "$LAB/lab" up dist/images/"$arch"/*.tar
-hack/release.sh "$(ls dist/infrastructure-ironstack | awk -F'[.-]' '{ print $1 "." $2 "." $3 + 1 }')" localhost "linux/$arch" "$arch" "" "$STATE/next-release"
+# Only the upgrade needs a next build, and the run with a guest has none.
+[ -n "${IRONSTACK_GUEST_IMAGE:-}" ] ||
+	hack/release.sh "$(ls dist/infrastructure-ironstack | awk -F'[.-]' '{ print $1 "." $2 "." $3 + 1 }')" localhost "linux/$arch" "$arch" "" "$STATE/next-release"
 # Both packages at once, so that one works while the other waits. Few scenarios at once: the whole cloud shares this machine.
 IRONSTACK_SCENARIOS=7 IRONSTACK_LONG_SCENARIOS=4 go test -tags e2e -exec "'$LAB/lab' run" -count=1 -vet=off -p 2 -parallel 512 -timeout 55m "$@"

@@ -61,7 +61,8 @@ func TestDoctorLooksUpEveryNameAndChangesNothing(t *testing.T) {
 	s.cloud.AddNetwork("twin")
 	s.cloud.AddNetwork("twin")
 	const ours, nothing = "---\napiVersion: ironstack.cluster.x-k8s.io/v1alpha1\n", "00000000-0000-4000-8000-000000000000"
-	secret := "apiVersion: v1\nkind: Secret\nmetadata: {name: cloud}\nstringData: {clouds.yaml: " + strconv.Quote(clouds) + "}\n"
+	// The manager takes this spelling of the key too.
+	secret := "apiVersion: v1\nkind: Secret\nmetadata: {name: cloud}\nstringData: {clouds.yml: " + strconv.Quote(clouds) + "}\n"
 
 	good := s.diagnose(0, secret+ours+fmt.Sprintf(`kind: IronstackCluster
 metadata: {name: shop}

@@ -4,9 +4,6 @@ package credentials
 import (
 	"context"
 	"fmt"
-	"maps"
-	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -205,7 +202,7 @@ func parse(data map[string][]byte, use reading) (found parsed) {
 	if use.forIronic {
 		read = openstack.ParseIronicCredentials
 	}
-	source, err := sourceIn(data)
+	source, err := openstack.SourceIn(data)
 	if err == nil {
 		source.Cloud, source.Region = use.ref.CloudName, use.ref.Region
 		found.credentials, err = read(source)
@@ -214,22 +211,6 @@ func parse(data map[string][]byte, use reading) (found parsed) {
 		return parsed{outcome: reconcile.Blocked(v1alpha1.ReasonInvalidCredentials, "%s: %v", describe(use.ref), err)}
 	}
 	return found
-}
-
-func sourceIn(data map[string][]byte) (openstack.Source, error) {
-	first := func(keys ...string) []byte {
-		if i := slices.IndexFunc(keys, func(key string) bool { return len(data[key]) > 0 }); i >= 0 {
-			return data[keys[i]]
-		}
-		return nil
-	}
-	source := openstack.Source{
-		CloudsYAML: first("clouds.yaml", "clouds.yml"), SecureYAML: first("secure.yaml", "secure.yml"), CACert: first("cacert", "ca.crt"),
-	}
-	if source.CloudsYAML == nil {
-		return source, fmt.Errorf("the key clouds.yaml is missing or empty; it has the keys [%s]", strings.Join(slices.Sorted(maps.Keys(data)), ", "))
-	}
-	return source, nil
 }
 
 // Explain turns an error of a cloud into an outcome. The caller says when to retry.

@@ -17,6 +17,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/internal/openstack"
 	"github.com/ironstack/ironstack/internal/reconcile"
 )
 
@@ -78,7 +79,7 @@ func (c *Connector) checkIdentity(ctx context.Context, pass *reconcile.Pass[*v1a
 	if !outcome.IsDone() {
 		return outcome.Explained(", in namespace " + string(spec.SecretRef.Namespace))
 	}
-	if _, err := sourceIn(data); err != nil {
+	if _, err := openstack.SourceIn(data); err != nil {
 		return reconcile.Blocked(v1alpha1.ReasonInvalidCredentials, "Secret %s: %v", spec.SecretRef.Name, err)
 	}
 	if spec.NamespaceSelector == nil {
