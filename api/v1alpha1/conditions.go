@@ -28,6 +28,8 @@ const (
 	ReasonReady         = "Ready"
 	ReasonDeleting      = "Deleting"
 	ReasonInternalError = "InternalError"
+	ReasonInvalidSpec   = "InvalidSpec"
+	ReasonNameTaken     = "NameTaken"
 )
 
 // Reasons that concern a cloud and the way to it.
@@ -50,7 +52,7 @@ const (
 const (
 	ReasonUserDataNotFound   = "UserDataNotFound"
 	ReasonUserDataTooLarge   = "UserDataTooLarge"
-	ReasonAwaitingReply      = "AwaitingReply"
+	ReasonWaitingForReply    = "WaitingForReply"
 	ReasonRetrying           = "Retrying"
 	ReasonWaitingForVolumes  = "WaitingForVolumes"
 	ReasonVolumeFailed       = "VolumeFailed"
@@ -142,8 +144,6 @@ const (
 
 // Reasons of what is deployed: an Ironic or a KeepalivedGroup.
 const (
-	ReasonInvalidSpec  = "InvalidSpec"
-	ReasonNameTaken    = "NameTaken"
 	ReasonPodsNotReady = "PodsNotReady"
 	ReasonPodsFailing  = "PodsFailing"
 )
@@ -154,7 +154,7 @@ const (
 	ReasonSecretNotFound    = "SecretNotFound"
 	ReasonInvalidSecret     = "InvalidSecret"
 	ReasonWaitingForAddress = "WaitingForAddress"
-	ReasonMigrating         = "Migrating"
+	ReasonMigratingDatabase = "MigratingDatabase"
 	ReasonMigrationFailed   = "MigrationFailed"
 	ReasonDowngradeRefused  = "DowngradeRefused"
 	ReasonNoDrivers         = "NoDrivers"
@@ -208,17 +208,17 @@ const (
 
 // Reasons of a HostEvacuation.
 const (
-	ReasonInstanceHANotFound  = "InstanceHANotFound"
-	ReasonHostNotFound        = "HostNotFound"
-	ReasonHostTaken           = "HostTaken"
-	ReasonAwaitingDump        = "AwaitingDump"
-	ReasonFencing             = "Fencing"
-	ReasonFenceFailed         = "FenceFailed"
-	ReasonHostAlive           = "HostAlive"
-	ReasonAwaitingReplacement = "AwaitingReplacement"
-	ReasonEvacuationFailed    = "EvacuationFailed"
-	ReasonPoweringOn          = "PoweringOn"
-	ReasonPowerOnFailed       = "PowerOnFailed"
-	ReasonCancelled           = "Cancelled"
-	ReasonWaitingForHost      = "WaitingForHost"
+	ReasonInstanceHANotFound    = "InstanceHANotFound"
+	ReasonHostNotFound          = "HostNotFound"
+	ReasonHostTaken             = "HostTaken"
+	ReasonWaitingForDump        = "WaitingForDump"
+	ReasonFencing               = "Fencing"
+	ReasonFenceFailed           = "FenceFailed"
+	ReasonHostAlive             = "HostAlive"
+	ReasonWaitingForReplacement = "WaitingForReplacement"
+	ReasonEvacuationFailed      = "EvacuationFailed"
+	ReasonPoweringOn            = "PoweringOn"
+	ReasonPowerOnFailed         = "PowerOnFailed"
+	ReasonCancelled             = "Cancelled"
+	ReasonWaitingForHost        = "WaitingForHost"
 )

@@ -21,7 +21,7 @@ type ControlPlaneKeepalived struct {
 
 	// image is Ironstack's keepalived image, of any release, where the nodes can pull it. The default is the one of this release.
 	// +optional
-	Image Image `json:"image,omitempty"`
+	Image ContainerImage `json:"image,omitempty"`
 
 	// advertIntervalMilliseconds is the time between the holder's adverts. Another node takes over when three are missed.
 	// The default is 500.

@@ -86,8 +86,8 @@ type EvacuationPhase string
 const (
 	// EvacuationPending has touched nothing.
 	EvacuationPending EvacuationPhase = "Pending"
-	// EvacuationAwaitingDump gives the host the time to write a crash dump.
-	EvacuationAwaitingDump EvacuationPhase = "AwaitingDump"
+	// EvacuationWaitingForDump gives the host the time to write a crash dump.
+	EvacuationWaitingForDump EvacuationPhase = "WaitingForDump"
 	// EvacuationFencing powers the host off, and then forces it down and disables it in Nova.
 	EvacuationFencing    EvacuationPhase = "Fencing"
 	EvacuationEvacuating EvacuationPhase = "Evacuating"

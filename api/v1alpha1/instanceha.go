@@ -178,7 +178,7 @@ type InstanceHASpec struct {
 
 	// dedicated does this object's work in a pod of its own, in its namespace, instead of in the manager.
 	// +optional
-	Dedicated *Dedicated `json:"dedicated,omitempty"`
+	Dedicated *DedicatedPod `json:"dedicated,omitempty"`
 }
 
 // ComputeHostName is the host of a nova-compute service.
@@ -281,8 +281,8 @@ type EvacuationSettings struct {
 	RestartPriority bool `json:"restartPriority,omitempty"`
 }
 
-// Dedicated describes the pod of one InstanceHA.
-type Dedicated struct {
+// DedicatedPod describes the pod of one InstanceHA.
+type DedicatedPod struct {
 	// networkAttachments are further networks for the pod, such as those of the BMCs and of kdump.
 	// +optional
 	// +listType=set
@@ -318,6 +318,7 @@ type Kdump struct {
 	// timeout is how long a failed host is given to send its first packet, and each next one. Every fence comes this much later.
 	// +optional
 	// +kubebuilder:default="30s"
+	// +kubebuilder:validation:XValidation:rule="duration(self) >= duration('1s')",message="must be at least 1s"
 	Timeout Duration `json:"timeout,omitempty"`
 
 	// maxWait is the longest that packets can postpone a fence.

@@ -84,7 +84,7 @@ type IronicSpec struct {
 	// image is any image with ironic, ironic-api, ironic-conductor and ironic-dbsync on its PATH.
 	// The default is the one of this release.
 	// +optional
-	Image Image `json:"image,omitempty"`
+	Image ContainerImage `json:"image,omitempty"`
 
 	// networking says how hosts reach Ironic. Without it the pods are on the cluster's network alone.
 	// +optional
@@ -354,6 +354,7 @@ type IronicStatus struct {
 	// +optional
 	// +listType=map
 	// +listMapKey=type
+	// +kubebuilder:validation:MaxItems=32
 	Conditions []metav1.Condition `json:"conditions,omitempty"`
 
 	// url is the API's address: inside the cluster, for an Ironic that is deployed.

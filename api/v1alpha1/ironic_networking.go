@@ -90,12 +90,14 @@ type IronicDHCP struct {
 	// +listType=atomic
 	// +kubebuilder:validation:MinItems=1
 	// +kubebuilder:validation:MaxItems=64
+	// +kubebuilder:validation:XValidation:rule="self.all(r, has(r.rangeBegin))",message="each needs rangeBegin and rangeEnd"
 	ExtraRanges []DHCPRange `json:"extraRanges,omitempty"`
 }
 
 // DHCPRange is a run of addresses to lease.
 //
 // +kubebuilder:validation:XValidation:rule="has(self.rangeBegin) == has(self.rangeEnd)",message="set both rangeBegin and rangeEnd"
+// +kubebuilder:validation:XValidation:rule="!has(self.networkCIDR) || !self.networkCIDR.contains(':')",message="must be IPv4",fieldPath=".networkCIDR"
 type DHCPRange struct {
 	// networkCIDR is the range's subnet. The default is that of ipAddress.
 	// +optional
@@ -133,6 +135,7 @@ const (
 //
 // +kubebuilder:validation:XValidation:rule="!has(self.keepalivedGroup) || !(has(self.ipAddressPool) || has(self.sharedIPKey) || self.?sharedIP.orValue(false))",message="ipAddressPool, sharedIP and sharedIPKey are for MetalLB, not for a keepalivedGroup"
 // +kubebuilder:validation:XValidation:rule="!self.?sharedIP.orValue(false) || has(self.sharedIPKey) || has(self.ipAddressPool)",message="sharedIP needs sharedIPKey or ipAddressPool"
+// +kubebuilder:validation:XValidation:rule="!has(self.sharedIPKey) || self.?sharedIP.orValue(false)",message="has no use without sharedIP",fieldPath=".sharedIPKey"
 type ExternalEndpoint struct {
 	// endpoint says whom it is for. The internal one also serves the boot images.
 	// +required
@@ -146,6 +149,7 @@ type ExternalEndpoint struct {
 	// +optional
 	// +listType=set
 	// +kubebuilder:validation:MaxItems=2
+	// +kubebuilder:validation:XValidation:rule="size(self) < 2 || self[0].contains(':') != self[1].contains(':')",message="takes one address of each family"
 	LoadBalancerIPs []IPAddress `json:"loadBalancerIPs,omitempty"`
 
 	// ipAddressPool is MetalLB's pool.

@@ -91,6 +91,7 @@ type OpenStackClusterSpec struct {
 //
 // +kubebuilder:validation:XValidation:rule="!isCIDR(self.cidr) || cidr(self.cidr) == cidr(self.cidr).masked()",message="must start at the network's first address, such as 10.6.0.0/24",fieldPath=".cidr"
 // +kubebuilder:validation:XValidation:rule="!has(self.ipv6AddressMode) || self.cidr.contains(':')",message="is for an IPv6 subnet",fieldPath=".ipv6AddressMode"
+// +kubebuilder:validation:XValidation:rule="!has(self.allocationPools) || !isCIDR(self.cidr) || self.allocationPools.all(r, !isIP(r.start) || !isIP(r.end) || cidr(self.cidr).containsIP(r.start) && cidr(self.cidr).containsIP(r.end))",message="each range must lie within cidr",fieldPath=".allocationPools"
 type ManagedSubnet struct {
 	// cidr is the subnet's range.
 	// +required
@@ -106,23 +107,12 @@ type ManagedSubnet struct {
 	// +optional
 	// +listType=atomic
 	// +kubebuilder:validation:MaxItems=32
-	AllocationPools []AllocationPool `json:"allocationPools,omitempty"`
+	AllocationPools []AddressRange `json:"allocationPools,omitempty"`
 
 	// ipv6AddressMode is how an IPv6 subnet assigns addresses. The default is dhcpv6-stateful. Neutron cannot change it later.
 	// +optional
 	// +kubebuilder:validation:Enum=slaac;dhcpv6-stateful;dhcpv6-stateless
 	IPv6AddressMode string `json:"ipv6AddressMode,omitempty"`
-}
-
-// AllocationPool is a run of addresses.
-type AllocationPool struct {
-	// start is the first address.
-	// +required
-	Start IPAddress `json:"start"`
-
-	// end is the last address.
-	// +required
-	End IPAddress `json:"end"`
 }
 
 // ManagedNetwork has the settings of a network that the cluster makes. One that is unset is left to Neutron.

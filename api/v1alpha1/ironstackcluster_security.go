@@ -47,6 +47,7 @@ const (
 // +kubebuilder:validation:XValidation:rule="has(self.protocol) || !has(self.portRangeMin) && !has(self.portRangeMax)",message="is needed for a range of ports",fieldPath=".protocol",reason=FieldValueRequired
 // +kubebuilder:validation:XValidation:rule="has(self.portRangeMin) || !has(self.portRangeMax)",message="is needed with portRangeMax",fieldPath=".portRangeMin",reason=FieldValueRequired
 // +kubebuilder:validation:XValidation:rule="!has(self.etherType) || !has(self.remoteIPPrefix) || self.remoteIPPrefix.contains(':') == (self.etherType == 'IPv6')",message="is not the IP version of remoteIPPrefix",fieldPath=".etherType"
+// +kubebuilder:validation:XValidation:rule="!has(self.portRangeMin) || !has(self.portRangeMax) || !has(self.protocol) || !(self.protocol in ['tcp', 'udp', 'sctp', '6', '17', '132']) || self.portRangeMin <= self.portRangeMax",message="must not be below portRangeMin",fieldPath=".portRangeMax"
 type SecurityGroupRule struct {
 	// name identifies the rule here, and in messages.
 	// +required

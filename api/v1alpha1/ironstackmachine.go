@@ -82,6 +82,8 @@ type IronstackMachineSpec struct {
 // +kubebuilder:validation:XValidation:rule="has(self.flavor) || has(self.flavorID)",message="set flavor or flavorID",fieldPath=".flavor",reason=FieldValueRequired
 // +kubebuilder:validation:XValidation:rule="has(self.image)",message="set an image",fieldPath=".image",reason=FieldValueRequired
 // +kubebuilder:validation:XValidation:rule="!has(self.managedServerGroup) || !has(self.serverGroup)",message="cannot be set with serverGroup",fieldPath=".managedServerGroup"
+// +kubebuilder:validation:XValidation:rule="!has(self.serverMetadata) || size(self.serverMetadata) <= 126",message="can have 126 items: Nova takes 128, and two are Ironstack's",fieldPath=".serverMetadata"
+// +kubebuilder:validation:XValidation:rule="!has(self.serverGroup) && !has(self.managedServerGroup) || !has(self.schedulerHintAdditionalProperties) || self.schedulerHintAdditionalProperties.all(h, h.name != 'group')",message="cannot have the hint group beside a server group",fieldPath=".schedulerHintAdditionalProperties"
 type OpenStackMachineSpec struct {
 	// identityRef selects the credentials. It defaults to the cluster's, and then follows changes to them.
 	// +optional
@@ -110,8 +112,8 @@ type ServerGroupPolicy string
 
 // The policies of a managed server group.
 const (
-	AntiAffinity     ServerGroupPolicy = "anti-affinity"
-	SoftAntiAffinity ServerGroupPolicy = "soft-anti-affinity"
+	ServerGroupAntiAffinity     ServerGroupPolicy = "anti-affinity"
+	ServerGroupSoftAntiAffinity ServerGroupPolicy = "soft-anti-affinity"
 )
 
 // BareMetalMachineSpec describes a machine's deployment on a host.

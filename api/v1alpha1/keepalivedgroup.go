@@ -124,17 +124,6 @@ type KeepalivedGroupSpec struct {
 	VRRPOptions `json:",inline"`
 }
 
-// AddressRange is a run of addresses.
-type AddressRange struct {
-	// start is the first address.
-	// +required
-	Start IPAddress `json:"start"`
-
-	// end is the last address.
-	// +required
-	End IPAddress `json:"end"`
-}
-
 // PinnedRouterID ties a router ID to an address.
 type PinnedRouterID struct {
 	// address is an address that a Service has, or will have.
@@ -152,6 +141,7 @@ type KeepalivedGroupStatus struct {
 	// +optional
 	// +listType=map
 	// +listMapKey=type
+	// +kubebuilder:validation:MaxItems=32
 	Conditions []metav1.Condition `json:"conditions,omitempty"`
 
 	// readyNodes is the number of nodes that take part.

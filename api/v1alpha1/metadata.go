@@ -99,18 +99,18 @@ const (
 	IDAnnotation = Group + "/id"
 	// MarkAnnotation is the hash of the identity, the namespace and the name, which the object's cloud resources carry.
 	MarkAnnotation = Group + "/mark"
-	// ProjectAnnotation is the ID of the OpenStack project that holds a server's resources, or an Ironic's service user.
-	ProjectAnnotation = Group + "/project-id"
+	// ProjectIDAnnotation is the ID of the OpenStack project that holds a server's resources, or an Ironic's service user.
+	ProjectIDAnnotation = Group + "/project-id"
 	// RegionAnnotation is the OpenStack region that holds a server's resources.
 	RegionAnnotation = Group + "/region"
 	// AttemptAnnotation counts a server's attempts to create its instance, or a host's at an inspection, a deploy or a release.
 	AttemptAnnotation = Group + "/attempt"
-	// InstanceAnnotation is the ID of a server's instance.
-	InstanceAnnotation = Group + "/instance-id"
-	// PortsAnnotation lists, with commas, the IDs of the ports made for a server's instance.
-	PortsAnnotation = Group + "/port-ids"
-	// VolumesAnnotation lists, with commas, the IDs of the volumes made for a server's instance.
-	VolumesAnnotation = Group + "/volume-ids"
+	// InstanceIDAnnotation is the ID of a server's instance.
+	InstanceIDAnnotation = Group + "/instance-id"
+	// PortIDsAnnotation lists, with commas, the IDs of the ports made for a server's instance.
+	PortIDsAnnotation = Group + "/port-ids"
+	// VolumeIDsAnnotation lists, with commas, the IDs of the volumes made for a server's instance.
+	VolumeIDsAnnotation = Group + "/volume-ids"
 	// PooledIPAnnotation is the floating IP that a server has from its pool, once that has been put on its port.
 	PooledIPAnnotation = Group + "/pooled-floating-ip"
 	// LooseAttemptsAnnotation and ReleasedIPsAnnotation are lists, with commas, that FloatingIPPoolRecord describes.
@@ -163,7 +163,7 @@ const (
 	// TimelineAnnotation has a line for each phase: its name and its start.
 	TimelineAnnotation       = Group + "/timeline"
 	FenceAnnotation          = Group + "/fence"
-	ServiceAnnotation        = Group + "/service-id"
+	ServiceIDAnnotation      = Group + "/service-id"
 	LastHeartbeatAnnotation  = Group + "/last-heartbeat"
 	DownTimeAnnotation       = Group + "/down-time"
 	DisabledReasonAnnotation = Group + "/disabled-reason"

@@ -18,6 +18,17 @@ type CIDR string
 // +kubebuilder:validation:XValidation:rule="isIP(self) && ip(self).family() == 4",message="must be an IPv4 address"
 type IPv4Address string
 
+// AddressRange is a run of addresses.
+type AddressRange struct {
+	// start is the first address.
+	// +required
+	Start IPAddress `json:"start"`
+
+	// end is the last address.
+	// +required
+	End IPAddress `json:"end"`
+}
+
 // InterfaceName is the name of a network interface on a node.
 //
 // +kubebuilder:validation:MaxLength=15
@@ -43,17 +54,17 @@ type SegmentName string
 // +kubebuilder:validation:Maximum=255
 type RouterID int32
 
-// Image names a container image.
+// ContainerImage names a container image.
 //
 // +kubebuilder:validation:MaxLength=512
 // +kubebuilder:validation:Pattern=`^[A-Za-z0-9\[][A-Za-z0-9._:/@\[\]-]*$`
-type Image string
+type ContainerImage string
 
-// VRRPOptions are the settings that all users of keepalived have.
+// VRRPOptions are the settings that an Ironic's keepalived and a KeepalivedGroup share.
 type VRRPOptions struct {
 	// image is any image with keepalived 2.2 or later on its PATH. The default is the one of this release.
 	// +optional
-	Image Image `json:"image,omitempty"`
+	Image ContainerImage `json:"image,omitempty"`
 
 	// advertIntervalMilliseconds is the time between the holder's adverts. Another node takes over when three are missed.
 	// The default is 100.

@@ -73,24 +73,28 @@ type NeutronFilter struct {
 	// tags must all be on the resource.
 	// +optional
 	// +listType=set
+	// +kubebuilder:validation:MinItems=1
 	// +kubebuilder:validation:MaxItems=50
 	Tags []NeutronTag `json:"tags,omitempty"`
 
 	// tagsAny needs one of these tags on the resource.
 	// +optional
 	// +listType=set
+	// +kubebuilder:validation:MinItems=1
 	// +kubebuilder:validation:MaxItems=50
 	TagsAny []NeutronTag `json:"tagsAny,omitempty"`
 
 	// notTags leaves out resources that have all of these tags.
 	// +optional
 	// +listType=set
+	// +kubebuilder:validation:MinItems=1
 	// +kubebuilder:validation:MaxItems=50
 	NotTags []NeutronTag `json:"notTags,omitempty"`
 
 	// notTagsAny leaves out resources that have any of these tags.
 	// +optional
 	// +listType=set
+	// +kubebuilder:validation:MinItems=1
 	// +kubebuilder:validation:MaxItems=50
 	NotTagsAny []NeutronTag `json:"notTagsAny,omitempty"`
 }

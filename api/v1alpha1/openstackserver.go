@@ -55,7 +55,7 @@ func (o *OpenStackServer) GetWantedPower() PowerState { return o.Spec.Power }
 // GetPlacement returns where the instance was last seen.
 func (o *OpenStackServer) GetPlacement() Placement {
 	return Placement{
-		Region: o.Annotations[RegionAnnotation], ProjectID: o.Annotations[ProjectAnnotation], InstanceID: o.Status.InstanceID, HostID: o.Status.HostID,
+		Region: o.Annotations[RegionAnnotation], ProjectID: o.Annotations[ProjectIDAnnotation], InstanceID: o.Status.InstanceID, HostID: o.Status.HostID,
 	}
 }
 
@@ -83,6 +83,7 @@ func (o *OpenStackServer) GetPlacement() Placement {
 // +kubebuilder:validation:XValidation:rule="self.?configDrive.orValue(false) == oldSelf.?configDrive.orValue(false)",message="is immutable: create another server",fieldPath=".configDrive"
 // +kubebuilder:validation:XValidation:rule="has(self.userDataRef) ? has(oldSelf.userDataRef) && self.userDataRef == oldSelf.userDataRef : !has(oldSelf.userDataRef)",message="is immutable: create another server",fieldPath=".userDataRef"
 // +kubebuilder:validation:XValidation:rule="has(self.adopt) ? has(oldSelf.adopt) && self.adopt == oldSelf.adopt : !has(oldSelf.adopt)",message="is immutable: create another server",fieldPath=".adopt"
+// +kubebuilder:validation:XValidation:rule="!has(self.serverGroup) || !has(self.schedulerHintAdditionalProperties) || self.schedulerHintAdditionalProperties.all(h, h.name != 'group')",message="cannot have the hint group beside a server group",fieldPath=".schedulerHintAdditionalProperties"
 type OpenStackServerSpec struct {
 	// identityRef selects the credentials. It may change to others of the same project and region.
 	// +required

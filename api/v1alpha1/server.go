@@ -21,7 +21,13 @@ type Server interface {
 	GetWantedPower() PowerState
 	// GetPlacement is zero for a server that runs on no hypervisor.
 	GetPlacement() Placement
+	// isServer keeps other packages from implementing this, so that it can gain methods.
+	isServer()
 }
+
+func (*OpenStackServer) isServer() {}
+
+func (*BareMetalServer) isServer() {}
 
 // Placement is where a server runs, as far as its tenant can see.
 //

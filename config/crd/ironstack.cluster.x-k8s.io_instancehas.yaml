@@ -216,6 +216,9 @@ spec:
                         maxLength: 32
                         pattern: ^([0-9]{1,5}(\.[0-9]{1,3})?(ms|s|m|h)){1,3}$
                         type: string
+                        x-kubernetes-validations:
+                        - message: must be at least 1s
+                          rule: duration(self) >= duration('1s')
                     type: object
                     x-kubernetes-validations:
                     - fieldPath: .maxWait

@@ -388,6 +388,9 @@ spec:
                       maxItems: 2
                       type: array
                       x-kubernetes-list-type: set
+                      x-kubernetes-validations:
+                      - message: takes one address of each family
+                        rule: size(self) < 2 || self[0].contains(':') != self[1].contains(':')
                     sharedIP:
                       description: sharedIP lets MetalLB give the address to other
                         Services with the same key.
@@ -408,6 +411,9 @@ spec:
                   - message: sharedIP needs sharedIPKey or ipAddressPool
                     rule: '!self.?sharedIP.orValue(false) || has(self.sharedIPKey)
                       || has(self.ipAddressPool)'
+                  - fieldPath: .sharedIPKey
+                    message: has no use without sharedIP
+                    rule: '!has(self.sharedIPKey) || self.?sharedIP.orValue(false)'
                 maxItems: 2
                 type: array
                 x-kubernetes-list-map-keys:
@@ -547,10 +553,16 @@ spec:
                           x-kubernetes-validations:
                           - message: set both rangeBegin and rangeEnd
                             rule: has(self.rangeBegin) == has(self.rangeEnd)
+                          - fieldPath: .networkCIDR
+                            message: must be IPv4
+                            rule: '!has(self.networkCIDR) || !self.networkCIDR.contains('':'')'
                         maxItems: 64
                         minItems: 1
                         type: array
                         x-kubernetes-list-type: atomic
+                        x-kubernetes-validations:
+                        - message: each needs rangeBegin and rangeEnd
+                          rule: self.all(r, has(r.rangeBegin))
                       gatewayAddress:
                         description: gatewayAddress is the hosts' default route. A
                           subnet behind a relay needs one.
@@ -588,6 +600,9 @@ spec:
                       rule: has(self.rangeBegin) || has(self.extraRanges)
                     - message: set both rangeBegin and rangeEnd
                       rule: has(self.rangeBegin) == has(self.rangeEnd)
+                    - fieldPath: .networkCIDR
+                      message: must be IPv4
+                      rule: '!has(self.networkCIDR) || !self.networkCIDR.contains('':'')'
                   externalIP:
                     description: externalIP is where BMCs, and agents that they boot
                       from virtual media, reach Ironic, if not at ipAddress.
@@ -5880,6 +5895,7 @@ spec:
                   - status
                   - type
                   type: object
+                maxItems: 32
                 type: array
                 x-kubernetes-list-map-keys:
                 - type

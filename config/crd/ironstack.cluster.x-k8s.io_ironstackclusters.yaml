@@ -264,6 +264,7 @@ spec:
                                   pattern: ^[^,]+$
                                   type: string
                                 maxItems: 50
+                                minItems: 1
                                 type: array
                                 x-kubernetes-list-type: set
                               notTagsAny:
@@ -277,6 +278,7 @@ spec:
                                   pattern: ^[^,]+$
                                   type: string
                                 maxItems: 50
+                                minItems: 1
                                 type: array
                                 x-kubernetes-list-type: set
                               projectID:
@@ -295,6 +297,7 @@ spec:
                                   pattern: ^[^,]+$
                                   type: string
                                 maxItems: 50
+                                minItems: 1
                                 type: array
                                 x-kubernetes-list-type: set
                               tagsAny:
@@ -308,6 +311,7 @@ spec:
                                   pattern: ^[^,]+$
                                   type: string
                                 maxItems: 50
+                                minItems: 1
                                 type: array
                                 x-kubernetes-list-type: set
                             type: object
@@ -393,6 +397,7 @@ spec:
                                     pattern: ^[^,]+$
                                     type: string
                                   maxItems: 50
+                                  minItems: 1
                                   type: array
                                   x-kubernetes-list-type: set
                                 notTagsAny:
@@ -406,6 +411,7 @@ spec:
                                     pattern: ^[^,]+$
                                     type: string
                                   maxItems: 50
+                                  minItems: 1
                                   type: array
                                   x-kubernetes-list-type: set
                                 projectID:
@@ -424,6 +430,7 @@ spec:
                                     pattern: ^[^,]+$
                                     type: string
                                   maxItems: 50
+                                  minItems: 1
                                   type: array
                                   x-kubernetes-list-type: set
                                 tagsAny:
@@ -437,6 +444,7 @@ spec:
                                     pattern: ^[^,]+$
                                     type: string
                                   maxItems: 50
+                                  minItems: 1
                                   type: array
                                   x-kubernetes-list-type: set
                               type: object
@@ -898,6 +906,7 @@ spec:
                                                   pattern: ^[^,]+$
                                                   type: string
                                                 maxItems: 50
+                                                minItems: 1
                                                 type: array
                                                 x-kubernetes-list-type: set
                                               notTagsAny:
@@ -913,6 +922,7 @@ spec:
                                                   pattern: ^[^,]+$
                                                   type: string
                                                 maxItems: 50
+                                                minItems: 1
                                                 type: array
                                                 x-kubernetes-list-type: set
                                               projectID:
@@ -933,6 +943,7 @@ spec:
                                                   pattern: ^[^,]+$
                                                   type: string
                                                 maxItems: 50
+                                                minItems: 1
                                                 type: array
                                                 x-kubernetes-list-type: set
                                               tagsAny:
@@ -947,6 +958,7 @@ spec:
                                                   pattern: ^[^,]+$
                                                   type: string
                                                 maxItems: 50
+                                                minItems: 1
                                                 type: array
                                                 x-kubernetes-list-type: set
                                             type: object
@@ -1014,6 +1026,7 @@ spec:
                                             pattern: ^[^,]+$
                                             type: string
                                           maxItems: 50
+                                          minItems: 1
                                           type: array
                                           x-kubernetes-list-type: set
                                         notTagsAny:
@@ -1027,6 +1040,7 @@ spec:
                                             pattern: ^[^,]+$
                                             type: string
                                           maxItems: 50
+                                          minItems: 1
                                           type: array
                                           x-kubernetes-list-type: set
                                         projectID:
@@ -1045,6 +1059,7 @@ spec:
                                             pattern: ^[^,]+$
                                             type: string
                                           maxItems: 50
+                                          minItems: 1
                                           type: array
                                           x-kubernetes-list-type: set
                                         tagsAny:
@@ -1058,6 +1073,7 @@ spec:
                                             pattern: ^[^,]+$
                                             type: string
                                           maxItems: 50
+                                          minItems: 1
                                           type: array
                                           x-kubernetes-list-type: set
                                       type: object
@@ -1123,6 +1139,7 @@ spec:
                                               pattern: ^[^,]+$
                                               type: string
                                             maxItems: 50
+                                            minItems: 1
                                             type: array
                                             x-kubernetes-list-type: set
                                           notTagsAny:
@@ -1137,6 +1154,7 @@ spec:
                                               pattern: ^[^,]+$
                                               type: string
                                             maxItems: 50
+                                            minItems: 1
                                             type: array
                                             x-kubernetes-list-type: set
                                           projectID:
@@ -1156,6 +1174,7 @@ spec:
                                               pattern: ^[^,]+$
                                               type: string
                                             maxItems: 50
+                                            minItems: 1
                                             type: array
                                             x-kubernetes-list-type: set
                                           tagsAny:
@@ -1170,6 +1189,7 @@ spec:
                                               pattern: ^[^,]+$
                                               type: string
                                             maxItems: 50
+                                            minItems: 1
                                             type: array
                                             x-kubernetes-list-type: set
                                         type: object
@@ -1385,6 +1405,7 @@ spec:
                                         pattern: ^[^,]+$
                                         type: string
                                       maxItems: 50
+                                      minItems: 1
                                       type: array
                                       x-kubernetes-list-type: set
                                     notTagsAny:
@@ -1398,6 +1419,7 @@ spec:
                                         pattern: ^[^,]+$
                                         type: string
                                       maxItems: 50
+                                      minItems: 1
                                       type: array
                                       x-kubernetes-list-type: set
                                     projectID:
@@ -1416,6 +1438,7 @@ spec:
                                         pattern: ^[^,]+$
                                         type: string
                                       maxItems: 50
+                                      minItems: 1
                                       type: array
                                       x-kubernetes-list-type: set
                                     tagsAny:
@@ -1429,6 +1452,7 @@ spec:
                                         pattern: ^[^,]+$
                                         type: string
                                       maxItems: 50
+                                      minItems: 1
                                       type: array
                                       x-kubernetes-list-type: set
                                   type: object
@@ -1598,6 +1622,7 @@ spec:
                               pattern: ^[^,]+$
                               type: string
                             maxItems: 50
+                            minItems: 1
                             type: array
                             x-kubernetes-list-type: set
                           notTagsAny:
@@ -1611,6 +1636,7 @@ spec:
                               pattern: ^[^,]+$
                               type: string
                             maxItems: 50
+                            minItems: 1
                             type: array
                             x-kubernetes-list-type: set
                           projectID:
@@ -1628,6 +1654,7 @@ spec:
                               pattern: ^[^,]+$
                               type: string
                             maxItems: 50
+                            minItems: 1
                             type: array
                             x-kubernetes-list-type: set
                           tagsAny:
@@ -1640,6 +1667,7 @@ spec:
                               pattern: ^[^,]+$
                               type: string
                             maxItems: 50
+                            minItems: 1
                             type: array
                             x-kubernetes-list-type: set
                         type: object
@@ -1786,6 +1814,7 @@ spec:
                                         pattern: ^[^,]+$
                                         type: string
                                       maxItems: 50
+                                      minItems: 1
                                       type: array
                                       x-kubernetes-list-type: set
                                     notTagsAny:
@@ -1799,6 +1828,7 @@ spec:
                                         pattern: ^[^,]+$
                                         type: string
                                       maxItems: 50
+                                      minItems: 1
                                       type: array
                                       x-kubernetes-list-type: set
                                     projectID:
@@ -1817,6 +1847,7 @@ spec:
                                         pattern: ^[^,]+$
                                         type: string
                                       maxItems: 50
+                                      minItems: 1
                                       type: array
                                       x-kubernetes-list-type: set
                                     tagsAny:
@@ -1830,6 +1861,7 @@ spec:
                                         pattern: ^[^,]+$
                                         type: string
                                       maxItems: 50
+                                      minItems: 1
                                       type: array
                                       x-kubernetes-list-type: set
                                   type: object
@@ -1964,6 +1996,12 @@ spec:
                             rule: '!has(self.etherType) || !has(self.remoteIPPrefix)
                               || self.remoteIPPrefix.contains('':'') == (self.etherType
                               == ''IPv6'')'
+                          - fieldPath: .portRangeMax
+                            message: must not be below portRangeMin
+                            rule: '!has(self.portRangeMin) || !has(self.portRangeMax)
+                              || !has(self.protocol) || !(self.protocol in [''tcp'',
+                              ''udp'', ''sctp'', ''6'', ''17'', ''132'']) || self.portRangeMin
+                              <= self.portRangeMax'
                         maxItems: 100
                         type: array
                         x-kubernetes-list-map-keys:
@@ -2075,6 +2113,12 @@ spec:
                             rule: '!has(self.etherType) || !has(self.remoteIPPrefix)
                               || self.remoteIPPrefix.contains('':'') == (self.etherType
                               == ''IPv6'')'
+                          - fieldPath: .portRangeMax
+                            message: must not be below portRangeMin
+                            rule: '!has(self.portRangeMin) || !has(self.portRangeMax)
+                              || !has(self.protocol) || !(self.protocol in [''tcp'',
+                              ''udp'', ''sctp'', ''6'', ''17'', ''132'']) || self.portRangeMin
+                              <= self.portRangeMax'
                         maxItems: 100
                         type: array
                         x-kubernetes-list-map-keys:
@@ -2185,6 +2229,12 @@ spec:
                             rule: '!has(self.etherType) || !has(self.remoteIPPrefix)
                               || self.remoteIPPrefix.contains('':'') == (self.etherType
                               == ''IPv6'')'
+                          - fieldPath: .portRangeMax
+                            message: must not be below portRangeMin
+                            rule: '!has(self.portRangeMin) || !has(self.portRangeMax)
+                              || !has(self.protocol) || !(self.protocol in [''tcp'',
+                              ''udp'', ''sctp'', ''6'', ''17'', ''132'']) || self.portRangeMin
+                              <= self.portRangeMax'
                         maxItems: 100
                         type: array
                         x-kubernetes-list-map-keys:
@@ -2203,7 +2253,7 @@ spec:
                             takes addresses from. A new subnet with none has the whole
                             range but its gateway.
                           items:
-                            description: AllocationPool is a run of addresses.
+                            description: AddressRange is a run of addresses.
                             properties:
                               end:
                                 description: end is the last address.
@@ -2267,6 +2317,11 @@ spec:
                       - fieldPath: .ipv6AddressMode
                         message: is for an IPv6 subnet
                         rule: '!has(self.ipv6AddressMode) || self.cidr.contains('':'')'
+                      - fieldPath: .allocationPools
+                        message: each range must lie within cidr
+                        rule: '!has(self.allocationPools) || !isCIDR(self.cidr) ||
+                          self.allocationPools.all(r, !isIP(r.start) || !isIP(r.end)
+                          || cidr(self.cidr).containsIP(r.start) && cidr(self.cidr).containsIP(r.end))'
                     maxItems: 2
                     minItems: 1
                     type: array
@@ -2305,6 +2360,7 @@ spec:
                               pattern: ^[^,]+$
                               type: string
                             maxItems: 50
+                            minItems: 1
                             type: array
                             x-kubernetes-list-type: set
                           notTagsAny:
@@ -2318,6 +2374,7 @@ spec:
                               pattern: ^[^,]+$
                               type: string
                             maxItems: 50
+                            minItems: 1
                             type: array
                             x-kubernetes-list-type: set
                           projectID:
@@ -2335,6 +2392,7 @@ spec:
                               pattern: ^[^,]+$
                               type: string
                             maxItems: 50
+                            minItems: 1
                             type: array
                             x-kubernetes-list-type: set
                           tagsAny:
@@ -2347,6 +2405,7 @@ spec:
                               pattern: ^[^,]+$
                               type: string
                             maxItems: 50
+                            minItems: 1
                             type: array
                             x-kubernetes-list-type: set
                         type: object
@@ -2426,6 +2485,7 @@ spec:
                               pattern: ^[^,]+$
                               type: string
                             maxItems: 50
+                            minItems: 1
                             type: array
                             x-kubernetes-list-type: set
                           notTagsAny:
@@ -2439,6 +2499,7 @@ spec:
                               pattern: ^[^,]+$
                               type: string
                             maxItems: 50
+                            minItems: 1
                             type: array
                             x-kubernetes-list-type: set
                           projectID:
@@ -2456,6 +2517,7 @@ spec:
                               pattern: ^[^,]+$
                               type: string
                             maxItems: 50
+                            minItems: 1
                             type: array
                             x-kubernetes-list-type: set
                           tagsAny:
@@ -2468,6 +2530,7 @@ spec:
                               pattern: ^[^,]+$
                               type: string
                             maxItems: 50
+                            minItems: 1
                             type: array
                             x-kubernetes-list-type: set
                         type: object
@@ -2509,6 +2572,7 @@ spec:
                               pattern: ^[^,]+$
                               type: string
                             maxItems: 50
+                            minItems: 1
                             type: array
                             x-kubernetes-list-type: set
                           notTagsAny:
@@ -2522,6 +2586,7 @@ spec:
                               pattern: ^[^,]+$
                               type: string
                             maxItems: 50
+                            minItems: 1
                             type: array
                             x-kubernetes-list-type: set
                           projectID:
@@ -2539,6 +2604,7 @@ spec:
                               pattern: ^[^,]+$
                               type: string
                             maxItems: 50
+                            minItems: 1
                             type: array
                             x-kubernetes-list-type: set
                           tagsAny:
@@ -2551,6 +2617,7 @@ spec:
                               pattern: ^[^,]+$
                               type: string
                             maxItems: 50
+                            minItems: 1
                             type: array
                             x-kubernetes-list-type: set
                         type: object
@@ -2631,6 +2698,7 @@ spec:
                                 pattern: ^[^,]+$
                                 type: string
                               maxItems: 50
+                              minItems: 1
                               type: array
                               x-kubernetes-list-type: set
                             notTagsAny:
@@ -2644,6 +2712,7 @@ spec:
                                 pattern: ^[^,]+$
                                 type: string
                               maxItems: 50
+                              minItems: 1
                               type: array
                               x-kubernetes-list-type: set
                             projectID:
@@ -2662,6 +2731,7 @@ spec:
                                 pattern: ^[^,]+$
                                 type: string
                               maxItems: 50
+                              minItems: 1
                               type: array
                               x-kubernetes-list-type: set
                             tagsAny:
@@ -2675,6 +2745,7 @@ spec:
                                 pattern: ^[^,]+$
                                 type: string
                               maxItems: 50
+                              minItems: 1
                               type: array
                               x-kubernetes-list-type: set
                           type: object
@@ -3239,6 +3310,8 @@ spec:
             || !has(oldSelf.spec.apiServer) || (self.spec.apiServer.?managedLoadBalancer.?flavor.hasValue()
             ? oldSelf.spec.apiServer.?managedLoadBalancer.?flavor.hasValue() && self.spec.apiServer.managedLoadBalancer.flavor
             == oldSelf.spec.apiServer.managedLoadBalancer.flavor : !oldSelf.spec.apiServer.?managedLoadBalancer.?flavor.hasValue())'
+        - message: the name must have at most 63 characters
+          rule: size(self.metadata.name) <= 63
     served: true
     storage: true
     subresources:

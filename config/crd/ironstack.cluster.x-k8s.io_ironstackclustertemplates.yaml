@@ -291,6 +291,7 @@ spec:
                                           pattern: ^[^,]+$
                                           type: string
                                         maxItems: 50
+                                        minItems: 1
                                         type: array
                                         x-kubernetes-list-type: set
                                       notTagsAny:
@@ -304,6 +305,7 @@ spec:
                                           pattern: ^[^,]+$
                                           type: string
                                         maxItems: 50
+                                        minItems: 1
                                         type: array
                                         x-kubernetes-list-type: set
                                       projectID:
@@ -322,6 +324,7 @@ spec:
                                           pattern: ^[^,]+$
                                           type: string
                                         maxItems: 50
+                                        minItems: 1
                                         type: array
                                         x-kubernetes-list-type: set
                                       tagsAny:
@@ -335,6 +338,7 @@ spec:
                                           pattern: ^[^,]+$
                                           type: string
                                         maxItems: 50
+                                        minItems: 1
                                         type: array
                                         x-kubernetes-list-type: set
                                     type: object
@@ -423,6 +427,7 @@ spec:
                                             pattern: ^[^,]+$
                                             type: string
                                           maxItems: 50
+                                          minItems: 1
                                           type: array
                                           x-kubernetes-list-type: set
                                         notTagsAny:
@@ -436,6 +441,7 @@ spec:
                                             pattern: ^[^,]+$
                                             type: string
                                           maxItems: 50
+                                          minItems: 1
                                           type: array
                                           x-kubernetes-list-type: set
                                         projectID:
@@ -454,6 +460,7 @@ spec:
                                             pattern: ^[^,]+$
                                             type: string
                                           maxItems: 50
+                                          minItems: 1
                                           type: array
                                           x-kubernetes-list-type: set
                                         tagsAny:
@@ -467,6 +474,7 @@ spec:
                                             pattern: ^[^,]+$
                                             type: string
                                           maxItems: 50
+                                          minItems: 1
                                           type: array
                                           x-kubernetes-list-type: set
                                       type: object
@@ -953,6 +961,7 @@ spec:
                                                           pattern: ^[^,]+$
                                                           type: string
                                                         maxItems: 50
+                                                        minItems: 1
                                                         type: array
                                                         x-kubernetes-list-type: set
                                                       notTagsAny:
@@ -969,6 +978,7 @@ spec:
                                                           pattern: ^[^,]+$
                                                           type: string
                                                         maxItems: 50
+                                                        minItems: 1
                                                         type: array
                                                         x-kubernetes-list-type: set
                                                       projectID:
@@ -991,6 +1001,7 @@ spec:
                                                           pattern: ^[^,]+$
                                                           type: string
                                                         maxItems: 50
+                                                        minItems: 1
                                                         type: array
                                                         x-kubernetes-list-type: set
                                                       tagsAny:
@@ -1007,6 +1018,7 @@ spec:
                                                           pattern: ^[^,]+$
                                                           type: string
                                                         maxItems: 50
+                                                        minItems: 1
                                                         type: array
                                                         x-kubernetes-list-type: set
                                                     type: object
@@ -1082,6 +1094,7 @@ spec:
                                                     pattern: ^[^,]+$
                                                     type: string
                                                   maxItems: 50
+                                                  minItems: 1
                                                   type: array
                                                   x-kubernetes-list-type: set
                                                 notTagsAny:
@@ -1097,6 +1110,7 @@ spec:
                                                     pattern: ^[^,]+$
                                                     type: string
                                                   maxItems: 50
+                                                  minItems: 1
                                                   type: array
                                                   x-kubernetes-list-type: set
                                                 projectID:
@@ -1117,6 +1131,7 @@ spec:
                                                     pattern: ^[^,]+$
                                                     type: string
                                                   maxItems: 50
+                                                  minItems: 1
                                                   type: array
                                                   x-kubernetes-list-type: set
                                                 tagsAny:
@@ -1131,6 +1146,7 @@ spec:
                                                     pattern: ^[^,]+$
                                                     type: string
                                                   maxItems: 50
+                                                  minItems: 1
                                                   type: array
                                                   x-kubernetes-list-type: set
                                               type: object
@@ -1200,6 +1216,7 @@ spec:
                                                       pattern: ^[^,]+$
                                                       type: string
                                                     maxItems: 50
+                                                    minItems: 1
                                                     type: array
                                                     x-kubernetes-list-type: set
                                                   notTagsAny:
@@ -1215,6 +1232,7 @@ spec:
                                                       pattern: ^[^,]+$
                                                       type: string
                                                     maxItems: 50
+                                                    minItems: 1
                                                     type: array
                                                     x-kubernetes-list-type: set
                                                   projectID:
@@ -1235,6 +1253,7 @@ spec:
                                                       pattern: ^[^,]+$
                                                       type: string
                                                     maxItems: 50
+                                                    minItems: 1
                                                     type: array
                                                     x-kubernetes-list-type: set
                                                   tagsAny:
@@ -1249,6 +1268,7 @@ spec:
                                                       pattern: ^[^,]+$
                                                       type: string
                                                     maxItems: 50
+                                                    minItems: 1
                                                     type: array
                                                     x-kubernetes-list-type: set
                                                 type: object
@@ -1479,6 +1499,7 @@ spec:
                                                 pattern: ^[^,]+$
                                                 type: string
                                               maxItems: 50
+                                              minItems: 1
                                               type: array
                                               x-kubernetes-list-type: set
                                             notTagsAny:
@@ -1493,6 +1514,7 @@ spec:
                                                 pattern: ^[^,]+$
                                                 type: string
                                               maxItems: 50
+                                              minItems: 1
                                               type: array
                                               x-kubernetes-list-type: set
                                             projectID:
@@ -1513,6 +1535,7 @@ spec:
                                                 pattern: ^[^,]+$
                                                 type: string
                                               maxItems: 50
+                                              minItems: 1
                                               type: array
                                               x-kubernetes-list-type: set
                                             tagsAny:
@@ -1527,6 +1550,7 @@ spec:
                                                 pattern: ^[^,]+$
                                                 type: string
                                               maxItems: 50
+                                              minItems: 1
                                               type: array
                                               x-kubernetes-list-type: set
                                           type: object
@@ -1700,6 +1724,7 @@ spec:
                                       pattern: ^[^,]+$
                                       type: string
                                     maxItems: 50
+                                    minItems: 1
                                     type: array
                                     x-kubernetes-list-type: set
                                   notTagsAny:
@@ -1713,6 +1738,7 @@ spec:
                                       pattern: ^[^,]+$
                                       type: string
                                     maxItems: 50
+                                    minItems: 1
                                     type: array
                                     x-kubernetes-list-type: set
                                   projectID:
@@ -1731,6 +1757,7 @@ spec:
                                       pattern: ^[^,]+$
                                       type: string
                                     maxItems: 50
+                                    minItems: 1
                                     type: array
                                     x-kubernetes-list-type: set
                                   tagsAny:
@@ -1744,6 +1771,7 @@ spec:
                                       pattern: ^[^,]+$
                                       type: string
                                     maxItems: 50
+                                    minItems: 1
                                     type: array
                                     x-kubernetes-list-type: set
                                 type: object
@@ -1900,6 +1928,7 @@ spec:
                                                 pattern: ^[^,]+$
                                                 type: string
                                               maxItems: 50
+                                              minItems: 1
                                               type: array
                                               x-kubernetes-list-type: set
                                             notTagsAny:
@@ -1914,6 +1943,7 @@ spec:
                                                 pattern: ^[^,]+$
                                                 type: string
                                               maxItems: 50
+                                              minItems: 1
                                               type: array
                                               x-kubernetes-list-type: set
                                             projectID:
@@ -1934,6 +1964,7 @@ spec:
                                                 pattern: ^[^,]+$
                                                 type: string
                                               maxItems: 50
+                                              minItems: 1
                                               type: array
                                               x-kubernetes-list-type: set
                                             tagsAny:
@@ -1948,6 +1979,7 @@ spec:
                                                 pattern: ^[^,]+$
                                                 type: string
                                               maxItems: 50
+                                              minItems: 1
                                               type: array
                                               x-kubernetes-list-type: set
                                           type: object
@@ -2086,6 +2118,12 @@ spec:
                                     rule: '!has(self.etherType) || !has(self.remoteIPPrefix)
                                       || self.remoteIPPrefix.contains('':'') == (self.etherType
                                       == ''IPv6'')'
+                                  - fieldPath: .portRangeMax
+                                    message: must not be below portRangeMin
+                                    rule: '!has(self.portRangeMin) || !has(self.portRangeMax)
+                                      || !has(self.protocol) || !(self.protocol in
+                                      [''tcp'', ''udp'', ''sctp'', ''6'', ''17'',
+                                      ''132'']) || self.portRangeMin <= self.portRangeMax'
                                 maxItems: 100
                                 type: array
                                 x-kubernetes-list-map-keys:
@@ -2200,6 +2238,12 @@ spec:
                                     rule: '!has(self.etherType) || !has(self.remoteIPPrefix)
                                       || self.remoteIPPrefix.contains('':'') == (self.etherType
                                       == ''IPv6'')'
+                                  - fieldPath: .portRangeMax
+                                    message: must not be below portRangeMin
+                                    rule: '!has(self.portRangeMin) || !has(self.portRangeMax)
+                                      || !has(self.protocol) || !(self.protocol in
+                                      [''tcp'', ''udp'', ''sctp'', ''6'', ''17'',
+                                      ''132'']) || self.portRangeMin <= self.portRangeMax'
                                 maxItems: 100
                                 type: array
                                 x-kubernetes-list-map-keys:
@@ -2314,6 +2358,12 @@ spec:
                                     rule: '!has(self.etherType) || !has(self.remoteIPPrefix)
                                       || self.remoteIPPrefix.contains('':'') == (self.etherType
                                       == ''IPv6'')'
+                                  - fieldPath: .portRangeMax
+                                    message: must not be below portRangeMin
+                                    rule: '!has(self.portRangeMin) || !has(self.portRangeMax)
+                                      || !has(self.protocol) || !(self.protocol in
+                                      [''tcp'', ''udp'', ''sctp'', ''6'', ''17'',
+                                      ''132'']) || self.portRangeMin <= self.portRangeMax'
                                 maxItems: 100
                                 type: array
                                 x-kubernetes-list-map-keys:
@@ -2333,7 +2383,7 @@ spec:
                                     Neutron takes addresses from. A new subnet with
                                     none has the whole range but its gateway.
                                   items:
-                                    description: AllocationPool is a run of addresses.
+                                    description: AddressRange is a run of addresses.
                                     properties:
                                       end:
                                         description: end is the last address.
@@ -2397,6 +2447,12 @@ spec:
                               - fieldPath: .ipv6AddressMode
                                 message: is for an IPv6 subnet
                                 rule: '!has(self.ipv6AddressMode) || self.cidr.contains('':'')'
+                              - fieldPath: .allocationPools
+                                message: each range must lie within cidr
+                                rule: '!has(self.allocationPools) || !isCIDR(self.cidr)
+                                  || self.allocationPools.all(r, !isIP(r.start) ||
+                                  !isIP(r.end) || cidr(self.cidr).containsIP(r.start)
+                                  && cidr(self.cidr).containsIP(r.end))'
                             maxItems: 2
                             minItems: 1
                             type: array
@@ -2436,6 +2492,7 @@ spec:
                                       pattern: ^[^,]+$
                                       type: string
                                     maxItems: 50
+                                    minItems: 1
                                     type: array
                                     x-kubernetes-list-type: set
                                   notTagsAny:
@@ -2449,6 +2506,7 @@ spec:
                                       pattern: ^[^,]+$
                                       type: string
                                     maxItems: 50
+                                    minItems: 1
                                     type: array
                                     x-kubernetes-list-type: set
                                   projectID:
@@ -2467,6 +2525,7 @@ spec:
                                       pattern: ^[^,]+$
                                       type: string
                                     maxItems: 50
+                                    minItems: 1
                                     type: array
                                     x-kubernetes-list-type: set
                                   tagsAny:
@@ -2480,6 +2539,7 @@ spec:
                                       pattern: ^[^,]+$
                                       type: string
                                     maxItems: 50
+                                    minItems: 1
                                     type: array
                                     x-kubernetes-list-type: set
                                 type: object
@@ -2559,6 +2619,7 @@ spec:
                                       pattern: ^[^,]+$
                                       type: string
                                     maxItems: 50
+                                    minItems: 1
                                     type: array
                                     x-kubernetes-list-type: set
                                   notTagsAny:
@@ -2572,6 +2633,7 @@ spec:
                                       pattern: ^[^,]+$
                                       type: string
                                     maxItems: 50
+                                    minItems: 1
                                     type: array
                                     x-kubernetes-list-type: set
                                   projectID:
@@ -2590,6 +2652,7 @@ spec:
                                       pattern: ^[^,]+$
                                       type: string
                                     maxItems: 50
+                                    minItems: 1
                                     type: array
                                     x-kubernetes-list-type: set
                                   tagsAny:
@@ -2603,6 +2666,7 @@ spec:
                                       pattern: ^[^,]+$
                                       type: string
                                     maxItems: 50
+                                    minItems: 1
                                     type: array
                                     x-kubernetes-list-type: set
                                 type: object
@@ -2644,6 +2708,7 @@ spec:
                                       pattern: ^[^,]+$
                                       type: string
                                     maxItems: 50
+                                    minItems: 1
                                     type: array
                                     x-kubernetes-list-type: set
                                   notTagsAny:
@@ -2657,6 +2722,7 @@ spec:
                                       pattern: ^[^,]+$
                                       type: string
                                     maxItems: 50
+                                    minItems: 1
                                     type: array
                                     x-kubernetes-list-type: set
                                   projectID:
@@ -2675,6 +2741,7 @@ spec:
                                       pattern: ^[^,]+$
                                       type: string
                                     maxItems: 50
+                                    minItems: 1
                                     type: array
                                     x-kubernetes-list-type: set
                                   tagsAny:
@@ -2688,6 +2755,7 @@ spec:
                                       pattern: ^[^,]+$
                                       type: string
                                     maxItems: 50
+                                    minItems: 1
                                     type: array
                                     x-kubernetes-list-type: set
                                 type: object
@@ -2770,6 +2838,7 @@ spec:
                                         pattern: ^[^,]+$
                                         type: string
                                       maxItems: 50
+                                      minItems: 1
                                       type: array
                                       x-kubernetes-list-type: set
                                     notTagsAny:
@@ -2783,6 +2852,7 @@ spec:
                                         pattern: ^[^,]+$
                                         type: string
                                       maxItems: 50
+                                      minItems: 1
                                       type: array
                                       x-kubernetes-list-type: set
                                     projectID:
@@ -2801,6 +2871,7 @@ spec:
                                         pattern: ^[^,]+$
                                         type: string
                                       maxItems: 50
+                                      minItems: 1
                                       type: array
                                       x-kubernetes-list-type: set
                                     tagsAny:
@@ -2814,6 +2885,7 @@ spec:
                                         pattern: ^[^,]+$
                                         type: string
                                       maxItems: 50
+                                      minItems: 1
                                       type: array
                                       x-kubernetes-list-type: set
                                   type: object

@@ -888,6 +888,7 @@ spec:
                                           pattern: ^[^,]+$
                                           type: string
                                         maxItems: 50
+                                        minItems: 1
                                         type: array
                                         x-kubernetes-list-type: set
                                       notTagsAny:
@@ -901,6 +902,7 @@ spec:
                                           pattern: ^[^,]+$
                                           type: string
                                         maxItems: 50
+                                        minItems: 1
                                         type: array
                                         x-kubernetes-list-type: set
                                       projectID:
@@ -919,6 +921,7 @@ spec:
                                           pattern: ^[^,]+$
                                           type: string
                                         maxItems: 50
+                                        minItems: 1
                                         type: array
                                         x-kubernetes-list-type: set
                                       tagsAny:
@@ -932,6 +935,7 @@ spec:
                                           pattern: ^[^,]+$
                                           type: string
                                         maxItems: 50
+                                        minItems: 1
                                         type: array
                                         x-kubernetes-list-type: set
                                     type: object
@@ -998,6 +1002,7 @@ spec:
                                     pattern: ^[^,]+$
                                     type: string
                                   maxItems: 50
+                                  minItems: 1
                                   type: array
                                   x-kubernetes-list-type: set
                                 notTagsAny:
@@ -1011,6 +1016,7 @@ spec:
                                     pattern: ^[^,]+$
                                     type: string
                                   maxItems: 50
+                                  minItems: 1
                                   type: array
                                   x-kubernetes-list-type: set
                                 projectID:
@@ -1029,6 +1035,7 @@ spec:
                                     pattern: ^[^,]+$
                                     type: string
                                   maxItems: 50
+                                  minItems: 1
                                   type: array
                                   x-kubernetes-list-type: set
                                 tagsAny:
@@ -1042,6 +1049,7 @@ spec:
                                     pattern: ^[^,]+$
                                     type: string
                                   maxItems: 50
+                                  minItems: 1
                                   type: array
                                   x-kubernetes-list-type: set
                               type: object
@@ -1104,6 +1112,7 @@ spec:
                                       pattern: ^[^,]+$
                                       type: string
                                     maxItems: 50
+                                    minItems: 1
                                     type: array
                                     x-kubernetes-list-type: set
                                   notTagsAny:
@@ -1117,6 +1126,7 @@ spec:
                                       pattern: ^[^,]+$
                                       type: string
                                     maxItems: 50
+                                    minItems: 1
                                     type: array
                                     x-kubernetes-list-type: set
                                   projectID:
@@ -1135,6 +1145,7 @@ spec:
                                       pattern: ^[^,]+$
                                       type: string
                                     maxItems: 50
+                                    minItems: 1
                                     type: array
                                     x-kubernetes-list-type: set
                                   tagsAny:
@@ -1148,6 +1159,7 @@ spec:
                                       pattern: ^[^,]+$
                                       type: string
                                     maxItems: 50
+                                    minItems: 1
                                     type: array
                                     x-kubernetes-list-type: set
                                 type: object
@@ -1357,6 +1369,7 @@ spec:
                                 pattern: ^[^,]+$
                                 type: string
                               maxItems: 50
+                              minItems: 1
                               type: array
                               x-kubernetes-list-type: set
                             notTagsAny:
@@ -1370,6 +1383,7 @@ spec:
                                 pattern: ^[^,]+$
                                 type: string
                               maxItems: 50
+                              minItems: 1
                               type: array
                               x-kubernetes-list-type: set
                             projectID:
@@ -1388,6 +1402,7 @@ spec:
                                 pattern: ^[^,]+$
                                 type: string
                               maxItems: 50
+                              minItems: 1
                               type: array
                               x-kubernetes-list-type: set
                             tagsAny:
@@ -1401,6 +1416,7 @@ spec:
                                 pattern: ^[^,]+$
                                 type: string
                               maxItems: 50
+                              minItems: 1
                               type: array
                               x-kubernetes-list-type: set
                           type: object
@@ -1503,6 +1519,15 @@ spec:
                 - fieldPath: .managedServerGroup
                   message: cannot be set with serverGroup
                   rule: '!has(self.managedServerGroup) || !has(self.serverGroup)'
+                - fieldPath: .serverMetadata
+                  message: 'can have 126 items: Nova takes 128, and two are Ironstack''s'
+                  rule: '!has(self.serverMetadata) || size(self.serverMetadata) <=
+                    126'
+                - fieldPath: .schedulerHintAdditionalProperties
+                  message: cannot have the hint group beside a server group
+                  rule: '!has(self.serverGroup) && !has(self.managedServerGroup) ||
+                    !has(self.schedulerHintAdditionalProperties) || self.schedulerHintAdditionalProperties.all(h,
+                    h.name != ''group'')'
               providerID:
                 description: providerID is set by the controller when the server first
                   runs.

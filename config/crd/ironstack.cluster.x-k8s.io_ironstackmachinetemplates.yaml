@@ -974,6 +974,7 @@ spec:
                                                   pattern: ^[^,]+$
                                                   type: string
                                                 maxItems: 50
+                                                minItems: 1
                                                 type: array
                                                 x-kubernetes-list-type: set
                                               notTagsAny:
@@ -989,6 +990,7 @@ spec:
                                                   pattern: ^[^,]+$
                                                   type: string
                                                 maxItems: 50
+                                                minItems: 1
                                                 type: array
                                                 x-kubernetes-list-type: set
                                               projectID:
@@ -1009,6 +1011,7 @@ spec:
                                                   pattern: ^[^,]+$
                                                   type: string
                                                 maxItems: 50
+                                                minItems: 1
                                                 type: array
                                                 x-kubernetes-list-type: set
                                               tagsAny:
@@ -1023,6 +1026,7 @@ spec:
                                                   pattern: ^[^,]+$
                                                   type: string
                                                 maxItems: 50
+                                                minItems: 1
                                                 type: array
                                                 x-kubernetes-list-type: set
                                             type: object
@@ -1090,6 +1094,7 @@ spec:
                                             pattern: ^[^,]+$
                                             type: string
                                           maxItems: 50
+                                          minItems: 1
                                           type: array
                                           x-kubernetes-list-type: set
                                         notTagsAny:
@@ -1103,6 +1108,7 @@ spec:
                                             pattern: ^[^,]+$
                                             type: string
                                           maxItems: 50
+                                          minItems: 1
                                           type: array
                                           x-kubernetes-list-type: set
                                         projectID:
@@ -1121,6 +1127,7 @@ spec:
                                             pattern: ^[^,]+$
                                             type: string
                                           maxItems: 50
+                                          minItems: 1
                                           type: array
                                           x-kubernetes-list-type: set
                                         tagsAny:
@@ -1134,6 +1141,7 @@ spec:
                                             pattern: ^[^,]+$
                                             type: string
                                           maxItems: 50
+                                          minItems: 1
                                           type: array
                                           x-kubernetes-list-type: set
                                       type: object
@@ -1199,6 +1207,7 @@ spec:
                                               pattern: ^[^,]+$
                                               type: string
                                             maxItems: 50
+                                            minItems: 1
                                             type: array
                                             x-kubernetes-list-type: set
                                           notTagsAny:
@@ -1213,6 +1222,7 @@ spec:
                                               pattern: ^[^,]+$
                                               type: string
                                             maxItems: 50
+                                            minItems: 1
                                             type: array
                                             x-kubernetes-list-type: set
                                           projectID:
@@ -1232,6 +1242,7 @@ spec:
                                               pattern: ^[^,]+$
                                               type: string
                                             maxItems: 50
+                                            minItems: 1
                                             type: array
                                             x-kubernetes-list-type: set
                                           tagsAny:
@@ -1246,6 +1257,7 @@ spec:
                                               pattern: ^[^,]+$
                                               type: string
                                             maxItems: 50
+                                            minItems: 1
                                             type: array
                                             x-kubernetes-list-type: set
                                         type: object
@@ -1461,6 +1473,7 @@ spec:
                                         pattern: ^[^,]+$
                                         type: string
                                       maxItems: 50
+                                      minItems: 1
                                       type: array
                                       x-kubernetes-list-type: set
                                     notTagsAny:
@@ -1474,6 +1487,7 @@ spec:
                                         pattern: ^[^,]+$
                                         type: string
                                       maxItems: 50
+                                      minItems: 1
                                       type: array
                                       x-kubernetes-list-type: set
                                     projectID:
@@ -1492,6 +1506,7 @@ spec:
                                         pattern: ^[^,]+$
                                         type: string
                                       maxItems: 50
+                                      minItems: 1
                                       type: array
                                       x-kubernetes-list-type: set
                                     tagsAny:
@@ -1505,6 +1520,7 @@ spec:
                                         pattern: ^[^,]+$
                                         type: string
                                       maxItems: 50
+                                      minItems: 1
                                       type: array
                                       x-kubernetes-list-type: set
                                   type: object
@@ -1611,6 +1627,16 @@ spec:
                         - fieldPath: .managedServerGroup
                           message: cannot be set with serverGroup
                           rule: '!has(self.managedServerGroup) || !has(self.serverGroup)'
+                        - fieldPath: .serverMetadata
+                          message: 'can have 126 items: Nova takes 128, and two are
+                            Ironstack''s'
+                          rule: '!has(self.serverMetadata) || size(self.serverMetadata)
+                            <= 126'
+                        - fieldPath: .schedulerHintAdditionalProperties
+                          message: cannot have the hint group beside a server group
+                          rule: '!has(self.serverGroup) && !has(self.managedServerGroup)
+                            || !has(self.schedulerHintAdditionalProperties) || self.schedulerHintAdditionalProperties.all(h,
+                            h.name != ''group'')'
                     type: object
                     x-kubernetes-validations:
                     - message: set exactly one of openStack and bareMetal

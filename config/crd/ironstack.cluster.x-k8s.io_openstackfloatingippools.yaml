@@ -99,6 +99,7 @@ spec:
                           pattern: ^[^,]+$
                           type: string
                         maxItems: 50
+                        minItems: 1
                         type: array
                         x-kubernetes-list-type: set
                       notTagsAny:
@@ -112,6 +113,7 @@ spec:
                           pattern: ^[^,]+$
                           type: string
                         maxItems: 50
+                        minItems: 1
                         type: array
                         x-kubernetes-list-type: set
                       projectID:
@@ -129,6 +131,7 @@ spec:
                           pattern: ^[^,]+$
                           type: string
                         maxItems: 50
+                        minItems: 1
                         type: array
                         x-kubernetes-list-type: set
                       tagsAny:
@@ -141,6 +144,7 @@ spec:
                           pattern: ^[^,]+$
                           type: string
                         maxItems: 50
+                        minItems: 1
                         type: array
                         x-kubernetes-list-type: set
                     type: object

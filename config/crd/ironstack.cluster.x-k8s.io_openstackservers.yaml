@@ -455,6 +455,7 @@ spec:
                                       pattern: ^[^,]+$
                                       type: string
                                     maxItems: 50
+                                    minItems: 1
                                     type: array
                                     x-kubernetes-list-type: set
                                   notTagsAny:
@@ -468,6 +469,7 @@ spec:
                                       pattern: ^[^,]+$
                                       type: string
                                     maxItems: 50
+                                    minItems: 1
                                     type: array
                                     x-kubernetes-list-type: set
                                   projectID:
@@ -486,6 +488,7 @@ spec:
                                       pattern: ^[^,]+$
                                       type: string
                                     maxItems: 50
+                                    minItems: 1
                                     type: array
                                     x-kubernetes-list-type: set
                                   tagsAny:
@@ -499,6 +502,7 @@ spec:
                                       pattern: ^[^,]+$
                                       type: string
                                     maxItems: 50
+                                    minItems: 1
                                     type: array
                                     x-kubernetes-list-type: set
                                 type: object
@@ -565,6 +569,7 @@ spec:
                                 pattern: ^[^,]+$
                                 type: string
                               maxItems: 50
+                              minItems: 1
                               type: array
                               x-kubernetes-list-type: set
                             notTagsAny:
@@ -578,6 +583,7 @@ spec:
                                 pattern: ^[^,]+$
                                 type: string
                               maxItems: 50
+                              minItems: 1
                               type: array
                               x-kubernetes-list-type: set
                             projectID:
@@ -596,6 +602,7 @@ spec:
                                 pattern: ^[^,]+$
                                 type: string
                               maxItems: 50
+                              minItems: 1
                               type: array
                               x-kubernetes-list-type: set
                             tagsAny:
@@ -609,6 +616,7 @@ spec:
                                 pattern: ^[^,]+$
                                 type: string
                               maxItems: 50
+                              minItems: 1
                               type: array
                               x-kubernetes-list-type: set
                           type: object
@@ -671,6 +679,7 @@ spec:
                                   pattern: ^[^,]+$
                                   type: string
                                 maxItems: 50
+                                minItems: 1
                                 type: array
                                 x-kubernetes-list-type: set
                               notTagsAny:
@@ -684,6 +693,7 @@ spec:
                                   pattern: ^[^,]+$
                                   type: string
                                 maxItems: 50
+                                minItems: 1
                                 type: array
                                 x-kubernetes-list-type: set
                               projectID:
@@ -702,6 +712,7 @@ spec:
                                   pattern: ^[^,]+$
                                   type: string
                                 maxItems: 50
+                                minItems: 1
                                 type: array
                                 x-kubernetes-list-type: set
                               tagsAny:
@@ -715,6 +726,7 @@ spec:
                                   pattern: ^[^,]+$
                                   type: string
                                 maxItems: 50
+                                minItems: 1
                                 type: array
                                 x-kubernetes-list-type: set
                             type: object
@@ -930,6 +942,7 @@ spec:
                             pattern: ^[^,]+$
                             type: string
                           maxItems: 50
+                          minItems: 1
                           type: array
                           x-kubernetes-list-type: set
                         notTagsAny:
@@ -943,6 +956,7 @@ spec:
                             pattern: ^[^,]+$
                             type: string
                           maxItems: 50
+                          minItems: 1
                           type: array
                           x-kubernetes-list-type: set
                         projectID:
@@ -960,6 +974,7 @@ spec:
                             pattern: ^[^,]+$
                             type: string
                           maxItems: 50
+                          minItems: 1
                           type: array
                           x-kubernetes-list-type: set
                         tagsAny:
@@ -972,6 +987,7 @@ spec:
                             pattern: ^[^,]+$
                             type: string
                           maxItems: 50
+                          minItems: 1
                           type: array
                           x-kubernetes-list-type: set
                       type: object
@@ -1181,6 +1197,10 @@ spec:
               message: 'is immutable: create another server'
               rule: 'has(self.adopt) ? has(oldSelf.adopt) && self.adopt == oldSelf.adopt
                 : !has(oldSelf.adopt)'
+            - fieldPath: .schedulerHintAdditionalProperties
+              message: cannot have the hint group beside a server group
+              rule: '!has(self.serverGroup) || !has(self.schedulerHintAdditionalProperties)
+                || self.schedulerHintAdditionalProperties.all(h, h.name != ''group'')'
           status:
             description: status is what was last seen.
             properties:

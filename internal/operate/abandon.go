@@ -11,7 +11,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/internal/reconcile"
 )
 
 // Abandon gives up the clean-up of an object that is being deleted, or the instances of an evacuation that has failed.
@@ -33,23 +32,22 @@ func (s Scope) Abandon(ctx context.Context, name string) error {
 	}, map[string]string{v1alpha1.AbandonAnnotation: "true"}); err != nil {
 		return err
 	}
-	abandoned, _ := object.DeepCopyObject().(reconcile.Object)
 	if err := s.follow(ctx, object, func() (string, bool, error) { return readiness(object), false, nil }); !errors.Is(err, errGone) {
 		return goesOn(err)
 	}
-	s.done(abandoned, "abandoned"+s.leftBehind(ctx, abandoned))
+	s.done(object, Abandoned, s.leftBehind(ctx, object)...)
 	return nil
 }
 
 // leftBehind returns the manager's account, which comes a moment after the object has gone, if at all.
-func (s Scope) leftBehind(ctx context.Context, object client.Object) (account string) {
+func (s Scope) leftBehind(ctx context.Context, object client.Object) (account []string) {
 	_ = wait.PollUntilContextTimeout(ctx, 100*time.Millisecond, 3*time.Second, true, func(ctx context.Context) (bool, error) {
 		var events corev1.EventList
 		err := s.Client.List(ctx, &events, client.InNamespace(object.GetNamespace()), client.MatchingFields{"involvedObject.uid": string(object.GetUID()), "reason": "Abandoned"})
 		for _, event := range events.Items {
-			account += ". " + oneLine(event.Message)
+			account = append(account, oneLine(event.Message))
 		}
-		return account != "", err
+		return len(account) > 0, err
 	})
 	return account
 }

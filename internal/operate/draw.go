@@ -19,7 +19,7 @@ func (t Tree) Draw(namespace string) string {
 		if name.Namespace == within {
 			name.Namespace = ""
 		}
-		_, _ = fmt.Fprintf(columns, "%s%s\t%s\t%s\t%s\n", branch, name, node.Ready, strings.Join(node.State, ", "), node.awaited())
+		_, _ = fmt.Fprintf(columns, "%s%s\t%s\t%s\t%s\n", branch, name, node.Ready, node.states(), node.awaited())
 		for at, child := range node.Children {
 			if at < len(node.Children)-1 {
 				draw(child, node.Namespace, trunk+"├─", trunk+"│ ")
@@ -40,6 +40,17 @@ func (t Tree) Draw(namespace string) string {
 		out.WriteString("You may not list: " + strings.Join(t.Hidden, ", ") + "\n")
 	}
 	return out.String()
+}
+
+func (n Node) states() string {
+	states := []string{n.Host, n.State, n.Summary}
+	if n.Deleting {
+		states = append(states, "Deleting")
+	}
+	if n.Paused {
+		states = append(states, "Paused")
+	}
+	return strings.Join(slices.Compact(slices.DeleteFunc(states, func(part string) bool { return part == "" })), ", ")
 }
 
 // awaited leaves out a message that only repeats one further down.

@@ -96,7 +96,7 @@ func (s Scope) followEvacuation(ctx context.Context, evacuation *v1alpha1.HostEv
 		return state, hasLetGo(status.Phase), nil
 	})
 	if err == nil {
-		s.done(evacuation, fmt.Sprintf("is %s: %s", evacuation.Status.Phase, cmp.Or(evacuation.Status.Summary, "no instances")))
+		s.done(evacuation, Evacuated, cmp.Or(evacuation.Status.Summary, "no instances"))
 	}
 	return err
 }

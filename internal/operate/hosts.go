@@ -26,7 +26,7 @@ func (s Scope) Consent(ctx context.Context, name string) error {
 	}, map[string]string{v1alpha1.ConsentAnnotation: "true"}); err != nil {
 		return err
 	}
-	return s.followRelease(ctx, host, "given up", func() bool { return host.Annotations[v1alpha1.ConsentAnnotation] == "" && !asksForIt() })
+	return s.followRelease(ctx, host, GivenUp, func() bool { return host.Annotations[v1alpha1.ConsentAnnotation] == "" && !asksForIt() })
 }
 
 // Return puts a host that was set aside back in use.
@@ -44,11 +44,11 @@ func (s Scope) Return(ctx context.Context, name string) error {
 	}, map[string]string{v1alpha1.SetAsideAnnotation: ""}); err != nil {
 		return err
 	}
-	return s.followRelease(ctx, host, "returned", func() bool { return host.Status.Record.SetAside == "" && reasonOf(host) != v1alpha1.ReasonSetAside })
+	return s.followRelease(ctx, host, Returned, func() bool { return host.Status.Record.SetAside == "" && reasonOf(host) != v1alpha1.ReasonSetAside })
 }
 
 // followRelease waits until a host that has read its annotation is of use again.
-func (s Scope) followRelease(ctx context.Context, host *v1alpha1.BareMetalHost, result string, hasRead func() bool) error {
+func (s Scope) followRelease(ctx context.Context, host *v1alpha1.BareMetalHost, result Result, hasRead func() bool) error {
 	before := host.Annotations[v1alpha1.SetAsideAnnotation]
 	err := s.follow(ctx, host, func() (string, bool, error) {
 		if why := host.Annotations[v1alpha1.SetAsideAnnotation]; why != before && why != "" {

@@ -55,7 +55,7 @@ func (s Scope) Pause(ctx context.Context, now bool) error {
 			awaited, err := s.pause(ctx, object, now)
 			if name := nameOf(object); err == nil && awaited == "" && !paused[name] {
 				paused[name] = true
-				s.done(object, "paused")
+				s.done(object, Paused)
 			}
 			return awaited, err
 		}); err != nil {

@@ -47,7 +47,7 @@ func (s Scope) Reboot(ctx context.Context, name string) error {
 	} else if err != nil {
 		return goesOn(err)
 	}
-	s.done(server, "rebooted")
+	s.done(server, Rebooted)
 	return nil
 }
 

@@ -131,7 +131,7 @@ func (s Scope) follow(ctx context.Context, object reconcile.Object, look func() 
 			return false, ctx.Err()
 		case failure != nil:
 			// The management cluster may be what is being rebooted.
-			state = "the API server does not answer"
+			state = "trying again: " + failure.Error()
 		default:
 			state, ended, err = look()
 		}

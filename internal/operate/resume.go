@@ -58,12 +58,12 @@ func whyLeft(object client.Object, cluster *clusterv1.Cluster) string {
 }
 
 func (s Scope) resume(ctx context.Context, object reconcile.Object, resumed sets.Set[string]) (awaited string, err error) {
-	values, what := map[string]string{}, "resumed"
+	values, what := map[string]string{}, Resumed
 	if reconcile.IsPausedForMove(object) {
 		values[clusterv1.PausedAnnotation] = ""
 	}
 	if reconcile.IsCopy(object) {
-		values[v1alpha1.ManagementClusterAnnotation], what = "", "handed over"
+		values[v1alpha1.ManagementClusterAnnotation], what = "", HandedOver
 	}
 	if len(values) > 0 {
 		if err := s.annotate(ctx, object, values); err != nil {

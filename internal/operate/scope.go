@@ -57,10 +57,29 @@ func referenceTo(object client.Object) Reference {
 // Change is what a command has done to an object.
 type Change struct {
 	Reference
-	Result string `json:"result"`
+	Result Result `json:"result"`
+	// Message has the details, for people.
+	Message string `json:"message,omitempty"`
 }
 
-func (c Change) String() string { return c.Reference.String() + " " + c.Result }
+func (c Change) String() string {
+	return strings.TrimSuffix(fmt.Sprintf("%s %s: %s", c.Reference, c.Result, c.Message), ": ")
+}
+
+// Result is a word that programs can rely on.
+type Result string
+
+// The results.
+const (
+	Abandoned  Result = "abandoned"
+	GivenUp    Result = "given-up"
+	Evacuated  Result = "evacuated"
+	HandedOver Result = "handed-over"
+	Paused     Result = "paused"
+	Rebooted   Result = "rebooted"
+	Resumed    Result = "resumed"
+	Returned   Result = "returned"
+)
 
 func (s Scope) String() string {
 	if s.Namespace == "" {
@@ -81,37 +100,53 @@ func (s Scope) Check(ctx context.Context) error {
 	return err
 }
 
-func (s Scope) done(object client.Object, what string) { s.Report(Change{referenceTo(object), what}) }
+func (s Scope) done(object client.Object, result Result, details ...string) {
+	s.Report(Change{referenceTo(object), result, strings.Join(details, " ")})
+}
 
 func (s Scope) note(format string, args ...any) { _, _ = fmt.Fprintf(s.Err, format+"\n", args...) }
 
 func nameOf(object client.Object) string { return referenceTo(object).String() }
 
-// list returns the objects of some kinds, and of the claims only Ironstack's. Cluster API's kinds need not be installed.
+// list returns the objects of some kinds, and of the claims only Ironstack's.
 func (s Scope) list(ctx context.Context, kinds ...client.ObjectList) (objects []reconcile.Object, err error) {
 	for _, kind := range kinds {
 		list, _ := kind.DeepCopyObject().(client.ObjectList)
-		err := s.Client.List(ctx, list, client.InNamespace(s.Namespace))
-		switch kind.(type) {
-		case *clusterv1.ClusterList, *ipamv1.IPAddressClaimList:
-			if meta.IsNoMatchError(err) {
-				continue
-			}
-		}
-		if err == nil {
-			err = meta.EachListItem(list, func(item runtime.Object) error {
-				object, _ := item.(reconcile.Object)
-				if claim, isClaim := item.(*ipamv1.IPAddressClaim); !isClaim || isOurs(claim) {
-					objects = append(objects, object)
-				}
-				return nil
-			})
-		}
+		found, _, err := s.fill(ctx, listing{list, s.Namespace})
 		if err != nil {
-			return nil, explain(err)
+			return nil, err
 		}
+		objects = append(objects, slices.DeleteFunc(found, func(object reconcile.Object) bool {
+			claim, isClaim := object.(*ipamv1.IPAddressClaim)
+			return isClaim && !isOurs(claim)
+		})...)
 	}
 	return objects, nil
+}
+
+type listing struct {
+	list      client.ObjectList
+	namespace string
+}
+
+// fill makes a listing. Cluster API's kinds need not be installed.
+func (s Scope) fill(ctx context.Context, l listing) (objects []reconcile.Object, isInstalled bool, err error) {
+	err = s.Client.List(ctx, l.list, client.InNamespace(l.namespace))
+	switch l.list.(type) {
+	case *clusterv1.ClusterList, *clusterv1.MachineList, *ipamv1.IPAddressClaimList:
+		if meta.IsNoMatchError(err) {
+			return nil, false, nil
+		}
+	}
+	if err != nil {
+		return nil, false, explain(err)
+	}
+	err = meta.EachListItem(l.list, func(item runtime.Object) error {
+		object, _ := item.(reconcile.Object)
+		objects = append(objects, object)
+		return nil
+	})
+	return objects, true, err
 }
 
 func explain(err error) error {

@@ -29,9 +29,14 @@ type Node struct {
 	Reason string                 `json:"reason,omitempty"`
 	// Message is what an object that is not ready waits for.
 	Message string `json:"message,omitempty"`
-	// State is its phase or power, and whether it is paused or being deleted.
-	State    []string `json:"state,omitempty"`
-	Children []Node   `json:"children,omitempty"`
+	// State is its phase, its power, or what a host holds.
+	State    string `json:"state,omitempty"`
+	Deleting bool   `json:"deleting,omitempty"`
+	Paused   bool   `json:"paused,omitempty"`
+	// Host and Summary are an evacuation's.
+	Host     string `json:"host,omitempty"`
+	Summary  string `json:"summary,omitempty"`
+	Children []Node `json:"children,omitempty"`
 }
 
 // Status returns the tree of a cluster, or without a name that of everything.
@@ -136,13 +141,19 @@ func concerns(evacuation *v1alpha1.HostEvacuation, at v1alpha1.Placement) bool {
 }
 
 func (f family) node(object reconcile.Object) Node {
-	node := Node{Reference: referenceTo(object), Ready: metav1.ConditionUnknown, Message: unanswered, State: stateOf(object)}
+	node := Node{
+		Reference: referenceTo(object), Ready: metav1.ConditionUnknown, Message: unanswered, State: oneLine(stateOf(object)),
+		Deleting: !object.GetDeletionTimestamp().IsZero(), Paused: answerOf(object).Status == metav1.ConditionTrue,
+	}
+	if evacuation, is := object.(*v1alpha1.HostEvacuation); is {
+		node.Host, node.Summary = oneLine(string(evacuation.Spec.Host)), oneLine(evacuation.Status.Summary)
+	}
 	verdict := reconcile.Ready(object)
 	if _, isCluster := object.(*clusterv1.Cluster); isCluster {
 		verdict = meta.FindStatusCondition(object.GetConditions(), clusterv1.AvailableCondition)
 	}
 	switch paused := answerOf(object); {
-	case paused.Status == metav1.ConditionTrue && verdict == nil:
+	case node.Paused && verdict == nil:
 		node.Reason, node.Message = paused.Reason, oneLine(paused.Message)
 	case verdict == nil:
 	case verdict.Status == metav1.ConditionTrue:
@@ -156,27 +167,18 @@ func (f family) node(object reconcile.Object) Node {
 	return node
 }
 
-func stateOf(object reconcile.Object) (state []string) {
+func stateOf(object reconcile.Object) string {
 	switch typed := object.(type) {
 	case *clusterv1.Cluster:
-		state = []string{typed.Status.Phase}
+		return typed.Status.Phase
 	case *clusterv1.Machine:
-		state = []string{typed.Status.Phase}
+		return typed.Status.Phase
 	case v1alpha1.Server:
-		state = []string{string(typed.GetServerStatus().Power)}
+		return string(typed.GetServerStatus().Power)
 	case *v1alpha1.BareMetalHost:
-		state = []string{string(typed.Status.State)}
+		return string(typed.Status.State)
 	case *v1alpha1.HostEvacuation:
-		state = []string{string(typed.Spec.Host), string(typed.Status.Phase), typed.Status.Summary}
+		return string(typed.Status.Phase)
 	}
-	if !object.GetDeletionTimestamp().IsZero() {
-		state = append(state, "Deleting")
-	}
-	if answerOf(object).Status == metav1.ConditionTrue {
-		state = append(state, "Paused")
-	}
-	for at := range state {
-		state[at] = oneLine(state[at])
-	}
-	return slices.Compact(slices.DeleteFunc(state, func(part string) bool { return part == "" }))
+	return ""
 }

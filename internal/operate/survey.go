@@ -8,9 +8,7 @@ import (
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -29,11 +27,6 @@ type survey struct {
 	hidden []string
 }
 
-type listing struct {
-	list      client.ObjectList
-	namespace string
-}
-
 func (s Scope) survey(ctx context.Context) (*survey, error) {
 	v := &survey{Scope: s, named: map[Reference]reconcile.Object{}}
 	kinds := []client.ObjectList{
@@ -42,19 +35,19 @@ func (s Scope) survey(ctx context.Context) (*survey, error) {
 		&v1alpha1.InstanceHAList{}, &v1alpha1.HostEvacuationList{},
 	}
 	for _, kind := range kinds {
-		if err := v.add(ctx, kind, s.Namespace); apierrors.IsForbidden(err) {
+		if err := v.add(ctx, listing{kind, s.Namespace}); apierrors.IsForbidden(err) {
 			v.hidden = append(v.hidden, reflect.TypeOf(kind).Elem().Name())
 			if len(v.hidden) == len(kinds) {
 				return nil, err
 			}
 		} else if err != nil {
-			return nil, explain(err)
+			return nil, err
 		}
 	}
 	for _, further := range v.elsewhere() {
 		// A tenant seldom may look there.
-		if err := v.add(ctx, further.list, further.namespace); err != nil && !apierrors.IsForbidden(err) {
-			return nil, explain(err)
+		if err := v.add(ctx, further); err != nil && !apierrors.IsForbidden(err) {
+			return nil, err
 		}
 	}
 	return v, nil
@@ -74,24 +67,17 @@ func (v *survey) elsewhere() []listing {
 	return further
 }
 
-func (v *survey) add(ctx context.Context, list client.ObjectList, namespace string) error {
-	err := v.Client.List(ctx, list, client.InNamespace(namespace))
-	switch list.(type) {
-	case *clusterv1.ClusterList, *clusterv1.MachineList:
-		if meta.IsNoMatchError(err) {
-			return nil
+func (v *survey) add(ctx context.Context, l listing) error {
+	objects, isInstalled, err := v.fill(ctx, l)
+	if isInstalled {
+		v.listings = append(v.listings, l)
+	}
+	for _, object := range objects {
+		if name := referenceTo(object); v.named[name] == nil {
+			v.objects, v.named[name] = append(v.objects, object), object
 		}
 	}
-	if err != nil {
-		return err
-	}
-	v.listings = append(v.listings, listing{list, namespace})
-	return meta.EachListItem(list, func(item runtime.Object) error {
-		if object, _ := item.(reconcile.Object); v.named[referenceTo(object)] == nil {
-			v.objects, v.named[referenceTo(object)] = append(v.objects, object), object
-		}
-		return nil
-	})
+	return err
 }
 
 func ofKind[T reconcile.Object](v *survey) (found []T) {

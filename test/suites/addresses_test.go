@@ -130,7 +130,7 @@ func TestServersGetAddressesFromPoolsAndLeakNone(t *testing.T) {
 	borrower := s.cloud.AddPort("borrower")
 	s.cloud.Associate(given.ID, borrower)
 	s.Eventually(func() string {
-		return fmt.Sprint(s.cloud.Instance(web.Annotations[v1alpha1.InstanceAnnotation]).Addresses)
+		return fmt.Sprint(s.cloud.Instance(web.Annotations[v1alpha1.InstanceIDAnnotation]).Addresses)
 	}).
 		WithPolling(time.Second).ShouldNot(ContainSubstring("floating"))
 	s.restartManager()
@@ -144,7 +144,7 @@ func TestServersGetAddressesFromPoolsAndLeakNone(t *testing.T) {
 
 	// A claim that is deleted under its server frees nothing, and one whose instance is retained stays.
 	next, ofKept := s.claimFloatingIP("next"), s.awaitClaim(kept, v1alpha1.FloatingIPPoolKind)
-	portOfKept := kept.Annotations[v1alpha1.PortsAnnotation]
+	portOfKept := kept.Annotations[v1alpha1.PortIDsAnnotation]
 	s.startDeleting(ofWeb)
 	s.remove(kept)
 	allocated := s.awaitAddress(ofKept).Spec.Address
@@ -178,7 +178,7 @@ func TestFloatingIPPoolKeepsCountThroughFaults(t *testing.T) {
 	late := make(chan func() int, 1)
 	s.tap.Once(allocations, tap.Delay(late))
 	first := s.claimFloatingIP("first")
-	s.awaitReason(pool, v1alpha1.ReasonAwaitingReply)
+	s.awaitReason(pool, v1alpha1.ReasonWaitingForReply)
 	ofFirst := s.awaitAddress(first)
 	s.Expect((<-late)()).To(Equal(http.StatusCreated))
 	s.annotate(pool, "look", "now")

@@ -103,7 +103,7 @@ func ironicCycle(r *trial) {
 
 	ironic := r.ironic("ironic", `image: "ironic:29", database: {host: db, name: ironic, credentialsName: database},
 		keystone: {identityRef: {name: admin, cloudName: admin}, serviceUser: %s}, `+provisioning, r.namespace)
-	r.reach(func() { r.awaitReason(ironic, v1alpha1.ReasonMigrating) })
+	r.reach(func() { r.awaitReason(ironic, v1alpha1.ReasonMigratingDatabase) })
 	migration, keys := r.awaitMigration("ironic:29"), &corev1.Secret{ObjectMeta: r.meta("ironic-keys")}
 	r.expectAbsent(&appsv1.Deployment{ObjectMeta: r.meta("ironic-api")})
 	r.refresh(keys)

@@ -39,7 +39,7 @@ func TestHostsComeFromASpreadsheetAndAreGivenUpAndReturnedByCommand(t *testing.T
 	d.Expect(d.answering("y", "return", "pet")).To(fails("is not set aside"))
 	d.Expect(d.answering("no", "consent", "pet")).To(fails("MAY BE OVERWRITTEN", "not confirmed"))
 	d.Expect(pet.news()).To(BeEmpty())
-	d.Expect(d.answering("yes", "consent", "pet")).To(succeeds("/pet given up"))
+	d.Expect(d.answering("yes", "consent", "pet")).To(succeeds("/pet given-up"))
 	d.refresh(pet.host)
 	d.Expect(pet.host.Status.State).To(Equal(v1alpha1.HostFree))
 	d.Expect(d.answering("y", "consent", "pet")).To(fails("asks for no consent"))
@@ -47,7 +47,7 @@ func TestHostsComeFromASpreadsheetAndAreGivenUpAndReturnedByCommand(t *testing.T
 	d.awaitReason(blind.host, v1alpha1.ReasonSetAside)
 	blind.FailNext(metal.Inspection, 0)
 	returned := d.answering("y", "return", "blind", "-o", "json")
-	d.Expect(fromJSON[struct{ Items []operate.Change }](d.scenario, returned.Out).Items).To(ConsistOf(HaveField("Result", "returned")), returned.Err)
+	d.Expect(fromJSON[struct{ Items []operate.Change }](d.scenario, returned.Out).Items).To(ConsistOf(HaveField("Result", BeEquivalentTo("returned"))), returned.Err)
 	d.refresh(blind.host)
 	d.Expect(blind.host.Status.State).To(Equal(v1alpha1.HostFree))
 }
@@ -81,7 +81,7 @@ func TestAbandonCommandNeedsADeletionAndTellsWhatIsLeft(t *testing.T) {
 	s.Expect(s.answering("y", "abandon", "web")).To(fails("is not being deleted"))
 	s.tap.Always(tap.All, tap.Answer(http.StatusServiceUnavailable, ""))
 	s.startDeleting(server)
-	s.Expect(s.answering("y", "abandon", "OpenStackServers.ironstack.cluster.x-k8s.io/web")).To(succeeds("/web abandoned"))
+	s.Expect(s.answering("y", "abandon", "OpenStackServers.ironstack.cluster.x-k8s.io/web")).To(succeeds("/web abandoned: ", id))
 	s.expectAbsent(server)
 	s.Expect(s.cloud.Status(id)).To(Equal("ACTIVE"))
 }

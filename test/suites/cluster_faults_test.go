@@ -28,7 +28,7 @@ func TestClusterMakesNothingTwiceWhateverIsLost(t *testing.T) {
 	s.tap.Once(tap.Calls("POST", "/networks"), tap.Delay(late))
 	s.tap.Once(tap.Calls("POST", "/routers"), tap.LoseReply(s.killManager))
 	c := s.applyCluster(byBalancer, ownNetwork, ownGroups)
-	s.awaitReason(c.IronstackCluster, v1alpha1.ReasonAwaitingReply)
+	s.awaitReason(c.IronstackCluster, v1alpha1.ReasonWaitingForReply)
 	s.Eventually(s.manager.Exited()).Should(BeClosed())
 	s.Expect((<-late)()).To(Equal(http.StatusCreated))
 	s.restartManager()

@@ -109,7 +109,7 @@ func TestLifeOfAClusterWithKeepalived(t *testing.T) {
 		s.editCluster(c, func(spec *v1alpha1.IronstackClusterSpec) {
 			spec.OpenStack.ManagedNetwork = &v1alpha1.ManagedNetwork{MTU: 1400}
 			spec.OpenStack.ManagedSubnets = []v1alpha1.ManagedSubnet{{
-				CIDR: "10.6.0.0/24", DNSNameservers: []v1alpha1.IPAddress{"192.0.2.53"}, AllocationPools: []v1alpha1.AllocationPool{{Start: "10.6.0.2", End: "10.6.0.200"}},
+				CIDR: "10.6.0.0/24", DNSNameservers: []v1alpha1.IPAddress{"192.0.2.53"}, AllocationPools: []v1alpha1.AddressRange{{Start: "10.6.0.2", End: "10.6.0.200"}},
 			}, {CIDR: "FD06:0::/64"}}
 			spec.OpenStack.ManagedSecurityGroups = new(overlay[v1alpha1.ManagedSecurityGroups](s, `{workerNodesSecurityGroupRules: [
 				{name: bgp, direction: ingress, protocol: TCP, portRangeMin: 179, remoteManagedGroups: [controlplane]},
@@ -157,7 +157,7 @@ func TestFloatingIPFollowsTheControlPlaneOnAnExistingNetwork(t *testing.T) {
 	s.Expect(c.owner.Spec.ControlPlaneEndpoint.Host).To(Equal(given))
 
 	apart := func(n node) {
-		n.Spec.OpenStack.ManagedServerGroup = &v1alpha1.ManagedServerGroup{Policy: v1alpha1.AntiAffinity}
+		n.Spec.OpenStack.ManagedServerGroup = &v1alpha1.ManagedServerGroup{Policy: v1alpha1.ServerGroupAntiAffinity}
 	}
 	old := s.applyControlPlane("a", apart)
 	s.awaitNodes(old)

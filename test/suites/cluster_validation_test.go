@@ -19,27 +19,30 @@ func TestClusterThatCannotWorkIsRefusedByField(t *testing.T) {
 		return managedOpenStack + ", managedSecurityGroups: {workerNodesSecurityGroupRules: [{name: r, direction: ingress, " + fields + "}]}}"
 	}
 	for spec, field := range map[string]string{
-		managedOpenStack + ", network: {filter: {name: net}}}":                                           "spec.openStack.managedSubnets",
-		"openStack: {" + someIdentity + "managedSubnets: [{cidr: 10.6.0.1/24}]}":                         "managedSubnets[0].cidr",
-		"openStack: {" + someIdentity + "managedSubnets: [{cidr: 10.6.0.0/24}, {cidr: 10.7.0.0/24}]}":    "one must be IPv4",
-		"openStack: {" + someIdentity + "network: {filter: {name: net}}, managedNetwork: {mtu: 1400}}":   "spec.openStack.managedNetwork",
-		managedOpenStack + ", router: {filter: {name: r}}, managedRouter: {}}":                           "spec.openStack.managedRouter",
-		managedOpenStack + ", bastion: {}}":                                                              "spec.openStack.bastion.spec",
-		managedOpenStack + ", enableExternalNetwork: false}, apiServer: {managedLoadBalancer: {}}":       "spec.apiServer.enableFloatingIP",
-		managedOpenStack + "}, apiServer: {managedLoadBalancer: {}, keepalived: {}}":                     "spec.apiServer.keepalived",
-		managedOpenStack + "}, apiServer: {enableFloatingIP: false}":                                     "spec.apiServer.fixedIP",
-		managedOpenStack + "}, apiServer: {managedLoadBalancer: {allowedCIDRs: [10.0.0.0/8, intranet]}}": "allowedCIDRs[1]",
-		"apiServer: {managedLoadBalancer: {}, fixedIP: 192.0.2.1}":                                       "spec.apiServer.managedLoadBalancer",
-		"apiServer: {fixedIP: 192.0.2.1, port: 443}, controlPlaneEndpoint: {host: api.example}":          "spec.apiServer.port",
-		"apiServer: {keepalived: {}}":                                                                    "spec.apiServer.fixedIP",
-		rule("portRangeMin: 22"):                                                                         "workerNodesSecurityGroupRules[0].protocol",
-		rule("remoteIPPrefix: 10.0.0.0/8, remoteManagedGroups: [worker]"):                                "at most one of remoteGroupID",
-		rule("remoteIPPrefix: '2001:db8::/32', etherType: IPv4"):                                         "workerNodesSecurityGroupRules[0].etherType",
+		managedOpenStack + ", network: {filter: {name: net}}}":                                                                        "spec.openStack.managedSubnets",
+		"openStack: {" + someIdentity + "managedSubnets: [{cidr: 10.6.0.1/24}]}":                                                      "managedSubnets[0].cidr",
+		"openStack: {" + someIdentity + "managedSubnets: [{cidr: 10.6.0.0/24}, {cidr: 10.7.0.0/24}]}":                                 "one must be IPv4",
+		"openStack: {" + someIdentity + "network: {filter: {name: net}}, managedNetwork: {mtu: 1400}}":                                "spec.openStack.managedNetwork",
+		managedOpenStack + ", router: {filter: {name: r}}, managedRouter: {}}":                                                        "spec.openStack.managedRouter",
+		managedOpenStack + ", bastion: {}}":                                                                                           "spec.openStack.bastion.spec",
+		managedOpenStack + ", enableExternalNetwork: false}, apiServer: {managedLoadBalancer: {}}":                                    "spec.apiServer.enableFloatingIP",
+		managedOpenStack + "}, apiServer: {managedLoadBalancer: {}, keepalived: {}}":                                                  "spec.apiServer.keepalived",
+		managedOpenStack + "}, apiServer: {enableFloatingIP: false}":                                                                  "spec.apiServer.fixedIP",
+		managedOpenStack + "}, apiServer: {managedLoadBalancer: {allowedCIDRs: [10.0.0.0/8, intranet]}}":                              "allowedCIDRs[1]",
+		"apiServer: {managedLoadBalancer: {}, fixedIP: 192.0.2.1}":                                                                    "spec.apiServer.managedLoadBalancer",
+		"apiServer: {fixedIP: 192.0.2.1, port: 443}, controlPlaneEndpoint: {host: api.example}":                                       "spec.apiServer.port",
+		"apiServer: {keepalived: {}}":                                                                                                 "spec.apiServer.fixedIP",
+		"openStack: {" + someIdentity + "managedSubnets: [{cidr: 10.6.0.0/24, allocationPools: [{start: 10.6.0.9, end: 10.6.1.9}]}]}": "within cidr",
+		rule("protocol: tcp, portRangeMin: 443, portRangeMax: 80"):                                                                    "workerNodesSecurityGroupRules[0].portRangeMax",
+		rule("portRangeMin: 22"): "workerNodesSecurityGroupRules[0].protocol",
+		rule("remoteIPPrefix: 10.0.0.0/8, remoteManagedGroups: [worker]"): "at most one of remoteGroupID",
+		rule("remoteIPPrefix: '2001:db8::/32', etherType: IPv4"):          "workerNodesSecurityGroupRules[0].etherType",
 	} {
 		s.Expect(s.tryManifest("IronstackCluster", spec)).To(MatchError(ContainSubstring(field)), spec)
 	}
 	for _, spec := range []string{
 		managedOpenStack + "}, apiServer: {}",
+		rule("protocol: icmp, portRangeMin: 8, portRangeMax: 0"),
 		managedOpenStack + ", bastion: {enabled: false}}, apiServer: {keepalived: {}, managedLoadBalancer: {enabled: false}}",
 		"apiServer: {keepalived: {}}, controlPlaneEndpoint: {host: 192.0.2.1}",
 	} {

@@ -126,7 +126,7 @@ func tellsItsStory(at *watchedSite) {
 	at.awaitServicePolls(3)
 	at.Expect(at.region.EvacuateCalls()).To(HaveExactElements(HaveField("InstanceID", database)))
 	release()
-	at.awaitStuck(v1alpha1.EvacuationEvacuating, v1alpha1.ReasonAwaitingReplacement)
+	at.awaitStuck(v1alpha1.EvacuationEvacuating, v1alpha1.ReasonWaitingForReplacement)
 	at.edit(at.ha, func() { at.ha.Spec.Evacuation.ReplacementTimeout = "0s" })
 
 	evacuation := at.awaitEvacuation("compute1", v1alpha1.EvacuationCompleted)

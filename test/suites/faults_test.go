@@ -64,7 +64,7 @@ func TestRequestThatLandsLateLeavesNothing(t *testing.T) {
 			delayed := make(chan func() int, 1)
 			s.tap.Once(creates[name], tap.Delay(delayed))
 			server := s.apply("web")
-			s.Expect(s.awaitReason(server, v1alpha1.ReasonAwaitingReply).Message).To(ContainSubstring("504"))
+			s.Expect(s.awaitReason(server, v1alpha1.ReasonWaitingForReply).Message).To(ContainSubstring("504"))
 			s.awaitReady(server)
 
 			if land := <-delayed; name == "instance" {
@@ -93,7 +93,7 @@ func TestDeletionWaitsForARequestOnItsWay(t *testing.T) {
 	delayed := make(chan func() int, 1)
 	s.tap.Once(portCreates, tap.Delay(delayed))
 	server := s.apply("web")
-	s.awaitReason(server, v1alpha1.ReasonAwaitingReply)
+	s.awaitReason(server, v1alpha1.ReasonWaitingForReply)
 	s.killManager()
 	s.startDeleting(server)
 

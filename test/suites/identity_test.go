@@ -58,7 +58,7 @@ func TestIdentityLendsCredentialsOnlyAsFarAsItSays(t *testing.T) {
 	spy := s.server("spy", ref, "power: Stopped")
 	for _, server := range []*v1alpha1.OpenStackServer{adopter, spy} {
 		server.Annotations = map[string]string{
-			v1alpha1.IDAnnotation: "x", v1alpha1.MarkAnnotation: openstack.OwnerOf("x", tenant.Name, server.Name), v1alpha1.InstanceAnnotation: handMade,
+			v1alpha1.IDAnnotation: "x", v1alpha1.MarkAnnotation: openstack.OwnerOf("x", tenant.Name, server.Name), v1alpha1.InstanceIDAnnotation: handMade,
 		}
 		createIn(tenant.Name, server)
 	}
@@ -112,7 +112,7 @@ func TestWrittenRecordReachesNoInstanceOfAnotherProject(t *testing.T) {
 	s.Eventually(elsewhere.Status).WithArguments(foreign).Should(Equal("ACTIVE"))
 	adopter := s.server("adopter", "adopt: {id: "+foreign+"}", "power: Stopped", "deletionPolicy: Delete")
 	adopter.Annotations = map[string]string{
-		v1alpha1.IDAnnotation: "x", v1alpha1.MarkAnnotation: openstack.OwnerOf("x", s.namespace, adopter.Name), v1alpha1.InstanceAnnotation: foreign,
+		v1alpha1.IDAnnotation: "x", v1alpha1.MarkAnnotation: openstack.OwnerOf("x", s.namespace, adopter.Name), v1alpha1.InstanceIDAnnotation: foreign,
 	}
 	s.create(adopter)
 	s.awaitReason(adopter, v1alpha1.ReasonInstanceNotOwned)

@@ -82,7 +82,7 @@ func changeHands(at *watchedSite) {
 	at.host.Crash()
 	at.Eventually(at.region.EvacuateCalls).Should(HaveLen(1))
 
-	at.edit(at.ha, func() { at.ha.Spec.Dedicated = &v1alpha1.Dedicated{} })
+	at.edit(at.ha, func() { at.ha.Spec.Dedicated = &v1alpha1.DedicatedPod{} })
 	at.expectNobodyAtWork()
 	fences := at.region.BMC(at.host.Name).Requests(rack.Off)
 	pod := at.runPod()
@@ -133,7 +133,7 @@ func writeDumps(at *watchedSite) {
 
 	waited := func(host *sim.Host) time.Duration {
 		timeline := at.awaitEvacuation(host.Name, v1alpha1.EvacuationCompleted).Status.Record.Timeline
-		begun := timeline[slices.IndexFunc(timeline, func(each v1alpha1.PhaseTime) bool { return each.Phase == v1alpha1.EvacuationAwaitingDump })].Start
+		begun := timeline[slices.IndexFunc(timeline, func(each v1alpha1.PhaseTime) bool { return each.Phase == v1alpha1.EvacuationWaitingForDump })].Start
 		return at.region.BMC(host.Name).Requests(rack.Off)[0].At.Sub(begun.Time)
 	}
 	silent.Crash()
@@ -141,7 +141,7 @@ func writeDumps(at *watchedSite) {
 
 	at.host.Crash()
 	at.sendKdump(at.ctx, port)
-	at.awaitEvacuation(at.host.Name, v1alpha1.EvacuationAwaitingDump)
+	at.awaitEvacuation(at.host.Name, v1alpha1.EvacuationWaitingForDump)
 	at.Eventually(at.region.EvacuateCalls).WithArguments(instance).Should(HaveLen(1))
 	// A deletion waits for the host, so the pod goes on.
 	at.startDeleting(at.ha)

@@ -213,7 +213,7 @@ func TestRolloutWaitsForItsOwnMigration(t *testing.T) {
 	ironic := s.ironic("ironic", `image: "ironic:29", database: {host: db, name: ironic, credentialsName: database},
 		conductors: [{replicas: 2}, {conductorGroup: rack1}]`)
 	first := s.awaitMigration("ironic:29")
-	s.awaitReason(ironic, v1alpha1.ReasonMigrating)
+	s.awaitReason(ironic, v1alpha1.ReasonMigratingDatabase)
 	s.expectAbsent(&appsv1.Deployment{ObjectMeta: s.meta("ironic-api")})
 	s.playMigration(first, corev1.ContainerState{Terminated: &corev1.ContainerStateTerminated{Message: "29.0.5"}})
 	s.editStatus(first, func() { first.Status.Succeeded = 1 })
@@ -227,10 +227,10 @@ func TestRolloutWaitsForItsOwnMigration(t *testing.T) {
 	s.playMigration(upgrade, corev1.ContainerState{Terminated: &corev1.ContainerStateTerminated{ExitCode: 1, Message: "no route"}})
 	s.Expect(s.awaitReason(ironic, v1alpha1.ReasonMigrationFailed).Message).To(HaveSuffix("no route"))
 	s.playMigration(upgrade, corev1.ContainerState{Running: &corev1.ContainerStateRunning{}})
-	s.awaitReason(ironic, v1alpha1.ReasonMigrating)
+	s.awaitReason(ironic, v1alpha1.ReasonMigratingDatabase)
 
 	s.Expect(s.tryPatch(ironic, `image: "ironic:29", conductors: [{replicas: 2}]`)).To(Succeed())
-	s.Expect(s.awaitReason(ironic, v1alpha1.ReasonMigrating).Message).To(ContainSubstring("of an earlier spec is still running"))
+	s.Expect(s.awaitReason(ironic, v1alpha1.ReasonMigratingDatabase).Message).To(ContainSubstring("of an earlier spec is still running"))
 	s.playMigration(upgrade, corev1.ContainerState{Terminated: &corev1.ContainerStateTerminated{Message: "30.0.0", FinishedAt: metav1.Now()}})
 	back := s.awaitMigration("ironic:29")
 	s.Expect(back.UID).NotTo(Equal(first.UID), "the first migration no longer counts")

@@ -140,7 +140,7 @@ func TestClusterctlMovesEverythingAndTouchesNothing(t *testing.T) {
 		for _, object := range h.standalone {
 			h.awaitMessage(object, v1alpha1.ReasonManagedElsewhere, "ironstack resume")
 		}
-		s.Expect(s.ironstack("resume")).To(ContainSubstring("OpenStackServer %s/web handed over", s.namespace))
+		s.Expect(s.ironstack("resume")).To(ContainSubstring("OpenStackServer %s/web handed-over", s.namespace))
 	})
 	s.refresh(&corev1.Secret{ObjectMeta: s.meta("boot")})
 

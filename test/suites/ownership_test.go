@@ -97,7 +97,7 @@ func TestErasedStatusAndRestoredObjectChangeNothing(t *testing.T) {
 
 	// This is what `kubectl replace` does with the manifest that made the server.
 	s.edit(server, func() { server.Annotations, server.Finalizers = nil, nil })
-	s.await(server, func(g Gomega) { g.Expect(server.Annotations).To(HaveKeyWithValue(v1alpha1.InstanceAnnotation, id)) })
+	s.await(server, func(g Gomega) { g.Expect(server.Annotations).To(HaveKeyWithValue(v1alpha1.InstanceIDAnnotation, id)) })
 	s.Expect(server.Finalizers).To(ConsistOf(v1alpha1.Finalizer))
 
 	backup, early := copyOf(server), copyOf(server)

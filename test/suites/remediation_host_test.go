@@ -98,7 +98,7 @@ func machinesJoinTheEvacuation(at *watchedSite) {
 
 	// The taints go when the host may be powered on. Once it is back, Machines that still stand are held off for themselves.
 	letMove()
-	at.awaitReason(evacuation, v1alpha1.ReasonAwaitingReplacement)
+	at.awaitReason(evacuation, v1alpha1.ReasonWaitingForReplacement)
 	at.Expect(at.isOutOfService(local[0])).To(BeTrue())
 	at.edit(at.ha, func() { at.ha.Spec.Evacuation.ReplacementTimeout = "0s" })
 	at.awaitEvacuation(at.host.Name, v1alpha1.EvacuationCompleted)

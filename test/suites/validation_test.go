@@ -3,6 +3,7 @@
 package suites
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -60,32 +61,42 @@ func TestBadSpecIsRefusedWithItsField(t *testing.T) {
 		someIdentity + someFlavor + somePorts:                 "spec.image",
 		someIdentity + someFlavor + someImage:                 "spec.ports",
 		someIdentity + someFlavor + someImage + "ports: [{}]": "spec.ports",
-		image("{}"):                                                              "spec.image",
-		image("{id: ubuntu}"):                                                    "spec.image.id",
-		image("{filter: {}}"):                                                    "spec.image.filter",
-		image("{imageRef: {name: i}}"):                                           "spec.image.imageRef",
-		port("macAddress: none"):                                                 "spec.ports[0].macAddress",
-		port("fixedIPs: [{ipAddress: 10.0.0.300}]"):                              "spec.ports[0].fixedIPs[0].ipAddress",
-		port("fixedIPs: [{subnet: {filter: {}}}]"):                               "spec.ports[0].fixedIPs[0].subnet.filter",
-		port("allowedAddressPairs: [{ipAddress: any}]"):                          "spec.ports[0].allowedAddressPairs[0].ipAddress",
-		port("valueSpecs: [{name: a, key: description, value: b}]"):              "spec.ports[0].valueSpecs[0].key",
-		port("enablePortSecurity: false, securityGroups: [{filter: {name: g}}]"): "spec.ports[0].securityGroups",
-		someServer + "power: Sleeping":                                           "spec.power",
-		someServer + "deletionPolicy: Keep":                                      "spec.deletionPolicy",
-		someServer + "adopt: {id: web}":                                          "spec.adopt.id",
-		someServer + "tags: [a/b]":                                               "spec.tags[0]",
-		someServer + "tags: [ironstack-mark-x]":                                  "spec.tags[0]",
-		someServer + "tags: [" + strings.Repeat("t", 61) + "]":                   "spec.tags[0]",
-		someServer + "serverMetadata: [{key: ironstack-mark, value: v}]":         "spec.serverMetadata[0].key",
-		someServer + "rootVolume: {sizeGiB: 0}":                                  "spec.rootVolume.sizeGiB",
-		someServer + "rootVolume: {sizeGiB: 1, availabilityZone: {}}":            "spec.rootVolume.availabilityZone.name",
-		someServer + "userDataRef: {name: boot, namespace: other}":               "spec.userDataRef.namespace",
+		image("{}"):                                                                                   "spec.image",
+		image("{id: ubuntu}"):                                                                         "spec.image.id",
+		image("{filter: {}}"):                                                                         "spec.image.filter",
+		image("{imageRef: {name: i}}"):                                                                "spec.image.imageRef",
+		port("macAddress: none"):                                                                      "spec.ports[0].macAddress",
+		port("fixedIPs: [{ipAddress: 10.0.0.300}]"):                                                   "spec.ports[0].fixedIPs[0].ipAddress",
+		port("fixedIPs: [{subnet: {filter: {}}}]"):                                                    "spec.ports[0].fixedIPs[0].subnet.filter",
+		port("allowedAddressPairs: [{ipAddress: any}]"):                                               "spec.ports[0].allowedAddressPairs[0].ipAddress",
+		port("valueSpecs: [{name: a, key: description, value: b}]"):                                   "spec.ports[0].valueSpecs[0].key",
+		port("enablePortSecurity: false, securityGroups: [{filter: {name: g}}]"):                      "spec.ports[0].securityGroups",
+		someServer + "securityGroups: [{filter: {tags: []}}]":                                         "spec.securityGroups[0].filter.tags",
+		someServer + "power: Sleeping":                                                                "spec.power",
+		someServer + "deletionPolicy: Keep":                                                           "spec.deletionPolicy",
+		someServer + "adopt: {id: web}":                                                               "spec.adopt.id",
+		someServer + "tags: [a/b]":                                                                    "spec.tags[0]",
+		someServer + "tags: [ironstack-mark-x]":                                                       "spec.tags[0]",
+		someServer + "tags: [" + strings.Repeat("t", 61) + "]":                                        "spec.tags[0]",
+		someServer + "serverMetadata: [{key: ironstack-mark, value: v}]":                              "spec.serverMetadata[0].key",
+		someServer + "rootVolume: {sizeGiB: 0}":                                                       "spec.rootVolume.sizeGiB",
+		someServer + "rootVolume: {sizeGiB: 1, availabilityZone: {}}":                                 "spec.rootVolume.availabilityZone.name",
+		someServer + "userDataRef: {name: boot, namespace: other}":                                    "spec.userDataRef.namespace",
 		someServer + "schedulerHintAdditionalProperties: [{name: h, value: {type: Bool, string: s}}]": "spec.schedulerHintAdditionalProperties[0].value",
 		someServer + "additionalBlockDevices: [{name: root, sizeGiB: 1, storage: {type: Local}}]":     "spec.additionalBlockDevices[0].name",
 	} {
 		s.Expect(s.tryManifest("OpenStackServer", spec)).To(MatchError(ContainSubstring(field)), spec)
 	}
+	const groupHint = "schedulerHintAdditionalProperties: [{name: group, value: {type: String, string: g}}]"
+	var fullMetadata strings.Builder
+	for item := range 127 {
+		fmt.Fprintf(&fullMetadata, "{key: k%d, value: v}, ", item)
+	}
 	for _, c := range [][3]string{
+		{"OpenStackServer", someServer + "serverGroup: {filter: {name: g}}, " + groupHint, "the hint group"},
+		{"IronstackMachine", "openStack: {" + someFlavor + someImage + "managedServerGroup: {}, " + groupHint + "}", "the hint group"},
+		{"IronstackMachine", "openStack: {" + someFlavor + someImage + "serverMetadata: [" + fullMetadata.String() + "]}", "126 items"},
+		{"InstanceHA", "fencingSecret: f, " + someIdentity + "dedicated: {kdump: {timeout: 0s}}", "spec.dedicated.kdump.timeout"},
 		{"OpenStackServer", port("fixedIPs: [{ipAddress: 10.0.0.3, fromPool: " + inClusterPool + "}]"), "spec.ports[0].fixedIPs[0].fromPool"},
 		{"OpenStackFloatingIPPool", someIdentity + "preAllocatedFloatingIPs: [192.0.2.0/28]", "spec.preAllocatedFloatingIPs[0]"},
 		{"OpenStackClusterIdentity", "secretRef: {name: cloud}", "spec.secretRef.namespace"},

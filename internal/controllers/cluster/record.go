@@ -42,7 +42,7 @@ func readRecord(cluster *v1alpha1.IronstackCluster) record {
 	annotations := cluster.Annotations
 	read := record{
 		ID: annotations[v1alpha1.IDAnnotation], Mark: annotations[v1alpha1.MarkAnnotation],
-		ProjectID: annotations[v1alpha1.ProjectAnnotation], Region: annotations[v1alpha1.RegionAnnotation],
+		ProjectID: annotations[v1alpha1.ProjectIDAnnotation], Region: annotations[v1alpha1.RegionAnnotation],
 	}
 	// What a broken line stood for is found again by its label.
 	for line := range strings.Lines(annotations[v1alpha1.ResourcesAnnotation]) {
@@ -65,7 +65,7 @@ func (r record) write(cluster *v1alpha1.IronstackCluster) bool {
 	return reconcile.Annotate(cluster, map[string]string{
 		v1alpha1.IDAnnotation:        r.ID,
 		v1alpha1.MarkAnnotation:      r.Mark,
-		v1alpha1.ProjectAnnotation:   r.ProjectID,
+		v1alpha1.ProjectIDAnnotation: r.ProjectID,
 		v1alpha1.RegionAnnotation:    r.Region,
 		v1alpha1.ResourcesAnnotation: strings.Join(lines, "\n"),
 	})

@@ -155,7 +155,7 @@ func (s *scope) awaitReply(of role, noun string) reconcile.Outcome {
 		sent = s.born
 	}
 	if unanswered := entry.Requests > 1 || entry.Requests == 1 && entry.ID == ""; unanswered && time.Since(sent) < settleTime {
-		return reconcile.Waiting(v1alpha1.ReasonAwaitingReply, "a request had no reply; waiting to see whether the %s appears", noun)
+		return reconcile.Waiting(v1alpha1.ReasonWaitingForReply, "a request had no reply; waiting to see whether the %s appears", noun)
 	}
 	return reconcile.Done()
 }
@@ -167,7 +167,7 @@ func dropTwins[T openstack.Collected](ctx context.Context, s *scope, of role, in
 		if entry.Requests <= 1 {
 			if !s.reported[id] {
 				s.reported[id] = true
-				s.Warn("Twin", "The %s %s carries this cluster's mark, but was not made by this object, and is left", in.Noun, id)
+				s.Warn("TwinFound", "The %s %s carries this cluster's mark, but was not made by this object, and is left", in.Noun, id)
 			}
 			continue
 		}

@@ -110,7 +110,7 @@ func (r *reconciler) consider(ctx context.Context, s *scope) reconcile.Outcome {
 		return outcome
 	}
 	if dumps {
-		return s.enter(ctx, v1alpha1.EvacuationAwaitingDump, "waiting to hear whether it writes a crash dump", s.noteHost)
+		return s.enter(ctx, v1alpha1.EvacuationWaitingForDump, "waiting to hear whether it writes a crash dump", s.noteHost)
 	}
 	return s.enter(ctx, v1alpha1.EvacuationFencing, "powering it off", s.noteHost)
 }
@@ -136,7 +136,7 @@ func (r *reconciler) awaitDump(ctx context.Context, s *scope) reconcile.Outcome 
 	if settings := instanceha.KdumpOf(s.spec); settings != nil && !s.says(v1alpha1.ConfirmOffAnnotation) {
 		deadline := instanceha.DumpDeadline(settings, s.record.since(), s.site.LastDump(ctx, s.hostName()))
 		if left := time.Until(deadline); left > 0 {
-			return reconcile.Waiting(v1alpha1.ReasonAwaitingDump,
+			return reconcile.Waiting(v1alpha1.ReasonWaitingForDump,
 				"the fence waits until no kdump packet has come for %s, and for %s at most", settings.Timeout, settings.MaxWait).RetryAfter(left)
 		}
 	}

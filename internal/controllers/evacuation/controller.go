@@ -40,7 +40,7 @@ func (r *reconciler) ensure(ctx context.Context, pass *reconcile.Pass[*v1alpha1.
 func (r *reconciler) advance(ctx context.Context, s *scope) (outcome reconcile.Outcome) {
 	for outcome.IsDone() && !s.record.Phase().IsOver() {
 		switch s.record.Phase() {
-		case v1alpha1.EvacuationAwaitingDump:
+		case v1alpha1.EvacuationWaitingForDump:
 			outcome = s.within(ctx, r.justify, r.awaitDump)
 		case v1alpha1.EvacuationFencing:
 			outcome = s.within(ctx, r.beginFence, r.holdOff, r.takeDown)

@@ -48,7 +48,7 @@ func (r *reconciler) moveInstances(ctx context.Context, s *scope) reconcile.Outc
 		return s.enter(ctx, v1alpha1.EvacuationFailed, summary)
 	case slices.ContainsFunc(moves, func(move instanceha.Move) bool { return move.OnHost && move.Outcome == v1alpha1.InstanceLeft }) &&
 		time.Since(s.record.first(v1alpha1.EvacuationEvacuating)) < s.spec.Evacuation.ReplacementTimeout.Value():
-		return s.memory.nova.rest(reconcile.Waiting(v1alpha1.ReasonAwaitingReplacement, "%s; the host stays off until those that are left are deleted, for %s at most",
+		return s.memory.nova.rest(reconcile.Waiting(v1alpha1.ReasonWaitingForReplacement, "%s; the host stays off until those that are left are deleted, for %s at most",
 			summary, s.spec.Evacuation.ReplacementTimeout), movePoll)
 	}
 	return s.enter(ctx, v1alpha1.EvacuationPoweringOn, "all is moved that can be: "+summary)

@@ -56,7 +56,7 @@ func (r *Record) Phase() v1alpha1.EvacuationPhase {
 // HasBegun reports whether the host may have been touched, and is not yet back.
 func (r *Record) HasBegun() bool {
 	phase := r.Phase()
-	return phase != v1alpha1.EvacuationPending && phase != v1alpha1.EvacuationAwaitingDump && !phase.IsOver()
+	return phase != v1alpha1.EvacuationPending && phase != v1alpha1.EvacuationWaitingForDump && !phase.IsOver()
 }
 
 // IsUrgent reports whether instances are down until the evacuation goes on. The later phases can wait, and may last until a repair.
@@ -126,7 +126,7 @@ func (r *Record) writeTo(evacuation *v1alpha1.HostEvacuation) bool {
 		v1alpha1.MarkAnnotation:           r.Mark,
 		v1alpha1.TimelineAnnotation:       strings.Join(timeline, "\n"),
 		v1alpha1.FenceAnnotation:          string(r.Fence),
-		v1alpha1.ServiceAnnotation:        r.ServiceID,
+		v1alpha1.ServiceIDAnnotation:      r.ServiceID,
 		v1alpha1.LastHeartbeatAnnotation:  moment.Format(timeOf(r.LastHeartbeat)),
 		v1alpha1.DownTimeAnnotation:       moment.Format(timeOf(r.DownTime)),
 		v1alpha1.DisabledReasonAnnotation: r.DisabledReason,
@@ -141,7 +141,7 @@ func parseRecord(noted map[string]string) Record {
 		ID:             noted[v1alpha1.IDAnnotation],
 		Mark:           noted[v1alpha1.MarkAnnotation],
 		Fence:          v1alpha1.FenceProof(noted[v1alpha1.FenceAnnotation]),
-		ServiceID:      noted[v1alpha1.ServiceAnnotation],
+		ServiceID:      noted[v1alpha1.ServiceIDAnnotation],
 		LastHeartbeat:  optional(moment.Parse(noted[v1alpha1.LastHeartbeatAnnotation])),
 		DownTime:       optional(moment.Parse(noted[v1alpha1.DownTimeAnnotation])),
 		DisabledReason: noted[v1alpha1.DisabledReasonAnnotation],

@@ -115,7 +115,7 @@ func (r *reconciler) serve(ctx context.Context, s *scope) (outcome reconcile.Out
 // awaitReply holds back what must not happen while a request may still be on its way.
 func (r *reconciler) awaitReply(_ context.Context, s *scope) reconcile.Outcome {
 	if left := time.Until(s.ledger.doubtSince.Add(settleTime)); left > 0 && s.facts().isInDoubt() {
-		return reconcile.Waiting(v1alpha1.ReasonAwaitingReply,
+		return reconcile.Waiting(v1alpha1.ReasonWaitingForReply,
 			"the reply to a request for a floating IP was lost; waiting to see whether one appears").RetryAfter(min(left, doubtPoll))
 	}
 	return reconcile.Done()

@@ -28,7 +28,7 @@ func readRecord(pool *v1alpha1.OpenStackFloatingIPPool) v1alpha1.FloatingIPPoolR
 	record := v1alpha1.FloatingIPPoolRecord{
 		ID:          annotations[v1alpha1.IDAnnotation],
 		Mark:        annotations[v1alpha1.MarkAnnotation],
-		ProjectID:   annotations[v1alpha1.ProjectAnnotation],
+		ProjectID:   annotations[v1alpha1.ProjectIDAnnotation],
 		Region:      annotations[v1alpha1.RegionAnnotation],
 		Attempt:     reconcile.ParseCount(annotations[v1alpha1.AttemptAnnotation]),
 		ReleasedIPs: reconcile.ParseList(annotations[v1alpha1.ReleasedIPsAnnotation]),
@@ -49,7 +49,7 @@ func writeRecord(pool *v1alpha1.OpenStackFloatingIPPool, record v1alpha1.Floatin
 	return reconcile.Annotate(pool, map[string]string{
 		v1alpha1.IDAnnotation:            record.ID,
 		v1alpha1.MarkAnnotation:          record.Mark,
-		v1alpha1.ProjectAnnotation:       record.ProjectID,
+		v1alpha1.ProjectIDAnnotation:     record.ProjectID,
 		v1alpha1.RegionAnnotation:        record.Region,
 		v1alpha1.AttemptAnnotation:       reconcile.FormatCount(record.Attempt),
 		v1alpha1.LooseAttemptsAnnotation: strings.Join(loose, ","),

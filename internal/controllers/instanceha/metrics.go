@@ -9,10 +9,12 @@ import (
 )
 
 var (
-	gauges      = &collector{readings: map[client.ObjectKey]reading{}}
-	hostsSeries = prometheus.NewDesc("ironstack_instanceha_hosts",
-		"The compute hosts of an InstanceHA: all, silent and unfenceable.", []string{"namespace", "name", "state"}, nil)
-	decliningSeries = prometheus.NewDesc("ironstack_instanceha_declining",
+	gauges            = &collector{readings: map[client.ObjectKey]reading{}}
+	ofEach            = []string{"namespace", "name"}
+	hostsSeries       = prometheus.NewDesc("ironstack_instanceha_hosts", "The compute hosts of an InstanceHA.", ofEach, nil)
+	silentSeries      = prometheus.NewDesc("ironstack_instanceha_silent_hosts", "The compute hosts that have stopped reporting.", ofEach, nil)
+	unfenceableSeries = prometheus.NewDesc("ironstack_instanceha_unfenceable_hosts", "The compute hosts that could not be fenced.", ofEach, nil)
+	decliningSeries   = prometheus.NewDesc("ironstack_instanceha_declining",
 		"1 for each reason for which an InstanceHA leaves a failed host as it is, or would.", []string{"namespace", "name", "reason"}, nil)
 )
 
@@ -46,6 +48,8 @@ func (c *collector) forget(key client.ObjectKey) {
 // Describe implements prometheus.Collector.
 func (c *collector) Describe(into chan<- *prometheus.Desc) {
 	into <- hostsSeries
+	into <- silentSeries
+	into <- unfenceableSeries
 	into <- decliningSeries
 }
 
@@ -54,8 +58,8 @@ func (c *collector) Collect(into chan<- prometheus.Metric) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for key, each := range c.readings {
-		for state, count := range map[string]int{"all": each.hosts, "silent": each.silent, "unfenceable": each.unfenceable} {
-			into <- prometheus.MustNewConstMetric(hostsSeries, prometheus.GaugeValue, float64(count), key.Namespace, key.Name, state)
+		for series, count := range map[*prometheus.Desc]int{hostsSeries: each.hosts, silentSeries: each.silent, unfenceableSeries: each.unfenceable} {
+			into <- prometheus.MustNewConstMetric(series, prometheus.GaugeValue, float64(count), key.Namespace, key.Name)
 		}
 		for _, reason := range each.declining {
 			into <- prometheus.MustNewConstMetric(decliningSeries, prometheus.GaugeValue, 1, key.Namespace, key.Name, reason)

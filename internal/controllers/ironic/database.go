@@ -74,7 +74,7 @@ func (r *reconciler) retireJobs(ctx context.Context, s *scope) reconcile.Outcome
 		job := pod.Labels[batchv1.JobNameLabel]
 		outdated := !slices.ContainsFunc(current, func(wanted client.Object) bool { return wanted.GetName() == job })
 		if outdated && migrationOf(&pod).State.Running != nil && !workload.IsOver(&pod) {
-			return reconcile.Waiting(v1alpha1.ReasonMigrating, "Job %s of an earlier spec is still running", job)
+			return reconcile.Waiting(v1alpha1.ReasonMigratingDatabase, "Job %s of an earlier spec is still running", job)
 		}
 	}
 	return r.prune(ctx, s, &batchv1.JobList{}, current...)
@@ -94,15 +94,15 @@ func (r *reconciler) runJob(ctx context.Context, s *scope, job *batchv1.Job) rec
 		if trouble := workload.Trouble(&pod); trouble != "" && metav1.IsControlledBy(&pod, job) && !workload.IsOver(&pod) {
 			// Someone who has restored an older database says so in the record, which the Job has as an argument.
 			if status := migrationOf(&pod); isDowngrade(status) && !slices.Equal(args, job.Spec.Template.Spec.Containers[0].Args) {
-				return r.prune(ctx, s, &batchv1.JobList{}).Then(reconcile.Waiting(v1alpha1.ReasonMigrating, "Job %s is being replaced", job.Name))
+				return r.prune(ctx, s, &batchv1.JobList{}).Then(reconcile.Waiting(v1alpha1.ReasonMigratingDatabase, "Job %s is being replaced", job.Name))
 			}
 			return explainMigration(migrationOf(&pod), trouble)
 		}
 	}
 	if job.Status.Active == 0 {
-		return reconcile.Waiting(v1alpha1.ReasonMigrating, "Job %s is to migrate the database"+seeEvents, job.Name)
+		return reconcile.Waiting(v1alpha1.ReasonMigratingDatabase, "Job %s is to migrate the database"+seeEvents, job.Name)
 	}
-	return reconcile.Waiting(v1alpha1.ReasonMigrating, "Job %s is migrating the database", job.Name)
+	return reconcile.Waiting(v1alpha1.ReasonMigratingDatabase, "Job %s is migrating the database", job.Name)
 }
 
 func isDowngrade(status corev1.ContainerStatus) bool {

@@ -112,7 +112,7 @@ func (r *reconciler) register(ctx context.Context, s *scope) reconcile.Outcome {
 	wanted := openstack.Registration{User: string(keystone.ServiceUser), Password: s.ironic.Keys.ServicePassword(), URLs: s.ironic.CatalogURLs()}
 	return r.withKeystone(ctx, s, fmt.Sprint(wanted, keystone.ServiceProject), func(ctx context.Context, registry openstack.Registry, projectID string) error {
 		wanted.ProjectID = projectID
-		err := registry.Register(ctx, wanted, func() error { return s.amend(ctx, v1alpha1.ProjectAnnotation, projectID) })
+		err := registry.Register(ctx, wanted, func() error { return s.amend(ctx, v1alpha1.ProjectIDAnnotation, projectID) })
 		if openstack.IsUncertain(err) {
 			r.registrationOf(s).doubtUntil = time.Now().Add(credentials.SettleTime)
 		}

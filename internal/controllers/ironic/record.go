@@ -16,7 +16,7 @@ import (
 func fieldsOf(record *v1alpha1.IronicRecord) map[string]*string {
 	return map[string]*string{
 		v1alpha1.IDAnnotation: &record.ID, v1alpha1.MarkAnnotation: &record.Mark,
-		v1alpha1.ProjectAnnotation: &record.ProjectID, v1alpha1.SchemaReleaseAnnotation: &record.SchemaRelease,
+		v1alpha1.ProjectIDAnnotation: &record.ProjectID, v1alpha1.SchemaReleaseAnnotation: &record.SchemaRelease,
 	}
 }
 

@@ -70,8 +70,7 @@ func (s *scope) joinCluster(spec *v1alpha1.OpenStackInstanceSpec) reconcile.Outc
 
 // withoutRebuild keeps an evacuation from bringing the instance back blank, with a join token that has expired. The template's own word wins.
 func withoutRebuild(items []v1alpha1.ServerMetadata) []v1alpha1.ServerMetadata {
-	const mostItems = 127
-	if len(items) >= mostItems || slices.ContainsFunc(items, func(item v1alpha1.ServerMetadata) bool { return item.Key == v1alpha1.RebuildMetadata }) {
+	if slices.ContainsFunc(items, func(item v1alpha1.ServerMetadata) bool { return item.Key == v1alpha1.RebuildMetadata }) {
 		return items
 	}
 	return append(items, v1alpha1.ServerMetadata{Key: v1alpha1.RebuildMetadata, Value: "false"})

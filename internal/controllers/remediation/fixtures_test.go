@@ -21,7 +21,7 @@ func ago(age time.Duration) metav1.Time { return metav1.NewTime(now.Add(-age)) }
 func worker() facts {
 	server := &v1alpha1.OpenStackServer{}
 	server.Annotations = map[string]string{
-		v1alpha1.CreatedByAnnotation: "IronstackMachine/node", v1alpha1.ProjectAnnotation: "project", v1alpha1.RegionAnnotation: "north",
+		v1alpha1.CreatedByAnnotation: "IronstackMachine/node", v1alpha1.ProjectIDAnnotation: "project", v1alpha1.RegionAnnotation: "north",
 	}
 	server.Status.InstanceID, server.Status.HostID = "instance", fmt.Sprintf("%x", sha256.Sum224([]byte("projectcompute1")))
 	server.Status.Power = v1alpha1.PowerRunning

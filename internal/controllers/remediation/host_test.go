@@ -104,7 +104,7 @@ func TestVerdictOnTheHost(t *testing.T) {
 		"left, long before this trouble": {says: says{evacuating(time.Hour, completed, left, false)}, want: "fine"},
 		"left, and down ever since": {
 			says: says{evacuating(time.Hour, completed, left, false)}, machine: nodeIs(clusterv1.MachineNodeReadyUnknownReason, time.Hour), want: "fine, lost"},
-		"another project's": {says: says{evacuating(minute, completed, left, false)}, machine: noted(v1alpha1.ProjectAnnotation, "other"), want: "fine"},
+		"another project's": {says: says{evacuating(minute, completed, left, false)}, machine: noted(v1alpha1.ProjectIDAnnotation, "other"), want: "fine"},
 
 		"about to be rebuilt":  {says: says{evacuating(minute, moving, v1alpha1.InstancePending, false)}, want: "failed, lost"},
 		"rebuilt":              {says: says{evacuating(minute, completed, moved, false)}, want: "fine, lost"},

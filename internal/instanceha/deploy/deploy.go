@@ -82,7 +82,7 @@ func (p Pod) Access() (*corev1.ServiceAccount, *rbacv1.Role, *rbacv1.RoleBinding
 
 // Deployment returns the pod's. Only an edit of dedicated replaces the pod: it reads all else from the object.
 func (p Pod) Deployment() *appsv1.Deployment {
-	var wanted v1alpha1.Dedicated
+	var wanted v1alpha1.DedicatedPod
 	if p.Spec.Dedicated != nil {
 		p.Spec.Dedicated.DeepCopyInto(&wanted)
 	}

@@ -78,9 +78,9 @@ func (s *scope) awaitReply(ctx context.Context, name string, left time.Duration)
 		cause = "the manager restarted while it was creating the server"
 	}
 	if left > 0 {
-		return reconcile.Waiting(v1alpha1.ReasonAwaitingReply, "%s; waiting to see whether %s appears", cause, name).RetryAfter(min(left, doubtPoll))
+		return reconcile.Waiting(v1alpha1.ReasonWaitingForReply, "%s; waiting to see whether %s appears", cause, name).RetryAfter(min(left, doubtPoll))
 	}
-	return s.rollBack(ctx, reconcile.Waiting(v1alpha1.ReasonAwaitingReply, "%s; %s did not appear, so the creation starts again", cause, name))
+	return s.rollBack(ctx, reconcile.Waiting(v1alpha1.ReasonWaitingForReply, "%s; %s did not appear, so the creation starts again", cause, name))
 }
 
 // refused handles a request that certainly had no effect.

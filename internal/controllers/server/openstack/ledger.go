@@ -73,7 +73,7 @@ func (r *reconciler) ledgerOf(server *v1alpha1.OpenStackServer, attempt int32) *
 			l.inherited = time.Now()
 		}
 		// Once an instance is recorded, its deletion sweeps; a restart must not cost a request for each server.
-		l.unswept = l.unswept && server.Annotations[v1alpha1.InstanceAnnotation] == ""
+		l.unswept = l.unswept && server.Annotations[v1alpha1.InstanceIDAnnotation] == ""
 		l.lastSweep = l.unswept
 		r.ledgers[key] = l
 	}

@@ -46,27 +46,27 @@ func readRecord(server *v1alpha1.OpenStackServer) v1alpha1.OpenStackServerRecord
 	return v1alpha1.OpenStackServerRecord{
 		ID:         annotations[v1alpha1.IDAnnotation],
 		Mark:       annotations[v1alpha1.MarkAnnotation],
-		ProjectID:  annotations[v1alpha1.ProjectAnnotation],
+		ProjectID:  annotations[v1alpha1.ProjectIDAnnotation],
 		Region:     annotations[v1alpha1.RegionAnnotation],
 		Attempt:    reconcile.ParseCount(annotations[v1alpha1.AttemptAnnotation]),
-		InstanceID: annotations[v1alpha1.InstanceAnnotation],
-		PortIDs:    reconcile.ParseList(annotations[v1alpha1.PortsAnnotation]),
-		VolumeIDs:  reconcile.ParseList(annotations[v1alpha1.VolumesAnnotation]),
+		InstanceID: annotations[v1alpha1.InstanceIDAnnotation],
+		PortIDs:    reconcile.ParseList(annotations[v1alpha1.PortIDsAnnotation]),
+		VolumeIDs:  reconcile.ParseList(annotations[v1alpha1.VolumeIDsAnnotation]),
 		FloatingIP: annotations[v1alpha1.PooledIPAnnotation],
 	}
 }
 
 func writeRecord(server *v1alpha1.OpenStackServer, record v1alpha1.OpenStackServerRecord) bool {
 	return reconcile.Annotate(server, map[string]string{
-		v1alpha1.IDAnnotation:       record.ID,
-		v1alpha1.MarkAnnotation:     record.Mark,
-		v1alpha1.ProjectAnnotation:  record.ProjectID,
-		v1alpha1.RegionAnnotation:   record.Region,
-		v1alpha1.AttemptAnnotation:  reconcile.FormatCount(record.Attempt),
-		v1alpha1.InstanceAnnotation: record.InstanceID,
-		v1alpha1.PortsAnnotation:    strings.Join(record.PortIDs, ","),
-		v1alpha1.VolumesAnnotation:  strings.Join(record.VolumeIDs, ","),
-		v1alpha1.PooledIPAnnotation: record.FloatingIP,
+		v1alpha1.IDAnnotation:         record.ID,
+		v1alpha1.MarkAnnotation:       record.Mark,
+		v1alpha1.ProjectIDAnnotation:  record.ProjectID,
+		v1alpha1.RegionAnnotation:     record.Region,
+		v1alpha1.AttemptAnnotation:    reconcile.FormatCount(record.Attempt),
+		v1alpha1.InstanceIDAnnotation: record.InstanceID,
+		v1alpha1.PortIDsAnnotation:    strings.Join(record.PortIDs, ","),
+		v1alpha1.VolumeIDsAnnotation:  strings.Join(record.VolumeIDs, ","),
+		v1alpha1.PooledIPAnnotation:   record.FloatingIP,
 	})
 }
 
