@@ -39,7 +39,7 @@ func (v *visit) checkInstanceHA(ctx context.Context, o object, spec v1alpha1.Ins
 	case err != nil:
 		v.judge(o.String(), err, "Mend the Secret.")
 	case data != nil:
-		v.checkFencing(ctx, File{"Secret " + string(spec.FencingSecret), data["fencing.yaml"]}, options, hosts, spec.BareMetalHosts)
+		v.checkFencing(ctx, File{"Secret " + string(spec.FencingSecret), data[fence.SecretKey]}, options, hosts, spec.BareMetalHosts)
 	case spec.FencingSecret != "" && v.Fencing != nil:
 		v.checkFencing(ctx, *v.Fencing, options, hosts, spec.BareMetalHosts)
 		v.Fencing = nil
@@ -62,10 +62,7 @@ func (v *visit) checkFencing(ctx context.Context, file File, options fence.Optio
 			hosts = append(hosts, entry.Host)
 		}
 	}
-	for _, each := range throughIronic {
-		entries = append(entries, fence.Entry{Host: string(each.ComputeHost), Agent: fence.AgentBareMetalHost, BareMetalHost: string(each.Name)})
-	}
-	assigned := fence.Assign(entries, hosts)
+	assigned := fence.Assign(append(entries, fence.EntriesOf(throughIronic)...), hosts)
 	hosts = slices.Sorted(maps.Keys(assigned))
 	checks := make([]Check, len(hosts))
 	var group errgroup.Group

@@ -16,7 +16,7 @@ type Device interface {
 	// That rests on a reading made after a request, and after the last such report, so calling again checks again.
 	// It can be called several times a second: a request that is under way is not repeated each time.
 	Ensure(ctx context.Context, power v1alpha1.PowerState) (reached bool, err error)
-	// Release ends whatever keeps others from changing the host's power, and any session.
+	// Release ends whatever keeps others from changing the host's power.
 	Release(ctx context.Context) error
 }
 

@@ -15,6 +15,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/internal/yamlfile"
 )
 
@@ -201,4 +202,15 @@ func (f *fields) flag(key string, unset bool) bool {
 		f.fail("has a value for %s that is neither true nor false", key)
 	}
 	return value
+}
+
+// SecretKey is where a Secret has the file.
+const SecretKey = "fencing.yaml"
+
+// EntriesOf returns the entries of the hosts that are fenced through Ironic, and that the file need not have.
+func EntriesOf(hosts []v1alpha1.ComputeBareMetalHost) (entries []Entry) {
+	for _, each := range hosts {
+		entries = append(entries, Entry{Host: string(each.ComputeHost), Agent: AgentBareMetalHost, BareMetalHost: string(each.Name)})
+	}
+	return entries
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/stmcginnis/gofish/common"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/internal/httpclient"
 	"github.com/ironstack/ironstack/internal/traffic"
 )
 
@@ -48,7 +49,7 @@ func (r redfish) connect(ctx context.Context) (session, error) {
 	}
 	client, err := gofish.ConnectContext(ctx, gofish.ClientConfig{
 		Endpoint: endpoint.String(), Username: r.entry.login, Password: r.entry.password.Value(), BasicAuth: true,
-		HTTPClient: &http.Client{Transport: bounded{traffic.Counted("redfish", transport)}, CheckRedirect: stayHere},
+		HTTPClient: &http.Client{Transport: httpclient.Bounded{Next: traffic.Counted("redfish", transport), Limit: longestReply}, CheckRedirect: stayHere},
 	})
 	s := redfishSession{r.entry, client}
 	if err != nil {
@@ -58,30 +59,13 @@ func (r redfish) connect(ctx context.Context) (session, error) {
 }
 
 func (o Options) tlsConfig() *tls.Config {
-	config := &tls.Config{InsecureSkipVerify: o.Insecure} //nolint:gosec // The user has asked for it.
+	config := &tls.Config{RootCAs: httpclient.Roots(o.CABundle), InsecureSkipVerify: o.Insecure} //nolint:gosec // The user has asked for it.
 	for _, suite := range tls.CipherSuites() {
 		config.CipherSuites = append(config.CipherSuites, suite.ID)
 	}
 	// Older BMCs have no ECDHE, and Go no DHE.
 	config.CipherSuites = append(config.CipherSuites, tls.TLS_RSA_WITH_AES_128_GCM_SHA256, tls.TLS_RSA_WITH_AES_256_GCM_SHA384)
-	if o.CABundle != "" {
-		if config.RootCAs, _ = x509.SystemCertPool(); config.RootCAs == nil {
-			config.RootCAs = x509.NewCertPool()
-		}
-		config.RootCAs.AppendCertsFromPEM([]byte(o.CABundle))
-	}
 	return config
-}
-
-// bounded cuts off a reply that does not end.
-type bounded struct{ http.RoundTripper }
-
-func (b bounded) RoundTrip(request *http.Request) (*http.Response, error) {
-	reply, err := b.RoundTripper.RoundTrip(request)
-	if err == nil {
-		reply.Body = http.MaxBytesReader(nil, reply.Body, longestReply)
-	}
-	return reply, err
 }
 
 // stayHere follows the redirect with which an iLO adds a slash, and none that takes the password elsewhere or loses the action.

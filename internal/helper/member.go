@@ -61,7 +61,7 @@ func (m *Member) Run(ctx context.Context) (err error) {
 func (m *Member) try(ctx context.Context, plan string) {
 	m.tried, m.retryAt, m.report.Problem = plan, time.Now().Add(retryPause), ""
 	if err := m.follow(ctx, plan); err != nil {
-		slog.Error("The plan cannot be used, so the last configuration stays", "error", err)
+		slog.Error("The plan cannot be followed in full", "error", err)
 		m.report.Problem = err.Error()
 	}
 }

@@ -4,12 +4,10 @@ package helper
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"strings"
 	"syscall"
 	"time"
@@ -100,55 +98,4 @@ func sleep(ctx context.Context, pause time.Duration) {
 	case <-ctx.Done():
 	case <-time.After(pause):
 	}
-}
-
-// replaceFile writes a file so that a reader sees all of it or none.
-func replaceFile(path string, mode os.FileMode, content io.Reader, accept func() error) error {
-	file, err := os.CreateTemp(filepath.Dir(path), partialPrefix)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = os.Remove(file.Name()) }()
-	_, err = io.Copy(file, content)
-	if err = errors.Join(err, file.Chmod(mode), file.Close()); err == nil && accept != nil {
-		err = accept()
-	}
-	if err != nil {
-		return err
-	}
-	return os.Rename(file.Name(), path)
-}
-
-const (
-	partialPrefix = "partial-"
-	readable      = 0o644
-)
-
-func copyFile(from, to string, mode os.FileMode) error {
-	source, err := os.Open(from) //nolint:gosec // The pod's spec names it.
-	if err != nil {
-		return err
-	}
-	return errors.Join(replaceFile(to, mode, source, nil), source.Close())
-}
-
-// Install makes folders, and copies this program and other files to where the containers of other images find them.
-type Install struct {
-	To      string
-	Folders []string
-	// Copies has the folder for each file.
-	Copies map[string]string
-}
-
-// Run does so.
-func (i *Install) Run(context.Context) error {
-	const shared = 0o755
-	self, err := os.Executable()
-	for _, folder := range i.Folders {
-		err = errors.Join(err, os.MkdirAll(folder, shared))
-	}
-	for file, folder := range i.Copies {
-		err = errors.Join(err, copyFile(file, filepath.Join(folder, filepath.Base(file)), readable))
-	}
-	return errors.Join(err, copyFile(self, i.To, shared))
 }

@@ -74,6 +74,9 @@ var (
 	plainPath     = regexp.MustCompile(`^/[A-Za-z0-9._/-]*$`)
 )
 
+// IsInterfaceName reports whether a name is one word in any file of settings.
+func IsInterfaceName(name string) bool { return interfaceName.MatchString(name) }
+
 // Render returns the text of keepalived.conf. Only numbers, addresses and names that it has checked go into it.
 func (c Config) Render() ([]byte, error) {
 	c.AdvertInterval = cmp.Or(c.AdvertInterval, DefaultAdvertInterval)

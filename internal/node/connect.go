@@ -14,6 +14,7 @@ import (
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 	"k8s.io/client-go/transport"
 
+	"github.com/ironstack/ironstack/internal/httpclient"
 	"github.com/ironstack/ironstack/internal/traffic"
 )
 
@@ -43,7 +44,8 @@ func Open(kubeconfig []byte) (*Cluster, error) {
 	if err != nil {
 		return nil, errors.New("the kubeconfig's certificates cannot be used")
 	}
-	way := traffic.Counted("workload", bounded{&http.Transport{TLSClientConfig: secure, Proxy: http.ProxyFromEnvironment, DisableKeepAlives: true}})
+	direct := &http.Transport{TLSClientConfig: secure, Proxy: http.ProxyFromEnvironment, DisableKeepAlives: true}
+	way := traffic.Counted("workload", httpclient.Bounded{Next: direct, Limit: largestReply})
 	if user.Token != "" {
 		way = transport.NewBearerAuthRoundTripper(user.Token, way)
 	}
@@ -82,15 +84,4 @@ func readCurrent(kubeconfig []byte) (*clientcmdapi.Cluster, *clientcmdapi.AuthIn
 		return cluster, user, nil
 	}
 	return nil, nil, fmt.Errorf("the kubeconfig has %s, which is not allowed", refused)
-}
-
-// bounded keeps an endless reply from filling the manager's memory.
-type bounded struct{ http.RoundTripper }
-
-func (b bounded) RoundTrip(request *http.Request) (*http.Response, error) {
-	reply, err := b.RoundTripper.RoundTrip(request)
-	if err == nil {
-		reply.Body = http.MaxBytesReader(nil, reply.Body, largestReply)
-	}
-	return reply, err
 }

@@ -1,12 +1,7 @@
 package openstack
 
 import (
-	"crypto/x509"
-	"strings"
-
 	"golang.org/x/time/rate"
-
-	"github.com/ironstack/ironstack/internal/yamlfile"
 )
 
 // An evacuation is urgent, and several can run at once.
@@ -29,17 +24,3 @@ func (a *Admin) Region() string { return a.session.Place().Region }
 
 // Close drops the idle connections.
 func (a *Admin) Close() { a.session.transport.CloseIdleConnections() }
-
-// Trusting returns the credentials with more certificates to trust, in PEM.
-func (c Credentials) Trusting(certificates string) Credentials {
-	c.caCert = strings.TrimSpace(c.caCert + "\n" + certificates)
-	return c
-}
-
-// ReadCertificates returns the text of a file if it holds a certificate in PEM, and else nothing.
-func ReadCertificates(file []byte) string {
-	if text, err := yamlfile.DecodeText(file, len(file)); err == nil && x509.NewCertPool().AppendCertsFromPEM(text) {
-		return string(text)
-	}
-	return ""
-}

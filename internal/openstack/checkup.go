@@ -212,7 +212,7 @@ func (c *Checkup) ExternalNetwork(ctx context.Context, param *v1alpha1.NetworkPa
 
 // FloatingIP checks that the project has an address.
 func (c *Checkup) FloatingIP(ctx context.Context, address v1alpha1.IPv4Address) error {
-	found, err := c.session.FindFloatingIPs(ctx, FloatingIPFilter{Address: string(address)})
+	found, err := c.session.FindFloatingIPs(ctx, string(address))
 	if err == nil && len(found) == 0 {
 		return &Error{Kind: NotFound, Message: fmt.Sprintf("the project has no floating IP %s", address)}
 	}

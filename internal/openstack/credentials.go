@@ -4,7 +4,6 @@ package openstack
 
 import (
 	"cmp"
-	"crypto/x509"
 	"errors"
 	"fmt"
 	"maps"
@@ -13,8 +12,6 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
-
-	"github.com/ironstack/ironstack/internal/yamlfile"
 )
 
 // Source is what a credential Secret holds, and which part of it is meant.
@@ -268,18 +265,6 @@ func (r *reader) url(keys ...string) string {
 		return strings.TrimRight(address, "/")
 	}
 	return ""
-}
-
-func readCA(data []byte) (string, error) {
-	text, err := yamlfile.DecodeText(data, maxFileSize)
-	if err != nil {
-		return "", fmt.Errorf("cacert %w", err)
-	}
-	pem := strings.TrimSpace(string(text))
-	if pem != "" && !x509.NewCertPool().AppendCertsFromPEM([]byte(pem)) {
-		return "", errors.New("cacert holds no PEM certificate")
-	}
-	return pem, nil
 }
 
 // listOf quotes the first few names.

@@ -87,9 +87,9 @@ func (a *Admin) Resident(ctx context.Context, id string) (*Resident, error) {
 
 // Migration is Nova's record of one attempt to evacuate an instance.
 type Migration struct {
-	ID, InstanceID, Source, Destination string
-	Status                              MigrationStatus
-	Created                             time.Time
+	ID, InstanceID, Destination string
+	Status                      MigrationStatus
+	Created                     time.Time
 }
 
 // MigrationStatus says how an attempt stands.
@@ -127,7 +127,7 @@ func (a *Admin) Evacuations(ctx context.Context, host string) (found []Migration
 	})
 	for _, each := range listed {
 		if each.Source == host && each.Type == evacuation {
-			found = append(found, Migration{each.ID, each.InstanceID, each.Source, each.Destination, each.Status, time.Time(each.Created)})
+			found = append(found, Migration{each.ID, each.InstanceID, each.Destination, each.Status, time.Time(each.Created)})
 		}
 	}
 	return found, err

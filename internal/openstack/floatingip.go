@@ -21,15 +21,10 @@ type FloatingIP struct {
 // FloatingIPs is the collection of floating IPs.
 var FloatingIPs = Collection[FloatingIP]{service: network, path: "floatingips", Noun: "floating IP"}
 
-// FloatingIPFilter selects floating IPs by each field that is set.
-type FloatingIPFilter struct{ Address, NetworkID, PortID string }
-
-// FindFloatingIPs returns the project's floating IPs that a filter selects.
-func (s *Session) FindFloatingIPs(ctx context.Context, filter FloatingIPFilter) ([]FloatingIP, error) {
+// FindFloatingIPs returns the project's floating IPs: that of an address, or with none all.
+func (s *Session) FindFloatingIPs(ctx context.Context, address string) ([]FloatingIP, error) {
 	query := url.Values{"project_id": {s.Place().ProjectID}}
-	setIf(query, "floating_ip_address", filter.Address)
-	setIf(query, "floating_network_id", filter.NetworkID)
-	setIf(query, "port_id", filter.PortID)
+	setIf(query, "floating_ip_address", address)
 	return FloatingIPs.list(ctx, s, query)
 }
 

@@ -260,3 +260,6 @@ func (s *Session) UnmarkInstance(ctx context.Context, instance Instance) error {
 		return servers.DeleteMetadatum(ctx, nova, instance.ID, markKey).Err
 	}))
 }
+
+// ProviderIDPrefix comes before an instance's ID, as cloud-provider-openstack expects.
+const ProviderIDPrefix = "openstack:///"

@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
 // markKey starts a mark's tag and its place in a description, and is its key in metadata.
@@ -53,4 +55,9 @@ func markIn(text string) Mark {
 
 func markInMetadata(metadata map[string]string) Mark {
 	return markIn(markKey + ":" + metadata[markKey])
+}
+
+// IsOwn reports whether a recorded ID and mark are an object's own. Those of a renamed copy are not.
+func IsOwn(object metav1.Object, id, mark string) bool {
+	return id != "" && mark == OwnerOf(id, object.GetNamespace(), object.GetName())
 }

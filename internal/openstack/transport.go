@@ -2,12 +2,13 @@ package openstack
 
 import (
 	"crypto/tls"
-	"crypto/x509"
 	"net"
 	"net/http"
 	"time"
 
 	"github.com/gophercloud/gophercloud/v2"
+
+	"github.com/ironstack/ironstack/internal/httpclient"
 )
 
 const (
@@ -18,14 +19,7 @@ const (
 )
 
 func newTransport(c Credentials) *http.Transport {
-	config := &tls.Config{MinVersion: tls.VersionTLS12, InsecureSkipVerify: c.insecure} //nolint:gosec // The user asked for it.
-	if c.caCert != "" {
-		// A cloud's services may have certificates from both a private and a public CA.
-		if config.RootCAs, _ = x509.SystemCertPool(); config.RootCAs == nil {
-			config.RootCAs = x509.NewCertPool()
-		}
-		config.RootCAs.AppendCertsFromPEM([]byte(c.caCert))
-	}
+	config := &tls.Config{MinVersion: tls.VersionTLS12, RootCAs: httpclient.Roots(c.caCert), InsecureSkipVerify: c.insecure} //nolint:gosec // The user asked for it.
 	return &http.Transport{
 		Proxy:               http.ProxyFromEnvironment,
 		DialContext:         (&net.Dialer{Timeout: dialTimeout}).DialContext,

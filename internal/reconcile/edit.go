@@ -19,3 +19,8 @@ func Edit(ctx context.Context, writer client.Writer, object client.Object, chang
 	}
 	return nil
 }
+
+// Says reports whether an object has an annotation that is "true".
+func Says(object client.Object, annotation string) bool {
+	return object.GetAnnotations()[annotation] == "true"
+}

@@ -103,11 +103,18 @@ func (l *Loop[T]) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Res
 	switch {
 	case apierrors.IsConflict(err):
 		return ctrl.Result{RequeueAfter: cacheLag}, nil
+	case outcome.err != nil && outcome.reason != v1alpha1.ReasonInternalError && outcome.after > 0:
+		// The error is of a side matter. Its back-off would grow to minutes, and hold up what the pass waits for.
+		ctrl.LoggerFrom(ctx).Error(err, "Will try again")
+		return ctrl.Result{RequeueAfter: min(outcome.after, errorPause)}, nil
 	case err != nil:
 		return ctrl.Result{}, err
 	}
 	return ctrl.Result{RequeueAfter: outcome.after}, nil
 }
+
+// errorPause is the longest wait after the error of a side matter.
+const errorPause = 5 * time.Second
 
 func (l *Loop[T]) isOurs(object T) bool {
 	if !object.GetDeletionTimestamp().IsZero() && !controllerutil.ContainsFinalizer(object, v1alpha1.Finalizer) {

@@ -2,6 +2,7 @@
 package reconcile
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -102,7 +103,7 @@ func (o Outcome) WithWayOut() Outcome {
 	return o.Explained("; to give up the clean-up, set the annotation " + v1alpha1.AbandonAnnotation + "=true")
 }
 
-// Then returns the first of two outcomes that is not done. Of the retries that they ask for, the earliest counts.
+// Then returns the first of two outcomes that is not done. Of the retries that they ask for, the earliest counts, and an error of either is kept.
 func (o Outcome) Then(next Outcome) Outcome {
 	if !o.stops {
 		o, next = next, o
@@ -110,6 +111,7 @@ func (o Outcome) Then(next Outcome) Outcome {
 	if next.after > 0 && (o.after == 0 || next.after < o.after) {
 		o.after = next.after
 	}
+	o.err = cmp.Or(o.err, next.err)
 	return o
 }
 

@@ -55,7 +55,7 @@ func (l *Loop[T]) rest(ctx context.Context, pass *Pass[T], why rest, changed boo
 			return Done().RetryAfter(min(left, moverPatience)), nil
 		}
 		return Outcome{}, letGo(ctx, pass)
-	} else if deleted != nil && IsCopy(object) && object.GetAnnotations()[v1alpha1.AbandonAnnotation] == "true" {
+	} else if deleted != nil && IsCopy(object) && Says(object, v1alpha1.AbandonAnnotation) {
 		pass.Warn("Abandoned", "Only this copy is deleted: all that it stands for is left to the other management cluster. Remove the finalizers of its IPAddressClaims yourself")
 		return Outcome{}, letGo(ctx, pass)
 	}

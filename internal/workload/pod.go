@@ -23,7 +23,7 @@ const NetworksAnnotation = "k8s.v1.cni.cncf.io/networks"
 // ExitDowngrade is the helper's exit code when a database is newer than its Ironic.
 const ExitDowngrade = 3
 
-// Where the helper program is: in a default image, and in every container that mounts HelperMount.
+// Where the helper program is: in a default image, and in every container from Helped.
 const (
 	BundledHelper = "/ironstack-helper"
 	Helper        = helperDir + BundledHelper

@@ -56,8 +56,9 @@ func testBareMetal(t *testing.T) {
 	u.step("a lost database is rebuilt, and no machine notices", r.loseDatabase)
 	u.step("clusterctl moves the rack away and back, and no machine notices", r.move)
 	u.step("a BMC moves to another address", r.moveBMC)
+	u.step("an Ironic that is deleted goes on for its hosts", r.deleteIronic)
 	u.step("a release erases disks only where that is asked for", r.release)
-	u.step("deleted hosts leave Ironic", r.unregister)
+	u.step("deleted hosts leave Ironic, which goes with the last", r.unregister)
 }
 
 // expectJournal checks all that has happened to a machine since the last such check.
@@ -274,6 +275,12 @@ func (r *metalRack) moveBMC() {
 	r.expectUntouched(allHosts...)
 }
 
+func (r *metalRack) deleteIronic() {
+	r.kubectl("delete", "ironic/ironic", "--wait=false")
+	r.awaitReason("ironic/ironic", v1alpha1.ReasonInUse)
+	r.Expect(r.field("ironic/ironic", `.status.conditions[?(@.type=="Available")].status`)).To(Equal("True"))
+}
+
 func (r *metalRack) release() {
 	kept := slices.Concat(r.contents(redfishHost), r.contents(liveHost), r.contents(runningHost))
 	r.patch("baremetalserver/"+redfishHost, "automatedCleaningMode: None")
@@ -291,9 +298,12 @@ func (r *metalRack) release() {
 }
 
 func (r *metalRack) unregister() {
-	r.kubectl("delete", "baremetalhosts", "--all", "--timeout=10m")
-	for _, name := range allHosts {
+	last, others := allHosts[0], allHosts[1:]
+	r.kubectl(append([]string{"delete", "--timeout=10m", "baremetalhosts"}, others...)...)
+	for _, name := range others {
 		r.Expect(r.ironicNode(name)).Error().To(MatchError(HavePrefix("404")))
 	}
+	r.kubectl("delete", "--timeout=10m", "baremetalhost/"+last)
+	r.Eventually(r.kubectl).WithArguments("get", "ironics", "-o", "name").Should(BeEmpty())
 	r.expectUntouched(allHosts...)
 }

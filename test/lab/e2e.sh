@@ -7,7 +7,8 @@ cd "$REPO"
 finish() {
 	local status=$?
 	if ((status != 0)) && [ -d "$STATE" ]; then
-		"$LAB/lab" logs "$CACHE/lab/logs"
+		rm -rf "$CACHE/lab/logs"
+		"$LAB/lab" logs "$CACHE/lab/logs" || say "some logs went while they were copied"
 		say "the lab's logs are in $CACHE/lab/logs"
 	fi
 	"$LAB/lab" down

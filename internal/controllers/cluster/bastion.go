@@ -179,7 +179,7 @@ func (b *bastion) claim(s *scope, server *v1alpha1.OpenStackServer) {
 	if b.spec.IsEnabled() && server.Annotations[v1alpha1.BastionSpecAnnotation] == "" {
 		server.Annotations[v1alpha1.BastionSpecAnnotation] = b.digest()
 	}
-	if !s.cluster.DeletionTimestamp.IsZero() && s.cluster.Annotations[v1alpha1.AbandonAnnotation] == "true" {
+	if !s.cluster.DeletionTimestamp.IsZero() && reconcile.Says(s.cluster, v1alpha1.AbandonAnnotation) {
 		server.Annotations[v1alpha1.AbandonAnnotation] = "true"
 	}
 }

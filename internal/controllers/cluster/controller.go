@@ -46,7 +46,7 @@ func (r *reconciler) finalize(ctx context.Context, pass *reconcile.Pass[*v1alpha
 	switch {
 	case annotations.IsExternallyManaged(s.cluster):
 		return reconcile.Done()
-	case s.cluster.Annotations[v1alpha1.AbandonAnnotation] == "true":
+	case reconcile.Says(s.cluster, v1alpha1.AbandonAnnotation):
 		return r.abandon(ctx, s)
 	}
 	return reconcile.Steps(ctx, s, r.listMachines, r.awaitMachines, r.tearDown).WithWayOut()

@@ -204,7 +204,7 @@ func (e *endpoint) announce(ctx context.Context, s *scope) reconcile.Outcome {
 		networkID = s.seen.OpenStack.Network.ID
 	}
 	address, _ := netip.ParseAddr(s.endpointFound.FixedIP)
-	return e.keepalived.Ensure(ctx, s.Pass, s.owner.Name, address, networkID)
+	return e.keepalived.Ensure(ctx, s.Pass, s.owner.Name, netip.AddrPortFrom(address, uint16(s.port())), networkID) //nolint:gosec // The API server has checked the range.
 }
 
 // publish makes the address final.

@@ -2,6 +2,7 @@ package cluster
 
 import (
 	"context"
+	"slices"
 
 	"k8s.io/utils/ptr"
 
@@ -28,7 +29,7 @@ func (r *reconciler) obtainFloatingIP(ctx context.Context, s *scope, of role, fi
 	if wanted == "" {
 		return own.make(ctx, s)
 	}
-	given, err := s.session.FindFloatingIPs(ctx, openstack.FloatingIPFilter{Address: wanted})
+	given, err := s.session.FindFloatingIPs(ctx, wanted)
 	switch {
 	case err != nil:
 		return none, failed(field, err)
@@ -90,4 +91,55 @@ func (s *scope) reachablePort(ctx context.Context, field, instanceID string) (po
 		return "", "", reconcile.Blocked(v1alpha1.ReasonNoAddress, "%s: instance %s has no IPv4 address for it to lead to", field, instanceID)
 	}
 	return portID, address, reconcile.Done()
+}
+
+// moveFloatingIP keeps the endpoint's floating IP on one machine of the control plane.
+func (r *reconciler) moveFloatingIP(ctx context.Context, s *scope) reconcile.Outcome {
+	floating, outcome := r.floatingIP(ctx, s)
+	if !outcome.IsDone() {
+		return outcome
+	}
+	machines := slices.DeleteFunc(s.controlPlane(), func(m machine) bool { return m.instanceID() == "" })
+	holder := -1
+	if floating.PortID != "" {
+		port, err := openstack.Ports.Get(ctx, s.session, floating.PortID)
+		if err != nil {
+			return failed(floatingField, err)
+		}
+		holder = slices.IndexFunc(machines, func(m machine) bool { return m.instanceID() == port.DeviceID })
+	}
+	next := nextHolder(machines, holder)
+	if next < 0 {
+		s.seen.APIServer.Members = nil
+		return reconcile.Done()
+	}
+	if next != holder {
+		portID, address, outcome := s.reachablePort(ctx, floatingField, machines[next].instanceID())
+		if outcome.IsDone() && holder >= 0 {
+			outcome = failed(floatingField, s.session.PointFloatingIP(ctx, floating, portID, address))
+		} else if outcome.IsDone() {
+			outcome = s.point(ctx, floatingField, floating, portID, address)
+		}
+		if !outcome.IsDone() {
+			return outcome
+		}
+		s.Announce("Moved", "The floating IP %s now leads to %s", floating.Address, machines[next].name)
+	}
+	s.seen.APIServer.Members = []string{machines[next].name}
+	return reconcile.Done()
+}
+
+// nextHolder moves the address only from a machine that is leaving or down, and only to one that has joined.
+// With no holder the oldest machine will do: the first needs the address before it can have a Node.
+func nextHolder(machines []machine, holder int) int {
+	fit := func(m machine) bool { return !m.leaving && !m.down }
+	if holder >= 0 && fit(machines[holder]) {
+		return holder
+	}
+	if joined := slices.IndexFunc(machines, func(m machine) bool { return fit(m) && m.joined }); joined >= 0 {
+		return joined
+	} else if holder >= 0 {
+		return holder
+	}
+	return slices.IndexFunc(machines, fit)
 }

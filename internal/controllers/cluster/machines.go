@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
@@ -17,6 +18,7 @@ import (
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/internal/controllers/defaults"
+	"github.com/ironstack/ironstack/internal/openstack"
 	"github.com/ironstack/ironstack/internal/reconcile"
 )
 
@@ -106,4 +108,12 @@ func machineNews() predicate.Predicate {
 		return reconcile.ClusterName(update.ObjectOld) != reconcile.ClusterName(update.ObjectNew) ||
 			!reflect.DeepEqual(describe(update.ObjectOld), describe(update.ObjectNew))
 	}}
+}
+
+func (m machine) instanceID() string {
+	id, _ := strings.CutPrefix(m.providerID, openstack.ProviderIDPrefix)
+	if id == m.providerID {
+		return ""
+	}
+	return id
 }

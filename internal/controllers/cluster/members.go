@@ -5,14 +5,13 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/internal/openstack"
 	"github.com/ironstack/ironstack/internal/reconcile"
 )
 
-// keepMembers makes the endpoint follow the control plane. It needs only the record, so a rollout outlasts trouble with the rest.
+// keepMembers makes the endpoint follow the control plane. It needs only the record and an endpoint, so a rollout outlasts trouble with the rest.
 func (r *reconciler) keepMembers(ctx context.Context, s *scope) reconcile.Outcome {
 	follow := map[endpointKind]step{byLoadBalancer: keepPools, byFloatingIP: r.moveFloatingIP}[endpointKindOf(&s.cluster.Spec)]
 	if follow == nil || s.seen.APIServer == nil {
@@ -152,63 +151,4 @@ func memberAddress(m machine, t topology, balancerAddress string) openstack.Port
 	}
 	best := slices.MinFunc(m.addresses, func(a, b string) int { return cmp.Compare(rank(a), rank(b)) })
 	return openstack.PortAddress{Address: best, SubnetID: t.subnetOf(best).id}
-}
-
-func (m machine) instanceID() string {
-	id, _ := strings.CutPrefix(m.providerID, "openstack:///")
-	if id == m.providerID {
-		return ""
-	}
-	return id
-}
-
-// moveFloatingIP keeps the endpoint's floating IP on one machine of the control plane.
-func (r *reconciler) moveFloatingIP(ctx context.Context, s *scope) reconcile.Outcome {
-	floating, outcome := r.floatingIP(ctx, s)
-	if !outcome.IsDone() {
-		return outcome
-	}
-	machines := slices.DeleteFunc(s.controlPlane(), func(m machine) bool { return m.instanceID() == "" })
-	holder := -1
-	if floating.PortID != "" {
-		port, err := openstack.Ports.Get(ctx, s.session, floating.PortID)
-		if err != nil {
-			return failed(floatingField, err)
-		}
-		holder = slices.IndexFunc(machines, func(m machine) bool { return m.instanceID() == port.DeviceID })
-	}
-	next := nextHolder(machines, holder)
-	if next < 0 {
-		s.seen.APIServer.Members = nil
-		return reconcile.Done()
-	}
-	if next != holder {
-		portID, address, outcome := s.reachablePort(ctx, floatingField, machines[next].instanceID())
-		if outcome.IsDone() && holder >= 0 {
-			outcome = failed(floatingField, s.session.PointFloatingIP(ctx, floating, portID, address))
-		} else if outcome.IsDone() {
-			outcome = s.point(ctx, floatingField, floating, portID, address)
-		}
-		if !outcome.IsDone() {
-			return outcome
-		}
-		s.Announce("Moved", "The floating IP %s now leads to %s", floating.Address, machines[next].name)
-	}
-	s.seen.APIServer.Members = []string{machines[next].name}
-	return reconcile.Done()
-}
-
-// nextHolder moves the address only from a machine that is leaving or down, and only to one that has joined.
-// With no holder the oldest machine will do: the first needs the address before it can have a Node.
-func nextHolder(machines []machine, holder int) int {
-	fit := func(m machine) bool { return !m.leaving && !m.down }
-	if holder >= 0 && fit(machines[holder]) {
-		return holder
-	}
-	if joined := slices.IndexFunc(machines, func(m machine) bool { return fit(m) && m.joined }); joined >= 0 {
-		return joined
-	} else if holder >= 0 {
-		return holder
-	}
-	return slices.IndexFunc(machines, fit)
 }

@@ -35,7 +35,7 @@ func identify(cluster *v1alpha1.IronstackCluster) bool {
 }
 
 func (r record) belongsTo(cluster *v1alpha1.IronstackCluster) bool {
-	return r.ID != "" && r.Mark == openstack.OwnerOf(r.ID, cluster.Namespace, cluster.Name)
+	return openstack.IsOwn(cluster, r.ID, r.Mark)
 }
 
 func readRecord(cluster *v1alpha1.IronstackCluster) record {

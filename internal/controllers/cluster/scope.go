@@ -135,7 +135,7 @@ func (s *scope) conclude(outcome reconcile.Outcome) reconcile.Outcome {
 func (s *scope) aside(condition string, wanted bool, outcome reconcile.Outcome) reconcile.Outcome {
 	status, reason, message := outcome.Condition(v1alpha1.ReasonReady)
 	switch {
-	case outcome.Reason() == v1alpha1.ReasonInternalError || outcome.Reason() == v1alpha1.ReasonQueued:
+	case outcome.Reason() == v1alpha1.ReasonQueued:
 	case outcome.IsDone() && !wanted:
 		s.cluster.Status.Conditions = slices.DeleteFunc(s.cluster.Status.Conditions, func(each metav1.Condition) bool { return each.Type == condition })
 	case status != "":

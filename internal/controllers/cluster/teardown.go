@@ -40,6 +40,12 @@ func (r *reconciler) startOver(ctx context.Context, s *scope) reconcile.Outcome 
 	if outcome := r.tearDown(ctx, s); !outcome.IsDone() {
 		return outcome
 	}
+	// The next claim has the same name, so the old one's address would pass for its answer.
+	if s.record.has(leaseRole) {
+		if outcome := r.claims.AwaitGone(ctx, s.claim(v1alpha1.PoolReference{})); !outcome.IsDone() {
+			return outcome
+		}
+	}
 	for _, each := range s.record.roles() {
 		if outcome := s.strike(ctx, each); !outcome.IsDone() {
 			return outcome

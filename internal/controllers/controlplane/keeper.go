@@ -35,12 +35,13 @@ type Keeper struct {
 
 // Ensure claims the address and a router ID on the segment, and keeps the Secret `<clusterName>-keepalived`.
 // networkID is Neutron's network if the address is reserved there.
-func (k *Keeper) Ensure(ctx context.Context, pass *reconcile.Pass[*v1alpha1.IronstackCluster], clusterName string, address netip.Addr, networkID string) reconcile.Outcome {
+func (k *Keeper) Ensure(ctx context.Context, pass *reconcile.Pass[*v1alpha1.IronstackCluster], clusterName string, endpoint netip.AddrPort, networkID string) reconcile.Outcome {
+	address := endpoint.Addr()
 	if !keepalived.Announceable(address) {
 		return reconcile.Blocked(v1alpha1.ReasonInvalidSpec, "spec.apiServer.fixedIP: keepalived cannot announce %s", address)
 	}
 	s := &scope{
-		Pass: pass, options: vips.KeepalivedOf(pass.Object), address: address, networkID: networkID, clusterName: clusterName,
+		Pass: pass, options: vips.KeepalivedOf(pass.Object), address: address, port: endpoint.Port(), networkID: networkID, clusterName: clusterName,
 		secret: client.ObjectKey{Namespace: pass.Object.Namespace, Name: clusterName + "-keepalived"},
 		keeper: reconcile.Keeper{Shared: k.Shared, Label: v1alpha1.IronstackClusterLabel},
 	}
@@ -51,6 +52,7 @@ type scope struct {
 	*reconcile.Pass[*v1alpha1.IronstackCluster]
 	options                *v1alpha1.ControlPlaneKeepalived
 	address                netip.Addr
+	port                   uint16
 	networkID, clusterName string
 	secret                 client.ObjectKey
 	keeper                 reconcile.Keeper
@@ -113,7 +115,7 @@ func (k *Keeper) claim(ctx context.Context, s *scope) reconcile.Outcome {
 
 func (k *Keeper) keepSecret(ctx context.Context, s *scope) reconcile.Outcome {
 	manifest, err := deploy.ControlPlane{
-		Endpoint: netip.AddrPortFrom(s.address, portOf(s.Object.Spec)), RouterID: s.claims[0].RouterID,
+		Endpoint: netip.AddrPortFrom(s.address, s.port), RouterID: s.claims[0].RouterID,
 		Image: cmp.Or(string(s.options.Image), k.Image), Interface: string(s.options.Interface),
 		AdvertInterval: time.Duration(s.options.AdvertIntervalMilliseconds) * time.Millisecond,
 	}.StaticPod()
@@ -127,12 +129,6 @@ func (k *Keeper) keepSecret(ctx context.Context, s *scope) reconcile.Outcome {
 		},
 		Type: corev1.SecretTypeOpaque, Data: map[string][]byte{deploy.StaticPodKey: manifest},
 	})
-}
-
-func portOf(spec v1alpha1.IronstackClusterSpec) uint16 {
-	const usual = 6443
-	given := cmp.Or(spec.ControlPlaneEndpoint, &v1alpha1.APIEndpoint{})
-	return uint16(cmp.Or(spec.APIServer.Port, given.Port, usual)) //nolint:gosec // The API server has checked the range.
 }
 
 // Sources wake a cluster when its Secret changes, and when what it was refused may have become free.

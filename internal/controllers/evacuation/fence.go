@@ -9,7 +9,6 @@ import (
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/internal/fence"
-	"github.com/ironstack/ironstack/internal/openstack"
 	"github.com/ironstack/ironstack/internal/reconcile"
 )
 
@@ -138,60 +137,6 @@ func (s *scope) isAwaitingSilence() bool {
 // isSilent reports whether Nova agrees that the host is off. Where no BMC says so, that takes longer.
 func (s *scope) isSilent() bool {
 	return s.host.Stale || s.host.Late && s.memory.proof == v1alpha1.FenceByBMC
-}
-
-// takeDown tells Nova what the fence has shown.
-func (r *reconciler) takeDown(ctx context.Context, s *scope) reconcile.Outcome {
-	if s.host.Owner != s.record.Mark {
-		if !s.isSilent() {
-			return reconcile.Waiting(v1alpha1.ReasonFencing, "the host counts as off: waiting for its heartbeats to end")
-		}
-		if outcome := s.amend(ctx, s.noteHost); !outcome.IsDone() {
-			return outcome
-		}
-		if outcome := s.markHost(ctx); !outcome.IsDone() {
-			return outcome
-		}
-	}
-	proof := s.memory.proof
-	note := map[v1alpha1.FenceProof]string{
-		v1alpha1.FenceByBMC: "its BMC reports it off", v1alpha1.FenceByAdmin: "an admin states that it is off", v1alpha1.FenceByNothing: "it is NOT fenced (noop)",
-	}[proof]
-	return s.enter(ctx, v1alpha1.EvacuationEvacuating, note+", and it is forced down and disabled in Nova", func(record *Record) {
-		record.Fence, record.DownTime = proof, optional(s.host.Updated)
-	})
-}
-
-func (s *scope) markHost(ctx context.Context) reconcile.Outcome {
-	return s.changeHost(func(admin *openstack.Admin) (openstack.Service, error) {
-		return admin.TakeDown(ctx, s.host.Service, "HostEvacuation "+client.ObjectKeyFromObject(s.Object).String(), s.record.Mark)
-	})
-}
-
-// keepHost ends an evacuation whose host no longer has its mark: an admin has taken over, or the object is from a backup.
-func (r *reconciler) keepHost(ctx context.Context, s *scope) reconcile.Outcome {
-	switch phase, m := s.record.Phase(), s.memory; {
-	case s.host.Owner == s.record.Mark && (s.host.ForcedDown || !phase.HoldsHostOff()):
-		m.sawMark = true
-		return reconcile.Done()
-	case (m.sawMark || time.Since(s.record.since()) < recentPhase) && s.host.ForcedDown && s.host.IsDisabledByAdmin():
-		// Noting a ticket on a dead host is no order to stop. The reason is put back at the end.
-		if outcome := s.amend(ctx, func(record *Record) { record.DisabledReason = s.adminsReason() }); !outcome.IsDone() {
-			return outcome
-		}
-		if outcome := s.markHost(ctx); !outcome.IsDone() {
-			return outcome
-		}
-		return s.amend(ctx, func(record *Record) { record.DownTime = optional(s.host.Updated) })
-	case phase == v1alpha1.EvacuationRestoring && !s.host.ForcedDown:
-		return s.enter(ctx, v1alpha1.EvacuationCompleted, "it is no longer forced down")
-	}
-	return s.cancel(ctx, "someone else has changed its service in Nova, so it is left as it is")
-}
-
-// isAlive reports whether the host has sent a heartbeat of late, although it is forced down.
-func (s *scope) isAlive() bool {
-	return !s.host.Late && s.host.Updated.Truncate(time.Second).After(timeOf(s.record.DownTime))
 }
 
 // checkFence asks the BMC again after a restart, and powers a host off again that has come back too soon.

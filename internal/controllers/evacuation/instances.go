@@ -48,7 +48,7 @@ func (s *scope) survey(ctx context.Context) (instanceha.Survey, []instanceha.Mov
 	return survey, moves, nil
 }
 
-// recollect finds the instances again when the status of the last look at them has been erased, or was never saved. Nothing depends on it.
+// recollect finds the instances again when the status of the last look at them has been erased, or was never saved. No request depends on it.
 func (r *reconciler) recollect(ctx context.Context, s *scope) reconcile.Outcome {
 	unfinished := func(outcome v1alpha1.InstanceOutcome) bool {
 		return outcome == v1alpha1.InstancePending || outcome == v1alpha1.InstanceEvacuating

@@ -105,24 +105,6 @@ func (r *reconciler) send(ctx context.Context, s *scope, due []instanceha.Move) 
 	return saved.Then(outcome)
 }
 
-// settle notes a request that surely had no effect, and reports whether Nova refused it. One that did not reach Nova was no try.
-func (r *Record) settle(request v1alpha1.EvacuateRequest, err error, before *Record) (refused bool) {
-	const longestRefusal = 200
-	switch openstack.KindOf(err) {
-	case openstack.Refused, openstack.Conflict, openstack.NotFound, openstack.OverQuota:
-		text := []rune(openstack.Brief(err.Error()))
-		request.Refusal = openstack.Brief(string(text[:min(len(text), longestRefusal)]))
-		r.setRequest(request)
-		return true
-	default:
-		r.dropRequest(request.InstanceID)
-		if earlier, found := before.request(request.InstanceID); found {
-			r.setRequest(earlier)
-		}
-		return false
-	}
-}
-
 // enableSpare makes room before the first instance is moved. Without a spare the evacuation goes on.
 func (s *scope) enableSpare(ctx context.Context, survey instanceha.Survey, moves []instanceha.Move) reconcile.Outcome {
 	m := s.memory

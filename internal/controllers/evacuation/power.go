@@ -21,7 +21,7 @@ const (
 func (s *scope) followWay() {
 	m := s.memory
 	if way := s.site.Way(s.hostName()); way != m.way {
-		if m.way.Agent == fence.AgentBareMetalHost && m.way.BareMetalHost != way.BareMetalHost {
+		if m.way.BareMetalHost != "" && m.way.BareMetalHost != way.BareMetalHost {
 			m.replaced = append(m.replaced, s.device())
 		}
 		m.way, m.device, m.deviceFailed, m.bmc = way, nil, false, pause{}
@@ -88,7 +88,9 @@ func switching(power v1alpha1.PowerState, last reconcile.Outcome) reconcile.Outc
 // releaseReplaced ends the holds on BareMetalHosts that the spec no longer names. They would power the host off again.
 func (s *scope) releaseReplaced(ctx context.Context) reconcile.Outcome {
 	for s.followWay(); len(s.memory.replaced) > 0; s.memory.replaced = s.memory.replaced[1:] {
-		if err := s.memory.replaced[0].Release(ctx); err != nil {
+		if err := s.memory.replaced[0].Release(ctx); err != nil && fence.ReasonOf(err) == v1alpha1.ReasonPowerHeld {
+			s.Warn(v1alpha1.ReasonPowerHeld, "%v", err)
+		} else if err != nil {
 			return reconcile.Failed(err)
 		}
 	}
@@ -100,8 +102,27 @@ func (s *scope) releaseDevice(ctx context.Context) reconcile.Outcome {
 	if !s.record.HasBegun() {
 		return reconcile.Done()
 	}
-	if s.followWay(); s.memory.way.Agent == fence.AgentBareMetalHost {
+	if s.followWay(); s.memory.way.BareMetalHost != "" {
 		s.memory.replaced = append(s.memory.replaced, s.device())
 	}
 	return s.releaseReplaced(ctx)
+}
+
+// endsHold reports whether a BareMetalHost gets its power back at the start of a phase. Its spec or its server would start a host that is to stay off.
+func (s *scope) endsHold(next v1alpha1.EvacuationPhase) bool {
+	switch now := s.record.Phase(); next {
+	case v1alpha1.EvacuationRestoring:
+		return s.isOursToPowerOn() || s.isAlive()
+	case v1alpha1.EvacuationCancelled:
+		return now == v1alpha1.EvacuationFencing || now != v1alpha1.EvacuationEvacuating && now != v1alpha1.EvacuationFailed && s.isOursToPowerOn()
+	}
+	return next == v1alpha1.EvacuationCompleted
+}
+
+// holdAdvice tells an admin how to start a host that is left off.
+func (s *scope) holdAdvice() string {
+	if name := s.site.Way(s.hostName()).BareMetalHost; name != "" && s.record.HasBegun() {
+		return fmt.Sprintf("; BareMetalHost %s stays off while it has the annotation %s", name, v1alpha1.PowerHoldAnnotation)
+	}
+	return ""
 }

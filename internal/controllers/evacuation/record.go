@@ -25,7 +25,7 @@ const noMigration = "-"
 // ReadRecord returns an evacuation's record. Annotations that came along in a copy are none, and status stands in for those that `kubectl replace` drops.
 func ReadRecord(evacuation *v1alpha1.HostEvacuation) Record {
 	for _, record := range []Record{parseRecord(evacuation.Annotations), Record(*evacuation.Status.Record.DeepCopy())} {
-		if record.ID != "" && record.Mark == openstack.OwnerOf(record.ID, evacuation.Namespace, evacuation.Name) {
+		if openstack.IsOwn(evacuation, record.ID, record.Mark) {
 			return record
 		}
 	}
@@ -177,4 +177,22 @@ func timeOf(at *metav1.Time) time.Time {
 		return time.Time{}
 	}
 	return at.Time
+}
+
+// settle notes a request that surely had no effect, and reports whether Nova refused it. One that did not reach Nova was no try.
+func (r *Record) settle(request v1alpha1.EvacuateRequest, err error, before *Record) (refused bool) {
+	const longestRefusal = 200
+	switch openstack.KindOf(err) {
+	case openstack.Refused, openstack.Conflict, openstack.NotFound, openstack.OverQuota:
+		text := []rune(openstack.Brief(err.Error()))
+		request.Refusal = openstack.Brief(string(text[:min(len(text), longestRefusal)]))
+		r.setRequest(request)
+		return true
+	default:
+		r.dropRequest(request.InstanceID)
+		if earlier, found := before.request(request.InstanceID); found {
+			r.setRequest(earlier)
+		}
+		return false
+	}
 }

@@ -64,7 +64,7 @@ func (r *reconciler) powerOn(ctx context.Context, s *scope) reconcile.Outcome {
 
 // isOursToPowerOn is false for a host that an admin has stated to be off, or has disabled.
 func (s *scope) isOursToPowerOn() bool {
-	return s.record.Fence == v1alpha1.FenceByBMC && s.record.DisabledReason == ""
+	return s.record.Fence == v1alpha1.FenceByBMC && !s.says(v1alpha1.ConfirmOffAnnotation) && s.record.DisabledReason == ""
 }
 
 func (r *reconciler) awaitHeartbeat(_ context.Context, s *scope) reconcile.Outcome {
@@ -74,7 +74,7 @@ func (r *reconciler) awaitHeartbeat(_ context.Context, s *scope) reconcile.Outco
 	case s.isOursToPowerOn():
 		return reconcile.Waiting(v1alpha1.ReasonWaitingForHost, "waiting for the host's nova-compute to send a heartbeat")
 	}
-	return reconcile.Waiting(v1alpha1.ReasonWaitingForHost, "waiting for the host's nova-compute to send a heartbeat: power it on when it is ready")
+	return reconcile.Waiting(v1alpha1.ReasonWaitingForHost, "waiting for the host's nova-compute to send a heartbeat: power it on when it is ready%s", s.holdAdvice())
 }
 
 // restore undoes the changes in Nova. The mark goes last, so a crash in between is resumed.

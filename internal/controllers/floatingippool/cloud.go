@@ -36,7 +36,7 @@ func (s *scope) facts() facts {
 // survey lists the project's floating IPs, which is all that a pass asks of the cloud when nothing is to be done.
 func (r *reconciler) survey(ctx context.Context, s *scope) reconcile.Outcome {
 	var err error
-	if s.listed, err = s.session.FindFloatingIPs(ctx, openstack.FloatingIPFilter{}); err != nil {
+	if s.listed, err = s.session.FindFloatingIPs(ctx, ""); err != nil {
 		return s.ledger.calls.note(err)
 	}
 	_, _, s.adoptionRefusal = r.connector.MayAdopt(ctx, s.pool.Spec.IdentityRef).Condition("")

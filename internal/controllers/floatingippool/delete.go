@@ -25,7 +25,7 @@ func (r *reconciler) dismissWaiting(ctx context.Context, s *scope) reconcile.Out
 // dissolve deletes what the pool has allocated, once nothing holds an address. One that has allocated nothing needs no cloud.
 func (r *reconciler) dissolve(ctx context.Context, s *scope) reconcile.Outcome {
 	switch {
-	case s.pool.Annotations[v1alpha1.AbandonAnnotation] == "true":
+	case reconcile.Says(s.pool, v1alpha1.AbandonAnnotation):
 		return r.abandon(ctx, s)
 	case len(s.holdings) > 0:
 		var names []string

@@ -15,7 +15,7 @@ import (
 func identify(pool *v1alpha1.OpenStackFloatingIPPool) bool {
 	// Either `kubectl replace` has dropped annotations that do not fit, or they came along in a copy, which owns nothing.
 	for _, record := range []v1alpha1.FloatingIPPoolRecord{readRecord(pool), pool.Status.Record} {
-		if record.ID != "" && record.Mark == openstack.OwnerOf(record.ID, pool.Namespace, pool.Name) {
+		if openstack.IsOwn(pool, record.ID, record.Mark) {
 			return writeRecord(pool, record)
 		}
 	}

@@ -14,9 +14,6 @@ import (
 	"github.com/ironstack/ironstack/internal/reconcile"
 )
 
-// queuePatience bounds the wait for a slot, should the turn be missed.
-const queuePatience = 30 * time.Second
-
 // scope is what one pass knows of a pool.
 type scope struct {
 	*reconcile.Pass[*v1alpha1.OpenStackFloatingIPPool]
@@ -118,7 +115,7 @@ func (r *reconciler) connect(ctx context.Context, s *scope) reconcile.Outcome {
 		return outcome
 	}
 	if s.leave, _ = session.Enter(holder); s.leave == nil {
-		return reconcile.Silent().RetryAfter(queuePatience)
+		return reconcile.Silent().RetryAfter(credentials.QueuePatience)
 	}
 	s.session = session
 	return reconcile.Done()

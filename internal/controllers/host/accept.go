@@ -70,7 +70,7 @@ func (r *reconciler) accept(ctx context.Context, s *scope) reconcile.Outcome {
 	outcome := s.amend(ctx, func(record *Record) {
 		// A new address may be that of another machine, which runs.
 		switch moved := record.BMC != "" && record.BMC != wanted.bmc; {
-		case moved && record.IsBeingReleased():
+		case moved && (record.IsBeingReleased() || record.State == v1alpha1.HostDeploying):
 			record.LetGo()
 		case moved && !record.MayHoldSystem():
 			record.Enter(unseen)

@@ -1,9 +1,7 @@
 package host
 
 import (
-	"cmp"
 	"context"
-	"fmt"
 	"strings"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
@@ -219,16 +217,6 @@ func (s *scope) setAside(ctx context.Context) reconcile.Outcome {
 		return s.amend(ctx, func(record *Record) { record.SetAside, record.Attempt = why, 0 })
 	})
 	return outcome.Then(s.reportSetAside())
-}
-
-// Retire has the reason to set a host aside saved. Only then does it switch off the agent that a failure leaves running, as that clears Ironic's error.
-func (l *Link) Retire(ctx context.Context, node *ironic.Node, doing string, save func(why string) reconcile.Outcome) reconcile.Outcome {
-	outcome := save(fmt.Sprintf("%s failed %d times: %s", doing, MostAttempts, cmp.Or(node.Problem(), "Ironic gives no reason")))
-	if outcome.IsDone() && node.Power() != v1alpha1.PowerStopped {
-		// The BMC may be what is broken.
-		_ = l.Switch(ctx, v1alpha1.PowerStopped, false)
-	}
-	return outcome
 }
 
 func (s *scope) reportSetAside() reconcile.Outcome {

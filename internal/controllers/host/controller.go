@@ -29,7 +29,7 @@ func (r *reconciler) ensure(ctx context.Context, pass *reconcile.Pass[*v1alpha1.
 func (r *reconciler) tend(ctx context.Context, s *scope) (outcome reconcile.Outcome) {
 	defer func() { s.answerHold(outcome) }()
 	if s.host.Spec.Detached {
-		return reconcile.Steps(ctx, s, r.standBack, r.withdraw, reportDetached)
+		return reconcile.Steps(ctx, s, r.standBack, r.readConsent, r.withdraw, reportDetached)
 	}
 	return reconcile.Steps(ctx, s,
 		r.standBack,
@@ -52,7 +52,7 @@ func (r *reconciler) tend(ctx context.Context, s *scope) (outcome reconcile.Outc
 func (r *reconciler) finalize(ctx context.Context, pass *reconcile.Pass[*v1alpha1.BareMetalHost]) reconcile.Outcome {
 	s := r.newScope(pass)
 	defer s.close()
-	if s.host.Annotations[v1alpha1.AbandonAnnotation] == "true" {
+	if reconcile.Says(s.host, v1alpha1.AbandonAnnotation) {
 		s.Warn("Abandoned", "Left in Ironic %s: the node %s, if it is there", IronicOf(s.host), ironic.NodeID(s.record.Mark))
 		return reconcile.Done()
 	}

@@ -30,10 +30,9 @@ const (
 	noteReleased   step = "note released"
 	noteUnclaimed  step = "note unclaimed"
 	saveHardware   step = "save hardware"
-	setAside       step = "set aside"
 )
 
-// Steps that ask Ironic. Only inspect, tearDown, powerOff and clean reach the machine.
+// Steps that ask Ironic. Only inspect, tearDown, powerOff, clean and setAside reach the machine.
 const (
 	manage   step = "manage"
 	provide  step = "provide"
@@ -42,6 +41,7 @@ const (
 	tearDown step = "tear down"
 	powerOff step = "power off"
 	clean    step = "clean"
+	setAside step = "set aside"
 )
 
 // facts are all that a decision rests on. The node is past enroll, and its BMC works.

@@ -108,6 +108,10 @@ func (d *fenceDevice) Release(ctx context.Context) error {
 		err = d.write(ctx, host, held)
 		return err
 	})
+	if apierrors.IsForbidden(err) {
+		// A dedicated pod loses its right to a host that the spec no longer names.
+		return d.fail(v1alpha1.ReasonPowerHeld, "it may not be changed from here: remove its annotation %s, if it has that", v1alpha1.PowerHoldAnnotation)
+	}
 	if client.IgnoreNotFound(err) != nil {
 		return d.outOfReach(err)
 	}

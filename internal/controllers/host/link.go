@@ -41,7 +41,7 @@ type Linker struct {
 	pacing map[client.ObjectKey]*pacing
 }
 
-// pacing is what an object remembers between passes, only so as not to hammer.
+// pacing is what an object remembers between passes: its pauses, and the power requests that it has sent. If it is lost, those are sent again.
 type pacing struct {
 	mark       string
 	generation int64
@@ -153,8 +153,8 @@ func (l *Link) Observe(holder reconcile.Object) (*ironic.Node, reconcile.Outcome
 	return nil, reconcile.Blocked(v1alpha1.ReasonIronicUnavailable, "Ironic %s: %v", l.ironic.Name, err)
 }
 
-// Hold holds the pass back while the failure of a request is fresh.
-func (l *Link) Hold() reconcile.Outcome {
+// awaitRetry holds the pass back while the failure of a request is fresh.
+func (l *Link) awaitRetry() reconcile.Outcome {
 	if left := l.pacing.retry.Left(); left > 0 {
 		return l.pacing.failure.RetryAfter(left)
 	}
@@ -163,7 +163,7 @@ func (l *Link) Hold() reconcile.Outcome {
 
 // Call sends a request unless the last one has just failed.
 func (l *Link) Call(request func() error) reconcile.Outcome {
-	if outcome := l.Hold(); !outcome.IsDone() {
+	if outcome := l.awaitRetry(); !outcome.IsDone() {
 		return outcome
 	}
 	err := request()
@@ -188,7 +188,7 @@ func (l *Link) Call(request func() error) reconcile.Outcome {
 
 // AwaitTurn takes one of the Ironic's slots.
 func (l *Link) AwaitTurn() reconcile.Outcome {
-	if outcome := l.Hold(); !outcome.IsDone() || l.TakeSlot() {
+	if outcome := l.awaitRetry(); !outcome.IsDone() || l.TakeSlot() {
 		return outcome
 	}
 	return reconcile.Waiting(v1alpha1.ReasonQueued, "Ironic %s is at its provisioningLimit", l.ironic.Name).RetryAfter(turnPatience)
@@ -196,7 +196,7 @@ func (l *Link) AwaitTurn() reconcile.Outcome {
 
 // Attempt counts a try, durably and first, and then sends its request. One that Ironic turned down was no try, and is taken back.
 func (l *Link) Attempt(count, takeBack func() reconcile.Outcome, request func() error) reconcile.Outcome {
-	if outcome := l.Hold(); !outcome.IsDone() {
+	if outcome := l.awaitRetry(); !outcome.IsDone() {
 		return outcome
 	}
 	if outcome := count(); !outcome.IsDone() {
@@ -228,46 +228,4 @@ func (l *Link) PauseForImage() time.Duration {
 		l.pacing.nextAttempt = time.Now().Add(l.pacing.image.Fail(credentials.FirstLongPause, credentials.LongestPause))
 	}
 	return l.PauseAfterFailure(0)
-}
-
-// errHeld does not name the holder, as a server's tenant can read it.
-var errHeld = &openstack.Error{Kind: openstack.Refused, Message: "the host is fenced, and its power is not ours to change until that ends"}
-
-// Switch asks for a power state, unless a fence holds the host.
-func (l *Link) Switch(ctx context.Context, to v1alpha1.PowerState, softly bool) error {
-	if l.held != "" {
-		return errHeld
-	}
-	return l.Handle.Switch(ctx, to, softly)
-}
-
-// EnsurePower brings the host to a power state, if one is wanted. With softly, the first try asks the system to shut down.
-func (l *Link) EnsurePower(ctx context.Context, node *ironic.Node, wanted v1alpha1.PowerState, softly bool) reconcile.Outcome {
-	p, reached := l.pacing, wanted == "" || node.Power() == wanted && !node.IsSwitching()
-	if l.held == v1alpha1.PowerStopped || l.held != "" && !reached {
-		return reconcile.Waiting(v1alpha1.ReasonPowerHeld, "%v", errHeld)
-	}
-	if reached || p.powerWanted != wanted {
-		p.power, p.powerWanted, p.powerTries = reconcile.Backoff{}, wanted, 0
-	}
-	pending := reconcile.Waiting(v1alpha1.ReasonPowerChangePending, "changing the power to %s", wanted)
-	switch {
-	case reached:
-		return reconcile.Done()
-	case node.IsSwitching() && p.powerTries > 1:
-		return pending.Quietly()
-	case node.IsSwitching():
-		return pending
-	case p.powerTries > 0 && node.LastError != "":
-		pending = reconcile.Blocked(node.BMCReason(), "the power is not %s: %s", wanted, node.Problem())
-	}
-	if left := p.power.Left(); left > 0 {
-		return pending.RetryAfter(left)
-	}
-	outcome := l.Call(func() error { return l.Switch(ctx, wanted, softly && p.powerTries == 0) })
-	if outcome.IsDone() {
-		p.powerTries++
-		p.power.Fail(5*time.Second, 5*time.Minute)
-	}
-	return outcome.Then(pending)
 }

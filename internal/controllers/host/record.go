@@ -80,7 +80,7 @@ func (r Record) WriteTo(host *v1alpha1.BareMetalHost) bool {
 }
 
 func (r Record) belongsTo(host *v1alpha1.BareMetalHost) bool {
-	return r.ID != "" && r.Mark == openstack.OwnerOf(r.ID, host.Namespace, host.Name)
+	return openstack.IsOwn(host, r.ID, r.Mark)
 }
 
 // Server returns the server that has the claim.

@@ -19,8 +19,6 @@ import (
 	"github.com/ironstack/ironstack/internal/reconcile"
 )
 
-const fencingKey = "fencing.yaml"
-
 // configure gives the site what the spec and the Secrets say now. With a Secret that is unfit it stops: an old password or BMC may be wrong by now.
 func (r *reconciler) configure(ctx context.Context, s *scope) reconcile.Outcome {
 	config := &instanceha.Config{
@@ -73,9 +71,7 @@ func (r *reconciler) readCABundle(ctx context.Context, config *instanceha.Config
 
 func (r *reconciler) readEntries(ctx context.Context, config *instanceha.Config) reconcile.Outcome {
 	spec := &config.Object.Spec
-	for _, each := range spec.BareMetalHosts {
-		config.Entries = append(config.Entries, fence.Entry{Host: string(each.ComputeHost), Agent: fence.AgentBareMetalHost, BareMetalHost: string(each.Name)})
-	}
+	config.Entries = fence.EntriesOf(spec.BareMetalHosts)
 	if spec.FencingSecret == "" {
 		return reconcile.Done()
 	}
@@ -83,11 +79,11 @@ func (r *reconciler) readEntries(ctx context.Context, config *instanceha.Config)
 	if !outcome.IsDone() {
 		return outcome
 	}
-	if len(data[fencingKey]) == 0 {
+	if len(data[fence.SecretKey]) == 0 {
 		return reconcile.Blocked(v1alpha1.ReasonInvalidSecret, "Secret %s: the key %s is missing or empty; it has the keys [%s]",
-			spec.FencingSecret, fencingKey, strings.Join(slices.Sorted(maps.Keys(data)), ", "))
+			spec.FencingSecret, fence.SecretKey, strings.Join(slices.Sorted(maps.Keys(data)), ", "))
 	}
-	entries, err := r.files.parse(client.ObjectKeyFromObject(config.Object), data[fencingKey])
+	entries, err := r.files.parse(client.ObjectKeyFromObject(config.Object), data[fence.SecretKey])
 	if err != nil {
 		return reconcile.Blocked(v1alpha1.ReasonInvalidSecret, "Secret %s: %v", spec.FencingSecret, err)
 	}

@@ -5,6 +5,8 @@ import (
 	"context"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -49,7 +51,7 @@ func (r *reconciler) finalize(ctx context.Context, pass *reconcile.Pass[*v1alpha
 	switch {
 	case hosts == nil:
 		return r.placement.retire(ctx, pass.Object)
-	case pass.Object.Annotations[v1alpha1.AbandonAnnotation] == "true":
+	case reconcile.Says(pass.Object, v1alpha1.AbandonAnnotation):
 		outcome := r.placement.retire(ctx, pass.Object)
 		if outcome.IsDone() {
 			pass.Warn("Abandoned", "Left as they are, perhaps off or forced down: %s", strings.Join(hosts, ", "))
@@ -118,7 +120,9 @@ func (r *reconciler) halt(ctx context.Context, pass *reconcile.Pass[*v1alpha1.In
 	if idle := r.stop(client.ObjectKeyFromObject(pass.Object)); !idle {
 		return reconcile.Waiting(v1alpha1.ReasonStopping, "an evacuation is ending its step").RetryAfter(handOverPoll)
 	}
-	(&scope{Pass: pass}).reportActing(reconcile.Waiting(reconcile.Ready(pass.Object).Reason, "no host is protected from this management cluster"))
+	// The gauges stay away: a copy that stands by is no cause for an alert.
+	pass.SetCondition(v1alpha1.ActingCondition, metav1.ConditionFalse, reconcile.Ready(pass.Object).Reason, "no host is protected from this management cluster")
+	meta.RemoveStatusCondition(&pass.Object.Status.Conditions, v1alpha1.FenceableCondition)
 	return r.placement.retire(ctx, pass.Object)
 }
 

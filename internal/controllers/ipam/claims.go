@@ -214,3 +214,16 @@ func (c *Claims) disown(ctx context.Context, wanted Claim) (*ipamv1.IPAddressCla
 	}
 	return claim, reconcile.Done()
 }
+
+// AwaitGone is done when the pool has let go of a claim that was returned, and the cache shows that too.
+func (c *Claims) AwaitGone(ctx context.Context, returned Claim) reconcile.Outcome {
+	key := returned.Key()
+	for _, reader := range []client.Reader{c.Live, c.Client} {
+		if err := reader.Get(ctx, key, &ipamv1.IPAddressClaim{}); err == nil {
+			return reconcile.Waiting(v1alpha1.ReasonWaitingForAddress, "waiting for its pool to let IPAddressClaim %s go", key.Name).RetryAfter(addressPause)
+		} else if !apierrors.IsNotFound(err) && !meta.IsNoMatchError(err) {
+			return reconcile.Failed(fmt.Errorf("reading IPAddressClaim %s: %w", key.Name, err))
+		}
+	}
+	return reconcile.Done()
+}

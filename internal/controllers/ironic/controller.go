@@ -33,8 +33,10 @@ func (r *reconciler) ensure(ctx context.Context, pass *reconcile.Pass[*v1alpha1.
 	if s.Object.Spec.External != nil {
 		return reconcile.Steps(ctx, s, r.checkSpec, r.observe)
 	}
+	if outcome := r.findPods(ctx, s); !outcome.IsDone() {
+		return outcome
+	}
 	deployed := reconcile.Steps(ctx, s,
-		r.findPods,
 		r.reapPods,
 		r.checkSpec,
 		r.readSecrets,
@@ -66,11 +68,17 @@ func (r *reconciler) awaitHosts(ctx context.Context, s *scope) reconcile.Outcome
 		return reconcile.Failed(err)
 	case count == 0:
 		return reconcile.Done()
-	case s.Object.Annotations[v1alpha1.AbandonAnnotation] == "true":
+	case reconcile.Says(s.Object, v1alpha1.AbandonAnnotation):
 		s.Warn("Abandoned", "Left without an Ironic: %d BareMetalHosts", count)
 		return reconcile.Done()
 	}
 	waiting := reconcile.Blocked(v1alpha1.ReasonInUse, "BareMetalHosts still use it (%d): delete or detach them", count).WithWayOut()
+	if s.Object.Spec.External == nil {
+		// The API is reached by its pods.
+		if outcome := r.findPods(ctx, s); !outcome.IsDone() {
+			return outcome
+		}
+	}
 	return waiting.Then(r.observe(ctx, s))
 }
 

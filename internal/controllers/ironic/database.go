@@ -20,7 +20,7 @@ import (
 // upgradeSchema holds the rollout until the database fits the image.
 func (r *reconciler) upgradeSchema(ctx context.Context, s *scope) reconcile.Outcome {
 	if s.workloads.Schema == nil {
-		return reconcile.Done()
+		return r.retireJobs(ctx, s)
 	}
 	return reconcile.Steps(ctx, s, r.recordRelease, r.render, r.retireJobs, func(ctx context.Context, s *scope) reconcile.Outcome {
 		return r.runJob(ctx, s, s.workloads.Schema)
@@ -69,7 +69,10 @@ func migrationOf(pod *corev1.Pod) corev1.ContainerStatus {
 // retireJobs deletes the Jobs of an earlier spec, or a return to that spec would count as migrated.
 // It lets one end that is running, because MariaDB cannot take back half a change of schema.
 func (r *reconciler) retireJobs(ctx context.Context, s *scope) reconcile.Outcome {
-	current := []client.Object{s.workloads.Schema, s.workloads.Data}
+	var current []client.Object
+	if s.workloads.Schema != nil {
+		current = []client.Object{s.workloads.Schema, s.workloads.Data}
+	}
 	for _, pod := range s.podsOf(deploy.ComponentSchema, deploy.ComponentData) {
 		job := pod.Labels[batchv1.JobNameLabel]
 		outdated := !slices.ContainsFunc(current, func(wanted client.Object) bool { return wanted.GetName() == job })

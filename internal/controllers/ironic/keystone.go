@@ -126,7 +126,7 @@ func (r *reconciler) unregister(ctx context.Context, s *scope) reconcile.Outcome
 		return reconcile.Done()
 	}
 	// While status is erased, nothing stops an edit that takes keystone away.
-	if keystone == nil || s.Object.Annotations[v1alpha1.AbandonAnnotation] == "true" {
+	if keystone == nil || reconcile.Says(s.Object, v1alpha1.AbandonAnnotation) {
 		s.Warn("Abandoned", "Left in Keystone: the user and the baremetal service with the mark %s", record.Mark)
 		return reconcile.Done()
 	}

@@ -22,6 +22,10 @@ import (
 func (r *reconciler) observe(ctx context.Context, s *scope) reconcile.Outcome {
 	status := &s.Object.Status
 	target, outcome := r.findTarget(ctx, s)
+	if outcome.Reason() == v1alpha1.ReasonInternalError {
+		// A failed read of Kubernetes says nothing of Ironic.
+		return outcome
+	}
 	if outcome.IsDone() {
 		view := r.watchers.Look(s.key.String(), target, r.alarm.For(s.Object))
 		if openstack.KindOf(view.Err) == openstack.Connecting {

@@ -2,14 +2,13 @@ package ironic
 
 import (
 	"context"
-	"maps"
 
 	"github.com/google/uuid"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/internal/controllers/vips"
 	"github.com/ironstack/ironstack/internal/openstack"
+	"github.com/ironstack/ironstack/internal/reconcile"
 )
 
 // fieldsOf returns the annotation of each field of a record. The claims have a record of their own.
@@ -30,7 +29,7 @@ func readRecord(ironic *v1alpha1.Ironic) (record v1alpha1.IronicRecord) {
 // identify gives an Ironic its identity, and reports whether that changed its annotations.
 func identify(ironic *v1alpha1.Ironic) bool {
 	isOwn := func(record v1alpha1.IronicRecord) bool {
-		return record.ID != "" && record.Mark == openstack.OwnerOf(record.ID, ironic.Namespace, ironic.Name)
+		return openstack.IsOwn(ironic, record.ID, record.Mark)
 	}
 	record := readRecord(ironic)
 	if !isOwn(record) {
@@ -41,13 +40,11 @@ func identify(ironic *v1alpha1.Ironic) bool {
 		record = v1alpha1.IronicRecord{ID: uuid.NewString(), SchemaRelease: ironic.Annotations[v1alpha1.SchemaReleaseAnnotation]}
 		record.Mark = openstack.OwnerOf(record.ID, ironic.Namespace, ironic.Name)
 	}
-	before := maps.Clone(ironic.Annotations)
+	values := map[string]string{}
 	for key, field := range fieldsOf(&record) {
-		if metav1.SetMetaDataAnnotation(&ironic.ObjectMeta, key, *field); *field == "" {
-			delete(ironic.Annotations, key)
-		}
+		values[key] = *field
 	}
-	return !maps.Equal(before, ironic.Annotations)
+	return reconcile.Annotate(ironic, values)
 }
 
 // copyRecord repeats the annotations in status.

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
-	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -65,10 +64,7 @@ func (r *reconciler) rollOut(ctx context.Context, s *scope) reconcile.Outcome {
 	if !outcome.IsDone() {
 		return outcome
 	}
-	if w.Schema == nil {
-		outcome = r.prune(ctx, s, &batchv1.JobList{})
-	}
-	return outcome.Then(r.prune(ctx, s, &appsv1.StatefulSetList{}, conductors...)).Then(r.pruneConfigs(ctx, s))
+	return r.prune(ctx, s, &appsv1.StatefulSetList{}, conductors...).Then(r.pruneConfigs(ctx, s))
 }
 
 func (s *scope) servingPods() []corev1.Pod {

@@ -78,7 +78,7 @@ func (r *reconciler) checkMembers(_ context.Context, s *scope) reconcile.Outcome
 			return reconcile.Blocked(v1alpha1.ReasonPodsFailing, "%s", trouble)
 		}
 		if problem := s.reports[pod.Name].Problem; problem != "" {
-			return reconcile.Blocked(v1alpha1.ReasonConfigRefused, "node %s goes on as it was: %s", pod.Spec.NodeName, problem)
+			return reconcile.Blocked(v1alpha1.ReasonConfigRefused, "node %s: %s", pod.Spec.NodeName, problem)
 		}
 	}
 	switch seen := s.members.Status; {

@@ -59,7 +59,7 @@ func (s *scope) awaitCluster(condition, lack string) reconcile.Outcome {
 func (r *reconciler) awaitHandOver(ctx context.Context, s *scope) reconcile.Outcome {
 	spec, ready := s.managedEndpoint(), reconcile.Ready(s.server)
 	if spec == nil || !s.infrastructure.DeletionTimestamp.IsZero() || !s.cluster.DeletionTimestamp.IsZero() || s.machine.Spec.ProviderID == "" ||
-		!s.server.GetDeletionTimestamp().IsZero() || ready != nil && ready.Status == metav1.ConditionFalse || s.machine.Annotations[v1alpha1.AbandonAnnotation] == "true" {
+		!s.server.GetDeletionTimestamp().IsZero() || ready != nil && ready.Status == metav1.ConditionFalse || reconcile.Says(s.machine, v1alpha1.AbandonAnnotation) {
 		return reconcile.Done()
 	}
 	var members []string

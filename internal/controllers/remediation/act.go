@@ -17,10 +17,19 @@ import (
 
 // askServer writes under the lock, so a reboot is either withdrawn or sent, and the plan rested on the server's latest status.
 func (r *reconciler) askServer(ctx context.Context, s *scope) reconcile.Outcome {
-	server, plan := s.patient.server, s.plan
+	server := s.patient.server
 	if server == nil {
 		return reconcile.Done()
 	}
+	if err := reconcile.Edit(ctx, r.Client, server, func() { reconcile.Annotate(server, s.requestsToServer()) }); client.IgnoreNotFound(err) != nil {
+		return reconcile.Failed(err)
+	}
+	return reconcile.Done()
+}
+
+// requestsToServer returns the annotations that are to change. An empty one goes.
+func (s *scope) requestsToServer() map[string]string {
+	server, plan := s.patient.server, s.plan
 	noted, wanted := server.GetAnnotations(), map[string]string{}
 	if plan.reboot {
 		wanted[v1alpha1.RebootAnnotation] = plan.record.rebootToken()
@@ -28,6 +37,10 @@ func (r *reconciler) askServer(ctx context.Context, s *scope) reconcile.Outcome 
 		wanted[v1alpha1.RepairsAnnotation] = strings.Join(append(earlierRepairs(server, s.record, at.Time), s.record.ID+" "+formatTime(at)), ",")
 	} else if !plan.keepReboot && s.record.owns(noted[v1alpha1.RebootAnnotation]) {
 		wanted[v1alpha1.RebootAnnotation] = ""
+		if s.record.Reboots == 1 && s.record.isUntaken(server) {
+			// A reboot that was never sent is no sign that another would not last.
+			wanted[v1alpha1.RepairsAnnotation] = strings.Join(earlierRepairs(server, s.record, s.record.RebootTime.Time), ",")
+		}
 	}
 	if plan.hold {
 		wanted[v1alpha1.HoldOffAnnotation] = plan.record.holdToken()
@@ -40,14 +53,7 @@ func (r *reconciler) askServer(ctx context.Context, s *scope) reconcile.Outcome 
 	if plan.outlast {
 		wanted[v1alpha1.OutlastMachineAnnotation] = "true"
 	}
-	before, _ := server.DeepCopyObject().(client.Object)
-	if !reconcile.Annotate(server, wanted) {
-		return reconcile.Done()
-	}
-	if err := r.Client.Patch(ctx, server, client.MergeFromWithOptions(before, client.MergeFromWithOptimisticLock{})); client.IgnoreNotFound(err) != nil {
-		return reconcile.Failed(fmt.Errorf("changing server %s: %w", server.GetName(), err))
-	}
-	return reconcile.Done()
+	return wanted
 }
 
 // handBack sets both conditions that an owner looks for. A MachineHealthCheck does not reach a Machine that has a request, nor any after it.

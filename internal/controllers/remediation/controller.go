@@ -22,7 +22,7 @@ import (
 // ensure takes the step of the ladder that the Machine is on.
 func (r *reconciler) ensure(ctx context.Context, pass *reconcile.Pass[*v1alpha1.InstanceHARemediation]) reconcile.Outcome {
 	s := newScope(pass)
-	return reconcile.Steps(ctx, s,
+	carriedOut := reconcile.Steps(ctx, s,
 		r.findMachine,
 		r.decide,
 		r.saveGiveUp,
@@ -31,7 +31,8 @@ func (r *reconciler) ensure(ctx context.Context, pass *reconcile.Pass[*v1alpha1.
 		r.handBack,
 		r.saveRecord,
 		r.taint,
-	).Then(s.plan.outcome)
+	)
+	return carriedOut.Then(s.plan.outcome)
 }
 
 // finalize carries out the empty plan, which takes back all that was asked.
@@ -57,7 +58,6 @@ type reconciler struct {
 // scope is what one pass knows of a request.
 type scope struct {
 	*reconcile.Pass[*v1alpha1.InstanceHARemediation]
-	request *v1alpha1.InstanceHARemediation
 	record  record
 	patient patient
 	plan    plan
@@ -67,7 +67,7 @@ func newScope(pass *reconcile.Pass[*v1alpha1.InstanceHARemediation]) *scope {
 	request := pass.Object
 	known := readRecord(request)
 	request.Status.Record = v1alpha1.RemediationRecord(known)
-	return &scope{Pass: pass, request: request, record: known}
+	return &scope{Pass: pass, record: known}
 }
 
 // +kubebuilder:rbac:groups=ironstack.cluster.x-k8s.io,resources=instanceharemediations,verbs=list;watch;create;patch

@@ -4,7 +4,11 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"time"
+
+	"k8s.io/apimachinery/pkg/labels"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
@@ -46,13 +50,13 @@ type plan struct {
 }
 
 func (r *reconciler) decide(ctx context.Context, s *scope) reconcile.Outcome {
-	f := facts{patient: s.patient, spec: s.request.Spec, record: s.record, now: time.Now(), created: s.request.CreationTimestamp.Time, started: r.started}
+	f := facts{patient: s.patient, spec: s.Object.Spec, record: s.record, now: time.Now(), created: s.Object.CreationTimestamp.Time, started: r.started}
 	if f.machine != nil {
-		guardians, err := r.guardiansOf(ctx, s.request.Namespace)
+		guardians, err := r.guardiansOf(ctx, s.Object.Namespace)
 		if err == nil {
 			f.peers, err = r.peersOf(ctx, f.machine, func(p patient) verdict { return judgeHost(p, guardians, f.spec.BootTimeout.Value(), f.now) })
 		}
-		if _, f.cloned = s.request.Annotations[clusterv1.TemplateClonedFromNameAnnotation]; err == nil {
+		if _, f.cloned = s.Object.Annotations[clusterv1.TemplateClonedFromNameAnnotation]; err == nil {
 			f.watched, err = r.isWatched(ctx, f.machine)
 		}
 		if err != nil {
@@ -125,8 +129,7 @@ func (f facts) pause(outcome reconcile.Outcome) plan {
 }
 
 func (f facts) isRebootPending() bool {
-	return f.server != nil && f.server.GetAnnotations()[v1alpha1.RebootAnnotation] == f.record.rebootToken() &&
-		cmp.Or(f.rebootAnswer().Result, v1alpha1.RebootPending) == v1alpha1.RebootPending
+	return f.server != nil && f.record.isUntaken(f.server) && cmp.Or(f.rebootAnswer().Result, v1alpha1.RebootPending) == v1alpha1.RebootPending
 }
 
 func (f facts) rebootAnswer() v1alpha1.RebootStatus {
@@ -143,6 +146,7 @@ func (f facts) awaitHost() plan {
 		return f.pause(f.await(booted, v1alpha1.ReasonWaitingForNode, "the instance was moved off its failed host with its disk, and has until %s to boot", clock(booted)))
 	}
 	if f.host.state == hostFine {
+		f.record.WaitTime = metav1.Time{}
 		// A host that has only just died is not silent yet.
 		unhealthy := f.created
 		if f.isNodeDown() && f.nodeChange().Before(unhealthy) {
@@ -195,7 +199,7 @@ func (f facts) reboot() plan {
 		return f.giveUp(fmt.Sprintf("it is still unhealthy %s after a reboot", f.spec.BootTimeout))
 	}
 	if risk == "" {
-		f.record.Reboots, f.record.RebootTime, f.record.WaitTime = f.record.Reboots+1, metav1.NewTime(f.now), metav1.Time{}
+		f.record.Reboots, f.record.RebootTime = f.record.Reboots+1, metav1.NewTime(f.now)
 		return plan{record: f.record, reboot: true, outcome: f.rebooting(v1alpha1.RebootStatus{})}
 	}
 	// The others may be about to recover.
@@ -214,3 +218,16 @@ func (f facts) rebooting(answer v1alpha1.RebootStatus) reconcile.Outcome {
 }
 
 func clock(at time.Time) string { return at.UTC().Format(time.TimeOnly) + " UTC" }
+
+// isWatched reports whether a check that is not paused covers a Machine. Without one, the Machine's failed check stays for good.
+func (r *reconciler) isWatched(ctx context.Context, machine *clusterv1.Machine) (bool, error) {
+	var checks clusterv1.MachineHealthCheckList
+	if err := r.Client.List(ctx, &checks, client.InNamespace(machine.Namespace)); err != nil {
+		return false, fmt.Errorf("listing the MachineHealthChecks: %w", err)
+	}
+	return slices.ContainsFunc(checks.Items, func(check clusterv1.MachineHealthCheck) bool {
+		selector, err := metav1.LabelSelectorAsSelector(&check.Spec.Selector)
+		return err == nil && selector.Matches(labels.Set(machine.Labels)) && check.Spec.ClusterName == machine.Spec.ClusterName &&
+			usesLadder(&check) && !annotations.HasPaused(&check)
+	}), nil
+}

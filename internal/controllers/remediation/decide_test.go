@@ -40,6 +40,7 @@ func TestLadder(t *testing.T) {
 		keptStopped            = func(f *facts) { f.instance().Spec.Power = v1alpha1.PowerStopped }
 		leaving                = func(f *facts) { f.server.SetDeletionTimestamp(new(ago(0))) }
 		blamed, noBMC          = noted(v1alpha1.HostFailedAnnotation, v1alpha1.HostFailedCertainly), serverSays(v1alpha1.ReasonBMCUnreachable)
+		taken                  = func(f *facts) { noted(v1alpha1.RebootTokenAnnotation, f.record.rebootToken())(f) }
 		twoSound               = func(f *facts) { f.peers = []peer{sound(), sound()} }
 	)
 	for name, c := range map[string]struct {
@@ -55,6 +56,7 @@ func TestLadder(t *testing.T) {
 		"an InstanceHA in doubt":                 {all{inDoubt}, "CheckingHost 0"},
 		"an InstanceHA in doubt, for too long":   {all{inDoubt, waited(16 * minute)}, "Rebooting reboot 1"},
 		"a host that fails before the reboot":    {all{rebooted(minute, pending), failed}, "WaitingForEvacuation 0"},
+		"a host that fails as it is sent":        {all{rebooted(minute, pending), taken, failed}, "WaitingForEvacuation 1"},
 		"a host that fails after it":             {all{spent, failed}, "WaitingForEvacuation 1"},
 		"a late request after an evacuation":     {all{moved}, "WaitingForNode 0"},
 		"a guest that the move did not cure":     {all{moved, requested(11 * minute)}, "Rebooting reboot 1"},
@@ -123,6 +125,29 @@ func TestLadder(t *testing.T) {
 	} {
 		NewWithT(t).Expect(sumUp(decide(workerWith(c.changes...)))).To(Equal(c.want), name)
 	}
+}
+
+func TestWaitForAHostInDoubtEndsOnce(t *testing.T) {
+	g := NewWithT(t)
+	f := workerWith(hostIs(verdict{state: hostInDoubt}), waited(16*time.Minute))
+	f.record = decide(f).record
+	noted(v1alpha1.RebootAnnotation, f.record.rebootToken())(&f)
+	g.Expect(sumUp(decide(f))).To(Equal("Rebooting keep 1"), "the next pass lets the reboot stand")
+
+	hostIs(verdict{})(&f)
+	g.Expect(decide(f).record.WaitTime).To(BeZero(), "a later failure gets a whole wait")
+}
+
+func TestOnlyARebootThatWasSentCountsAsARepair(t *testing.T) {
+	g := NewWithT(t)
+	f := workerWith(rebooted(time.Minute, v1alpha1.RebootPending), repaired(10*time.Minute))
+	earlier := f.server.GetAnnotations()[v1alpha1.RepairsAnnotation]
+	noted(v1alpha1.RepairsAnnotation, earlier+","+f.record.ID+" "+formatTime(f.record.RebootTime))(&f)
+	s := &scope{record: f.record, patient: f.patient}
+	g.Expect(s.requestsToServer()).To(Equal(map[string]string{v1alpha1.RebootAnnotation: "", v1alpha1.RepairsAnnotation: earlier}))
+
+	noted(v1alpha1.RebootTokenAnnotation, f.record.rebootToken())(&f)
+	g.Expect(s.requestsToServer()).To(Equal(map[string]string{v1alpha1.RebootAnnotation: ""}))
 }
 
 func TestOnlyASilentNodeBlamesItsHostForSure(t *testing.T) {

@@ -112,7 +112,7 @@ func judgeHost(p patient, guardians []guardian, bootTimeout time.Duration, now t
 		}
 	}
 	g, evacuation, instance := latestEvacuation(guardians, place)
-	if evacuation == nil || !bearsOn(p, evacuation, bootTimeout, now) {
+	if evacuation == nil || !bearsOn(p, evacuation, instance, bootTimeout, now) {
 		return v
 	}
 	// With its control plane down too, nobody has marked the Node of an instance that now runs again.
@@ -125,7 +125,9 @@ func judgeHost(p patient, guardians []guardian, bootTimeout time.Duration, now t
 // whyFailed quotes only a reason, because a message may name hosts.
 func (g guardian) whyFailed(place v1alpha1.Placement) string {
 	for _, each := range g.evacuations {
-		if !each.Status.Phase.IsOver() && place.IsOn(string(each.Spec.Host)) {
+		// A host that was installed anew has only the name of the one that failed.
+		ready := reconcile.Ready(each)
+		if isSameHost := ready == nil || ready.Reason != v1alpha1.ReasonHostNotFound; isSameHost && !each.Status.Phase.IsOver() && place.IsOn(string(each.Spec.Host)) {
 			return "its host has failed, and is being evacuated"
 		}
 	}
@@ -179,13 +181,18 @@ func fenced(evacuation *v1alpha1.HostEvacuation) (from, until time.Time) {
 
 // bearsOn tells an evacuation that explains a Machine's trouble from one that the Machine has got over.
 // A Node is slow to notice the death of its host, so its being ready proves nothing at first.
-func bearsOn(p patient, evacuation *v1alpha1.HostEvacuation, bootTimeout time.Duration, now time.Time) bool {
+func bearsOn(p patient, evacuation *v1alpha1.HostEvacuation, instance v1alpha1.EvacuatedInstance, bootTimeout time.Duration, now time.Time) bool {
 	since := p.nodeChange()
+	from, until := fenced(evacuation)
 	if p.isNodeReady() {
-		if from, _ := fenced(evacuation); !from.IsZero() && since.After(from) {
+		if !from.IsZero() && since.After(from) {
 			return false
 		}
 		since = now
+	}
+	// The evacuation lasts until its host is repaired, which is nothing to an instance that has left.
+	if instance.Outcome == v1alpha1.InstanceEvacuated && !until.IsZero() && evacuation.Status.Phase != v1alpha1.EvacuationEvacuating {
+		return since.Before(until.Add(bootTimeout))
 	}
 	return isRecent(evacuation, bootTimeout, since)
 }

@@ -65,6 +65,7 @@ func TestVerdictOnTheHost(t *testing.T) {
 	const minute, left, moved = time.Minute, v1alpha1.InstanceLeft, v1alpha1.InstanceEvacuated
 	const fencing, moving, completed = v1alpha1.EvacuationFencing, v1alpha1.EvacuationEvacuating, v1alpha1.EvacuationCompleted
 	type says = []func(*guardian)
+	onAnotherHost := func(f *facts) { f.instance().Status.HostID = "another" }
 	blind := func(g *guardian) { g.Status.Conditions[0].Status = metav1.ConditionFalse }
 	for name, c := range map[string]struct {
 		says    says
@@ -111,9 +112,15 @@ func TestVerdictOnTheHost(t *testing.T) {
 		"on its way":           {says: says{evacuating(minute, moving, v1alpha1.InstanceEvacuating, true)}, want: "failed"},
 		"moved":                {says: says{evacuating(minute, completed, moved, true)}, want: "fine, moved"},
 		"moved, and moving on": {says: says{evacuating(minute, moving, v1alpha1.InstancePending, true), evacuating(2*minute, completed, moved, true)}, want: "failed"},
-		"not movable":          {says: says{evacuating(minute, v1alpha1.EvacuationFailed, v1alpha1.InstanceFailed, true)}, want: "failed"},
-		"skipped":              {says: says{evacuating(minute, moving, v1alpha1.InstanceSkipped, false)}, want: "failed"},
-		"skipped, and over":    {says: says{evacuating(minute, completed, v1alpha1.InstanceSkipped, false)}, want: "fine"},
+		"moved long ago, off a host that is still broken": {
+			says: says{evacuating(time.Hour, v1alpha1.EvacuationRestoring, moved, true)}, machine: onAnotherHost, want: "fine"},
+		"on a host that was installed anew": {says: says{evacuating(time.Hour, v1alpha1.EvacuationRestoring, moved, true), func(g *guardian) {
+			g.evacuations[0].Status.Instances = nil
+			g.evacuations[0].Status.Conditions = []metav1.Condition{{Type: v1alpha1.ReadyCondition, Reason: v1alpha1.ReasonHostNotFound}}
+		}}, want: "fine"},
+		"not movable":       {says: says{evacuating(minute, v1alpha1.EvacuationFailed, v1alpha1.InstanceFailed, true)}, want: "failed"},
+		"skipped":           {says: says{evacuating(minute, moving, v1alpha1.InstanceSkipped, false)}, want: "failed"},
+		"skipped, and over": {says: says{evacuating(minute, completed, v1alpha1.InstanceSkipped, false)}, want: "fine"},
 		"with its status erased": {says: says{evacuating(minute, moving, left, false), func(g *guardian) {
 			g.evacuations[0].Status = v1alpha1.HostEvacuationStatus{}
 		}}, want: "failed"},

@@ -79,19 +79,6 @@ func usesLadder(check *clusterv1.MachineHealthCheck) bool {
 	return check.Spec.Remediation.TemplateRef.GroupVersionKind().GroupKind() == v1alpha1.GroupVersion.WithKind(templateKind).GroupKind()
 }
 
-// isWatched reports whether a check that is not paused covers a Machine. Without one, the Machine's failed check stays for good.
-func (r *reconciler) isWatched(ctx context.Context, machine *clusterv1.Machine) (bool, error) {
-	var checks clusterv1.MachineHealthCheckList
-	if err := r.Client.List(ctx, &checks, client.InNamespace(machine.Namespace)); err != nil {
-		return false, fmt.Errorf("listing the MachineHealthChecks: %w", err)
-	}
-	return slices.ContainsFunc(checks.Items, func(check clusterv1.MachineHealthCheck) bool {
-		selector, err := metav1.LabelSelectorAsSelector(&check.Spec.Selector)
-		return err == nil && selector.Matches(labels.Set(machine.Labels)) && check.Spec.ClusterName == machine.Spec.ClusterName &&
-			usesLadder(&check) && !annotations.HasPaused(&check)
-	}), nil
-}
-
 func (j joiner) targetsOf(ctx context.Context, check *clusterv1.MachineHealthCheck) (targets []patient, err error) {
 	selector, err := metav1.LabelSelectorAsSelector(&check.Spec.Selector)
 	if err != nil {

@@ -29,13 +29,13 @@ type patient struct {
 // findMachine ends the pass for a Machine that is paused, as it may be on its way to another management cluster.
 func (r *reconciler) findMachine(ctx context.Context, s *scope) reconcile.Outcome {
 	found, reader := &clusterv1.Machine{}, client.Reader(r.Client)
-	if !s.request.DeletionTimestamp.IsZero() {
+	if !s.Object.DeletionTimestamp.IsZero() {
 		// The cache may not show yet what the last pass has asked for, and no later one would take it back.
 		reader = r.Live
 	}
-	if err := reader.Get(ctx, client.ObjectKeyFromObject(s.request), found); client.IgnoreNotFound(err) != nil {
+	if err := reader.Get(ctx, client.ObjectKeyFromObject(s.Object), found); client.IgnoreNotFound(err) != nil {
 		return reconcile.Failed(fmt.Errorf("reading the Machine: %w", err))
-	} else if err != nil || isAnothers(s.request, found) {
+	} else if err != nil || isAnothers(s.Object, found) {
 		return reconcile.Done()
 	}
 	cluster, err := r.ClusterOf(ctx, found)

@@ -23,6 +23,12 @@ func (r record) holdToken() string { return fmt.Sprintf("%s.%d", r.ID, r.GiveUpT
 
 func (r record) owns(token string) bool { return strings.HasPrefix(token, r.ID+".") }
 
+// isUntaken reports whether a server has the record's request for a reboot, and has not begun on it. Its status tells that only later.
+func (r record) isUntaken(server v1alpha1.Server) bool {
+	noted := server.GetAnnotations()
+	return noted[v1alpha1.RebootAnnotation] == r.rebootToken() && noted[v1alpha1.RebootTokenAnnotation] != r.rebootToken()
+}
+
 // mostRepairs is how many reboots of earlier requests, within an hour, show that another would not last.
 const mostRepairs = 3
 
@@ -79,15 +85,15 @@ func parseTime(text string) metav1.Time { return metav1.NewTime(moment.Parse(tex
 
 // amend saves a record, if it is another.
 func (s *scope) amend(ctx context.Context, next record) reconcile.Outcome {
-	if !writeRecord(s.request, next) {
+	if !writeRecord(s.Object, next) {
 		return reconcile.Done()
 	}
 	if err := s.Save(ctx); err != nil {
-		writeRecord(s.request, s.record)
+		writeRecord(s.Object, s.record)
 		return reconcile.Failed(err)
 	}
-	s.record = readRecord(s.request)
-	s.request.Status.Record = v1alpha1.RemediationRecord(s.record)
+	s.record = readRecord(s.Object)
+	s.Object.Status.Record = v1alpha1.RemediationRecord(s.record)
 	return reconcile.Done()
 }
 

@@ -16,7 +16,7 @@ import (
 // taint notes the Node only once its API server has answered, so that one which is out of reach leaves nothing to lift.
 // No trouble here holds the ladder up.
 func (r *reconciler) taint(ctx context.Context, s *scope) reconcile.Outcome {
-	key, machine := client.ObjectKeyFromObject(s.request), s.patient.machine
+	key, machine := client.ObjectKeyFromObject(s.Object), s.patient.machine
 	if !s.plan.taint || r.workloads.isTainted(key) {
 		return reconcile.Done()
 	}
@@ -47,12 +47,12 @@ func (r *reconciler) taint(ctx context.Context, s *scope) reconcile.Outcome {
 
 // liftTaint comes before the end of a hold, which powers the server on.
 func (r *reconciler) liftTaint(ctx context.Context, s *scope) reconcile.Outcome {
-	key, name, p := client.ObjectKeyFromObject(s.request), s.record.TaintedNode, s.patient
+	key, name, p := client.ObjectKeyFromObject(s.Object), s.record.TaintedNode, s.patient
 	if name == "" || s.plan.taint {
 		return reconcile.Done()
 	}
 	r.workloads.setTainted(key, false)
-	clusterName := reconcile.ClusterName(s.request)
+	clusterName := reconcile.ClusterName(s.Object)
 	if p.machine != nil {
 		clusterName = p.machine.Spec.ClusterName
 	}
@@ -62,7 +62,7 @@ func (r *reconciler) liftTaint(ctx context.Context, s *scope) reconcile.Outcome 
 		s.Announce("TaintLifted", "Node %s is not out of service any more", name)
 	case errors.Is(err, errBusy):
 		return reconcile.Waiting(v1alpha1.ReasonNodeUnreachable, "%v", err).Quietly().RetryAfter(retry)
-	case p.server == nil || s.request.Annotations[v1alpha1.AbandonAnnotation] == "true":
+	case p.server == nil || reconcile.Says(s.Object, v1alpha1.AbandonAnnotation):
 		s.Warn("Abandoned", "Node %s, if it exists, may keep the taint %s: %v", name, corev1.TaintNodeOutOfService, err)
 	case s.plan.hold:
 		return reconcile.Done().RetryAfter(retry)

@@ -7,8 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	textunicode "golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/ironstack/ironstack/internal/yamlfile"
 )
 
 // longestLogin bounds a username and a password.
@@ -36,13 +35,12 @@ func readLine(data map[string][]byte, key string) (string, error) {
 	if !found {
 		return "", fmt.Errorf("the key %s is missing", key)
 	}
-	if len(raw) > longestLogin {
-		return "", fmt.Errorf("the key %s has %d bytes, and the limit is %d", key, len(raw), longestLogin)
-	}
-	text, _, err := transform.Bytes(textunicode.BOMOverride(transform.Nop), raw)
+	text, err := yamlfile.DecodeText(raw, longestLogin)
 	line := strings.TrimSpace(string(text))
 	switch {
-	case err != nil || strings.ContainsRune(line, utf8.RuneError):
+	case err != nil:
+		return "", fmt.Errorf("the key %s %w", key, err)
+	case strings.ContainsRune(line, utf8.RuneError):
 		return "", fmt.Errorf("the key %s is not UTF-8 text", key)
 	case line == "":
 		return "", fmt.Errorf("the key %s is empty", key)

@@ -32,7 +32,7 @@ func TestBadLoginIsRefusedAndNotQuoted(t *testing.T) {
 		"\r\n":                        "the key password is empty",
 		"canary\nsecond":              "the key password holds several lines or a control character",
 		strings.Repeat("canary", 171): "the key password has 1026 bytes, and the limit is 1024",
-		"canary\xe4":                  "the key password is not UTF-8 text",
+		"canary\xe4":                  "the key password is not UTF-8 text: save it as UTF-8",
 	} {
 		g.Expect(ReadLogin(map[string][]byte{"username": []byte("admin"), "password": []byte(password)})).Error().To(MatchError(cause))
 	}

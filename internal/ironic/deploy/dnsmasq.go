@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"net"
 	"net/netip"
-	"regexp"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/internal/keepalived"
 	"github.com/ironstack/ironstack/internal/workload"
 )
 
@@ -107,15 +107,13 @@ var firmwares = []struct {
 	{"http-arm", "ipxe-arm64.efi", []int{19}, true},
 }
 
-var interfaceName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]{0,14}$`)
-
 // Dnsmasq returns dnsmasq.conf. Only numbers, addresses and a name that it has checked go into it.
 func (i *Ironic) Dnsmasq() ([]byte, error) {
 	ranges, err := i.dhcpRanges()
 	if err != nil {
 		return nil, err
 	}
-	if !interfaceName.MatchString(i.provisioningInterface()) {
+	if !keepalived.IsInterfaceName(i.provisioningInterface()) {
 		return nil, fmt.Errorf("%q cannot be the name of an interface in dnsmasq.conf", i.provisioningInterface())
 	}
 	var text bytes.Buffer

@@ -51,6 +51,7 @@ func TestLoginAsPeopleSaveIt(t *testing.T) {
 		return ReadAPILogin(Keys{"username": []byte(username), "password": []byte(password)})
 	}
 	g.Expect(read("\uFEFFops\r\n", " pass word \n")).To(Equal(Login{"ops", " pass word "}))
+	g.Expect(read("ops", "\xff\xfep\x00w\x00\r\x00\n\x00")).To(Equal(Login{"ops", "pw"}), "as PowerShell saves it")
 	for problem, login := range map[string]Login{
 		"no colon": {"a:b", "x"}, "one line": {"ops", "x\nroot:hash"}, "72 bytes": {"ops", strings.Repeat("x", 73)}, "missing or empty": {"ops", "\n"},
 	} {

@@ -12,9 +12,10 @@ import (
 	"strings"
 	"time"
 	"unicode"
-	"unicode/utf8"
 
 	corev1 "k8s.io/api/core/v1"
+
+	"github.com/ironstack/ironstack/internal/yamlfile"
 )
 
 // Login is a user's name and password.
@@ -38,11 +39,10 @@ func ReadLogin(data map[string][]byte) (Login, error) {
 	if err := need(data, corev1.BasicAuthUsernameKey, corev1.BasicAuthPasswordKey); err != nil {
 		return Login{}, err
 	}
-	text := func(key string) string {
-		return string(bytes.TrimRight(bytes.TrimPrefix(data[key], byteOrderMark), "\r\n"))
-	}
-	login := Login{text(corev1.BasicAuthUsernameKey), text(corev1.BasicAuthPasswordKey)}
-	if both := login.Username + login.Password; !utf8.ValidString(both) || strings.ContainsFunc(both, unicode.IsControl) {
+	username, usernameErr := yamlfile.DecodeText(data[corev1.BasicAuthUsernameKey], corev1.MaxSecretSize)
+	password, passwordErr := yamlfile.DecodeText(data[corev1.BasicAuthPasswordKey], corev1.MaxSecretSize)
+	login := Login{strings.TrimRight(string(username), "\r\n"), strings.TrimRight(string(password), "\r\n")}
+	if both := login.Username + login.Password; usernameErr != nil || passwordErr != nil || strings.ContainsFunc(both, unicode.IsControl) {
 		return Login{}, errors.New("the username and the password must each be one line of UTF-8 text")
 	}
 	return login, nil
@@ -91,7 +91,7 @@ func ReadCA(data map[string][]byte) ([]byte, error) {
 // Certificate is a server's certificate and key. CA is empty for one that is trusted everywhere.
 type Certificate struct {
 	Chain, Key, CA []byte
-	// Names are those that it is valid for.
+	// Names has, first, a name by which the API can be verified.
 	Names []string
 }
 

@@ -25,7 +25,7 @@ func (r *reconciler) findHost(ctx context.Context, s *scope) reconcile.Outcome {
 	}
 	for i := range hosts.Items {
 		// Without a name on record, the claim may be one that was just given up, or the record may be from an older backup.
-		if name := hosts.Items[i].Name; name == s.record.Host && s.hold(&hosts.Items[i]) {
+		if name := hosts.Items[i].Name; name == s.record.Host && s.takeIfClaimed(&hosts.Items[i]) {
 			return reconcile.Done()
 		} else if s.record.Host == "" {
 			if outcome := r.readHost(ctx, s, name); !outcome.IsDone() {
@@ -46,7 +46,7 @@ func (r *reconciler) readHost(ctx context.Context, s *scope, name string) reconc
 	if err := r.Live.Get(ctx, client.ObjectKey{Namespace: hostNamespace(s.server), Name: name}, live); client.IgnoreNotFound(err) != nil {
 		return reconcile.Failed(fmt.Errorf("reading host %s: %w", name, err))
 	}
-	s.hold(live)
+	s.takeIfClaimed(live)
 	s.leftOccupied = host.ReadRecord(live).State == v1alpha1.HostOccupied
 	return reconcile.Done()
 }
@@ -116,18 +116,19 @@ func (r *reconciler) listCandidates(ctx context.Context, s *scope) (candidates [
 	return nil, reconcile.Waiting(v1alpha1.ReasonNoHostAvailable, "%s", missing)
 }
 
-// checkFailures stops a server that has failed on several hosts, until an admin returns one of them.
+// checkFailures stops a server that has failed on several hosts, until an admin returns or deletes one of them.
 func (s *scope) checkFailures(candidates []*v1alpha1.BareMetalHost) reconcile.Outcome {
-	failed, why := slices.Clone(s.record.FailedHosts), ""
+	var failed []string
+	var why string
 	for _, candidate := range candidates {
-		if at := slices.Index(failed, candidate.Name); at < 0 {
+		if !slices.Contains(s.record.FailedHosts, candidate.Name) {
 			continue
-		} else if aside := host.ReadRecord(candidate).SetAside; aside == "" {
-			failed = slices.Delete(failed, at, at+1)
-		} else {
-			why = max(why, aside)
+		}
+		if aside := host.ReadRecord(candidate).SetAside; aside != "" {
+			failed, why = append(failed, candidate.Name), max(why, aside)
 		}
 	}
+	slices.Sort(failed)
 	if len(failed) < mostFailedHosts {
 		return reconcile.Done()
 	}
@@ -205,7 +206,7 @@ func (r *reconciler) adopt(ctx context.Context, s *scope, wanted demand, candida
 
 // noteDeployment binds the server to its host for good.
 func (r *reconciler) noteDeployment(ctx context.Context, s *scope) reconcile.Outcome {
-	if s.record.Deployed || s.held.State != v1alpha1.HostDeployed {
+	if s.record.Deployed || s.hostRecord.State != v1alpha1.HostDeployed {
 		return reconcile.Done()
 	}
 	outcome := s.amend(ctx, func(known *record) { known.Deployed, known.FailedHosts = true, nil })

@@ -44,7 +44,7 @@ func (r *reconciler) deploy(ctx context.Context, s *scope) reconcile.Outcome {
 		return reconcile.Done()
 	}
 	deploying := reconcile.Waiting(v1alpha1.ReasonDeploying, "deploying the image on host %s", s.host.Name)
-	switch state := s.held.State; {
+	switch state := s.hostRecord.State; {
 	case state != v1alpha1.HostFree && state != v1alpha1.HostDeploying || s.server.Spec.Image == nil:
 		return s.mirrorHost(v1alpha1.ReasonRegistering, "it is not ready for a deploy")
 	case s.node.State != ironic.Available && (s.node.State != ironic.DeployFailed || state == v1alpha1.HostFree):
@@ -54,7 +54,7 @@ func (r *reconciler) deploy(ctx context.Context, s *scope) reconcile.Outcome {
 }
 
 func (r *reconciler) checkAttempts(ctx context.Context, s *scope) reconcile.Outcome {
-	name, attempt := s.host.Name, s.held.Attempt
+	name, attempt := s.host.Name, s.hostRecord.Attempt
 	if s.node.LacksImage() {
 		if left := s.link.PauseForImage(); left > 0 {
 			return reconcile.Blocked(v1alpha1.ReasonImageNotFound, "%s", s.node.Problem()).RetryAfter(left)
@@ -71,7 +71,7 @@ func (r *reconciler) checkAttempts(ctx context.Context, s *scope) reconcile.Outc
 		return reconcile.Done()
 	}
 	// The cache may not show yet that the last attempt was taken back, or that this has been done.
-	if outcome := r.readHost(ctx, s, name); !outcome.IsDone() || s.held.Attempt != attempt {
+	if outcome := r.readHost(ctx, s, name); !outcome.IsDone() || s.hostRecord.Attempt != attempt {
 		return outcome.Then(reconcile.Waiting(v1alpha1.ReasonDeploying, "host %s has changed", name).RetryAfter(recountPause))
 	}
 	if outcome := s.amend(ctx, func(known *record) {
@@ -86,14 +86,14 @@ func (r *reconciler) checkAttempts(ctx context.Context, s *scope) reconcile.Outc
 // checkFit gives up a host that an edit has withheld, or made unfit, since the claim.
 func (r *reconciler) checkFit(ctx context.Context, s *scope) reconcile.Outcome {
 	name, why := s.host.Name, demand{server: s.server}.whyUnfit(s.host)
-	if withheld := whyWithheld(s.host); withheld != "" && (s.held.State == v1alpha1.HostFree || withheld == setAside) {
+	if withheld := whyWithheld(s.host); withheld != "" && (s.hostRecord.State == v1alpha1.HostFree || withheld == setAside) {
 		why = withheld
 	}
 	switch {
 	case why == "":
 		return reconcile.Done()
-	case s.held.State == v1alpha1.HostFree || why == setAside:
-		return r.moveOn(ctx, s, s.held.SetAside).Then(reconcile.Waiting(v1alpha1.ReasonNoHostAvailable, "host %s is now %s", name, why))
+	case s.hostRecord.State == v1alpha1.HostFree || why == setAside:
+		return r.moveOn(ctx, s, s.hostRecord.SetAside).Then(reconcile.Waiting(v1alpha1.ReasonNoHostAvailable, "host %s is now %s", name, why))
 	}
 	return reconcile.Blocked(v1alpha1.ReasonInvalidSpec, "host %s is now %s", name, why)
 }
@@ -121,7 +121,7 @@ func (r *reconciler) startDeploy(ctx context.Context, s *scope) reconcile.Outcom
 	if !outcome.IsDone() {
 		return outcome
 	}
-	before, attempt := s.held, s.held.Attempt+1
+	before, attempt := s.hostRecord, s.hostRecord.Attempt+1
 	if s.node.LacksImage() {
 		attempt = max(1, before.Attempt)
 	}
@@ -135,8 +135,8 @@ func (r *reconciler) startDeploy(ctx context.Context, s *scope) reconcile.Outcom
 
 // takeBack reads the host anew, because its own controller has answered the attempt with a status by now.
 func (r *reconciler) takeBack(ctx context.Context, s *scope, before host.Record) reconcile.Outcome {
-	counted := s.held
-	if outcome := r.readHost(ctx, s, s.host.Name); !outcome.IsDone() || s.held != counted {
+	counted := s.hostRecord
+	if outcome := r.readHost(ctx, s, s.host.Name); !outcome.IsDone() || s.hostRecord != counted {
 		return outcome
 	}
 	return r.amendHost(ctx, s, s.host, func(held *host.Record) { *held = before })

@@ -19,7 +19,7 @@ type record = v1alpha1.BareMetalServerRecord
 func identify(server *v1alpha1.BareMetalServer) bool {
 	// Either `kubectl replace` has dropped the annotations, or they came along in a copy, which owns nothing.
 	for _, known := range []record{readRecord(server), server.Status.Record} {
-		if known.ID != "" && known.Mark == openstack.OwnerOf(known.ID, server.Namespace, server.Name) {
+		if openstack.IsOwn(server, known.ID, known.Mark) {
 			changed := writeRecord(server, known)
 			return power.Prepare(server, false) || changed
 		}

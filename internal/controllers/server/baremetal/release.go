@@ -25,15 +25,15 @@ func (r *reconciler) release(ctx context.Context, s *scope) reconcile.Outcome {
 	switch {
 	case s.host == nil:
 		return reconcile.Done()
-	case !s.held.MayHoldSystem():
+	case !s.hostRecord.MayHoldSystem():
 		return r.amendHost(ctx, s, s.host, (*host.Record).Unclaim)
-	case s.server.Annotations[v1alpha1.AbandonAnnotation] == "true" || s.leavesRunning() && !s.held.IsBeingReleased():
+	case reconcile.Says(s.server, v1alpha1.AbandonAnnotation) || s.leavesRunning() && !s.hostRecord.IsBeingReleased():
 		return r.leave(ctx, s)
 	case host.IsPaused(s.host):
 		return reconcile.Blocked(v1alpha1.ReasonDeleting, "host %s is paused", s.host.Name)
 	}
 	// An edit can still call a cleaning off, but not ask for one.
-	if next := releaseState(s.server, s.host); s.held.State != next && s.held.State != v1alpha1.HostReleasing {
+	if next := releaseState(s.server, s.host); s.hostRecord.State != next && s.hostRecord.State != v1alpha1.HostReleasing {
 		blame, err := r.blame(ctx, s)
 		if err != nil {
 			return reconcile.Failed(err)
@@ -96,7 +96,7 @@ func (s *scope) leavesRunning() bool {
 
 // leave drops the claim of a host that may go on running, and so using its addresses.
 func (r *reconciler) leave(ctx context.Context, s *scope) reconcile.Outcome {
-	name, underWay := s.host.Name, s.held.IsBeingReleased()
+	name, underWay := s.host.Name, s.hostRecord.IsBeingReleased()
 	if outcome := s.amend(ctx, func(known *record) { known.Deployed = true }); !outcome.IsDone() {
 		return outcome
 	}
@@ -109,7 +109,7 @@ func (r *reconciler) leave(ctx context.Context, s *scope) reconcile.Outcome {
 	case !outcome.IsDone():
 	case underWay:
 		s.Warn("Abandoned", "Host %s may still run; its release goes on when it can", name)
-	case s.server.Annotations[v1alpha1.AbandonAnnotation] == "true":
+	case reconcile.Says(s.server, v1alpha1.AbandonAnnotation):
 		s.Warn("Abandoned", "Host %s is left as it is, Occupied", name)
 	default:
 		s.Announce("Retained", "Host %s is left as it is, Occupied", name)

@@ -22,9 +22,9 @@ type scope struct {
 	server *v1alpha1.BareMetalServer
 	record record
 
-	// host is the one whose claim is this server's, or nil, and held is its record.
-	host *v1alpha1.BareMetalHost
-	held host.Record
+	// host is the one whose claim is this server's, or nil, and hostRecord is its record.
+	host       *v1alpha1.BareMetalHost
+	hostRecord host.Record
 	// leftOccupied says that the host which the server had may still run its system.
 	leftOccupied bool
 
@@ -74,14 +74,14 @@ func (r *reconciler) amendHost(ctx context.Context, s *scope, read *v1alpha1.Bar
 	if err := r.Client.Patch(ctx, changed, client.MergeFromWithOptions(read, client.MergeFromWithOptimisticLock{})); err != nil {
 		return reconcile.Failed(fmt.Errorf("changing host %s: %w", read.Name, err))
 	}
-	s.hold(changed)
+	s.takeIfClaimed(changed)
 	return reconcile.Done()
 }
 
-// hold takes a host as the server's own if its claim says so, and reports whether it does.
-func (s *scope) hold(candidate *v1alpha1.BareMetalHost) bool {
-	if s.host, s.held = candidate, host.ReadRecord(candidate); s.held.Claim != s.key() || s.held.ClaimMark != s.record.Mark {
-		s.host, s.held = nil, host.Record{}
+// takeIfClaimed takes a host as the server's own if its claim says so, and reports whether it does.
+func (s *scope) takeIfClaimed(candidate *v1alpha1.BareMetalHost) bool {
+	if s.host, s.hostRecord = candidate, host.ReadRecord(candidate); s.hostRecord.Claim != s.key() || s.hostRecord.ClaimMark != s.record.Mark {
+		s.host, s.hostRecord = nil, host.Record{}
 	}
 	return s.host != nil
 }

@@ -3,6 +3,7 @@ package openstack
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/internal/controllers/ipam"
@@ -55,6 +56,7 @@ func (r *reconciler) leaseAddresses(ctx context.Context, s *scope) (outcome reco
 		lease, leased := r.addresses.Lease(ctx, fixed.Claim)
 		if outcome = outcome.Then(leased); leased.IsDone() {
 			s.plan.Ports[fixed.port].SetAddress(fixed.index, lease.Address.Addr())
+			s.leased = append(s.leased, lease.Address.Addr())
 		}
 	}
 	if floating, wanted := s.floatingClaim(); wanted {
@@ -62,6 +64,15 @@ func (r *reconciler) leaseAddresses(ctx context.Context, s *scope) (outcome reco
 		outcome = outcome.Then(leased)
 	}
 	return outcome
+}
+
+// followLeases ends an attempt whose ports have an address that has gone back to its pool.
+func (r *reconciler) followLeases(ctx context.Context, s *scope) reconcile.Outcome {
+	if l := s.ledger; l.leased != nil && !slices.Equal(l.leased, s.leased) {
+		return s.rollBack(ctx, reconcile.Waiting(v1alpha1.ReasonRetrying, "a pool has given another address, so the creation starts again"))
+	}
+	s.ledger.leased = s.leased
+	return reconcile.Done()
 }
 
 // holdAddresses keeps the claims of an instance. One that is missing or unanswered, as after a move, holds nothing up.

@@ -143,9 +143,9 @@ func (s *scope) nextAttempt(ctx context.Context) reconcile.Outcome {
 	return outcome
 }
 
-// claim records an instance that has the server's mark but no record: its reply was lost, the manager died,
+// recoverInstance records an instance that has the server's mark but no record: its reply was lost, the manager died,
 // or the object comes from an older backup. It needs no image, flavor or user data.
-func (r *reconciler) claim(ctx context.Context, s *scope) reconcile.Outcome {
+func (r *reconciler) recoverInstance(ctx context.Context, s *scope) reconcile.Outcome {
 	if s.record.InstanceID != "" || s.server.Spec.Adopt != nil {
 		return reconcile.Done()
 	}
@@ -157,7 +157,7 @@ func (r *reconciler) claim(ctx context.Context, s *scope) reconcile.Outcome {
 			return s.fail(err)
 		}
 	}
-	instance, found := claimable(s.session.KnownInstances(s.record.Mark), s.record.Attempt)
+	instance, found := recoverable(s.session.KnownInstances(s.record.Mark), s.record.Attempt)
 	if id := s.ledger.made[instancePart]; id != "" {
 		instance, found = openstack.Instance{ID: id, Mark: s.mark()}, true
 	}
@@ -176,8 +176,8 @@ func (r *reconciler) claim(ctx context.Context, s *scope) reconcile.Outcome {
 		idsOf(volumes, instance.Mark, func(v openstack.Volume) string { return v.ID }))
 }
 
-// claimable picks, from instances that are sorted oldest first, the first of the latest attempt, unless that is over.
-func claimable(instances []openstack.Instance, attempt int32) (best openstack.Instance, found bool) {
+// recoverable picks, from instances that are sorted oldest first, the first of the latest attempt, unless that is over.
+func recoverable(instances []openstack.Instance, attempt int32) (best openstack.Instance, found bool) {
 	for _, instance := range instances {
 		if !instance.Gone() && instance.Mark.Attempt >= attempt && (!found || instance.Mark.Attempt > best.Mark.Attempt) {
 			best, found = instance, true

@@ -4,7 +4,6 @@ package openstack
 import (
 	"context"
 	"sync"
-	"time"
 
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
@@ -27,7 +26,7 @@ func (r *reconciler) ensure(ctx context.Context, pass *reconcile.Pass[*v1alpha1.
 		r.connect,
 		r.permitAdoption,
 		r.adopt,
-		r.claim,
+		r.recoverInstance,
 		r.create,
 		r.observe,
 		r.holdAddresses,
@@ -56,7 +55,7 @@ func (r *reconciler) finalize(ctx context.Context, pass *reconcile.Pass[*v1alpha
 		r.connect,
 		r.permitAdoption,
 		r.awaitReplies,
-		r.claim,
+		r.recoverInstance,
 		r.observe,
 		r.release,
 		r.returnAddresses,
@@ -69,9 +68,6 @@ const (
 
 	userDataIndex = "userDataRef.name"
 	instanceIndex = "instanceID"
-
-	// queuePatience bounds the wait for a slot, should the turn be missed.
-	queuePatience = 30 * time.Second
 )
 
 type reconciler struct {
@@ -82,7 +78,7 @@ type reconciler struct {
 
 	mu      sync.Mutex
 	ledgers map[client.ObjectKey]*ledger
-	// adopters holds each adoption until the cache is sure to show it.
+	// adopters holds each adoption for as long as its server exists, because the cache may not show it yet.
 	adopters map[string]client.ObjectKey
 }
 

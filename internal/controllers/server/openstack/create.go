@@ -28,6 +28,7 @@ func (r *reconciler) create(ctx context.Context, s *scope) reconcile.Outcome {
 		r.resolveReferences,
 		r.leaseAddresses,
 		r.beginAttempt,
+		r.followLeases,
 		r.ensureVolumes,
 		r.ensurePorts,
 		r.ensureInstance,

@@ -49,7 +49,7 @@ func TestOnlyAnAttemptThatIsNotOverIsClaimed(t *testing.T) {
 	}
 	known := []openstack.Instance{made("early", 1, "ACTIVE"), made("first", 2, "BUILD"), made("twin", 2, "ACTIVE"), made("deleted", 3, "SOFT_DELETED")}
 	for attempt, id := range map[int32]string{0: "first", 2: "first", 3: ""} {
-		claimed, found := claimable(known, attempt)
+		claimed, found := recoverable(known, attempt)
 		g.Expect(claimed.ID).To(Equal(id))
 		g.Expect(found).To(Equal(id != ""))
 	}

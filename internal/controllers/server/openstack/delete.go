@@ -20,7 +20,7 @@ func leavesAtOnce(s *scope) bool {
 	case record.Attempt == 0 && record.InstanceID == "":
 	case s.server.Spec.Adopt != nil && retains(s.server.Spec):
 		s.Announce("Retained", "Instance %s stays", record.InstanceID)
-	case s.server.Annotations[v1alpha1.AbandonAnnotation] == "true":
+	case reconcile.Says(s.server, v1alpha1.AbandonAnnotation):
 		left := []string{"whatever carries the mark " + record.Mark}
 		if record.InstanceID != "" {
 			left = append(left, "instance "+record.InstanceID)

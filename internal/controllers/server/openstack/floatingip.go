@@ -89,7 +89,7 @@ func (r *reconciler) ensureFloatingIP(ctx context.Context, s *scope) reconcile.O
 		l.lost = true
 		s.showAddresses()
 	}
-	return reconcile.Done().RetryAfter(cmp.Or(l.pause.Left(), queuePatience))
+	return reconcile.Done().RetryAfter(cmp.Or(l.pause.Left(), credentials.QueuePatience))
 }
 
 func (s *scope) novaShowsFloatingIP() bool {
@@ -131,7 +131,7 @@ func (r *reconciler) attach(ctx context.Context, s *scope, claim ipam.Claim) rec
 
 // stillHasFloatingIP only looks. With no claim, the address may be the next server's.
 func (s *scope) stillHasFloatingIP(ctx context.Context) reconcile.Outcome {
-	found, err := s.session.FindFloatingIPs(ctx, openstack.FloatingIPFilter{Address: s.record.FloatingIP})
+	found, err := s.session.FindFloatingIPs(ctx, s.record.FloatingIP)
 	if err != nil {
 		return credentials.Explain(fmt.Errorf("floatingIPPoolRef: %w", err))
 	}
@@ -149,7 +149,7 @@ func (r *reconciler) point(ctx context.Context, s *scope, claim ipam.Claim, addr
 	refuse := func(reason, why string) reconcile.Outcome {
 		return reconcile.Blocked(reason, "floatingIPPoolRef: floating IP %s %s", address, why)
 	}
-	found, err := s.session.FindFloatingIPs(ctx, openstack.FloatingIPFilter{Address: address})
+	found, err := s.session.FindFloatingIPs(ctx, address)
 	if err != nil {
 		return explain(err)
 	}

@@ -2,6 +2,7 @@ package openstack
 
 import (
 	"maps"
+	"net/netip"
 	"time"
 
 	"k8s.io/apimachinery/pkg/types"
@@ -27,6 +28,8 @@ type ledger struct {
 	attempt int32
 	// made holds the ID of each part of the attempt that exists, by its name.
 	made map[string]string
+	// leased are the addresses from pools that its ports are made with.
+	leased []netip.Addr
 	// sent holds the time of each create request whose reply was lost.
 	sent map[string]time.Time
 	// lost is what became of the last such request.
@@ -42,7 +45,7 @@ type ledger struct {
 
 	failure                    reconcile.Outcome
 	retry, power, chore, fault reconcile.Backoff
-	reboot                     reconcile.Backoff
+	reboot, hold               reconcile.Backoff
 	unplacedSince              time.Time
 	powerProblem               string
 	floating                   floatingLedger
@@ -83,7 +86,7 @@ func (r *reconciler) ledgerOf(server *v1alpha1.OpenStackServer, attempt int32) *
 // open starts the account of an attempt in which nothing has been sent.
 func (l *ledger) open(attempt int32) {
 	l.attempt, l.made, l.sent = attempt, map[string]string{}, map[string]time.Time{}
-	l.inherited, l.unplacedSince = time.Time{}, time.Time{}
+	l.inherited, l.unplacedSince, l.leased = time.Time{}, time.Time{}, nil
 	l.unswept, l.lastSweep = attempt > 1, attempt > 1
 }
 
@@ -102,7 +105,9 @@ func (l *ledger) doubtLeft() (left time.Duration, doubted bool) {
 func (l *ledger) renew(generation int64, session *openstack.Session) {
 	if l.generation != generation || l.session != session {
 		l.generation, l.session = generation, session
-		l.retry, l.power, l.chore, l.floating.pause = reconcile.Backoff{}, reconcile.Backoff{}, reconcile.Backoff{}, reconcile.Backoff{}
+		for _, pause := range []*reconcile.Backoff{&l.retry, &l.power, &l.chore, &l.hold, &l.floating.pause} {
+			*pause = reconcile.Backoff{}
+		}
 	}
 }
 

@@ -54,7 +54,7 @@ func (s *scope) show(instance openstack.Instance) {
 	}
 	// An instance that has never run may yet be replaced, and a provider ID is for good.
 	if instance.Launched || instance.Status == openstack.StatusActive {
-		status.ProviderID = "openstack:///" + instance.ID
+		status.ProviderID = openstack.ProviderIDPrefix + instance.ID
 		s.ledger.retry.Calm()
 	}
 	status.FailureDomain, status.HostID = instance.Zone, instance.HostID

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/internal/controllers/credentials"
 	"github.com/ironstack/ironstack/internal/controllers/server/power"
 	"github.com/ironstack/ironstack/internal/openstack"
 	"github.com/ironstack/ironstack/internal/reconcile"
@@ -20,7 +21,7 @@ func (r *reconciler) reboot(ctx context.Context, s *scope) reconcile.Outcome {
 			if pause.Left() == 0 && s.takeSlot() {
 				return true
 			}
-			again = again.RetryAfter(cmp.Or(pause.Left(), queuePatience))
+			again = again.RetryAfter(cmp.Or(pause.Left(), credentials.QueuePatience))
 			return false
 		},
 		Send: func() error {
@@ -79,7 +80,7 @@ func (r *reconciler) confirmOff(ctx context.Context, s *scope) reconcile.Outcome
 	if s.confirmedOff = isOff(*s.instance) && s.server.Status.HeldOff == token; s.confirmedOff {
 		return reconcile.Done()
 	}
-	return s.doChore(ctx, &s.ledger.chore, func() error {
+	return s.doChore(ctx, &s.ledger.hold, func() error {
 		instance, err := s.session.RereadInstance(ctx, s.instance.ID)
 		if err == nil {
 			s.show(instance)
@@ -123,7 +124,7 @@ func (r *reconciler) ensurePower(ctx context.Context, s *scope) reconcile.Outcom
 	}
 	pause := l.power.Left()
 	if pause == 0 {
-		pause = queuePatience
+		pause = credentials.QueuePatience
 	}
 	if l.powerProblem != "" {
 		return reconcile.Blocked(v1alpha1.ReasonPowerChangePending, "%s", l.powerProblem).RetryAfter(pause)

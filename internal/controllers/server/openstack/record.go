@@ -30,7 +30,7 @@ func identify(server *v1alpha1.OpenStackServer) bool {
 }
 
 func belongsTo(record v1alpha1.OpenStackServerRecord, server *v1alpha1.OpenStackServer) bool {
-	return record.ID != "" && record.Mark == openstack.OwnerOf(record.ID, server.Namespace, server.Name)
+	return openstack.IsOwn(server, record.ID, record.Mark)
 }
 
 // isBusy picks a server that may yet make an instance, or whose claims the pools of two management clusters would answer.

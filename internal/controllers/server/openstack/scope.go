@@ -2,6 +2,7 @@ package openstack
 
 import (
 	"context"
+	"net/netip"
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -29,6 +30,8 @@ type scope struct {
 	instance *openstack.Instance
 	plan     *openstack.Plan
 	boot     openstack.Boot
+	// leased are the fixed addresses that pools have given.
+	leased []netip.Addr
 
 	instancePending, volumesPending bool
 	// confirmedOff says that the instance is off for the hold that stands.
@@ -99,7 +102,7 @@ func (s *scope) enter() reconcile.Outcome {
 }
 
 func queued() reconcile.Outcome {
-	return reconcile.Waiting(v1alpha1.ReasonQueued, "waiting for other servers' requests to this cloud").RetryAfter(queuePatience)
+	return reconcile.Waiting(v1alpha1.ReasonQueued, "waiting for other servers' requests to this cloud").RetryAfter(credentials.QueuePatience)
 }
 
 func (s *scope) takeSlot() (taken bool) {

@@ -7,6 +7,7 @@ import (
 
 	ctrl "sigs.k8s.io/controller-runtime"
 
+	"github.com/ironstack/ironstack/internal/controllers/credentials"
 	"github.com/ironstack/ironstack/internal/openstack"
 	"github.com/ironstack/ironstack/internal/reconcile"
 )
@@ -22,12 +23,13 @@ func (s *scope) doChore(ctx context.Context, pause *reconcile.Backoff, chore fun
 		return reconcile.Done().RetryAfter(left)
 	}
 	if !s.takeSlot() {
-		return reconcile.Done().RetryAfter(queuePatience)
+		return reconcile.Done().RetryAfter(credentials.QueuePatience)
 	}
 	if err := chore(); err != nil {
 		ctrl.LoggerFrom(ctx).Info("Will try again", "cause", err.Error())
 		return reconcile.Done().RetryAfter(pause.Fail(firstChorePause, longestChorePause))
 	}
+	*pause = reconcile.Backoff{}
 	return reconcile.Done()
 }
 
@@ -93,7 +95,7 @@ func (r *reconciler) retryPlacement(ctx context.Context, s *scope) reconcile.Out
 	if isOverQuota(*s.instance) {
 		// This one goes at once, because it uses up the quota that others wait for.
 		if !s.takeSlot() {
-			return reconcile.Done().RetryAfter(queuePatience)
+			return reconcile.Done().RetryAfter(credentials.QueuePatience)
 		}
 		l.overQuota = true
 		return s.rollBack(ctx, readiness(*s.instance, s.server.Spec.Power))

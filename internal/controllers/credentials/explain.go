@@ -1,0 +1,58 @@
+package credentials
+
+import (
+	"time"
+
+	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/internal/openstack"
+	"github.com/ironstack/ironstack/internal/reconcile"
+)
+
+// Explain turns an error of a cloud into an outcome. The caller says when to retry.
+func Explain(err error) reconcile.Outcome {
+	switch openstack.KindOf(err) {
+	case openstack.Connecting:
+		return reconcile.Waiting(v1alpha1.ReasonConnecting, "%v", err)
+	case openstack.Unavailable:
+		return reconcile.Blocked(v1alpha1.ReasonCloudUnavailable, "%v", err)
+	case openstack.Unauthorized:
+		return reconcile.Blocked(v1alpha1.ReasonAuthenticationFailed, "%v", err)
+	case openstack.NoService:
+		return reconcile.Blocked(v1alpha1.ReasonServiceNotFound, "%v", err)
+	case openstack.NotFound:
+		return reconcile.Blocked(v1alpha1.ReasonReferenceNotFound, "%v", err)
+	case openstack.Ambiguous:
+		return reconcile.Blocked(v1alpha1.ReasonReferenceAmbiguous, "%v", err)
+	case openstack.OverQuota:
+		return reconcile.Blocked(v1alpha1.ReasonQuotaExceeded, "%v", err)
+	case openstack.Foreign:
+		return reconcile.Blocked(v1alpha1.ReasonNameTaken, "%v", err)
+	case openstack.Conflict, openstack.Refused:
+		return reconcile.Blocked(v1alpha1.ReasonRequestRefused, "%v", err)
+	}
+	return reconcile.Failed(err)
+}
+
+// The back-off for a try that makes and deletes resources, and is unlikely to fare better than the last.
+const (
+	FirstLongPause = 10 * time.Second
+	LongestPause   = 10 * time.Minute
+)
+
+// SettleTime is how long a request whose reply was lost is given to show its effect, before it is sent again.
+const SettleTime = 15 * time.Second
+
+// Pause returns the bounds of the back-off after an outcome of Explain.
+func Pause(outcome reconcile.Outcome) (first, longest time.Duration) {
+	switch outcome.Reason() {
+	case v1alpha1.ReasonCloudUnavailable:
+		return time.Second, 30 * time.Second
+	case v1alpha1.ReasonRequestRefused, v1alpha1.ReasonVolumeFailed:
+		return FirstLongPause, LongestPause
+	default:
+		return 5 * time.Second, time.Minute
+	}
+}
+
+// QueuePatience bounds the wait for a slot, should the turn be missed.
+const QueuePatience = 30 * time.Second

@@ -1,0 +1,59 @@
+package machine
+
+import (
+	"context"
+	"fmt"
+
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/internal/reconcile"
+)
+
+// releaseServer deletes a server that the machine made, and frees one that it bound.
+func (r *reconciler) releaseServer(ctx context.Context, s *scope) reconcile.Outcome {
+	var err error
+	// The cache may not show a server that was made or bound a moment ago.
+	if s.server, err = readServer(ctx, r.Live, s.machine); err != nil {
+		return reconcile.Failed(err)
+	}
+	switch {
+	case s.server == nil:
+		return reconcile.Done()
+	case s.created():
+		return r.deleteServer(ctx, s)
+	case s.machine.Spec.ServerRef != nil && s.server.GetAnnotations()[v1alpha1.MachineAnnotation] == s.machine.Name:
+		return r.patchServer(ctx, s, func() {
+			delete(s.server.GetAnnotations(), v1alpha1.MachineAnnotation)
+			delete(s.server.GetLabels(), clusterv1.ClusterNameLabel)
+		})
+	}
+	return reconcile.Done()
+}
+
+func (r *reconciler) deleteServer(ctx context.Context, s *scope) reconcile.Outcome {
+	if outcome := reconcile.Steps(ctx, s, r.findOwners, r.awaitHandOver); !outcome.IsDone() {
+		return outcome
+	}
+	if outcome := r.patchServer(ctx, s, func() {
+		// New credentials on the cluster may be what a stuck deletion needs.
+		followCredentials(s.server, s.machine, s.infrastructure)
+		if reconcile.Says(s.machine, v1alpha1.AbandonAnnotation) {
+			s.server.GetAnnotations()[v1alpha1.AbandonAnnotation] = "true"
+		}
+	}); !outcome.IsDone() {
+		return outcome
+	}
+	if s.server.GetDeletionTimestamp().IsZero() {
+		if err := r.Client.Delete(ctx, s.server, client.Preconditions{UID: new(s.server.GetUID())}); client.IgnoreNotFound(err) != nil {
+			return reconcile.Failed(fmt.Errorf("deleting server %s: %w", s.server.GetName(), err))
+		}
+	} else if reconcile.Says(s.server, v1alpha1.OutlastMachineAnnotation) {
+		s.Warn("Left", "Server %s may still run; its deletion goes on when it can", s.server.GetName())
+		return reconcile.Done()
+	} else if ready := reconcile.Ready(s.server); ready != nil && ready.Message != "" {
+		return reconcile.Waiting(v1alpha1.ReasonDeleting, "server %s: %s", s.server.GetName(), ready.Message)
+	}
+	return reconcile.Waiting(v1alpha1.ReasonDeleting, "waiting for the deletion of server %s", s.server.GetName())
+}
