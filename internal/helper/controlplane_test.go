@@ -1,6 +1,7 @@
 package helper
 
 import (
+	"context"
 	"net/http"
 	"net/http/httptest"
 	"net/netip"
@@ -38,10 +39,15 @@ func TestAPIServerIsWellWhileItIsReadyAndThroughAShortLapse(t *testing.T) {
 	}
 }
 
-func TestEndpointThatAcceptsOrRefusesHasAHolder(t *testing.T) {
+func TestOnlyAnEndpointThatAcceptsOrRefusesHasAHolder(t *testing.T) {
 	g, server := NewWithT(t), httptest.NewServer(http.NotFoundHandler())
 	endpoint := netip.MustParseAddrPort(server.Listener.Addr().String())
 	g.Expect(isHeld(t.Context(), endpoint)).To(BeTrue())
 	server.Close()
 	g.Expect(isHeld(t.Context(), endpoint)).To(BeTrue())
+
+	// Loopback always answers, so a deadline that has passed stands for silence.
+	late, cancel := context.WithTimeout(t.Context(), 0)
+	defer cancel()
+	g.Expect(isHeld(late, endpoint)).To(BeFalse())
 }

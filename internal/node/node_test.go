@@ -66,7 +66,7 @@ func TestOnlyOurOwnTaintOfOurOwnNodeChanges(t *testing.T) {
 		"another machine":  {corev1.NodeSpec{ProviderID: "theirs"}, taint, nil},
 		"tainted already":  {corev1.NodeSpec{ProviderID: "ours", Taints: []corev1.Taint{admins}}, taint, nil},
 		"lift":             {corev1.NodeSpec{Taints: []corev1.Taint{outOfService, other}}, lift, []string{other.Key}},
-		"an admin's taint": {corev1.NodeSpec{Taints: []corev1.Taint{admins}}, lift, nil},
+		"an admin's taint": {corev1.NodeSpec{Taints: []corev1.Taint{admins, other}}, lift, nil},
 	} {
 		var written []string
 		g := NewWithT(t)

@@ -1,10 +1,12 @@
 package deploy
 
 import (
+	"slices"
 	"testing"
 
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
 	"sigs.k8s.io/yaml"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
@@ -19,13 +21,21 @@ func podOf(g Gomega, spec string) Pod {
 
 func TestPodReachesOnlyTheSecretsAndHostsThatAreNamed(t *testing.T) {
 	g := NewWithT(t)
-	on := func(resource string) OmegaMatcher { return HaveField("Resources", ContainElement(resource)) }
-	_, role, _ := podOf(g, "fencingSecret: fencing").Access()
-	g.Expect(role.Rules).To(ContainElement(And(on("secrets"), HaveField("ResourceNames", ConsistOf("admin", "fencing")))))
-	g.Expect(role.Rules).NotTo(ContainElement(on("baremetalhosts")))
-
-	_, role, _ = podOf(g, "bareMetalHosts: [{computeHost: a, name: r1}]").Access()
-	g.Expect(role.Rules).To(ContainElement(And(on("baremetalhosts"), HaveField("ResourceNames", ConsistOf("r1")))))
+	reached := func(spec, resource string) (names []string) {
+		_, role, _ := podOf(g, spec).Access()
+		for _, rule := range role.Rules {
+			if slices.Contains(rule.Resources, resource) || slices.Contains(rule.Resources, rbacv1.ResourceAll) {
+				g.Expect(rule.ResourceNames).NotTo(BeEmpty(), "a rule with no names covers all %s", resource)
+				names = append(names, rule.ResourceNames...)
+			}
+		}
+		return names
+	}
+	const byFile, byHost = "fencingSecret: fencing", "bareMetalHosts: [{computeHost: a, name: r1}]"
+	g.Expect(reached(byFile, "secrets")).To(ConsistOf("admin", "fencing"))
+	g.Expect(reached(byFile, "baremetalhosts")).To(BeEmpty())
+	g.Expect(reached(byHost, "secrets")).To(ConsistOf("admin"))
+	g.Expect(reached(byHost, "baremetalhosts")).To(ConsistOf("r1"))
 }
 
 func TestPodIsPlacedAsAsked(t *testing.T) {
