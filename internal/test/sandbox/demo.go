@@ -76,18 +76,6 @@ func Demo(ctx context.Context, target Target, out io.Writer) (err error) {
 	return nil
 }
 
-func (d *demo) say(format string, args ...any) { _, _ = fmt.Fprintf(d.out, format+"\n", args...) }
-
-func (d *demo) chapter(ctx context.Context, title string, act func(context.Context) error) error {
-	d.say("\n== %s", title)
-	begun := time.Now()
-	if err := act(ctx); err != nil {
-		return fmt.Errorf("%s: %w", title, err)
-	}
-	d.say("   done in %.1f s", time.Since(begun).Seconds())
-	return nil
-}
-
 func (d *demo) aimAt(ctx context.Context, target Target) (err error) {
 	if target.Cloud == "" {
 		d.say("This runs on a simulated OpenStack and a simulated rack. For your own: make demo CLOUD=name FLAVOR=name IMAGE=name")
