@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/gophercloud/gophercloud/v2/openstack/compute/v2/servers"
-	"github.com/gophercloud/gophercloud/v2/openstack/image/v2/images"
 	"github.com/gophercloud/gophercloud/v2/openstack/networking/v2/ports"
 	"github.com/onsi/gomega"
 	"golang.org/x/sync/errgroup"
@@ -39,14 +38,14 @@ func (b *Batch) await(options servers.ListOpts, count int) {
 // BootBatch makes a port and then an instance for each, and returns when all are active.
 func (p *Project) BootBatch(size int) *Batch {
 	b := &Batch{project: p, instances: make([]string, size), ports: make([]string, size)}
-	image := list(p, images.List(p.Member.Image, images.ListOpts{Name: "ubuntu"}), images.ExtractImages)[0]
+	imageID := p.ubuntuID()
 	b.each(func(i int) error {
 		name := fmt.Sprint("direct-", i)
 		port, err := ports.Create(p.ctx(), p.Member.Network, ports.CreateOpts{Name: name, NetworkID: p.NetworkID}).Extract()
 		if err != nil {
 			return err
 		}
-		options := servers.CreateOpts{Name: name, FlavorRef: "1", ImageRef: image.ID, Networks: []servers.Network{{Port: port.ID}}}
+		options := servers.CreateOpts{Name: name, FlavorRef: "1", ImageRef: imageID, Networks: []servers.Network{{Port: port.ID}}}
 		instance, err := servers.Create(p.ctx(), p.Member.Compute, options, nil).Extract()
 		if err == nil {
 			b.ports[i], b.instances[i] = port.ID, instance.ID

@@ -27,8 +27,7 @@ func (p *Project) AddIronicService(url string) {
 
 // Endpoints returns "interface URL" for each endpoint in that region.
 func (p *Project) Endpoints() (listed []string) {
-	pages := must(endpoints.List(p.Admin.Identity, endpoints.ListOpts{RegionID: p.Name}).AllPages(p.ctx()))(p)
-	for _, endpoint := range must(endpoints.ExtractEndpoints(pages))(p) {
+	for _, endpoint := range list(p, endpoints.List(p.Admin.Identity, endpoints.ListOpts{RegionID: p.Name}), endpoints.ExtractEndpoints) {
 		listed = append(listed, string(endpoint.Availability)+" "+endpoint.URL)
 	}
 	return listed
@@ -36,10 +35,10 @@ func (p *Project) Endpoints() (listed []string) {
 
 // Marked returns "service" or "user" for each one in Keystone whose description has a mark.
 func (p *Project) Marked(mark string) (kinds []string) {
-	for _, service := range must(services.ExtractServices(must(services.List(p.Admin.Identity, nil).AllPages(p.ctx()))(p)))(p) {
+	for _, service := range list(p, services.List(p.Admin.Identity, nil), services.ExtractServices) {
 		kinds = append(kinds, slices.Repeat([]string{"service"}, strings.Count(service.Description, mark))...)
 	}
-	for _, user := range must(users.ExtractUsers(must(users.List(p.Admin.Identity, nil).AllPages(p.ctx()))(p)))(p) {
+	for _, user := range list(p, users.List(p.Admin.Identity, nil), users.ExtractUsers) {
 		kinds = append(kinds, slices.Repeat([]string{"user"}, strings.Count(user.Description, mark))...)
 	}
 	return kinds

@@ -114,6 +114,10 @@ func (p *Project) UserData(id string) string {
 	return string(must(base64.StdEncoding.DecodeString(*encoded))(p))
 }
 
+func (p *Project) ubuntuID() string {
+	return list(p, images.List(p.Member.Image, images.ListOpts{Name: "ubuntu"}), images.ExtractImages)[0].ID
+}
+
 // Boot creates an instance by hand, and returns its ID.
 func (p *Project) Boot(name string, tags ...string) string {
 	return p.BootIn("", name, "1", tags...)
@@ -121,8 +125,7 @@ func (p *Project) Boot(name string, tags ...string) string {
 
 // BootIn is Boot with a zone and a flavor.
 func (p *Project) BootIn(zone, name, flavorID string, tags ...string) string {
-	image := must(images.ExtractImages(must(images.List(p.Member.Image, images.ListOpts{Name: "ubuntu"}).AllPages(p.ctx()))(p)))(p)[0]
-	options := servers.CreateOpts{Name: name, AvailabilityZone: zone, FlavorRef: flavorID, ImageRef: image.ID, Tags: tags, Networks: []servers.Network{{UUID: p.NetworkID}}}
+	options := servers.CreateOpts{Name: name, AvailabilityZone: zone, FlavorRef: flavorID, ImageRef: p.ubuntuID(), Tags: tags, Networks: []servers.Network{{UUID: p.NetworkID}}}
 	return must(servers.Create(p.ctx(), p.Member.Compute, options, nil).Extract())(p).ID
 }
 
@@ -204,7 +207,7 @@ func (p *Project) DeleteImage(id string) { p.check(images.Delete(p.ctx(), p.Memb
 
 // Volumes returns the project's volumes.
 func (p *Project) Volumes() []volumes.Volume {
-	return must(volumes.ExtractVolumes(must(volumes.List(p.Member.Volume, nil).AllPages(p.ctx()))(p)))(p)
+	return list(p, volumes.List(p.Member.Volume, nil), volumes.ExtractVolumes)
 }
 
 // ReserveVolume does what Nova does first when it boots an instance on a volume.

@@ -11,8 +11,7 @@ import (
 
 // Service returns the record of a host's nova-compute.
 func (p *Project) Service(host string) services.Service {
-	pages := must(services.List(p.Admin.Compute, services.ListOpts{Binary: "nova-compute", Host: host}).AllPages(p.ctx()))(p)
-	return must(services.ExtractServices(pages))(p)[0]
+	return list(p, services.List(p.Admin.Compute, services.ListOpts{Binary: "nova-compute", Host: host}), services.ExtractServices)[0]
 }
 
 // ServiceChange is a request to change a service. What is unset stays as it is.

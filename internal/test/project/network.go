@@ -110,5 +110,5 @@ func (p *Project) DeletePort(id string) { p.check(ports.Delete(p.ctx(), p.Member
 
 // Trunks returns the project's trunks.
 func (p *Project) Trunks() []trunks.Trunk {
-	return must(trunks.ExtractTrunks(must(trunks.List(p.Member.Network, nil).AllPages(p.ctx()))(p)))(p)
+	return list(p, trunks.List(p.Member.Network, nil), trunks.ExtractTrunks)
 }

@@ -61,7 +61,7 @@ func New(t testing.TB, cloud Cloud) *Project {
 }
 
 func (p *Project) grant(role string) {
-	p.RoleID = must(roles.ExtractRoles(must(roles.List(p.Admin.Identity, roles.ListOpts{Name: role}).AllPages(p.ctx()))(p)))(p)[0].ID
+	p.RoleID = list(p, roles.List(p.Admin.Identity, roles.ListOpts{Name: role}), roles.ExtractRoles)[0].ID
 	p.check(roles.Assign(p.ctx(), p.Admin.Identity, p.RoleID, roles.AssignOpts{UserID: p.UserID, ProjectID: p.ID}).Err)
 }
 

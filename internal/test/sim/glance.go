@@ -1,7 +1,6 @@
 package sim
 
 import (
-	"cmp"
 	"encoding/json"
 	"maps"
 	"net/http"
@@ -93,7 +92,7 @@ func (c *Cloud) routeGlance() {
 func (c *Cloud) listImages(r request) reply {
 	const size = 25
 	listed := where(c.images, func(i *image) bool {
-		return i.visibleTo(r.caller) && cmp.Or(r.param("name"), i.Name) == i.Name && cmp.Or(r.param("status"), i.Status) == i.Status &&
+		return i.visibleTo(r.caller) && r.allows("name", i.Name) && r.allows("status", i.Status) &&
 			hasAll(i.Tags, strings.Join(r.URL.Query()["tag"], ","))
 	})
 	listed = listed[slices.IndexFunc(listed, func(i *image) bool { return i.ID == r.param("marker") })+1:]

@@ -2,6 +2,7 @@ package sim
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -30,6 +31,9 @@ func (r request) id() string { return r.PathValue("id") }
 
 func (r request) param(name string) string { return r.URL.Query().Get(name) }
 
+// allows reports whether a listing's filter is unset, or asks for this value.
+func (r request) allows(filter, value string) bool { return cmp.Or(r.param(filter), value) == value }
+
 func (r request) decode(into any) bool { return json.Unmarshal(r.body, into) == nil }
 
 // member decodes one member of the body, and reports whether it could.
@@ -44,7 +48,11 @@ func (r request) strictMember(key string, into any) error {
 	if !r.member(key, &raw) {
 		return fmt.Errorf("'%s' is a required property", key)
 	}
-	decoder := json.NewDecoder(bytes.NewReader(raw))
+	return decodeStrictly(raw, into)
+}
+
+func decodeStrictly(body []byte, into any) error {
+	decoder := json.NewDecoder(bytes.NewReader(body))
 	decoder.DisallowUnknownFields()
 	return decoder.Decode(into)
 }

@@ -1,7 +1,6 @@
 package sim
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"maps"
@@ -156,12 +155,6 @@ func unlocked(handle func(request, *Node) reply) func(request, *Node) reply {
 func (n *Node) endMaintenance() {
 	n.Maintenance, n.MaintenanceReason, n.Fault = false, "", ""
 	n.touch()
-}
-
-func decodeStrictly(body []byte, into any) error {
-	decoder := json.NewDecoder(bytes.NewReader(body))
-	decoder.DisallowUnknownFields()
-	return decoder.Decode(into)
 }
 
 func (i *Ironic) createNode(r request) reply {

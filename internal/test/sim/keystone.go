@@ -67,10 +67,10 @@ func (c *Cloud) routeKeystone() {
 	const root = " /identity/v3"
 	c.open("POST"+root+"/auth/tokens", c.logIn)
 	c.route("GET"+root+"/roles", adminOnly(func(r request) reply {
-		return ok("roles", where(c.roles, func(each *role) bool { return cmp.Or(r.param("name"), each.Name) == each.Name }))
+		return ok("roles", where(c.roles, func(each *role) bool { return r.allows("name", each.Name) }))
 	}))
 	c.route("GET"+root+"/projects", adminOnly(func(r request) reply {
-		return ok("projects", where(c.projects, func(each *project) bool { return cmp.Or(r.param("name"), each.Name) == each.Name }))
+		return ok("projects", where(c.projects, func(each *project) bool { return r.allows("name", each.Name) }))
 	}))
 	c.route("POST"+root+"/projects", adminOnly(func(r request) reply {
 		made := &project{ID: newHexID(), DomainID: defaultDomain.ID}
@@ -101,7 +101,7 @@ func (c *Cloud) routeKeystone() {
 	})))
 	c.route("GET"+root+"/users", adminOnly(func(r request) reply {
 		shown := []user{}
-		for _, each := range where(c.users, func(each *user) bool { return cmp.Or(r.param("name"), each.Name) == each.Name }) {
+		for _, each := range where(c.users, func(each *user) bool { return r.allows("name", each.Name) }) {
 			shown = append(shown, user{ID: each.ID, Name: each.Name, DomainID: each.DomainID, Description: each.Description})
 		}
 		return ok("users", shown)

@@ -36,7 +36,7 @@ func (c *Cloud) routeRegistry(root string) {
 		return created("region", made)
 	}))
 	c.route("GET"+root+"/services", adminOnly(func(r request) reply {
-		return ok("services", where(c.services, func(each *registeredService) bool { return cmp.Or(r.param("type"), each.Type) == each.Type }))
+		return ok("services", where(c.services, func(each *registeredService) bool { return r.allows("type", each.Type) }))
 	}))
 	c.route("POST"+root+"/services", adminOnly(func(r request) reply {
 		made := &registeredService{ID: newHexID()}
@@ -53,7 +53,7 @@ func (c *Cloud) routeRegistry(root string) {
 	}))
 	c.route("GET"+root+"/endpoints", adminOnly(func(r request) reply {
 		return ok("endpoints", where(c.endpoints, func(each *registeredEndpoint) bool {
-			return cmp.Or(r.param("region_id"), each.RegionID) == each.RegionID
+			return r.allows("region_id", each.RegionID)
 		}))
 	}))
 	c.route("POST"+root+"/endpoints", adminOnly(func(r request) reply {

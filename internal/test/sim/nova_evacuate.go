@@ -1,7 +1,6 @@
 package sim
 
 import (
-	"cmp"
 	"fmt"
 	"net/http"
 	"slices"
@@ -44,10 +43,9 @@ func (m *migration) set(status string) { m.Status, m.Updated = status, new(novaN
 
 // listMigrations has the newest first. A record is deleted with its instance.
 func (n nova) listMigrations(r request) reply {
-	allows := func(param, value string) bool { return cmp.Or(r.param(param), value) == value }
 	listed := where(n.migrations, func(m *migration) bool {
-		return !m.instance.purged && allows("instance_uuid", m.InstanceID) && allows("source_compute", m.Source) && allows("status", m.Status) &&
-			allows("migration_type", m.Type) && (allows("host", m.Source) || m.Destination != nil && allows("host", *m.Destination))
+		return !m.instance.purged && r.allows("instance_uuid", m.InstanceID) && r.allows("source_compute", m.Source) && r.allows("status", m.Status) &&
+			r.allows("migration_type", m.Type) && (r.allows("host", m.Source) || m.Destination != nil && r.allows("host", *m.Destination))
 	})
 	slices.Reverse(listed)
 	return page(r, "migrations", listed, n.pageSize(), func(m *migration) string { return m.UUID })

@@ -141,8 +141,8 @@ func listParts[T any, P octaviaResource[T]](k parts[T], r request) reply {
 
 func createPart[T any, P octaviaResource[T]](c *Cloud, k parts[T], r request) reply {
 	made := new(T)
-	if err := r.strictMember(k.singular(), made); err != nil {
-		return *octaviaFault(http.StatusBadRequest, "Invalid input for field/attribute %s: %v", k.singular(), err)
+	if refusal := decodePart(r, k.singular(), made); refusal != nil {
+		return *refusal
 	}
 	p := P(made).common()
 	if len([]rune(p.Name)) > 255 {
@@ -217,8 +217,8 @@ func (change *partChange) apply(p *part) {
 	p.Name, p.Tags, p.Up = change.Name.or(p.Name), append([]string{}, change.Tags.or(p.Tags)...), cmp.Or(change.Up, p.Up)
 }
 
-func decodeChange(r request, key string, change any) *reply {
-	if err := r.strictMember(key, change); err != nil {
+func decodePart(r request, key string, into any) *reply {
+	if err := r.strictMember(key, into); err != nil {
 		return octaviaFault(http.StatusBadRequest, "Invalid input for field/attribute %s: %v", key, err)
 	}
 	return nil
@@ -272,7 +272,7 @@ func (c *Cloud) routeOctavia() {
 		routeParts(c, root, c.monitorParts())
 		c.route("PUT"+root+"quotas/{id}", c.setQuota("quota"))
 		c.route("GET"+root+"flavors", func(r request) reply {
-			named := func(f *balancerFlavor) bool { return cmp.Or(r.param("name"), f.Name) == f.Name }
+			named := func(f *balancerFlavor) bool { return r.allows("name", f.Name) }
 			return ok("flavors", where([]*balancerFlavor{&c.balancerFlavor}, named))
 		})
 	}

@@ -59,7 +59,7 @@ func (c *Cloud) balancerParts() parts[balancer] {
 				partChange
 				Description optional[string] `json:"description"`
 			}
-			refusal := decodeChange(r, "loadbalancer", &change)
+			refusal := decodePart(r, "loadbalancer", &change)
 			return func() {
 				change.apply(&old.part)
 				old.Description = change.Description.or(old.Description)
@@ -217,7 +217,7 @@ func (c *Cloud) updateListener(r request, old *listener) (func(), *reply) {
 		Description optional[string]   `json:"description"`
 		Allowed     optional[[]string] `json:"allowed_cidrs"`
 	}
-	undecoded := decodeChange(r, "listener", &change)
+	undecoded := decodePart(r, "listener", &change)
 	allowed, refusal := old.balancer.checkCIDRs(change.Allowed.or(old.Allowed))
 	return func() {
 		change.apply(&old.part)
@@ -227,12 +227,7 @@ func (c *Cloud) updateListener(r request, old *listener) (func(), *reply) {
 
 // HoldBalancers keeps a project's load balancers in whichever pending state they enter, until the returned function is called.
 func (c *Cloud) HoldBalancers(projectID string) (release func()) {
-	c.locked(func() { c.heldBalancers = append(c.heldBalancers, projectID) })
-	return func() {
-		c.locked(func() {
-			c.heldBalancers = slices.DeleteFunc(c.heldBalancers, func(id string) bool { return id == projectID })
-		})
-	}
+	return c.hold(&c.heldBalancers, projectID)
 }
 
 // FailBalancer puts a load balancer in ERROR, after its pending change if it has one. The returned function is an admin's failover, which mends it.

@@ -58,7 +58,7 @@ type Outage struct {
 
 func changeOf(r request, key string, p *part) (func(), *reply) {
 	var change partChange
-	refusal := decodeChange(r, key, &change)
+	refusal := decodePart(r, key, &change)
 	return func() { change.apply(p) }, refusal
 }
 
@@ -156,7 +156,7 @@ func (c *Cloud) monitorParts() parts[monitor] {
 		path: "healthmonitors", kind: "Health Monitor", quota: "health_monitor", items: &c.monitors, check: c.checkMonitor,
 		filters: []string{"pool_id", "type"},
 		within: func(r request) (func(*monitor) bool, *reply) {
-			return func(m *monitor) bool { return cmp.Or(r.param("pool_id"), m.pool.ID) == m.pool.ID }, nil
+			return func(m *monitor) bool { return r.allows("pool_id", m.pool.ID) }, nil
 		},
 		add: func(made *monitor) {
 			made.pool.MonitorID, made.Pools, made.PoolID = nullable(made.ID), []partID{{made.PoolID}}, ""
@@ -167,7 +167,7 @@ func (c *Cloud) monitorParts() parts[monitor] {
 				partChange
 				probing
 			}{probing: old.probing}
-			undecoded := decodeChange(r, "healthmonitor", &change)
+			undecoded := decodePart(r, "healthmonitor", &change)
 			return func() {
 				change.apply(&old.part)
 				old.probing = change.probing
