@@ -32,11 +32,6 @@ func (p *Project) Monitors() []monitors.Monitor {
 	return list(p, monitors.List(p.Member.LoadBalancer, nil), monitors.ExtractMonitors)
 }
 
-// DeleteMember takes a member from a pool whose load balancer is ACTIVE.
-func (p *Project) DeleteMember(poolID, id string) {
-	p.check(pools.DeleteMember(p.ctx(), p.Member.LoadBalancer, poolID, id).Err)
-}
-
 // DeleteBalancer deletes a load balancer with all its parts.
 func (p *Project) DeleteBalancer(id string) {
 	p.check(loadbalancers.Delete(p.ctx(), p.Member.LoadBalancer, id, loadbalancers.DeleteOpts{Cascade: true}).Err)

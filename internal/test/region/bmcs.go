@@ -64,7 +64,6 @@ type Entry struct {
 	Password string `json:"passwd,omitempty"`
 	SystemID string `json:"uuid,omitempty"`
 	TLS      string `json:"tls,omitempty"`
-	Timeout  int    `json:"timeout,omitempty"`
 }
 
 // Fencing is the content of fencing.yaml, by host.

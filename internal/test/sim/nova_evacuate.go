@@ -52,14 +52,12 @@ func (n nova) listMigrations(r request) reply {
 }
 
 // evacuate checks neither that the host is off, nor that the instance has no task.
-func (n nova) evacuate(r request, i *instance) (result reply) {
+func (n nova) evacuate(r request, i *instance) reply {
 	var asked struct {
 		Host  string `json:"host"`
 		Force bool   `json:"force"`
 	}
-	defer func() {
-		n.calls = append(n.calls, EvacuateCall{InstanceID: i.id, Destination: asked.Host, Status: result.status, At: time.Now()})
-	}()
+	n.calls = append(n.calls, EvacuateCall{InstanceID: i.id, At: time.Now()})
 	unknown := r.strictMember("evacuate", &asked)
 	switch named := n.Host(asked.Host); {
 	case unknown != nil || microversion(r) < 14:
@@ -198,11 +196,8 @@ func (c *Cloud) TakeViolations() (taken []string) {
 
 // EvacuateCall is a request to evacuate an instance that exists.
 type EvacuateCall struct {
-	// Destination is the host that the request named, if any.
-	InstanceID, Destination string
-	// Status is that of the reply.
-	Status int
-	At     time.Time
+	InstanceID string
+	At         time.Time
 }
 
 // EvacuateCalls returns the requests so far, for the given instances or else for all.

@@ -6,13 +6,13 @@ import (
 	"github.com/google/uuid"
 )
 
-// InstanceSpec describes an instance that a host holds from the start. It has no port.
+// InstanceSpec describes an instance that a host holds from the start. It is in the project demo, and has no port.
 type InstanceSpec struct {
 	Name string
-	// ProjectID, Flavor and Image default to the project demo, small and ubuntu. The last two are names.
-	ProjectID, Flavor, Image string
-	OnVolume                 bool
-	Metadata                 map[string]string
+	// Flavor and Image are names, and default to small and ubuntu.
+	Flavor, Image string
+	OnVolume      bool
+	Metadata      map[string]string
 	// Status is ACTIVE by default, or such as SHUTOFF, ERROR or PAUSED.
 	Status string
 }
@@ -25,7 +25,7 @@ func (h *Host) AddInstance(spec InstanceSpec) string {
 	source := first(c.images, func(each *image) bool { return each.Name == cmp.Or(spec.Image, "ubuntu") })
 	i := &instance{
 		bootRequest: bootRequest{Name: spec.Name, ImageID: source.ID, Metadata: copyOf(spec.Metadata)}, id: uuid.NewString(), host: h, boots: 1,
-		projectID: cmp.Or(spec.ProjectID, first(c.projects, func(p *project) bool { return p.Name == Tenant }).ID),
+		projectID: first(c.projects, func(p *project) bool { return p.Name == Tenant }).ID,
 		flavor:    first(c.flavors, func(f *flavor) bool { return f.Name == cmp.Or(spec.Flavor, "small") }),
 	}
 	i.set(cmp.Or(spec.Status, "ACTIVE"), "")

@@ -9,6 +9,9 @@ import (
 	"github.com/ironstack/ironstack/internal/test/sim/metal"
 )
 
+// bootSteps pass between a host's power and the start of its nova-compute.
+const bootSteps = 2
+
 // HostSpec describes a compute host.
 type HostSpec struct {
 	Name, Zone string
@@ -72,7 +75,7 @@ func (h *Host) follow(event metal.Event) {
 	}
 	h.cloud.checkReturn(h)
 	cycle := h.cycle
-	h.cloud.after(h.cloud.options.BootTime, func() {
+	h.cloud.after(bootSteps*h.cloud.options.Step, func() {
 		if h.cycle == cycle {
 			h.boot()
 		}
@@ -140,9 +143,6 @@ func (h *Host) LastHeartbeat() (at time.Time) {
 func (h *Host) Disable(reason string) {
 	h.edit(func(s *service) { s.disabled, s.reason = true, reason })
 }
-
-// Enable is an admin's act.
-func (h *Host) Enable() { h.edit(func(s *service) { s.disabled, s.reason = false, "" }) }
 
 // ForceDown is an admin's act.
 func (h *Host) ForceDown(down bool) { h.edit(func(s *service) { s.forcedDown = down }) }

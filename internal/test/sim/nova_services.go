@@ -14,6 +14,7 @@ const (
 	// firstReportDelay passes between a service's start and its first heartbeat.
 	firstReportDelay = 5 * time.Second
 	rpcTimeout       = time.Minute
+	serviceDownTime  = time.Minute
 )
 
 // service is one of Nova's daemons with its record. Nothing ticks: its heartbeats are worked out when somebody looks.
@@ -48,7 +49,7 @@ func (c *Cloud) heard(s *service) time.Time {
 }
 
 func (c *Cloud) isUp(s *service) bool {
-	return !s.forcedDown && time.Since(c.heard(s)) <= c.options.DownTime
+	return !s.forcedDown && time.Since(c.heard(s)) <= serviceDownTime
 }
 
 func (c *Cloud) daemons() []*service {

@@ -26,10 +26,8 @@ type Options struct {
 	Step time.Duration
 	// Hosts are the compute hosts. The default is the lab's: compute1 and compute2 in az1, and compute3 in az2.
 	Hosts []HostSpec
-	// ReportInterval and DownTime are Nova's report_interval and service_down_time, with the same defaults.
-	ReportInterval, DownTime time.Duration
-	// BootTime passes between a host's power and the start of its nova-compute. The default is two steps.
-	BootTime time.Duration
+	// ReportInterval is Nova's report_interval, with the same default.
+	ReportInterval time.Duration
 }
 
 // Cloud is one simulated region.
@@ -56,8 +54,7 @@ func Start(options Options) (*Cloud, error) {
 	if err != nil {
 		return nil, err
 	}
-	options.ReportInterval, options.DownTime = cmp.Or(options.ReportInterval, 10*time.Second), cmp.Or(options.DownTime, time.Minute)
-	options.BootTime = cmp.Or(options.BootTime, 2*options.Step)
+	options.ReportInterval = cmp.Or(options.ReportInterval, 10*time.Second)
 	c := &Cloud{options: options, url: "http://" + listener.Addr().String(), mux: http.NewServeMux()}
 	c.routeKeystone()
 	c.routeNova("/compute", false)
