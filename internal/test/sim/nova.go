@@ -42,7 +42,7 @@ type instance struct {
 	running, purged  bool
 	created, updated time.Time
 	launched         time.Time
-	// stranded says that its host is dead, and counts as alive. traceless says that it was deleted before it was scheduled.
+	// stranded says that a request to delete it stalls. traceless says that it was deleted before it was scheduled.
 	stranded, traceless bool
 	// waiting says that its host has yet to touch it. Until then it has no time of change, and shows the present one.
 	waiting bool

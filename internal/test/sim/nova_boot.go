@@ -246,7 +246,8 @@ func (c *Cloud) schedule(i *instance, candidates []*Host) *Host {
 	return crowded
 }
 
-// LoseHost makes an instance's host die. Nova takes it for alive, and waits for it, until the returned function is called.
+// LoseHost stalls each deletion of one instance that is asked for until the returned function is called,
+// as a dead host does that Nova takes for alive. The host and its other instances go on.
 func (c *Cloud) LoseHost(instanceID string) (notice func()) {
 	c.mu.Lock()
 	defer c.mu.Unlock()

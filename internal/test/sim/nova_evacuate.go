@@ -88,6 +88,7 @@ func (n nova) evacuate(r request, i *instance) reply {
 		i.set("ERROR", "rebuilding")
 		return reply{status: http.StatusOK}
 	}
+	// From 2.95 on Nova leaves an evacuated instance stopped, which a provider that raised its microversion must notice.
 	stopped := i.status == "SHUTOFF" || microversion(r) >= 95 && i.status != "ERROR"
 	n.cast(n.conductor, func() { n.whenRunning(n.scheduler, func() { n.place(m, stopped) }) })
 	return reply{status: http.StatusOK}
@@ -188,7 +189,8 @@ func (c *Cloud) violate(format string, args ...any) {
 	c.violations = append(c.violations, fmt.Sprintf(format, args...))
 }
 
-// TakeViolations returns, and forgets, what would have corrupted a real instance: an evacuation from a host that is on, or two at once.
+// TakeViolations returns, and forgets, what would have corrupted a real instance:
+// an evacuation from a host that is on, a second one during the first, or a power-on during one.
 func (c *Cloud) TakeViolations() (taken []string) {
 	c.locked(func() { taken, c.violations = c.violations, nil })
 	return taken

@@ -1,5 +1,5 @@
-// Package sim is a simulated OpenStack and Ironic that speak HTTP. Where it differs from the real services, it is wrong:
-// the scenarios in test/suites run on both.
+// Package sim is a simulated OpenStack and Ironic that speak HTTP. Where it differs from the real services, it is wrong.
+// Most OpenStack scenarios in test/suites run on the real cloud too. Those of bare metal run only here.
 package sim
 
 import (
