@@ -118,13 +118,14 @@ func (c *Cloud) open(pattern string, handle func(request) reply) {
 		if err != nil {
 			return
 		}
-		c.mu.Lock()
-		result := handle(request{Request: incoming, caller: c.tokens[incoming.Header.Get("X-Auth-Token")], body: body})
-		// The body points into the cloud's state, so it is encoded under the lock.
-		if encoded, err := json.Marshal(result.body); result.body != nil && err == nil {
-			result.body = json.RawMessage(encoded)
-		}
-		c.mu.Unlock()
+		var result reply
+		c.locked(func() {
+			result = handle(request{Request: incoming, caller: c.tokens[incoming.Header.Get("X-Auth-Token")], body: body})
+			// The body points into the cloud's state, so it is encoded under the lock.
+			if encoded, err := json.Marshal(result.body); result.body != nil && err == nil {
+				result.body = json.RawMessage(encoded)
+			}
+		})
 		select {
 		case <-time.After(result.delay):
 			result.write(w)

@@ -49,11 +49,14 @@ func (i *Ironic) route(pattern string, handle func(request) reply) {
 			return
 		}
 		w.Header().Set(ironicVersionHeader, version)
-		i.mu.Lock()
-		result := handle(request{Request: incoming, body: body})
-		i.mu.Unlock()
-		result.write(w)
+		i.handleLocked(handle, request{Request: incoming, body: body}).write(w)
 	})
+}
+
+func (i *Ironic) handleLocked(handle func(request) reply, r request) reply {
+	i.mu.Lock()
+	defer i.mu.Unlock()
+	return handle(r)
 }
 
 // document is a copy of a resource, so it can be encoded without the lock.

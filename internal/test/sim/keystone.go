@@ -96,7 +96,7 @@ func (c *Cloud) routeKeystone() {
 			return malformed
 		}
 		// A new password revokes the user's tokens.
-		maps.DeleteFunc(c.tokens, func(_ string, holder *caller) bool { return holder.userID == found.ID })
+		c.revokeTokens(found)
 		return ok("user", reference{ID: found.ID, Name: found.Name})
 	})))
 	c.route("GET"+root+"/users", adminOnly(func(r request) reply {
@@ -108,6 +108,8 @@ func (c *Cloud) routeKeystone() {
 	}))
 	c.route("DELETE"+root+"/users/{id}", adminOnly(c.withUser(func(_ request, found *user) reply {
 		c.users = without(c.users, found)
+		c.applications = where(c.applications, func(each *application) bool { return each.owner.userID != found.ID })
+		c.revokeTokens(found)
 		return noContent
 	})))
 	for _, scope := range []string{"/projects/{project}", "/system"} {
@@ -131,6 +133,10 @@ func (c *Cloud) routeKeystone() {
 		c.applications = append(c.applications, made)
 		return created("application_credential", made)
 	})
+}
+
+func (c *Cloud) revokeTokens(of *user) {
+	maps.DeleteFunc(c.tokens, func(_ string, holder *caller) bool { return holder.userID == of.ID })
 }
 
 func (c *Cloud) withUser(handle func(request, *user) reply) func(request) reply {
