@@ -1,14 +1,13 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
+	"github.com/ironstack/ironstack/internal/cloudfiles"
 	"github.com/ironstack/ironstack/internal/doctor"
 	"github.com/ironstack/ironstack/internal/openstack"
 )
@@ -33,8 +32,8 @@ Nothing is changed, and no management cluster is needed. A Secret among the mani
 	out, flags := addOutput(command, "text"), command.Flags()
 	flags.StringVar(&input.Cloud.Cloud, "cloud", "", "The entry of clouds.yaml to check. If there is nothing else to check, the default is $OS_CLOUD.")
 	flags.StringVar(&input.Cloud.Region, "region", "", "Takes the place of that entry's region.")
-	flags.StringVar(&files.clouds, "clouds", "", "The clouds.yaml. The default is $OS_CLIENT_CONFIG_FILE, or the first in ., ~/.config/openstack and /etc/openstack.")
-	flags.StringVar(&files.secure, "secure", "", "The secure.yaml. The default is the one beside clouds.yaml.")
+	flags.StringVar(&files.clouds, "clouds", "", "The clouds.yaml. The default is $OS_CLIENT_CONFIG_FILE, or the first in ., $XDG_CONFIG_HOME/openstack, ~/.config/openstack and /etc/openstack.")
+	flags.StringVar(&files.secure, "secure", "", "The secure.yaml. The default is $OS_CLIENT_SECURE_FILE, or the one beside clouds.yaml, or, if that was searched for, the first in the same folders.")
 	flags.StringVar(&files.caCert, "cacert", "", "The cloud's CA, as the Secret's key cacert will have it.")
 	flags.StringVar(&files.fencing, "fencing", "", "A fencing.yaml. With an admin's --cloud, each compute host must have an entry.")
 	flags.StringVar(&files.bmcCA, "bmc-ca", "", "Certificates to trust for the BMCs.")
@@ -72,12 +71,11 @@ func (f doctorFlags) read(command *cobra.Command, manifests []string, into *doct
 		err = errors.Join(err, failure)
 		return file.Data
 	}
-	home, _ := os.UserHomeDir()
-	clouds := cmp.Or(f.clouds, os.Getenv("OS_CLIENT_CONFIG_FILE"), firstFile("clouds.yaml", ".", filepath.Join(home, ".config", "openstack"), "/etc/openstack"))
-	if clouds == "" && into.Cloud.Cloud != "" {
+	found := cloudfiles.Find(cloudfiles.Paths{Clouds: f.clouds, Secure: f.secure})
+	if found.Clouds == "" && into.Cloud.Cloud != "" {
 		return errors.New("no clouds.yaml was found: name it with --clouds")
-	} else if clouds != "" && (into.Cloud.Cloud != "" || len(manifests) > 0) {
-		into.Cloud.CloudsYAML, into.Cloud.SecureYAML = read(clouds), read(cmp.Or(f.secure, firstFile("secure.yaml", filepath.Dir(clouds))))
+	} else if found.Clouds != "" && (into.Cloud.Cloud != "" || len(manifests) > 0) {
+		into.Cloud.CloudsYAML, into.Cloud.SecureYAML = read(found.Clouds), read(found.Secure)
 	}
 	into.Cloud.CACert = read(f.caCert)
 	if into.BMCs.CABundle = openstack.ReadCertificates(read(f.bmcCA)); err == nil && f.bmcCA != "" && into.BMCs.CABundle == "" {
@@ -90,13 +88,4 @@ func (f doctorFlags) read(command *cobra.Command, manifests []string, into *doct
 		into.Manifests = append(into.Manifests, doctor.File{Name: name, Data: read(name)})
 	}
 	return err
-}
-
-func firstFile(name string, folders ...string) string {
-	for _, folder := range folders {
-		if _, err := os.Stat(filepath.Join(folder, name)); err == nil { //nolint:gosec // The folders are the user's own.
-			return filepath.Join(folder, name)
-		}
-	}
-	return ""
 }

@@ -12,6 +12,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/ironstack/ironstack/internal/cloudfiles"
 	"github.com/ironstack/ironstack/internal/openstack"
 )
 
@@ -22,11 +23,15 @@ type Target struct {
 
 // credentials reads the user's files as the openstack command would, and returns the data of their Secret.
 func (t Target) credentials() (map[string][]byte, error) {
-	clouds, err := readConfig("OS_CLIENT_CONFIG_FILE", "clouds")
-	if clouds == nil {
-		return nil, cmp.Or(err, errors.New("no clouds.yaml is in this folder, ~/.config/openstack or /etc/openstack, and OS_CLIENT_CONFIG_FILE names none"))
+	paths := cloudfiles.Find(cloudfiles.Paths{})
+	if paths.Clouds == "" {
+		return nil, errors.New("no clouds.yaml is in this folder, ~/.config/openstack or /etc/openstack, and OS_CLIENT_CONFIG_FILE names none")
 	}
-	secure, err := readConfig("OS_CLIENT_SECURE_FILE", "secure")
+	clouds, err := os.ReadFile(paths.Clouds)
+	var secure []byte
+	if err == nil && paths.Secure != "" {
+		secure, err = os.ReadFile(paths.Secure)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -55,21 +60,6 @@ func (t Target) credentials() (map[string][]byte, error) {
 		}
 	}
 	return data, nil
-}
-
-func readConfig(variable, name string) ([]byte, error) {
-	if path := os.Getenv(variable); path != "" {
-		return os.ReadFile(path)
-	}
-	configs := cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(os.Getenv("HOME"), ".config"))
-	for _, dir := range []string{".", filepath.Join(configs, "openstack"), "/etc/openstack"} {
-		for _, extension := range []string{".yaml", ".yml"} {
-			if text, err := os.ReadFile(filepath.Join(dir, name+extension)); !errors.Is(err, os.ErrNotExist) {
-				return text, err
-			}
-		}
-	}
-	return nil, nil
 }
 
 // pickNetwork logs in, which shows bad credentials before anything is started, and returns the network to use.
