@@ -35,23 +35,21 @@ func (t Target) credentials() (map[string][]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	type entry struct {
-		Auth   map[string]string `yaml:"auth,omitempty"`
-		CACert string            `yaml:"cacert,omitempty"`
+	data := map[string][]byte{"clouds.yaml": clouds, "secure.yaml": secure}
+	inClouds, cloudsErr := readEntry(clouds, t.Cloud)
+	inSecure, secureErr := readEntry(secure, t.Cloud)
+	if cloudsErr != nil || secureErr != nil {
+		return data, nil //nolint:nilerr // What is wrong with a file, the provider's parser says.
 	}
-	type file struct {
-		Clouds map[string]entry `yaml:"clouds"`
-	}
-	if password := os.Getenv("OS_PASSWORD"); secure == nil && password != "" {
-		if secure, err = yaml.Marshal(file{map[string]entry{t.Cloud: {Auth: map[string]string{"password": password}}}}); err != nil {
+	// OS_PASSWORD may be left over from another cloud, so it never takes the place of the entry's own way in.
+	if password := os.Getenv("OS_PASSWORD"); password != "" && !inClouds.hasSecret() && !inSecure.hasSecret() {
+		inSecure["password"] = &yaml.Node{Kind: yaml.ScalarNode, Style: yaml.DoubleQuotedStyle, Value: password}
+		if data["secure.yaml"], err = yaml.Marshal(map[string]map[string]entry{"clouds": {t.Cloud: inSecure}}); err != nil {
 			return nil, err
 		}
 	}
-	data := map[string][]byte{"clouds.yaml": clouds, "secure.yaml": secure}
-	// The manager opens no path, so the CA travels in the Secret. What is wrong with the file, the provider's parser says.
-	var parsed file
-	_ = yaml.Unmarshal(clouds, &parsed)
-	if path := cmp.Or(parsed.Clouds[t.Cloud].CACert, os.Getenv("OS_CACERT")); path != "" {
+	// The manager opens no path, so the CA travels in the Secret.
+	if path := cmp.Or(inSecure.text("cacert"), inClouds.text("cacert"), os.Getenv("OS_CACERT")); path != "" {
 		if rest, inHome := strings.CutPrefix(path, "~/"); inHome {
 			path = filepath.Join(os.Getenv("HOME"), rest)
 		}
