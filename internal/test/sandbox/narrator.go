@@ -19,6 +19,10 @@ const chapterPatience = 20 * time.Minute
 
 func (d *demo) say(format string, args ...any) { _, _ = fmt.Fprintf(d.out, format+"\n", args...) }
 
+func (d *demo) sayState(begun time.Time, name, state string) {
+	d.say("   %5.1f s  %-32s %s", time.Since(begun).Seconds(), name, state)
+}
+
 func (d *demo) chapter(ctx context.Context, title string, act func(context.Context) error) error {
 	d.say("\n== %s", title)
 	begun := time.Now()
@@ -32,7 +36,7 @@ func (d *demo) chapter(ctx context.Context, title string, act func(context.Conte
 // follow narrates the servers until the check is satisfied.
 func (d *demo) follow(ctx context.Context, check func(context.Context, []v1alpha1.OpenStackServer) (bool, error)) error {
 	begun := time.Now()
-	return wait.PollUntilContextTimeout(ctx, 200*time.Millisecond, chapterPatience, true, func(ctx context.Context) (bool, error) {
+	err := wait.PollUntilContextTimeout(ctx, 200*time.Millisecond, chapterPatience, true, func(ctx context.Context) (bool, error) {
 		var servers v1alpha1.OpenStackServerList
 		var onMetal v1alpha1.BareMetalServerList
 		if err := errors.Join(d.management.Client.List(ctx, &servers), d.management.Client.List(ctx, &onMetal)); err != nil {
@@ -50,12 +54,16 @@ func (d *demo) follow(ctx context.Context, check func(context.Context, []v1alpha
 		}
 		for _, name := range slices.Sorted(maps.Keys(current)) {
 			if state := current[name]; state != "" && state != d.told[name] {
-				d.say("   %5.1f s  %-32s %s", time.Since(begun).Seconds(), name, state)
+				d.sayState(begun, name, state)
 			}
 		}
 		d.told = current
 		return check(ctx, servers.Items)
 	})
+	if errors.Is(err, context.DeadlineExceeded) {
+		return fmt.Errorf("gave up after %s: the last lines above say what was still awaited", time.Since(begun).Round(time.Second))
+	}
+	return err
 }
 
 const gone = "gone"

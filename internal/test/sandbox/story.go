@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/types"
@@ -48,11 +49,20 @@ func (d *demo) createCluster(ctx context.Context) error {
 	if err := d.create(ctx, infrastructure, b.Cluster(), b.Bootstrap(), d.workload.KubeconfigSecret(b.Namespace, b.Name)); err != nil {
 		return err
 	}
+	return d.awaitInfrastructure(ctx, infrastructure)
+}
+
+func (d *demo) awaitInfrastructure(ctx context.Context, infrastructure *v1alpha1.IronstackCluster) error {
+	begun, said := time.Now(), ""
 	return d.follow(ctx, func(ctx context.Context, _ []v1alpha1.OpenStackServer) (bool, error) {
 		if err := d.management.Client.Get(ctx, client.ObjectKeyFromObject(infrastructure), infrastructure); err != nil {
 			return false, err
 		}
 		if ready := reconcile.Ready(infrastructure); ready == nil || ready.Reason != v1alpha1.ReasonReady {
+			if ready != nil && ready.Message != said {
+				said = ready.Message
+				d.sayState(begun, infrastructure.Name, said)
+			}
 			return false, obstacle(infrastructure)
 		}
 		var zones []string
