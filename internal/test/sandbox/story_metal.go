@@ -14,6 +14,9 @@ import (
 const metalWorkers = 2
 
 func (d *demo) addMixedWorkers(ctx context.Context) error {
+	if err := d.awaitRack(ctx); err != nil {
+		return err
+	}
 	template := d.blueprint.MetalTemplate("metal")
 	template.Spec.Template.Spec.BareMetal.Requirements = &v1alpha1.HostRequirements{MinCPUs: 32}
 	d.say("   Of the rack's %d hosts, the two get the smallest that have 32 CPUs.", len(fittings))

@@ -46,3 +46,9 @@ func TestDemoSaysOnceWhatAClusterWaitsFor(t *testing.T) {
 	g.Expect(d.awaitInfrastructure(ctx, &v1alpha1.IronstackCluster{})).To(MatchError(HavePrefix("gave up after ")))
 	g.Expect(strings.Count(said.String(), "Nova does not answer")).To(Equal(1))
 }
+
+func TestDemoAddsNoWorkerBeforeTheRackIsFree(t *testing.T) {
+	t.Parallel()
+	ctx, d, _ := stuckDemo(t)
+	NewWithT(t).Expect(d.addMixedWorkers(ctx)).To(MatchError(HavePrefix("waiting for the rack's hosts")))
+}
