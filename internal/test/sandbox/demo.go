@@ -39,8 +39,14 @@ func Demo(ctx context.Context, target Target, out io.Writer) (err error) {
 		Namespace: metav1.NamespaceDefault, Name: "demo-" + utilrand.String(5),
 		Identity: v1alpha1.OpenStackIdentityReference{Name: "cloud", CloudName: "sim"}, Network: "private", Flavor: "small", Image: "ubuntu",
 	}}
+	finished := false
+	defer func() {
+		if err == nil && !finished {
+			d.say("\nThe demo was interrupted. Nothing that it made is left.")
+		}
+	}()
 	if err := d.aimAt(ctx, target); err != nil {
-		return err
+		return unlessInterrupted(ctx, err)
 	}
 	if d.dir, err = os.MkdirTemp("", "ironstack-demo-"); err != nil {
 		return err
@@ -54,7 +60,7 @@ func Demo(ctx context.Context, target Target, out io.Writer) (err error) {
 	}()
 	begun := time.Now()
 	if err := d.chapter(ctx, "Start a management cluster with Cluster API and Ironstack", d.setUp); err != nil {
-		return err
+		return unlessInterrupted(ctx, err)
 	}
 	cleanUp, giveUp := context.WithCancel(context.WithoutCancel(ctx))
 	defer giveUp()
@@ -66,13 +72,22 @@ func Demo(ctx context.Context, target Target, out io.Writer) (err error) {
 		giveUp()
 	})()
 	err = d.live(ctx)
-	if err := errors.Join(err, d.chapter(cleanUp, "Delete the cluster", d.deleteCluster)); err != nil {
+	finished, err = err == nil, unlessInterrupted(ctx, err)
+	if err := errors.Join(err, d.chapter(cleanUp, "Delete the cluster", d.deleteCluster)); err != nil || !finished {
 		return err
 	}
 	if d.tap != nil {
 		d.say("\nThe cluster cost the simulated cloud %d requests in all.", len(d.tap.Requests(tap.All)))
 	}
 	d.say("Done in %.0f s. To try it by hand: bin/sandbox up --dir /tmp/ironstack", time.Since(begun).Seconds())
+	return nil
+}
+
+// unlessInterrupted drops the error of a step that Ctrl-C has cut short.
+func unlessInterrupted(ctx context.Context, err error) error {
+	if ctx.Err() == nil {
+		return err
+	}
 	return nil
 }
 

@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -21,6 +22,21 @@ const patience = 3 * time.Minute
 const metalServer = `{apiVersion: ironstack.cluster.x-k8s.io/v1alpha1, kind: BareMetalServer, metadata: {name: db}, spec: {failureDomain: r1,
   requirements: {minCPUs: 48}, image: {url: "https://images.example/ubuntu.qcow2", checksum: "https://images.example/SHA256SUMS"}}}`
 
+// startDemo runs the demo on the cloud sim, with its folder in scratch.
+func startDemo(t *testing.T, programs, scratch string, variables []string) *env.Process {
+	t.Helper()
+	demo, err := env.StartProcess(filepath.Join(t.TempDir(), "log"), "env",
+		slices.Concat(variables, []string{"TMPDIR=" + scratch, programs + "/sandbox", "demo", "--cloud=sim", "--flavor=small", "--image=ubuntu"})...)
+	NewWithT(t).Expect(err).NotTo(HaveOccurred())
+	t.Cleanup(demo.Stop)
+	return demo
+}
+
+func said(program *env.Process) (string, error) {
+	text, err := os.ReadFile(program.Log)
+	return string(text), err
+}
+
 // TestSandbox follows the steps that the sandbox prints, and then runs the demo against its cloud as against a user's.
 func TestSandbox(t *testing.T) {
 	t.Parallel()
@@ -29,10 +45,13 @@ func TestSandbox(t *testing.T) {
 	g.SetDefaultEventuallyPollingInterval(time.Second)
 	programs, err := env.Programs(t.Context(), t.TempDir())
 	g.Expect(err).NotTo(HaveOccurred())
+	variables := []string{
+		"KUBECONFIG=" + dir + "/kubeconfig", "KUBECACHEDIR=" + dir + "/cache", "OS_CLIENT_CONFIG_FILE=" + dir + "/clouds.yaml",
+		"OS_CLIENT_SECURE_FILE=", "OS_PASSWORD=", "OS_CACERT=", "CLOUD=", "FLAVOR=", "IMAGE=", "NETWORK=",
+	}
 	run := func(program string, args ...string) (string, error) {
 		command := exec.CommandContext(t.Context(), program, args...)
-		command.Env = append(os.Environ(), "KUBECONFIG="+dir+"/kubeconfig", "KUBECACHEDIR="+dir+"/cache", "OS_CLIENT_CONFIG_FILE="+dir+"/clouds.yaml",
-			"OS_PASSWORD=", "OS_CACERT=", "CLOUD=", "FLAVOR=", "IMAGE=", "NETWORK=")
+		command.Env = append(os.Environ(), variables...)
 		output, err := command.CombinedOutput()
 		if err != nil {
 			return "", fmt.Errorf("%w: %s", err, output)
@@ -72,8 +91,20 @@ func TestSandbox(t *testing.T) {
 	g.Expect(crash("compute2")).Error().To(MatchError(ContainSubstring("down already")))
 
 	g.Expect(run(programs+"/sandbox", "demo", "--cloud=other", "--flavor=small", "--image=ubuntu")).Error().To(MatchError(ContainSubstring(`it has "sim", "sim-admin"`)))
-	g.Expect(run(programs+"/sandbox", "demo", "--cloud=sim", "--flavor=small", "--image=ubuntu")).To(And(
-		ContainSubstring("ready at 10.0.0.3 in az"), ContainSubstring("Done in")))
+	scratch := t.TempDir()
+	whole := startDemo(t, programs, scratch, variables)
+	g.Eventually(said).WithArguments(whole).Should(ContainSubstring("ready at 10.0.0.3 in az"))
+	// The second runs beside the rest of the first, to save time.
+	interrupted := startDemo(t, programs, scratch, variables)
+	g.Eventually(said).WithArguments(interrupted).Should(MatchRegexp(`control-plane\S* +(building|ready)`))
+	g.Expect(syscall.Kill(interrupted.PID(), syscall.SIGINT)).To(Succeed())
+	for demo, end := range map[*env.Process]string{whole: "Done in", interrupted: "interrupted. Nothing that it made is left"} {
+		g.Eventually(demo.Exited()).Should(BeClosed())
+		g.Expect(said(demo)).To(And(ContainSubstring(end), Not(ContainSubstring("Error"))))
+		g.Expect(demo.ExitCode()).To(BeZero())
+	}
+	g.Expect(os.ReadDir(scratch)).To(BeEmpty())
+	g.Expect(crash("none")).Error().To(MatchError(And(ContainSubstring("with web"), Not(ContainSubstring("demo-")))), "the instances that are left")
 	g.Eventually(kubectl).WithArguments("get", "hostevacuations").Should(MatchRegexp(`compute2 +Completed +1 Evacuated `))
 
 	sandbox.Stop()
