@@ -47,6 +47,7 @@ func tellSideBySide(t *testing.T, stories map[string]story) {
 func tellIn(t *testing.T, s *scenario, stories map[string]story) {
 	t.Helper()
 	metrics := s.startWithMetrics("--namespace", s.namespace)
+	yieldTurn(t)
 	env.SideBySide(t, stories, func(t *testing.T, each story) {
 		each.tell(watch(s.simulate(t, each.name, sim.Options{Hosts: each.hosts}), metrics))
 	})

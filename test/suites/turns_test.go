@@ -12,7 +12,8 @@ var (
 	// turns and longTurns have room for the scenarios that may run at once. The long ones have a queue of their own,
 	// because Go's -parallel starts tests in any order, and a long one that starts last keeps an idle machine waiting.
 	turns, longTurns = queueOf("IRONSTACK_SCENARIOS"), queueOf("IRONSTACK_LONG_SCENARIOS")
-	// admitted holds the tests that have had their turn, and long the names of the long ones, which share a turn with their subtests.
+	// admitted holds, for each test that has had its turn, the function that ends it.
+	// long holds the names of the long ones, which share a turn with their subtests.
 	admitted, long sync.Map
 )
 
@@ -28,14 +29,33 @@ func startEarly(t testing.TB) { long.Store(t.Name(), t) }
 // awaitTurn returns when a test may start its programs.
 func awaitTurn(t testing.TB) {
 	queue := turns
-	top, _, _ := strings.Cut(t.Name(), "/")
-	stored, _ := long.Load(top)
-	if parent, isLong := stored.(testing.TB); isLong {
+	if parent, isLong := longAncestor(t); isLong {
 		t, queue = parent, longTurns
 	}
-	if _, again := admitted.LoadOrStore(t, true); again || cap(queue) == 0 {
+	if cap(queue) == 0 {
 		return
 	}
-	queue <- struct{}{}
-	t.Cleanup(func() { <-queue })
+	end := sync.OnceFunc(func() { <-queue })
+	if _, again := admitted.LoadOrStore(t, end); !again {
+		queue <- struct{}{}
+		t.Cleanup(end)
+	}
+}
+
+// yieldTurn is for a test whose subtests are about to wait for turns: a few such tests could hold all that there are.
+// A long test keeps its turn, which its subtests share.
+func yieldTurn(t testing.TB) {
+	_, isLong := longAncestor(t)
+	stored, _ := admitted.Load(t)
+	if end, holds := stored.(func()); holds && !isLong {
+		end()
+	}
+}
+
+// longAncestor returns the top-level test, if that is a long one.
+func longAncestor(t testing.TB) (parent testing.TB, isLong bool) {
+	top, _, _ := strings.Cut(t.Name(), "/")
+	stored, _ := long.Load(top)
+	parent, isLong = stored.(testing.TB)
+	return parent, isLong
 }
