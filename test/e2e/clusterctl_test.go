@@ -53,6 +53,8 @@ func testClusterFromTemplate(t *testing.T) {
 	u.step("scale up to three, through the loss of the leader", func() {
 		u.kubectl("scale", "machinedeployment", workers, "--replicas=3")
 		leader, _, _ := strings.Cut(u.user.kubectl("-n", env.Namespace, "get", "lease", "ironstack", "-o", "jsonpath={.spec.holderIdentity}"), "_")
+		// The log goes with the pod.
+		u.checkManagerLogs()
 		u.user.kubectl("-n", env.Namespace, "delete", "pod", leader)
 		u.awaitWorkers(3, "small")
 	})

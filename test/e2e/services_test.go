@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"context"
 	"encoding/base64"
 	"fmt"
 	"path/filepath"
@@ -64,6 +65,18 @@ func (u *user) applyComponents() {
 func (u *user) checkManagerLogs() {
 	u.t.Helper()
 	u.Expect(env.Alarms(u.kubectl("-n", env.Namespace, "logs", "-l", "app.kubernetes.io/name=ironstack", "--tail=-1"))).To(BeEmpty())
+
+	// A crash is in the log of the run before. A restart alone proves none: a starved leader loses its lease, and exits.
+	var pods corev1.PodList
+	u.Expect(u.kube.List(context.WithoutCancel(u.t.Context()), &pods,
+		client.InNamespace(env.Namespace), client.MatchingLabels{"app.kubernetes.io/name": "ironstack"})).To(Succeed())
+	for _, pod := range pods.Items {
+		for _, container := range pod.Status.ContainerStatuses {
+			if container.RestartCount > 0 {
+				u.Expect(env.Alarms(u.kubectl("-n", env.Namespace, "logs", pod.Name, "-c", container.Name, "--previous"))).To(BeEmpty(), pod.Name)
+			}
+		}
+	}
 }
 
 // image returns the name of one of the release's images.
