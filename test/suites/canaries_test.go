@@ -1,6 +1,7 @@
 package suites
 
 import (
+	"fmt"
 	"os"
 	"regexp"
 	"strings"
@@ -8,6 +9,7 @@ import (
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
 
@@ -54,10 +56,19 @@ func (s *scenario) reports() string {
 	return strings.Join(texts, "---\n")
 }
 
+// expectNoAlarmInStatus is for a status that may be gone by the time of finish, as that of a failure mostly is.
+func (s *scenario) expectNoAlarmInStatus(object client.Object) {
+	s.t.Helper()
+	fields, err := runtime.DefaultUnstructuredConverter.ToUnstructured(object)
+	s.Expect(err).NotTo(HaveOccurred())
+	s.Expect(env.Alarms(fmt.Sprint(fields["status"]))).To(BeEmpty(), "in the status of %s", object.GetName())
+}
+
 var noise = regexp.MustCompile(`.*"Starting .*\n| controller(Group|Kind)?="[^"]*"| reconcileID="[^"]*"`)
 
 // finish checks what holds for every scenario: no password shows, and the manager never panicked, lacked a right or left its namespace.
-// Each password of the tests has the word canary in it.
+// A password is known by the word canary, which those of a project's user and of the BMCs have.
+// Keystone's admin password, the secrets of application credentials and the passwords made for an Ironic lack it.
 func (s *scenario) finish() {
 	s.ctx = s.outlastingContext()
 	var written []byte

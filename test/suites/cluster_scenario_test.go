@@ -78,7 +78,7 @@ func (s *scenario) awaitBastion(c wholeCluster, reason string) metav1.Condition 
 // nextDoor returns a scenario in another namespace, with a manager of its own and the same project.
 func (s *scenario) nextDoor() *scenario {
 	other := *s
-	other.namespace, other.managerRuns = s.newNamespace(), &managerRuns{}
+	other.namespace, other.managerRuns = s.createNamespace(), &managerRuns{}
 	other.tap = other.newTap(tap.Options{})
 	other.setCredentials(s.cloud.CloudsYAML(other.tap.AuthURL()))
 	s.t.Cleanup(other.finish)

@@ -72,7 +72,7 @@ func start(t *testing.T) *scenario {
 func prepare(t testing.TB, management *env.Management) *scenario {
 	t.Helper()
 	s := newScenario(t, management, world.cloud)
-	s.namespace = s.newNamespace()
+	s.namespace = s.createNamespace()
 	s.setCredentials(s.cloud.CloudsYAML(s.tap.AuthURL()))
 	t.Cleanup(s.finish)
 	return s
@@ -102,7 +102,18 @@ func (s *scenario) newTap(options tap.Options) *tap.Tap {
 	return opened
 }
 
+// newNamespace makes a further namespace, which is searched for alarms at the end, as the scenario's own is.
 func (s *scenario) newNamespace() string {
+	name := s.createNamespace()
+	s.t.Cleanup(func() {
+		there := *s
+		there.ctx, there.namespace = s.outlastingContext(), name
+		s.Expect(env.Alarms(append(there.events(), there.reports())...)).To(BeEmpty())
+	})
+	return name
+}
+
+func (s *scenario) createNamespace() string {
 	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{GenerateName: "test-"}}
 	s.create(namespace)
 	return namespace.Name
@@ -259,6 +270,7 @@ func (s *scenario) await(object client.Object, check func(Gomega)) {
 func (s *scenario) awaitReason(object reconcile.Object, reason string) metav1.Condition {
 	s.t.Helper()
 	s.await(object, func(g Gomega) {
+		s.expectNoAlarmInStatus(object)
 		g.Expect(reconcile.Ready(object)).To(And(Not(BeNil()), HaveField("Reason", reason), HaveField("ObservedGeneration", object.GetGeneration())))
 	})
 	return *reconcile.Ready(object)
