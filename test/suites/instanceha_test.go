@@ -9,6 +9,7 @@ import (
 
 	. "github.com/onsi/gomega"
 	"k8s.io/apimachinery/pkg/api/meta"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/internal/test/env"
@@ -171,6 +172,19 @@ func TestInstanceHADeclines(t *testing.T) {
 			at.awaitDeclining(v1alpha1.ReasonSchedulersDown)
 			mend()
 			at.awaitEvacuation("compute1", v1alpha1.EvacuationCompleted)
+		}},
+		"while it is paused": {name: "paused", tell: func(at *watchedSite) {
+			web := at.host.AddInstance(sim.InstanceSpec{Name: "web"})
+			at.protect()
+			at.annotate(at.ha, clusterv1.PausedAnnotation, "true")
+			at.awaitPaused(at.ha)
+			at.host.Crash()
+			// There are no polls to count, so this waits for twice staleAfter.
+			at.Consistently(at.evacuations, "10s", "500ms").Should(BeEmpty())
+			at.expectUntouched(at.region.Hosts()...)
+			at.annotate(at.ha, clusterv1.PausedAnnotation, "")
+			at.awaitEvacuation("compute1", v1alpha1.EvacuationCompleted)
+			at.expectMovedOnce(web)
 		}},
 		"in a dry run, and beside an older one": {name: "dry", tell: func(at *watchedSite) {
 			at.host.Crash()

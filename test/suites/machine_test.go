@@ -213,7 +213,7 @@ func TestMachineFollowsItsClustersCredentialsAndOutlivesTheCluster(t *testing.T)
 	s.removeAll(machine)
 }
 
-func TestPauseStopsEveryKind(t *testing.T) {
+func TestPauseReachesAClustersObjectsAndStopsItsServers(t *testing.T) {
 	s := start(t)
 	cluster, infrastructure := s.cluster()
 	_, machine := s.runningMachine()
