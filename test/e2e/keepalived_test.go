@@ -152,7 +152,7 @@ func (u *user) watchAddressesOf(nodes ...string) (changes func() string) {
 	return func() (all string) {
 		for at, monitor := range monitors {
 			u.Expect(monitor.Process.Kill()).To(Succeed())
-			_ = monitor.Wait()
+			u.Expect(monitor.Wait()).To(MatchError("signal: killed"), "a monitor that ends early misses changes")
 			all += outputs[at].String()
 		}
 		return all

@@ -99,6 +99,7 @@ func (c *doomedCluster) loseHost(meanwhile ...func()) map[string]v1alpha1.Instan
 	asked := firstAfter(crashed, bmc.Requests(rack.Off))
 	confirmed := firstAfter(asked, bmc.Requests(rack.Read))
 	c.Expect(asked).NotTo(BeZero(), "the BMC was asked to power it off")
+	c.Expect(confirmed).NotTo(BeZero(), "the BMC was asked whether it is off")
 	c.Expect(calls[0].At).To(BeTemporally(">", confirmed))
 	c.Expect(firstAfter(asked, bmc.Requests(rack.On))).To(BeTemporally(">", calls[len(calls)-1].At))
 	c.t.Logf("from stale to the fence request %.2f s, from confirmed off to the first evacuate call %.2f s, from the crash to health %.0f s",

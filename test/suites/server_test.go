@@ -33,7 +33,7 @@ func TestEveryFieldReachesTheCloud(t *testing.T) {
 	s := start(t)
 	s.cloud.AddKeyPair("key")
 	s.cloud.AddServerGroup("spread")
-	s.cloud.AddImage("custom & co: 1", "golden")
+	image := s.cloud.AddImage("custom & co: 1", "golden")
 	s.cloud.TagNetwork(s.cloud.AddNetwork("storage", "10.2.0.0/24", "10.3.0.0/24", "fd00:1::/64"), "fast")
 	s.cloud.AddNetwork("storage")
 	s.cloud.AddNetwork("a-last", "10.4.0.0/24")
@@ -95,6 +95,9 @@ ports:
 	s.Expect(s.cloud.Volumes()).To(ConsistOf(
 		And(HaveField("Name", "full-root"), HaveField("Size", 2), HaveField("Bootable", "true"), HaveField("Status", "in-use")),
 		And(HaveField("Name", "full-data"), HaveField("Size", 3), HaveField("Bootable", "false"), HaveField("Status", "in-use"))))
+	// The type and the zone are the cloud's defaults, so only the request shows that they were asked for.
+	s.Expect(s.tap.Requests(tap.Calls("POST", "/volumes"))).To(ContainElement(HaveField("Body", And(ContainSubstring(`"name":"full-root"`),
+		ContainSubstring(`"volume_type":"__DEFAULT__"`), ContainSubstring(`"availability_zone":"nova"`), ContainSubstring(`"imageRef":%q`, image)))))
 
 	ports := s.cloud.Ports()
 	s.Expect(ports).To(HaveExactElements(
