@@ -79,7 +79,7 @@ func TestBadCredentialsNameTheirCause(t *testing.T) {
 	}
 }
 
-func TestRefusedPasswordIsNotHammeredAndItsMendWorksAtOnce(t *testing.T) {
+func TestRefusedPasswordIsNotHammeredAndCanBeMended(t *testing.T) {
 	s := start(t)
 	good := s.cloud.CloudsYAML(s.tap.AuthURL())
 	s.setCredentials(strings.Replace(good, "canary-", "canary-wrong-", 1))
