@@ -20,10 +20,7 @@ import (
 	"github.com/ironstack/ironstack/internal/test/tap"
 )
 
-var (
-	allocations  = tap.Calls("POST", "/floatingips")
-	associations = tap.Calls("PUT", "/floatingips/.*")
-)
+var associations = tap.Calls("PUT", "/floatingips/.*")
 
 // floatingIPPool returns the pool "public", which the fields of the YAML add to or replace.
 func (s *scenario) floatingIPPool(fields ...string) *v1alpha1.OpenStackFloatingIPPool {
@@ -120,7 +117,7 @@ func TestServersGetAddressesFromPoolsAndLeakNone(t *testing.T) {
 
 	// The manager dies as it allocates. Meanwhile every status is lost, as in a move, and someone takes web's address.
 	died := make(chan struct{})
-	s.tap.Once(allocations, tap.LoseReply(s.killManager, func() { close(died) }))
+	s.tap.Once(floatingMakes, tap.LoseReply(s.killManager, func() { close(died) }))
 	kept := s.apply("kept", "floatingIPPoolRef: {name: public}", "deletionPolicy: Retain")
 	s.Eventually(died).Should(BeClosed())
 	ofWeb := s.awaitClaim(web, v1alpha1.FloatingIPPoolKind)
@@ -140,7 +137,7 @@ func TestServersGetAddressesFromPoolsAndLeakNone(t *testing.T) {
 	s.Expect(web.Status.Addresses).NotTo(ContainElement(HaveField("Type", corev1.NodeExternalIP)))
 	s.cloud.DeletePort(borrower)
 	s.Eventually(s.cloud.FloatingIPs).WithPolling(time.Second).Should(And(HaveLen(2), leadsTo(given.FloatingIP, "10.1.7.7")))
-	s.Expect(s.tap.Requests(allocations)).To(HaveLen(1))
+	s.Expect(s.tap.Requests(floatingMakes)).To(HaveLen(1))
 
 	// A claim that is deleted under its server frees nothing, and one whose instance is retained stays.
 	next, ofKept := s.claimFloatingIP("next"), s.awaitClaim(kept, v1alpha1.FloatingIPPoolKind)
@@ -176,7 +173,7 @@ func TestFloatingIPPoolKeepsCountThroughFaults(t *testing.T) {
 
 	// A request lands after the pool has given up on it.
 	late := make(chan func() int, 1)
-	s.tap.Once(allocations, tap.Delay(late))
+	s.tap.Once(floatingMakes, tap.Delay(late))
 	first := s.claimFloatingIP("first")
 	s.awaitReason(pool, v1alpha1.ReasonWaitingForReply)
 	ofFirst := s.awaitAddress(first)

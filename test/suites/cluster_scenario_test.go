@@ -173,6 +173,5 @@ var (
 	memberAdds    = tap.Calls("POST", "/members")
 	memberDrops   = tap.Calls("DELETE", "/members/.*")
 	instanceDrops = tap.Calls("DELETE", "/servers/.*")
-	floatingMakes = tap.Calls("POST", "/floatingips")
 	balancerMakes = tap.Calls("POST", "/loadbalancers")
 )

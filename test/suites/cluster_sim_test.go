@@ -38,9 +38,7 @@ func TestOldMemberStaysUntilItsSuccessorIsOnline(t *testing.T) {
 	s.startDeleting(old.owner)
 	s.restartManager()
 	s.awaitNodes(successor)
-	looks := tap.Calls("GET", "/members")
-	enough := len(s.tap.Requests(looks)) + 2
-	s.Eventually(func() int { return len(s.tap.Requests(looks)) }).Should(BeNumerically(">=", enough))
+	s.awaitMore(s.tap, tap.Calls("GET", "/members"), 2)
 	s.Expect(s.tap.Requests(memberDrops)).To(BeEmpty())
 	s.Expect(s.tap.Requests(instanceDrops)).To(BeEmpty())
 

@@ -37,7 +37,7 @@ func (s *scenario) requestsSince(since time.Time) []tap.Request {
 func (s *scenario) minuteAtRest(at *tap.Tap) []tap.Request {
 	begun := time.Now()
 	end := begun.Add(time.Minute)
-	s.Eventually(at.Requests).WithArguments(func(r tap.Request) bool { return r.At.After(end) }).ShouldNot(BeEmpty())
+	s.awaitRequestAfter(at, end)
 	return at.Requests(func(r tap.Request) bool { return r.At.After(begun) && r.At.Before(end) })
 }
 

@@ -1,7 +1,6 @@
 package suites
 
 import (
-	"bytes"
 	"slices"
 	"strings"
 	"testing"
@@ -14,12 +13,6 @@ import (
 	"github.com/ironstack/ironstack/internal/test/region"
 	"github.com/ironstack/ironstack/internal/test/tap"
 )
-
-func asksTo(name string) tap.Matcher {
-	return func(r tap.Request) bool {
-		return r.Service == "compute" && bytes.HasPrefix(r.Body, []byte(`{"`+name+`":`))
-	}
-}
 
 // The two hosts of a zone die in turn, under a cluster with the real MachineHealthCheck.
 func TestDeadHostCostsOnlyTheMachinesThatCannotBeSaved(t *testing.T) {
@@ -47,7 +40,7 @@ func TestDeadHostCostsOnlyTheMachinesThatCannotBeSaved(t *testing.T) {
 	c.configure(func(spec *v1alpha1.InstanceHASpec) { spec.Evacuable = nil })
 	c.gatherOn("compute1", "compute2")
 	killed := make(chan struct{})
-	c.adminTap.Once(asksTo("evacuate"), tap.LoseReply(c.killManager, func() { close(killed) }))
+	c.adminTap.Once(evacuates, tap.LoseReply(c.killManager, func() { close(killed) }))
 	c.loseHost(func() {
 		c.Eventually(killed).Should(BeClosed())
 		c.restartManager()
@@ -91,7 +84,7 @@ func (c *doomedCluster) loseHost(meanwhile ...func()) map[string]v1alpha1.Instan
 	c.Expect(c.cloud.Status(instanceOf(local))).To(Equal("unknown to Nova"))
 	c.Expect(c.cloud.Service(c.doomed)).To(And(HaveField("State", "up"), HaveField("Status", "enabled"), HaveField("ForcedDown", false)))
 
-	calls := c.adminTap.Requests(func(r tap.Request) bool { return r.At.After(crashed) && asksTo("evacuate")(r) })
+	calls := c.adminTap.Requests(func(r tap.Request) bool { return r.At.After(crashed) && evacuates(r) })
 	for id := range moved {
 		c.Expect(slices.DeleteFunc(slices.Clone(calls), func(r tap.Request) bool { return !strings.Contains(r.Path, id) })).To(HaveLen(1), "one request")
 	}

@@ -54,15 +54,11 @@ func tellIn(t *testing.T, s *scenario, stories map[string]story) {
 	})
 }
 
-var (
-	servicePolls = tap.Calls("GET", "/os-services")
-	evacuates    = tap.Calls("POST", "/servers/.*/action")
-)
+var servicePolls = tap.Calls("GET", "/os-services")
 
 func (at *watchedSite) awaitServicePolls(more int) {
 	at.t.Helper()
-	enough := len(at.adminTap.Requests(servicePolls)) + more
-	at.Eventually(func() int { return len(at.adminTap.Requests(servicePolls)) }).Should(BeNumerically(">=", enough))
+	at.awaitMore(at.adminTap, servicePolls, more)
 }
 
 func (at *watchedSite) awaitMetric(series string) {

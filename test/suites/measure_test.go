@@ -171,8 +171,7 @@ func (c *tenantCloud) awaitAllReady() {
 
 // awaitTime returns at the first request after that time.
 func (c *tenantCloud) awaitTime(duration time.Duration) {
-	end := time.Now().Add(duration)
-	c.Eventually(c.tap.Requests).WithArguments(func(r tap.Request) bool { return r.At.After(end) }).ShouldNot(BeEmpty())
+	c.awaitRequestAfter(c.tap, time.Now().Add(duration))
 }
 
 func (c *tenantCloud) expectOneInstanceEach() {

@@ -198,7 +198,7 @@ func TestWorkInFlightIsBounded(t *testing.T) {
 	}
 	d.Eventually(started).Should(HaveLen(limit))
 	d.restartManager()
-	d.expectUntouched()
+	d.awaitNodeListings()
 	d.Expect(started()).To(HaveLen(limit))
 	release[started()[0]]()
 	d.Eventually(started).Should(HaveLen(limit + 1))

@@ -216,7 +216,7 @@ func TestDatabaseIsLostInTheMiddleOfEachJob(t *testing.T) {
 	d.awaitNode(deploying, "wait call-back")
 	d.awaitNode(cleaning, "clean wait")
 	// The manager sees these jobs unfinished, so it can start them again.
-	d.expectUntouched()
+	d.awaitNodeListings()
 	d.backend.LoseDatabase()
 	finishInspection()
 	finishCleaning()

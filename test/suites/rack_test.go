@@ -220,11 +220,16 @@ func nodeListings(r tap.Request) bool {
 	return r.Method == http.MethodGet && r.Path == "/v1/nodes" && !strings.Contains(r.Query, "marker=")
 }
 
-// expectUntouched gives the manager the time, and the news, to do what it should not, and checks that the machines saw nothing.
+// awaitNodeListings gives the manager the time, and the news, to do what it should not.
+func (d *dataCentre) awaitNodeListings() {
+	d.t.Helper()
+	d.awaitMore(d.front, nodeListings, 2)
+}
+
+// expectUntouched checks that the machines have seen nothing even after that.
 func (d *dataCentre) expectUntouched(machines ...*racked) {
 	d.t.Helper()
-	enough := len(d.front.Requests(nodeListings)) + 2
-	d.Eventually(func() int { return len(d.front.Requests(nodeListings)) }).Should(BeNumerically(">=", enough))
+	d.awaitNodeListings()
 	for _, machine := range machines {
 		d.Expect(machine.news()).To(BeEmpty(), machine.Name())
 	}

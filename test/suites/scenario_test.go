@@ -336,21 +336,6 @@ func (s *scenario) events() (notes []string) {
 	return notes
 }
 
-var (
-	polls       = tap.Calls("GET", "/servers/detail")
-	readsByID   = tap.Calls("GET", "/servers/[0-9a-f-]{36}")
-	probes      = tap.Calls("GET", "/v[0-9.]+/")
-	boots       = tap.Calls("POST", "/servers")
-	portCreates = tap.Calls("POST", "/ports")
-)
-
-// awaitPolls waits for more polls. That gives the manager the time, and the news, to do what it should not.
-func (s *scenario) awaitPolls(more int) {
-	s.t.Helper()
-	enough := len(s.tap.Requests(polls)) + more
-	s.Eventually(func() int { return len(s.tap.Requests(polls)) }).Should(BeNumerically(">=", enough))
-}
-
 // recordReadiness returns a function that lists each status that a server's Ready condition has had since this call.
 func (s *scenario) recordReadiness(server *v1alpha1.OpenStackServer) func() []metav1.ConditionStatus {
 	watch, err := s.kube.Watch(s.ctx, &v1alpha1.OpenStackServerList{}, client.InNamespace(server.Namespace), client.MatchingFields{"metadata.name": server.Name})

@@ -1,0 +1,45 @@
+package suites
+
+import (
+	"bytes"
+	"time"
+
+	. "github.com/onsi/gomega"
+
+	"github.com/ironstack/ironstack/internal/test/tap"
+)
+
+var (
+	polls         = tap.Calls("GET", "/servers/detail")
+	readsByID     = tap.Calls("GET", "/servers/[0-9a-f-]{36}")
+	probes        = tap.Calls("GET", "/v[0-9.]+/")
+	boots         = tap.Calls("POST", "/servers")
+	portCreates   = tap.Calls("POST", "/ports")
+	floatingMakes = tap.Calls("POST", "/floatingips")
+	evacuates     = asksTo("evacuate")
+)
+
+func asksTo(name string) tap.Matcher {
+	return func(r tap.Request) bool {
+		return r.Service == "compute" && bytes.HasPrefix(r.Body, []byte(`{"`+name+`":`))
+	}
+}
+
+// awaitMore waits until a tap has had that many more of some requests.
+func (s *scenario) awaitMore(at *tap.Tap, selects tap.Matcher, more int) {
+	s.t.Helper()
+	count := func() int { return len(at.Requests(selects)) }
+	s.Eventually(count).Should(BeNumerically(">=", count()+more))
+}
+
+// awaitRequestAfter returns at a tap's first request after a moment.
+func (s *scenario) awaitRequestAfter(at *tap.Tap, moment time.Time) {
+	s.t.Helper()
+	s.Eventually(at.Requests).WithArguments(func(r tap.Request) bool { return r.At.After(moment) }).ShouldNot(BeEmpty())
+}
+
+// awaitPolls waits for more polls. That gives the manager the time, and the news, to do what it should not.
+func (s *scenario) awaitPolls(more int) {
+	s.t.Helper()
+	s.awaitMore(s.tap, polls, more)
+}
