@@ -145,12 +145,7 @@ func (s *spreadIronic) failOver() {
 	}
 }
 
-type ironicNode struct {
-	Conductor string `json:"conductor"`
-	Power     string `json:"power_state"`
-}
-
-func (s *spreadIronic) node(name string) (node ironicNode, err error) {
+func (s *spreadIronic) node(name string) (node nodeInIronic, err error) {
 	text, err := s.service.get(spreadAPI + "/v1/nodes/" + name)
 	if err == nil {
 		err = json.Unmarshal([]byte(text), &node)
@@ -161,9 +156,9 @@ func (s *spreadIronic) node(name string) (node ironicNode, err error) {
 // awaitPower has a node's conductor switch it.
 func (s *spreadIronic) awaitPower(name, state string) {
 	s.t.Helper()
-	s.Eventually(func() (ironicNode, error) {
+	s.Eventually(func() (nodeInIronic, error) {
 		if _, err := s.service.send(http.MethodPut, spreadAPI+"/v1/nodes/"+name+"/states/power", `{"target": "`+state+`"}`); err != nil {
-			return ironicNode{}, err
+			return nodeInIronic{}, err
 		}
 		return s.node(name)
 	}).Should(HaveField("Power", state))

@@ -106,6 +106,8 @@ func (t tenant) askIronic(path string, reply any) error {
 type nodeInIronic struct {
 	Created    time.Time      `json:"created_at"`
 	State      string         `json:"provision_state"`
+	Power      string         `json:"power_state"`
+	Conductor  string         `json:"conductor"`
 	DriverInfo map[string]any `json:"driver_info"`
 	Ports      []ironicPort   `json:"-"`
 }

@@ -24,18 +24,6 @@ func hostAt(address string) string {
 	return `ironicRef: {name: i}, bmc: {address: "` + address + `", credentialsName: c}, `
 }
 
-// expectVerdicts tries specs of a kind. Each must be refused with its problem, or admitted if it has none.
-func (s *scenario) expectVerdicts(kind string, problems map[string]string) {
-	s.t.Helper()
-	for spec, problem := range problems {
-		if err := s.tryManifest(kind, spec); problem == "" {
-			s.Expect(err).NotTo(HaveOccurred(), spec)
-		} else {
-			s.Expect(err).To(MatchError(ContainSubstring(problem)), spec)
-		}
-	}
-}
-
 func (s *scenario) createSpec(kind, spec string) client.Object {
 	s.t.Helper()
 	objects, err := env.Decode([]byte("{apiVersion: " + v1alpha1.GroupVersion.String() + ", kind: " + kind + ", metadata: {generateName: x-}, spec: {" + spec + "}}"))
@@ -46,7 +34,7 @@ func (s *scenario) createSpec(kind, spec string) client.Object {
 }
 
 func TestAPIServerAndControllerKnowTheSameBMCSchemes(t *testing.T) {
-	s := startValidation(t)
+	s := startWithoutManager(t)
 	for name := range strings.FieldsSeq(`ipmi redfish redfish-virtualmedia redfish-uefihttp idrac-redfish idrac-virtualmedia
 		ilo5-redfish ilo5-virtualmedia idrac ilo5 https`) {
 		for _, protocol := range []string{"", "+http", "+https", "+ftp"} {
@@ -59,7 +47,7 @@ func TestAPIServerAndControllerKnowTheSameBMCSchemes(t *testing.T) {
 
 func TestBadHostIsRefusedWithItsField(t *testing.T) {
 	ipmi, redfish := hostAt("192.0.2.1")+someBootMAC, hostAt("redfish-uefihttp://bmc")+someBootMAC
-	startValidation(t).expectVerdicts("BareMetalHost", map[string]string{
+	startWithoutManager(t).expectVerdicts("BareMetalHost", map[string]string{
 		ipmi + "bootMode: legacy":                                      "",
 		redfish + "bootMode: UEFISecureBoot, inspection: Redfish":      "",
 		hostAt("bmc") + "externallyProvisioned: true":                  "",
@@ -84,7 +72,7 @@ func TestBadHostIsRefusedWithItsField(t *testing.T) {
 func TestBadBareMetalServerIsRefusedWithItsField(t *testing.T) {
 	image := func(fields string) string { return `image: {url: "https://images.example/i", ` + fields + "}" }
 	sha256 := "checksum: " + strings.Repeat("a", 64)
-	startValidation(t).expectVerdicts("BareMetalServer", map[string]string{
+	startWithoutManager(t).expectVerdicts("BareMetalServer", map[string]string{
 		image(sha256 + ", checksumType: sha256"): "",
 		image("format: live-iso"):                "",
 		"adopt: {}, hostName: r1":                "",
@@ -108,7 +96,7 @@ func TestBadNetworkDataIsRefusedWithItsField(t *testing.T) {
 		return someDiskImage + "networkData: {links: [{name: a}, " + links + "], networks: [" + networks + "]}"
 	}
 	static := func(fields string) string { return data("", "{link: a, address: 192.0.2.2/24, "+fields+"}") }
-	startValidation(t).expectVerdicts("BareMetalServer", map[string]string{
+	startWithoutManager(t).expectVerdicts("BareMetalServer", map[string]string{
 		data(bond+", {name: v, vlan: {link: b, id: 4094}}", dhcp+", {link: v, "+somePool+"}"): "",
 		static("gateway: 192.0.2.1, routes: [{to: 10.0.0.0/8, via: 192.0.2.3}]"):              "",
 
@@ -131,7 +119,7 @@ func TestBadNetworkDataIsRefusedWithItsField(t *testing.T) {
 }
 
 func TestBadMachineOrClusterOnMetalIsRefusedWithItsField(t *testing.T) {
-	s := startValidation(t)
+	s := startWithoutManager(t)
 	addressed := func(source string) string {
 		return "bareMetal: {" + someDiskImage + "networkData: {links: [{name: a}], networks: [{link: a, " + source + "}]}}"
 	}
@@ -154,7 +142,7 @@ func TestBadMachineOrClusterOnMetalIsRefusedWithItsField(t *testing.T) {
 }
 
 func TestNoEditCanReplaceADeployment(t *testing.T) {
-	s := startValidation(t)
+	s := startWithoutManager(t)
 	immutable := func(field string) OmegaMatcher {
 		return MatchError(And(ContainSubstring("spec."+field+":"), ContainSubstring("is immutable")))
 	}

@@ -54,8 +54,7 @@ func (s *scenario) diagnose(status int, input string, args ...string) map[string
 }
 
 func TestDoctorLooksUpEveryNameAndChangesNothing(t *testing.T) {
-	t.Parallel()
-	s := prepare(t, world.management)
+	s := startWithoutManager(t)
 	clouds := s.cloud.CloudsYAML(s.tap.AuthURL())
 	s.cloud.AddKeyPair("ops")
 	s.cloud.AddNetwork("twin")

@@ -170,7 +170,7 @@ func TestStatusShowsOneTreeAndWhatItWaitsFor(t *testing.T) {
 }
 
 func TestCommandIsAPluginOfKubectlWithCompletion(t *testing.T) {
-	s := startValidation(t)
+	s := startWithoutManager(t)
 	s.create(s.server("web"))
 	plugins := t.TempDir()
 	for _, name := range []string{"kubectl-ironstack", "kubectl_complete-ironstack"} {

@@ -32,6 +32,14 @@ func (s *scenario) tryCommand(program string, args ...string) (string, error) {
 	return string(output), err
 }
 
+// clusterctlProgram builds it, unless the cache has it.
+func (s *scenario) clusterctlProgram() string {
+	s.t.Helper()
+	path, err := exec.CommandContext(s.ctx, "../../hack/tool.sh", "clusterctl").Output()
+	s.Expect(err).NotTo(HaveOccurred())
+	return strings.TrimSpace(string(path))
+}
+
 func ironstackProgram() string { return filepath.Join(world.programs, "ironstack") }
 
 func (s *scenario) tryIronstack(args ...string) (string, error) {

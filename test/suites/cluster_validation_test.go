@@ -14,11 +14,11 @@ import (
 const managedOpenStack = "openStack: {" + someIdentity + "managedSubnets: [{cidr: 10.6.0.0/24}]"
 
 func TestClusterThatCannotWorkIsRefusedByField(t *testing.T) {
-	s := startValidation(t)
+	s := startWithoutManager(t)
 	rule := func(fields string) string {
 		return managedOpenStack + ", managedSecurityGroups: {workerNodesSecurityGroupRules: [{name: r, direction: ingress, " + fields + "}]}}"
 	}
-	for spec, field := range map[string]string{
+	s.expectVerdicts("IronstackCluster", map[string]string{
 		managedOpenStack + ", network: {filter: {name: net}}}":                                                                        "spec.openStack.managedSubnets",
 		"openStack: {" + someIdentity + "managedSubnets: [{cidr: 10.6.0.1/24}]}":                                                      "managedSubnets[0].cidr",
 		"openStack: {" + someIdentity + "managedSubnets: [{cidr: 10.6.0.0/24}, {cidr: 10.7.0.0/24}]}":                                 "one must be IPv4",
@@ -37,9 +37,7 @@ func TestClusterThatCannotWorkIsRefusedByField(t *testing.T) {
 		rule("portRangeMin: 22"): "workerNodesSecurityGroupRules[0].protocol",
 		rule("remoteIPPrefix: 10.0.0.0/8, remoteManagedGroups: [worker]"): "at most one of remoteGroupID",
 		rule("remoteIPPrefix: '2001:db8::/32', etherType: IPv4"):          "workerNodesSecurityGroupRules[0].etherType",
-	} {
-		s.Expect(s.tryManifest("IronstackCluster", spec)).To(MatchError(ContainSubstring(field)), spec)
-	}
+	})
 	for _, spec := range []string{
 		managedOpenStack + "}, apiServer: {}",
 		rule("protocol: icmp, portRangeMin: 8, portRangeMax: 0"),
@@ -51,7 +49,7 @@ func TestClusterThatCannotWorkIsRefusedByField(t *testing.T) {
 }
 
 func TestProvisionedClusterTakesEverySafeEditAndNamesTheOthers(t *testing.T) {
-	s := startValidation(t)
+	s := startWithoutManager(t)
 	cluster := &v1alpha1.IronstackCluster{ObjectMeta: s.meta("shop"), Spec: overlay[v1alpha1.IronstackClusterSpec](s,
 		"{"+managedOpenStack+", externalNetwork: {filter: {name: public}}, managedSecurityGroups: {}}, apiServer: {managedLoadBalancer: {}}}", nil)}
 	s.create(cluster)

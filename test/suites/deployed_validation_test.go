@@ -16,12 +16,12 @@ import (
 )
 
 func TestBadIronicOrGroupIsRefusedWithItsField(t *testing.T) {
-	s := startValidation(t)
+	s := startWithoutManager(t)
 	const database, onHost = "database: {host: db, name: i, credentialsName: d}, ", "interface: eno1, ipAddress: 192.0.2.2/24, "
 	download := `{url: "https://images.example/k", checksum: ` + strings.Repeat("a", 64) + "}"
 	s.Expect(s.tryManifest("Ironic", "")).To(Succeed())
 	s.Expect(s.tryManifest("Ironic", database+"apiReplicas: 2, deployRamdisk: {kernel: "+download+", initramfs: "+download+"}")).To(Succeed())
-	for spec, problem := range map[string]string{
+	s.expectVerdicts("Ironic", map[string]string{
 		`networking: {interface: "eno1\ndhcp-script=/bin/sh", ipAddress: 192.0.2.2/24}`:             "networking.interface",
 		`networking: {interface: "eno1\n", ipAddress: 192.0.2.2/24}`:                                "networking.interface",
 		"networking: {interface: eno1, ipAddress: 192.0.2.2}":                                       "with a prefix length",
@@ -51,13 +51,11 @@ func TestBadIronicOrGroupIsRefusedWithItsField(t *testing.T) {
 		"keystone: {identityRef: {name: c, cloudName: c}}, apiCredentialsName: login":               "apiCredentialsName",
 		"overrides: {containers: [{name: ironic, resources: {limits: {memory: plenty}}}]}":          "resources.limits.memory",
 		`keystone: {identityRef: {name: c, cloudName: c}, serviceUser: "a\nauth_strategy: noauth"}`: "serviceUser",
-	} {
-		s.Expect(s.tryManifest("Ironic", spec)).To(MatchError(ContainSubstring(problem)), spec)
-	}
+	})
 
 	const allowed = "allowedCIDRs: [192.0.2.0/25], "
 	s.Expect(s.tryManifest("KeepalivedGroup", "interface: eno1, nodeSelector: {role: edge}, "+allowed)).To(Succeed())
-	for spec, problem := range map[string]string{
+	s.expectVerdicts("KeepalivedGroup", map[string]string{
 		"interface: eno1":                        "allowedCIDRs",
 		allowed:                                  "either interface or interfaceFromIP",
 		allowed + `interface: "e\nnotify x"`:     "spec.interface",
@@ -65,13 +63,11 @@ func TestBadIronicOrGroupIsRefusedWithItsField(t *testing.T) {
 		allowed + "interface: e, addressPool: [{start: 192.0.2.9, end: 192.0.2.200}]":  "within one of allowedCIDRs",
 		allowed + "interface: e, advertIntervalMilliseconds: 15":                       "multiple of 10",
 		allowed + `interface: e, pinnedRouterIDs: [{address: 192.0.2.9, routerID: 0}]`: "routerID",
-	} {
-		s.Expect(s.tryManifest("KeepalivedGroup", spec)).To(MatchError(ContainSubstring(problem)), spec)
-	}
+	})
 }
 
 func TestIronicKeepsWhatItsDeletionNeeds(t *testing.T) {
-	s := startValidation(t)
+	s := startWithoutManager(t)
 	ironic := s.ironic("ironic", "")
 	s.Expect(s.tryPatch(ironic, "external: {identityRef: {name: c, cloudName: c}}")).To(MatchError(ContainSubstring("cannot be added or removed")))
 	s.Expect(s.tryPatch(ironic, "keystone: {identityRef: {name: c, cloudName: c}}")).To(Succeed())
@@ -83,7 +79,7 @@ func TestIronicKeepsWhatItsDeletionNeeds(t *testing.T) {
 }
 
 func TestNoRoleButTheManagersReachesIronicsOrGroups(t *testing.T) {
-	s := startValidation(t)
+	s := startWithoutManager(t)
 	var roles rbacv1.ClusterRoleList
 	s.Expect(s.kube.List(s.ctx, &roles)).To(Succeed())
 	var reaching []string

@@ -54,8 +54,7 @@ func TestRestartAfterEachWriteEvacuatesNothingTwice(t *testing.T) {
 }
 
 func TestManagerThatIsCutOffFromKubernetesFencesNothing(t *testing.T) {
-	t.Parallel()
-	s := prepare(t, world.management)
+	s := startWithoutManager(t)
 	kubeconfig := filepath.Join(t.TempDir(), "kubeconfig")
 	line, err := s.management.DivertManager(s.ctx, kubeconfig)
 	s.Expect(err).NotTo(HaveOccurred())
@@ -98,10 +97,10 @@ func TestComputeHostThatIsABareMetalHostIsFencedThroughIronic(t *testing.T) {
 }
 
 func TestBadInstanceHAIsRefusedWithItsField(t *testing.T) {
-	s := startValidation(t)
+	s := startWithoutManager(t)
 	const fenced = someIdentity + "fencingSecret: f, "
 	s.Expect(s.tryManifest("InstanceHA", fenced+"staleAfter: 1m30s, dedicated: {kdump: {}}")).To(Succeed())
-	for spec, problem := range map[string]string{
+	s.expectVerdicts("InstanceHA", map[string]string{
 		someIdentity:                                 "spec.fencingSecret",
 		fenced + "staleAfter: 30":                    "spec.staleAfter",
 		fenced + "staleAfter: 15s":                   "half of staleAfter",
@@ -112,9 +111,7 @@ func TestBadInstanceHAIsRefusedWithItsField(t *testing.T) {
 		fenced + "evacuation: {timeout: 1s}":         "spec.evacuation.timeout",
 		fenced + "dedicated: {kdump: {maxWait: 1s}}": "maxWait",
 		someIdentity + `bareMetalHosts: [{computeHost: a, name: a}, {computeHost: a, name: b}]`: "Duplicate",
-	} {
-		s.Expect(s.tryManifest("InstanceHA", spec)).To(MatchError(ContainSubstring(problem)), spec)
-	}
+	})
 	evacuation := &v1alpha1.HostEvacuation{ObjectMeta: s.meta("drill"), Spec: v1alpha1.HostEvacuationSpec{InstanceHARef: v1alpha1.LocalReference{Name: "prod"}, Host: "a"}}
 	s.create(evacuation)
 	s.Expect(s.tryPatch(evacuation, "host: b")).To(MatchError(ContainSubstring("immutable")))

@@ -9,8 +9,6 @@ import (
 	"time"
 
 	. "github.com/onsi/gomega"
-	eventsv1 "k8s.io/api/events/v1"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/internal/reconcile"
@@ -18,16 +16,6 @@ import (
 	"github.com/ironstack/ironstack/internal/test/sim"
 	"github.com/ironstack/ironstack/internal/test/tap"
 )
-
-// eventsOn returns "reason: note" for each event of one object.
-func (s *scenario) eventsOn(object client.Object) (notes []string) {
-	var events eventsv1.EventList
-	s.Expect(s.kube.List(s.ctx, &events, client.InNamespace(s.namespace), client.MatchingFields{"regarding.uid": string(object.GetUID())})).To(Succeed())
-	for _, event := range events.Items {
-		notes = append(notes, event.Reason+": "+event.Note)
-	}
-	return notes
-}
 
 // expectMovedOnce checks that these instances, and no others, were each asked for once, and have left the host.
 func (at *watchedSite) expectMovedOnce(ids ...string) {

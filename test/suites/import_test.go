@@ -3,10 +3,8 @@
 package suites
 
 import (
-	"os/exec"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -25,7 +23,7 @@ func (s *scenario) importSample(name string, args ...string) printed {
 }
 
 func TestImportFailsOnALossUnlessThatIsAllowed(t *testing.T) {
-	s := startValidation(t)
+	s := startWithoutManager(t)
 	const loss = "spec.template.spec.ports[0].qosPolicy: has no counterpart"
 	s.Expect(s.importSample("capo-v1beta2.yaml")).To(And(fails(loss, "--allow-loss"), HaveField("Out", "")))
 	s.Expect(s.importSample("capo-v1beta2.yaml", "--allow-loss")).To(And(succeeds("IronstackCluster"), HaveField("Err", ContainSubstring(loss))))
@@ -34,14 +32,13 @@ func TestImportFailsOnALossUnlessThatIsAllowed(t *testing.T) {
 }
 
 func TestAPIServerTakesWhatIsImported(t *testing.T) {
-	s := startValidation(t)
+	s := startWithoutManager(t)
 	s.Expect(installKubeadm()).To(Succeed())
-	clusterctl, err := exec.CommandContext(s.ctx, "../../hack/tool.sh", "clusterctl").Output()
-	s.Expect(err).NotTo(HaveOccurred())
+	clusterctl := s.clusterctlProgram()
 	samples, err := filepath.Glob(peerSamples + "/*.*")
 	s.Expect(samples, err).NotTo(BeEmpty())
 	for _, sample := range samples {
-		fill := s.command(strings.TrimSpace(string(clusterctl)), "generate", "yaml", "--from", s.saved("ours.yaml", s.importSample(filepath.Base(sample), "--allow-loss").Out))
+		fill := s.command(clusterctl, "generate", "yaml", "--from", s.saved("ours.yaml", s.importSample(filepath.Base(sample), "--allow-loss").Out))
 		fill.Env = append(fill.Env, "CLUSTER_NAME=shop", "OPENSTACK_CLOUD=prod", "DNS_SERVERS=192.0.2.53, 192.0.2.54", "FLAVOR=small", "IMAGE=13", "WORKERS=2",
 			"API_HOST=192.0.2.10", "EXTRA_CONFIG=  version: v1.34.3")
 		filled, err := fill.Output()

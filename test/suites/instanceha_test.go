@@ -41,8 +41,7 @@ type story struct {
 // tellSideBySide gives each story a region and an InstanceHA of its own, all under one manager.
 func tellSideBySide(t *testing.T, stories map[string]story) {
 	t.Helper()
-	t.Parallel()
-	tellIn(t, prepare(t, world.management), stories)
+	tellIn(t, startWithoutManager(t), stories)
 }
 
 func tellIn(t *testing.T, s *scenario, stories map[string]story) {

@@ -293,8 +293,7 @@ func TestExternalIronicIsReadyOnlyWithADriverAndDeploysNothing(t *testing.T) {
 }
 
 func TestKeeperDoesNotBringBackWhatWasDeletedSinceItWasRead(t *testing.T) {
-	t.Parallel()
-	s := prepare(t, world.management)
+	s := startWithoutManager(t)
 	keeper := reconcile.Keeper{Shared: reconcile.Shared{Client: s.kube, Live: s.kube}, Label: v1alpha1.IronicLabel}
 	owner, keys := s.setSecret("owner", nil), &corev1.Secret{ObjectMeta: s.meta("keys")}
 	s.Expect(keeper.Keep(s.ctx, owner, keys).IsDone()).To(BeTrue())

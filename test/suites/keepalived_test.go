@@ -221,8 +221,7 @@ func (s *scenario) playMember(group *v1alpha1.KeepalivedGroup, node string, hold
 }
 
 func TestHolderShowsInStatusAndMetrics(t *testing.T) {
-	t.Parallel()
-	s := prepare(t, world.management)
+	s := startWithoutManager(t)
 	metrics := s.startWithMetrics("--watch-filter", s.namespace)
 	group, address := s.group("a", pooled), netip.MustParseAddr("192.0.2.10")
 	s.service("web", group, loadBalancer)

@@ -103,8 +103,7 @@ func TestOnlyTheLeaderActsAndTheOtherTakesOver(t *testing.T) {
 }
 
 func TestMetricsNeedARole(t *testing.T) {
-	t.Parallel()
-	s := prepare(t, world.management)
+	s := startWithoutManager(t)
 	metrics := s.freeAddress()
 	s.startManager("--namespace", s.namespace, "--diagnostics-address", metrics)
 	url := "https://" + metrics + "/metrics"

@@ -42,7 +42,7 @@ func matches(pattern, text string) (found []string) {
 
 // It stores nothing, because an example can reach into the namespaces of other scenarios.
 func TestManualsExamplesAndTheSamplesAreValid(t *testing.T) {
-	s := startValidation(t)
+	s := startWithoutManager(t)
 	s.Expect(installKubeadm()).To(Succeed())
 	apply := func(source, manifest string) {
 		objects, err := env.Decode([]byte(manifest))

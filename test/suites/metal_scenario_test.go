@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	. "github.com/onsi/gomega"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/internal/test/sim"
@@ -72,13 +71,4 @@ func (d *dataCentre) inService(machine *racked, fields ...string) *v1alpha1.Bare
 func (d *dataCentre) awaitPower(machine *racked, power v1alpha1.PowerState) {
 	d.t.Helper()
 	d.await(machine.host, func(g Gomega) { g.Expect(machine.host.Status.Power).To(Equal(power)) })
-}
-
-// lose removes objects with no clean-up. The manager must be down.
-func (d *dataCentre) lose(objects ...client.Object) {
-	d.t.Helper()
-	for _, object := range objects {
-		d.edit(object, func() { object.SetFinalizers(nil) })
-		d.remove(object)
-	}
 }

@@ -1,9 +1,7 @@
 package suites
 
 import (
-	"bytes"
 	"context"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -42,10 +40,9 @@ func (s *scenario) ironstack(command string) string {
 // moveTo runs the real clusterctl, checks that it leaves nothing behind, and goes on in the other management cluster.
 func (s *scenario) moveTo(target *env.Management) {
 	s.t.Helper()
-	clusterctl, err := exec.CommandContext(s.ctx, "../../hack/tool.sh", "clusterctl").Output()
-	s.Expect(err).NotTo(HaveOccurred())
+	clusterctl := s.clusterctlProgram()
 	begun := time.Now()
-	_, err = s.tryCommand(string(bytes.TrimSpace(clusterctl)), "move", "--to-kubeconfig", target.KubeconfigFile())
+	_, err := s.tryCommand(clusterctl, "move", "--to-kubeconfig", target.KubeconfigFile())
 	s.Expect(err).NotTo(HaveOccurred())
 	s.t.Logf("clusterctl move took %.1f s", time.Since(begun).Seconds())
 	s.Expect(s.tryCommand(filepath.Join(world.assets.Kubernetes, "kubectl"), "get", "ironstack,secrets,ipaddressclaims,ipaddresses.ipam.cluster.x-k8s.io",

@@ -16,8 +16,7 @@ import (
 // startAcross begins a scenario whose manager watches every namespace, for objects that have the returned labels.
 func startAcross(t *testing.T) (*scenario, map[string]string) {
 	t.Helper()
-	t.Parallel()
-	s := prepare(t, world.management)
+	s := startWithoutManager(t)
 	s.startManager("--watch-filter", s.namespace)
 	return s, map[string]string{clusterv1.WatchLabel: s.namespace}
 }
@@ -36,13 +35,6 @@ func copyOf(server *v1alpha1.OpenStackServer) *v1alpha1.OpenStackServer {
 	return &v1alpha1.OpenStackServer{Spec: server.Spec, ObjectMeta: metav1.ObjectMeta{
 		Namespace: server.Namespace, Name: server.Name, Labels: server.Labels, Annotations: server.Annotations,
 	}}
-}
-
-// loseObject removes a server as a lost management cluster would: with no clean-up. It leaves the manager down.
-func (s *scenario) loseObject(server *v1alpha1.OpenStackServer) {
-	s.killManager()
-	s.edit(server, func() { server.Finalizers = nil })
-	s.remove(server)
 }
 
 func TestOneNameInTwoNamespacesIsTwoInstances(t *testing.T) {
@@ -105,7 +97,8 @@ func TestErasedStatusAndRestoredObjectChangeNothing(t *testing.T) {
 		v1alpha1.IDAnnotation: server.Annotations[v1alpha1.IDAnnotation], v1alpha1.MarkAnnotation: server.Annotations[v1alpha1.MarkAnnotation],
 	}
 	for _, restored := range []*v1alpha1.OpenStackServer{backup, early} {
-		s.loseObject(server)
+		s.killManager()
+		s.lose(server)
 		s.create(restored)
 		s.restartManager()
 		s.awaitReady(server)
@@ -188,7 +181,8 @@ func TestAdoptionRefusesWhatIsMarkedOrAbsent(t *testing.T) {
 	s := start(t)
 	owner := s.running("web")
 	id := owner.Status.InstanceID
-	s.loseObject(owner)
+	s.killManager()
+	s.lose(owner)
 	s.restartManager()
 
 	marked := s.apply("marked", "adopt: {id: "+id+"}", "deletionPolicy: Delete")

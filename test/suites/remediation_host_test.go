@@ -147,7 +147,7 @@ func requestFencesNothing(at *watchedSite) {
 }
 
 func TestInstanceHAHoldsUpOnlyTheNamespacesThatItAdmits(t *testing.T) {
-	s := startValidation(t)
+	s := startWithoutManager(t)
 	s.startManager("--watch-filter", s.namespace)
 	watched := func(object client.Object) client.Object {
 		object.SetLabels(map[string]string{clusterv1.WatchLabel: s.namespace})
@@ -179,7 +179,7 @@ func TestInstanceHAHoldsUpOnlyTheNamespacesThatItAdmits(t *testing.T) {
 }
 
 func TestBadRemediationLimitsAreRefused(t *testing.T) {
-	s := startValidation(t)
+	s := startWithoutManager(t)
 	for field, value := range map[string]string{"maxReboots": "-1", "bootTimeout": "0s", "evacuationTimeout": "soon", "powerOffTimeout": "-1m"} {
 		s.Expect(s.tryManifest("InstanceHARemediationTemplate", fmt.Sprintf("template: {spec: {%s: %s}}", field, value))).To(
 			MatchError(ContainSubstring("spec.template.spec." + field)))

@@ -62,13 +62,19 @@ type managerRuns struct {
 // start begins a scenario whose manager watches its namespace, where the Secret "cloud" leads to its project.
 func start(t *testing.T) *scenario {
 	t.Helper()
-	t.Parallel()
-	s := prepare(t, world.management)
+	s := startWithoutManager(t)
 	s.startManager("--namespace", s.namespace)
 	return s
 }
 
-// prepare is start without the manager.
+// startWithoutManager is for a scenario that needs none, or gives it flags of its own.
+func startWithoutManager(t *testing.T) *scenario {
+	t.Helper()
+	t.Parallel()
+	return prepare(t, world.management)
+}
+
+// prepare makes all of a scenario but its manager, and does not make the test parallel.
 func prepare(t testing.TB, management *env.Management) *scenario {
 	t.Helper()
 	s := newScenario(t, management, world.cloud)
@@ -319,6 +325,15 @@ func (s *scenario) remove(objects ...client.Object) {
 	s.awaitGone(objects...)
 }
 
+// lose removes objects as a lost management cluster would: with no clean-up. The manager must be down.
+func (s *scenario) lose(objects ...client.Object) {
+	s.t.Helper()
+	for _, object := range objects {
+		s.edit(object, func() { object.SetFinalizers(nil) })
+		s.remove(object)
+	}
+}
+
 // removeAll deletes objects, and checks that nothing is left in the project once they are gone.
 func (s *scenario) removeAll(objects ...client.Object) {
 	s.t.Helper()
@@ -327,9 +342,16 @@ func (s *scenario) removeAll(objects ...client.Object) {
 }
 
 // events returns "reason: note" for each event in the namespace.
-func (s *scenario) events() (notes []string) {
+func (s *scenario) events() []string { return s.listEvents() }
+
+// eventsOn returns the same for one object.
+func (s *scenario) eventsOn(object client.Object) []string {
+	return s.listEvents(client.MatchingFields{"regarding.uid": string(object.GetUID())})
+}
+
+func (s *scenario) listEvents(options ...client.ListOption) (notes []string) {
 	var events eventsv1.EventList
-	s.Expect(s.kube.List(s.ctx, &events, client.InNamespace(s.namespace))).To(Succeed())
+	s.Expect(s.kube.List(s.ctx, &events, append(options, client.InNamespace(s.namespace))...)).To(Succeed())
 	for _, event := range events.Items {
 		notes = append(notes, event.Reason+": "+event.Note)
 	}

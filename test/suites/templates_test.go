@@ -3,7 +3,6 @@
 package suites
 
 import (
-	"bytes"
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
@@ -67,9 +66,7 @@ func (s *scenario) generate(flavor string, variables ...string) []*unstructured.
 	s.Expect(os.WriteFile(config, fmt.Appendf(nil, "providers: [{name: ironstack, type: InfrastructureProvider, url: %q}]",
 		filepath.Join(repository, "infrastructure-components.yaml")), 0o600)).To(Succeed())
 
-	program, err := exec.CommandContext(s.ctx, "../../hack/tool.sh", "clusterctl").Output()
-	s.Expect(err).NotTo(HaveOccurred())
-	command := exec.CommandContext(s.ctx, string(bytes.TrimSpace(program)), "generate", "cluster", "shop", "--config", config,
+	command := exec.CommandContext(s.ctx, s.clusterctlProgram(), "generate", "cluster", "shop", "--config", config,
 		"--infrastructure", "ironstack:v0.1.0", "--flavor="+flavor, "--target-namespace", s.namespace,
 		"--kubernetes-version", env.KubernetesVersion, "--control-plane-machine-count=3", "--worker-machine-count=2")
 	command.Stderr = os.Stderr
@@ -100,7 +97,7 @@ func (s *scenario) asJSON(value any) string {
 }
 
 func TestEachTemplateIsAdmittedAndNeedsNoCloudProvider(t *testing.T) {
-	s := startValidation(t)
+	s := startWithoutManager(t)
 	const balancer, keepalived = `"managedLoadBalancer":{"enabled":true}`, `"keepalived":{`
 	for flavor, c := range map[string]struct {
 		variables                []string

@@ -71,7 +71,7 @@ func (s *scenario) variables(values string) (variables []clusterv1.ClusterVariab
 
 // No manager runs here, so no cluster gets a machine, and no address is dialled.
 func TestClassTurnsItsVariablesIntoClusters(t *testing.T) {
-	s := startValidation(t)
+	s := startWithoutManager(t)
 	s.SetDefaultEventuallyPollingInterval(time.Second)
 	objects := s.generate("topology", capoVariables...)
 	s.Expect(s.dryRun(objects)).To(HaveKey("ClusterClass/ironstack"))

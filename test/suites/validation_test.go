@@ -17,18 +17,23 @@ import (
 	"github.com/ironstack/ironstack/internal/test/env"
 )
 
-// These need no manager: the API server alone must refuse.
-func startValidation(t *testing.T) *scenario {
-	t.Helper()
-	t.Parallel()
-	return prepare(t, world.management)
-}
-
 func (s *scenario) tryManifest(kind, spec string) error {
 	objects, err := env.Decode([]byte("{apiVersion: " + v1alpha1.GroupVersion.String() + ", kind: " + kind + ", metadata: {name: x}, spec: {" + spec + "}}"))
 	s.Expect(err).NotTo(HaveOccurred())
 	objects[0].SetNamespace(s.namespace)
 	return s.kube.Create(s.ctx, objects[0], client.DryRunAll, client.FieldValidation("Strict"))
+}
+
+// expectVerdicts tries specs of a kind. Each must be refused with its problem, or admitted if it has none.
+func (s *scenario) expectVerdicts(kind string, problems map[string]string) {
+	s.t.Helper()
+	for spec, problem := range problems {
+		if err := s.tryManifest(kind, spec); problem == "" {
+			s.Expect(err).NotTo(HaveOccurred(), spec)
+		} else {
+			s.Expect(err).To(MatchError(ContainSubstring(problem)), spec)
+		}
+	}
 }
 
 func (s *scenario) tryPatch(object client.Object, spec string, options ...client.PatchOption) error {
@@ -49,13 +54,13 @@ const (
 )
 
 func TestBadSpecIsRefusedWithItsField(t *testing.T) {
-	s := startValidation(t)
+	s := startWithoutManager(t)
 	port := func(fields string) string {
 		return someIdentity + someFlavor + someImage + "ports: [{" + someNetwork + fields + "}]"
 	}
 	image := func(value string) string { return someIdentity + someFlavor + somePorts + "image: " + value }
 	s.Expect(s.tryManifest("OpenStackServer", someServer)).To(Succeed())
-	for spec, field := range map[string]string{
+	s.expectVerdicts("OpenStackServer", map[string]string{
 		someFlavor + someImage + somePorts:                    "spec.identityRef",
 		someIdentity + someImage + somePorts:                  "spec.flavor",
 		someIdentity + someFlavor + somePorts:                 "spec.image",
@@ -84,9 +89,7 @@ func TestBadSpecIsRefusedWithItsField(t *testing.T) {
 		someServer + "userDataRef: {name: boot, namespace: other}":                                    "spec.userDataRef.namespace",
 		someServer + "schedulerHintAdditionalProperties: [{name: h, value: {type: Bool, string: s}}]": "spec.schedulerHintAdditionalProperties[0].value",
 		someServer + "additionalBlockDevices: [{name: root, sizeGiB: 1, storage: {type: Local}}]":     "spec.additionalBlockDevices[0].name",
-	} {
-		s.Expect(s.tryManifest("OpenStackServer", spec)).To(MatchError(ContainSubstring(field)), spec)
-	}
+	})
 	const groupHint = "schedulerHintAdditionalProperties: [{name: group, value: {type: String, string: g}}]"
 	var fullMetadata strings.Builder
 	for item := range 127 {
@@ -114,7 +117,7 @@ func TestBadSpecIsRefusedWithItsField(t *testing.T) {
 }
 
 func TestNoEditCanReplaceAnInstance(t *testing.T) {
-	s := startValidation(t)
+	s := startWithoutManager(t)
 	server := s.apply("web", "sshKeyName: key", "tags: [a]")
 	for _, change := range []string{
 		"flavor: other", "flavorID: '2'", "image: {filter: {name: other}}", "sshKeyName: null", "availabilityZone: az2", "tags: [b]", "tags: null",
@@ -139,7 +142,7 @@ func TestNoEditCanReplaceAnInstance(t *testing.T) {
 }
 
 func TestTemplateChangesOnlyInATopologyDryRun(t *testing.T) {
-	s := startValidation(t)
+	s := startWithoutManager(t)
 	immutable := MatchError(ContainSubstring("spec.template.spec is immutable"))
 	for change, template := range map[string]client.Object{
 		"template: {spec: {openStack: {flavor: other}}}":                    s.blueprint().Template("small"),
