@@ -3,7 +3,6 @@
 package e2e
 
 import (
-	"os/exec"
 	"strings"
 	"testing"
 	"time"
@@ -133,29 +132,6 @@ func (g twoGroups) cutOffHolders() {
 		for _, split := range all {
 			g.system.awaitSettledHolder(split.group, split.address)
 		}
-	}
-}
-
-// watchAddresses returns a function that gives all changes of address on the nodes since this call.
-func (u *user) watchAddresses() (changes func() string) { return u.watchAddressesOf(nodes...) }
-
-func (u *user) watchAddressesOf(nodes ...string) (changes func() string) {
-	var monitors []*exec.Cmd
-	var outputs []*strings.Builder
-	for _, node := range nodes {
-		monitor := exec.CommandContext(u.t.Context(), "ip", "-n", "ironstack-lab"+strings.TrimPrefix(node, "node"), "monitor", "address")
-		outputs = append(outputs, &strings.Builder{})
-		monitor.Stdout = outputs[len(outputs)-1]
-		u.Expect(monitor.Start()).To(Succeed())
-		monitors = append(monitors, monitor)
-	}
-	return func() (all string) {
-		for at, monitor := range monitors {
-			u.Expect(monitor.Process.Kill()).To(Succeed())
-			u.Expect(monitor.Wait()).To(MatchError("signal: killed"), "a monitor that ends early misses changes")
-			all += outputs[at].String()
-		}
-		return all
 	}
 }
 

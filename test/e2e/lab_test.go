@@ -10,6 +10,7 @@ import (
 	"net"
 	"net/http"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"runtime"
 	"strings"
@@ -63,6 +64,29 @@ func (u *user) awaitHolder(address string) (node string) {
 		node = holding[0]
 	}).Should(Succeed())
 	return node
+}
+
+// watchAddresses returns a function that gives all changes of address on the nodes since this call.
+func (u *user) watchAddresses() (changes func() string) { return u.watchAddressesOf(nodes...) }
+
+func (u *user) watchAddressesOf(nodes ...string) (changes func() string) {
+	var monitors []*exec.Cmd
+	var outputs []*strings.Builder
+	for _, node := range nodes {
+		monitor := exec.CommandContext(u.t.Context(), "ip", "-n", "ironstack-lab"+strings.TrimPrefix(node, "node"), "monitor", "address")
+		outputs = append(outputs, &strings.Builder{})
+		monitor.Stdout = outputs[len(outputs)-1]
+		u.Expect(monitor.Start()).To(Succeed())
+		monitors = append(monitors, monitor)
+	}
+	return func() (all string) {
+		for at, monitor := range monitors {
+			u.Expect(monitor.Process.Kill()).To(Succeed())
+			u.Expect(monitor.Wait()).To(MatchError("signal: killed"), "a monitor that ends early misses changes")
+			all += outputs[at].String()
+		}
+		return all
+	}
 }
 
 // cutOff takes a node's port out of a segment's switch. The node sees no change of its link.

@@ -17,16 +17,6 @@ import (
 	"github.com/ironstack/ironstack/internal/test/tap"
 )
 
-// expectMovedOnce checks that these instances, and no others, were each asked for once, and have left the host.
-func (at *watchedSite) expectMovedOnce(ids ...string) {
-	at.t.Helper()
-	at.Expect(at.region.EvacuateCalls()).To(HaveLen(len(ids)))
-	for _, id := range ids {
-		at.Expect(at.region.EvacuateCalls(id)).To(HaveLen(1))
-		at.Expect(at.region.Guest(id).Host).NotTo(Equal(at.host.Name))
-	}
-}
-
 // awaitStuck waits until the host's evacuation is in a phase for a reason, and returns it with its message.
 func (at *watchedSite) awaitStuck(phase v1alpha1.EvacuationPhase, reason string) (*v1alpha1.HostEvacuation, string) {
 	at.t.Helper()

@@ -3,24 +3,15 @@ package suites
 import (
 	"fmt"
 	"net/http"
-	"strings"
 	"testing"
 
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
-	"sigs.k8s.io/yaml"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/internal/test/tap"
 )
-
-// decode reads YAML that may be indented with tabs.
-func decode[T any](s *scenario, text string, args ...any) (value T) {
-	s.t.Helper()
-	s.Expect(yaml.UnmarshalStrict([]byte("{"+strings.ReplaceAll(fmt.Sprintf(text, args...), "\t", " ")+"}"), &value)).To(Succeed())
-	return value
-}
 
 // ironic creates an Ironic on the scenario's own segment. No pod of it runs.
 func (s *scenario) ironic(name, spec string, args ...any) *v1alpha1.Ironic {

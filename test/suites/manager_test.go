@@ -3,8 +3,6 @@
 package suites
 
 import (
-	"crypto/tls"
-	"io"
 	"net/http"
 	"testing"
 
@@ -15,16 +13,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/internal/test/env"
 	"github.com/ironstack/ironstack/internal/test/tap"
 )
-
-// prepareAlone begins a scenario on a management cluster of its own, which has no Cluster API.
-func prepareAlone(t *testing.T) *scenario {
-	t.Helper()
-	t.Parallel()
-	return prepare(t, startManagement(t))
-}
 
 func TestServersWorkWithoutClusterAPIWhichMayComeLater(t *testing.T) {
 	s := prepareAlone(t)
@@ -52,36 +42,6 @@ func TestManagerKeepsToItsNamespaceOrItsFilter(t *testing.T) {
 	borrower.Namespace = own
 	s.create(borrower)
 	s.Expect(s.awaitReason(borrower, v1alpha1.ReasonCredentialsNotFound).Message).To(ContainSubstring("--namespace"))
-}
-
-func (s *scenario) get(url, token string) (status int, body string) {
-	request, err := http.NewRequestWithContext(s.ctx, http.MethodGet, url, nil)
-	s.Expect(err).NotTo(HaveOccurred())
-	if token != "" {
-		request.Header.Set("Authorization", "Bearer "+token)
-	}
-	selfSigned := &http.Transport{TLSClientConfig: &tls.Config{InsecureSkipVerify: true}, DisableKeepAlives: true}
-	reply, err := selfSigned.RoundTrip(request)
-	if err != nil {
-		return 0, err.Error()
-	}
-	defer func() { _ = reply.Body.Close() }()
-	text, _ := io.ReadAll(reply.Body)
-	return reply.StatusCode, string(text)
-}
-
-func (s *scenario) awaitAnswer(url, token string, expected int) {
-	s.t.Helper()
-	s.Eventually(func() int {
-		status, _ := s.get(url, token)
-		return status
-	}).Should(Equal(expected))
-}
-
-func (s *scenario) freeAddress() string {
-	address, err := env.FreeAddress(s.ctx)
-	s.Expect(err).NotTo(HaveOccurred())
-	return address
 }
 
 func TestOnlyTheLeaderActsAndTheOtherTakesOver(t *testing.T) {

@@ -33,13 +33,6 @@ type (
 	labelled map[string]string
 )
 
-// startWithMetrics starts a manager, and returns the URL of its metrics.
-func (s *scenario) startWithMetrics(args ...string) string {
-	address := s.freeAddress()
-	s.startManager(append(args, "--diagnostics-address", address, "--insecure-diagnostics")...)
-	return "http://" + address + "/metrics"
-}
-
 func parseMetrics(g Gomega, text string) scraped {
 	parser := expfmt.NewTextParser(model.UTF8Validation)
 	families, err := parser.TextToMetricFamilies(strings.NewReader(text))

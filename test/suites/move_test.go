@@ -20,16 +20,6 @@ import (
 	"github.com/ironstack/ironstack/internal/test/tap"
 )
 
-// startManagement starts a management cluster for one test. It has no Cluster API.
-func startManagement(t testing.TB) *env.Management {
-	t.Helper()
-	awaitTurn(t)
-	management, err := env.StartManagement(t.Context(), world.assets, t.TempDir())
-	NewWithT(t).Expect(err).NotTo(HaveOccurred())
-	t.Cleanup(func() { NewWithT(t).Expect(management.Stop()).To(Succeed()) })
-	return management
-}
-
 func (s *scenario) ironstack(command string) string {
 	s.t.Helper()
 	output, err := s.tryIronstack(command, "--timeout", patience.String())

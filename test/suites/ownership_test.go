@@ -6,20 +6,11 @@ import (
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/internal/test/project"
 	"github.com/ironstack/ironstack/internal/test/tap"
 )
-
-// startAcross begins a scenario whose manager watches every namespace, for objects that have the returned labels.
-func startAcross(t *testing.T) (*scenario, map[string]string) {
-	t.Helper()
-	s := startWithoutManager(t)
-	s.startManager("--watch-filter", s.namespace)
-	return s, map[string]string{clusterv1.WatchLabel: s.namespace}
-}
 
 // inOtherNamespace moves a server that is yet to be created to a new namespace with the given clouds.yaml, if any.
 func (s *scenario) inOtherNamespace(server *v1alpha1.OpenStackServer, cloudsYAML string) {

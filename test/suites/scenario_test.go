@@ -23,6 +23,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/util/retry"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
 
@@ -67,6 +68,14 @@ func start(t *testing.T) *scenario {
 	return s
 }
 
+// startAcross begins a scenario whose manager watches every namespace, for objects that have the returned labels.
+func startAcross(t *testing.T) (*scenario, map[string]string) {
+	t.Helper()
+	s := startWithoutManager(t)
+	s.startManager("--watch-filter", s.namespace)
+	return s, map[string]string{clusterv1.WatchLabel: s.namespace}
+}
+
 // startWithoutManager is for a scenario that needs none, or gives it flags of its own.
 func startWithoutManager(t *testing.T) *scenario {
 	t.Helper()
@@ -96,6 +105,16 @@ func newScenario(t testing.TB, management *env.Management, cloud project.Cloud) 
 	s.cloud = project.New(t, cloud)
 	s.tap = s.newTap(tap.Options{})
 	return s
+}
+
+// startManagement starts a management cluster for one test. It has no Cluster API.
+func startManagement(t testing.TB) *env.Management {
+	t.Helper()
+	awaitTurn(t)
+	management, err := env.StartManagement(t.Context(), world.assets, t.TempDir())
+	NewWithT(t).Expect(err).NotTo(HaveOccurred())
+	t.Cleanup(func() { NewWithT(t).Expect(management.Stop()).To(Succeed()) })
+	return management
 }
 
 // outlastingContext serves a clean-up too.
@@ -226,6 +245,13 @@ func (s *scenario) setCredentials(cloudsYAML string) {
 }
 
 var identity = v1alpha1.OpenStackIdentityReference{Name: "cloud", CloudName: "test"}
+
+// decode reads YAML that may be indented with tabs.
+func decode[T any](s *scenario, text string, args ...any) (value T) {
+	s.t.Helper()
+	s.Expect(yaml.UnmarshalStrict([]byte("{"+strings.ReplaceAll(fmt.Sprintf(text, args...), "\t", " ")+"}"), &value)).To(Succeed())
+	return value
+}
 
 // overlay decodes a spec from YAML, whose fields those of further texts add to or replace.
 func overlay[T any](s *scenario, base string, fields []string) (spec T) {

@@ -1,0 +1,58 @@
+//go:build !e2e
+
+package suites
+
+import (
+	"crypto/tls"
+	"io"
+	"net/http"
+	"testing"
+
+	. "github.com/onsi/gomega"
+
+	"github.com/ironstack/ironstack/internal/test/env"
+)
+
+// prepareAlone begins a scenario on a management cluster of its own, which has no Cluster API.
+func prepareAlone(t *testing.T) *scenario {
+	t.Helper()
+	t.Parallel()
+	return prepare(t, startManagement(t))
+}
+
+func (s *scenario) freeAddress() string {
+	address, err := env.FreeAddress(s.ctx)
+	s.Expect(err).NotTo(HaveOccurred())
+	return address
+}
+
+func (s *scenario) get(url, token string) (status int, body string) {
+	request, err := http.NewRequestWithContext(s.ctx, http.MethodGet, url, nil)
+	s.Expect(err).NotTo(HaveOccurred())
+	if token != "" {
+		request.Header.Set("Authorization", "Bearer "+token)
+	}
+	selfSigned := &http.Transport{TLSClientConfig: &tls.Config{InsecureSkipVerify: true}, DisableKeepAlives: true}
+	reply, err := selfSigned.RoundTrip(request)
+	if err != nil {
+		return 0, err.Error()
+	}
+	defer func() { _ = reply.Body.Close() }()
+	text, _ := io.ReadAll(reply.Body)
+	return reply.StatusCode, string(text)
+}
+
+func (s *scenario) awaitAnswer(url, token string, expected int) {
+	s.t.Helper()
+	s.Eventually(func() int {
+		status, _ := s.get(url, token)
+		return status
+	}).Should(Equal(expected))
+}
+
+// startWithMetrics starts a manager, and returns the URL of its metrics.
+func (s *scenario) startWithMetrics(args ...string) string {
+	address := s.freeAddress()
+	s.startManager(append(args, "--diagnostics-address", address, "--insecure-diagnostics")...)
+	return "http://" + address + "/metrics"
+}
