@@ -1,2 +1,3 @@
-// Package e2e installs a release with clusterctl on the real nodes of test/lab, and makes a cluster on its real cloud.
+// Package e2e runs a release on the real nodes and the real cloud of test/lab: its installation and upgrade by clusterctl,
+// the life of clusters, and the services that it deploys, with bare-metal hosts under its Ironic.
 package e2e

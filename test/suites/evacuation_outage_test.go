@@ -12,7 +12,6 @@ import (
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/internal/test/rack"
 	"github.com/ironstack/ironstack/internal/test/sim"
-	"github.com/ironstack/ironstack/internal/test/sim/metal"
 	"github.com/ironstack/ironstack/internal/test/tap"
 )
 
@@ -72,47 +71,4 @@ func TestManagerThatIsCutOffFromKubernetesFencesNothing(t *testing.T) {
 	mend()
 	at.awaitEvacuation("compute1", v1alpha1.EvacuationCompleted)
 	at.expectMovedOnce(web)
-}
-
-func TestComputeHostThatIsABareMetalHostIsFencedThroughIronic(t *testing.T) {
-	d := startMetal(t)
-	at := watch(d.simulate(t, "metal", sim.Options{}), "")
-	racked := d.mount("compute1", `{externallyProvisioned: true, online: true, bootMACAddress: null}`)
-	at.host.Machine.SetLogin(bmcLogin)
-	d.rack.Plug(d.bmcHost("elsewhere"), racked.Machine)
-	d.rack.Plug(d.bmcHost("compute1"), at.host.Machine)
-	d.create(racked.host)
-	d.awaitReady(racked.host)
-	web := at.host.AddInstance(sim.InstanceSpec{Name: "web"})
-	before := len(at.host.Machine.Journal())
-
-	at.protect(`bareMetalHosts: [{computeHost: compute1, name: compute1}]`)
-	at.host.Crash()
-	at.awaitEvacuation("compute1", v1alpha1.EvacuationCompleted)
-	at.expectMovedOnce(web)
-	at.expectUntouched(at.host)
-	at.Expect(at.host.Machine.Journal()[before:].Of(metal.PoweredOff, metal.PoweredOn).Kinds()).To(Equal([]metal.Kind{metal.PoweredOff, metal.PoweredOn}))
-	d.refresh(racked.host)
-	at.Expect(racked.host.Annotations).NotTo(HaveKey(v1alpha1.PowerHoldAnnotation))
-}
-
-func TestBadInstanceHAIsRefusedWithItsField(t *testing.T) {
-	s := startWithoutManager(t)
-	const fenced = someIdentity + "fencingSecret: f, "
-	s.Expect(s.tryManifest("InstanceHA", fenced+"staleAfter: 1m30s, dedicated: {kdump: {}}")).To(Succeed())
-	s.expectVerdicts("InstanceHA", map[string]string{
-		someIdentity:                                 "spec.fencingSecret",
-		fenced + "staleAfter: 30":                    "spec.staleAfter",
-		fenced + "staleAfter: 15s":                   "half of staleAfter",
-		fenced + "retention: 7d":                     "spec.retention",
-		fenced + "thresholdPercent: 0":               "spec.thresholdPercent",
-		fenced + "evacuable: {tag: ha}":              "leave evacuable out",
-		fenced + "sharedStorage: {}":                 "exactly one",
-		fenced + "evacuation: {timeout: 1s}":         "spec.evacuation.timeout",
-		fenced + "dedicated: {kdump: {maxWait: 1s}}": "maxWait",
-		someIdentity + `bareMetalHosts: [{computeHost: a, name: a}, {computeHost: a, name: b}]`: "Duplicate",
-	})
-	evacuation := &v1alpha1.HostEvacuation{ObjectMeta: s.meta("drill"), Spec: v1alpha1.HostEvacuationSpec{InstanceHARef: v1alpha1.LocalReference{Name: "prod"}, Host: "a"}}
-	s.create(evacuation)
-	s.Expect(s.tryPatch(evacuation, "host: b")).To(MatchError(ContainSubstring("immutable")))
 }

@@ -16,7 +16,6 @@ import (
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/internal/reconcile"
-	"github.com/ironstack/ironstack/internal/test/sim"
 	"github.com/ironstack/ironstack/internal/test/tap"
 )
 
@@ -149,28 +148,4 @@ func TestOnlySecretsThatCanLeaveGetTheMoveLabel(t *testing.T) {
 	misspelt.namespace += "x"
 	_, err := misspelt.tryIronstack("pause")
 	s.Expect(err).To(MatchError(ContainSubstring("%q not found", misspelt.namespace)))
-}
-
-// standBy is a story of TestDedicatedPod.
-func standBy(at *watchedSite) {
-	instance := at.host.AddInstance(sim.InstanceSpec{Name: "db", OnVolume: true})
-	at.applyInstanceHA(quickly, "dedicated: {}")
-	pod, deployment := at.runPod(), at.awaitDeployment()
-	at.awaitReady(at.ha)
-
-	// The pod of a restored Deployment stands still even before it is stopped.
-	at.restoreFromElsewhere(at.ha)
-	at.awaitGone(deployment)
-	at.host.Crash()
-	calls := func() int { return len(at.adminTap.Requests(tap.All)) }
-	at.Consistently(calls, "2500ms", "500ms").Should(BeNumerically("<=", calls()+1))
-	pod.Stop()
-
-	at.edit(at.ha, func() {
-		at.ha.Spec.Dedicated = nil
-		delete(at.ha.Annotations, v1alpha1.ManagementClusterAnnotation)
-	})
-	at.await(at.ha, func(g Gomega) { g.Expect(at.ha.Annotations).To(HaveKey(clusterctlv1.BlockMoveAnnotation)) })
-	at.awaitEvacuation(at.host.Name, v1alpha1.EvacuationCompleted)
-	at.Expect(at.region.EvacuateCalls(instance)).To(HaveLen(1))
 }

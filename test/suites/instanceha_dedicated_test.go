@@ -19,6 +19,7 @@ import (
 	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/wait"
+	clusterctlv1 "sigs.k8s.io/cluster-api/cmd/clusterctl/api/v1alpha3"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/internal/test/env"
@@ -184,4 +185,27 @@ func standBack(at *watchedSite) {
 	at.awaitReason(at.ha, v1alpha1.ReasonDuplicateInstanceHA)
 	at.remove(older)
 	at.awaitReady(at.ha)
+}
+
+func standBy(at *watchedSite) {
+	instance := at.host.AddInstance(sim.InstanceSpec{Name: "db", OnVolume: true})
+	at.applyInstanceHA(quickly, "dedicated: {}")
+	pod, deployment := at.runPod(), at.awaitDeployment()
+	at.awaitReady(at.ha)
+
+	// The pod of a restored Deployment stands still even before it is stopped.
+	at.restoreFromElsewhere(at.ha)
+	at.awaitGone(deployment)
+	at.host.Crash()
+	calls := func() int { return len(at.adminTap.Requests(tap.All)) }
+	at.Consistently(calls, "2500ms", "500ms").Should(BeNumerically("<=", calls()+1))
+	pod.Stop()
+
+	at.edit(at.ha, func() {
+		at.ha.Spec.Dedicated = nil
+		delete(at.ha.Annotations, v1alpha1.ManagementClusterAnnotation)
+	})
+	at.await(at.ha, func(g Gomega) { g.Expect(at.ha.Annotations).To(HaveKey(clusterctlv1.BlockMoveAnnotation)) })
+	at.awaitEvacuation(at.host.Name, v1alpha1.EvacuationCompleted)
+	at.Expect(at.region.EvacuateCalls(instance)).To(HaveLen(1))
 }

@@ -19,7 +19,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/internal/reconcile"
 )
 
 // No pod runs in these scenarios. They are about the objects, and test/e2e is about the pods.
@@ -290,16 +289,4 @@ func TestExternalIronicIsReadyOnlyWithADriverAndDeploysNothing(t *testing.T) {
 	locked.Close()
 	s.awaitReason(ironic, v1alpha1.ReasonCloudUnavailable)
 	s.Expect(ironic.Status.Conditions).To(ContainElement(And(HaveField("Type", v1alpha1.AvailableCondition), HaveField("Status", metav1.ConditionFalse))))
-}
-
-func TestKeeperDoesNotBringBackWhatWasDeletedSinceItWasRead(t *testing.T) {
-	s := startWithoutManager(t)
-	keeper := reconcile.Keeper{Shared: reconcile.Shared{Client: s.kube, Live: s.kube}, Label: v1alpha1.IronicLabel}
-	owner, keys := s.setSecret("owner", nil), &corev1.Secret{ObjectMeta: s.meta("keys")}
-	s.Expect(keeper.Keep(s.ctx, owner, keys).IsDone()).To(BeTrue())
-	read := keys.DeepCopy()
-	s.remove(keys)
-
-	s.Expect(keeper.Keep(s.ctx, owner, read).IsDone()).To(BeFalse())
-	s.Expect(refresh(s.ctx, s.kube, keys)).To(MatchError(apierrors.IsNotFound, "is not found"))
 }

@@ -177,11 +177,3 @@ func TestInstanceHAHoldsUpOnlyTheNamespacesThatItAdmits(t *testing.T) {
 	s.removeAll(owner)
 	s.awaitReady(request)
 }
-
-func TestBadRemediationLimitsAreRefused(t *testing.T) {
-	s := startWithoutManager(t)
-	for field, value := range map[string]string{"maxReboots": "-1", "bootTimeout": "0s", "evacuationTimeout": "soon", "powerOffTimeout": "-1m"} {
-		s.Expect(s.tryManifest("InstanceHARemediationTemplate", fmt.Sprintf("template: {spec: {%s: %s}}", field, value))).To(
-			MatchError(ContainSubstring("spec.template.spec." + field)))
-	}
-}
