@@ -57,3 +57,33 @@ func TestDedicatedPodGoesOnOnceTheNameOfAHostIsCorrected(t *testing.T) {
 	at.awaitEvacuation("compute1", v1alpha1.EvacuationCompleted)
 	at.expectMovedOnce(web)
 }
+
+func TestComputeHostThatIsABareMetalHostIsFencedThroughIronic(t *testing.T) {
+	d, at, host := startMetalSite(t)
+	web := at.host.AddInstance(sim.InstanceSpec{Name: "web"})
+	before := len(at.host.Machine.Journal())
+
+	at.protect(throughIronic)
+	at.host.Crash()
+	at.awaitEvacuation("compute1", v1alpha1.EvacuationCompleted)
+	at.expectMovedOnce(web)
+	at.expectUntouched(at.host)
+	at.Expect(at.host.Machine.Journal()[before:].Of(metal.PoweredOff, metal.PoweredOn).Kinds()).To(Equal([]metal.Kind{metal.PoweredOff, metal.PoweredOn}))
+	d.refresh(host)
+	at.Expect(host.Annotations).NotTo(HaveKey(v1alpha1.PowerHoldAnnotation))
+}
+
+func TestBareMetalHostStaysOffWhenAnAdminTakesItsEvacuationOver(t *testing.T) {
+	d, at, host := startMetalSite(t)
+	at.host.AddInstance(sim.InstanceSpec{Name: "web"})
+	defer at.region.HoldEvacuations()()
+	at.protect(throughIronic)
+	at.host.Crash()
+	at.Eventually(at.region.EvacuateCalls).Should(HaveLen(1))
+
+	at.host.ForceDown(false)
+	cancelled := at.awaitEvacuation("compute1", v1alpha1.EvacuationCancelled)
+	at.Expect(cancelled.Status.Record.Cancellation).To(ContainSubstring(v1alpha1.PowerHoldAnnotation))
+	d.refresh(host)
+	at.Expect(host.Annotations).To(HaveKey(v1alpha1.PowerHoldAnnotation))
+}

@@ -13,7 +13,6 @@ import (
 	"github.com/ironstack/ironstack/internal/test/rack"
 	"github.com/ironstack/ironstack/internal/test/region"
 	"github.com/ironstack/ironstack/internal/test/sim"
-	"github.com/ironstack/ironstack/internal/test/sim/metal"
 	"github.com/ironstack/ironstack/internal/test/tap"
 )
 
@@ -122,26 +121,4 @@ func TestFence(t *testing.T) {
 			at.Expect(at.region.TakeViolations()).To(HaveLen(1), "the simulator tells an evacuation from a host that is on")
 		}},
 	})
-}
-
-func TestComputeHostThatIsABareMetalHostIsFencedThroughIronic(t *testing.T) {
-	d := startMetal(t)
-	at := watch(d.simulate(t, "metal", sim.Options{}), "")
-	racked := d.mount("compute1", `{externallyProvisioned: true, online: true, bootMACAddress: null}`)
-	at.host.Machine.SetLogin(bmcLogin)
-	d.rack.Plug(d.bmcHost("elsewhere"), racked.Machine)
-	d.rack.Plug(d.bmcHost("compute1"), at.host.Machine)
-	d.create(racked.host)
-	d.awaitReady(racked.host)
-	web := at.host.AddInstance(sim.InstanceSpec{Name: "web"})
-	before := len(at.host.Machine.Journal())
-
-	at.protect(`bareMetalHosts: [{computeHost: compute1, name: compute1}]`)
-	at.host.Crash()
-	at.awaitEvacuation("compute1", v1alpha1.EvacuationCompleted)
-	at.expectMovedOnce(web)
-	at.expectUntouched(at.host)
-	at.Expect(at.host.Machine.Journal()[before:].Of(metal.PoweredOff, metal.PoweredOn).Kinds()).To(Equal([]metal.Kind{metal.PoweredOff, metal.PoweredOn}))
-	d.refresh(racked.host)
-	at.Expect(racked.host.Annotations).NotTo(HaveKey(v1alpha1.PowerHoldAnnotation))
 }
