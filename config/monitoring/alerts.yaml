@@ -81,7 +81,7 @@ spec:
       annotations:
         summary: An InstanceHA in {{ $labels.namespace }} is not ready.
     - alert: IronstackHostsUnfenceable
-      expr: max by (namespace, name) (ironstack_instanceha_unfenceable_hosts) > 0
+      expr: max by (namespace, name) (ironstack_instanceha_unfenceable_hosts{}) > 0
       for: 30m
       labels: {severity: warning}
       annotations:

@@ -197,7 +197,7 @@ func standBy(at *watchedSite) {
 	at.restoreFromElsewhere(at.ha)
 	at.awaitGone(deployment)
 	_, series := at.get(at.metrics, "")
-	at.Expect(series).To(And(ContainSubstring("ironstack_"), Not(ContainSubstring(v1alpha1.ReasonManagedElsewhere+`"} 1`))), "a copy raises no alert")
+	at.Expect(series).To(And(ContainSubstring("ironstack_"), Not(MatchRegexp(`instanceha_declining.*ManagedElsewhere`))), "a copy raises no alert")
 	at.host.Crash()
 	calls := func() int { return len(at.adminTap.Requests(tap.All)) }
 	at.Consistently(calls, "2500ms", "500ms").Should(BeNumerically("<=", calls()+1))
