@@ -1,7 +1,6 @@
 package operate
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"regexp"
@@ -96,7 +95,7 @@ func (s Scope) followEvacuation(ctx context.Context, evacuation *v1alpha1.HostEv
 		return state, hasLetGo(status.Phase), nil
 	})
 	if err == nil {
-		s.done(evacuation, Evacuated, cmp.Or(evacuation.Status.Summary, "no instances"))
+		s.done(evacuation, Evacuated, evacuation.Status.Summary)
 	}
 	return err
 }

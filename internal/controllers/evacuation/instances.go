@@ -123,7 +123,7 @@ func summarize(instances []v1alpha1.EvacuatedInstance) string {
 		}
 	}
 	if parts == nil {
-		return "none"
+		return "no instances"
 	}
 	return strings.Join(parts, ", ")
 }
