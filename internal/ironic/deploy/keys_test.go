@@ -54,6 +54,7 @@ func TestLoginAsPeopleSaveIt(t *testing.T) {
 	g.Expect(read("ops", "\xff\xfep\x00w\x00\r\x00\n\x00")).To(Equal(Login{"ops", "pw"}), "as PowerShell saves it")
 	for problem, login := range map[string]Login{
 		"no colon": {"a:b", "x"}, "one line": {"ops", "x\nroot:hash"}, "72 bytes": {"ops", strings.Repeat("x", 73)}, "missing or empty": {"ops", "\n"},
+		"is empty but for": {"ops", "\uFEFF\r\n"}, "byte order mark": {"ops", "\xff\xfe"},
 	} {
 		g.Expect(read(login.Username, login.Password)).Error().To(MatchError(ContainSubstring(problem)))
 	}

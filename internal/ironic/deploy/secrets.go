@@ -45,6 +45,9 @@ func ReadLogin(data map[string][]byte) (Login, error) {
 	if both := login.Username + login.Password; usernameErr != nil || passwordErr != nil || strings.ContainsFunc(both, unicode.IsControl) {
 		return Login{}, errors.New("the username and the password must each be one line of UTF-8 text")
 	}
+	if strings.TrimSpace(login.Username) == "" || strings.TrimSpace(login.Password) == "" {
+		return Login{}, errors.New("the username or the password is empty but for a byte order mark")
+	}
 	return login, nil
 }
 
