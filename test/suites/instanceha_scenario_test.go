@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"testing"
 
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
 	. "github.com/onsi/gomega"
 	"k8s.io/apimachinery/pkg/api/meta"
 
@@ -128,4 +130,19 @@ func (at *watchedSite) editEntry(fencing region.Fencing, host string, change fun
 	change(&entry)
 	fencing[host] = entry
 	at.setFencing(fencing)
+}
+
+// eventsOn returns the events of one object.
+func (s *scenario) eventsOn(object client.Object) []string {
+	return s.listEvents(client.MatchingFields{"regarding.uid": string(object.GetUID())})
+}
+
+// yieldTurn is for a test whose subtests are about to wait for turns: a few such tests could hold all that there are.
+// A long test keeps its turn, which its subtests share.
+func yieldTurn(t testing.TB) {
+	_, isLong := longAncestor(t)
+	stored, _ := admitted.Load(t)
+	if end, holds := stored.(func()); holds && !isLong {
+		end()
+	}
 }

@@ -370,11 +370,6 @@ func (s *scenario) removeAll(objects ...client.Object) {
 // events returns "reason: note" for each event in the namespace.
 func (s *scenario) events() []string { return s.listEvents() }
 
-// eventsOn returns the same for one object.
-func (s *scenario) eventsOn(object client.Object) []string {
-	return s.listEvents(client.MatchingFields{"regarding.uid": string(object.GetUID())})
-}
-
 func (s *scenario) listEvents(options ...client.ListOption) (notes []string) {
 	var events eventsv1.EventList
 	s.Expect(s.kube.List(s.ctx, &events, append(options, client.InNamespace(s.namespace))...)).To(Succeed())

@@ -42,16 +42,6 @@ func awaitTurn(t testing.TB) {
 	}
 }
 
-// yieldTurn is for a test whose subtests are about to wait for turns: a few such tests could hold all that there are.
-// A long test keeps its turn, which its subtests share.
-func yieldTurn(t testing.TB) {
-	_, isLong := longAncestor(t)
-	stored, _ := admitted.Load(t)
-	if end, holds := stored.(func()); holds && !isLong {
-		end()
-	}
-}
-
 // longAncestor returns the top-level test, if that is a long one.
 func longAncestor(t testing.TB) (parent testing.TB, isLong bool) {
 	top, _, _ := strings.Cut(t.Name(), "/")
