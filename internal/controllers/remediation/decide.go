@@ -7,13 +7,12 @@ import (
 	"slices"
 	"time"
 
-	"k8s.io/apimachinery/pkg/labels"
-	"sigs.k8s.io/controller-runtime/pkg/client"
-
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/utils/ptr"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/cluster-api/util/annotations"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/internal/moment"
@@ -76,6 +75,8 @@ func decide(f facts) plan {
 		return plan{record: f.record}
 	case f.isDeleting():
 		return f.seeOut()
+	case f.isRebootWithdrawn():
+		f.record = f.record.withoutLastReboot()
 	}
 	if why := f.whyLeftAlone(f.record); why != "" {
 		return f.standDown(reconcile.Blocked(v1alpha1.ReasonLeftAlone, "%s, so it is neither rebooted nor replaced", why))
@@ -123,13 +124,27 @@ func (f facts) standDown(outcome reconcile.Outcome) plan {
 // pause withdraws a reboot that the server has not sent, which then does not count.
 func (f facts) pause(outcome reconcile.Outcome) plan {
 	if f.isRebootPending() {
-		f.record.Reboots, f.record.RebootTime = f.record.Reboots-1, metav1.Time{}
+		f.record = f.record.withoutLastReboot()
 	}
 	return plan{record: f.record, outcome: outcome}
 }
 
 func (f facts) isRebootPending() bool {
-	return f.server != nil && f.record.isUntaken(f.server) && cmp.Or(f.rebootAnswer().Result, v1alpha1.RebootPending) == v1alpha1.RebootPending
+	return f.server != nil && f.record.isUntaken(f.server) && f.isRebootUnanswered()
+}
+
+// isRebootWithdrawn reports whether the record counts a reboot that the server has neither before nor behind it,
+// as when the save after a withdrawal has failed. Waiting for that boot would end in a replacement.
+func (f facts) isRebootWithdrawn() bool {
+	if f.server == nil || f.record.RebootTime.IsZero() || !f.record.GiveUpTime.IsZero() {
+		return false
+	}
+	noted := f.server.GetAnnotations()
+	return noted[v1alpha1.RebootAnnotation] == "" && noted[v1alpha1.RebootTokenAnnotation] != f.record.rebootToken() && f.isRebootUnanswered()
+}
+
+func (f facts) isRebootUnanswered() bool {
+	return cmp.Or(f.rebootAnswer().Result, v1alpha1.RebootPending) == v1alpha1.RebootPending
 }
 
 func (f facts) rebootAnswer() v1alpha1.RebootStatus {

@@ -41,6 +41,7 @@ func TestLadder(t *testing.T) {
 		leaving                = func(f *facts) { f.server.SetDeletionTimestamp(new(ago(0))) }
 		blamed, noBMC          = noted(v1alpha1.HostFailedAnnotation, v1alpha1.HostFailedCertainly), serverSays(v1alpha1.ReasonBMCUnreachable)
 		taken                  = func(f *facts) { noted(v1alpha1.RebootTokenAnnotation, f.record.rebootToken())(f) }
+		withdrawn              = noted(v1alpha1.RebootAnnotation, "")
 		twoSound               = func(f *facts) { f.peers = []peer{sound(), sound()} }
 	)
 	for name, c := range map[string]struct {
@@ -74,6 +75,12 @@ func TestLadder(t *testing.T) {
 		"a reboot that may be lost":               {all{rebooted(minute, v1alpha1.RebootUnconfirmed)}, "Rebooting keep 1"},
 		"a reboot that has failed":                {all{rebooted(minute, v1alpha1.RebootFailed)}, "PoweringOff hold 1"},
 		"a reboot that is never sent":             {all{rebooted(11*minute, pending)}, "PoweringOff hold 1"},
+		"a withdrawal that was not saved":         {all{rebooted(11*minute, pending), withdrawn}, "Rebooting reboot 1"},
+		"the same, on a failed host":              {all{rebooted(minute, pending), withdrawn, failed}, "WaitingForEvacuation 0"},
+		"a withdrawal that came too late":         {all{rebooted(minute, pending), taken, withdrawn}, "Rebooting keep 1"},
+		"a withdrawal on giving up":               {all{rebooted(11*minute, pending), withdrawn, givenUp(minute)}, "PoweringOff hold 1"},
+		"a server whose annotations are lost":     {all{spent, withdrawn}, "PoweringOff hold 1"},
+		"a person's reboot in place of ours":      {all{rebooted(minute, pending), noted(v1alpha1.RebootAnnotation, "mine")}, "Rebooting keep 1"},
 		"a second reboot":                         {all{spent, func(f *facts) { f.spec.MaxReboots = new(int32(2)) }}, "Rebooting reboot 2"},
 		"no reboots":                              {all{func(f *facts) { f.spec.MaxReboots = new(int32(0)) }}, "PoweringOff hold 0"},
 		"a Node that is just back":                {all{spent, back}, "WaitingForNode 1"},

@@ -18,6 +18,11 @@ type record v1alpha1.RemediationRecord
 
 func (r record) rebootToken() string { return fmt.Sprintf("%s.%d", r.ID, r.Reboots) }
 
+func (r record) withoutLastReboot() record {
+	r.Reboots, r.RebootTime = r.Reboots-1, metav1.Time{}
+	return r
+}
+
 // holdToken is new each time that the Machine is given up, so an old confirmation cannot pass for it.
 func (r record) holdToken() string { return fmt.Sprintf("%s.%d", r.ID, r.GiveUpTime.Unix()) }
 
