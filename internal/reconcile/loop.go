@@ -26,6 +26,8 @@ const (
 	cacheLag = 100 * time.Millisecond
 	// longestCacheLag ends that wait: after a restore of etcd, versions never catch up.
 	longestCacheLag = time.Minute
+	// errorPause is the longest wait after the error of a side matter.
+	errorPause = 5 * time.Second
 )
 
 // version is a resource version that an object was known to have at some time.
@@ -100,6 +102,11 @@ func (l *Loop[T]) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Res
 	outcome, err := l.visit(ctx, pass)
 	l.written.Store(key, version{pass.saved.GetResourceVersion(), time.Now()})
 	l.publish(ctx, pass)
+	return nextPass(ctx, outcome, err)
+}
+
+// nextPass says when to look again. An error that it returns starts controller-runtime's back-off.
+func nextPass(ctx context.Context, outcome Outcome, err error) (ctrl.Result, error) {
 	switch {
 	case apierrors.IsConflict(err):
 		return ctrl.Result{RequeueAfter: cacheLag}, nil
@@ -112,9 +119,6 @@ func (l *Loop[T]) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Res
 	}
 	return ctrl.Result{RequeueAfter: outcome.after}, nil
 }
-
-// errorPause is the longest wait after the error of a side matter.
-const errorPause = 5 * time.Second
 
 func (l *Loop[T]) isOurs(object T) bool {
 	if !object.GetDeletionTimestamp().IsZero() && !controllerutil.ContainsFinalizer(object, v1alpha1.Finalizer) {

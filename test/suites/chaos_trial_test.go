@@ -5,8 +5,6 @@ package suites
 import (
 	"fmt"
 	"net/http"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -47,26 +45,13 @@ func try(t testing.TB, plan chaos.Case, clean *trial, programs string) *trial {
 	// Nodes are named after their cluster, and all scenarios share their API server.
 	r.name, r.programs = r.namespace, programs
 
-	own, err := os.ReadFile(r.management.ManagerKubeconfigFile())
-	r.Expect(err).NotTo(HaveOccurred())
-	var diverted []byte
-	r.kubeTap, diverted = r.divert(chaos.Management, own)
-	kubeconfig := filepath.Join(r.logDir(), "kubeconfig")
-	r.Expect(os.WriteFile(kubeconfig, diverted, 0o600)).To(Succeed())
-	r.startManager("--namespace", r.namespace, "--kubeconfig", kubeconfig)
+	r.kubeTap = r.startBehindTap(chaos.Management)
 
 	defer r.end()
 	lifeCycles[plan.Cycle](r)
 	r.Expect(r.kubeTap.Requests(tap.Calls("GET", "/secrets"))).To(HaveEach(HaveField("Accept", ContainSubstring("as=PartialObjectMetadata"))),
 		"the data of Secrets is never listed or watched")
 	return r
-}
-
-func (r *trial) divert(service string, kubeconfig []byte) (*tap.Tap, []byte) {
-	opened, diverted, err := tap.StartKubernetes(service, kubeconfig)
-	r.Expect(err).NotTo(HaveOccurred())
-	r.t.Cleanup(opened.Close)
-	return opened, diverted
 }
 
 // begin makes each write from now on, to Kubernetes or through the taps, a place for a fault.

@@ -3,6 +3,7 @@
 package suites
 
 import (
+	"strings"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -46,6 +47,18 @@ func TestClusterThatCannotWorkIsRefusedByField(t *testing.T) {
 	} {
 		s.Expect(s.tryManifest("IronstackCluster", spec)).To(Succeed(), spec)
 	}
+}
+
+func TestClusterNameMustFitALabel(t *testing.T) {
+	s := startWithoutManager(t)
+	try := func(length int) error {
+		return s.kube.Create(s.ctx, &v1alpha1.IronstackCluster{
+			ObjectMeta: s.meta(strings.Repeat("a", length)),
+			Spec:       overlay[v1alpha1.IronstackClusterSpec](s, "{"+managedOpenStack+"}}", nil),
+		}, client.DryRunAll)
+	}
+	s.Expect(try(63)).To(Succeed())
+	s.Expect(try(64)).To(MatchError(ContainSubstring("at most 63 characters")))
 }
 
 func TestProvisionedClusterTakesEverySafeEditAndNamesTheOthers(t *testing.T) {

@@ -77,6 +77,21 @@ func TestRequestThatLandsLateLeavesNothing(t *testing.T) {
 	}
 }
 
+func TestLeftoverThatWillNotGoDelaysNoHold(t *testing.T) {
+	s := start(t)
+	delayed, portDeletes := make(chan func() int, 1), tap.Calls("DELETE", "/ports/.*")
+	s.tap.Once(portCreates, tap.Delay(delayed))
+	s.tap.Once(boots, tap.DelayReply(func() { (<-delayed)() }))
+	relent := s.tap.Always(portDeletes, tap.Answer(http.StatusConflict, ""))
+	server := s.running("web")
+	s.Eventually(s.tap.Requests).WithArguments(portDeletes).ShouldNot(BeEmpty())
+
+	s.annotate(server, v1alpha1.HoldOffAnnotation, "mine")
+	s.await(server, func(g Gomega) { g.Expect(server.Status.HeldOff).To(Equal("mine")) })
+	relent()
+	s.removeAll(server)
+}
+
 func TestVolumeReservedByABootThatDiedIsFreed(t *testing.T) {
 	s := start(t)
 	s.tap.Once(boots, func(call tap.Call) {

@@ -15,10 +15,12 @@ import (
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/internal/test/tap"
 )
 
 // No pod runs in these scenarios. They are about the objects, and test/e2e is about the pods.
@@ -105,6 +107,24 @@ func TestDriftIsRepaired(t *testing.T) {
 	s.await(service, func(g Gomega) { g.Expect(service.Spec.Type).To(Equal(corev1.ServiceTypeClusterIP)) })
 	s.startDeleting(service)
 	s.await(service, func(Gomega) {})
+}
+
+func TestFailedReadOfKubernetesSaysNothingOfTheAPI(t *testing.T) {
+	s := startWithoutManager(t)
+	kubernetes := s.startBehindTap("kubernetes")
+	ironic := s.ironic("ironic", provisioning)
+	s.deployed(ironic)
+	available := func() metav1.Condition {
+		return *meta.FindStatusCondition(ironic.Status.Conditions, v1alpha1.AvailableCondition)
+	}
+	before := available()
+
+	mend := kubernetes.Always(tap.Calls("GET", "/secrets/"+ironic.Status.CloudsSecretName), tap.Answer(http.StatusInternalServerError, ""))
+	s.annotate(ironic, "note", "another pass")
+	s.awaitReason(ironic, v1alpha1.ReasonInternalError)
+	s.Expect(available()).To(Equal(before))
+	mend()
+	s.deployed(ironic)
 }
 
 func TestBadInputIsNamedWhileWhatRunsKeepsRunning(t *testing.T) {

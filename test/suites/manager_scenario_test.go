@@ -6,11 +6,14 @@ import (
 	"crypto/tls"
 	"io"
 	"net/http"
+	"os"
+	"path/filepath"
 	"testing"
 
 	. "github.com/onsi/gomega"
 
 	"github.com/ironstack/ironstack/internal/test/env"
+	"github.com/ironstack/ironstack/internal/test/tap"
 )
 
 // prepareAlone begins a scenario on a management cluster of its own, which has no Cluster API.
@@ -55,4 +58,22 @@ func (s *scenario) startWithMetrics(args ...string) string {
 	address := s.freeAddress()
 	s.startManager(append(args, "--diagnostics-address", address, "--insecure-diagnostics")...)
 	return "http://" + address + "/metrics"
+}
+
+// startBehindTap starts a manager that reaches Kubernetes through the returned tap.
+func (s *scenario) startBehindTap(service string) *tap.Tap {
+	own, err := os.ReadFile(s.management.ManagerKubeconfigFile())
+	s.Expect(err).NotTo(HaveOccurred())
+	opened, diverted := s.divert(service, own)
+	kubeconfig := filepath.Join(s.logDir(), "kubeconfig")
+	s.Expect(os.WriteFile(kubeconfig, diverted, 0o600)).To(Succeed())
+	s.startManager("--namespace", s.namespace, "--kubeconfig", kubeconfig)
+	return opened
+}
+
+func (s *scenario) divert(service string, kubeconfig []byte) (*tap.Tap, []byte) {
+	opened, diverted, err := tap.StartKubernetes(service, kubeconfig)
+	s.Expect(err).NotTo(HaveOccurred())
+	s.t.Cleanup(opened.Close)
+	return opened, diverted
 }

@@ -46,10 +46,6 @@ func (s *scope) run(ctx context.Context, c *chore, inputs string, steps ...step)
 	}
 	s.tolerated = reconcile.Done()
 	c.outcome = reconcile.Steps(ctx, s, steps...).Then(s.tolerated)
-	if _, _, message := c.outcome.Condition(""); c.outcome.Reason() == v1alpha1.ReasonCloudUnavailable && !slices.Contains(c.outages, message) {
-		// Another request has failed than before, so the chore is getting on.
-		c.outages, c.retry = append(c.outages[max(0, len(c.outages)-mostOutages+1):], message), reconcile.Backoff{}
-	}
 	if c.outcome.Reason() == v1alpha1.ReasonInternalError {
 		return c.outcome
 	}
@@ -59,6 +55,10 @@ func (s *scope) run(ctx context.Context, c *chore, inputs string, steps ...step)
 }
 
 func (c *chore) pause() time.Duration {
+	if _, _, message := c.outcome.Condition(""); c.outcome.Reason() == v1alpha1.ReasonCloudUnavailable && !slices.Contains(c.outages, message) {
+		// Another request has failed than before, so the chore is getting on.
+		c.outages, c.retry = append(c.outages[max(0, len(c.outages)-mostOutages+1):], message), reconcile.Backoff{}
+	}
 	switch {
 	case c.outcome.IsDone():
 		c.poll, c.retry, c.outages = reconcile.Backoff{}, reconcile.Backoff{}, nil
