@@ -211,3 +211,18 @@ func TestAbandonEndsADeletionWhoseIronicIsGone(t *testing.T) {
 	d.Eventually(d.events).Should(ContainElement(And(HavePrefix("Abandoned"), ContainSubstring(d.node(machine).UUID))))
 	d.Expect(machine.news()).To(BeEmpty())
 }
+
+func TestHostWaitsForADeadIronicUnlessThatGoesWithItsDatabase(t *testing.T) {
+	d := startMetal(t)
+	podless := d.ironic("podless", provisioning)
+	host := d.mount("web", "ironicRef: {name: podless}").host
+	d.create(host)
+	d.awaitReason(host, v1alpha1.ReasonIronicUnavailable)
+	// As if it had been enrolled while a pod ran.
+	d.annotate(host, v1alpha1.BMCAnnotation, "redfish://"+d.bmcHost("web"))
+
+	d.startDeleting(host)
+	d.awaitMessage(host, v1alpha1.ReasonIronicUnavailable, v1alpha1.AbandonAnnotation)
+	d.startDeleting(podless)
+	d.awaitGone(host, podless)
+}

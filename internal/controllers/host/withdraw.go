@@ -21,20 +21,25 @@ func (r *reconciler) withdraw(ctx context.Context, s *scope) reconcile.Outcome {
 		// The Ironic is gone, or no longer ours to change.
 	case !outcome.IsDone():
 		return outcome
-	case takesNodesAlong(s.link.ironic):
 	default:
-		// A listing may be older than an enrolment, but a repeated removal does no harm.
-		if _, outcome := s.link.Observe(s.host); !outcome.IsDone() {
-			s.powerHolds = outcome.IsQuiet()
-			return outcome
-		}
-		if outcome := s.link.Call(func() error { return s.link.Remove(ctx, ironic.NodeID(s.record.Mark)) }); !outcome.IsDone() {
-			return outcome
+		// The pods of an Ironic whose namespace is being deleted do not come back.
+		removed := s.removeNode(ctx)
+		if !removed.IsDone() && (removed.Reason() != v1alpha1.ReasonIronicUnavailable || !takesNodesAlong(s.link.ironic)) {
+			return removed
 		}
 	}
 	r.linker.Forget(key)
 	r.disown(key)
 	return s.amend(ctx, func(record *Record) { record.BMC, record.BootMAC = "", "" })
+}
+
+// removeNode asks whatever the listing says. That may be older than an enrolment, and a repeated removal does no harm.
+func (s *scope) removeNode(ctx context.Context) reconcile.Outcome {
+	if _, outcome := s.link.Observe(s.host); !outcome.IsDone() {
+		s.powerHolds = outcome.IsQuiet()
+		return outcome
+	}
+	return s.link.Call(func() error { return s.link.Remove(ctx, ironic.NodeID(s.record.Mark)) })
 }
 
 // takesNodesAlong reports whether an Ironic is being deleted together with its database.
