@@ -94,7 +94,7 @@ func (u *user) uninstall() {
 func (u tenant) playWorkload() {
 	assets, err := env.FindAssets(u.t.Context())
 	u.Expect(err).NotTo(HaveOccurred())
-	workload, err := env.StartAPIServer(assets, filepath.Join(u.t.TempDir(), "workload.log"), hostIP)
+	workload, err := env.StartAPIServer(u.t.Context(), assets, filepath.Join(u.t.TempDir(), "workload.log"), hostIP)
 	u.Expect(err).NotTo(HaveOccurred())
 	u.t.Cleanup(func() { u.Expect(workload.Stop()).To(Succeed()) })
 	u.Expect(u.kube.Create(u.t.Context(), workload.KubeconfigSecret(u.namespace, cluster))).To(Succeed())

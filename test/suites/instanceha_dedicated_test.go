@@ -113,10 +113,9 @@ func (at *watchedSite) sendKdump(ctx context.Context, port string) {
 }
 
 func (at *watchedSite) freeUDPPort() string {
-	connection, err := new(net.ListenConfig).ListenPacket(at.ctx, "udp", "127.0.0.1:0")
+	port, err := env.FreePort(at.ctx)
 	at.Expect(err).NotTo(HaveOccurred())
-	defer func() { _ = connection.Close() }()
-	return strconv.Itoa(connection.LocalAddr().(*net.UDPAddr).Port)
+	return strconv.Itoa(port)
 }
 
 func writeDumps(at *watchedSite) {

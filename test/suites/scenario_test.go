@@ -111,7 +111,10 @@ func newScenario(t testing.TB, management *env.Management, cloud project.Cloud) 
 func startManagement(t testing.TB) *env.Management {
 	t.Helper()
 	awaitTurn(t)
-	management, err := env.StartManagement(t.Context(), world.assets, t.TempDir())
+	// A folder of the test would take the logs along when it fails.
+	dir, err := os.MkdirTemp(world.dir, "management-")
+	NewWithT(t).Expect(err).NotTo(HaveOccurred())
+	management, err := env.StartManagement(t.Context(), world.assets, dir)
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())
 	t.Cleanup(func() { NewWithT(t).Expect(management.Stop()).To(Succeed()) })
 	return management

@@ -15,7 +15,7 @@ import (
 
 // startWorkload starts, for the first scenario that asks, the API server that stands for every workload cluster.
 var startWorkload = sync.OnceValue(func() (err error) {
-	world.workload, err = env.StartAPIServer(world.assets, filepath.Join(world.dir, "workload.log"), "")
+	world.workload, err = env.StartAPIServer(context.Background(), world.assets, filepath.Join(world.dir, "workload.log"), "")
 	return err
 })
 

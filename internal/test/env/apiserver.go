@@ -1,13 +1,15 @@
 package env
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
+	"net/url"
 	"os"
 	"path/filepath"
 	"strconv"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"k8s.io/client-go/rest"
@@ -29,25 +31,26 @@ type APIServer struct {
 	signing     sync.Mutex
 }
 
-// exposed counts the API servers on a given IP, where envtest picks no port.
-var exposed atomic.Int32
-
 // StartAPIServer starts an empty API server on the given IP, or on loopback.
-func StartAPIServer(assets Assets, log, ip string) (_ *APIServer, err error) {
+func StartAPIServer(ctx context.Context, assets Assets, log, ip string) (_ *APIServer, err error) {
+	// envtest would pick ports that any listener can get too, and fail on the same one at each try.
+	port, portErr := FreePort(ctx)
+	etcdAddress, err := FreeAddress(ctx)
+	if err = errors.Join(portErr, err); err != nil {
+		return nil, err
+	}
 	a := &APIServer{}
 	if a.log, err = openLog(log); err != nil {
 		return nil, err
 	}
 	server := &envtest.APIServer{Path: filepath.Join(assets.Kubernetes, "kube-apiserver"), Out: a.log, Err: a.log}
-	if ip != "" {
-		server.Address, server.Port = ip, strconv.Itoa(16442+int(exposed.Add(1)))
-	}
+	server.Address, server.Port = cmp.Or(ip, "127.0.0.1"), strconv.Itoa(port)
 	// Without the advertised address it would look for a default route, which a machine need not have.
 	server.Configure().Set("advertise-address", "127.0.0.1").Set("endpoint-reconciler-type", "none").
 		Set("enable-admission-plugins", "OwnerReferencesPermissionEnforcement")
 	// Its queues would hold back the managers of a busy machine, and never the tests that poll as admins.
 	server.Configure().Set("enable-priority-and-fairness", "false").Set("max-requests-inflight", "0").Set("max-mutating-requests-inflight", "0")
-	etcd := &envtest.Etcd{Path: assets.Etcd, Out: a.log, Err: a.log}
+	etcd := &envtest.Etcd{Path: assets.Etcd, URL: &url.URL{Scheme: "http", Host: etcdAddress}, Out: a.log, Err: a.log}
 	etcd.Configure().Set("unsafe-no-fsync", "true")
 	a.environment = &envtest.Environment{
 		ControlPlane:             envtest.ControlPlane{APIServer: server, Etcd: etcd, KubectlPath: filepath.Join(assets.Kubernetes, "kubectl")},

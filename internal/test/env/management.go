@@ -42,7 +42,7 @@ type Management struct {
 
 // StartManagement starts a management cluster, which writes its kubeconfig and logs to dir.
 func StartManagement(ctx context.Context, assets Assets, dir string) (*Management, error) {
-	server, err := StartAPIServer(assets, filepath.Join(dir, "apiserver.log"), "")
+	server, err := StartAPIServer(ctx, assets, filepath.Join(dir, "apiserver.log"), "")
 	if err != nil {
 		return nil, err
 	}
@@ -132,11 +132,17 @@ func (m *Management) StartClusterAPI(ctx context.Context) error {
 	if err := m.InstallClusterAPI(); err != nil {
 		return err
 	}
-	m.webhooks = envtest.WebhookInstallOptions{Paths: []string{filepath.Join(m.assets.CoreConfig, "webhook", "manifests.yaml")}, LocalServingHost: "127.0.0.1"}
+	free, err := FreePort(ctx)
+	if err != nil {
+		return err
+	}
+	m.webhooks = envtest.WebhookInstallOptions{
+		Paths: []string{filepath.Join(m.assets.CoreConfig, "webhook", "manifests.yaml")}, LocalServingHost: "127.0.0.1", LocalServingPort: free,
+	}
 	if err := m.webhooks.Install(m.Config); err != nil {
 		return err
 	}
-	port := strconv.Itoa(m.webhooks.LocalServingPort)
+	port := strconv.Itoa(free)
 	core, err := StartProcess(m.path("cluster-api.log"), m.assets.Core, "--kubeconfig", m.KubeconfigFile(),
 		"--webhook-port", port, "--webhook-cert-dir", m.webhooks.LocalServingCertDir,
 		"--feature-gates=ClusterTopology=true", "--health-addr=0", "--diagnostics-address=0", "--insecure-diagnostics")

@@ -3,7 +3,6 @@ package env
 import (
 	"context"
 	"fmt"
-	"net"
 	"os"
 	"os/exec"
 	"syscall"
@@ -84,13 +83,4 @@ func (p *Process) Await(ctx context.Context, passes func() bool) error {
 		return fmt.Errorf("waiting for %s (see %s): %w", p.command.Path, p.Log, err)
 	}
 	return nil
-}
-
-// FreeAddress returns a loopback address that nothing listens on.
-func FreeAddress(ctx context.Context) (string, error) {
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
-	if err != nil {
-		return "", err
-	}
-	return listener.Addr().String(), listener.Close()
 }

@@ -125,7 +125,7 @@ func (d *demo) setUp(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	if d.workload, err = env.StartAPIServer(d.assets, d.path("workload.log"), ""); err != nil {
+	if d.workload, err = env.StartAPIServer(ctx, d.assets, d.path("workload.log"), ""); err != nil {
 		return err
 	}
 	kubelets, stopKubelets := context.WithCancel(ctx)
