@@ -41,7 +41,7 @@ func (at *watchedSite) awaitDeployment() *appsv1.Deployment {
 // runPod plays the kubelet: it runs the Deployment's command under its account. The scenario's end checks its log as it does the manager's.
 func (at *watchedSite) runPod() *env.Process {
 	at.t.Helper()
-	pod, dir := at.awaitDeployment().Spec.Template.Spec, at.logDir()
+	pod, dir := at.awaitDeployment().Spec.Template.Spec, logDir(at, "manager")
 	account, err := at.management.KubeconfigFor("system:serviceaccount:" + at.namespace + ":" + pod.ServiceAccountName)
 	at.Expect(err).NotTo(HaveOccurred())
 	kubeconfig := filepath.Join(dir, "kubeconfig")

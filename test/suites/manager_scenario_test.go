@@ -65,7 +65,7 @@ func (s *scenario) startBehindTap(service string) *tap.Tap {
 	own, err := os.ReadFile(s.management.ManagerKubeconfigFile())
 	s.Expect(err).NotTo(HaveOccurred())
 	opened, diverted := s.divert(service, own)
-	kubeconfig := filepath.Join(s.logDir(), "kubeconfig")
+	kubeconfig := filepath.Join(logDir(s, "manager"), "kubeconfig")
 	s.Expect(os.WriteFile(kubeconfig, diverted, 0o600)).To(Succeed())
 	s.startManager("--namespace", s.namespace, "--kubeconfig", kubeconfig)
 	return opened

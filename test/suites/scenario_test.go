@@ -111,10 +111,7 @@ func newScenario(t testing.TB, management *env.Management, cloud project.Cloud) 
 func startManagement(t testing.TB) *env.Management {
 	t.Helper()
 	awaitTurn(t)
-	// A folder of the test would take the logs along when it fails.
-	dir, err := os.MkdirTemp(world.dir, "management-")
-	NewWithT(t).Expect(err).NotTo(HaveOccurred())
-	management, err := env.StartManagement(t.Context(), world.assets, dir)
+	management, err := env.StartManagement(t.Context(), world.assets, logDir(NewWithT(t), "management"))
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())
 	t.Cleanup(func() { NewWithT(t).Expect(management.Stop()).To(Succeed()) })
 	return management
@@ -150,17 +147,17 @@ func (s *scenario) createNamespace() string {
 func (s *scenario) startManager(args ...string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	log := filepath.Join(s.logDir(), "manager.log")
+	log := filepath.Join(logDir(s, "manager"), "manager.log")
 	manager, err := s.management.StartManager(cmp.Or(s.programs, world.programs), log, args...)
 	s.Expect(err).NotTo(HaveOccurred())
 	s.t.Cleanup(manager.Kill)
 	s.manager, s.args, s.log = manager, args, append(s.log, log)
 }
 
-// logDir lies beside the world's logs, because a folder of the test would be gone before finish reads it.
-func (s *scenario) logDir() string {
-	dir, err := os.MkdirTemp(world.dir, "manager-")
-	s.Expect(err).NotTo(HaveOccurred())
+// logDir lies beside the world's logs, because a folder of the test would be gone before anyone reads it.
+func logDir(g Gomega, of string) string {
+	dir, err := os.MkdirTemp(world.dir, of+"-")
+	g.Expect(err).NotTo(HaveOccurred())
 	return dir
 }
 
