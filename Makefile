@@ -25,7 +25,7 @@ FUZZTIME ?= 1m
 # These packages start first, and the others are linked meanwhile.
 SLOWEST := ./test/suites ./internal/test/sandbox
 
-.PHONY: help build assets demo test chaos race fuzz e2e e2e-metal bench verify generate release push
+.PHONY: help build assets demo test chaos race fuzz e2e e2e-cluster e2e-metal bench verify generate release push
 
 help: ## List the targets.
 	@sed -n 's/^\([a-z0-9-]*\):.*## /\1\t/p' Makefile
@@ -56,7 +56,10 @@ fuzz: ## Fuzz the parsers and the renderers, each for FUZZTIME.
 	hack/fuzz.sh $(FUZZTIME)
 
 e2e: build assets release ## Run the suites on real Kubernetes nodes and a real OpenStack. Needs root and Debian.
-	GOGC=$(TEST_GOGC) $(BUILT) test/lab/e2e.sh $(ARGS) ./test/e2e ./test/suites
+	GOGC=$(TEST_GOGC) $(BUILT) test/lab/e2e.sh all $(ARGS)
+
+e2e-cluster: release ## Create, roll, break and delete clusters of real guests. Slow. Needs root and Debian.
+	test/lab/e2e.sh clusters $(ARGS)
 
 e2e-metal: release ## Boot a Machine on an emulated host, with the real agent. Slow. Needs root and Debian.
 	test/lab/metal.sh $(ARGS)
@@ -67,7 +70,7 @@ bench: build assets ## Measure the figures of docs/performance.md on the simulat
 verify: ## Lint, vet, and check that generated files are up to date.
 	hack/generate.sh --check
 	go mod tidy -diff
-	go vet ./... && go vet -tags e2e,metal ./test/...
+	go vet ./... && go vet -tags e2e,metal,guests ./test/...
 	go -C hack/tools vet ./...
 	hack/lint.sh
 	hack/monitoring.sh

@@ -20,5 +20,5 @@ forget_other_checkout() {
 forget_other_checkout
 cd -P "$REPO"
 "$linter" run
-"$linter" run --build-tags e2e,metal ./test/...
+"$linter" run --build-tags e2e,metal,guests ./test/...
 cd hack/tools && "$linter" run

@@ -5,6 +5,7 @@ package e2e
 import (
 	"context"
 	"encoding/base64"
+	"fmt"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -111,22 +112,28 @@ func (u tenant) playWorkload() {
 	})
 }
 
-// prepareCluster returns the manifest of a template, for which it sets the variables that CAPO's users have.
+// prepareCluster returns the manifest of a template, for instances that run no guest.
 func (u tenant) prepareCluster(flavor string) string {
 	u.playWorkload()
+	// A name that YAML would read as a number.
+	u.cloud.AddImage("22.04")
+	u.describeCloud("22.04")
+	u.environment = append(u.environment, "OPENSTACK_FAILURE_DOMAIN=az2")
+	return u.generate(cluster, flavor, 1, 1)
+}
+
+// describeCloud sets the variables that CAPO's users have.
+func (u *user) describeCloud(image string) {
 	u.environment = append(u.environment,
 		"OPENSTACK_CLOUD=test",
 		"OPENSTACK_CLOUD_YAML_B64="+base64.StdEncoding.EncodeToString([]byte(u.cloud.CloudsYAML(project.Lab.AuthURL))),
-		"OPENSTACK_EXTERNAL_NETWORK_ID="+u.cloud.PublicNetworkID(), "OPENSTACK_DNS_NAMESERVERS="+hostIP, "OPENSTACK_IMAGE_NAME=22.04",
-		"OPENSTACK_CONTROL_PLANE_MACHINE_FLAVOR=medium", "OPENSTACK_NODE_MACHINE_FLAVOR=small", "OPENSTACK_FAILURE_DOMAIN=az2")
-	// A name that YAML would read as a number.
-	u.cloud.AddImage("22.04")
-	return u.generate(cluster, flavor)
+		"OPENSTACK_EXTERNAL_NETWORK_ID="+u.cloud.PublicNetworkID(), "OPENSTACK_DNS_NAMESERVERS="+hostIP, "OPENSTACK_IMAGE_NAME="+image,
+		"OPENSTACK_CONTROL_PLANE_MACHINE_FLAVOR=medium", "OPENSTACK_NODE_MACHINE_FLAVOR=small")
 }
 
-func (u tenant) generate(name, flavor string) string {
+func (u tenant) generate(name, flavor string, controlPlanes, workers int) string {
 	return u.clusterctl("generate", "cluster", name, "--flavor="+flavor, "--target-namespace", u.namespace, "--kubernetes-version", env.KubernetesVersion,
-		"--control-plane-machine-count=1", "--worker-machine-count=1")
+		fmt.Sprint("--control-plane-machine-count=", controlPlanes), fmt.Sprint("--worker-machine-count=", workers))
 }
 
 func (u tenant) awaitCluster() {
@@ -142,7 +149,7 @@ func (u tenant) checkOtherTemplates() {
 	u.environment = append(u.environment, "IMAGE_URL=http://"+hostIP+"/debian.qcow2", "IMAGE_CHECKSUM="+strings.Repeat("0", 64),
 		"CONTROL_PLANE_ENDPOINT_HOST="+hostIP, "OPENSTACK_NETWORK_NAME=private", "BAREMETAL_CIDR="+hostIP+"/32")
 	for _, flavor := range []string{"keepalived", "baremetal", "hybrid"} {
-		u.Expect(u.run(u.generate(flavor, flavor), "kubectl", "create", "--dry-run=server", "-f", "-")).To(ContainSubstring("machinedeployment"))
+		u.Expect(u.run(u.generate(flavor, flavor, 1, 1), "kubectl", "create", "--dry-run=server", "-f", "-")).To(ContainSubstring("machinedeployment"))
 	}
 }
 

@@ -1,5 +1,5 @@
 #!/bin/bash
-# e2e.sh GO TEST FLAGS AND PACKAGES: starts the lab, runs tests on it, and stops it. Use `make e2e`, which builds what they need.
+# e2e.sh all|clusters|metal [GO TEST FLAGS]: starts the lab, runs tests on it, and stops it. Use make, which builds what they need.
 set -euo pipefail
 . "$(dirname "$0")/lib.sh"
 cd "$REPO"
@@ -16,10 +16,24 @@ finish() {
 }
 trap finish EXIT
 
+run_tests() { go test -exec "'$LAB/lab' run" -count=1 -vet=off "$@"; }
+
+# With flags, which may pick tests, the real cluster is left out.
+all() {
+	# The upgrade needs a next build.
+	hack/release.sh "$(ls dist/infrastructure-ironstack | awk -F'[.-]' '{ print $1 "." $2 "." $3 + 1 }')" localhost "linux/$arch" "$arch" "" "$STATE/next-release"
+	# Both packages at once, so that one works while the other waits. Few scenarios at once: the whole cloud shares this machine.
+	IRONSTACK_SCENARIOS=7 IRONSTACK_LONG_SCENARIOS=4 run_tests -tags e2e -p 2 -parallel 512 -timeout 55m "$@" ./test/e2e ./test/suites
+	(($#)) || clusters -run TestRealClusterLivesAndGoes
+}
+
+clusters() {
+	"$LAB/lab" hypervisors "dist/images/$arch/ironstack-keepalived.tar"
+	run_tests -tags e2e,guests -v -timeout 2h -run TestRealCluster "$@" ./test/e2e
+}
+
+metal() { run_tests -tags e2e,metal -timeout 55m -run TestAMachineBootsOnAnEmulatedHost "$@" ./test/e2e; }
+
 arch=$(go env GOARCH)
 "$LAB/lab" up dist/images/"$arch"/*.tar
-# Only the upgrade needs a next build, and the run with a guest has none.
-[ -n "${IRONSTACK_GUEST_IMAGE:-}" ] ||
-	hack/release.sh "$(ls dist/infrastructure-ironstack | awk -F'[.-]' '{ print $1 "." $2 "." $3 + 1 }')" localhost "linux/$arch" "$arch" "" "$STATE/next-release"
-# Both packages at once, so that one works while the other waits. Few scenarios at once: the whole cloud shares this machine.
-IRONSTACK_SCENARIOS=7 IRONSTACK_LONG_SCENARIOS=4 go test -tags e2e -exec "'$LAB/lab' run" -count=1 -vet=off -p 2 -parallel 512 -timeout 55m "$@"
+"$@"

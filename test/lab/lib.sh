@@ -9,7 +9,13 @@ STATE=$CACHE/lab/state
 KUBERNETES=$CACHE/lab/kubernetes-$KUBERNETES_VERSION
 SERVICES=10.96.0.0/16
 CLOUD_HOST=10
+HIERARCHIES=(cpu cpuacct cpuset memory devices freezer blkio pids systemd unified)
 COREDNS=$CACHE/lab/coredns-$COREDNS_VERSION
+
+need_kubernetes() {
+	conda_env "$KUBERNETES" kubernetes-{server,node,client}="$KUBERNETES_VERSION"
+	conda_env "$COREDNS" coredns="$COREDNS_VERSION"
+}
 
 netns() { echo "ironstack-lab$1"; }
 on() { nsenter --net="/run/netns/$(netns "$1")" "${@:2}"; }
@@ -63,6 +69,24 @@ spawn() {
 		unshare --pid --fork --kill-child --mount --mount-proc --uts --ipc \
 		"${@:3}" </dev/null >"$1/init.log" 2>&1 &
 	echo "$! $(started $!)" >"$1/pid"
+}
+
+# cgroup_of HIERARCHY HOST
+cgroup_of() {
+	local id
+	case $1 in systemd) id=name=systemd ;; unified) id= ;; *) id=$1 ;; esac
+	echo "/sys/fs/cgroup/$1$(awk -F: -v id="$id" '$2 == id {print $3}' /proc/self/cgroup)/ironstack-lab$2"
+}
+
+# add_cgroups HOST: makes a cgroup below the current one in each hierarchy, so that the caller's limits still apply.
+add_cgroups() {
+	local hierarchy own
+	[ -d /sys/fs/cgroup/unified ] || die "the lab needs the hybrid cgroup layout (systemd.unified_cgroup_hierarchy=0)"
+	for hierarchy in "${HIERARCHIES[@]}"; do
+		own=$(cgroup_of "$hierarchy" "$1")
+		mkdir -p "$own" && echo "$own" >>"$STATE/cgroups"
+		[ "$hierarchy" != cpuset ] || cp "$own"/../cpuset.{cpus,mems} "$own/"
+	done
 }
 
 started() { awk '$3 != "Z" { print $22 }' "/proc/$1/stat" 2>/dev/null; }

@@ -8,4 +8,4 @@ set -euo pipefail
 need_packages qemu-system-x86 ovmf
 IRONSTACK_GUEST_IMAGE=$("$LAB/guest/build.sh")
 export IRONSTACK_GUEST_IMAGE
-exec "$LAB/e2e.sh" -tags e2e,metal -run TestAMachineBootsOnAnEmulatedHost "$@" ./test/e2e
+exec "$LAB/e2e.sh" metal "$@"

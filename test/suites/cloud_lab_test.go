@@ -3,13 +3,9 @@
 package suites
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
-	"path/filepath"
-	"strings"
 	"testing"
 	"time"
 
@@ -18,7 +14,6 @@ import (
 	. "github.com/onsi/gomega"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/ironstack/ironstack/internal/test/env"
 	"github.com/ironstack/ironstack/internal/test/project"
 )
 
@@ -34,23 +29,12 @@ func openCloud() (project.Cloud, error) {
 	return project.Lab, nil
 }
 
-// inCloud runs a command on the cloud's host. It works in a clean-up too.
-func inCloud(t testing.TB, args ...string) (string, error) {
-	root, _ := env.Root()
-	command := exec.CommandContext(context.WithoutCancel(t.Context()), filepath.Join(root, "test", "lab", "lab"), append([]string{"cloud"}, args...)...)
-	output, err := command.CombinedOutput()
-	if err != nil {
-		return "", fmt.Errorf("%s: %w: %s", command, err, output)
-	}
-	return strings.TrimSpace(string(output)), nil
-}
-
 // failBalancer writes to Octavia's database what its worker would after a failure, which the empty drivers never have.
 func (s *scenario) failBalancer(id string) (mend func()) {
 	set := func(from, to string) {
 		query := fmt.Sprintf("update octavia.load_balancer set provisioning_status = '%s' where provisioning_status = '%s' and id = '%s'; select row_count()", to, from, id)
 		s.Eventually(func() (string, error) {
-			return inCloud(s.t, "mariadb", "--no-defaults", "-S", "/run/mysql.sock", "-Ne", query)
+			return project.OnCloudHost(s.t, "mariadb", "--no-defaults", "-S", "/run/mysql.sock", "-Ne", query)
 		}).Should(Equal("1"))
 	}
 	set("ACTIVE", "ERROR")

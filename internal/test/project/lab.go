@@ -1,17 +1,34 @@
 package project
 
 import (
+	"context"
+	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"strings"
 	"syscall"
 	"testing"
 	"time"
 
 	"github.com/onsi/gomega"
+
+	"github.com/ironstack/ironstack/internal/test/env"
 )
 
 // Lab is the real cloud of test/lab. Only a command under `test/lab/lab run` can reach it.
 var Lab = Cloud{AuthURL: "http://10.77.0.10:5000/v3", Admin: "admin", Password: "lab"}
+
+// OnCloudHost runs a command on the host of the lab's cloud. It works in a clean-up too.
+func OnCloudHost(t testing.TB, args ...string) (string, error) {
+	root, _ := env.Root()
+	command := exec.CommandContext(context.WithoutCancel(t.Context()), filepath.Join(root, "test", "lab", "lab"), append([]string{"cloud"}, args...)...)
+	output, err := command.CombinedOutput()
+	if err != nil {
+		return "", fmt.Errorf("%s: %w: %s", command, err, output)
+	}
+	return strings.TrimSpace(string(output)), nil
+}
 
 // hostsLock is what keeps two packages, which are two processes, apart. It is given up when the test ends.
 func hostsLock(t testing.TB) int {

@@ -1,6 +1,7 @@
 package region
 
 import (
+	"cmp"
 	"context"
 	"net"
 
@@ -13,6 +14,9 @@ const loopback = "127.0.0.1"
 
 // BMCs are those of a cloud's compute hosts, simulated or real. Each speaks both Redfish, under rack.CA, and IPMI.
 type BMCs struct {
+	// Address is where they listen. It defaults to loopback.
+	Address string
+
 	byHost map[string]*bmc
 }
 
@@ -29,10 +33,10 @@ func (b *BMCs) Plug(ctx context.Context, host string, machine rack.Machine) (err
 	}
 	made := &bmc{BMC: rack.NewBMC(machine), machine: machine}
 	b.byHost[host] = made
-	if made.redfish, err = made.ListenRedfish(ctx, loopback); err != nil {
+	if made.redfish, err = made.ListenRedfish(ctx, cmp.Or(b.Address, loopback)); err != nil {
 		return err
 	}
-	made.ipmi, err = made.ListenIPMI(ctx, loopback)
+	made.ipmi, err = made.ListenIPMI(ctx, cmp.Or(b.Address, loopback))
 	return err
 }
 

@@ -6,14 +6,13 @@ set -euo pipefail
 . "$(dirname "$0")/../lib.sh"
 export PATH=$KUBERNETES/bin:/usr/sbin:/usr/bin:/sbin:/bin
 self=$LAB/kubernetes/node.sh
-hierarchies=(cpu cpuacct cpuset memory devices freezer blkio pids systemd unified)
 
 enter() { nsenter -t "$(init_pid "$STATE/node$1")" -m -n -p -u -i -C "${@:2}"; }
 
 # prepare HOST CA: writes a node's settings into its folder, and goes there.
 prepare() {
 	local n=$1 dir=$STATE/node$1
-	[ -d /sys/fs/cgroup/unified ] || die "the lab's nodes need the hybrid cgroup layout (systemd.unified_cgroup_hierarchy=0)"
+	add_cgroups "$n"
 	add_host "$n"
 	mkdir -p "$dir"/{lib,log,cni} && cd "$dir"
 	cat >containerd.toml <<-END
@@ -94,27 +93,10 @@ down() {
 	mv "$STATE/node$1" "$STATE/stopped$1"
 }
 
-# cgroup_of HIERARCHY HOST
-cgroup_of() {
-	local id
-	case $1 in systemd) id=name=systemd ;; unified) id= ;; *) id=$1 ;; esac
-	echo "/sys/fs/cgroup/$1$(awk -F: -v id="$id" '$2 == id {print $3}' /proc/self/cgroup)/ironstack-lab$2"
-}
-
-# join_cgroups INIT HOST ARGS...
-# Moves into a new cgroup below the current one in each hierarchy, so that the caller's limits still apply,
-# and makes that the root of a cgroup namespace.
+# join_cgroups INIT HOST ARGS...: moves into the host's cgroups, and makes them the root of a cgroup namespace.
 join_cgroups() {
-	local hierarchy own
-	for hierarchy in "${hierarchies[@]}"; do
-		own=$(cgroup_of "$hierarchy" "$2")
-		mkdir -p "$own" && echo "$own" >>"$STATE/cgroups"
-		if [ "$hierarchy" = cpuset ]; then
-			cat "$own/../cpuset.cpus" >"$own/cpuset.cpus"
-			cat "$own/../cpuset.mems" >"$own/cpuset.mems"
-		fi
-		echo $$ >"$own/cgroup.procs"
-	done
+	local hierarchy
+	for hierarchy in "${HIERARCHIES[@]}"; do echo $$ >"$(cgroup_of "$hierarchy" "$2")/cgroup.procs"; done
 	exec unshare --cgroup "$self" "$@"
 }
 
@@ -126,7 +108,7 @@ mount_private_system() {
 	mount -t sysfs sysfs /sys
 	mount -o remount,bind,ro /sys
 	mount -t tmpfs tmpfs /sys/fs/cgroup
-	for hierarchy in "${hierarchies[@]}"; do
+	for hierarchy in "${HIERARCHIES[@]}"; do
 		mkdir "/sys/fs/cgroup/$hierarchy"
 		case $hierarchy in
 		systemd) mount -t cgroup -o none,name=systemd cgroup /sys/fs/cgroup/systemd ;;

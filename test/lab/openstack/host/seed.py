@@ -1,4 +1,9 @@
-"""seed.py catalog|resources: the service catalog; flavors of Nova and Octavia, an image, an external network and two zones."""
+"""Fills the empty cloud.
+
+seed.py catalog: the service catalog.
+seed.py resources: flavors of Nova and Octavia, an image, an external network and two zones.
+seed.py hypervisors: the image whose instances are real guests, and their hosts' places in the zones.
+"""
 import json
 import os
 import sys
@@ -13,6 +18,7 @@ SERVICES = [
     ('compute-quirky', 'nova-quirky', '8775/v2.1'), ('load-balancer', 'octavia', '9876'),
 ]
 ZONES = {'az1': ['compute1', 'compute2'], 'az2': ['compute3']}
+HYPERVISORS = {'az1': ['hypervisor1', 'hypervisor2'], 'az2': ['hypervisor3']}
 token = ''
 
 
@@ -25,6 +31,18 @@ def send(method, url, body=None):
 
 def create(url, kind, /, **fields):
     return json.load(send('POST', url, {kind: fields}))[kind]['id']
+
+
+def add_image(name, **properties):
+    images = f'{HOST}:9292/v2/images'
+    image = json.load(send('POST', images, {'name': name, 'disk_format': 'raw', 'container_format': 'bare',
+                                            'visibility': 'public', **properties}))
+    send('PUT', f'{images}/{image["id"]}/file', bytes(1 << 20))  # No driver reads them.
+
+
+def add_hosts(aggregate, hosts):
+    for host in hosts:
+        send('POST', f'{NOVA}/os-aggregates/{aggregate}/action', {'add_host': {'host': host}})
 
 
 def catalog():
@@ -47,18 +65,25 @@ def resources():
     profile = create(f'{OCTAVIA}/flavorprofiles', 'flavorprofile', name='single', provider_name='amphora',
                      flavor_data='{"loadbalancer_topology": "SINGLE"}')
     create(f'{OCTAVIA}/flavors', 'flavor', name='single', flavor_profile_id=profile)
-    images = f'{HOST}:9292/v2/images'
-    image = json.load(send('POST', images, {'name': 'ubuntu', 'disk_format': 'raw',
-                                            'container_format': 'bare', 'visibility': 'public'}))
-    send('PUT', f'{images}/{image["id"]}/file', bytes(1 << 20))
+    add_image('ubuntu')
     public = create(f'{NEUTRON}/networks', 'network', name='public', **{
         'router:external': True, 'provider:network_type': 'flat', 'provider:physical_network': 'public'})
     create(f'{NEUTRON}/subnets', 'subnet', name='public', network_id=public, ip_version=4,
            cidr='203.0.113.0/24', enable_dhcp=False)
     for zone, hosts in ZONES.items():
-        aggregate = create(f'{NOVA}/os-aggregates', 'aggregate', name=zone, availability_zone=zone)
-        for host in hosts:
-            send('POST', f'{NOVA}/os-aggregates/{aggregate}/action', {'add_host': {'host': host}})
+        add_hosts(create(f'{NOVA}/os-aggregates', 'aggregate', name=zone, availability_zone=zone), hosts)
+
+
+def hypervisors():
+    """The image requires a trait that only these hosts have, and their aggregate keeps out all that does not require it."""
+    required = {'trait:CUSTOM_RUNS_GUESTS': 'required'}
+    isolated = create(f'{NOVA}/os-aggregates', 'aggregate', name='hypervisors')
+    send('POST', f'{NOVA}/os-aggregates/{isolated}/action', {'set_metadata': {'metadata': required}})
+    zones = {each['name']: each['id'] for each in json.load(send('GET', f'{NOVA}/os-aggregates'))['aggregates']}
+    for zone, hosts in HYPERVISORS.items():
+        add_hosts(zones[zone], hosts)
+        add_hosts(isolated, hosts)
+    add_image('debian', **required)
 
 
 default = {'id': 'default'}
@@ -66,4 +91,4 @@ answer = send('POST', f'{KEYSTONE}/auth/tokens', {'auth': {
     'identity': {'methods': ['password'], 'password': {'user': {'name': 'admin', 'password': 'lab', 'domain': default}}},
     'scope': {'project': {'name': 'admin', 'domain': default}}}})
 token, session = answer.headers['X-Subject-Token'], json.load(answer)
-{'catalog': catalog, 'resources': resources}[sys.argv[1]]()
+{'catalog': catalog, 'resources': resources, 'hypervisors': hypervisors}[sys.argv[1]]()
