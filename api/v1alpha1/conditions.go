@@ -7,6 +7,9 @@ const ReadyCondition = "Ready"
 const (
 	// AvailableCondition says whether an Ironic's API lists a driver, whatever becomes of the latest change.
 	AvailableCondition = "Available"
+	// SyncedCondition says whether a cluster's infrastructure is as its spec asks. Once the cluster is provisioned its Ready stays true,
+	// because Cluster API remediates no Machine while it is not, and only repeats the reason and the message of this one.
+	SyncedCondition = "Synced"
 	// BastionReadyCondition is on a cluster with a bastion. Its Ready does not depend on it.
 	BastionReadyCondition = "BastionReady"
 	// ServerGroupsReadyCondition is on a cluster whose machines ask for managed server groups.

@@ -7,7 +7,8 @@ import (
 
 // IronstackClusterStatus is what was last seen of a cluster's infrastructure.
 type IronstackClusterStatus struct {
-	// conditions are Ready and Paused and, where they apply, BastionReady and ServerGroupsReady.
+	// conditions are Ready, Synced and Paused and, where they apply, BastionReady and ServerGroupsReady.
+	// Once the cluster is provisioned, Ready stays True until its deletion, and Synced tells of any trouble.
 	// +optional
 	// +listType=map
 	// +listMapKey=type

@@ -36,6 +36,18 @@ spec:
       labels: {severity: warning}
       annotations:
         summary: Objects in {{ $labels.namespace }} cannot reach their cloud ({{ $labels.reason }}).
+    - alert: IronstackClusterNotSynced
+      expr: sum by (namespace) (ironstack_objects{kind="IronstackCluster", ready="True", reason!="Ready"})
+      for: 15m
+      labels: {severity: warning}
+      annotations:
+        summary: The infrastructure of a provisioned cluster in {{ $labels.namespace }} is not as its spec asks. Its condition Synced says why.
+    - alert: IronstackClusterEndpointBroken
+      expr: sum by (namespace, reason) (ironstack_objects{kind="IronstackCluster", ready="True", reason=~"LoadBalancerError|EndpointLost"})
+      for: 2m
+      labels: {severity: critical}
+      annotations:
+        summary: The API endpoint of a cluster in {{ $labels.namespace }} may be down ({{ $labels.reason }}).
     - alert: IronstackServersStuck
       expr: sum by (namespace, kind, state) (ironstack_servers{state=~"Provisioning|Deleting"})
       for: 2h

@@ -44,6 +44,9 @@ func (t Tree) Draw(namespace string) string {
 
 func (n Node) states() string {
 	states := []string{n.Host, n.State, n.Summary}
+	if n.Ready == metav1.ConditionTrue && !n.isSynced() {
+		states = append(states, "NotSynced")
+	}
 	if n.Deleting {
 		states = append(states, "Deleting")
 	}
@@ -56,7 +59,7 @@ func (n Node) states() string {
 // awaited leaves out a message that only repeats one further down.
 func (n Node) awaited() string {
 	switch {
-	case n.Ready == metav1.ConditionTrue:
+	case n.Ready == metav1.ConditionTrue && n.isSynced():
 		return ""
 	case n.Message == "" || n.repeats(n.Children):
 		return n.Reason

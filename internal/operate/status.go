@@ -25,9 +25,11 @@ type Tree struct {
 // Node is an object, with those that it stands on.
 type Node struct {
 	Reference
-	Ready  metav1.ConditionStatus `json:"ready"`
+	Ready metav1.ConditionStatus `json:"ready"`
+	// Synced is an IronstackCluster's, whose Ready stays true once it is provisioned.
+	Synced metav1.ConditionStatus `json:"synced,omitempty"`
 	Reason string                 `json:"reason,omitempty"`
-	// Message is what an object that is not ready waits for.
+	// Message is what an object that is not ready, or not synced, waits for.
 	Message string `json:"message,omitempty"`
 	// State is its phase, its power, or what a host holds.
 	State    string `json:"state,omitempty"`
@@ -152,11 +154,14 @@ func (f family) node(object reconcile.Object) Node {
 	if _, isCluster := object.(*clusterv1.Cluster); isCluster {
 		verdict = meta.FindStatusCondition(object.GetConditions(), clusterv1.AvailableCondition)
 	}
+	if synced := meta.FindStatusCondition(object.GetConditions(), v1alpha1.SyncedCondition); synced != nil {
+		node.Synced = synced.Status
+	}
 	switch paused := answerOf(object); {
 	case node.Paused && verdict == nil:
 		node.Reason, node.Message = paused.Reason, oneLine(paused.Message)
 	case verdict == nil:
-	case verdict.Status == metav1.ConditionTrue:
+	case verdict.Status == metav1.ConditionTrue && node.isSynced():
 		node.Ready, node.Reason, node.Message = verdict.Status, verdict.Reason, ""
 	default:
 		node.Ready, node.Reason, node.Message = verdict.Status, verdict.Reason, oneLine(verdict.Message)
@@ -166,6 +171,8 @@ func (f family) node(object reconcile.Object) Node {
 	}
 	return node
 }
+
+func (n Node) isSynced() bool { return n.Synced == "" || n.Synced == metav1.ConditionTrue }
 
 func stateOf(object reconcile.Object) string {
 	switch typed := object.(type) {

@@ -81,6 +81,12 @@ func (c custody) take(object metav1.Object) (changed bool) {
 	return Annotate(object, values)
 }
 
+// isManagedElsewhere tells a copy from a backup from one that a move is about to hand over, by unpausing its Cluster.
+// The original may be at work, so the health checks that came with such a copy must stay off.
+func (c custody) isManagedElsewhere(object metav1.Object) bool {
+	return IsCopy(object) && !c.isClusterPaused()
+}
+
 // rest is why nothing is done for an object.
 type rest struct {
 	reason, message string

@@ -72,6 +72,9 @@ type Loop[T Object] struct {
 	Halt func(context.Context, *Pass[T]) Outcome
 	// Busy, if set, picks the objects that must be paused to be moved, as their record is about to change.
 	Busy func(context.Context, T) bool
+	// StaysReady, if set, picks the objects whose Ready is True whatever a pass finds, until they are deleted.
+	// The kind then has the condition Synced, with the status that Ready would have had.
+	StaysReady func(context.Context, T) bool
 	// Harmless says that the kind changes nothing outside, though it has a finalizer. Its copies are at work in any management cluster.
 	Harmless bool
 	// Forget, if set, drops what is kept in memory for an object that is gone or no longer ours.
@@ -146,11 +149,13 @@ func (l *Loop[T]) visit(ctx context.Context, pass *Pass[T]) (Outcome, error) {
 	}
 	c := custody{home: l.Home, cluster: cluster}
 	changed := l.takeCustody(ctx, pass, c)
+	deleting := !object.GetDeletionTimestamp().IsZero()
+	pass.hasSynced = l.StaysReady != nil
+	pass.staysReady = pass.hasSynced && !deleting && !c.isManagedElsewhere(object) && l.StaysReady(ctx, object)
 	if why := c.whyRest(object); why.reason != "" {
 		return l.rest(ctx, pass, why, changed)
 	}
 
-	deleting := !object.GetDeletionTimestamp().IsZero()
 	changed = l.Prepare != nil && l.Prepare(object) || changed
 	if l.Finalize != nil && !deleting && controllerutil.AddFinalizer(object, v1alpha1.Finalizer) || changed {
 		if err := pass.Save(ctx); err != nil {

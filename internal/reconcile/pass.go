@@ -31,6 +31,8 @@ type Pass[T Object] struct {
 	events []event
 	// beforeSave, if set, brings the annotations that follow from the record up to date, and reports whether it changed any.
 	beforeSave func() bool
+	// hasSynced and staysReady follow from the loop's StaysReady.
+	hasSynced, staysReady bool
 }
 
 type event struct {
@@ -95,14 +97,26 @@ func (p *Pass[T]) SetCondition(kind string, status metav1.ConditionStatus, reaso
 
 // report turns an outcome into the Ready condition, and returns the event for it if it is news.
 func (p *Pass[T]) report(outcome Outcome) (news []event) {
-	outcome.status, outcome.reason, outcome.message = outcome.Condition(v1alpha1.ReasonReady)
-	if outcome.status == "" {
-		return nil
+	status, reason, message := outcome.Condition(v1alpha1.ReasonReady)
+	before := Ready(p.Object)
+	if outcome.IsQuiet() {
+		if !p.staysReady || before == nil || before.Status == metav1.ConditionTrue {
+			return nil
+		}
+		// An earlier release has left Ready other than True.
+		status, reason, message = before.Status, before.Reason, before.Message
 	}
-	if before := Ready(p.Object); outcome.warns && (before == nil || before.Reason != outcome.reason) {
-		news = []event{{corev1.EventTypeWarning, outcome.reason, outcome.message}}
+	if outcome.warns && (before == nil || before.Reason != reason) {
+		news = []event{{corev1.EventTypeWarning, reason, message}}
 	}
-	p.SetCondition(v1alpha1.ReadyCondition, outcome.status, outcome.reason, outcome.message)
+	ready := status
+	if p.staysReady {
+		ready = metav1.ConditionTrue
+	}
+	p.SetCondition(v1alpha1.ReadyCondition, ready, reason, message)
+	if p.hasSynced {
+		p.SetCondition(v1alpha1.SyncedCondition, status, reason, message)
+	}
 	return news
 }
 

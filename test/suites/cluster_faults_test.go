@@ -55,9 +55,11 @@ func TestClusterMakesNothingTwiceWhateverIsLost(t *testing.T) {
 	s.Expect(s.floatingTargets()).To(Equal(map[string]string{api.FloatingIP: api.FixedIP}))
 
 	// A tenant cannot get a floating IP's address back, and another would be of no use.
+	// That is graver than a refused rule.
+	s.refuseRule(c)
 	s.cloud.DeleteFloatingIP(s.cloud.FloatingIPs()[0].ID)
 	s.restartManager()
-	s.Expect(s.awaitReason(c.IronstackCluster, v1alpha1.ReasonEndpointLost).Message).To(ContainSubstring(api.FloatingIP))
+	s.Expect(s.awaitNotSynced(c.IronstackCluster, v1alpha1.ReasonEndpointLost).Message).To(ContainSubstring(api.FloatingIP))
 	s.Expect(s.cloud.FloatingIPs()).To(BeEmpty())
 
 	for _, path := range []string{"/loadbalancers/.*", "/subnets/.*", "/routers/.*", "/networks/.*", "/security-groups/.*"} {
@@ -118,7 +120,7 @@ func TestLoadBalancerInErrorCostsNoFloatingIP(t *testing.T) {
 
 	mend := s.failBalancer(c.Status.APIServer.LoadBalancer.ID)
 	first := s.applyControlPlane("a")
-	s.Expect(s.awaitReason(c.IronstackCluster, v1alpha1.ReasonLoadBalancerError).Status).To(Equal(metav1.ConditionFalse))
+	s.Expect(s.awaitNotSynced(c.IronstackCluster, v1alpha1.ReasonLoadBalancerError).Status).To(Equal(metav1.ConditionFalse))
 	mend()
 	s.awaitNodes(first)
 	s.Expect(s.tap.Requests(balancerMakes)).To(HaveLen(2), "one that has worked is left to an admin")

@@ -61,6 +61,15 @@ func (s *scenario) awaitProvisioned(c wholeCluster) {
 	})
 }
 
+// awaitNotSynced waits for a provisioned cluster's trouble, which leaves it ready, and returns its condition Synced.
+func (s *scenario) awaitNotSynced(cluster *v1alpha1.IronstackCluster, reason string) metav1.Condition {
+	s.t.Helper()
+	s.Expect(s.awaitReason(cluster, reason).Status).To(Equal(metav1.ConditionTrue))
+	synced := meta.FindStatusCondition(cluster.Status.Conditions, v1alpha1.SyncedCondition)
+	s.Expect(synced).To(And(Not(BeNil()), HaveField("Reason", reason), HaveField("Status", Not(Equal(metav1.ConditionTrue)))))
+	return *synced
+}
+
 func (s *scenario) editCluster(c wholeCluster, change func(*v1alpha1.IronstackClusterSpec)) {
 	s.t.Helper()
 	s.edit(c.IronstackCluster, func() { change(&c.Spec) })

@@ -214,7 +214,7 @@ func TestClusterSaysWhatItAwaitsAndOutlastsANeutronFault(t *testing.T) {
 
 	end := s.tap.Always(tap.To("network"), tap.Answer(http.StatusInternalServerError, ""))
 	s.restartManager()
-	s.Expect(s.awaitReason(infrastructure, v1alpha1.ReasonCloudUnavailable).Status).To(Equal(metav1.ConditionUnknown))
+	s.Expect(s.awaitNotSynced(infrastructure, v1alpha1.ReasonCloudUnavailable).Status).To(Equal(metav1.ConditionUnknown))
 	s.Expect(infrastructure.Status).To(And(HaveField("Initialization.Provisioned", HaveValue(BeTrue())), HaveField("FailureDomains", HaveLen(2))))
 	known := infrastructure.Status.OpenStack.Network.ID
 	s.cloud.AddNetwork("later")

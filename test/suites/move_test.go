@@ -10,6 +10,7 @@ import (
 
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	clusterctlv1 "sigs.k8s.io/cluster-api/cmd/clusterctl/api/v1alpha3"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -116,9 +117,10 @@ func TestClusterctlMovesEverythingAndTouchesNothing(t *testing.T) {
 	s.startManager("--namespace", s.namespace)
 	h := buildHousehold(addRack(s, smallPage))
 	s.Expect(target.StartClusterAPI(s.ctx)).To(Succeed())
-	s.management = target
+	s.management, s.kube = target, target.Client
 	s.startManager("--namespace", s.namespace)
-	s.management = source
+	readinessOfCopy := s.recordReadiness(h.inCloud[0])
+	s.management, s.kube = source, source.Client
 
 	// The user forgets to pause.
 	h.touchingNothing(func() {
@@ -130,6 +132,7 @@ func TestClusterctlMovesEverythingAndTouchesNothing(t *testing.T) {
 		s.Expect(s.ironstack("resume")).To(ContainSubstring("OpenStackServer %s/web handed-over", s.namespace))
 	})
 	s.refresh(&corev1.Secret{ObjectMeta: s.meta("boot")})
+	s.Expect(readinessOfCopy()).To(HaveExactElements(metav1.ConditionTrue), "anything else would end the cluster's remediations")
 
 	s.edit(h.workers, func() { h.workers.Spec.Replicas = new(int32(2)) })
 	// A pool's claims need the pause.

@@ -47,6 +47,15 @@ func (s *scenario) awaitMachines(workers *clusterv1.MachineDeployment, former ..
 	return found
 }
 
+func (s *scenario) awaitNodeReady(machines ...*clusterv1.Machine) {
+	s.t.Helper()
+	for _, machine := range machines {
+		s.await(machine, func(g Gomega) {
+			g.Expect(meta.IsStatusConditionTrue(machine.Status.Conditions, clusterv1.MachineNodeReadyCondition)).To(BeTrue())
+		})
+	}
+}
+
 // awaitStep waits until a Machine's request has a reason, and a message with all the given parts.
 func (s *scenario) awaitStep(machine client.Object, reason string, parts ...string) *v1alpha1.InstanceHARemediation {
 	s.t.Helper()

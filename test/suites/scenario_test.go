@@ -379,9 +379,12 @@ func (s *scenario) listEvents(options ...client.ListOption) (notes []string) {
 	return notes
 }
 
-// recordReadiness returns a function that lists each status that a server's Ready condition has had since this call.
-func (s *scenario) recordReadiness(server *v1alpha1.OpenStackServer) func() []metav1.ConditionStatus {
-	watch, err := s.kube.Watch(s.ctx, &v1alpha1.OpenStackServerList{}, client.InNamespace(server.Namespace), client.MatchingFields{"metadata.name": server.Name})
+// recordReadiness returns a function that lists each status that an object's Ready condition has had since this call.
+func (s *scenario) recordReadiness(object reconcile.Object) func() []metav1.ConditionStatus {
+	kind, err := s.kube.Scheme().New(v1alpha1.GroupVersion.WithKind(reflect.TypeOf(object).Elem().Name() + "List"))
+	s.Expect(err).NotTo(HaveOccurred())
+	list, _ := kind.(client.ObjectList)
+	watch, err := s.kube.Watch(s.ctx, list, client.InNamespace(object.GetNamespace()), client.MatchingFields{"metadata.name": object.GetName()})
 	s.Expect(err).NotTo(HaveOccurred())
 	s.t.Cleanup(watch.Stop)
 	var mu sync.Mutex
@@ -389,9 +392,9 @@ func (s *scenario) recordReadiness(server *v1alpha1.OpenStackServer) func() []me
 	var versions []string
 	go func() {
 		for event := range watch.ResultChan() {
-			if changed, ok := event.Object.(*v1alpha1.OpenStackServer); ok && reconcile.Ready(changed) != nil {
+			if changed, ok := event.Object.(reconcile.Object); ok && reconcile.Ready(changed) != nil {
 				mu.Lock()
-				statuses, versions = append(statuses, reconcile.Ready(changed).Status), append(versions, changed.ResourceVersion)
+				statuses, versions = append(statuses, reconcile.Ready(changed).Status), append(versions, changed.GetResourceVersion())
 				mu.Unlock()
 			}
 		}
@@ -399,13 +402,13 @@ func (s *scenario) recordReadiness(server *v1alpha1.OpenStackServer) func() []me
 	return func() (history []metav1.ConditionStatus) {
 		s.t.Helper()
 		// The watch can be behind what the scenario has read.
-		s.refresh(server)
+		s.refresh(object)
 		s.Eventually(func() []string {
 			mu.Lock()
 			defer mu.Unlock()
 			history = slices.Compact(slices.Clone(statuses))
 			return slices.Clone(versions)
-		}).Should(ContainElement(server.ResourceVersion))
+		}).Should(ContainElement(object.GetResourceVersion()))
 		return history
 	}
 }

@@ -33,7 +33,7 @@ func (r *reconciler) ensure(ctx context.Context, pass *reconcile.Pass[*v1alpha1.
 			r.keepEndpoint,
 			r.keepMembers,
 		} {
-			outcome = outcome.Then(part(ctx, s))
+			outcome = gravestFirst(outcome, part(ctx, s))
 		}
 	}
 	return s.conclude(outcome)
@@ -104,11 +104,12 @@ func Setup(manager ctrl.Manager, shared reconcile.Shared, connector *credentials
 			Ignores: func(cluster *v1alpha1.IronstackCluster) bool {
 				return annotations.IsExternallyManaged(cluster) && cluster.DeletionTimestamp.IsZero()
 			},
-			Prepare:  identify,
-			Ensure:   r.ensure,
-			Finalize: r.finalize,
-			Suspend:  r.forget,
-			Forget:   r.forget,
+			Prepare:    identify,
+			StaysReady: r.wasProvisioned,
+			Ensure:     r.ensure,
+			Finalize:   r.finalize,
+			Suspend:    r.forget,
+			Forget:     r.forget,
 		})
 	})
 }

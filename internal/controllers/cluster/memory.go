@@ -16,7 +16,7 @@ const (
 	resurveyPeriod = 10 * time.Minute
 	// firstPoll and longestPoll bound the pauses while the cloud is at work.
 	firstPoll, longestPoll = 500 * time.Millisecond, 5 * time.Second
-	// changePatience is how long a load balancer may be busy before Ready says so.
+	// changePatience is how long a load balancer may be busy before Synced says so.
 	changePatience = 5 * time.Minute
 )
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
@@ -94,10 +95,25 @@ func (r *reconciler) connect(ctx context.Context, s *scope) reconcile.Outcome {
 }
 
 // isInUse reports whether anything may rely on the cluster as it is. It holds with every status erased.
-func (s *scope) isInUse() bool {
+func (s *scope) isInUse() bool { return s.isProvisioned() || s.hasPublished() }
+
+func (s *scope) isProvisioned() bool {
 	return ptr.Deref(s.seen.Initialization.Provisioned, false) ||
-		s.owner != nil && ptr.Deref(s.owner.Status.Initialization.InfrastructureProvisioned, false) ||
-		s.hasPublished() || s.hasMachinesThatRan()
+		s.owner != nil && ptr.Deref(s.owner.Status.Initialization.InfrastructureProvisioned, false) || s.hasMachinesThatRan()
+}
+
+// wasProvisioned picks the clusters whose Ready stays True. While it is not, Cluster API takes every Machine for healthy,
+// and deletes the remediations under way. It needs neither a status nor the cloud, so it holds for the copy that a move has made.
+func (r *reconciler) wasProvisioned(ctx context.Context, cluster *v1alpha1.IronstackCluster) bool {
+	if meta.IsStatusConditionTrue(cluster.Status.Conditions, v1alpha1.ReadyCondition) {
+		return true
+	}
+	s := &scope{memory: &memory{seen: cluster.Status}, cluster: cluster, record: readRecord(cluster)}
+	// What cannot be read is no evidence, and the pass reports it.
+	r.findOwner(ctx, s)
+	r.listMachines(ctx, s)
+	// The endpoint is published a little before the cluster is provisioned, so it counts only where no status says otherwise.
+	return s.isProvisioned() || s.hasPublished() && !meta.IsStatusConditionFalse(cluster.Status.Conditions, v1alpha1.ReadyCondition)
 }
 
 // hasPublished reports whether the endpoint is an address that the cloud or a pool has chosen. One from the spec may have been there from the start.
@@ -110,6 +126,14 @@ func (s *scope) hasPublished() bool {
 
 func (s *scope) hasMachinesThatRan() bool {
 	return slices.ContainsFunc(s.machines, func(each machine) bool { return each.providerID != "" })
+}
+
+// gravestFirst keeps a lesser trouble, such as a refused rule, from hiding that the endpoint may be down.
+func gravestFirst(earlier, later reconcile.Outcome) reconcile.Outcome {
+	if reason := later.Reason(); earlier.Reason() != v1alpha1.ReasonEndpointLost && (reason == v1alpha1.ReasonLoadBalancerError || reason == v1alpha1.ReasonEndpointLost) {
+		return later.Then(earlier)
+	}
+	return earlier.Then(later)
 }
 
 // conclude keeps trouble on the way to the cloud from counting as trouble of a cluster that works.

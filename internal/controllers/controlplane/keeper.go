@@ -137,14 +137,14 @@ func (k *Keeper) Sources(manager ctrl.Manager) []source.Source {
 	return append(vips.Watch(manager, k.waiting), source.Kind[client.Object](manager.GetCache(), credentials.SecretMetadata(), owner))
 }
 
-// waiting leaves out the clusters that are ready: they keep their claims, and a pass may cost requests to a cloud.
+// waiting leaves out the clusters that are synced: they keep their claims, and a pass may cost requests to a cloud.
 func (k *Keeper) waiting(ctx context.Context, _ client.Object) (requests []ctrl.Request) {
 	var clusters v1alpha1.IronstackClusterList
 	if err := k.Client.List(ctx, &clusters, client.UnsafeDisableDeepCopy); err != nil {
 		ctrl.LoggerFrom(ctx).Error(err, "Could not list the clusters to wake")
 	}
 	for _, cluster := range clusters.Items {
-		if vips.KeepalivedOf(&cluster) != nil && !meta.IsStatusConditionTrue(cluster.Status.Conditions, v1alpha1.ReadyCondition) {
+		if vips.KeepalivedOf(&cluster) != nil && !meta.IsStatusConditionTrue(cluster.Status.Conditions, v1alpha1.SyncedCondition) {
 			requests = append(requests, ctrl.Request{NamespacedName: client.ObjectKeyFromObject(&cluster)})
 		}
 	}
