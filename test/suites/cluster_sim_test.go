@@ -73,9 +73,13 @@ func TestRefusedSettingHoldsUpNoMachineEvenAfterAMove(t *testing.T) {
 	s.Expect(s.awaitReason(c.IronstackCluster, v1alpha1.ReasonRequestRefused).Message).To(ContainSubstring("could not make the listener of port 6443"))
 
 	s.tap.Always(tap.Calls("POST", "/listeners"), tap.Answer(http.StatusBadRequest, ""))
-	s.tap.Always(tap.Calls("POST", "/subnets"), tap.Answer(http.StatusBadRequest, ""))
+	// The manager dies before it hears the first refusal, so its record still counts that request.
+	subnetMakes := tap.Calls("POST", "/subnets")
+	s.tap.Once(subnetMakes, tap.Hang(nil))
+	s.tap.Always(subnetMakes, tap.Answer(http.StatusBadRequest, ""))
 	mend()
 	s.Expect(s.tryPatch(c.IronstackCluster, "openStack: {managedSubnets: [{cidr: 'fd06::/64'}, {cidr: 10.6.0.0/24}]}")).To(Succeed())
+	s.Eventually(s.tap.Requests).WithArguments(subnetMakes).Should(HaveLen(2))
 	s.killManager()
 	s.eraseStatus(c.IronstackCluster)
 	s.restartManager()

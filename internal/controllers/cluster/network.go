@@ -186,8 +186,9 @@ func (v *survey) makeSubnet(ctx context.Context, s *scope, field string, spec v1
 		create: func(label openstack.Label) (openstack.Subnet, error) {
 			return s.session.CreateSubnet(ctx, s.name(""), v.status.Network.ID, spec, label)
 		}}.obtain(ctx, s)
-	switch added := s.hasUsedNetwork() && len(s.cluster.Spec.OpenStack.ManagedSubnets) > 1 && !s.record.has(subnetRole(spec)); {
-	case outcome.IsBlocked() && added:
+	// Only an ID shows that the subnet was made. A refused request stays counted if a crash or a conflict came before the refusal was saved.
+	switch added := s.hasUsedNetwork() && len(s.cluster.Spec.OpenStack.ManagedSubnets) > 1 && s.record.entry(subnetRole(spec)).ID == ""; {
+	case added && outcome.IsBlocked() && outcome.Reason() != v1alpha1.ReasonCloudUnavailable:
 		s.tolerate(outcome)
 		return reconcile.Done()
 	case !outcome.IsDone():
