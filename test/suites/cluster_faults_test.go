@@ -68,6 +68,17 @@ func TestClusterMakesNothingTwiceWhateverIsLost(t *testing.T) {
 	s.removeAll(c.owner)
 }
 
+func TestNetworkThatLandsAfterItsClusterIsProvisionedGoesSoon(t *testing.T) {
+	s := start(t)
+	late := make(chan func() int, 1)
+	s.tap.Once(tap.Calls("POST", "/networks"), tap.Delay(late))
+	c := s.provisionedCluster(byKeepalived+", enableFloatingIP: false", ownNetwork)
+	whole := s.cloud.Inventory()
+	s.Expect((<-late)()).To(Equal(http.StatusCreated))
+	s.awaitInventory(whole...)
+	s.removeAll(c.owner)
+}
+
 func TestHalfMadeClusterIsMendedAndItsDeletionCutsOffNothing(t *testing.T) {
 	startEarly(t)
 	s := start(t)

@@ -4,12 +4,14 @@ import (
 	"fmt"
 	"net/http"
 	"testing"
+	"time"
 
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/internal/controllers/credentials"
 	"github.com/ironstack/ironstack/internal/test/tap"
 )
 
@@ -73,11 +75,23 @@ func TestRegistrationOutlastsLostRepliesAndGoesWithItsIronic(t *testing.T) {
 }
 
 func TestServiceThatLandsLateIsRemovedAgain(t *testing.T) {
+	startEarly(t)
 	s := startRegistering(t)
 	late := make(chan func() int, 2)
 	s.tap.Once(tap.Calls("POST", "/users"), tap.Delay(late))
-	s.tap.Once(tap.Calls("POST", "/services"), tap.Delay(late))
-	// The third try succeeds. This holds the look after that, however slow the cloud is.
+	// As on a busy machine, the next try gets through only when that request has had its time to land.
+	var lostAt time.Time
+	s.tap.Once(func(r tap.Request) bool {
+		if tap.Calls("POST", "/services")(r) {
+			lostAt = r.At
+			return true
+		}
+		return false
+	}, tap.Delay(late))
+	s.tap.Always(func(r tap.Request) bool {
+		return tap.Calls("GET", "/projects")(r) && r.At.Before(lostAt.Add(credentials.SettleTime+5*time.Second))
+	}, tap.Answer(http.StatusTooManyRequests, ""))
+	// The third look at the services ends in success. This holds the look after that, however slow the cloud is.
 	landed, looks := make(chan struct{}), 0
 	s.tap.Always(func(r tap.Request) bool {
 		if tap.Calls("GET", "/services")(r) {

@@ -50,6 +50,11 @@ func (s *scope) run(ctx context.Context, c *chore, inputs string, steps ...step)
 		return c.outcome
 	}
 	pause := c.pause()
+	if c.outcome.IsDone() {
+		for _, lostAt := range s.sent {
+			pause = credentials.RecheckAfter(lostAt, pause)
+		}
+	}
 	c.due = time.Now().Add(pause)
 	return c.outcome.RetryAfter(pause)
 }

@@ -56,3 +56,9 @@ func Pause(outcome reconcile.Outcome) (first, longest time.Duration) {
 
 // QueuePatience bounds the wait for a slot, should the turn be missed.
 const QueuePatience = 30 * time.Second
+
+// RecheckAfter returns the pause before the next look for a duplicate, which a request that lost its reply at the given time may still make.
+// Nothing bounds how late that lands, so each pause is as long as the time since, up to the usual period.
+func RecheckAfter(lostAt time.Time, period time.Duration) time.Duration {
+	return min(max(time.Since(lostAt), SettleTime), period)
+}

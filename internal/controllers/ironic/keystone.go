@@ -24,15 +24,15 @@ type registration struct {
 	wish    string
 	outcome reconcile.Outcome
 	backoff reconcile.Backoff
-	// doubtUntil is the time up to which a request may still land, and make a twin or outlive the Ironic.
-	doubtUntil time.Time
+	// lostAt is when a request last lost its reply. It may still land, and make a twin or outlive the Ironic.
+	lostAt time.Time
 }
 
 func (r *reconciler) registrationOf(s *scope) *registration {
 	first := &registration{}
 	if s.Object.Status.Record.ProjectID != "" {
 		// Another process may have sent anything.
-		first.doubtUntil = time.Now().Add(credentials.SettleTime)
+		first.lostAt = time.Now()
 	}
 	stored, _ := r.registrations.LoadOrStore(s.key, first)
 	last, _ := stored.(*registration)
@@ -56,21 +56,19 @@ func (r *reconciler) withKeystone(ctx context.Context, s *scope, wish string, ac
 	}
 	last := r.registrationOf(s)
 	if wish += s.Object.Status.Record.Mark; last.admin != admin || last.wish != wish {
-		*last = registration{admin: admin, wish: wish, doubtUntil: last.doubtUntil}
+		*last = registration{admin: admin, wish: wish, lostAt: last.lostAt}
 	}
 	if last.backoff.Left() > 0 {
 		return last.outcome.RetryAfter(last.backoff.Left())
 	}
-	doubted := time.Now().Before(last.doubtUntil)
 	outcome = r.callKeystone(ctx, s, admin, act)
 	first, longest := credentials.Pause(outcome)
 	switch {
 	case outcome.Reason() == v1alpha1.ReasonInternalError:
 		return outcome
-	case outcome.IsDone() && doubted:
-		first, longest = credentials.SettleTime, credentials.SettleTime
 	case outcome.IsDone():
-		first, longest = recheck, recheck
+		first = credentials.RecheckAfter(last.lostAt, recheck)
+		longest = first
 	case outcome.Reason() == v1alpha1.ReasonAuthenticationFailed:
 		// Keystone may lock the admin's account.
 		first, longest = 30*time.Second, 5*time.Minute
@@ -114,7 +112,7 @@ func (r *reconciler) register(ctx context.Context, s *scope) reconcile.Outcome {
 		wanted.ProjectID = projectID
 		err := registry.Register(ctx, wanted, func() error { return s.amend(ctx, v1alpha1.ProjectIDAnnotation, projectID) })
 		if openstack.IsUncertain(err) {
-			r.registrationOf(s).doubtUntil = time.Now().Add(credentials.SettleTime)
+			r.registrationOf(s).lostAt = time.Now()
 		}
 		return err
 	})
@@ -130,7 +128,7 @@ func (r *reconciler) unregister(ctx context.Context, s *scope) reconcile.Outcome
 		s.Warn("Abandoned", "Left in Keystone: the user and the baremetal service with the mark %s", record.Mark)
 		return reconcile.Done()
 	}
-	if left := time.Until(r.registrationOf(s).doubtUntil); left > 0 {
+	if left := time.Until(r.registrationOf(s).lostAt.Add(credentials.SettleTime)); left > 0 {
 		return reconcile.Waiting(v1alpha1.ReasonDeleting, "a request to Keystone may still be on its way").RetryAfter(left)
 	}
 	return r.withKeystone(ctx, s, "unregister", func(ctx context.Context, registry openstack.Registry, _ string) error {
