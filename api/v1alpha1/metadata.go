@@ -79,6 +79,8 @@ const (
 	RebootResultAnnotation = Group + "/reboot-result"
 	// RepairsAnnotation lists, with commas, the ID and time of each remediation that has rebooted the server of late.
 	RepairsAnnotation = Group + "/repairs"
+	// StartOnlyAnnotation is "true" on a remediation that Ironstack has made to start a control-plane Machine. It never replaces one, and ends by itself.
+	StartOnlyAnnotation = Group + "/start-only"
 	// WasHeldAnnotation is "true" from the start of a hold until the server runs again.
 	WasHeldAnnotation = Group + "/was-held"
 )

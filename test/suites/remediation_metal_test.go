@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	. "github.com/onsi/gomega"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
@@ -74,4 +75,27 @@ func TestMetalMachineIsPowerCycledAndItsHostThenSetAside(t *testing.T) {
 	d.awaitGone(server)
 	d.Expect(spare.On()).To(BeFalse())
 	d.awaitReason(spare.host, v1alpha1.ReasonSetAside)
+}
+
+func TestControlPlaneOnAHostThatHasLostItsPowerIsStarted(t *testing.T) {
+	d := startMetal(t)
+	d.name = "blackout"
+	d.playWorkload(d.guests)
+	b, only := d.blueprint(), d.mount("a")
+	d.register(only)
+	d.cluster()
+	owner, machine := b.ControlPlane()
+	machine.Spec = v1alpha1.IronstackMachineSpec{BareMetal: b.MetalTemplate("node").Spec.Template.Spec.BareMetal}
+	d.create(machine, owner)
+	d.awaitNodeReady(owner)
+	// With nobody to write it, a Node's status stays as it was, and so the check sees no fault.
+	d.healthCheck("{}", func(check *clusterv1.MachineHealthCheck) {
+		check.Spec.Checks.UnhealthyNodeConditions[0].TimeoutSeconds = new(int32(3600))
+	})
+	only.SetPower(false)
+	forget(only)
+	d.Eventually(only.On).Should(BeTrue())
+	d.awaitReady(machine)
+	d.awaitGone(d.requestOf(owner))
+	d.Expect(only.news().Kinds()).To(HaveExactElements(metal.PoweredOn))
 }

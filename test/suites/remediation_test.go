@@ -133,3 +133,35 @@ func TestUnhealthyMachineIsRebootedAndOnlyThenReplaced(t *testing.T) {
 	s.Expect(s.actions(instanceOf(controlPlane))).To(BeEmpty())
 	s.removeAll(cluster)
 }
+
+// A cluster with no kubeconfig Secret is as far out of Cluster API's reach as one whose API servers are off.
+func TestControlPlaneThatIsOffIsStartedThoughItsClusterIsOutOfReach(t *testing.T) {
+	s := start(t)
+	cluster, _ := s.cluster()
+	first, second, optedOut, worker := s.applyControlPlane("a"), s.applyControlPlane("b"), s.applyControlPlane("c"), s.applyNode("d")
+	all := []node{first, second, optedOut, worker}
+	s.awaitNodes(all...)
+	for _, n := range all {
+		s.await(n.owner, func(g Gomega) { g.Expect(n.owner.Spec.ProviderID).NotTo(BeEmpty()) })
+		s.cloud.Stop(instanceOf(n.owner))
+	}
+	for _, n := range all {
+		s.awaitReason(n.IronstackMachine, v1alpha1.ReasonInstanceStopped)
+	}
+	s.annotate(optedOut.owner, clusterv1.MachineSkipRemediationAnnotation, "true")
+	check := s.healthCheck("{}", func(check *clusterv1.MachineHealthCheck) {
+		check.Annotations = map[string]string{clusterv1.PausedAnnotation: "true"}
+	})
+	s.awaitPolls(1)
+	s.Expect(s.tap.Requests(asksTo("os-start"))).To(BeEmpty(), "neither with no check, nor with a paused one")
+
+	s.annotate(check, clusterv1.PausedAnnotation, "")
+	s.awaitNodes(first, second)
+	s.awaitGone(s.requestOf(first), s.requestOf(second))
+	s.cloud.Stop(instanceOf(first.owner))
+	s.Eventually(s.actions).WithArguments(instanceOf(first.owner)).Should(HaveExactElements("os-start", "os-start"))
+	s.awaitNodes(first)
+	s.awaitGone(s.requestOf(first))
+	s.Expect(s.tap.Requests(tap.Calls("POST", "/action"))).To(HaveLen(3), "the others stay off, and nothing is rebooted")
+	s.removeAll(cluster)
+}

@@ -31,6 +31,7 @@ func (r *reconciler) ensure(ctx context.Context, pass *reconcile.Pass[*v1alpha1.
 		r.handBack,
 		r.saveRecord,
 		r.taint,
+		r.endRequest,
 	)
 	return carriedOut.Then(s.plan.outcome)
 }
@@ -60,6 +61,7 @@ type scope struct {
 	*reconcile.Pass[*v1alpha1.InstanceHARemediation]
 	record  record
 	patient patient
+	cluster *clusterv1.Cluster
 	plan    plan
 }
 
@@ -70,7 +72,7 @@ func newScope(pass *reconcile.Pass[*v1alpha1.InstanceHARemediation]) *scope {
 	return &scope{Pass: pass, record: known}
 }
 
-// +kubebuilder:rbac:groups=ironstack.cluster.x-k8s.io,resources=instanceharemediations,verbs=list;watch;create;patch
+// +kubebuilder:rbac:groups=ironstack.cluster.x-k8s.io,resources=instanceharemediations,verbs=list;watch;create;patch;delete
 // +kubebuilder:rbac:groups=ironstack.cluster.x-k8s.io,resources=instanceharemediations/status,verbs=patch
 // +kubebuilder:rbac:groups=ironstack.cluster.x-k8s.io,resources=instancehas;hostevacuations,verbs=get;list;watch
 // +kubebuilder:rbac:groups=cluster.x-k8s.io,resources=machinehealthchecks,verbs=list;watch
@@ -98,7 +100,7 @@ func (r *reconciler) setupRequests(manager ctrl.Manager) error {
 		Watches(&v1alpha1.InstanceHA{}, r.wake(requests, anyNamespace)).
 		Watches(&v1alpha1.HostEvacuation{}, r.wake(requests, anyNamespace)).
 		Watches(reconcile.NamespaceMetadata(), r.wake(requests, anyNamespace), builder.WithPredicates(predicate.LabelChangedPredicate{})).
-		Watches(&clusterv1.Cluster{}, neighbours, builder.WithPredicates(predicate.GenerationChangedPredicate{})).
+		Watches(&clusterv1.Cluster{}, neighbours, builder.WithPredicates(clusterNews())).
 		WithOptions(controller.Options{MaxConcurrentReconciles: workers}).
 		Complete(&reconcile.Loop[*v1alpha1.InstanceHARemediation]{
 			Shared:   r.Shared,

@@ -29,6 +29,10 @@ type facts struct {
 	record record
 	host   verdict
 	peers  []peer
+	// cluster is the Machine's, if that exists.
+	cluster *clusterv1.Cluster
+	// startOnly says that Ironstack made the request for a Machine that no check has failed.
+	startOnly bool
 	// cloned says that a MachineHealthCheck made the request, and not a person. watched says that one would delete it now.
 	cloned, watched bool
 	// created is the request's creation, and started this process's start.
@@ -43,6 +47,8 @@ type plan struct {
 	hold, taint, handBack bool
 	// outlast lets the Machine go before its server.
 	outlast bool
+	// end deletes the request.
+	end bool
 	// blame is the value of the annotation host-failed.
 	blame   string
 	outcome reconcile.Outcome
@@ -50,6 +56,7 @@ type plan struct {
 
 func (r *reconciler) decide(ctx context.Context, s *scope) reconcile.Outcome {
 	f := facts{patient: s.patient, spec: s.Object.Spec, record: s.record, now: time.Now(), created: s.Object.CreationTimestamp.Time, started: r.started}
+	f.cluster, f.startOnly = s.cluster, reconcile.Says(s.Object, v1alpha1.StartOnlyAnnotation)
 	if f.machine != nil {
 		guardians, err := r.guardiansOf(ctx, s.Object.Namespace)
 		if err == nil {
@@ -73,6 +80,8 @@ func decide(f facts) plan {
 	switch {
 	case f.machine == nil:
 		return plan{record: f.record}
+	case f.startOnly && (!f.needsStart() || !f.watched):
+		return plan{record: f.record, end: true}
 	case f.isDeleting():
 		return f.seeOut()
 	case f.isRebootWithdrawn():
@@ -82,8 +91,11 @@ func decide(f facts) plan {
 		return f.standDown(reconcile.Blocked(v1alpha1.ReasonLeftAlone, "%s, so it is neither rebooted nor replaced", why))
 	}
 	switch back := f.nodeChange(); {
-	case f.host.lost != "":
+	case f.host.lost != "" && !f.startOnly:
 		return f.giveUp(f.host.lost)
+	case f.needsStart() && f.record.GiveUpTime.IsZero():
+		// What the Machine says of its Node and its check is from before its cluster went down.
+		return f.awaitHost()
 	case f.hasPassedCheck():
 		return f.standDown(reconcile.Done())
 	case f.isNodeReady() && f.now.Before(back.Add(checkLag)):
@@ -194,6 +206,9 @@ func (f facts) isBooting() bool {
 
 // reboot is the second rung.
 func (f facts) reboot() plan {
+	if f.needsStart() {
+		return f.start()
+	}
 	risk, answer := quorumRisk(f.patient, f.peers), f.rebootAnswer()
 	switch {
 	case f.isBooting() && (risk == "" || !f.isRebootPending()):
@@ -214,7 +229,7 @@ func (f facts) reboot() plan {
 		return f.giveUp(fmt.Sprintf("it is still unhealthy %s after a reboot", f.spec.BootTimeout))
 	}
 	if risk == "" {
-		f.record.Reboots, f.record.RebootTime = f.record.Reboots+1, metav1.NewTime(f.now)
+		f.record = f.record.withReboot(f.now)
 		return plan{record: f.record, reboot: true, outcome: f.rebooting(v1alpha1.RebootStatus{})}
 	}
 	// The others may be about to recover.
@@ -226,6 +241,10 @@ func (f facts) reboot() plan {
 
 func (f facts) rebooting(answer v1alpha1.RebootStatus) reconcile.Outcome {
 	outcome := f.await(f.bootDeadline(), v1alpha1.ReasonRebooting, "reboot %d of %d: the Machine has until %s to become healthy", f.record.Reboots, f.maxReboots(), clock(f.bootDeadline()))
+	return withAnswer(outcome, answer)
+}
+
+func withAnswer(outcome reconcile.Outcome, answer v1alpha1.RebootStatus) reconcile.Outcome {
 	if answer.Message != "" {
 		return outcome.Explained("; " + answer.Message)
 	}

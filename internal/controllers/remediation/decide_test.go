@@ -18,7 +18,7 @@ import (
 func sumUp(p plan) string {
 	_, reason, _ := p.outcome.Condition(v1alpha1.ReasonReady)
 	var acts []string
-	for name, planned := range map[string]bool{"reboot": p.reboot, "keep": p.keepReboot && !p.reboot, "hold": p.hold, "taint": p.taint, "handBack": p.handBack, "outlast": p.outlast} {
+	for name, planned := range map[string]bool{"reboot": p.reboot, "keep": p.keepReboot && !p.reboot, "hold": p.hold, "taint": p.taint, "handBack": p.handBack, "outlast": p.outlast, "end": p.end} {
 		if planned {
 			acts = append(acts, name)
 		}

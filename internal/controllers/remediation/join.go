@@ -16,6 +16,7 @@ import (
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/cluster-api/util/annotations"
 	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	ctrlreconcile "sigs.k8s.io/controller-runtime/pkg/reconcile"
 
@@ -34,58 +35,78 @@ func (r *reconciler) setupJoins(manager ctrl.Manager) error {
 		Watches(&v1alpha1.InstanceHARemediation{}, neighbours).
 		Watches(&v1alpha1.InstanceHARemediationTemplate{}, neighbours).
 		Watches(&v1alpha1.OpenStackServer{}, neighbours).
+		Watches(&v1alpha1.BareMetalServer{}, neighbours).
 		Watches(&clusterv1.Machine{}, neighbours).
+		Watches(&clusterv1.Cluster{}, neighbours, builder.WithPredicates(clusterNews())).
 		Complete(ctrlreconcile.AsReconciler(r.Client, joiner{r}))
 }
 
-// joiner makes, in a MachineHealthCheck's stead, the requests of the Machines that a fence has cost their disks.
-// The check would wait for each Node's timeout, and then stop at the first Machine that has a request.
+// joiner makes requests in a MachineHealthCheck's stead, where that would be slow to, or cannot.
 type joiner struct{ *reconciler }
 
+// coverage is a check that is at work, with what it leads to.
+type coverage struct {
+	check     *clusterv1.MachineHealthCheck
+	cluster   *clusterv1.Cluster
+	template  *v1alpha1.InstanceHARemediationTemplate
+	guardians []guardian
+	now       time.Time
+}
+
+func (c coverage) bootTimeout() time.Duration {
+	return c.template.Spec.Template.Spec.BootTimeout.Value()
+}
+
+func (c coverage) judge(p patient) verdict { return judgeHost(p, c.guardians, c.bootTimeout(), c.now) }
+
 // Reconcile implements controller-runtime's ObjectReconciler.
-func (j joiner) Reconcile(ctx context.Context, check *clusterv1.MachineHealthCheck) (ctrl.Result, error) {
-	ref := check.Spec.Remediation.TemplateRef
+func (j joiner) Reconcile(ctx context.Context, check *clusterv1.MachineHealthCheck) (_ ctrl.Result, err error) {
 	if !usesLadder(check) || !j.Serves(check) {
 		return ctrl.Result{}, nil
 	}
-	guardians, err := j.guardiansOf(ctx, check.Namespace)
-	if err != nil || len(guardians) == 0 {
-		return ctrl.Result{}, err
-	}
-	cluster, template := &clusterv1.Cluster{}, &v1alpha1.InstanceHARemediationTemplate{}
+	c := coverage{check: check, cluster: &clusterv1.Cluster{}, template: &v1alpha1.InstanceHARemediationTemplate{}, now: time.Now()}
 	if err := errors.Join(
-		j.Client.Get(ctx, client.ObjectKey{Namespace: check.Namespace, Name: check.Spec.ClusterName}, cluster),
-		j.Client.Get(ctx, client.ObjectKey{Namespace: check.Namespace, Name: ref.Name}, template),
-	); err != nil || annotations.IsPaused(cluster, check) || !cluster.DeletionTimestamp.IsZero() {
+		j.Client.Get(ctx, client.ObjectKey{Namespace: check.Namespace, Name: check.Spec.ClusterName}, c.cluster),
+		j.Client.Get(ctx, client.ObjectKey{Namespace: check.Namespace, Name: check.Spec.Remediation.TemplateRef.Name}, c.template),
+	); err != nil || annotations.IsPaused(c.cluster, check) || !c.cluster.DeletionTimestamp.IsZero() {
 		return ctrl.Result{}, client.IgnoreNotFound(err)
 	}
-	bootTimeout, now := template.Spec.Template.Spec.BootTimeout.Value(), time.Now()
-	if !slices.ContainsFunc(guardians, func(g guardian) bool {
-		return slices.ContainsFunc(g.evacuations, func(each *v1alpha1.HostEvacuation) bool { return isRecent(each, bootTimeout, now) })
-	}) {
-		return ctrl.Result{}, nil
-	}
-	targets, err := j.targetsOf(ctx, check)
-	if err != nil {
+	if c.guardians, err = j.guardiansOf(ctx, check.Namespace); err != nil {
 		return ctrl.Result{}, err
 	}
-	for _, each := range lostAmong(targets, check, func(p patient) verdict { return judgeHost(p, guardians, bootTimeout, now) }) {
-		err = errors.Join(err, j.request(ctx, each.machine, template))
+	return ctrl.Result{}, errors.Join(j.replaceLost(ctx, c), j.startStopped(ctx, c))
+}
+
+// replaceLost makes the requests of the Machines that a fence has cost their disks.
+// The check would wait for each Node's timeout, and then stop at the first Machine that has a request.
+func (j joiner) replaceLost(ctx context.Context, c coverage) error {
+	if !slices.ContainsFunc(c.guardians, func(g guardian) bool {
+		return slices.ContainsFunc(g.evacuations, func(each *v1alpha1.HostEvacuation) bool { return isRecent(each, c.bootTimeout(), c.now) })
+	}) {
+		return nil
 	}
-	return ctrl.Result{}, err
+	targets, err := j.targetsOf(ctx, c.check)
+	if err != nil {
+		return err
+	}
+	for _, each := range lostAmong(targets, c.check, c.judge) {
+		err = errors.Join(err, j.request(ctx, each.machine, c.template, nil))
+	}
+	return err
 }
 
 func usesLadder(check *clusterv1.MachineHealthCheck) bool {
 	return check.Spec.Remediation.TemplateRef.GroupVersionKind().GroupKind() == v1alpha1.GroupVersion.WithKind(templateKind).GroupKind()
 }
 
-func (j joiner) targetsOf(ctx context.Context, check *clusterv1.MachineHealthCheck) (targets []patient, err error) {
+func (j joiner) targetsOf(ctx context.Context, check *clusterv1.MachineHealthCheck, only ...client.ListOption) (targets []patient, err error) {
 	selector, err := metav1.LabelSelectorAsSelector(&check.Spec.Selector)
 	if err != nil {
 		return nil, ctrlreconcile.TerminalError(err)
 	}
 	var machines clusterv1.MachineList
-	if err := j.Client.List(ctx, &machines, client.InNamespace(check.Namespace), client.MatchingLabels{clusterv1.ClusterNameLabel: check.Spec.ClusterName}); err != nil {
+	ofCluster := []client.ListOption{client.InNamespace(check.Namespace), client.MatchingLabels{clusterv1.ClusterNameLabel: check.Spec.ClusterName}}
+	if err := j.Client.List(ctx, &machines, slices.Concat(ofCluster, only)...); err != nil {
 		return nil, fmt.Errorf("listing the Machines: %w", err)
 	}
 	for i := range machines.Items {
@@ -123,7 +144,7 @@ func lostAmong(targets []patient, check *clusterv1.MachineHealthCheck, judge fun
 }
 
 // request makes what the check would have made, so that it deletes it if the Machine recovers.
-func (j joiner) request(ctx context.Context, machine *clusterv1.Machine, template *v1alpha1.InstanceHARemediationTemplate) error {
+func (j joiner) request(ctx context.Context, machine *clusterv1.Machine, template *v1alpha1.InstanceHARemediationTemplate, noted map[string]string) error {
 	request, from := &v1alpha1.InstanceHARemediation{}, template.Spec.Template
 	if err := j.Client.Get(ctx, client.ObjectKeyFromObject(machine), request); !apierrors.IsNotFound(err) {
 		return err
@@ -135,6 +156,7 @@ func (j joiner) request(ctx context.Context, machine *clusterv1.Machine, templat
 		clusterv1.TemplateClonedFromGroupKindAnnotation: templateKind + "." + v1alpha1.Group,
 	}
 	maps.Copy(request.Annotations, from.ObjectMeta.Annotations)
+	maps.Copy(request.Annotations, noted)
 	request.OwnerReferences = []metav1.OwnerReference{{APIVersion: clusterv1.GroupVersion.String(), Kind: "Machine", Name: machine.Name, UID: machine.UID}}
 	return client.IgnoreAlreadyExists(j.Client.Create(ctx, request))
 }

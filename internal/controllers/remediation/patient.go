@@ -38,14 +38,14 @@ func (r *reconciler) findMachine(ctx context.Context, s *scope) reconcile.Outcom
 	} else if err != nil || isAnothers(s.Object, found) {
 		return reconcile.Done()
 	}
-	cluster, err := r.ClusterOf(ctx, found)
-	if err == nil {
+	var err error
+	if s.cluster, err = r.ClusterOf(ctx, found); err == nil {
 		s.patient, err = patientOf(ctx, reader, found)
 	}
 	switch {
 	case err != nil:
 		return reconcile.Failed(err)
-	case annotations.HasPaused(found) || cluster != nil && ptr.Deref(cluster.Spec.Paused, false):
+	case annotations.HasPaused(found) || s.cluster != nil && ptr.Deref(s.cluster.Spec.Paused, false):
 		return reconcile.Waiting(v1alpha1.ReasonLeftAlone, "the Machine is paused")
 	}
 	return reconcile.Done()

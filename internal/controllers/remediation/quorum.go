@@ -71,6 +71,9 @@ func (p peer) isSound() bool {
 		!meta.IsStatusConditionFalse(conditions, clusterv1.MachineHealthCheckSucceededCondition)
 }
 
+// quorumOf returns the majority of a Machine and its peers.
+func quorumOf(peers []peer) int { return (len(peers)+1)/2 + 1 }
+
 // quorumRisk says how a reboot could cost quorum, if it could. A member may vote while its Node is down, so only one that is off
 // has nothing to lose. Every Machine counts as a member, even one that is joining or leaving.
 func quorumRisk(p patient, peers []peer) string {
@@ -83,7 +86,7 @@ func quorumRisk(p patient, peers []peer) string {
 			sound++
 		}
 	}
-	if needed := members/2 + 1; sound < needed {
+	if needed := quorumOf(peers); sound < needed {
 		return fmt.Sprintf("a reboot could cost the control plane its quorum, which takes %d of its %d Machines, while %d others are sound", needed, members, sound)
 	}
 	return ""

@@ -18,6 +18,11 @@ type record v1alpha1.RemediationRecord
 
 func (r record) rebootToken() string { return fmt.Sprintf("%s.%d", r.ID, r.Reboots) }
 
+func (r record) withReboot(at time.Time) record {
+	r.Reboots, r.RebootTime = r.Reboots+1, metav1.NewTime(at)
+	return r
+}
+
 func (r record) withoutLastReboot() record {
 	r.Reboots, r.RebootTime = r.Reboots-1, metav1.Time{}
 	return r

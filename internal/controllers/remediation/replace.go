@@ -9,6 +9,7 @@ import (
 	"sigs.k8s.io/cluster-api/util/annotations"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/internal/moment"
 	"github.com/ironstack/ironstack/internal/reconcile"
 )
 
@@ -34,12 +35,12 @@ func (f facts) replace() plan {
 	}
 	// Nobody has replaced it, as when a control plane has lost its quorum, and its host is back with its disk.
 	p.keepReboot = true
-	switch due := f.record.GiveUpTime.Add(f.spec.BootTimeout.Value()); {
-	case f.record.Reboots >= f.maxReboots() || f.isBooting():
+	switch due := moment.Later(f.record.GiveUpTime.Add(f.spec.BootTimeout.Value()), f.bootDeadline()); {
+	case f.record.Reboots >= f.maxReboots() && !f.needsStart():
 	case f.now.Before(due):
 		p.outcome = p.outcome.RetryAfter(due.Sub(f.now))
 	default:
-		p.reboot, p.record.Reboots, p.record.RebootTime = true, f.record.Reboots+1, metav1.NewTime(f.now)
+		p.reboot, p.record = true, f.record.withReboot(f.now)
 	}
 	return p
 }
