@@ -67,6 +67,7 @@ const (
 	ReasonInstanceError      = "InstanceError"
 	ReasonInstanceNotRunning = "InstanceNotRunning"
 	ReasonInstanceGone       = "InstanceGone"
+	ReasonPortGone           = "PortGone"
 	ReasonInstanceNotOwned   = "InstanceNotOwned"
 	ReasonPowerChangePending = "PowerChangePending"
 	ReasonHeldOff            = "HeldOff"

@@ -55,7 +55,7 @@ spec:
       annotations:
         summary: For two hours, {{ $labels.namespace }} has always had a {{ $labels.kind }} that is {{ $labels.state }}.
     - alert: IronstackServersBroken
-      expr: sum by (namespace, reason) (ironstack_objects{kind=~".*Server", reason=~"InstanceError|InstanceGone|DeployFailed|HostLost"})
+      expr: sum by (namespace, reason) (ironstack_objects{kind=~".*Server", reason=~"InstanceError|InstanceGone|PortGone|DeployFailed|HostLost"})
       for: 15m
       labels: {severity: warning}
       annotations:

@@ -63,6 +63,8 @@ type Instance struct {
 type Address struct {
 	IP       string
 	Floating bool
+	// MAC tells the addresses of one port from those of another.
+	MAC string
 }
 
 // Gone reports whether the instance was deleted. A soft-deleted one can still be restored, and holds its ports.
@@ -130,12 +132,13 @@ func (a *addresses) UnmarshalJSON(data []byte) error {
 		var onNetwork []struct {
 			IP   string `json:"addr"`
 			Type string `json:"OS-EXT-IPS:type"`
+			MAC  string `json:"OS-EXT-IPS-MAC:mac_addr"`
 		}
 		if err := decoder.Decode(&onNetwork); err != nil {
 			return err
 		}
 		for _, address := range onNetwork {
-			*a = append(*a, Address{IP: address.IP, Floating: address.Type == "floating"})
+			*a = append(*a, Address{IP: address.IP, Floating: address.Type == "floating", MAC: address.MAC})
 		}
 	}
 	return nil

@@ -112,6 +112,13 @@ func (s *Session) resolvePort(ctx context.Context, port *PortPlan, serverGroups 
 	return nil
 }
 
+// NetworkOf returns the ID of the network that a port of a spec is on.
+func (s *Session) NetworkOf(ctx context.Context, port v1alpha1.Port) (string, error) {
+	planned := PortPlan{spec: v1alpha1.Port{Network: port.Network, FixedIPs: port.FixedIPs}}
+	err := s.resolvePort(ctx, &planned, nil)
+	return planned.networkID, err
+}
+
 func (p *Plan) planVolumes() {
 	add := func(suffix string, size int32, imageID string, options v1alpha1.VolumeOptions) {
 		volume := VolumePlan{Name: childName(p.name, suffix), sizeGiB: size, imageID: imageID, volumeType: options.Type}

@@ -165,22 +165,6 @@ func TestAbsenceNeedsNovasOwnWord(t *testing.T) {
 	s.Expect(s.tap.Requests(boots)).To(HaveLen(1))
 }
 
-func TestPortDeletedByHandIsNotReplaced(t *testing.T) {
-	s := start(t)
-	server := s.running("web", "ports: [{network: {filter: {name: private}}}, {network: {filter: {name: private}}}]")
-	ports := s.cloud.Ports()
-	s.cloud.DeletePort(ports[0].ID)
-	s.cloud.RenamePort(ports[1].ID, "renamed")
-
-	s.killManager()
-	s.eraseStatus(server)
-	s.restartManager()
-	s.awaitReady(server)
-	s.awaitPolls(1)
-	s.Expect(s.tap.Requests(portCreates)).To(HaveLen(2))
-	s.removeAll(server)
-}
-
 func TestHangingCloudDoesNotStallAnother(t *testing.T) {
 	s := start(t)
 	sick := s.newTap(tap.Options{})

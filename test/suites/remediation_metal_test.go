@@ -92,10 +92,10 @@ func TestControlPlaneOnAHostThatHasLostItsPowerIsStarted(t *testing.T) {
 	d.healthCheck("{}", func(check *clusterv1.MachineHealthCheck) {
 		check.Spec.Checks.UnhealthyNodeConditions[0].TimeoutSeconds = new(int32(3600))
 	})
-	only.SetPower(false)
 	forget(only)
+	only.SetPower(false)
 	d.Eventually(only.On).Should(BeTrue())
 	d.awaitReady(machine)
 	d.awaitGone(d.requestOf(owner))
-	d.Expect(only.news().Kinds()).To(HaveExactElements(metal.PoweredOn))
+	d.Expect(only.news().Kinds()).To(HaveExactElements(metal.PoweredOff, metal.PoweredOn))
 }

@@ -110,6 +110,8 @@ func decide(f facts) plan {
 		return f.giveUp("it has no server that has run")
 	case f.isServerGone():
 		return f.giveUp("its server's instance was deleted")
+	case f.serverReadiness().Reason == v1alpha1.ReasonPortGone:
+		return f.giveUp("its instance has lost a port, which no reboot brings back")
 	}
 	return f.awaitHost()
 }

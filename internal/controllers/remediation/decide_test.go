@@ -94,6 +94,7 @@ func TestLadder(t *testing.T) {
 		"cures that do not last":                  {all{repaired(50*minute, 30*minute, 10*minute)}, "PoweringOff hold 0"},
 		"cures that do":                           {all{repaired(70*minute, 30*minute, 10*minute)}, "Rebooting reboot 1"},
 		"no server yet":                           {all{func(f *facts) { f.server = nil }}, "HandedBack handBack 0"},
+		"a deleted port":                          {all{serverSays(v1alpha1.ReasonPortGone)}, "PoweringOff hold 0"},
 		"a deleted instance":                      {all{serverSays(v1alpha1.ReasonInstanceGone)}, "HandedBack handBack 0"},
 
 		"a member with a majority beside it": {all{ofControlPlane, twoSound}, "Rebooting reboot 1"},

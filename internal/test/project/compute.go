@@ -14,6 +14,7 @@ import (
 	"github.com/gophercloud/gophercloud/v2"
 	"github.com/gophercloud/gophercloud/v2/openstack/blockstorage/v3/attachments"
 	"github.com/gophercloud/gophercloud/v2/openstack/blockstorage/v3/volumes"
+	"github.com/gophercloud/gophercloud/v2/openstack/compute/v2/attachinterfaces"
 	"github.com/gophercloud/gophercloud/v2/openstack/compute/v2/flavors"
 	"github.com/gophercloud/gophercloud/v2/openstack/compute/v2/keypairs"
 	"github.com/gophercloud/gophercloud/v2/openstack/compute/v2/servergroups"
@@ -127,6 +128,11 @@ func (p *Project) Boot(name string, tags ...string) string {
 func (p *Project) BootIn(zone, name, flavorID string, tags ...string) string {
 	options := servers.CreateOpts{Name: name, AvailabilityZone: zone, FlavorRef: flavorID, ImageRef: p.ubuntuID(), Tags: tags, Networks: []servers.Network{{UUID: p.NetworkID}}}
 	return must(servers.Create(p.ctx(), p.Member.Compute, options, nil).Extract())(p).ID
+}
+
+// AttachPort adds a port to a running instance.
+func (p *Project) AttachPort(id, portID string) {
+	p.check(attachinterfaces.Create(p.ctx(), p.Member.Compute, id, attachinterfaces.CreateOpts{PortID: portID}).Err)
 }
 
 // Stop shuts an instance down.

@@ -100,6 +100,7 @@ func (c *Cloud) routeNova(prefix string, quirky bool) {
 	c.route("GET"+root+"/servers/{id}", n.withInstance(func(r request, i *instance) reply { return ok("server", n.view(r, i)) }))
 	c.route("DELETE"+root+"/servers/{id}", n.withInstance(n.deleteInstance))
 	c.route("POST"+root+"/servers/{id}/action", n.withInstance(n.act))
+	c.route("POST"+root+"/servers/{id}/os-interface", n.withInstance(n.attachPort))
 	n.routeLabels(root)
 	n.routeInventory(root)
 	n.routeFlavors(root)

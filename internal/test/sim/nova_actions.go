@@ -80,6 +80,28 @@ func (n nova) change(i *instance, action string, from []string, task string, fin
 	return accepted
 }
 
+// attachPort takes only a port that exists. Like the deletion of a port, it leaves the instance's time of change as it was.
+func (n nova) attachPort(r request, i *instance) reply {
+	var attachment struct {
+		PortID string `json:"port_id"`
+	}
+	if !r.member("interfaceAttachment", &attachment) {
+		return fault(http.StatusBadRequest, "Invalid input for field/attribute interfaceAttachment.")
+	}
+	given := lookUp(r.caller, n.ports, attachment.PortID)
+	switch {
+	case i.task != "" || !slices.Contains([]string{"ACTIVE", "PAUSED", "SHUTOFF"}, i.status):
+		return conflict("attach_interface", i)
+	case given == nil:
+		return fault(http.StatusNotFound, "Port id %s could not be found.", attachment.PortID)
+	case given.DeviceID != "":
+		return fault(http.StatusConflict, "Port %s is still in use.", given.ID)
+	}
+	given.DeviceID, given.DeviceOwner, given.Status = i.id, "compute:"+i.host.Zone, "ACTIVE"
+	i.ports = append(i.ports, given)
+	return ok("interfaceAttachment", attachment)
+}
+
 func (n nova) deleteInstance(_ request, i *instance) reply {
 	switch {
 	case !n.quirky || i.launched.IsZero() || i.status == "DELETED":

@@ -38,6 +38,7 @@ func (r *reconciler) ensure(ctx context.Context, pass *reconcile.Pass[*v1alpha1.
 		r.confirmOff,
 		r.ensurePower,
 		r.assess,
+		r.checkPorts,
 		r.ensureFloatingIP,
 	))
 	power.Report(s.server, outcome, s.confirmedOff)

@@ -93,7 +93,7 @@ func (r *reconciler) ensureFloatingIP(ctx context.Context, s *scope) reconcile.O
 }
 
 func (s *scope) novaShowsFloatingIP() bool {
-	return slices.Contains(s.instance.Addresses, openstack.Address{IP: s.record.FloatingIP, Floating: true})
+	return slices.ContainsFunc(s.instance.Addresses, func(each openstack.Address) bool { return each.Floating && each.IP == s.record.FloatingIP })
 }
 
 // attach looks before it asks, so a request whose reply was lost is not sent again if it has worked.

@@ -49,6 +49,7 @@ type ledger struct {
 	unplacedSince              time.Time
 	powerProblem               string
 	floating                   floatingLedger
+	ports                      portLedger
 	// faultTries counts the requests for the fault of the instance as it was at faultOf.
 	faultTries int
 	faultOf    time.Time

@@ -47,6 +47,7 @@ func (s *scope) show(instance openstack.Instance) {
 
 	status := &s.server.Status
 	status.InstanceID, status.InstanceState, status.Power = instance.ID, instance.Status, powerOf(instance)
+	defer s.noteAddresses(status.Addresses)
 	status.Addresses = nil
 	// In a shared project, a record that was written by hand could name another tenant's instance.
 	if instance.Gone() || s.server.Spec.IdentityRef.Type == v1alpha1.IdentityCluster && !s.owns() {
