@@ -28,6 +28,9 @@ spec:
     - jsonPath: .status.conditions[?(@.type=="Ready")].status
       name: Ready
       type: string
+    - jsonPath: .status.conditions[?(@.type=="Synced")].status
+      name: Synced
+      type: string
     - jsonPath: .status.conditions[?(@.type=="Ready")].reason
       name: Reason
       type: string
@@ -2888,8 +2891,9 @@ spec:
                     type: string
                 type: object
               conditions:
-                description: conditions are Ready and Paused and, where they apply,
-                  BastionReady and ServerGroupsReady.
+                description: |-
+                  conditions are Ready, Synced and Paused and, where they apply, BastionReady and ServerGroupsReady.
+                  Once the cluster is provisioned, Ready stays True until its deletion, and Synced tells of any trouble.
                 items:
                   description: Condition contains details for one aspect of the current
                     state of this API Resource.

@@ -220,6 +220,7 @@ rules:
   - instanceharemediations
   verbs:
   - create
+  - delete
   - list
   - patch
   - watch
