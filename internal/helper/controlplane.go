@@ -38,10 +38,12 @@ func (c *ControlPlane) Run(ctx context.Context) (err error) {
 	}
 	server := c.apiServer()
 	go server.watch(ctx)
+	etcd, exits := &localEtcd{address: kubeadmEtcdMetrics, period: time.Second, holdFor: server.longestDetection()}, make(chan struct{}, 1)
+	go etcd.watch(ctx, exits)
 	node := keepalived.ControlPlaneNode{First: !isHeld(ctx, c.Endpoint)}
 	slog.Info("Standing for the endpoint", "endpoint", c.Endpoint, "interface", config.Interface, "first", node.First)
 	vip := netip.PrefixFrom(address, address.BitLen())
-	return every(ctx, nil, func() error {
+	return every(ctx, exits, func() error {
 		present, err := addressesOf(config.Interface)
 		if err != nil {
 			return err
@@ -50,7 +52,7 @@ func (c *ControlPlane) Run(ctx context.Context) (err error) {
 		if node.Own, err = ownAddress(config.Interface, present, vip); err != nil {
 			return err
 		}
-		node.Observe(server.well.Load(), slices.Contains(present, vip))
+		node.Observe(server.well.Load() && !etcd.hasJustExited(), slices.Contains(present, vip))
 		config.Routers = []keepalived.Router{{Address: vip, ID: c.RouterID, Priority: node.Priority(), Ranked: true}}
 		return errors.Join(daemon.process.crash(), daemon.apply(ctx, config, map[netip.Addr]bool{address: node.Stands()}))
 	})

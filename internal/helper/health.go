@@ -22,9 +22,14 @@ type health struct {
 	well atomic.Bool
 }
 
+// maxFailures is how many requests in a row must fail.
+const maxFailures = 3
+
+// longestDetection is how long a server that hangs may still count as well.
+func (h *health) longestDetection() time.Duration { return maxFailures * (h.period + h.timeout) }
+
 // watch counts a refused connection as sick at once. A busy server gets a few tries, because its address is in use.
 func (h *health) watch(ctx context.Context) {
-	const tries = 3
 	client := &http.Client{Timeout: h.timeout, Transport: &http.Transport{
 		TLSClientConfig: &tls.Config{InsecureSkipVerify: true}, //nolint:gosec // It is on our own node, and nothing is sent.
 	}}
@@ -33,9 +38,9 @@ func (h *health) watch(ctx context.Context) {
 		if failures++; err == nil {
 			failures, pause = 0, h.period
 		} else if refused, ok := errors.AsType[*net.OpError](err); ok && refused.Op == "dial" {
-			failures = tries
+			failures = maxFailures
 		}
-		if now := err == nil || h.well.Load() && failures < tries; h.well.Swap(now) != now {
+		if now := err == nil || h.well.Load() && failures < maxFailures; h.well.Swap(now) != now {
 			slog.Info("The server's health changed", "healthy", now, "error", err)
 		}
 		sleep(ctx, pause)

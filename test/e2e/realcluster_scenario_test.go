@@ -48,8 +48,8 @@ spec:
       containers:
       - name: routes
         image: localhost/pod-network:lab
-        args: [%s, 192.168.0.0/16, $(NODE)]
-        env: [{name: NODE, valueFrom: {fieldRef: {fieldPath: spec.nodeName}}}]
+        args: [%s, 192.168.0.0/16, $(NODE_ADDRESS)]
+        env: [{name: NODE_ADDRESS, valueFrom: {fieldRef: {fieldPath: status.hostIP}}}]
         securityContext: {capabilities: {add: [NET_ADMIN]}}
         volumeMounts: [{name: cni, mountPath: /etc/cni/net.d}]
 `
