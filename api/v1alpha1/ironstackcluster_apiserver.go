@@ -38,6 +38,8 @@ type APIServerSpec struct {
 }
 
 // ManagedLoadBalancer is an Octavia load balancer. Its additionalPorts, allowedCIDRs and monitor can change at any time.
+//
+// +kubebuilder:validation:XValidation:rule="!(self.?enabled.orValue(true) && self.?provider.orValue('default') == 'ovn' && size(self.?allowedCIDRs.orValue([])) > 0) || oldSelf.hasValue() && oldSelf.value().?enabled.orValue(true) && oldSelf.value().?provider.orValue('default') == 'ovn' && size(oldSelf.value().?allowedCIDRs.orValue([])) > 0",optionalOldSelf=true,message="cannot be set with the provider ovn, which admits every client",fieldPath=".allowedCIDRs"
 type ManagedLoadBalancer struct {
 	// enabled, if false, is the same as no managedLoadBalancer.
 	// +optional
@@ -52,8 +54,8 @@ type ManagedLoadBalancer struct {
 	// +kubebuilder:validation:items:Maximum=65535
 	AdditionalPorts []int32 `json:"additionalPorts,omitempty"`
 
-	// allowedCIDRs are the only clients, beside the cluster's own subnets, its router and its bastion.
-	// The management cluster must be among them, and so must a router that the project cannot read. The provider ovn does not support this.
+	// allowedCIDRs are the only clients, beside the cluster's own subnets, its router, its bastion and its machines' floating IPs.
+	// The management cluster must be among them, and so must a router that the project cannot read. It cannot be set with the provider ovn.
 	// +optional
 	// +listType=set
 	// +kubebuilder:validation:MaxItems=100
@@ -94,19 +96,19 @@ type ManagedLoadBalancer struct {
 // IsEnabled reports whether there is to be a load balancer.
 func (l *ManagedLoadBalancer) IsEnabled() bool { return l != nil && (l.Enabled == nil || *l.Enabled) }
 
-// LoadBalancerMonitor is the check of a load balancer's members.
+// LoadBalancerMonitor is the check of a load balancer's members. A monitor that the first release made keeps the defaults 10, 5, 5 and 3.
 type LoadBalancerMonitor struct {
-	// delay is the seconds between checks. The default is 10.
+	// delay is the seconds between checks. The default is 3.
 	// +optional
 	// +kubebuilder:validation:Minimum=1
 	Delay int32 `json:"delay,omitempty"`
 
-	// timeout is the seconds that a check may take. The default is 5.
+	// timeout is the seconds that a check may take. The default is 2.
 	// +optional
 	// +kubebuilder:validation:Minimum=1
 	Timeout int32 `json:"timeout,omitempty"`
 
-	// maxRetries is how many checks a member must pass to be online. The default is 5.
+	// maxRetries is how many checks a member must pass to be online. The default is 2.
 	// +optional
 	// +kubebuilder:validation:Minimum=1
 	// +kubebuilder:validation:Maximum=10

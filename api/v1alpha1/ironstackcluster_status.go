@@ -159,6 +159,11 @@ type APIServerStatus struct {
 	// +optional
 	// +listType=set
 	Members []string `json:"members,omitempty"`
+
+	// pendingMembers are the IronstackMachines that the load balancer will lead to once their API server serves.
+	// +optional
+	// +listType=set
+	PendingMembers []string `json:"pendingMembers,omitempty"`
 }
 
 // BastionStatus is how a bastion is reached.

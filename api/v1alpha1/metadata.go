@@ -38,6 +38,9 @@ const (
 	// AbandonAnnotation, set to "true" on an object that is being deleted, gives up its clean-up.
 	// An event lists what was left. On a HostEvacuation that has failed, it gives up the instances and brings the host back.
 	AbandonAnnotation = Group + "/abandon"
+	// EndpointHookAnnotation is a pre-drain hook on a control-plane Machine. The manager removes it once the cluster's endpoint
+	// no longer leads to that Machine.
+	EndpointHookAnnotation = "pre-drain.delete.hook.machine.cluster.x-k8s.io/ironstack-endpoint"
 	// ConsentAnnotation, set to "true" on a host, gives up the system that it may run: the host is powered off and can then be
 	// deployed. It answers the reasons HostOccupied, ServerMissing and DeployInterrupted, and is removed when it has been read.
 	ConsentAnnotation = Group + "/consent-to-wipe"

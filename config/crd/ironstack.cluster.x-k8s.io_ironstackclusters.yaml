@@ -185,8 +185,8 @@ spec:
                         x-kubernetes-list-type: set
                       allowedCIDRs:
                         description: |-
-                          allowedCIDRs are the only clients, beside the cluster's own subnets, its router and its bastion.
-                          The management cluster must be among them, and so must a router that the project cannot read. The provider ovn does not support this.
+                          allowedCIDRs are the only clients, beside the cluster's own subnets, its router, its bastion and its machines' floating IPs.
+                          The management cluster must be among them, and so must a router that the project cannot read. It cannot be set with the provider ovn.
                         items:
                           maxLength: 49
                           type: string
@@ -213,13 +213,13 @@ spec:
                         properties:
                           delay:
                             description: delay is the seconds between checks. The
-                              default is 10.
+                              default is 3.
                             format: int32
                             minimum: 1
                             type: integer
                           maxRetries:
                             description: maxRetries is how many checks a member must
-                              pass to be online. The default is 5.
+                              pass to be online. The default is 2.
                             format: int32
                             maximum: 10
                             minimum: 1
@@ -233,7 +233,7 @@ spec:
                             type: integer
                           timeout:
                             description: timeout is the seconds that a check may take.
-                              The default is 5.
+                              The default is 2.
                             format: int32
                             minimum: 1
                             type: integer
@@ -464,6 +464,16 @@ spec:
                         type: array
                         x-kubernetes-list-type: atomic
                     type: object
+                    x-kubernetes-validations:
+                    - fieldPath: .allowedCIDRs
+                      message: cannot be set with the provider ovn, which admits every
+                        client
+                      optionalOldSelf: true
+                      rule: '!(self.?enabled.orValue(true) && self.?provider.orValue(''default'')
+                        == ''ovn'' && size(self.?allowedCIDRs.orValue([])) > 0) ||
+                        oldSelf.hasValue() && oldSelf.value().?enabled.orValue(true)
+                        && oldSelf.value().?provider.orValue(''default'') == ''ovn''
+                        && size(oldSelf.value().?allowedCIDRs.orValue([])) > 0'
                   port:
                     description: port is the endpoint's port, and the one that the
                       API servers listen on. The default is that of controlPlaneEndpoint,
@@ -2867,6 +2877,13 @@ spec:
                   members:
                     description: members are the IronstackMachines that the load balancer,
                       or the floating IP alone, leads to.
+                    items:
+                      type: string
+                    type: array
+                    x-kubernetes-list-type: set
+                  pendingMembers:
+                    description: pendingMembers are the IronstackMachines that the
+                      load balancer will lead to once their API server serves.
                     items:
                       type: string
                     type: array

@@ -103,7 +103,6 @@ rules:
   - cluster.x-k8s.io
   resources:
   - clusters
-  - machines
   verbs:
   - get
   - list
@@ -114,6 +113,15 @@ rules:
   - machinehealthchecks
   verbs:
   - list
+  - watch
+- apiGroups:
+  - cluster.x-k8s.io
+  resources:
+  - machines
+  verbs:
+  - get
+  - list
+  - patch
   - watch
 - apiGroups:
   - cluster.x-k8s.io

@@ -26,6 +26,7 @@ func TestRepliesAreSortedByWhatCanBeDone(t *testing.T) {
 		{400, `{"badRequest": {"message": "Invalid input for field/attribute user_data. Value: c2VjcmV0"}}`, Refused, false, "the user data is not valid"},
 		{400, `{"error": {"message": "{&#39;password&#39;: &#39;canary&#39;} is not valid"}}`, Refused, false, "{'password': ***} is not valid"},
 		{429, ``, Unavailable, false, "Too Many Requests"},
+		{501, `{"notImplemented": {"message": "The driver cannot do that."}}`, Refused, false, "The driver cannot do that."},
 		{302, ``, Unavailable, true, "Found"},
 		{500, `{"token": "of some other server"}`, Unavailable, true, "Internal Server Error"},
 	} {

@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"net/url"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/gophercloud/gophercloud/v2"
 	"github.com/gophercloud/gophercloud/v2/openstack/loadbalancer/v2/listeners"
 	"github.com/gophercloud/gophercloud/v2/openstack/loadbalancer/v2/loadbalancers"
-	"github.com/gophercloud/gophercloud/v2/openstack/loadbalancer/v2/monitors"
 	"github.com/gophercloud/gophercloud/v2/openstack/loadbalancer/v2/pools"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
@@ -21,10 +21,13 @@ type Listening struct {
 	// Ports start with the API server's.
 	Ports        []int32
 	AllowedCIDRs []string
-	// Monitor has all its fields set.
-	Monitor v1alpha1.LoadBalancerMonitor
-	Tags    []string
-	Owner   string
+	// KeepAddresses says that AllowedCIDRs may lack single addresses which a listener must go on admitting.
+	KeepAddresses bool
+	// Disconnected says that the API cannot be reached, though it has had machines.
+	Disconnected bool
+	Monitor      v1alpha1.LoadBalancerMonitor
+	Tags         []string
+	Owner        string
 }
 
 // Change is one request to Octavia. It makes the load balancer busy, and is refused or harmless when it is repeated.
@@ -42,18 +45,12 @@ type pool struct {
 	MonitorID string `json:"healthmonitor_id"`
 }
 
-type monitor struct {
-	Common
-	Delay          int32 `json:"delay"`
-	Timeout        int32 `json:"timeout"`
-	MaxRetries     int32 `json:"max_retries"`
-	MaxRetriesDown int32 `json:"max_retries_down"`
-}
+// needsReplacing reports whether Octavia could not make the pool.
+func (p pool) needsReplacing() bool { return p.MonitorID == "" && p.HasFailed() }
 
 var (
 	listenersOf = Collection[listener]{service: loadBalancer, path: "lbaas/listeners", Noun: "listener"}
 	poolsBehind = Collection[pool]{service: loadBalancer, path: "lbaas/pools", Noun: "pool"}
-	monitorsOf  = Collection[monitor]{service: loadBalancer, path: "lbaas/healthmonitors", Noun: "health monitor"}
 )
 
 // idleTime is how long a connection may be silent. Octavia's 50 s would cut `kubectl exec` and `logs --follow`.
@@ -68,13 +65,18 @@ type balancing struct {
 	pools     []pool
 }
 
+func (b *balancing) read(ctx context.Context) (err error) {
+	query := url.Values{"loadbalancer_id": {b.balancer.ID}}
+	if b.listeners, err = listenersOf.list(ctx, b.Session, query); err == nil {
+		b.pools, err = poolsBehind.list(ctx, b.Session, query)
+	}
+	return err
+}
+
 // NextListeningChange returns the next change that a load balancer needs, if any. It leaves the listeners of others.
 func (s *Session) NextListeningChange(ctx context.Context, balancer LoadBalancer, wanted Listening) (next Change, err error) {
-	b, query := &balancing{Session: s, Listening: wanted, balancer: balancer}, url.Values{"loadbalancer_id": {balancer.ID}}
-	if b.listeners, err = listenersOf.list(ctx, s, query); err != nil {
-		return nil, err
-	}
-	if b.pools, err = poolsBehind.list(ctx, s, query); err != nil {
+	b := &balancing{Session: s, Listening: wanted, balancer: balancer}
+	if err = b.read(ctx); err != nil {
 		return nil, err
 	}
 	for _, port := range wanted.Ports {
@@ -117,29 +119,49 @@ func (b *balancing) serve(ctx context.Context, port int32) (Change, error) {
 	}
 	front := b.listeners[at]
 	at = slices.IndexFunc(b.pools, func(each pool) bool { return each.ID == front.PoolID })
+	allowed := b.allowedOn(front)
 	switch {
 	case front.Mark().Owner != b.Owner || at >= 0 && b.pools[at].Mark().Owner != b.Owner:
 		return nil, &Error{Kind: Foreign, Message: fmt.Sprintf("listener %s of port %d, or its pool, does not carry the cluster's mark: delete it", front.ID, port)}
 	case front.PoolID == "" && front.HasFailed():
 		return afterFailure(b.Session, listenersOf, front.ID, port), nil
-	case !sameItems(front.AllowedCIDRs, b.AllowedCIDRs):
+	case !sameItems(front.AllowedCIDRs, allowed):
 		return b.change(fmt.Sprint("setting the allowed CIDRs of port ", port), func(ctx context.Context, octavia *gophercloud.ServiceClient) error {
-			return listeners.Update(ctx, octavia, front.ID, listeners.UpdateOpts{AllowedCIDRs: new(append([]string{}, b.AllowedCIDRs...))}).Err
+			return listeners.Update(ctx, octavia, front.ID, listeners.UpdateOpts{AllowedCIDRs: &allowed}).Err
 		}), nil
 	case at < 0:
 		return b.addPool(front), nil
-	case b.pools[at].MonitorID == "" && b.pools[at].HasFailed():
+	case b.pools[at].needsReplacing():
 		return afterFailure(b.Session, poolsBehind, front.PoolID, port), nil
 	}
 	return b.keepMonitor(ctx, b.pools[at], port)
 }
 
-func (b *balancing) isOVN() bool { return b.balancer.Provider == "ovn" }
+// allowedOn is never nil, because an empty list is how a request clears one.
+func (b *balancing) allowedOn(front listener) []string {
+	allowed := append([]string{}, b.AllowedCIDRs...)
+	for _, cidr := range front.AllowedCIDRs {
+		if b.KeepAddresses && len(b.AllowedCIDRs) > 0 && Prefix(cidr).IsSingleIP() && !slices.Contains(allowed, cidr) {
+			allowed = append(allowed, cidr)
+		}
+	}
+	return allowed
+}
+
+// RefusesAllowedCIDRs reports whether a change has failed because the load balancer's provider cannot restrict its clients.
+func RefusesAllowedCIDRs(err error) bool {
+	return KindOf(err) == Refused && strings.Contains(err.Error(), "does not support allowed_cidrs")
+}
 
 func (b *balancing) addListener(port int32) Change {
 	options := listeners.CreateOpts{LoadbalancerID: b.balancer.ID, Protocol: listeners.ProtocolTCP, ProtocolPort: int(port), AllowedCIDRs: b.AllowedCIDRs}
-	if options.Name, options.Description = b.label(port); !b.isOVN() {
+	if options.Name, options.Description = b.label(port); !b.balancer.IsOVN() {
 		options.TimeoutClientData, options.TimeoutMemberData = new(int(idleTime.Milliseconds())), new(int(idleTime.Milliseconds()))
+	}
+	for _, each := range b.unusedPools() {
+		if each.Description == options.Description && !each.HasFailed() {
+			options.DefaultPoolID = each.ID
+		}
 	}
 	return b.change(fmt.Sprint("creating the listener of port ", port), func(ctx context.Context, octavia *gophercloud.ServiceClient) error {
 		return listeners.Create(ctx, octavia, options).Err
@@ -148,7 +170,7 @@ func (b *balancing) addListener(port int32) Change {
 
 func (b *balancing) addPool(front listener) Change {
 	options := pools.CreateOpts{ListenerID: front.ID, Protocol: pools.ProtocolTCP, LBMethod: pools.LBMethodRoundRobin}
-	if options.Name, options.Description = b.label(front.Port); b.isOVN() {
+	if options.Name, options.Description = b.label(front.Port); b.balancer.IsOVN() {
 		options.LBMethod = pools.LBMethodSourceIpPort
 	}
 	return b.change(fmt.Sprint("creating the pool of port ", front.Port), func(ctx context.Context, octavia *gophercloud.ServiceClient) error {
@@ -156,26 +178,11 @@ func (b *balancing) addPool(front listener) Change {
 	})
 }
 
-// keepMonitor needs no mark: a pool has one monitor at most, which goes with it.
-func (b *balancing) keepMonitor(ctx context.Context, behind pool, port int32) (Change, error) {
-	m := b.Monitor
-	if behind.MonitorID == "" {
-		options := monitors.CreateOpts{
-			PoolID: behind.ID, Name: behind.Name, Type: monitors.TypeTCP,
-			Delay: int(m.Delay), Timeout: int(m.Timeout), MaxRetries: int(m.MaxRetries), MaxRetriesDown: int(m.MaxRetriesDown),
-		}
-		return b.change(fmt.Sprint("creating the monitor of port ", port), func(ctx context.Context, octavia *gophercloud.ServiceClient) error {
-			return monitors.Create(ctx, octavia, options).Err
-		}), nil
-	}
-	has, err := monitorsOf.Get(ctx, b.Session, behind.MonitorID)
-	if err != nil || m == (v1alpha1.LoadBalancerMonitor{Delay: has.Delay, Timeout: has.Timeout, MaxRetries: has.MaxRetries, MaxRetriesDown: has.MaxRetriesDown}) {
-		return nil, err
-	}
-	options := monitors.UpdateOpts{Delay: int(m.Delay), Timeout: int(m.Timeout), MaxRetries: int(m.MaxRetries), MaxRetriesDown: int(m.MaxRetriesDown)}
-	return b.change(fmt.Sprint("changing the monitor of port ", port), func(ctx context.Context, octavia *gophercloud.ServiceClient) error {
-		return monitors.Update(ctx, octavia, has.ID, options).Err
-	}), nil
+// unusedPools returns the owner's pools that are behind no listener.
+func (b *balancing) unusedPools() []pool {
+	return slices.DeleteFunc(slices.Clone(b.pools), func(each pool) bool {
+		return each.Mark().Owner != b.Owner || slices.ContainsFunc(b.listeners, func(front listener) bool { return front.PoolID == each.ID })
+	})
 }
 
 // tidy removes the owner's parts for ports that are no longer wanted, and adds tags.
@@ -185,10 +192,9 @@ func (b *balancing) tidy() Change {
 			return removal(b.Session, listenersOf, each.ID)
 		}
 	}
-	for _, each := range b.pools {
-		if each.Mark().Owner == b.Owner && !slices.ContainsFunc(b.listeners, func(front listener) bool { return front.PoolID == each.ID }) {
-			return removal(b.Session, poolsBehind, each.ID)
-		}
+	// With ovn, such a pool is a retired Backend, which goes with its members.
+	if unused := b.unusedPools(); len(unused) > 0 && !b.balancer.IsOVN() {
+		return removal(b.Session, poolsBehind, unused[0].ID)
 	}
 	if tags, grown := withTags(b.balancer.Tags, b.Tags); grown {
 		return b.change("tagging the load balancer", func(ctx context.Context, octavia *gophercloud.ServiceClient) error {

@@ -25,6 +25,9 @@ type LoadBalancer struct {
 // LoadBalancers is the collection of load balancers.
 var LoadBalancers = Collection[LoadBalancer]{service: loadBalancer, path: "lbaas/loadbalancers", Noun: "load balancer"}
 
+// IsOVN reports whether the load balancer is a set of flows in OVN, and has no amphora.
+func (l LoadBalancer) IsOVN() bool { return l.Provider == "ovn" }
+
 // IsImmutable reports whether Octavia has refused a change because it is at work on another.
 func IsImmutable(err error) bool {
 	return KindOf(err) == Conflict && strings.Contains(err.Error(), "immutable")

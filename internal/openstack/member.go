@@ -12,11 +12,12 @@ import (
 // Member is a member of a pool. It has no description, so its name is its label.
 type Member struct {
 	Common
-	Address string `json:"address"`
-	Health  string `json:"operating_status"`
+	Address  string `json:"address"`
+	SubnetID string `json:"subnet_id"`
+	Health   string `json:"operating_status"`
 }
 
-// IsOnline reports whether the load balancer sends requests to the member.
+// IsOnline reports whether the load balancer sends requests to the member. The provider ovn does so before any probe.
 func (m Member) IsOnline() bool {
 	return slices.Contains([]string{"ONLINE", "NO_MONITOR"}, m.Health)
 }
@@ -32,31 +33,54 @@ func (m Member) IsNamedAfter(machine string) bool { return m.Name == memberLabel
 // Owner returns whose mark the member carries, if any.
 func (m Member) Owner() string { return markIn(m.Name).Owner }
 
-// Backend is the pool behind one port.
+// Backend is a pool with its members.
 type Backend struct {
-	ID   string
-	Port int32
+	ID string
+	// Port is that of its listener. A retired pool has none.
+	Port    int32
+	Members []Member
 }
 
-// Backends returns the pools behind an owner's listeners.
+// IsRetired reports whether the pool has lost its listener.
+func (b Backend) IsRetired() bool { return b.Port == 0 }
+
+// Backends returns the pools behind an owner's listeners and, with ovn, the owner's retired pools.
 func (s *Session) Backends(ctx context.Context, balancer LoadBalancer, owner string) (backends []Backend, err error) {
-	all, err := listenersOf.list(ctx, s, url.Values{"loadbalancer_id": {balancer.ID}})
-	for _, each := range all {
-		if each.Mark().Owner == owner && each.PoolID != "" {
+	b := &balancing{Session: s, Listening: Listening{Owner: owner}, balancer: balancer}
+	if err = b.read(ctx); err != nil {
+		return nil, err
+	}
+	for _, each := range b.listeners {
+		replaced := slices.ContainsFunc(b.pools, func(behind pool) bool { return behind.ID == each.PoolID && behind.needsReplacing() })
+		if each.Mark().Owner == owner && each.PoolID != "" && !replaced {
 			backends = append(backends, Backend{ID: each.PoolID, Port: each.Port})
 		}
 	}
-	return backends, err
+	if balancer.IsOVN() {
+		for _, each := range b.unusedPools() {
+			backends = append(backends, Backend{ID: each.ID})
+		}
+	}
+	for i, each := range backends {
+		if backends[i].Members, err = membersOf(each).list(ctx, s, nil); err != nil {
+			return nil, err
+		}
+	}
+	return backends, nil
 }
 
-// MembersOf returns the collection of a pool's members.
-func MembersOf(pool Backend) Collection[Member] {
+func membersOf(pool Backend) Collection[Member] {
 	return Collection[Member]{service: loadBalancer, path: "lbaas/pools/" + url.PathEscape(pool.ID) + "/members", Noun: "member", labelIsName: true}
 }
 
-// Members returns all members of a pool.
-func (s *Session) Members(ctx context.Context, pool Backend) ([]Member, error) {
-	return MembersOf(pool).list(ctx, s, nil)
+// RemoveMember deletes a member. With ovn, its address then gets no traffic from any other pool of the load balancer either.
+func (s *Session) RemoveMember(ctx context.Context, pool Backend, member Member) error {
+	return membersOf(pool).Delete(ctx, s, member.ID)
+}
+
+// RemoveBackend deletes a pool. That does to each of its members what RemoveMember does.
+func (s *Session) RemoveBackend(ctx context.Context, pool Backend) error {
+	return poolsBehind.Delete(ctx, s, pool.ID)
 }
 
 // AddMember adds the named machine to a pool. Octavia refuses a second member of one address.

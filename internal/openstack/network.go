@@ -168,6 +168,15 @@ func (s *Session) ReserveAddress(ctx context.Context, name, networkID string, at
 // IsNeutronsOwn reports whether Neutron has made the port for itself, as for DHCP or a router.
 func (p Port) IsNeutronsOwn() bool { return strings.HasPrefix(p.DeviceOwner, "network:") }
 
+// IsMonitorPort reports whether Octavia's provider ovn has made the port, to probe the members in a subnet from its address.
+func (p Port) IsMonitorPort() bool { return p.DeviceOwner == "ovn-lb-hm:distributed" }
+
+// MonitorPorts returns those of a subnet, as far as the project can see them.
+func (s *Session) MonitorPorts(ctx context.Context, subnetID string) ([]Port, error) {
+	found, err := s.PortsOf(ctx, "ovn-lb-hm-"+subnetID)
+	return slices.DeleteFunc(found, func(each Port) bool { return !each.IsMonitorPort() || each.AddressIn(subnetID) == "" }), err
+}
+
 // AddressIn returns the port's address in a subnet, or none.
 func (p Port) AddressIn(subnetID string) string {
 	for _, each := range p.Addresses {

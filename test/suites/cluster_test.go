@@ -63,7 +63,7 @@ func TestLifeOfAClusterBehindALoadBalancer(t *testing.T) {
 		s.awaitReady(c.IronstackCluster)
 		s.Expect(s.cloud.Listeners(balancerID)).To(And(HaveLen(2), HaveEach(HaveField("AllowedCIDRs",
 			ConsistOf("192.0.2.7/32", "10.6.0.0/24", c.Status.OpenStack.Router.ExternalIPs[0]+"/32")))))
-		s.Expect(s.cloud.Monitors()).To(ConsistOf(HaveField("Delay", 7), HaveField("Delay", 7), HaveField("Delay", 10)))
+		s.Expect(s.cloud.Monitors()).To(ConsistOf(HaveField("Delay", 7), HaveField("Delay", 7), HaveField("Delay", 3)))
 		s.Expect(s.ingress(c, v1alpha1.ManagedGroupControlPlane)).To(ContainElement("IPv4 tcp 8132-8132"))
 		s.Eventually(s.members).WithArguments(c).WithPolling(time.Second).Should(ConsistOf(old.address()+":6443", old.address()+":8132"))
 

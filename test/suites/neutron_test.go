@@ -17,6 +17,7 @@ func TestNeutronAndOctaviaKeepTheirHabits(t *testing.T) {
 	ruleHabits(neutron)
 	routerHabits(neutron, cloud)
 	balancerHabits(neutron, neutron.with(cloud.Member.LoadBalancer), cloud)
+	ovnHabits(neutron, neutron.with(cloud.Member.LoadBalancer))
 	serverGroupHabits(neutron.with(cloud.Member.Compute), cloud)
 	removalHabits(neutron)
 	NewWithT(t).Expect(cloud.Inventory()).To(BeEmpty())

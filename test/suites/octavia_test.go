@@ -11,7 +11,7 @@ func (d dialogue) settles() {
 func balancerHabits(neutron, d dialogue, cloud *project.Project) {
 	const balancer = `POST lbaas/loadbalancers {loadbalancer: {vip_subnet_id: "$v4", `
 	d.says(`GET lbaas/flavors?name=single`, `{flavors: [{name: single, enabled: true}]}`)
-	d.refuses(balancer+`provider: ovn}}`, 400, "Provider 'ovn' is not enabled")
+	d.refuses(balancer+`provider: other}}`, 400, "Provider 'other' is not enabled")
 	d.refuses(balancer+`availability_zone: az1}}`, 400, "Invalid availability zone")
 	d.refuses(balancer+`vip_address: 10.6.0.9}}`, 500, "ConflictException: 409")
 	d.makes("balancer", balancer+`vip_address: 10.6.0.10, additional_vips: [{subnet_id: "$v6"}], description: marked, tags: [early]}}`,
@@ -64,4 +64,55 @@ func balancerHabits(neutron, d dialogue, cloud *project.Project) {
 	d.awaits(`GET lbaas/loadbalancers`, `{loadbalancers: []}`)
 	d.refuses(`GET lbaas/loadbalancers/$balancer`, 404, "faultstring")
 	neutron.says(`GET floatingips/$floating`, `{floatingip: {port_id: null}}`)
+}
+
+// finishes waits for a part as well: with ovn, a load balancer is ACTIVE a moment before its parts are.
+func (d dialogue) finishes(path, kind string) {
+	d.t.Helper()
+	d.awaits(`GET lbaas/`+path, `{`+kind+`: {provisioning_status: ACTIVE}}`)
+	d.settles()
+}
+
+// ovnHabits is a part of TestNeutronAndOctaviaKeepTheirHabits. Its ports are bound nowhere, so no probe is ever sent.
+func ovnHabits(neutron, d dialogue) {
+	const monitorPorts = `GET ports?device_id=ovn-lb-hm-$v4`
+	// serve makes a load balancer with one member. That is ONLINE though nothing listens.
+	serve := func() {
+		neutron.makes("backend", `POST ports {port: {network_id: "$net", fixed_ips: [{ip_address: 10.6.0.11}]}}`, `{}`)
+		d.makes("balancer", `POST lbaas/loadbalancers {loadbalancer: {vip_subnet_id: "$v4", provider: ovn}}`, `{provider: ovn}`)
+		d.settles()
+		const listener = `POST lbaas/listeners {listener: {loadbalancer_id: "$balancer", protocol: TCP, protocol_port: 6443`
+		d.refuses(listener+`, allowed_cidrs: [10.9.0.0/24]}}`, 501, "OVN provider does not support allowed_cidrs option")
+		d.makes("listener", listener+`}}`, `{}`)
+		d.finishes("listeners/$listener", "listener")
+		d.refuses(`PUT lbaas/listeners/$listener {listener: {allowed_cidrs: [10.9.0.0/24]}}`, 501, "OVN provider does not support allowed_cidrs option")
+		const pool = `POST lbaas/pools {pool: {listener_id: "$listener", protocol: TCP, lb_algorithm: `
+		d.refuses(pool+`ROUND_ROBIN}}`, 501, "OVN provider does not support ROUND_ROBIN algorithm")
+		d.makes("pool", pool+`SOURCE_IP_PORT}}`, `{}`)
+		d.finishes("pools/$pool", "pool")
+		d.makes("monitor", `POST lbaas/healthmonitors {healthmonitor: {pool_id: "$pool", type: TCP, delay: 3, timeout: 2, max_retries: 2}}`, `{}`)
+		d.finishes("healthmonitors/$monitor", "healthmonitor")
+		d.makes("member", `POST lbaas/pools/$pool/members {member: {protocol_port: 6443, address: 10.6.0.11, subnet_id: "$v4"}}`, `{}`)
+		d.finishes("pools/$pool/members/$member", "member")
+		d.says(`GET lbaas/pools/$pool/members`, `{members: [{operating_status: ONLINE}]}`)
+		neutron.says(monitorPorts, `{ports: [{name: "ovn-lb-hm-$v4", device_owner: "ovn-lb-hm:distributed", project_id: "$project"}]}`)
+		neutron.does(`DELETE ports/$backend`)
+	}
+	end := func() {
+		d.does(`DELETE lbaas/loadbalancers/$balancer?cascade=true`)
+		d.awaits(`GET lbaas/loadbalancers`, `{loadbalancers: []}`)
+	}
+
+	// The monitor's port outlasts the load balancer if the last member went after its own port.
+	serve()
+	d.does(`DELETE lbaas/pools/$pool/members/$member`)
+	d.awaits(`GET lbaas/pools/$pool/members`, `{members: []}`)
+	d.settles()
+	end()
+	neutron.says(monitorPorts, `{ports: [{name: "ovn-lb-hm-$v4"}]}`)
+
+	// It goes with a load balancer that still has a member in the subnet.
+	serve()
+	end()
+	neutron.says(monitorPorts, `{ports: []}`)
 }

@@ -55,6 +55,8 @@ func assess(balancer openstack.LoadBalancer) reconcile.Outcome {
 	switch {
 	case balancer.IsBusy():
 		return reconcile.Waiting(v1alpha1.ReasonLoadBalancerPending, "load balancer %s is %s", balancer.ID, balancer.State)
+	case balancer.HasFailed() && balancer.IsOVN():
+		return reconcile.Blocked(v1alpha1.ReasonLoadBalancerError, "load balancer %s is in ERROR: delete it, and it is made again with its address", balancer.ID)
 	case balancer.HasFailed():
 		return reconcile.Blocked(v1alpha1.ReasonLoadBalancerError,
 			"load balancer %s is in ERROR: have an admin fail it over, or delete it, and it is made again with its address", balancer.ID)
@@ -103,13 +105,9 @@ func (e *endpoint) planBalancer(ctx context.Context, s *scope) (plan openstack.L
 // keepListeners makes one change a run, because each makes the load balancer busy.
 func (e *endpoint) keepListeners(ctx context.Context, s *scope) reconcile.Outcome {
 	spec := e.spec.ManagedLoadBalancer
-	monitor := ptr.Deref(spec.Monitor, v1alpha1.LoadBalancerMonitor{})
 	wanted := openstack.Listening{
 		Ports: []int32{s.port()}, Tags: s.tags(), Owner: s.record.Mark, AllowedCIDRs: e.balancer.OfItsVersions(s.allowedCIDRs()),
-		Monitor: v1alpha1.LoadBalancerMonitor{
-			Delay: cmp.Or(monitor.Delay, 10), Timeout: cmp.Or(monitor.Timeout, 5),
-			MaxRetries: cmp.Or(monitor.MaxRetries, 5), MaxRetriesDown: cmp.Or(monitor.MaxRetriesDown, 3),
-		},
+		Monitor: ptr.Deref(spec.Monitor, v1alpha1.LoadBalancerMonitor{}), KeepAddresses: s.lacksAllowedAddresses(), Disconnected: s.disconnected && s.hasMachinesThatRan(),
 	}
 	if len(spec.AllowedCIDRs) > 0 && len(wanted.AllowedCIDRs) == 0 {
 		// No list at all would let everybody in.
@@ -131,9 +129,14 @@ func (e *endpoint) keepListeners(ctx context.Context, s *scope) reconcile.Outcom
 // change sends a request to Octavia, and has the chore look again soon.
 func (s *scope) change(ctx context.Context, c *chore, balancer openstack.LoadBalancer, change openstack.Change) reconcile.Outcome {
 	err := change(ctx)
-	if err == nil {
+	switch {
+	case err == nil:
 		c.poll = reconcile.Backoff{}
-	} else if !openstack.IsImmutable(err) {
+	case openstack.RefusesAllowedCIDRs(err):
+		return reconcile.Blocked(v1alpha1.ReasonInvalidSpec,
+			"%s.allowedCIDRs: the provider %s cannot restrict clients, so a port that is open admits everyone, and no other is opened: remove the field (%v)",
+			balancerField, balancer.Provider, err)
+	case !openstack.IsImmutable(err):
 		return failed(balancerField, err)
 	}
 	return reconcile.Waiting(v1alpha1.ReasonLoadBalancerPending, "load balancer %s is PENDING_UPDATE", balancer.ID)
@@ -155,8 +158,16 @@ func (s *scope) allowedCIDRs() (cidrs []string) {
 	if bastion := s.seen.Bastion; bastion != nil && bastion.FloatingIP != "" {
 		all = append(all, bastion.FloatingIP)
 	}
+	for _, each := range s.machines {
+		all = append(all, each.floatingIPs...)
+	}
 	for _, text := range all {
 		cidrs = append(cidrs, openstack.Prefix(text).String())
 	}
 	return slices.Compact(slices.Sorted(slices.Values(cidrs)))
+}
+
+// lacksAllowedAddresses reports whether a machine has lost its status, as in a move. Its floating IP must stay allowed meanwhile.
+func (s *scope) lacksAllowedAddresses() bool {
+	return len(s.allowedCIDRs()) > 0 && slices.ContainsFunc(s.machines, func(m machine) bool { return m.instanceID() != "" && len(m.addresses) == 0 })
 }

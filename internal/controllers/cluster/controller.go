@@ -24,7 +24,7 @@ import (
 func (r *reconciler) ensure(ctx context.Context, pass *reconcile.Pass[*v1alpha1.IronstackCluster]) reconcile.Outcome {
 	s := r.newScope(pass)
 	defer s.close()
-	outcome := reconcile.Steps(ctx, s, r.findOwner, r.listMachines, r.connect, r.startOver)
+	outcome := reconcile.Steps(ctx, s, r.findOwner, checkConnection, r.listMachines, r.connect, r.startOver)
 	if outcome.IsDone() {
 		for _, part := range []step{
 			r.keepNetwork,
@@ -87,6 +87,9 @@ func Setup(manager ctrl.Manager, shared reconcile.Shared, connector *credentials
 		built := ctrl.NewControllerManagedBy(manager).
 			For(&v1alpha1.IronstackCluster{}, builder.WithPredicates(reconcile.NotOwnReport())).
 			Watches(credentials.SecretMetadata(), connector.Users(clusters)).
+			Watches(&clusterv1.Cluster{}, handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, owner client.Object) []ctrl.Request {
+				return r.MembersOf(ctx, clusters, owner.GetNamespace(), owner.GetName())
+			}), builder.WithPredicates(connectionNews())).
 			Watches(&clusterv1.Machine{}, itsCluster, builder.WithPredicates(machineNews())).
 			Watches(&v1alpha1.IronstackMachine{}, itsCluster, builder.WithPredicates(machineNews())).
 			Watches(&v1alpha1.OpenStackServer{}, handler.EnqueueRequestsFromMapFunc(clusterOfBastion)).

@@ -11,6 +11,7 @@ import (
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/internal/openstack"
+	"github.com/ironstack/ironstack/internal/reconcile"
 )
 
 var owner = openstack.OwnerOf("id", "shop", "demo")
@@ -20,6 +21,7 @@ func machinesOf(text string) (machines []machine) {
 	for word := range strings.FieldsSeq(text) {
 		name, flags, _ := strings.Cut(word, ":")
 		m := machine{name: name, leaving: strings.Contains(flags, "leaving"), down: strings.Contains(flags, "down"), joined: strings.Contains(flags, "joined")}
+		m.unreachable, m.unhealthy = strings.Contains(flags, "unreachable"), strings.Contains(flags, "unhealthy")
 		if !strings.Contains(flags, "blank") {
 			m.addresses = []string{"10.6.0." + name}
 		}
@@ -41,6 +43,30 @@ func membersOf(text string) (members []openstack.Member) {
 	return members
 }
 
+// verdict tells what a roster makes of the API's pool and others, which are written as "8132=1 2", or "0=1 2" if retired.
+func verdict(r roster, api string, others ...string) string {
+	var pools []openstack.Backend
+	for _, each := range others {
+		port, members, _ := strings.Cut(each, "=")
+		pools = append(pools, openstack.Backend{ID: "in " + port, Port: reconcile.ParseCount(port), Members: membersOf(members)})
+	}
+	r.owner = owner
+	next, said := r.decide(openstack.Backend{Port: 6443, Members: membersOf(api)}, pools), ""
+	switch change := next.change; {
+	case change == nil:
+	case change.add != nil:
+		said = "add " + change.add.name + " " + change.pool.ID
+	case change.remove != nil:
+		said = "remove " + change.remove.ID + " " + change.pool.ID
+	default:
+		said = "delete all " + change.pool.ID
+	}
+	for _, name := range next.pending {
+		said += " pending " + name
+	}
+	return strings.Join(strings.Fields(said+" "+next.outcome.Reason()), " ")
+}
+
 func TestPoolNeverLosesItsLastMemberToARollout(t *testing.T) {
 	for _, c := range []struct{ why, members, machines, next string }{
 		{"a new machine joins", "1", "1 2", "add 2"},
@@ -60,15 +86,58 @@ func TestPoolNeverLosesItsLastMemberToARollout(t *testing.T) {
 		{"and serves a machine of its address", "1:foreign", "1", ""},
 		{"a failed member is tried again, and succeeds nobody", "1 2:ERROR", "1:leaving 2", "remove 2 LoadBalancerError"},
 	} {
-		next, said := decideMembers(membersOf(c.members), machinesOf(c.machines), owner), ""
-		if next.add != nil {
-			said += " add " + next.add.name
-		}
-		if next.remove != nil {
-			said += " remove " + next.remove.ID
-		}
-		NewWithT(t).Expect(strings.TrimSpace(said+" "+next.outcome.Reason())).To(Equal(c.next), c.why)
+		NewWithT(t).Expect(verdict(roster{machines: machinesOf(c.machines)}, c.members)).To(Equal(c.next), c.why)
 	}
+}
+
+func TestPoolHasOnlyMachinesThatServeWhileAnyDoes(t *testing.T) {
+	for _, c := range []struct{ why, members, machines, next string }{
+		{"the first machine needs the endpoint to come up", "", "1:down", "add 1"},
+		{"a later one waits for its Node", "1", "1:joined 2", "pending 2"},
+		{"and for its API server", "1", "1:joined 2:joined,unhealthy", "pending 2"},
+		{"even if the member's own health is in doubt", "1", "1:joined,unhealthy 2", "pending 2"},
+		{"or the member is leaving", "1", "1:joined,leaving,unhealthy 2", "pending 2"},
+		{"and joins when it serves", "1", "1:joined 2:joined", "add 2"},
+		{"it does not wait behind a dead member", "1", "1:joined,down 2", "add 2"},
+		{"a new load balancer starts with one that serves", "", "1:joined,unreachable 2:joined", "add 2 pending 1"},
+		{"ONLINE alone makes no successor", "1:ONLINE 2:ONLINE", "1:joined,leaving,unhealthy 2", ""},
+		{"serving does", "1:ONLINE 2:ONLINE", "1:joined,leaving,unhealthy 2:joined", "remove 1"},
+		{"a dead machine that leaves needs no proof", "1:ONLINE 2:ONLINE", "1:joined,leaving,unreachable 2", "remove 1"},
+		{"an unreachable one is taken out", "1:ONLINE 2:ONLINE", "1:joined,unreachable 2:joined", "remove 1"},
+		{"as is a stopped one", "1:ONLINE 2:ONLINE", "1:joined,down 2:joined", "remove 1"},
+		{"unless no other serves", "1:ONLINE 2:ONLINE", "1:joined,unreachable 2:joined,unhealthy", ""},
+		{"it stays out", "2", "1:joined,unreachable 2:joined", "pending 1"},
+		{"until the other dies too", "2", "1:joined,unreachable 2:joined,down", "add 1"},
+		{"an API server that restarts is left to the monitor", "1 2", "1:joined,unhealthy 2:joined", ""},
+	} {
+		NewWithT(t).Expect(verdict(roster{machines: machinesOf(c.machines)}, c.members)).To(Equal(c.next), c.why)
+	}
+	stale := roster{machines: machinesOf("1:joined,unreachable 2:joined"), disconnected: true}
+	NewWithT(t).Expect(verdict(stale, "2")).To(Equal("add 1"), "any machine may be the way back into a cluster that is out of reach")
+	NewWithT(t).Expect(verdict(stale, "1 2")).To(BeEmpty())
+}
+
+func TestOtherPoolsNeverTakeAPortMappingFromTheAPIs(t *testing.T) {
+	for _, c := range []struct{ why, api, other, machines, next string }{
+		{"they follow the API's pool", "1 2", "8132=1", "1 2", "add 2 in 8132"},
+		{"and do not lead", "1", "8132=1", "1:joined 2", "pending 2"},
+		{"all have the successor before any loses a member", "1 2", "8132=1", "1:leaving 2", "add 2 in 8132"},
+		{"a member stays while the API's does", "1:ONLINE 2:OFFLINE", "8132=1:ONLINE 2:ONLINE", "1:leaving 2", "LoadBalancerPending"},
+		{"and goes after it", "2", "8132=1 2", "1:leaving 2", "remove 1 in 8132"},
+		{"a failed one is only reported", "1", "8132=1:ERROR", "1", "LoadBalancerError"},
+		{"a retired pool keeps its members, and gets no more", "1 2", "0=1", "1 2", ""},
+		{"but for those that have left", "2 3", "0=1 2", "2 3", "remove 1 in 0"},
+		{"and goes with the last", "3", "0=2", "3", "delete all in 0"},
+	} {
+		NewWithT(t).Expect(verdict(roster{machines: machinesOf(c.machines), ovn: true}, c.api, c.other)).To(Equal(c.next), c.why)
+	}
+	g := NewWithT(t)
+	g.Expect(verdict(roster{machines: machinesOf("1")}, "1", "8132=1:ERROR")).To(Equal("remove 1 in 8132 LoadBalancerError"), "amphora's pools share nothing")
+
+	heir := roster{machines: []machine{{name: "heir", addresses: []string{"10.6.0.1"}}}, ovn: true}
+	g.Expect(verdict(heir, "1", "8132=1")).To(Equal("remove 1"), "the member of an address's former holder leads to a port that is gone")
+	g.Expect(verdict(heir, "", "8132=1")).To(Equal("remove 1 in 8132"))
+	g.Expect(verdict(heir, "", "8132=")).To(Equal("add heir"))
 }
 
 func TestFloatingIPMovesOnlyToAMachineThatHasJoined(t *testing.T) {
@@ -84,6 +153,7 @@ func TestFloatingIPMovesOnlyToAMachineThatHasJoined(t *testing.T) {
 		{"1:leaving 2", 0, 0},
 		{"1:leaving 2:down,joined 3:joined", 0, 2},
 		{"1:joined 2:down", 1, 0},
+		{"1:leaving 2:joined,unreachable 3:joined", 0, 2},
 	} {
 		NewWithT(t).Expect(nextHolder(machinesOf(c.machines), c.holder)).To(Equal(c.next), "%+v", c)
 	}

@@ -3,6 +3,7 @@ package cluster
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"net/netip"
 	"time"
 
@@ -89,7 +90,7 @@ func (e *endpoint) provide(ctx context.Context, s *scope) reconcile.Outcome {
 		s.endpointFound = &e.status
 		return reconcile.Done()
 	})
-	outcome := s.run(ctx, &s.endpoint, s.networkOf+e.given+fingerprint(s.allowedCIDRs()), steps...)
+	outcome := s.run(ctx, &s.endpoint, s.networkOf+e.given+fmt.Sprint(s.allowedCIDRs(), s.lacksAllowedAddresses(), s.disconnected), steps...)
 	if outcome.Reason() != v1alpha1.ReasonLoadBalancerPending {
 		s.pendingSince = time.Time{}
 		return outcome
@@ -218,7 +219,7 @@ func (e *endpoint) publish(ctx context.Context, s *scope) reconcile.Outcome {
 		}
 	}
 	if s.seen.APIServer != nil {
-		found.Members = s.seen.APIServer.Members
+		found.Members, found.PendingMembers = s.seen.APIServer.Members, s.seen.APIServer.PendingMembers
 	}
 	if found.LoadBalancer == nil {
 		found.SubnetIDs = s.topology.subnetsBeside(found.FixedIP)

@@ -136,7 +136,7 @@ func nextHolder(machines []machine, holder int) int {
 	if holder >= 0 && fit(machines[holder]) {
 		return holder
 	}
-	if joined := slices.IndexFunc(machines, func(m machine) bool { return fit(m) && m.joined }); joined >= 0 {
+	if joined := slices.IndexFunc(machines, func(m machine) bool { return !m.leaving && m.isAlive() }); joined >= 0 {
 		return joined
 	} else if holder >= 0 {
 		return holder

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/cluster-api/util"
@@ -25,17 +26,32 @@ import (
 // machine is what a cluster needs to know of a Machine and its IronstackMachine. Either may be missing.
 type machine struct {
 	// name is that of the IronstackMachine.
-	name, providerID string
-	addresses        []string
-	controlPlane     bool
+	name, providerID       string
+	addresses, floatingIPs []string
+	controlPlane           bool
 	// leaving holds from the Machine's deletion on, because its API server stops long before its instance does.
 	leaving bool
 	// down needs the server's own word, which an outage or an erased status is not. Joined means that it has had a Node.
 	down, joined bool
+	// unreachable says that its Node has stopped reporting, and unhealthy that the control plane provider does not vouch for its API server.
+	// Both are set for the control plane only.
+	unreachable, unhealthy bool
 	// group is whose server group it wants, if it has a policy.
 	group  string
 	policy v1alpha1.ServerGroupPolicy
 }
+
+// apiServerHealthyCondition is on the Machines of a KubeadmControlPlane from before they have a Node. With other providers, the Node must do.
+const apiServerHealthyCondition = "APIServerPodHealthy"
+
+// isDead reports whether the machine is known not to answer.
+func (m machine) isDead() bool { return m.down || m.unreachable }
+
+// isAlive reports whether the machine has come up, and is not known to have stopped.
+func (m machine) isAlive() bool { return m.joined && !m.isDead() }
+
+// isServing reports whether its API server is known to serve.
+func (m machine) isServing() bool { return m.isAlive() && !m.unhealthy }
 
 func describeMachine(owner *clusterv1.Machine, own *v1alpha1.IronstackMachine) (m machine) {
 	var addresses []clusterv1.MachineAddress
@@ -43,6 +59,10 @@ func describeMachine(owner *clusterv1.Machine, own *v1alpha1.IronstackMachine) (
 		m = machine{
 			name: owner.Spec.InfrastructureRef.Name, providerID: owner.Spec.ProviderID, controlPlane: util.IsControlPlaneMachine(owner),
 			leaving: !owner.DeletionTimestamp.IsZero(), joined: owner.Status.NodeRef.IsDefined(), group: defaults.ServerGroupOf(owner),
+		}
+		if m.controlPlane {
+			health := meta.FindStatusCondition(owner.Status.Conditions, apiServerHealthyCondition)
+			m.unreachable, m.unhealthy = reconcile.HasUnreachableNode(owner), health != nil && health.Status != metav1.ConditionTrue
 		}
 		addresses = owner.Status.Addresses
 	}
@@ -59,6 +79,8 @@ func describeMachine(owner *clusterv1.Machine, own *v1alpha1.IronstackMachine) (
 	for _, each := range addresses {
 		if each.Type == clusterv1.MachineInternalIP {
 			m.addresses = append(m.addresses, each.Address)
+		} else if each.Type == clusterv1.MachineExternalIP && openstack.Prefix(each.Address).IsSingleIP() {
+			m.floatingIPs = append(m.floatingIPs, each.Address)
 		}
 	}
 	return m

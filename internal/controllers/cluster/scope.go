@@ -27,6 +27,8 @@ type scope struct {
 	owner    *clusterv1.Cluster
 	machines []machine
 	record   record
+	// disconnected says that Cluster API cannot reach the cluster, so what its Machines say of their Nodes is stale.
+	disconnected bool
 
 	holder  openstack.Holder
 	wake    func()

@@ -118,7 +118,7 @@ func (s *scope) removeRole(ctx context.Context, of role) reconcile.Outcome {
 		}
 		return remove(ctx, s, of, openstack.FloatingIPs, nil)
 	case balancerRole.kind():
-		return remove(ctx, s, of, openstack.LoadBalancers, nil)
+		return remove(ctx, s, of, openstack.LoadBalancers, func(balancer openstack.LoadBalancer) reconcile.Outcome { return s.releaseMonitorPorts(ctx, balancer) })
 	case addressRole.kind():
 		return remove(ctx, s, of, openstack.Ports, nil)
 	case serverGroupRoles:
@@ -142,11 +142,13 @@ func (s *scope) vacate(ctx context.Context, subnet openstack.Subnet) reconcile.O
 	if err != nil {
 		return credentials.Explain(err)
 	}
-	var routers, others []string
+	var routers, monitorPorts, others []string
 	for _, port := range ports {
 		switch attached := port.IsRouterInterface() && port.AddressIn(subnet.ID) != ""; {
 		case attached && s.isOwnRouter(ctx, port.DeviceID):
 			routers = append(routers, port.DeviceID)
+		case port.IsMonitorPort():
+			monitorPorts = append(monitorPorts, port.ID)
 		case attached || !port.IsNeutronsOwn():
 			others = append(others, strings.TrimSpace(fmt.Sprintf("%s %q %s", port.ID, port.Name, port.DeviceOwner)))
 		}
@@ -154,6 +156,12 @@ func (s *scope) vacate(ctx context.Context, subnet openstack.Subnet) reconcile.O
 	if slices.Sort(others); len(others) > 0 {
 		return reconcile.Blocked(v1alpha1.ReasonInUse, "network %s still has %d ports that the cluster did not make, such as those of Services' load balancers: %s",
 			subnet.NetworkID, len(others), strings.Join(others[:min(len(others), mostNamed)], ", "))
+	}
+	// The provider ovn may leave these behind. With no other port on the network, there is nothing left to probe.
+	for _, id := range monitorPorts {
+		if err := openstack.Ports.Delete(ctx, s.session, id); err != nil {
+			return credentials.Explain(err)
+		}
 	}
 	for _, id := range routers {
 		if err := s.session.DetachSubnet(ctx, id, subnet.ID); err != nil {

@@ -22,13 +22,16 @@ import (
 
 func (r *reconciler) ensure(ctx context.Context, pass *reconcile.Pass[*v1alpha1.IronstackMachine]) reconcile.Outcome {
 	s := &scope{Pass: pass, machine: pass.Object}
-	outcome := reconcile.Steps(ctx, s,
-		r.findOwners,
-		r.findServer,
-		r.createServer,
-		r.holdServer,
-		r.mirror,
-	)
+	outcome := r.findOwners(ctx, s)
+	if outcome.IsDone() {
+		outcome = reconcile.Steps(ctx, s,
+			r.findServer,
+			r.createServer,
+			r.holdServer,
+			r.mirror,
+		)
+		outcome = outcome.Then(r.keepHook(ctx, s).Aside())
+	}
 	if s.machine.Spec.ProviderID != "" {
 		s.machine.Status.Initialization.Provisioned = new(true)
 	}
@@ -37,7 +40,7 @@ func (r *reconciler) ensure(ctx context.Context, pass *reconcile.Pass[*v1alpha1.
 
 // finalize needs neither the Machine nor the Cluster.
 func (r *reconciler) finalize(ctx context.Context, pass *reconcile.Pass[*v1alpha1.IronstackMachine]) reconcile.Outcome {
-	return r.releaseServer(ctx, &scope{Pass: pass, machine: pass.Object})
+	return reconcile.Steps(ctx, &scope{Pass: pass, machine: pass.Object}, r.findOwners, r.removeHook, r.releaseServer)
 }
 
 const (
@@ -64,6 +67,7 @@ type scope struct {
 // +kubebuilder:rbac:groups=ironstack.cluster.x-k8s.io,resources=ironstackmachines/status,verbs=patch
 // +kubebuilder:rbac:groups=ironstack.cluster.x-k8s.io,resources=openstackservers;baremetalservers,verbs=get;list;watch;create;patch;delete
 // +kubebuilder:rbac:groups=cluster.x-k8s.io,resources=clusters;machines,verbs=get;list;watch
+// +kubebuilder:rbac:groups=cluster.x-k8s.io,resources=machines,verbs=patch
 
 // Setup adds the controller to a manager, from the time that Cluster API is installed.
 func Setup(ctx context.Context, manager ctrl.Manager, shared reconcile.Shared) error {

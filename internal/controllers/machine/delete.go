@@ -33,7 +33,7 @@ func (r *reconciler) releaseServer(ctx context.Context, s *scope) reconcile.Outc
 }
 
 func (r *reconciler) deleteServer(ctx context.Context, s *scope) reconcile.Outcome {
-	if outcome := reconcile.Steps(ctx, s, r.findOwners, r.awaitHandOver); !outcome.IsDone() {
+	if outcome := r.awaitHandOver(ctx, s); !outcome.IsDone() {
 		return outcome
 	}
 	if outcome := r.patchServer(ctx, s, func() {

@@ -32,12 +32,13 @@ func (s *scope) managedEndpoint() *v1alpha1.APIServerSpec {
 }
 
 // awaitMembership holds back a machine that the load balancer lacks, so that a rollout does not go on to delete the old one.
+// A pending member goes ahead: it is added once it has a Node, and Cluster API finds that by the provider ID.
 func (s *scope) awaitMembership() reconcile.Outcome {
 	spec := s.managedEndpoint()
 	if spec == nil || !spec.ManagedLoadBalancer.IsEnabled() {
 		return reconcile.Done()
 	}
-	if status := s.infrastructure.Status.APIServer; status != nil && slices.Contains(status.Members, s.machine.Name) {
+	if status := s.infrastructure.Status.APIServer; status != nil && slices.Contains(slices.Concat(status.Members, status.PendingMembers), s.machine.Name) {
 		return reconcile.Done()
 	}
 	return s.awaitCluster(v1alpha1.ReadyCondition, "has not added this machine to its load balancer yet")
@@ -54,38 +55,63 @@ func (s *scope) awaitCluster(condition, lack string) reconcile.Outcome {
 	return outcome
 }
 
-// awaitHandOver keeps a running server for as long as the endpoint leads to it. It gives up on an endpoint that does not let go,
-// unless that would leave none but a successor that is not there yet.
-func (r *reconciler) awaitHandOver(ctx context.Context, s *scope) reconcile.Outcome {
-	spec, ready := s.managedEndpoint(), reconcile.Ready(s.server)
-	if spec == nil || !s.infrastructure.DeletionTimestamp.IsZero() || !s.cluster.DeletionTimestamp.IsZero() || s.machine.Spec.ProviderID == "" ||
-		!s.server.GetDeletionTimestamp().IsZero() || ready != nil && ready.Status == metav1.ConditionFalse || reconcile.Says(s.machine, v1alpha1.AbandonAnnotation) {
-		return reconcile.Done()
+// handOver is how far the endpoint is from doing without a machine.
+type handOver struct {
+	// awaited is a Machine of the control plane that stays. It is empty if the endpoint no longer needs the machine, or can have no other.
+	awaited string
+	// succeeded says that the endpoint leads to one that stays.
+	succeeded bool
+}
+
+// isExpendable reports whether nothing is gained by keeping the machine for its endpoint's sake.
+func (s *scope) isExpendable() bool {
+	if s.managedEndpoint() == nil || s.server == nil || s.machine.Spec.ProviderID == "" {
+		return true
+	}
+	ready := reconcile.Ready(s.server)
+	return !s.infrastructure.DeletionTimestamp.IsZero() || !s.cluster.DeletionTimestamp.IsZero() || !s.server.GetDeletionTimestamp().IsZero() ||
+		ready != nil && ready.Status == metav1.ConditionFalse || reconcile.Says(s.machine, v1alpha1.AbandonAnnotation)
+}
+
+func (r *reconciler) observeHandOver(ctx context.Context, s *scope) (state handOver, _ error) {
+	if s.isExpendable() {
+		return state, nil
 	}
 	var members []string
 	if status := s.infrastructure.Status.APIServer; status != nil {
 		members = status.Members
-	} else if spec.ManagedLoadBalancer.IsEnabled() {
+	} else if s.managedEndpoint().ManagedLoadBalancer.IsEnabled() {
 		// A status that is lost proves nothing.
 		members = []string{s.machine.Name}
 	}
 	if !slices.Contains(members, s.machine.Name) {
-		return reconcile.Done()
+		return state, nil
 	}
 	var peers clusterv1.MachineList
 	if err := r.Client.List(ctx, &peers, client.InNamespace(s.machine.Namespace),
 		client.MatchingLabels{clusterv1.ClusterNameLabel: s.cluster.Name}, client.HasLabels{clusterv1.MachineControlPlaneLabel}); err != nil {
-		return reconcile.Failed(fmt.Errorf("listing the control plane: %w", err))
+		return state, fmt.Errorf("listing the control plane: %w", err)
 	}
-	staying := slices.DeleteFunc(peers.Items, func(peer clusterv1.Machine) bool {
-		return peer.Name == s.owner.Name || !peer.DeletionTimestamp.IsZero()
-	})
-	succeeded := slices.ContainsFunc(staying, func(peer clusterv1.Machine) bool { return slices.Contains(members, peer.Spec.InfrastructureRef.Name) })
+	for _, peer := range peers.Items {
+		if peer.Name != s.owner.Name && peer.DeletionTimestamp.IsZero() {
+			state.awaited = max(state.awaited, peer.Name)
+			state.succeeded = state.succeeded || slices.Contains(members, peer.Spec.InfrastructureRef.Name)
+		}
+	}
+	return state, nil
+}
+
+// awaitHandOver keeps a running server for as long as the endpoint leads to it. It gives up on an endpoint that does not let go,
+// unless that would leave none but a successor that is not there yet.
+func (r *reconciler) awaitHandOver(ctx context.Context, s *scope) reconcile.Outcome {
+	state, err := r.observeHandOver(ctx, s)
 	switch left := time.Until(s.machine.DeletionTimestamp.Add(leavePatience)); {
-	case len(staying) > 0 && !succeeded:
+	case err != nil:
+		return reconcile.Failed(err)
+	case state.awaited != "" && !state.succeeded:
 		return reconcile.Waiting(v1alpha1.ReasonDeleting, "the endpoint leads to this machine alone, which stays until Machine %s takes over or is deleted",
-			staying[0].Name).RetryAfter(successorPoll)
-	case len(staying) > 0 && left > 0:
+			state.awaited).RetryAfter(successorPoll)
+	case state.succeeded && left > 0:
 		return reconcile.Waiting(v1alpha1.ReasonDeleting, "waiting until the load balancer has let go of this machine").RetryAfter(left)
 	}
 	return reconcile.Done()

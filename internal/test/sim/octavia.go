@@ -27,6 +27,7 @@ type balancerState struct {
 	monitors       []*monitor
 	balancerFlavor balancerFlavor
 	heldBalancers  []string
+	ovnByDefault   []string
 	outages        []Outage
 }
 
@@ -36,7 +37,7 @@ type balancerFlavor struct {
 	Enabled bool   `json:"enabled"`
 }
 
-// part is what a load balancer and all its parts have. Nothing comes ONLINE by itself, as in a cloud whose amphorae never report.
+// part is what a load balancer and all its parts have. With amphora nothing comes ONLINE by itself, as in a cloud whose amphorae never report.
 type part struct {
 	ID           string   `json:"id"`
 	Name         string   `json:"name"`
@@ -85,6 +86,8 @@ type parts[T any] struct {
 	check func(request, *T) *reply
 	// add joins an item to the other parts, and remove takes it from them. Either may be nil.
 	add, remove func(*T)
+	// provisioned, if set, is the provider's work on a new item.
+	provisioned func(*T)
 	// update returns a change, which shows at once, while it is still pending.
 	update func(request, *T) (func(), *reply)
 	// removing, if set, sees a deletion that the load balancer is ready for.
@@ -161,7 +164,11 @@ func createPart[T any, P octaviaResource[T]](c *Cloud, k parts[T], r request) re
 	if *k.items = append(*k.items, made); k.add != nil {
 		k.add(made)
 	}
-	c.provision(p, pendingCreate, func() {})
+	c.provision(p, pendingCreate, func() {
+		if k.provisioned != nil {
+			k.provisioned(made)
+		}
+	})
 	return created(k.singular(), made)
 }
 
@@ -252,7 +259,7 @@ func (c *Cloud) provision(p *part, pending string, change func()) {
 			c.later(finish)
 			return
 		}
-		change()
+		c.watchTargets(p.balancer, change)
 		if p.Provisioning = active; p.balancer.failed {
 			p.balancer.Provisioning = "ERROR"
 		} else {

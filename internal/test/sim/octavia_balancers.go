@@ -23,6 +23,7 @@ type balancer struct {
 	Pools       []partID  `json:"pools"`
 	port        *port
 	failed      bool
+	mappings    map[netip.Addr]portMapping
 }
 
 type listener struct {
@@ -75,7 +76,11 @@ func (c *Cloud) balancerParts() parts[balancer] {
 }
 
 func (c *Cloud) checkBalancer(r request, made *balancer) *reply {
+	if made.Provider == "" && slices.Contains(c.ovnByDefault, r.projectID) {
+		made.Provider = ovn
+	}
 	made.balancer, made.ProjectID, made.Provider = made, r.projectID, cmp.Or(made.Provider, "amphora")
+	made.mappings = map[netip.Addr]portMapping{}
 	switch {
 	case made.PortID != "" || len(made.Listeners)+len(made.Pools) > 0:
 		return octaviaFault(http.StatusNotImplemented, "The simulator takes neither a port nor children with a new load balancer.")
@@ -83,7 +88,7 @@ func (c *Cloud) checkBalancer(r request, made *balancer) *reply {
 		return failedValidation("Invalid flavor_id.")
 	case made.Zone != "":
 		return failedValidation("Invalid availability zone.")
-	case made.Provider != "amphora" && made.Provider != "octavia":
+	case !slices.Contains([]string{"amphora", "octavia", ovn}, made.Provider):
 		return octaviaFault(http.StatusBadRequest, "Provider '%s' is not enabled.", made.Provider)
 	}
 	if refusal := c.findVIPSubnets(r.caller, made); refusal != nil {
@@ -92,6 +97,9 @@ func (c *Cloud) checkBalancer(r request, made *balancer) *reply {
 	made.port = &port{
 		resource: resource{Name: "octavia-lb-" + made.ID}, NetworkID: made.NetworkID, DeviceID: "lb-" + made.ID, DeviceOwner: "Octavia", Up: new(false),
 		FixedIPs: append([]fixedIP{{made.SubnetID, made.Address}}, made.Additional...),
+	}
+	if made.Provider == ovn {
+		made.port.Name, made.port.DeviceID, made.port.DeviceOwner = "ovn-lb-vip-"+made.ID, "", ""
 	}
 	// Whatever Neutron objects to, the caller sees a failure of the server, without the reason.
 	if refusal := c.addPort(&caller{projectID: r.projectID, admin: true}, made.port); refusal != nil {
@@ -141,8 +149,14 @@ func (c *Cloud) findVIPSubnets(who *caller, made *balancer) *reply {
 func (c *Cloud) removeBalancer(old *balancer) {
 	c.removePort(old.port)
 	c.listeners = where(c.listeners, func(each *listener) bool { return each.balancer != old })
+	probed, members := c.isProbed(old), where(c.members, func(each *member) bool { return each.balancer == old })
 	for _, own := range where(c.pools, func(each *pool) bool { return each.balancer == old }) {
-		c.removePool(own)
+		c.dropPool(own)
+	}
+	for _, each := range members {
+		if probed {
+			c.collectMonitorPort(each.subnetID())
+		}
 	}
 }
 
@@ -205,6 +219,9 @@ func (b *balancer) checkCIDRs(cidrs []string) (kept []string, refusal *reply) {
 			return nil, failedValidation("CIDR %s IP version incompatible with all VIPs IP version.", cidr)
 		}
 		kept = append(kept, prefix.Masked().String())
+	}
+	if len(kept) > 0 && b.Provider == ovn {
+		return nil, b.unsupported("allowed_cidrs option")
 	}
 	slices.Sort(kept)
 	return slices.Compact(kept), nil

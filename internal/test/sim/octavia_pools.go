@@ -50,7 +50,7 @@ type probing struct {
 	Codes       nullable `json:"expected_codes"`
 }
 
-// Outage is the deletion of a pool's last member. That of the pool itself, or of its load balancer, is none.
+// Outage is the deletion of a pool's last member or, with ovn, of its last mapping. That of the pool itself, or of its load balancer, is none.
 type Outage struct {
 	ProjectID, Pool, Address string
 	At                       time.Time
@@ -82,9 +82,6 @@ func (c *Cloud) checkPool(r request, made *pool) (refusal *reply) {
 	if !slices.Contains([]string{"ROUND_ROBIN", "LEAST_CONNECTIONS", "SOURCE_IP", "SOURCE_IP_PORT"}, made.Algorithm) {
 		return octaviaFault(http.StatusBadRequest, "Invalid input for field/attribute lb_algorithm. Value: '%s'.", made.Algorithm)
 	}
-	if made.Algorithm == "SOURCE_IP_PORT" {
-		return octaviaFault(http.StatusNotImplemented, "Provider 'amphora' does not support a requested option: Amphora provider does not support SOURCE_IP_PORT algorithm.")
-	}
 	if made.ListenerID != "" {
 		if made.listener, refusal = findPart(r.caller, "Listener", c.listeners, made.ListenerID); refusal != nil {
 			return refusal
@@ -99,10 +96,26 @@ func (c *Cloud) checkPool(r request, made *pool) (refusal *reply) {
 	if made.balancer, refusal = findPart(r.caller, "Load Balancer", c.balancers, made.BalancerID); refusal != nil {
 		return refusal
 	}
-	return made.balancer.checkActive()
+	if (made.Algorithm == "SOURCE_IP_PORT") != (made.balancer.Provider == ovn) {
+		refusal = made.balancer.unsupported(made.Algorithm + " algorithm")
+	}
+	return cmp.Or(made.balancer.checkActive(), refusal)
 }
 
+// removePool takes the monitor first, and then each member.
 func (c *Cloud) removePool(old *pool) {
+	if old.MonitorID != "" {
+		c.monitors = where(c.monitors, func(each *monitor) bool { return each.pool != old })
+		c.unmapPool(old)
+	}
+	for _, each := range c.membersOf(old) {
+		c.members = without(c.members, each)
+		c.unmapMember(each)
+	}
+	c.dropPool(old)
+}
+
+func (c *Cloud) dropPool(old *pool) {
 	c.pools, old.balancer.Pools = without(c.pools, old), withoutID(old.balancer.Pools, old.ID)
 	c.members = where(c.members, func(each *member) bool { return each.pool != old })
 	c.monitors = where(c.monitors, func(each *monitor) bool { return each.pool != old })
@@ -121,7 +134,11 @@ func (c *Cloud) memberParts() parts[member] {
 		},
 		update: func(r request, old *member) (func(), *reply) { return changeOf(r, "member", &old.part) },
 		add:    func(made *member) { made.pool.Members = append(made.pool.Members, partID{made.ID}) },
-		remove: func(old *member) { old.pool.Members = withoutID(old.pool.Members, old.ID) },
+		remove: func(old *member) {
+			old.pool.Members = withoutID(old.pool.Members, old.ID)
+			c.unmapMember(old)
+		},
+		provisioned: c.mapMember,
 		removing: func(_ request, old *member) *reply {
 			if len(old.pool.Members) == 1 {
 				c.outages = append(c.outages, Outage{old.ProjectID, old.pool.Name, old.Address.String(), time.Now()})
@@ -136,7 +153,7 @@ func (c *Cloud) checkMember(r request, made *member) (refusal *reply) {
 		return refusal
 	}
 	if made.balancer, made.Weight = made.pool.balancer, cmp.Or(made.Weight, new(1)); made.pool.MonitorID == "" {
-		made.Operating = "NO_MONITOR"
+		made.Operating = noMonitor
 	}
 	switch {
 	case !made.Address.IsValid():
@@ -161,7 +178,15 @@ func (c *Cloud) monitorParts() parts[monitor] {
 		add: func(made *monitor) {
 			made.pool.MonitorID, made.Pools, made.PoolID = nullable(made.ID), []partID{{made.PoolID}}, ""
 		},
-		remove: func(old *monitor) { old.pool.MonitorID = "" },
+		provisioned: func(made *monitor) {
+			for _, each := range c.membersOf(made.pool) {
+				c.mapMember(each)
+			}
+		},
+		remove: func(old *monitor) {
+			old.pool.MonitorID = ""
+			c.unmapPool(old.pool)
+		},
 		update: func(r request, old *monitor) (func(), *reply) {
 			change := struct {
 				partChange
