@@ -79,6 +79,20 @@ func TestNetworkThatLandsAfterItsClusterIsProvisionedGoesSoon(t *testing.T) {
 	s.removeAll(c.owner)
 }
 
+func TestRequestThatMadeNoPortDoesNotTieKeepalivedsAddressToTheCloud(t *testing.T) {
+	s := start(t)
+	s.tap.Once(portCreates, tap.Hang(nil))
+	c := s.applyCluster(byKeepalived+", enableFloatingIP: false", existingNetwork)
+	s.Eventually(s.tap.Requests).WithArguments(portCreates).ShouldNot(BeEmpty())
+	s.killManager()
+	s.Expect(s.tryPatch(c.IronstackCluster, "apiServer: {fixedIP: 192.0.2.10}")).To(Succeed())
+	s.restartManager()
+	s.awaitProvisioned(c)
+	s.Expect(c.owner.Spec.ControlPlaneEndpoint.Host).To(Equal("192.0.2.10"))
+	s.Expect(s.cloud.Ports()).To(BeEmpty())
+	s.removeAll(c.owner)
+}
+
 func TestHalfMadeClusterIsMendedAndItsDeletionCutsOffNothing(t *testing.T) {
 	startEarly(t)
 	s := start(t)

@@ -122,6 +122,9 @@ func (e *endpoint) reserveAddress(ctx context.Context, s *scope) reconcile.Outco
 		at.SubnetID = s.topology.subnets[0].id
 	}
 	switch recorded := s.record.has(addressRole); {
+	case at.SubnetID == "" && recorded && !s.isInUse():
+		// The record may count only a request that made no port, and Neutron would refuse another for good.
+		return s.misfit("apiServer.fixedIP: the cluster has asked for a port with another address")
 	case at.SubnetID != "" || recorded:
 	case at.Address == "":
 		return reconcile.Blocked(v1alpha1.ReasonReferenceNotFound, "openStack.network: network %s has no subnet", s.seen.OpenStack.Network.ID)
