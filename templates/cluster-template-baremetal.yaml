@@ -50,6 +50,9 @@ spec:
           key: keepalived.yaml
     # cloud-init fills in the name and the ID from the config drive, so a Node finds its Machine with no cloud provider.
     initConfiguration:
+      # By itself kubeadm gives the endpoint one minute to answer, and then fails for good.
+      timeouts:
+        kubernetesAPICallSeconds: 300
       localAPIEndpoint:
         bindPort: ${CONTROL_PLANE_ENDPOINT_PORT:=6443}
       nodeRegistration:

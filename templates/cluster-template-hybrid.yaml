@@ -34,6 +34,8 @@ spec:
     port: ${CONTROL_PLANE_ENDPOINT_PORT:=6443}
     managedLoadBalancer:
       enabled: true
+      provider: |-
+        ${OPENSTACK_LOAD_BALANCER_PROVIDER:= }
     enableFloatingIP: false
   openStack:
     identityRef:
@@ -48,7 +50,7 @@ spec:
           ${OPENSTACK_NETWORK_NAME}
     enableExternalNetwork: false
     managedSecurityGroups:
-      # This suits any CNI. To be stricter, list its ports in clusterNodesSecurityGroupRules.
+      # This suits any CNI that always tunnels. To be stricter, list its ports in clusterNodesSecurityGroupRules.
       allowAllInClusterTraffic: true
       clusterNodesSecurityGroupRules:
       - name: hosts
@@ -71,6 +73,9 @@ spec:
   kubeadmConfigSpec:
     # cloud-init fills in the name and the ID, so a Node finds its Machine with no cloud provider.
     initConfiguration:
+      # By itself kubeadm gives the endpoint one minute to answer, and then fails for good.
+      timeouts:
+        kubernetesAPICallSeconds: 300
       localAPIEndpoint:
         bindPort: ${CONTROL_PLANE_ENDPOINT_PORT:=6443}
       nodeRegistration:

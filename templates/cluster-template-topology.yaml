@@ -39,6 +39,8 @@ spec:
         port: ${CONTROL_PLANE_ENDPOINT_PORT:=6443}
         managedLoadBalancer:
           enabled: true
+          provider: |-
+            ${OPENSTACK_LOAD_BALANCER_PROVIDER:= }
     - name: externalNetworkID
       value: "${OPENSTACK_EXTERNAL_NETWORK_ID}"
     - name: nodeCIDR
@@ -46,6 +48,10 @@ spec:
     - name: dnsNameservers
       # clusterctl takes an empty default for none, so this one is a space, which YAML drops.
       value: [${OPENSTACK_DNS_NAMESERVERS:= }]
+    - name: managedSecurityGroups
+      value:
+        allowAllInClusterTraffic: true
+        allowPodCIDRs: true
     - name: imageName
       value: |-
         ${OPENSTACK_IMAGE_NAME}

@@ -34,6 +34,8 @@ spec:
     port: ${CONTROL_PLANE_ENDPOINT_PORT:=6443}
     managedLoadBalancer:
       enabled: true
+      provider: |-
+        ${OPENSTACK_LOAD_BALANCER_PROVIDER:= }
   openStack:
     identityRef:
       name: ${CLUSTER_NAME}-cloud-config
@@ -47,8 +49,10 @@ spec:
       # clusterctl takes an empty default for none, so this one is a space, which YAML drops.
       dnsNameservers: [${OPENSTACK_DNS_NAMESERVERS:= }]
     managedSecurityGroups:
-      # This suits any CNI. To be stricter, list its ports in clusterNodesSecurityGroupRules.
+      # Together these suit a CNI that tunnels and one that routes. To be stricter, remove both,
+      # and list the tunnel's port in clusterNodesSecurityGroupRules.
       allowAllInClusterTraffic: true
+      allowPodCIDRs: true
 ---
 apiVersion: controlplane.cluster.x-k8s.io/v1beta2
 kind: KubeadmControlPlane
@@ -66,6 +70,9 @@ spec:
   kubeadmConfigSpec:
     # cloud-init fills in the name and the ID, so a Node finds its Machine with no cloud provider.
     initConfiguration:
+      # By itself kubeadm gives the endpoint one minute to answer, and then fails for good.
+      timeouts:
+        kubernetesAPICallSeconds: 300
       localAPIEndpoint:
         bindPort: ${CONTROL_PLANE_ENDPOINT_PORT:=6443}
       nodeRegistration:

@@ -85,6 +85,25 @@ spec:
     required: false
     schema:
       openAPIV3Schema: {type: string, description: Where the router leads and floating IPs come from. The default is the only one.}
+  - name: managedSecurityGroups
+    required: false
+    schema:
+      openAPIV3Schema:
+        description: The IronstackCluster's openStack.managedSecurityGroups. The default has allowAllInClusterTraffic alone.
+        type: object
+        x-kubernetes-preserve-unknown-fields: true
+  - name: tags
+    required: false
+    schema:
+      openAPIV3Schema: {type: array, items: {type: string}, description: "Put on what the cluster makes, and on each later instance."}
+  - name: controlPlaneAvailabilityZones
+    required: false
+    schema:
+      openAPIV3Schema: {type: array, items: {type: string}, description: The zones that the control plane is spread over. The default is all.}
+  - name: controlPlaneOmitAvailabilityZone
+    required: false
+    schema:
+      openAPIV3Schema: {type: boolean, description: Leaves the zones of the control plane to Nova.}
   - name: bastion
     required: false
     schema:
@@ -100,10 +119,31 @@ spec:
     required: false
     schema:
       openAPIV3Schema: {type: string, description: The instances' key pair.}
+  - name: securityGroups
+    required: false
+    schema:
+      openAPIV3Schema:
+        description: Existing groups that the instances get beside the managed one, each with an id or a filter.
+        type: array
+        items: {type: object, x-kubernetes-preserve-unknown-fields: true}
+  - name: rootVolume
+    required: false
+    schema:
+      openAPIV3Schema:
+        description: Each instance's root volume. Without one, it boots from the flavor's disk.
+        type: object
+        properties:
+          sizeGiB: {type: integer, minimum: 1}
+          type: {type: string}
+          availabilityZone:
+            type: object
+            properties:
+              from: {type: string, enum: [Name, Machine]}
+              name: {type: string}
   - name: rootVolumeGiB
     required: false
     schema:
-      openAPIV3Schema: {type: integer, minimum: 0, description: "The size of each instance's root volume. With 0 or none, it boots from the flavor's disk."}
+      openAPIV3Schema: {type: integer, minimum: 0, description: "The size of each instance's root volume, in place of rootVolume.sizeGiB. With 0, there is none."}
   - name: controlPlaneFlavor
     required: true
     schema:
@@ -160,12 +200,37 @@ spec:
     - selector: *cluster
       jsonPatches:
       - {op: add, path: /spec/template/spec/openStack/externalNetwork, valueFrom: {template: "{id: {{ toJson .externalNetworkID }}}"}}
+  - name: tags
+    enabledIf: "{{ not (empty .tags) }}"
+    definitions:
+    - selector: *cluster
+      jsonPatches:
+      - {op: add, path: /spec/template/spec/openStack/tags, valueFrom: {variable: tags}}
+  - name: controlPlaneAvailabilityZones
+    enabledIf: "{{ not (empty .controlPlaneAvailabilityZones) }}"
+    definitions:
+    - selector: *cluster
+      jsonPatches:
+      - {op: add, path: /spec/template/spec/openStack/controlPlaneAvailabilityZones, valueFrom: {variable: controlPlaneAvailabilityZones}}
+  - name: controlPlaneOmitAvailabilityZone
+    enabledIf: "{{ not (empty .controlPlaneOmitAvailabilityZone) }}"
+    definitions:
+    - selector: *cluster
+      jsonPatches:
+      - {op: add, path: /spec/template/spec/openStack/controlPlaneOmitAvailabilityZone, value: true}
   - name: bastion
     enabledIf: "{{ not (empty .bastion) }}"
     definitions:
     - selector: *cluster
       jsonPatches:
       - {op: add, path: /spec/template/spec/openStack/bastion, valueFrom: {variable: bastion}}
+  # An empty managedSecurityGroups, apiServer or keepalived has a meaning, so their patches ask for the key.
+  - name: managedSecurityGroups
+    enabledIf: '{{ hasKey . "managedSecurityGroups" }}'
+    definitions:
+    - selector: *cluster
+      jsonPatches:
+      - {op: replace, path: /spec/template/spec/openStack/managedSecurityGroups, valueFrom: {variable: managedSecurityGroups}}
   - name: bareMetalCIDR
     enabledIf: "{{ not (empty .bareMetalCIDR) }}"
     definitions:
@@ -174,8 +239,11 @@ spec:
       - op: add
         path: /spec/template/spec/openStack/managedSecurityGroups/clusterNodesSecurityGroupRules
         valueFrom:
-          template: "[{name: hosts, direction: ingress, remoteIPPrefix: {{ toJson .bareMetalCIDR }}}]"
-  # An empty apiServer or keepalived has a meaning, so these ask for the key.
+          template: |
+            {{- range (default dict .managedSecurityGroups).clusterNodesSecurityGroupRules }}
+            - {{ toJson . }}
+            {{- end }}
+            - {name: hosts, direction: ingress, remoteIPPrefix: {{ toJson .bareMetalCIDR }}}
   - name: apiServer
     enabledIf: '{{ hasKey . "apiServer" }}'
     definitions:
@@ -196,6 +264,13 @@ spec:
               permissions: "0600"
               contentFrom:
                 secret: {name: "{{ .builtin.cluster.name }}-keepalived", key: keepalived.yaml}
+  # By itself kubeadm gives the endpoint one minute to answer, and then fails for good. This is a patch because
+  # the template of a class that is installed cannot change. In joinConfiguration it would roll every control plane.
+  - name: endpointTimeout
+    definitions:
+    - selector: *kubeadm
+      jsonPatches:
+      - {op: add, path: /spec/template/spec/kubeadmConfigSpec/initConfiguration/timeouts, value: {kubernetesAPICallSeconds: 300}}
   - name: port
     enabledIf: '{{ hasKey (default dict .apiServer) "port" }}'
     definitions:
@@ -217,12 +292,27 @@ spec:
     - selector: *instances
       jsonPatches:
       - {op: add, path: /spec/template/spec/openStack/sshKeyName, valueFrom: {variable: sshKeyName}}
+  - name: securityGroups
+    enabledIf: "{{ not (empty .securityGroups) }}"
+    definitions:
+    - selector: *instances
+      jsonPatches:
+      - {op: add, path: /spec/template/spec/openStack/securityGroups, valueFrom: {variable: securityGroups}}
+  - name: rootVolume
+    enabledIf: '{{ not (or (empty .rootVolume) (hasKey . "rootVolumeGiB")) }}'
+    definitions:
+    - selector: *instances
+      jsonPatches:
+      - {op: add, path: /spec/template/spec/openStack/rootVolume, valueFrom: {variable: rootVolume}}
   - name: rootVolumeGiB
     enabledIf: "{{ not (empty .rootVolumeGiB) }}"
     definitions:
     - selector: *instances
       jsonPatches:
-      - {op: add, path: /spec/template/spec/openStack/rootVolume, valueFrom: {template: "{sizeGiB: {{ toJson .rootVolumeGiB }}}"}}
+      - op: add
+        path: /spec/template/spec/openStack/rootVolume
+        valueFrom:
+          template: '{{ merge (dict "sizeGiB" .rootVolumeGiB) (default dict .rootVolume) | toJson }}'
   - name: flavors
     definitions:
     - selector: {apiVersion: *ironstack, kind: IronstackMachineTemplate, matchResources: {controlPlane: true}}

@@ -2,10 +2,18 @@ package v1alpha1
 
 // ManagedSecurityGroups are the rules that the cluster's groups get beside the built-in ones.
 // They can change at any time. Rules that others add to the groups are left alone.
+//
+// +kubebuilder:validation:XValidation:rule="!self.?allowPodCIDRs.orValue(false) || self.?allowAllInClusterTraffic.orValue(false)",message="needs allowAllInClusterTraffic, because it opens every port of the nodes to the pods",fieldPath=".allowPodCIDRs"
 type ManagedSecurityGroups struct {
 	// allowAllInClusterTraffic lets the control plane and the workers reach each other on any port and protocol.
 	// +optional
 	AllowAllInClusterTraffic bool `json:"allowAllInClusterTraffic,omitempty"`
+
+	// allowPodCIDRs lets pods' packets pass between the nodes with no tunnel. The groups let in the Cluster's pod CIDRs, and
+	// each later machine has them as allowed address pairs on the cluster's network. status.openStack.podCIDRs lists those in effect:
+	// none on another project's network or where Neutron refuses address pairs, and none that overlaps the cluster's own addresses.
+	// +optional
+	AllowPodCIDRs bool `json:"allowPodCIDRs,omitempty"`
 
 	// clusterNodesSecurityGroupRules are for the control plane and the workers.
 	// +optional

@@ -81,6 +81,12 @@ type OpenStackClusterStatus struct {
 	// +listType=map
 	// +listMapKey=role
 	SecurityGroups []SecurityGroupStatus `json:"securityGroups,omitempty"`
+
+	// podCIDRs are those of the Cluster that managedSecurityGroups.allowPodCIDRs has taken effect for.
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=100
+	PodCIDRs []CIDR `json:"podCIDRs,omitempty"`
 }
 
 // OpenStackResource identifies a resource of a cloud.

@@ -17,7 +17,8 @@ type VolumeOptions struct {
 	// +kubebuilder:validation:MaxLength=255
 	Type string `json:"type,omitempty"`
 
-	// availabilityZone is the volume's zone. Without it Cinder uses its default.
+	// availabilityZone is the volume's zone. Without it Cinder uses its default; if Nova then refuses
+	// to attach across zones, the volume is made again in the server's zone.
 	// +optional
 	AvailabilityZone *VolumeAvailabilityZone `json:"availabilityZone,omitempty"`
 }

@@ -609,8 +609,9 @@ spec:
                                         volume.
                                       properties:
                                         availabilityZone:
-                                          description: availabilityZone is the volume's
-                                            zone. Without it Cinder uses its default.
+                                          description: |-
+                                            availabilityZone is the volume's zone. Without it Cinder uses its default; if Nova then refuses
+                                            to attach across zones, the volume is made again in the server's zone.
                                           properties:
                                             from:
                                               default: Name
@@ -1298,8 +1299,9 @@ spec:
                               instead of the flavor's local disk.
                             properties:
                               availabilityZone:
-                                description: availabilityZone is the volume's zone.
-                                  Without it Cinder uses its default.
+                                description: |-
+                                  availabilityZone is the volume's zone. Without it Cinder uses its default; if Nova then refuses
+                                  to attach across zones, the volume is made again in the server's zone.
                                 properties:
                                   from:
                                     default: Name
@@ -1903,6 +1905,12 @@ spec:
                         description: allowAllInClusterTraffic lets the control plane
                           and the workers reach each other on any port and protocol.
                         type: boolean
+                      allowPodCIDRs:
+                        description: |-
+                          allowPodCIDRs lets pods' packets pass between the nodes with no tunnel. The groups let in the Cluster's pod CIDRs, and
+                          each later machine has them as allowed address pairs on the cluster's network. status.openStack.podCIDRs lists those in effect:
+                          none on another project's network or where Neutron refuses address pairs, and none that overlaps the cluster's own addresses.
+                        type: boolean
                       clusterNodesSecurityGroupRules:
                         description: clusterNodesSecurityGroupRules are for the control
                           plane and the workers.
@@ -2254,6 +2262,11 @@ spec:
                         - name
                         x-kubernetes-list-type: map
                     type: object
+                    x-kubernetes-validations:
+                    - fieldPath: .allowPodCIDRs
+                      message: needs allowAllInClusterTraffic, because it opens every
+                        port of the nodes to the pods
+                      rule: '!self.?allowPodCIDRs.orValue(false) || self.?allowAllInClusterTraffic.orValue(false)'
                   managedSubnets:
                     description: |-
                       managedSubnets are made on a new network, and deleted with the cluster. There is at most one of each IP version,
@@ -3042,6 +3055,21 @@ spec:
                       Until the spec changes, the cluster keeps to these IDs.
                     format: int64
                     type: integer
+                  podCIDRs:
+                    description: podCIDRs are those of the Cluster that managedSecurityGroups.allowPodCIDRs
+                      has taken effect for.
+                    items:
+                      description: CIDR is an IPv4 or IPv6 address with the length
+                        of its prefix.
+                      maxLength: 49
+                      type: string
+                      x-kubernetes-validations:
+                      - message: must be an address with a prefix length, such as
+                          192.0.2.1/24
+                        rule: isCIDR(self)
+                    maxItems: 100
+                    type: array
+                    x-kubernetes-list-type: atomic
                   portSecurity:
                     description: portSecurity is false if the network's ports have
                       none by default.
@@ -3302,10 +3330,11 @@ spec:
         - fieldPath: .spec.apiServer.managedLoadBalancer.provider
           message: cannot change once the load balancer has been made
           rule: '!oldSelf.?status.?apiServer.hasValue() || !has(self.spec.apiServer)
-            || !has(oldSelf.spec.apiServer) || (self.spec.apiServer.?managedLoadBalancer.?provider.hasValue()
-            ? oldSelf.spec.apiServer.?managedLoadBalancer.?provider.hasValue() &&
-            self.spec.apiServer.managedLoadBalancer.provider == oldSelf.spec.apiServer.managedLoadBalancer.provider
-            : !oldSelf.spec.apiServer.?managedLoadBalancer.?provider.hasValue())'
+            || !has(oldSelf.spec.apiServer) || (size(self.spec.apiServer.?managedLoadBalancer.?provider.orValue(""))
+            > 0 ? oldSelf.spec.apiServer.?managedLoadBalancer.?provider.hasValue()
+            && self.spec.apiServer.managedLoadBalancer.provider == oldSelf.spec.apiServer.managedLoadBalancer.provider
+            : size(oldSelf.spec.apiServer.?managedLoadBalancer.?provider.orValue(""))
+            == 0)'
         - fieldPath: .spec.apiServer.managedLoadBalancer.network
           message: cannot change once the load balancer has been made
           rule: '!oldSelf.?status.?apiServer.hasValue() || !has(self.spec.apiServer)

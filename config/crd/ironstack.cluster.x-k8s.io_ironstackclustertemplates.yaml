@@ -641,9 +641,9 @@ spec:
                                                 of a Cinder volume.
                                               properties:
                                                 availabilityZone:
-                                                  description: availabilityZone is
-                                                    the volume's zone. Without it
-                                                    Cinder uses its default.
+                                                  description: |-
+                                                    availabilityZone is the volume's zone. Without it Cinder uses its default; if Nova then refuses
+                                                    to attach across zones, the volume is made again in the server's zone.
                                                   properties:
                                                     from:
                                                       default: Name
@@ -1381,8 +1381,9 @@ spec:
                                       a volume instead of the flavor's local disk.
                                     properties:
                                       availabilityZone:
-                                        description: availabilityZone is the volume's
-                                          zone. Without it Cinder uses its default.
+                                        description: |-
+                                          availabilityZone is the volume's zone. Without it Cinder uses its default; if Nova then refuses
+                                          to attach across zones, the volume is made again in the server's zone.
                                         properties:
                                           from:
                                             default: Name
@@ -2020,6 +2021,12 @@ spec:
                                   plane and the workers reach each other on any port
                                   and protocol.
                                 type: boolean
+                              allowPodCIDRs:
+                                description: |-
+                                  allowPodCIDRs lets pods' packets pass between the nodes with no tunnel. The groups let in the Cluster's pod CIDRs, and
+                                  each later machine has them as allowed address pairs on the cluster's network. status.openStack.podCIDRs lists those in effect:
+                                  none on another project's network or where Neutron refuses address pairs, and none that overlaps the cluster's own addresses.
+                                type: boolean
                               clusterNodesSecurityGroupRules:
                                 description: clusterNodesSecurityGroupRules are for
                                   the control plane and the workers.
@@ -2381,6 +2388,11 @@ spec:
                                 - name
                                 x-kubernetes-list-type: map
                             type: object
+                            x-kubernetes-validations:
+                            - fieldPath: .allowPodCIDRs
+                              message: needs allowAllInClusterTraffic, because it
+                                opens every port of the nodes to the pods
+                              rule: '!self.?allowPodCIDRs.orValue(false) || self.?allowAllInClusterTraffic.orValue(false)'
                           managedSubnets:
                             description: |-
                               managedSubnets are made on a new network, and deleted with the cluster. There is at most one of each IP version,

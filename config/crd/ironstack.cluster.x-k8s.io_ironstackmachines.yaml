@@ -543,8 +543,9 @@ spec:
                               description: volume holds the options of a Cinder volume.
                               properties:
                                 availabilityZone:
-                                  description: availabilityZone is the volume's zone.
-                                    Without it Cinder uses its default.
+                                  description: |-
+                                    availabilityZone is the volume's zone. Without it Cinder uses its default; if Nova then refuses
+                                    to attach across zones, the volume is made again in the server's zone.
                                   properties:
                                     from:
                                       default: Name
@@ -1252,8 +1253,9 @@ spec:
                       of the flavor's local disk.
                     properties:
                       availabilityZone:
-                        description: availabilityZone is the volume's zone. Without
-                          it Cinder uses its default.
+                        description: |-
+                          availabilityZone is the volume's zone. Without it Cinder uses its default; if Nova then refuses
+                          to attach across zones, the volume is made again in the server's zone.
                         properties:
                           from:
                             default: Name

@@ -614,8 +614,9 @@ spec:
                                         volume.
                                       properties:
                                         availabilityZone:
-                                          description: availabilityZone is the volume's
-                                            zone. Without it Cinder uses its default.
+                                          description: |-
+                                            availabilityZone is the volume's zone. Without it Cinder uses its default; if Nova then refuses
+                                            to attach across zones, the volume is made again in the server's zone.
                                           properties:
                                             from:
                                               default: Name
@@ -1353,8 +1354,9 @@ spec:
                               instead of the flavor's local disk.
                             properties:
                               availabilityZone:
-                                description: availabilityZone is the volume's zone.
-                                  Without it Cinder uses its default.
+                                description: |-
+                                  availabilityZone is the volume's zone. Without it Cinder uses its default; if Nova then refuses
+                                  to attach across zones, the volume is made again in the server's zone.
                                 properties:
                                   from:
                                     default: Name

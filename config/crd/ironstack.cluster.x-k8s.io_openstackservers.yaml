@@ -109,8 +109,9 @@ spec:
                           description: volume holds the options of a Cinder volume.
                           properties:
                             availabilityZone:
-                              description: availabilityZone is the volume's zone.
-                                Without it Cinder uses its default.
+                              description: |-
+                                availabilityZone is the volume's zone. Without it Cinder uses its default; if Nova then refuses
+                                to attach across zones, the volume is made again in the server's zone.
                               properties:
                                 from:
                                   default: Name
@@ -825,8 +826,9 @@ spec:
                   the flavor's local disk.
                 properties:
                   availabilityZone:
-                    description: availabilityZone is the volume's zone. Without it
-                      Cinder uses its default.
+                    description: |-
+                      availabilityZone is the volume's zone. Without it Cinder uses its default; if Nova then refuses
+                      to attach across zones, the volume is made again in the server's zone.
                     properties:
                       from:
                         default: Name

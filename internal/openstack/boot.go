@@ -31,6 +31,7 @@ func (s *Session) CreateInstance(ctx context.Context, plan *Plan, boot Boot) (st
 		return servers.Create(ctx, nova, bootRequest{plan.serverOptions(boot), plan.spec.SSHKeyName}, plan).Result
 	})
 	if err != nil {
+		s.noteCrossZoneRefusal(err)
 		return "", err
 	}
 	now := time.Now()

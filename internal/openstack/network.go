@@ -78,6 +78,11 @@ func IPv6Mode(spec v1alpha1.ManagedSubnet) string {
 	return cmp.Or(spec.IPv6AddressMode, "dhcpv6-stateful")
 }
 
+// HasNameServers reports whether any of a network's subnets names one. Otherwise the machines have only what the cloud may supply.
+func HasNameServers(specs []v1alpha1.ManagedSubnet) bool {
+	return slices.ContainsFunc(specs, func(spec v1alpha1.ManagedSubnet) bool { return len(spec.DNSNameservers) > 0 })
+}
+
 // CreateSubnet sends one create request.
 func (s *Session) CreateSubnet(ctx context.Context, name, networkID string, spec v1alpha1.ManagedSubnet, label Label) (Subnet, error) {
 	options := subnets.CreateOpts{

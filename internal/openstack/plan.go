@@ -46,6 +46,8 @@ type VolumePlan struct {
 
 	sizeGiB                   int32
 	imageID, volumeType, zone string
+	// zoneIsForced says that the zone is the server's only because Nova takes no other.
+	zoneIsForced bool
 }
 
 // Plan resolves the spec of the named server. An error starts with the field that caused it.
@@ -78,7 +80,7 @@ func (s *Session) Plan(ctx context.Context, name string, spec v1alpha1.OpenStack
 		}
 		plan.Ports = append(plan.Ports, planned)
 	}
-	plan.planVolumes()
+	plan.planVolumes(s.refusesCrossZone())
 	return plan, nil
 }
 
@@ -119,13 +121,12 @@ func (s *Session) NetworkOf(ctx context.Context, port v1alpha1.Port) (string, er
 	return planned.networkID, err
 }
 
-func (p *Plan) planVolumes() {
+func (p *Plan) planVolumes(sameZoneOnly bool) {
 	add := func(suffix string, size int32, imageID string, options v1alpha1.VolumeOptions) {
 		volume := VolumePlan{Name: childName(p.name, suffix), sizeGiB: size, imageID: imageID, volumeType: options.Type}
-		if zone := options.AvailabilityZone; zone != nil {
-			if volume.zone = zone.Name; zone.From == v1alpha1.VolumeZoneFromMachine {
-				volume.zone = p.spec.AvailabilityZone
-			}
+		if volume.zone = volumeZone(options, p.spec.AvailabilityZone); options.AvailabilityZone == nil && sameZoneOnly {
+			volume.zone = zoneName(p.spec.AvailabilityZone)
+			volume.zoneIsForced = volume.zone != ""
 		}
 		p.Volumes = append(p.Volumes, volume)
 	}

@@ -17,6 +17,8 @@ import (
 type Resource struct {
 	ID   string `json:"id"`
 	Name string `json:"name"`
+	// ProjectID is the owner of a resource of Neutron.
+	ProjectID string `json:"project_id"`
 	// NetworkID and CIDR are set on a subnet.
 	NetworkID string `json:"network_id"`
 	CIDR      string `json:"cidr"`
@@ -209,23 +211,4 @@ func (s *Session) serverGroupID(ctx context.Context, param v1alpha1.ServerGroupP
 	found, err := s.findOne(ctx, search{noun: "server group", name: param.Filter.Name,
 		listing: listing{service: compute, path: "os-server-groups", key: "server_groups", byOffset: true}})
 	return found.ID, err
-}
-
-// AvailabilityZones returns the names of Nova's zones that have a working host.
-func (s *Session) AvailabilityZones(ctx context.Context) ([]string, error) {
-	return cached(s, "zones", lookupLifetime, func() (names []string, err error) {
-		zones, err := list[struct {
-			Name  string `json:"zoneName"`
-			State struct {
-				Available bool `json:"available"`
-			} `json:"zoneState"`
-		}](ctx, s, listing{service: compute, path: "os-availability-zone", key: "availabilityZoneInfo"})
-		for _, zone := range zones {
-			if zone.State.Available {
-				names = append(names, zone.Name)
-			}
-		}
-		slices.Sort(names)
-		return names, err
-	})
 }

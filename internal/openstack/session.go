@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net/http"
 	"sync"
+	"time"
 
 	"github.com/gophercloud/gophercloud/v2"
 )
@@ -21,6 +22,8 @@ type Session struct {
 	mu     sync.Mutex
 	pacers [serviceCount]*pacer
 	place  Place
+	// crossZoneRefused is when Nova last refused to attach a volume of another zone.
+	crossZoneRefused time.Time
 }
 
 // Place is where a session's resources live.

@@ -54,7 +54,11 @@ func (s *Session) CreateVolume(ctx context.Context, plan VolumePlan, mark Mark) 
 		Name: plan.Name, Size: int(plan.sizeGiB), ImageID: plan.imageID, VolumeType: plan.volumeType, AvailabilityZone: plan.zone,
 		Metadata: map[string]string{markKey: mark.value()},
 	}
-	id, err = s.create(ctx, blockStorage, "volume", "volume "+plan.Name, func(cinder *gophercloud.ServiceClient) gophercloud.Result {
+	what := "volume " + plan.Name
+	if plan.zoneIsForced {
+		what += " in the server's zone, because Nova attaches none from another"
+	}
+	id, err = s.create(ctx, blockStorage, "volume", what, func(cinder *gophercloud.ServiceClient) gophercloud.Result {
 		return volumes.Create(ctx, cinder, options, nil).Result
 	})
 	if err != nil {

@@ -20,7 +20,7 @@ func testClusterFromClass(t *testing.T) {
 	before := u.cloud.Inventory()
 
 	u.step("the class makes a control plane and one worker", func() {
-		const balancer = "managedLoadBalancer:\n          enabled: true"
+		const balancer = "managedLoadBalancer:\n          enabled: true\n          provider: \"\""
 		manifest := u.prepareCluster("topology")
 		u.Expect(manifest).To(ContainSubstring(balancer))
 		u.user.apply(strings.Replace(manifest, balancer, "keepalived: {}", 1))

@@ -14,6 +14,7 @@ func TestNeutronAndOctaviaKeepTheirHabits(t *testing.T) {
 	cloud := project.New(t, world.cloud)
 	neutron := dialogue{t, cloud.Member.Network, map[string]string{"public": cloud.PublicNetworkID(), "project": cloud.ID}}
 	subnetHabits(neutron)
+	foreignNetworkHabits(neutron, cloud)
 	ruleHabits(neutron)
 	routerHabits(neutron, cloud)
 	balancerHabits(neutron, neutron.with(cloud.Member.LoadBalancer), cloud)
@@ -50,6 +51,18 @@ func subnetHabits(d dialogue) {
 	d.says(`GET ports?network_id=$net&fixed_ips=ip_address%3D10.6.0.9`, `{ports: [{id: "$vip"}]}`)
 	d.says(`PUT ports/$node {port: {allowed_address_pairs: [{ip_address: 10.6.0.9}]}}`, `{port: {allowed_address_pairs: [{mac_address: "fa:16:3e:00:00:01"}]}}`)
 	d.says(`PUT subnets/$v4 {subnet: {dns_nameservers: [], allocation_pools: [{start: 10.6.0.20, end: 10.6.0.90}]}}`, `{subnet: {dns_nameservers: []}}`)
+}
+
+// foreignNetworkHabits show that the policy comes before the search for a subnet, which is how Ironstack asks for a permission.
+func foreignNetworkHabits(d dialogue, cloud *project.Project) {
+	d.ids["foreign"] = cloud.AddForeignNetwork("foreign", "10.9.0.0/24")
+	const port, nowhere = `POST ports {port: {network_id: `, `fixed_ips: [{subnet_id: 00000000-0000-4000-8000-000000000000`
+	for _, setting := range []string{`}], allowed_address_pairs: [{ip_address: 192.0.2.1}]}}`, `, ip_address: 192.0.2.1}]}}`} {
+		d.refuses(port+`"$foreign", `+nowhere+setting, 403, "PolicyNotAuthorized")
+		d.refuses(port+`"$net", `+nowhere+setting, 404, "SubnetNotFound")
+	}
+	d.makes("guest", port+`"$foreign"}}`, `{fixed_ips: [{}]}`)
+	d.does(`DELETE ports/$guest`)
 }
 
 func ruleHabits(d dialogue) {

@@ -17,9 +17,11 @@ import (
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/envtest"
+	"sigs.k8s.io/yaml"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/internal/test/env"
@@ -28,6 +30,8 @@ import (
 const (
 	externalID           = "00000000-0000-4000-8000-000000000001"
 	idOnMetal, idInCloud = "{{ ds.meta_data.provider_id }}", "openstack:///{{ instance_id }}"
+	idOnFlatcar          = "openstack:///__INSTANCE_ID__"
+	endpointTimeout      = `"timeouts":{"kubernetesAPICallSeconds":300}`
 	keepalivedFile       = `{"key":"keepalived.yaml","name":"shop-keepalived"}`
 )
 
@@ -83,6 +87,8 @@ func (s *scenario) dryRun(objects []*unstructured.Unstructured) map[string]strin
 	s.t.Helper()
 	admitted := map[string]string{}
 	for _, object := range objects {
+		// A server-side apply, as Flux sends, refuses the null that an unset variable could leave.
+		s.Expect(s.kube.Apply(s.ctx, client.ApplyConfigurationFromUnstructured(object.DeepCopy()), client.DryRunAll, client.FieldOwner("test"))).To(Succeed())
 		object = object.DeepCopy()
 		s.Expect(s.kube.Create(s.ctx, object, client.DryRunAll, client.FieldValidation("Strict"))).To(Succeed())
 		admitted[object.GetKind()+"/"+object.GetName()] = s.asJSON(object.Object["spec"])
@@ -98,7 +104,7 @@ func (s *scenario) asJSON(value any) string {
 
 func TestEachTemplateIsAdmittedAndNeedsNoCloudProvider(t *testing.T) {
 	s := startWithoutManager(t)
-	const balancer, keepalived = `"managedLoadBalancer":{"enabled":true}`, `"keepalived":{`
+	const balancer, keepalived, pods = `"managedLoadBalancer":{"enabled":true,"provider":""}`, `"keepalived":{`, `"allowPodCIDRs":true`
 	for flavor, c := range map[string]struct {
 		variables                []string
 		port                     int
@@ -107,12 +113,17 @@ func TestEachTemplateIsAdmittedAndNeedsNoCloudProvider(t *testing.T) {
 	}{
 		"": {
 			capoVariables, 6443, idInCloud, idInCloud,
-			[]string{balancer, `"cloudName":"no"`, externalID, `"cidr":"10.6.0.0/24"`, `"allowAllInClusterTraffic":true`}, []string{`"flavor":"2"`, `"name":"22.04"`},
+			[]string{balancer, `"cloudName":"no"`, externalID, `"cidr":"10.6.0.0/24"`, pods}, []string{`"flavor":"2"`, `"name":"22.04"`},
+		},
+		"flatcar": {
+			slices.Concat(capoVariables, []string{"OPENSTACK_FLATCAR_IMAGE_NAME=flatcar", "OPENSTACK_LOAD_BALANCER_PROVIDER=ovn"}), 6443, idOnFlatcar, idOnFlatcar,
+			[]string{`"provider":"ovn"`, pods}, []string{`"name":"flatcar"`},
 		},
 		"keepalived": {
 			slices.Concat(capoVariables, []string{"OPENSTACK_DNS_NAMESERVERS=192.0.2.53, 192.0.2.54", "OPENSTACK_NODE_CIDR=10.7.0.0/20",
 				"OPENSTACK_FAILURE_DOMAIN=1", "OPENSTACK_SSH_KEY_NAME=me@home", "CONTROL_PLANE_ENDPOINT_PORT=443"}), 443, idInCloud, idInCloud,
-			[]string{keepalived, `"cidr":"10.7.0.0/20","dnsNameservers":["192.0.2.53","192.0.2.54"]`}, []string{`"availabilityZone":"1"`, `"sshKeyName":"me@home"`},
+			[]string{keepalived, pods, `"cidr":"10.7.0.0/20","dnsNameservers":["192.0.2.53","192.0.2.54"]`},
+			[]string{`"availabilityZone":"1"`, `"sshKeyName":"me@home"`},
 		},
 		"baremetal": {
 			slices.Concat(metalVariables, []string{"CONTROL_PLANE_ENDPOINT_HOST=192.0.2.10"}), 6443, idOnMetal, idOnMetal,
@@ -130,6 +141,7 @@ func TestEachTemplateIsAdmittedAndNeedsNoCloudProvider(t *testing.T) {
 		s.Expect(cluster).To(containsAll(append(c.cluster, fmt.Sprint(`"port":`, c.port))...))
 		s.Expect(strings.Count(controlPlane, c.controlPlaneID)).To(Equal(2), "for init and for join")
 		s.Expect(strings.Count(controlPlane, fmt.Sprint(`"bindPort":`, c.port))).To(Equal(2), "for init and for join")
+		s.Expect(controlPlane).To(ContainSubstring(endpointTimeout))
 		s.Expect(strings.Contains(controlPlane, keepalivedFile)).To(Equal(strings.Contains(cluster, keepalived)), flavor)
 		s.Expect(admitted["KubeadmConfigTemplate/shop-md-0"]).To(ContainSubstring(c.workerID))
 		s.Expect(admitted["IronstackMachineTemplate/shop-md-0"]).To(containsAll(c.worker...))
@@ -137,6 +149,33 @@ func TestEachTemplateIsAdmittedAndNeedsNoCloudProvider(t *testing.T) {
 		s.Expect([]string{admitted["MachineHealthCheck/shop-control-plane"], admitted["MachineHealthCheck/shop-workers"]}).To(
 			HaveEach(ContainSubstring(`"kind":"InstanceHARemediationTemplate","name":"shop"`)))
 	}
+}
+
+// No Flatcar boots here. The commands run on a file of the test, with the variables that its metadata agent would set.
+func TestFlatcarCommandsFillInTheNodesNameAndID(t *testing.T) {
+	s := startWithoutManager(t)
+	paths := map[string][]string{"KubeadmControlPlane": {"spec", "kubeadmConfigSpec"}, "KubeadmConfigTemplate": {"spec", "template", "spec"}}
+	for _, object := range s.generate("flatcar", append([]string{"OPENSTACK_FLATCAR_IMAGE_NAME=flatcar"}, capoVariables...)...) {
+		if path, bootstraps := paths[object.GetKind()]; bootstraps {
+			delete(paths, object.GetKind())
+			spec, _, _ := unstructured.NestedMap(object.Object, path...)
+			s.Expect(s.asJSON(spec)).To(containsAll(`"format":"ignition"`, "EnvironmentFile=/run/metadata/flatcar"))
+			commands, _, _ := unstructured.NestedStringSlice(spec, "preKubeadmCommands")
+			config, err := yaml.Marshal(spec["joinConfiguration"])
+			s.Expect(err).NotTo(HaveOccurred())
+			file := s.saved("kubeadm.yml", string(config))
+			run := func(metadata ...string) error {
+				script := exec.CommandContext(s.ctx, "bash", "-ec", strings.ReplaceAll(strings.Join(commands, "\n"), "/etc/kubeadm.yml", file))
+				script.Env = append(metadata, "PATH="+os.Getenv("PATH"))
+				return script.Run()
+			}
+			const hostname = "COREOS_OPENSTACK_HOSTNAME=shop-1.cloud.example"
+			s.Expect(run(hostname)).NotTo(Succeed(), "an old Flatcar has no UUID, and must not join without one")
+			s.Expect(run(hostname, "COREOS_OPENSTACK_INSTANCE_UUID="+externalID)).To(Succeed())
+			s.Expect(os.ReadFile(file)).To(containsAll("name: shop-1\n", "value: openstack:///"+externalID+"\n"))
+		}
+	}
+	s.Expect(paths).To(BeEmpty())
 }
 
 // No control plane is created, so there is no kubeconfig, and no endpoint is dialled.
@@ -160,6 +199,11 @@ func TestTemplatesForHostsGetTheirEndpoints(t *testing.T) {
 	hybrid := provision("hybrid")
 	s.Expect(s.cloud.Balancers()).To(ConsistOf(HaveField("VipAddress", hybrid.owner.Spec.ControlPlaneEndpoint.Host)))
 	s.Expect(s.cloud.FloatingIPs()).To(BeEmpty())
+	// A manifest from before the template had this field, and one from after, may be applied over each other.
+	for _, provider := range []string{`null`, `""`} {
+		patch := `{"spec": {"apiServer": {"managedLoadBalancer": {"provider": ` + provider + `}}}}`
+		s.Expect(s.kube.Patch(s.ctx, hybrid.IronstackCluster, client.RawPatch(types.MergePatchType, []byte(patch)))).To(Succeed())
+	}
 	s.removeAll(hybrid.owner)
 
 	onMetal := provision("baremetal")

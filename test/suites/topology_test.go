@@ -80,7 +80,10 @@ func TestClassTurnsItsVariablesIntoClusters(t *testing.T) {
 	}
 	shop := &clusterv1.Cluster{ObjectMeta: s.meta("shop")}
 	plain := s.awaitTopology(shop)
-	s.Expect(plain.cluster).To(containsAll(`"managedLoadBalancer":{"enabled":true}`, `"cloudName":"no"`, externalID, `"cidr":"10.6.0.0/24"`))
+	s.Expect(plain.cluster).To(containsAll(`"managedLoadBalancer":{"enabled":true,"provider":""}`, `"cloudName":"no"`, externalID, `"cidr":"10.6.0.0/24"`,
+		`"allowPodCIDRs":true`))
+	s.Expect(strings.Count(plain.controlPlane, endpointTimeout)).To(Equal(1), "for init alone, or an upgrade of the class would roll the control plane")
+	s.Expect(plain.controlPlaneMachine).NotTo(ContainSubstring("rootVolume"))
 	s.Expect(plain.controlPlane).To(And(containsAll(idInCloud, `"bindPort":6443`), Not(ContainSubstring("keepalived"))))
 	s.Expect(plain.controlPlaneMachine).To(And(containsAll(`"flavor":"big: #1"`, `"name":"22.04"`, "soft-anti-affinity"), Not(ContainSubstring("sshKeyName"))))
 	s.Expect(plain.workers).To(HaveKeyWithValue("md-0", containsAll(`"flavor":"2"`, `"name":"22.04"`, idInCloud)))
@@ -94,24 +97,31 @@ func TestClassTurnsItsVariablesIntoClusters(t *testing.T) {
 		shop.Spec.Topology.Workers.MachineDeployments = append(shop.Spec.Topology.Workers.MachineDeployments,
 			clusterv1.MachineDeploymentTopology{Name: "metal", Class: "baremetal", Replicas: new(int32(0))})
 		shop.Spec.Topology.Variables = s.variables(needed + `networkName: "a: #b", apiServer: {keepalived: {}, port: 443}, sshKeyName: key, rootVolumeGiB: 50,
+			rootVolume: {sizeGiB: 20, type: ssd, availabilityZone: {from: Machine}}, tags: ["a: b"], securityGroups: [{filter: {name: ops}}],
+			controlPlaneAvailabilityZones: ["1"], managedSecurityGroups: {clusterNodesSecurityGroupRules: [{name: vxlan, direction: ingress}]},
 			workerAvailabilityZone: az2, bastion: {spec: {flavor: tiny, image: {filter: {name: i}}}}, bareMetalCIDR: 192.0.2.0/24,
 			bareMetal: {image: {url: "https://images.example/i", checksum: "https://images.example/sums"}, hostSelector: {matchLabels: {rack: r1}}}`)
 	})
 	full := s.awaitTopology(shop)
-	s.Expect(full.cluster).To(And(containsAll(`"keepalived":{`, `"name":"a: #b"`, `"flavor":"tiny"`, `"remoteIPPrefix":"192.0.2.0/24"`),
-		Not(ContainSubstring("managedSubnets")), Not(ContainSubstring("managedLoadBalancer"))))
+	s.Expect(full.cluster).To(And(containsAll(`"keepalived":{`, `"name":"a: #b"`, `"flavor":"tiny"`, `"remoteIPPrefix":"192.0.2.0/24"`,
+		`"name":"vxlan"`, `"tags":["a: b"]`, `"controlPlaneAvailabilityZones":["1"]`),
+		Not(ContainSubstring("allowAllInClusterTraffic")), Not(ContainSubstring("managedSubnets")), Not(ContainSubstring("managedLoadBalancer"))))
 	s.Expect(full.controlPlane).To(ContainSubstring(keepalivedFile))
 	s.Expect(strings.Count(full.controlPlane, `"bindPort":443`)).To(Equal(2), "for init and for join")
-	s.Expect(full.controlPlaneMachine).To(containsAll(`"flavor":"f"`, `"sshKeyName":"key"`, `"sizeGiB":50`))
+	s.Expect(full.controlPlaneMachine).To(containsAll(`"flavor":"f"`, `"sshKeyName":"key"`, `"securityGroups":[{"filter":{"name":"ops"}}]`,
+		`"rootVolume":{"availabilityZone":{"from":"Machine"},"sizeGiB":50,"type":"ssd"}`))
 	s.Expect(full.workers["md-0"]).To(And(containsAll(`"flavor":"gpu"`, `"availabilityZone":"az2"`), Not(ContainSubstring("rootVolume"))))
 	s.Expect(full.workers["metal"]).To(containsAll(idOnMetal, `"rack":"r1"`, `"reuseHost":true`, `"maxSurge":0`, "node.cluster.x-k8s.io/bare-metal"))
 
 	least := &clusterv1.Cluster{ObjectMeta: s.meta("least"), Spec: clusterv1.ClusterSpec{Topology: clusterv1.Topology{
-		ClassRef: shop.Spec.Topology.ClassRef, Version: env.KubernetesVersion, Variables: s.variables(needed),
+		ClassRef: shop.Spec.Topology.ClassRef, Version: env.KubernetesVersion,
+		Variables: s.variables(needed + "rootVolume: {sizeGiB: 30, type: ssd}, controlPlaneOmitAvailabilityZone: true, bareMetalCIDR: 192.0.2.0/24"),
 	}}}
 	s.create(least)
 	bare := s.awaitTopology(least)
-	s.Expect(bare.cluster).NotTo(Or(ContainSubstring("apiServer"), ContainSubstring("externalNetwork")))
+	s.Expect(bare.cluster).NotTo(Or(ContainSubstring("apiServer"), ContainSubstring("externalNetwork"), ContainSubstring("allowPodCIDRs")))
+	s.Expect(bare.cluster).To(containsAll(`"allowAllInClusterTraffic":true`, `"name":"hosts"`, `"controlPlaneOmitAvailabilityZone":true`))
+	s.Expect(bare.controlPlaneMachine).To(ContainSubstring(`"rootVolume":{"sizeGiB":30,"type":"ssd"}`))
 	s.Expect(s.asJSON([]any{plain.cluster, plain.workers, full.workers, bare.cluster, bare.controlPlaneMachine})).NotTo(ContainSubstring("patched"))
 
 	s.edit(least, func() {

@@ -39,7 +39,7 @@ func (r *reconciler) keepEndpoint(ctx context.Context, s *scope) reconcile.Outco
 		return reconcile.Silent()
 	}
 	e := &endpoint{reconciler: r, spec: spec.APIServer}
-	outcome := reconcile.Steps(ctx, s, e.chooseAddress, e.provide)
+	outcome := reconcile.Steps(ctx, s, e.chooseAddress, e.checkHeldAddress, e.provide)
 	if outcome.IsDone() || s.endpointFound != nil && s.isInUse() {
 		// A setting that the cloud refuses must not hide an endpoint that works, or its members would stand still.
 		outcome = outcome.Then(reconcile.Steps(ctx, s, e.checkHost, e.announce, e.publish))

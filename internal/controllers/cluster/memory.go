@@ -35,10 +35,12 @@ type memory struct {
 	pendingSince time.Time
 
 	network, endpoint, members, bastion, serverGroups, teardown chore
+	// permission asks whether the control plane may hold the endpoint's address.
+	permission chore
 
 	// sent holds, by role, the time of the last create request whose reply was lost.
 	sent map[role]time.Time
-	// removed holds the roles that a teardown has finished with, and reported the twins that have had their event.
+	// removed holds the roles that a teardown has finished with, and reported the twins and warnings that have had their event.
 	removed  map[role]bool
 	reported map[string]bool
 	// startingOver says that a teardown is under way, for the generation startedOver.

@@ -16,6 +16,7 @@ import (
 
 // topology is what the endpoint needs to know of the network, beyond its status.
 type topology struct {
+	network openstack.Resource
 	// subnets are those that machines may have addresses in, the primary one first.
 	subnets []subnet
 	// gatewayNetworkID is where the router leads.
@@ -67,7 +68,7 @@ func (r *reconciler) keepNetwork(ctx context.Context, s *scope) reconcile.Outcom
 		return reconcile.Done()
 	}
 	spec.ControlPlaneEndpoint = &v1alpha1.APIEndpoint{Port: s.port()}
-	inputs, v := fingerprint(spec)+s.record.entry(securityGroupRole(bastions)).ID, &survey{known: &v1alpha1.OpenStackClusterStatus{}}
+	inputs, v := fingerprint(spec)+fingerprint(s.podCIDRs())+s.record.entry(securityGroupRole(bastions)).ID, &survey{known: &v1alpha1.OpenStackClusterStatus{}}
 	if last := s.seen.OpenStack; last != nil && last.ObservedGeneration == s.cluster.Generation {
 		v.known = last
 	}
@@ -81,6 +82,7 @@ func (r *reconciler) keepNetwork(ctx context.Context, s *scope) reconcile.Outcom
 		v.chooseSubnets,
 		v.coverAddress,
 		v.keepRouter,
+		v.choosePodCIDRs,
 		v.makeGroups,
 		func(context.Context, *scope) reconcile.Outcome {
 			s.seen.OpenStack, s.topology, s.networkOf = &v.status, v.topology, inputs
@@ -151,6 +153,7 @@ func (v *survey) resolve(ctx context.Context, s *scope, spec *v1alpha1.OpenStack
 		v.addSubnet(found.ID, found.Name, found.CIDR)
 	}
 	v.status.Network, v.status.PortSecurity = v1alpha1.OpenStackResource{ID: network.ID, Name: network.Name}, network.PortSecurity
+	v.network = network
 	return reconcile.Done()
 }
 
@@ -173,6 +176,10 @@ func (v *survey) makeNetwork(ctx context.Context, s *scope) reconcile.Outcome {
 		network = adjusted
 	}
 	v.status.Network, v.status.PortSecurity = v1alpha1.OpenStackResource{ID: network.ID, Name: network.Name}, network.PortSecurity
+	v.network = openstack.Resource{ID: network.ID, ProjectID: network.ProjectID, PortSecurity: network.PortSecurity}
+	if !s.isInUse() && !openstack.HasNameServers(s.cluster.Spec.OpenStack.ManagedSubnets) {
+		s.warnOnce("NoNameServers", "openStack.managedSubnets have no dnsNameservers. Unless the cloud supplies a resolver, the nodes can pull no image")
+	}
 	for i, spec := range s.cluster.Spec.OpenStack.ManagedSubnets {
 		if outcome := v.makeSubnet(ctx, s, fmt.Sprintf("openStack.managedSubnets[%d]", i), spec); !outcome.IsDone() {
 			return outcome

@@ -38,7 +38,7 @@ func (v *survey) makeGroups(ctx context.Context, s *scope) reconcile.Outcome {
 }
 
 func (v *survey) keepRules(ctx context.Context, s *scope) reconcile.Outcome {
-	book := rulebook{spec: &s.cluster.Spec, port: s.port(), subnets: v.subnets, groups: v.status.SecurityGroups}
+	book := rulebook{spec: &s.cluster.Spec, port: s.port(), subnets: v.subnets, groups: v.status.SecurityGroups, podCIDRs: v.status.PodCIDRs}
 	for i, group := range v.groups {
 		s.tolerate(failed(groupsField, s.session.KeepRules(ctx, group, book.rulesOf(v.status.SecurityGroups[i].Role), s.record.Mark)))
 	}
@@ -47,10 +47,11 @@ func (v *survey) keepRules(ctx context.Context, s *scope) reconcile.Outcome {
 
 // rulebook works out the rules of a cluster's groups.
 type rulebook struct {
-	spec    *v1alpha1.IronstackClusterSpec
-	port    int32
-	subnets []subnet
-	groups  []v1alpha1.SecurityGroupStatus
+	spec     *v1alpha1.IronstackClusterSpec
+	port     int32
+	subnets  []subnet
+	groups   []v1alpha1.SecurityGroupStatus
+	podCIDRs []v1alpha1.CIDR
 }
 
 const (
@@ -118,6 +119,12 @@ func (b rulebook) ofNodes(whose v1alpha1.ManagedGroup) []v1alpha1.SecurityGroupR
 	}
 	if managed.AllowAllInClusterTraffic {
 		rules = append(rules, ingress("All traffic in the cluster", "", controlPlane, worker))
+	}
+	for _, cidr := range b.podCIDRs {
+		// Open vSwitch's firewall counts a port's address pairs as members of its groups, but OVN does not.
+		rule := ingress("Pods", "")
+		rule.RemoteIPPrefix = string(cidr)
+		rules = append(rules, rule)
 	}
 	if whose == controlPlane {
 		rules = append(rules, onPorts(ingress("etcd", "tcp", controlPlane), firstEtcdPort, lastEtcdPort))

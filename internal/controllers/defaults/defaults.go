@@ -34,7 +34,8 @@ func isUnplaced(port v1alpha1.Port) bool {
 	return port.Network == nil && !slices.ContainsFunc(port.FixedIPs, func(ip v1alpha1.FixedIP) bool { return ip.Subnet != nil })
 }
 
-// Apply gives an instance the cluster's tags, network and security group and, in the control plane, the use of the endpoint's address.
+// Apply gives an instance the cluster's tags, network and security group. A node also gets the use of the pods' addresses
+// and, in the control plane, of the endpoint's.
 func Apply(spec *v1alpha1.OpenStackInstanceSpec, cluster *v1alpha1.OpenStackClusterSpec, status *v1alpha1.IronstackClusterStatus, role v1alpha1.ManagedGroup) {
 	for _, tag := range cluster.Tags {
 		if !slices.Contains(spec.Tags, tag) {
@@ -57,6 +58,9 @@ func Apply(spec *v1alpha1.OpenStackInstanceSpec, cluster *v1alpha1.OpenStackClus
 		if isUnplaced(spec.Ports[i]) {
 			place(&spec.Ports[i], network)
 		}
+	}
+	if role != v1alpha1.ManagedGroupBastion {
+		allowPods(spec, network)
 	}
 	join(spec, cluster, network, role)
 	if role == v1alpha1.ManagedGroupControlPlane && api.FixedIP != "" && api.LoadBalancer == nil {
@@ -112,6 +116,17 @@ func join(spec *v1alpha1.OpenStackInstanceSpec, cluster *v1alpha1.OpenStackClust
 		}
 	}
 	spec.SecurityGroups = append(spec.SecurityGroups, managed)
+}
+
+// allowPods leaves out a port with groups of its own: it lacks the managed group's rule, and the pairs would widen the user's groups.
+func allowPods(spec *v1alpha1.OpenStackInstanceSpec, network *v1alpha1.OpenStackClusterStatus) {
+	for i, port := range spec.Ports {
+		if isOn(port, network) && len(port.SecurityGroups) == 0 {
+			for _, cidr := range network.PodCIDRs {
+				allow(&spec.Ports[i], string(cidr), network)
+			}
+		}
+	}
 }
 
 // allow lets a port send from an address. Without port security it may anyway, and Neutron would refuse the pair.

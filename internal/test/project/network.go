@@ -9,6 +9,7 @@ import (
 	"github.com/gophercloud/gophercloud/v2/openstack/networking/v2/extensions/mtu"
 	"github.com/gophercloud/gophercloud/v2/openstack/networking/v2/extensions/portsbinding"
 	"github.com/gophercloud/gophercloud/v2/openstack/networking/v2/extensions/portsecurity"
+	"github.com/gophercloud/gophercloud/v2/openstack/networking/v2/extensions/rbacpolicies"
 	"github.com/gophercloud/gophercloud/v2/openstack/networking/v2/extensions/security/groups"
 	"github.com/gophercloud/gophercloud/v2/openstack/networking/v2/extensions/security/rules"
 	"github.com/gophercloud/gophercloud/v2/openstack/networking/v2/extensions/trunks"
@@ -38,6 +39,16 @@ func (p *Project) AddNetwork(name string, cidrs ...string) string {
 		p.AddSubnet(id, name+" "+cidr, cidr)
 	}
 	return id
+}
+
+// AddForeignNetwork has the admin make a network with one subnet, and share it with this project alone. It returns its ID.
+func (p *Project) AddForeignNetwork(name, cidr string) string {
+	id := must(networks.Create(p.ctx(), p.Admin.Network, networks.CreateOpts{Name: name}).Extract())(p).ID
+	p.check(subnets.Create(p.ctx(), p.Admin.Network, subnets.CreateOpts{NetworkID: id, CIDR: cidr, IPVersion: gophercloud.IPv4, EnableDHCP: new(false)}).Err)
+	p.check(rbacpolicies.Create(p.ctx(), p.Admin.Network, rbacpolicies.CreateOpts{
+		Action: rbacpolicies.ActionAccessShared, ObjectType: "network", ObjectID: id, TargetTenant: p.ID,
+	}).Err)
+	return p.fixture(id)
 }
 
 // AddSubnet makes a subnet with no DHCP, and returns its ID.

@@ -3,6 +3,7 @@ package sim
 import (
 	"cmp"
 	"net/http"
+	"slices"
 
 	"github.com/google/uuid"
 )
@@ -39,6 +40,15 @@ func (v *volume) fillFrom(source *image) {
 
 const defaultVolumeType, defaultVolumeZone = "__DEFAULT__", "nova"
 
+// SeparateZones shows a project the cloud as it is with Nova's cross_az_attach off, and these zones in Cinder beside its default.
+func (c *Cloud) SeparateZones(projectID string, volumeZones ...string) {
+	c.locked(func() { c.separateZones[projectID] = volumeZones })
+}
+
+func (c *Cloud) volumeZonesOf(projectID string) []string {
+	return append([]string{defaultVolumeZone}, c.separateZones[projectID]...)
+}
+
 func (c *Cloud) volume(who *caller, id string) *volume {
 	return first(c.volumes, func(v *volume) bool { return v.ID == id && who.sees(v.projectID) })
 }
@@ -57,6 +67,13 @@ func (c *Cloud) routeCinder() {
 	c.route("POST"+root, c.createVolume)
 	c.route("GET /volume/v3/types", func(request) reply {
 		return ok("volume_types", []document{{"id": "00000000-0000-4000-8000-000000000001", "name": defaultVolumeType}})
+	})
+	c.route("GET /volume/v3/os-availability-zone", func(r request) reply {
+		var zones []document
+		for _, name := range c.volumeZonesOf(r.projectID) {
+			zones = append(zones, document{"zoneName": name, "zoneState": document{"available": true}})
+		}
+		return ok("availabilityZoneInfo", zones)
 	})
 	for _, path := range []string{"", "/detail"} {
 		c.route("GET"+root+path, func(r request) reply {
@@ -131,7 +148,7 @@ func (c *Cloud) createVolume(r request) reply {
 	switch limit := c.limit(r.projectID, "volumes"); {
 	case made.Type != defaultVolumeType:
 		return fault(http.StatusNotFound, "Volume type with name %s could not be found.", made.Type)
-	case made.Zone != defaultVolumeZone:
+	case !slices.Contains(c.volumeZonesOf(r.projectID), made.Zone):
 		return fault(http.StatusBadRequest, "Availability zone '%s' is invalid.", made.Zone)
 	case made.ImageID != "" && c.image(r.caller, made.ImageID) == nil:
 		return fault(http.StatusBadRequest, "Invalid image identifier or unable to access requested image.")

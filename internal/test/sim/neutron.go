@@ -35,6 +35,8 @@ type resource struct {
 	Created     time.Time `json:"created_at"`
 	// public resources are seen by every project.
 	public bool
+	// sharedWith holds the other projects that see it.
+	sharedWith []string
 }
 
 func (r *resource) common() *resource { return r }
@@ -87,7 +89,9 @@ func lookUp[T any, P neutronResource[T]](who *caller, items []*T, id string) *T 
 	return first(items, func(item *T) bool { return P(item).common().ID == id && P(item).common().visibleTo(who) })
 }
 
-func (r *resource) visibleTo(who *caller) bool { return r.public || who.sees(r.ProjectID) }
+func (r *resource) visibleTo(who *caller) bool {
+	return r.public || who.sees(r.ProjectID) || slices.Contains(r.sharedWith, who.projectID)
+}
 
 // collection is one kind of resource. Its functions return nil, or the reason why not.
 type collection[T any] struct {
@@ -249,6 +253,7 @@ func (c *Cloud) routeNeutron() {
 	c.routeSecurityGroups()
 	c.routeRouters()
 	c.routeFloatingIPs()
+	c.route("POST /network/v2.0/rbac-policies", c.shareNetwork)
 	c.route("PUT /network/v2.0/quotas/{id}", c.setQuota("quota"))
 	c.route("GET /network/v2.0/extensions", func(request) reply { return ok("extensions", []reference{}) })
 }

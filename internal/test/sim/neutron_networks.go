@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"net/http"
 	"slices"
+
+	"github.com/google/uuid"
 )
 
 // maxMTU is what a VXLAN network leaves of 1500 bytes.
@@ -30,6 +32,33 @@ func (c *Cloud) addNetwork(owner *caller, made *network) *reply {
 	made.Up, made.PortSecurity = orTrue(made.Up), orTrue(made.PortSecurity)
 	c.networks = append(c.networks, made)
 	return nil
+}
+
+// shareNetwork takes the one kind of RBAC policy that is modelled. It shares the subnets that the network has by then.
+func (c *Cloud) shareNetwork(r request) reply {
+	var policy struct {
+		ID       string `json:"id"`
+		Type     string `json:"object_type"`
+		Action   string `json:"action"`
+		ObjectID string `json:"object_id"`
+		Target   string `json:"target_tenant"`
+	}
+	if !r.member("rbac_policy", &policy) || policy.Type != "network" || policy.Action != "access_as_shared" {
+		return malformed
+	}
+	shared := lookUp(r.caller, c.networks, policy.ObjectID)
+	if shared == nil || !r.sees(shared.ProjectID) {
+		return *notFound("Network", policy.ObjectID)
+	}
+	policy.ID, shared.sharedWith = uuid.NewString(), append(shared.sharedWith, policy.Target)
+	for _, each := range c.subnetsOf(shared.ID) {
+		each.sharedWith = shared.sharedWith
+	}
+	return created("rbac_policy", policy)
+}
+
+func (n *network) isSharedWith(who *caller) bool {
+	return n.Shared || slices.Contains(n.sharedWith, who.projectID)
 }
 
 func checkMTU(mtu int) *reply {

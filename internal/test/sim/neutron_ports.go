@@ -59,10 +59,12 @@ func (c *Cloud) addPort(owner *caller, made *port) *reply {
 	switch {
 	case made.network == nil:
 		return notFound("Network", made.NetworkID)
-	case !owner.admin && (made.HostID != "" || made.Profile != nil || made.network.ProjectID != owner.projectID && !made.network.Shared):
+	case !owner.admin && (made.HostID != "" || made.Profile != nil || made.network.ProjectID != owner.projectID && !made.network.isSharedWith(owner)):
 		return disallowed("create_port")
 	case len(made.AddressPairs) > 0 && !owner.sees(made.network.ProjectID):
 		return disallowed("create_port:allowed_address_pairs")
+	case slices.ContainsFunc(made.FixedIPs, func(fixed fixedIP) bool { return fixed.IP != "" }) && !owner.sees(made.network.ProjectID):
+		return disallowed("create_port:fixed_ips:ip_address")
 	}
 	if refusal := checkQuota(c, owner, "port", c.ports, 1); refusal != nil {
 		return refusal

@@ -200,7 +200,9 @@ func (c *Cloud) allocate(made *port) *reply {
 	for _, fixed := range wanted {
 		address, _ := netip.ParseAddr(fixed.IP)
 		from := first(subnets, func(s *subnet) bool { return s.fits(fixed) })
-		if from == nil {
+		if fixed.SubnetID != "" && !slices.ContainsFunc(c.subnets, func(s *subnet) bool { return s.ID == fixed.SubnetID }) {
+			return notFound("Subnet", fixed.SubnetID)
+		} else if from == nil {
 			return neutronFault(http.StatusBadRequest, "InvalidIpForNetwork", "IP address %s is not a valid IP for any of the subnets on the specified network.", fixed.IP)
 		}
 		switch address = cmp.Or(address, from.next(made)); {

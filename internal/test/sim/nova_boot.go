@@ -41,7 +41,7 @@ func (n nova) boot(r request) reply {
 	if i.Metadata = map[string]string{}; !r.member("server", &i.bootRequest) {
 		return malformed
 	}
-	for _, check := range []func(request, *instance) *reply{n.checkForm, n.checkReferences, n.checkDisks, n.checkQuota, n.takePorts} {
+	for _, check := range []func(request, *instance) *reply{n.checkForm, n.checkReferences, n.checkDisks, n.checkVolumeZones, n.checkQuota, n.takePorts} {
 		if refusal := check(r, i); refusal != nil {
 			return *refusal
 		}
@@ -118,6 +118,19 @@ func (n nova) checkDisks(r request, i *instance) *reply {
 	}
 	if !bootable {
 		return refuse(http.StatusBadRequest, "Missing imageRef attribute")
+	}
+	return nil
+}
+
+// checkVolumeZones leaves out that Nova puts an instance with no zone in that of its volumes.
+func (n nova) checkVolumeZones(r request, i *instance) *reply {
+	if _, sameZoneOnly := n.separateZones[r.projectID]; sameZoneOnly && i.Zone != "" {
+		for _, disk := range i.Disks {
+			if found := n.volume(r.caller, disk.ID); found != nil && found.Zone != i.Zone {
+				return refuse(http.StatusBadRequest, "The availability zone between the server and its attached volumes do not match: "+
+					"Server and volumes are not in the same availability zone. Server is in: %s. Volumes are in: %s.", i.Zone, found.Zone)
+			}
+		}
 	}
 	return nil
 }

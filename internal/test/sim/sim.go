@@ -46,6 +46,8 @@ type Cloud struct {
 	balancerState
 	images  []*image
 	volumes []*volume
+	// separateZones holds Cinder's further zones, for each project whose volumes do not attach across zones.
+	separateZones map[string][]string
 }
 
 // Start serves a new cloud on loopback.
@@ -91,6 +93,7 @@ func (c *Cloud) locked(change func()) {
 
 func (c *Cloud) seed() {
 	c.failures = map[string][]Failure{}
+	c.separateZones = map[string][]string{}
 	c.tokens = map[string]*caller{}
 	c.quotas = map[string]map[string]int{}
 	c.roles = []*role{{ID: newHexID(), Name: "admin"}, {ID: newHexID(), Name: "member"}, {ID: newHexID(), Name: "reader"}, {ID: newHexID(), Name: "service"}}
