@@ -111,6 +111,20 @@ spec:
         description: The IronstackCluster's openStack.bastion.
         type: object
         x-kubernetes-preserve-unknown-fields: true
+  - name: cloudProvider
+    required: false
+    schema:
+      openAPIV3Schema:
+        description: The IronstackCluster's openStack.cloudProvider. It also changes the instances' kubelets, so adding or removing it replaces them.
+        type: object
+        x-kubernetes-preserve-unknown-fields: true
+  - name: serviceLoadBalancers
+    required: false
+    schema:
+      openAPIV3Schema:
+        description: The IronstackCluster's openStack.serviceLoadBalancers. With cloudProvider, the default deletes them with the cluster.
+        type: object
+        x-kubernetes-preserve-unknown-fields: true
   - name: imageName
     required: true
     schema:
@@ -278,6 +292,28 @@ spec:
       jsonPatches:
       - {op: replace, path: /spec/template/spec/kubeadmConfigSpec/initConfiguration/localAPIEndpoint/bindPort, valueFrom: {variable: apiServer.port}}
       - {op: replace, path: /spec/template/spec/kubeadmConfigSpec/joinConfiguration/controlPlane/localAPIEndpoint/bindPort, valueFrom: {variable: apiServer.port}}
+  - name: cloudProvider
+    enabledIf: '{{ hasKey . "cloudProvider" }}'
+    definitions:
+    - selector: *cluster
+      jsonPatches:
+      - {op: add, path: /spec/template/spec/openStack/cloudProvider, valueFrom: {variable: cloudProvider}}
+      - {op: add, path: /spec/template/spec/openStack/serviceLoadBalancers, value: {deletionPolicy: Delete}}
+    - selector: *kubeadm
+      jsonPatches:
+      - op: add
+        path: /spec/template/spec/kubeadmConfigSpec/initConfiguration/nodeRegistration/kubeletExtraArgs/0
+        value: &external {name: cloud-provider, value: external}
+      - {op: add, path: /spec/template/spec/kubeadmConfigSpec/joinConfiguration/nodeRegistration/kubeletExtraArgs/0, value: *external}
+    - selector: {apiVersion: bootstrap.cluster.x-k8s.io/v1beta2, kind: KubeadmConfigTemplate, matchResources: {machineDeploymentClass: {names: [openstack]}}}
+      jsonPatches:
+      - {op: add, path: /spec/template/spec/joinConfiguration/nodeRegistration/kubeletExtraArgs/0, value: *external}
+  - name: serviceLoadBalancers
+    enabledIf: "{{ not (empty .serviceLoadBalancers) }}"
+    definitions:
+    - selector: *cluster
+      jsonPatches:
+      - {op: add, path: /spec/template/spec/openStack/serviceLoadBalancers, valueFrom: {variable: serviceLoadBalancers}}
   - name: imageName
     definitions:
     - selector: &instances

@@ -14,6 +14,8 @@ const (
 	BastionReadyCondition = "BastionReady"
 	// ServerGroupsReadyCondition is on a cluster whose machines ask for managed server groups.
 	ServerGroupsReadyCondition = "ServerGroupsReady"
+	// CloudProviderAppliedCondition says whether Cluster API has applied a cluster's cloudProvider to the workload cluster.
+	CloudProviderAppliedCondition = "CloudProviderApplied"
 	// ServicesAcceptedCondition says whether a group announces all that its Services ask for.
 	ServicesAcceptedCondition = "ServicesAccepted"
 	// AcceptedCondition says the same on each of those Services.
@@ -123,6 +125,13 @@ const (
 	ReasonLoadBalancerError       = "LoadBalancerError"
 	ReasonResourceNotOwned        = "ResourceNotOwned"
 	ReasonEndpointLost            = "EndpointLost"
+)
+
+// Reasons of a cluster's cloudProvider.
+const (
+	ReasonCredentialsLent       = "CredentialsLent"
+	ReasonClusterLabelMissing   = "ClusterLabelMissing"
+	ReasonWaitingForResourceSet = "WaitingForResourceSet"
 )
 
 // Reasons of a machine template's CapacityKnown. Those of a cloud and of a machine are used too.

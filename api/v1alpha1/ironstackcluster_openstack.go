@@ -8,6 +8,7 @@ package v1alpha1
 // +kubebuilder:validation:XValidation:rule="!has(self.managedRouter) || has(self.managedSubnets) && !has(self.router) && self.?enableExternalNetwork.orValue(true)",message="needs managedSubnets and an external network, and cannot be set with router",fieldPath=".managedRouter"
 // +kubebuilder:validation:XValidation:rule="!has(self.externalNetwork) || self.?enableExternalNetwork.orValue(true)",message="cannot be set when enableExternalNetwork is false",fieldPath=".externalNetwork"
 // +kubebuilder:validation:XValidation:rule="!self.?bastion.?floatingIP.hasValue() || self.?enableExternalNetwork.orValue(true)",message="cannot be set when enableExternalNetwork is false",fieldPath=".bastion.floatingIP"
+// +kubebuilder:validation:XValidation:rule="!self.?serviceLoadBalancers.?clusterName.hasValue() || has(self.managedSubnets)",message="needs managedSubnets: on a shared network, another cluster's load balancers may have the same name",fieldPath=".serviceLoadBalancers.clusterName"
 type OpenStackClusterSpec struct {
 	// identityRef selects the credentials of the cluster, and of each machine that names none.
 	// Once the cluster has made something, it may change only to others of the same project and region.
@@ -67,6 +68,14 @@ type OpenStackClusterSpec struct {
 	// bastion is an instance on the cluster's network from which SSH reaches the machines.
 	// +optional
 	Bastion *Bastion `json:"bastion,omitempty"`
+
+	// cloudProvider installs cloud-provider-openstack and Cinder CSI in the workload cluster, with a cloud.conf for this network.
+	// +optional
+	CloudProvider *CloudProvider `json:"cloudProvider,omitempty"`
+
+	// serviceLoadBalancers says whether the load balancers of the workload cluster's Services are deleted with it.
+	// +optional
+	ServiceLoadBalancers *ServiceLoadBalancers `json:"serviceLoadBalancers,omitempty"`
 
 	// tags are put on what the cluster makes, and added to those of each later machine.
 	// A tag that is removed here stays on the resources that have it.

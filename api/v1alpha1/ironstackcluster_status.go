@@ -7,7 +7,7 @@ import (
 
 // IronstackClusterStatus is what was last seen of a cluster's infrastructure.
 type IronstackClusterStatus struct {
-	// conditions are Ready, Synced and Paused and, where they apply, BastionReady and ServerGroupsReady.
+	// conditions are Ready, Synced and Paused and, where they apply, BastionReady, ServerGroupsReady and CloudProviderApplied.
 	// Once the cluster is provisioned, Ready stays True until its deletion, and Synced tells of any trouble.
 	// +optional
 	// +listType=map

@@ -124,6 +124,9 @@ const (
 	// ResourcesAnnotation has a line for each resource that a cluster has made: its role, the requests for it that may have
 	// taken effect, its ID once that is known, and any address.
 	ResourcesAnnotation = Group + "/resources"
+	// KeptFloatingIPsAnnotation lists, with commas, the floating IPs that a cluster's Services named or asked to keep when its deletion began.
+	// It is "none" if there were none.
+	KeptFloatingIPsAnnotation = Group + "/kept-floating-ips"
 	// BastionSpecAnnotation is a digest of the spec that a bastion's server was made from.
 	BastionSpecAnnotation = Group + "/bastion-spec"
 	// HostAnnotation names the host of a BareMetalServer.

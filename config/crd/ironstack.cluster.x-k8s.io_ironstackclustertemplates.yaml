@@ -1688,6 +1688,120 @@ spec:
                               message: is needed unless enabled is false
                               reason: FieldValueRequired
                               rule: has(self.spec) || !self.?enabled.orValue(true)
+                          cloudProvider:
+                            description: cloudProvider installs cloud-provider-openstack
+                              and Cinder CSI in the workload cluster, with a cloud.conf
+                              for this network.
+                            properties:
+                              cinderCSI:
+                                default: {}
+                                description: cinderCSI says how volumes are served.
+                                properties:
+                                  enableTopology:
+                                    description: |-
+                                      enableTopology makes each volume in the zone of its pod's Node, and keeps the pod in that zone. Without it, volumes are
+                                      in Cinder's default zone. The default is true, unless none of Cinder's zones has the name of one of Nova's.
+                                    type: boolean
+                                  enabled:
+                                    description: enabled, if false, leaves out the
+                                      driver and its StorageClass. In a cloud without
+                                      Cinder they are left out anyway.
+                                    type: boolean
+                                  sidecarVersions:
+                                    default: {}
+                                    description: sidecarVersions are the releases
+                                      of Kubernetes' CSI sidecars.
+                                    properties:
+                                      attacher:
+                                        default: v4.10.0
+                                        description: attacher is the tag of csi-attacher.
+                                        maxLength: 128
+                                        pattern: ^[A-Za-z0-9_][A-Za-z0-9_.-]*$
+                                        type: string
+                                      nodeDriverRegistrar:
+                                        default: v2.15.0
+                                        description: nodeDriverRegistrar is the tag
+                                          of csi-node-driver-registrar.
+                                        maxLength: 128
+                                        pattern: ^[A-Za-z0-9_][A-Za-z0-9_.-]*$
+                                        type: string
+                                      provisioner:
+                                        default: v5.3.0
+                                        description: provisioner is the tag of csi-provisioner.
+                                        maxLength: 128
+                                        pattern: ^[A-Za-z0-9_][A-Za-z0-9_.-]*$
+                                        type: string
+                                      resizer:
+                                        default: v1.14.0
+                                        description: resizer is the tag of csi-resizer.
+                                        maxLength: 128
+                                        pattern: ^[A-Za-z0-9_][A-Za-z0-9_.-]*$
+                                        type: string
+                                      snapshotter:
+                                        default: v8.3.0
+                                        description: snapshotter is the tag of csi-snapshotter.
+                                        maxLength: 128
+                                        pattern: ^[A-Za-z0-9_][A-Za-z0-9_.-]*$
+                                        type: string
+                                    type: object
+                                type: object
+                              identityRef:
+                                description: |-
+                                  identityRef selects the credentials that the workload cluster gets. They must be of the cluster's project.
+                                  The default is the cluster's own, unless an OpenStackClusterIdentity lends those.
+                                properties:
+                                  cloudName:
+                                    description: cloudName is the entry of clouds.yaml
+                                      to use. No other entry reaches the workload
+                                      cluster.
+                                    maxLength: 256
+                                    minLength: 1
+                                    type: string
+                                  name:
+                                    description: name is a Secret in the same namespace,
+                                      with the key clouds.yaml and, if needed, secure.yaml
+                                      and cacert.
+                                    maxLength: 253
+                                    minLength: 1
+                                    pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                                    type: string
+                                required:
+                                - cloudName
+                                - name
+                                type: object
+                              loadBalancer:
+                                description: loadBalancer says how Services of type
+                                  LoadBalancer are served.
+                                properties:
+                                  enabled:
+                                    description: enabled, if false, leaves Services
+                                      to another controller. In a cloud without Octavia
+                                      they are left anyway.
+                                    type: boolean
+                                  provider:
+                                    description: |-
+                                      provider is Octavia's provider, such as amphora or ovn. The default is that of the API's load balancer,
+                                      or else amphora, or else the first that the cloud has. Load balancers that exist keep theirs.
+                                    maxLength: 64
+                                    type: string
+                                type: object
+                              registry:
+                                default: registry.k8s.io
+                                description: registry is a host, with an optional
+                                  port and path, that has the folders provider-os
+                                  and sig-storage.
+                                maxLength: 255
+                                pattern: ^[A-Za-z0-9]([A-Za-z0-9.-]*[A-Za-z0-9])?(:[0-9]+)?(/[a-z0-9]([a-z0-9._-]*[a-z0-9])?)*$
+                                type: string
+                              version:
+                                default: v1.34.1
+                                description: version is the release of cloud-provider-openstack,
+                                  v1.32.0 or later. Keep its minor version that of
+                                  Kubernetes.
+                                maxLength: 128
+                                pattern: ^[A-Za-z0-9_][A-Za-z0-9_.-]*$
+                                type: string
+                            type: object
                           controlPlaneAvailabilityZones:
                             description: controlPlaneAvailabilityZones are the zones
                               that the control plane is spread over. The default is
@@ -2791,6 +2905,29 @@ spec:
                             x-kubernetes-validations:
                             - message: set exactly one of id and filter
                               rule: has(self.id) != has(self.filter)
+                          serviceLoadBalancers:
+                            description: serviceLoadBalancers says whether the load
+                              balancers of the workload cluster's Services are deleted
+                              with it.
+                            properties:
+                              clusterName:
+                                description: |-
+                                  clusterName is the --cluster-name of a cloud provider that you have installed yourself, which is kubernetes unless you set it.
+                                  Other clusters may have the same, so it needs managedSubnets, and counts only while no other instance is on them.
+                                maxLength: 128
+                                pattern: ^[^_]+$
+                                type: string
+                              deletionPolicy:
+                                default: Retain
+                                description: |-
+                                  deletionPolicy says what becomes of them when the cluster is deleted. Delete takes those on the cluster's subnets that serve
+                                  no other cluster, with the floating IPs and security groups that were made for them. A floating IP stays if a Service names it
+                                  or asks to keep it. No volume is ever deleted. With Retain, one on a managed subnet holds up the cluster's deletion.
+                                enum:
+                                - Delete
+                                - Retain
+                                type: string
+                            type: object
                           subnets:
                             description: subnets are existing ones that give each
                               machine an address, one from each. Without them Neutron
@@ -2969,6 +3106,11 @@ spec:
                         - fieldPath: .bastion.floatingIP
                           message: cannot be set when enableExternalNetwork is false
                           rule: '!self.?bastion.?floatingIP.hasValue() || self.?enableExternalNetwork.orValue(true)'
+                        - fieldPath: .serviceLoadBalancers.clusterName
+                          message: 'needs managedSubnets: on a shared network, another
+                            cluster''s load balancers may have the same name'
+                          rule: '!self.?serviceLoadBalancers.?clusterName.hasValue()
+                            || has(self.managedSubnets)'
                     type: object
                     x-kubernetes-validations:
                     - fieldPath: .apiServer.managedLoadBalancer

@@ -1,18 +1,23 @@
-// Package node sets and lifts the out-of-service taint in a workload cluster, whose kubeconfig is a tenant's input.
+// Package node sets and lifts the out-of-service taint in a workload cluster, and reads its Services. Its kubeconfig is a tenant's input.
 package node
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"net/http"
 	"strings"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 	"k8s.io/client-go/transport"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/internal/httpclient"
 	"github.com/ironstack/ironstack/internal/traffic"
@@ -24,9 +29,21 @@ const (
 	largestReply = 4 << 20
 )
 
-// Cluster is the way to one workload cluster's Nodes. It keeps no connection.
+// Cluster is the way to one workload cluster's Nodes and Services. It keeps no connection.
 type Cluster struct {
-	nodes corev1client.NodeInterface
+	nodes    corev1client.NodeInterface
+	services corev1client.ServiceInterface
+}
+
+// OpenSecret opens the kubeconfig in a Secret of Cluster API. It needs a reader past the cache, which holds no Secret's data.
+func OpenSecret(ctx context.Context, live client.Reader, key client.ObjectKey) (*Cluster, error) {
+	secret := &corev1.Secret{}
+	if err := live.Get(ctx, key, secret); apierrors.IsNotFound(err) {
+		return nil, fmt.Errorf("there is no Secret %s", key.Name)
+	} else if err != nil {
+		return nil, fmt.Errorf("reading Secret %s: %w", key.Name, err)
+	}
+	return Open(secret.Data["value"])
 }
 
 // Open reads a kubeconfig, and makes no call. Only the server, the CA, a client certificate and a token are taken from it.
@@ -55,7 +72,7 @@ func Open(kubeconfig []byte) (*Cluster, error) {
 	if err != nil {
 		return nil, errors.New("the kubeconfig's server is no URL")
 	}
-	return &Cluster{core.Nodes()}, nil
+	return &Cluster{core.Nodes(), core.Services(metav1.NamespaceAll)}, nil
 }
 
 func readCurrent(kubeconfig []byte) (*clientcmdapi.Cluster, *clientcmdapi.AuthInfo, error) {

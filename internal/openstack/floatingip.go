@@ -28,6 +28,11 @@ func (s *Session) FindFloatingIPs(ctx context.Context, address string) ([]Floati
 	return FloatingIPs.list(ctx, s, query)
 }
 
+// FloatingIPsOn returns the floating IPs that lead to a port.
+func (s *Session) FloatingIPsOn(ctx context.Context, portID string) ([]FloatingIP, error) {
+	return FloatingIPs.list(ctx, s, url.Values{"port_id": {portID}})
+}
+
 // CreateFloatingIP sends one request for a floating IP. Most clouds let only admins name its address.
 func (s *Session) CreateFloatingIP(ctx context.Context, networkID, address string, label Label) (FloatingIP, error) {
 	return s.createFloatingIP(ctx, floatingips.CreateOpts{FloatingNetworkID: networkID, FloatingIP: address, Description: label.String()})

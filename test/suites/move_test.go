@@ -57,7 +57,8 @@ func buildHousehold(d *dataCentre) *household {
 		return slices.DeleteFunc(d.guests(ctx), func(guest env.Guest) bool { return !strings.HasPrefix(guest.Name, d.name) })
 	})
 	b := d.blueprint()
-	c := d.applyCluster(byBalancer, ownNetwork, ownGroups, "bastion: {spec: {flavor: small, image: {filter: {name: ubuntu}}}}")
+	c := d.applyCluster(byBalancer, ownNetwork, ownGroups, "bastion: {spec: {flavor: small, image: {filter: {name: ubuntu}}}}", "cloudProvider: {}")
+	d.labelCluster(c.owner)
 	h := &household{dataCentre: d, cluster: c.owner, workers: b.MetalWorkers("metal", 1), machines: []*racked{d.mount("db"), d.mount("worker"), d.mount("spare")}}
 	controlPlane, controlPlaneMachine := b.ControlPlane()
 	d.setSecret("boot", map[string]string{"value": "#cloud-config\n"})
@@ -122,6 +123,10 @@ func TestClusterctlMovesEverythingAndTouchesNothing(t *testing.T) {
 	readinessOfCopy := s.recordReadiness(h.inCloud[0])
 	s.management, s.kube = source, source.Client
 
+	delivered := s.resourceSetSecret()
+	s.refresh(delivered)
+	manifests := delivered.Data
+
 	// The user forgets to pause.
 	h.touchingNothing(func() {
 		s.moveTo(target)
@@ -133,6 +138,15 @@ func TestClusterctlMovesEverythingAndTouchesNothing(t *testing.T) {
 	})
 	s.refresh(&corev1.Secret{ObjectMeta: s.meta("boot")})
 	s.Expect(readinessOfCopy()).To(HaveExactElements(metav1.ConditionTrue), "anything else would end the cluster's remediations")
+	s.refresh(delivered)
+	s.Expect(delivered.Data).To(Equal(manifests), "the cloud provider's pods would restart")
+	rotated, idLine := s.applicationCloudsYAML(s.cloud, "after the move")
+	s.setCredentials(rotated)
+	config := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: metav1.NamespaceSystem, Name: "cloud-config"}}
+	s.Eventually(func() ([]byte, error) {
+		err := refresh(s.ctx, world.workload.Client, config)
+		return config.Data["cloud.conf"], err
+	}).Should(ContainSubstring(idLine))
 
 	s.edit(h.workers, func() { h.workers.Spec.Replicas = new(int32(2)) })
 	// A pool's claims need the pause.

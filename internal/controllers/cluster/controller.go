@@ -24,7 +24,7 @@ import (
 func (r *reconciler) ensure(ctx context.Context, pass *reconcile.Pass[*v1alpha1.IronstackCluster]) reconcile.Outcome {
 	s := r.newScope(pass)
 	defer s.close()
-	outcome := reconcile.Steps(ctx, s, r.findOwner, checkConnection, r.listMachines, r.connect, r.startOver)
+	outcome := reconcile.Steps(ctx, s, r.findOwner, checkConnection, r.listMachines, r.noteKeptFloatingIPs, r.connect, r.startOver)
 	if outcome.IsDone() {
 		for _, part := range []step{
 			r.keepNetwork,
@@ -32,6 +32,7 @@ func (r *reconciler) ensure(ctx context.Context, pass *reconcile.Pass[*v1alpha1.
 			r.keepServerGroups,
 			r.keepEndpoint,
 			r.keepMembers,
+			r.keepCloudProvider,
 		} {
 			outcome = gravestFirst(outcome, part(ctx, s))
 		}
@@ -49,7 +50,7 @@ func (r *reconciler) finalize(ctx context.Context, pass *reconcile.Pass[*v1alpha
 	case reconcile.Says(s.cluster, v1alpha1.AbandonAnnotation):
 		return r.abandon(ctx, s)
 	}
-	return reconcile.Steps(ctx, s, r.listMachines, r.awaitMachines, r.tearDown).WithWayOut()
+	return reconcile.Steps(ctx, s, r.listMachines, r.noteKeptFloatingIPs, r.awaitMachines, r.deleteServiceLoadBalancers, r.tearDown).WithWayOut()
 }
 
 const (
@@ -94,6 +95,7 @@ func Setup(manager ctrl.Manager, shared reconcile.Shared, connector *credentials
 			Watches(&v1alpha1.IronstackMachine{}, itsCluster, builder.WithPredicates(machineNews())).
 			Watches(&v1alpha1.OpenStackServer{}, handler.EnqueueRequestsFromMapFunc(clusterOfBastion)).
 			WatchesRawSource(shared.ClusterChanges(manager, clusters)).
+			WatchesRawSource(resourceSetChanges(manager)).
 			WatchesRawSource(r.claims).
 			WatchesRawSource(&r.alarm).
 			WithOptions(controller.Options{MaxConcurrentReconciles: workers})

@@ -38,6 +38,9 @@ type memory struct {
 	// permission asks whether the control plane may hold the endpoint's address.
 	permission chore
 
+	cloudProvider cloudProviderState
+	services      servicesState
+
 	// sent holds, by role, the time of the last create request whose reply was lost.
 	sent map[role]time.Time
 	// removed holds the roles that a teardown has finished with, and reported the twins and warnings that have had their event.
@@ -71,6 +74,7 @@ func (r *reconciler) memoryOf(cluster *v1alpha1.IronstackCluster) *memory {
 
 func (r *reconciler) forget(key client.ObjectKey) {
 	r.connector.Disconnect(holderOf(key))
+	r.connector.Disconnect(cloudProviderHolder(holderOf(key)))
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	delete(r.memories, key)

@@ -154,7 +154,7 @@ func (s *scope) vacate(ctx context.Context, subnet openstack.Subnet) reconcile.O
 		}
 	}
 	if slices.Sort(others); len(others) > 0 {
-		return reconcile.Blocked(v1alpha1.ReasonInUse, "network %s still has %d ports that the cluster did not make, such as those of Services' load balancers: %s",
+		return reconcile.Blocked(v1alpha1.ReasonInUse, "network %s still has %d ports that the cluster did not make, such as those of Services' load balancers (see openStack.serviceLoadBalancers): %s",
 			subnet.NetworkID, len(others), strings.Join(others[:min(len(others), mostNamed)], ", "))
 	}
 	// The provider ovn may leave these behind. With no other port on the network, there is nothing left to probe.

@@ -65,17 +65,21 @@ func referenceOf(object client.Object) *v1alpha1.OpenStackIdentityReference {
 }
 
 // SecretsOf returns the names of the credential Secrets that an object has in its own namespace.
-func SecretsOf(object client.Object) []string {
+func SecretsOf(object client.Object) (names []string) {
 	switch user := object.(type) {
+	case *v1alpha1.IronstackCluster:
+		if cloud := user.Spec.OpenStack; cloud != nil && cloud.CloudProvider != nil && cloud.CloudProvider.IdentityRef != nil {
+			names = append(names, string(cloud.CloudProvider.IdentityRef.Name))
+		}
 	case *v1alpha1.BareMetalHost:
 		return []string{string(user.Spec.BMC.CredentialsName)}
 	case *v1alpha1.InstanceHA:
 		return user.Secrets()
 	}
 	if ref := referenceOf(object); ref != nil && ref.Type != v1alpha1.IdentityCluster {
-		return []string{string(ref.Name)}
+		names = append(names, string(ref.Name))
 	}
-	return nil
+	return names
 }
 
 func identitiesOf(object client.Object) []string {

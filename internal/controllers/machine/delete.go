@@ -3,8 +3,10 @@ package machine
 import (
 	"context"
 	"fmt"
+	"time"
 
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+	"sigs.k8s.io/cluster-api/util"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
@@ -33,7 +35,7 @@ func (r *reconciler) releaseServer(ctx context.Context, s *scope) reconcile.Outc
 }
 
 func (r *reconciler) deleteServer(ctx context.Context, s *scope) reconcile.Outcome {
-	if outcome := r.awaitHandOver(ctx, s); !outcome.IsDone() {
+	if outcome := reconcile.Steps(ctx, s, r.awaitHandOver, awaitServiceListing); !outcome.IsDone() {
 		return outcome
 	}
 	if outcome := r.patchServer(ctx, s, func() {
@@ -56,4 +58,21 @@ func (r *reconciler) deleteServer(ctx context.Context, s *scope) reconcile.Outco
 		return reconcile.Waiting(v1alpha1.ReasonDeleting, "server %s: %s", s.server.GetName(), ready.Message)
 	}
 	return reconcile.Waiting(v1alpha1.ReasonDeleting, "waiting for the deletion of server %s", s.server.GetName())
+}
+
+// serviceListingTimeout bounds the wait for a workload cluster that does not answer.
+const serviceListingTimeout = 30 * time.Second
+
+// awaitServiceListing keeps the API server of a cluster that is being deleted until the cluster's controller has read the Services.
+// Only they say which floating IPs must stay.
+func awaitServiceListing(_ context.Context, s *scope) reconcile.Outcome {
+	if s.infrastructure == nil || s.cluster.DeletionTimestamp.IsZero() || !s.infrastructure.Spec.DeletesServiceLoadBalancers() ||
+		s.owner == nil || !util.IsControlPlaneMachine(s.owner) || !s.owner.Status.NodeRef.IsDefined() {
+		return reconcile.Done()
+	}
+	left := serviceListingTimeout - time.Since(s.machine.DeletionTimestamp.Time)
+	if left <= 0 || s.infrastructure.Annotations[v1alpha1.KeptFloatingIPsAnnotation] != "" {
+		return reconcile.Done()
+	}
+	return reconcile.Waiting(v1alpha1.ReasonDeleting, "waiting until IronstackCluster %s has read the workload cluster's Services", s.infrastructure.Name).RetryAfter(left)
 }

@@ -4,13 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"sync"
 	"time"
 
-	corev1 "k8s.io/api/core/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/internal/node"
@@ -95,13 +92,6 @@ func (w *workloads) forget(request client.ObjectKey) {
 	maps.DeleteFunc(w.gates, func(_ client.ObjectKey, g *gate) bool { return g.visitor == request && !g.busy })
 }
 
-// openWorkload reads past the cache, which holds no Secret's data.
 func (r *reconciler) openWorkload(ctx context.Context, key client.ObjectKey) (*node.Cluster, error) {
-	secret := &corev1.Secret{}
-	if err := r.Live.Get(ctx, key, secret); apierrors.IsNotFound(err) {
-		return nil, fmt.Errorf("there is no Secret %s", key.Name)
-	} else if err != nil {
-		return nil, fmt.Errorf("reading Secret %s: %w", key.Name, err)
-	}
-	return node.Open(secret.Data["value"])
+	return node.OpenSecret(ctx, r.Live, key)
 }

@@ -1,0 +1,35 @@
+package node
+
+import (
+	"fmt"
+	"net/http"
+	"testing"
+
+	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
+)
+
+func TestServicesAreReadToTheLastPageOrNotAtAll(t *testing.T) {
+	const page = `{"kind": "ServiceList", "apiVersion": "v1", "metadata": {"continue": %q}, "items": [{"metadata": {"name": %q}}]}`
+	for _, lastPage := range []int{http.StatusOK, http.StatusNotFound} {
+		cluster := serve(t, func(w http.ResponseWriter, r *http.Request) {
+			w.Header().Set("Content-Type", "application/json")
+			switch {
+			case r.URL.Query().Get("continue") == "":
+				_, _ = fmt.Fprintf(w, page, "more", "first")
+			case lastPage == http.StatusOK:
+				_, _ = fmt.Fprintf(w, page, "", "second")
+			default:
+				w.WriteHeader(lastPage)
+				_, _ = fmt.Fprint(w, `{"kind": "Status", "apiVersion": "v1", "status": "Failure", "reason": "NotFound", "code": 404}`)
+			}
+		})
+		var names []string
+		g, err := NewWithT(t), cluster.EachService(t.Context(), func(service *corev1.Service) { names = append(names, service.Name) })
+		if lastPage == http.StatusOK {
+			g.Expect(names, err).To(Equal([]string{"first", "second"}))
+		} else {
+			g.Expect(err).To(MatchError("the API server answered 404"))
+		}
+	}
+}
