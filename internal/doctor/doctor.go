@@ -58,7 +58,7 @@ type visit struct {
 	Input
 	report func(Check)
 	clouds map[openstack.Credentials]*cloud
-	// objects are those of all manifests.
+	// objects are those of all manifests, and then those that their classes make.
 	objects []object
 }
 
@@ -77,6 +77,7 @@ func Run(ctx context.Context, input Input, report func(Check)) {
 	for _, file := range input.Manifests {
 		v.read(file)
 	}
+	v.renderTopologies(ctx)
 	for _, each := range v.objects {
 		v.checkObject(ctx, each)
 	}

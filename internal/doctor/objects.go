@@ -5,9 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
-
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/internal/crd"
@@ -36,7 +33,9 @@ func (v *visit) checkObject(ctx context.Context, o object) {
 	case "IronstackMachine":
 		v.checkMachine(ctx, o, specOf[v1alpha1.IronstackMachineSpec](o, "spec").OpenStack)
 	case "IronstackMachineTemplate":
-		v.checkMachine(ctx, o, specOf[v1alpha1.IronstackMachineSpec](o, "spec", "template", "spec").OpenStack)
+		if !v.isOfClass(o) {
+			v.checkMachine(ctx, o, specOf[v1alpha1.IronstackMachineSpec](o, "spec", "template", "spec").OpenStack)
+		}
 	case "IronstackCluster":
 		v.checkCluster(ctx, o, specOf[v1alpha1.IronstackClusterSpec](o, "spec"))
 	case "OpenStackFloatingIPPool":
@@ -48,8 +47,7 @@ func (v *visit) checkObject(ctx context.Context, o object) {
 
 // specOf is zero for an object that is not valid.
 func specOf[T any](o object, path ...string) T {
-	fields, _, _ := unstructured.NestedMap(o.Object, path...)
-	spec, _ := as[T](object{&unstructured.Unstructured{Object: fields}})
+	spec, _ := as[T](o.at(path...))
 	return spec
 }
 
@@ -81,7 +79,11 @@ func (v *visit) cloudOf(ctx context.Context, o object, ref v1alpha1.OpenStackIde
 
 func (v *visit) judgeAll(o object, prefix string, found []openstack.Finding) {
 	for _, each := range found {
-		v.judge(o.String()+", "+prefix+each.Subject, each.Err, advise(each.Err))
+		if subject := o.String() + ", " + prefix + each.Subject; each.IsWarning {
+			v.report(Check{subject, Warning, each.Err.Error(), each.Advice})
+		} else {
+			v.judge(subject, each.Err, cmp.Or(each.Advice, advise(each.Err)))
+		}
 	}
 }
 
@@ -100,9 +102,12 @@ func (v *visit) checkMachine(ctx context.Context, o object, spec *v1alpha1.OpenS
 		return
 	}
 	var c *cloud
+	placed := v.placementOf(o)
 	switch identities := v.clusterIdentities(o.GetNamespace()); {
 	case spec.IdentityRef != nil:
 		c = v.cloudOf(ctx, o, *spec.IdentityRef)
+	case placed.cluster != nil:
+		c = v.cloudOf(ctx, o, placed.cluster.OpenStack.IdentityRef)
 	case len(identities) == 1:
 		c = v.cloudOf(ctx, o, identities[0])
 	case v.Cloud.Cloud != "":
@@ -110,21 +115,13 @@ func (v *visit) checkMachine(ctx context.Context, o object, spec *v1alpha1.OpenS
 	default:
 		v.judge(o.String()+", identityRef", errors.New("it is not known whose credentials it gets"), "Give --cloud, or its one IronstackCluster among the manifests.")
 	}
-	if c != nil {
-		v.judgeAll(o, "", c.Instance(ctx, spec.OpenStackInstanceSpec))
+	if c == nil {
+		return
 	}
-}
-
-func (v *visit) clusterIdentities(namespace string) (found []v1alpha1.OpenStackIdentityReference) {
-	for _, each := range v.objects {
-		if each.GetKind() != "IronstackCluster" || each.GetNamespace() != namespace {
-			continue
-		}
-		if cloud := specOf[v1alpha1.IronstackClusterSpec](each, "spec").OpenStack; cloud != nil && !slices.Contains(found, cloud.IdentityRef) {
-			found = append(found, cloud.IdentityRef)
-		}
+	if placed.isControlPlane && placed.cluster != nil {
+		placed.failureDomains = append(placed.failureDomains, c.ControlPlaneZones(ctx, placed.cluster.OpenStack)...)
 	}
-	return found
+	v.judgeAll(o, "", c.Instance(ctx, spec.OpenStackInstanceSpec, placed.failureDomains...))
 }
 
 func (v *visit) checkCluster(ctx context.Context, o object, spec v1alpha1.IronstackClusterSpec) {
@@ -132,7 +129,7 @@ func (v *visit) checkCluster(ctx context.Context, o object, spec v1alpha1.Ironst
 		return
 	}
 	if c := v.cloudOf(ctx, o, spec.OpenStack.IdentityRef); c != nil {
-		v.judgeAll(o, "", c.Cluster(ctx, spec))
+		v.judgeAll(o, "", c.Cluster(ctx, spec, v.podCIDRsOf(o)))
 		if bastion := spec.OpenStack.Bastion; bastion.IsEnabled() {
 			instance := bastion.Spec.OpenStackInstanceSpec
 			instance.AvailabilityZone = cmp.Or(bastion.AvailabilityZone, instance.AvailabilityZone)

@@ -2,9 +2,11 @@ package doctor
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 
 	yamlv3 "go.yaml.in/yaml/v3"
@@ -18,10 +20,44 @@ import (
 	"github.com/ironstack/ironstack/internal/yamlfile"
 )
 
-type object struct{ *unstructured.Unstructured }
+// object is a Kubernetes object, or a part of one. The zero value has no fields.
+type object struct {
+	*unstructured.Unstructured
+	// subject, if set, is what a report calls it.
+	subject string
+}
 
 func (o object) String() string {
-	return o.GetKind() + " " + strings.TrimPrefix(o.GetNamespace()+"/"+o.GetName(), "/")
+	return cmp.Or(o.subject, o.GetKind()+" "+strings.TrimPrefix(o.GetNamespace()+"/"+o.GetName(), "/"))
+}
+
+// field returns nil if the path leads nowhere.
+func (o object) field(path []string) any {
+	if o.Unstructured == nil {
+		return nil
+	}
+	value, _, _ := unstructured.NestedFieldNoCopy(o.Object, path...)
+	return value
+}
+
+func asPart(value any) object {
+	fields, _ := value.(map[string]any)
+	return object{Unstructured: &unstructured.Unstructured{Object: fields}}
+}
+
+func (o object) at(path ...string) object { return asPart(o.field(path)) }
+
+func (o object) text(path ...string) string {
+	text, _ := o.field(path).(string)
+	return text
+}
+
+func (o object) items(path ...string) (items []object) {
+	values, _ := o.field(path).([]any)
+	for _, value := range values {
+		items = append(items, asPart(value))
+	}
+	return items
 }
 
 func (o object) isOurs() bool { return o.GroupVersionKind().Group == v1alpha1.Group }
@@ -35,7 +71,7 @@ func (v *visit) read(file File) {
 	found, err := readObjects(file.Data)
 	ours := 0
 	for _, each := range found {
-		if v.objects = append(v.objects, each); each.isOurs() {
+		if v.objects = append(v.objects, each); each.isOurs() || each.hasTopology() || each.isClusterAPIs("ClusterClass") {
 			ours++
 		}
 	}
@@ -62,12 +98,12 @@ func readObjects(data []byte) (objects []object, err error) {
 			return nil, fmt.Errorf("line %d starts no Kubernetes object, with an apiVersion, a kind and no key twice", document.Line)
 		}
 		if !content.IsList() {
-			objects = append(objects, object{content})
+			objects = append(objects, object{Unstructured: content})
 		} else if list, err := content.ToList(); err != nil {
 			return nil, fmt.Errorf("the list in line %d has an item that is no object", document.Line)
 		} else {
 			for at := range list.Items {
-				objects = append(objects, object{&list.Items[at]})
+				objects = append(objects, object{Unstructured: &list.Items[at]})
 			}
 		}
 	}
@@ -81,6 +117,13 @@ func (v *visit) find(kind, namespace, name string) (found object, exists bool) {
 		}
 	}
 	return found, exists
+}
+
+func (v *visit) first(matches func(object) bool) (found object, exists bool) {
+	if at := slices.IndexFunc(v.objects, matches); at >= 0 {
+		return v.objects[at], true
+	}
+	return found, false
 }
 
 // secret returns nil if the manifests lack it.

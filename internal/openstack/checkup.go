@@ -1,6 +1,7 @@
 package openstack
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/http"
@@ -14,7 +15,7 @@ import (
 	"github.com/ironstack/ironstack/api/v1alpha1"
 )
 
-// Checkup asks a cloud whether specs can work. It logs in and reads, and has no poller.
+// Checkup asks a cloud whether specs can work. It changes nothing, and has no poller.
 type Checkup struct {
 	session *Session
 }
@@ -27,6 +28,10 @@ type Finding struct {
 	Err error
 	// NeededFor is set for a service that not every spec needs.
 	NeededFor string
+	// IsWarning says that the spec may work in spite of Err.
+	IsWarning bool
+	// Advice says what to do, where the kind of Err does not.
+	Advice string
 }
 
 // NewCheckup makes no call.
@@ -79,13 +84,26 @@ func (f *findings) add(err error, format string, args ...any) {
 	*f = append(*f, Finding{Subject: fmt.Sprintf(format, args...), Err: err})
 }
 
+func (f *findings) warn(subject string, err error, advice string) {
+	*f = append(*f, Finding{Subject: subject, Err: err, IsWarning: true, Advice: advice})
+}
+
+// addRefusal is add with advice for an error of the kind Refused.
+func (f *findings) addRefusal(subject string, err error, advice string) {
+	if KindOf(err) != Refused {
+		advice = ""
+	}
+	*f = append(*f, Finding{Subject: subject, Err: err, Advice: advice})
+}
+
 func errorOf[T any](_ T, err error) error { return err }
 
 // Instance looks up all that an instance refers to. Unlike a Plan it goes on after a failure.
-func (c *Checkup) Instance(ctx context.Context, spec v1alpha1.OpenStackInstanceSpec) []Finding {
+// The failure domains are those that Cluster API may give it. With none, or an empty one, the spec's own zone holds.
+func (c *Checkup) Instance(ctx context.Context, spec v1alpha1.OpenStackInstanceSpec, failureDomains ...string) []Finding {
 	var f findings
 	s := c.session
-	f.add(errorOf(s.flavor(ctx, spec)), "flavor")
+	c.flavor(ctx, &f, spec)
 	if id := spec.Image.ID; id != "" {
 		f.add(c.get(ctx, image, "images/"+string(id), fmt.Sprintf("no image has id %q", id)), "image")
 	} else {
@@ -94,9 +112,7 @@ func (c *Checkup) Instance(ctx context.Context, spec v1alpha1.OpenStackInstanceS
 	if name := spec.SSHKeyName; name != "" {
 		f.add(c.get(ctx, compute, "os-keypairs/"+url.PathEscape(name), fmt.Sprintf("the user has no key pair %q", name)), "sshKeyName")
 	}
-	if spec.AvailabilityZone != "" {
-		f.add(c.zone(ctx, spec.AvailabilityZone), "availabilityZone")
-	}
+	zones := c.instanceZones(ctx, &f, spec.AvailabilityZone, failureDomains)
 	if spec.ServerGroup != nil && spec.ServerGroup.Filter == nil {
 		f.add(c.get(ctx, compute, "os-server-groups/"+string(spec.ServerGroup.ID), fmt.Sprintf("no server group has id %q", spec.ServerGroup.ID)), "serverGroup")
 	} else if spec.ServerGroup != nil {
@@ -106,42 +122,39 @@ func (c *Checkup) Instance(ctx context.Context, spec v1alpha1.OpenStackInstanceS
 		f.add(errorOf(s.securityGroupIDs(ctx, spec.SecurityGroups[at:at+1])), "securityGroups[%d]", at)
 	}
 	for at, port := range spec.Ports {
-		f.add(s.resolvePort(ctx, &PortPlan{spec: port}, nil), "ports[%d]", at)
+		f.add(c.port(ctx, port), "ports[%d]", at)
 	}
-	if root := spec.RootVolume; root != nil {
-		f.add(c.volumeType(ctx, root.Type), "rootVolume")
-	}
-	for at, disk := range spec.AdditionalBlockDevices {
-		if disk.Storage.Type == v1alpha1.BlockDeviceVolume {
-			f.add(c.volumeType(ctx, ptr.Deref(disk.Storage.Volume, v1alpha1.VolumeOptions{}).Type), "additionalBlockDevices[%d]", at)
-		}
-	}
+	c.volumes(ctx, &f, spec, zones)
 	return f
 }
 
+// instanceZones checks and returns the zones that an instance may be in.
+func (c *Checkup) instanceZones(ctx context.Context, f *findings, own string, failureDomains []string) (zones []string) {
+	if own != "" {
+		f.add(c.zone(ctx, own), "availabilityZone")
+	}
+	if len(failureDomains) == 0 {
+		return []string{own}
+	}
+	for _, domain := range slices.Compact(slices.Sorted(slices.Values(failureDomains))) {
+		if zones = append(zones, cmp.Or(domain, own)); domain != "" {
+			f.add(c.zone(ctx, domain), "failure domain %s", domain)
+		}
+	}
+	return zones
+}
+
+// ControlPlaneZones returns the failure domains of a cluster's control plane. What keeps it from knowing shows in other findings.
+func (c *Checkup) ControlPlaneZones(ctx context.Context, spec *v1alpha1.OpenStackClusterSpec) []string {
+	zones, _ := c.session.AvailabilityZones(ctx)
+	return slices.DeleteFunc(slices.Clone(zones), func(zone string) bool { return !TakesControlPlane(spec, zone) })
+}
+
 func (c *Checkup) zone(ctx context.Context, wanted string) error {
-	// An admin may add a host after a colon.
-	wanted, _, _ = strings.Cut(wanted, ":")
+	wanted = zoneName(wanted)
 	zones, err := c.session.AvailabilityZones(ctx)
 	if err == nil && wanted != "" && !slices.Contains(zones, wanted) {
 		return &Error{Kind: NotFound, Message: fmt.Sprintf("Nova has no working zone %q; it has %s", wanted, listOf(zones))}
-	}
-	return err
-}
-
-func (c *Checkup) volumeType(ctx context.Context, wanted string) error {
-	if wanted == "" {
-		return c.probe(ctx, blockStorage)
-	}
-	var names []string
-	types, err := list[named](ctx, c.session, listing{service: blockStorage, path: "types", key: "volume_types", query: url.Values{"is_public": {"None"}}})
-	for _, each := range types {
-		if names = append(names, each.Name); each.Name == wanted || each.ID == wanted {
-			return nil
-		}
-	}
-	if err == nil {
-		err = &Error{Kind: NotFound, Message: fmt.Sprintf("Cinder has no volume type %q; it has %s", wanted, listOf(names))}
 	}
 	return err
 }
@@ -156,10 +169,10 @@ func (c *Checkup) Adoption(ctx context.Context, id v1alpha1.UUID) error {
 }
 
 // Cluster looks up all that a cluster with openStack refers to, but for its bastion's instance.
-func (c *Checkup) Cluster(ctx context.Context, spec v1alpha1.IronstackClusterSpec) []Finding {
+func (c *Checkup) Cluster(ctx context.Context, spec v1alpha1.IronstackClusterSpec, podCIDRs []string) []Finding {
 	var f findings
 	s, cloud, server := c.session, spec.OpenStack, ptr.Deref(spec.APIServer, v1alpha1.APIServerSpec{})
-	c.place(ctx, &f, "openStack", cloud.Network, cloud.Subnets)
+	c.network(ctx, &f, &spec, podCIDRs)
 	if cloud.Router != nil {
 		f.add(errorOf(s.RouterID(ctx, *cloud.Router)), "openStack.router")
 	}
@@ -179,6 +192,9 @@ func (c *Checkup) Cluster(ctx context.Context, spec v1alpha1.IronstackClusterSpe
 	if balancer := server.ManagedLoadBalancer; balancer.IsEnabled() {
 		f.add(c.probe(ctx, loadBalancer), "apiServer.managedLoadBalancer")
 		c.place(ctx, &f, "apiServer.managedLoadBalancer", balancer.Network, balancer.Subnets)
+		if balancer.Provider != "" {
+			f.add(c.provider(ctx, balancer.Provider), "apiServer.managedLoadBalancer.provider")
+		}
 		if balancer.Flavor != "" {
 			f.add(errorOf(s.LoadBalancerFlavorID(ctx, balancer.Flavor)), "apiServer.managedLoadBalancer.flavor")
 		}
@@ -186,16 +202,23 @@ func (c *Checkup) Cluster(ctx context.Context, spec v1alpha1.IronstackClusterSpe
 	return f
 }
 
-func (c *Checkup) place(ctx context.Context, f *findings, field string, network *v1alpha1.NetworkParam, subnets []v1alpha1.SubnetParam) {
-	var on Resource
-	if network != nil {
-		var err error
-		on, err = c.session.Network(ctx, *network)
-		f.add(err, "%s.network", field)
+func (c *Checkup) provider(ctx context.Context, wanted string) error {
+	return c.offers(ctx, listing{service: loadBalancer, path: "lbaas/providers", key: "providers"}, "provider", wanted)
+}
+
+// offers checks that a listing has an item with a name or an ID, and otherwise says what it has.
+func (c *Checkup) offers(ctx context.Context, what listing, noun, wanted string) error {
+	var names []string
+	items, err := list[named](ctx, c.session, what)
+	for _, each := range items {
+		if names = append(names, each.Name); each.Name == wanted || each.ID == wanted {
+			return nil
+		}
 	}
-	for at, subnet := range subnets {
-		f.add(errorOf(c.session.SubnetOn(ctx, subnet, &on)), "%s.subnets[%d]", field, at)
+	if err == nil {
+		err = &Error{Kind: NotFound, Message: fmt.Sprintf("%s has no %s %q; it has %s", services[what.service].name, noun, wanted, listOf(names))}
 	}
+	return err
 }
 
 // ExternalNetwork checks the given network, or else that there is only one.

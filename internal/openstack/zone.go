@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"k8s.io/utils/ptr"
+
 	"github.com/ironstack/ironstack/api/v1alpha1"
 )
 
@@ -32,6 +34,12 @@ func (s *Session) zonesOf(ctx context.Context, which service) ([]string, error) 
 		slices.Sort(names)
 		return names, err
 	})
+}
+
+// TakesControlPlane reports whether a cluster offers a zone of Nova to its control plane.
+func TakesControlPlane(spec *v1alpha1.OpenStackClusterSpec, zone string) bool {
+	chosen := len(spec.ControlPlaneAvailabilityZones) == 0 || slices.Contains(spec.ControlPlaneAvailabilityZones, zone)
+	return chosen && !ptr.Deref(spec.ControlPlaneOmitAvailabilityZone, false)
 }
 
 // zoneName drops the host that an admin may add to a server's zone, after a colon.

@@ -66,8 +66,11 @@ func TestDoctorLooksUpEveryNameAndChangesNothing(t *testing.T) {
 	good := s.diagnose(0, secret+ours+fmt.Sprintf(`kind: IronstackCluster
 metadata: {name: shop}
 spec:
-  apiServer: {managedLoadBalancer: {}, floatingIP: %s}
-  openStack: {identityRef: {name: cloud, cloudName: test}, managedSubnets: [{cidr: 10.6.0.0/24}], externalNetwork: {filter: {name: public}}}
+  apiServer: {managedLoadBalancer: {provider: ovn}, floatingIP: %s}
+  openStack:
+    identityRef: {name: cloud, cloudName: test}
+    managedSubnets: [{cidr: 10.6.0.0/24, dnsNameservers: [192.0.2.53]}]
+    externalNetwork: {filter: {name: public}}
 `, s.cloud.AddFloatingIP().FloatingIP)+ours+fmt.Sprintf(`kind: IronstackMachineTemplate
 metadata: {name: shop}
 spec: {template: {spec: {openStack: {flavor: small, image: {id: %s}, sshKeyName: ops, rootVolume: {sizeGiB: 1, type: __DEFAULT__}}}}}

@@ -59,6 +59,13 @@ var installKubeadm = sync.OnceValue(func() error {
 // generate fills a template with clusterctl, which sees no variable but these and no cluster.
 func (s *scenario) generate(flavor string, variables ...string) []*unstructured.Unstructured {
 	s.t.Helper()
+	objects, err := env.Decode([]byte(s.generateText(flavor, variables...)))
+	s.Expect(err).NotTo(HaveOccurred())
+	return objects
+}
+
+func (s *scenario) generateText(flavor string, variables ...string) string {
+	s.t.Helper()
 	s.Expect(installKubeadm()).To(Succeed())
 	home := s.t.TempDir()
 	repository := filepath.Join(home, "infrastructure-ironstack", "v0.1.0")
@@ -77,9 +84,7 @@ func (s *scenario) generate(flavor string, variables ...string) []*unstructured.
 	command.Env = append([]string{"HOME=" + home, "CLUSTERCTL_DISABLE_VERSIONCHECK=true"}, variables...)
 	manifest, err := command.Output()
 	s.Expect(err).NotTo(HaveOccurred())
-	objects, err := env.Decode(manifest)
-	s.Expect(err).NotTo(HaveOccurred())
-	return objects
+	return string(manifest)
 }
 
 // dryRun returns, by kind and name, each spec as the API server would have stored it.
@@ -148,6 +153,19 @@ func TestEachTemplateIsAdmittedAndNeedsNoCloudProvider(t *testing.T) {
 		s.Expect(admitted["InstanceHARemediationTemplate/shop"]).To(ContainSubstring(`"maxReboots":1`))
 		s.Expect([]string{admitted["MachineHealthCheck/shop-control-plane"], admitted["MachineHealthCheck/shop-workers"]}).To(
 			HaveEach(ContainSubstring(`"kind":"InstanceHARemediationTemplate","name":"shop"`)))
+	}
+}
+
+func TestDoctorPassesEachTemplateForACloud(t *testing.T) {
+	s := startWithoutManager(t)
+	variables := []string{
+		"OPENSTACK_CLOUD=test", "OPENSTACK_CLOUD_YAML_B64=" + base64.StdEncoding.EncodeToString([]byte(s.cloud.CloudsYAML(s.tap.AuthURL()))),
+		"OPENSTACK_EXTERNAL_NETWORK_ID=" + s.cloud.PublicNetworkID(), "OPENSTACK_DNS_NAMESERVERS=192.0.2.53", "OPENSTACK_LOAD_BALANCER_PROVIDER=ovn",
+		"OPENSTACK_IMAGE_NAME=ubuntu", "OPENSTACK_FLATCAR_IMAGE_NAME=ubuntu", "OPENSTACK_CONTROL_PLANE_MACHINE_FLAVOR=small", "OPENSTACK_NODE_MACHINE_FLAVOR=small",
+	}
+	for _, flavor := range []string{"", "keepalived", "flatcar", "topology"} {
+		s.Expect(s.diagnose(0, s.generateText(flavor, variables...), "-")).To(
+			And(HaveEach(HavePrefix("ok")), HaveKey(HaveSuffix("allowPodCIDRs")), HaveKey(HaveSuffix("plane, failure domain az2"))), flavor)
 	}
 }
 

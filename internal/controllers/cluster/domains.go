@@ -9,6 +9,7 @@ import (
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/internal/controllers/credentials"
+	"github.com/ironstack/ironstack/internal/openstack"
 	"github.com/ironstack/ironstack/internal/reconcile"
 )
 
@@ -38,13 +39,8 @@ func failureDomains(spec *v1alpha1.IronstackClusterSpec, zones []string) (domain
 	}
 	for _, zone := range zones {
 		if !slices.Contains(ofHosts, zone) {
-			domains = append(domains, clusterv1.FailureDomain{Name: zone, ControlPlane: new(len(ofHosts) == 0 && takesControlPlane(spec.OpenStack, zone))})
+			domains = append(domains, clusterv1.FailureDomain{Name: zone, ControlPlane: new(len(ofHosts) == 0 && openstack.TakesControlPlane(spec.OpenStack, zone))})
 		}
 	}
 	return domains[:min(len(domains), mostDomainsThatClusterAPITakes)]
-}
-
-func takesControlPlane(spec *v1alpha1.OpenStackClusterSpec, zone string) bool {
-	chosen := len(spec.ControlPlaneAvailabilityZones) == 0 || slices.Contains(spec.ControlPlaneAvailabilityZones, zone)
-	return chosen && !ptr.Deref(spec.ControlPlaneOmitAvailabilityZone, false)
 }

@@ -194,9 +194,15 @@ func (p *Project) GroupMembers() map[string][]string {
 
 // AddFlavor makes a flavor whose extra spec of that name is true, and returns its ID. It is removed when the test ends.
 func (p *Project) AddFlavor(extraSpec string) string {
-	id := must(flavors.Create(p.ctx(), p.Admin.Compute, flavors.CreateOpts{Name: p.Name, VCPUs: 1, RAM: 512, Disk: new(1)}).Extract())(p).ID
-	p.t.Cleanup(func() { p.check(flavors.Delete(p.ctx(), p.Admin.Compute, id).Err) })
+	id := p.AddFlavorWithDisk(1)
 	p.check(flavors.CreateExtraSpecs(p.ctx(), p.Admin.Compute, id, flavors.ExtraSpecsOpts{extraSpec: "true"}).Err)
+	return id
+}
+
+// AddFlavorWithDisk makes a flavor with the project's name, and returns its ID. It is removed when the test ends.
+func (p *Project) AddFlavorWithDisk(sizeGiB int) string {
+	id := must(flavors.Create(p.ctx(), p.Admin.Compute, flavors.CreateOpts{Name: p.Name, VCPUs: 1, RAM: 512, Disk: &sizeGiB}).Extract())(p).ID
+	p.t.Cleanup(func() { p.check(flavors.Delete(p.ctx(), p.Admin.Compute, id).Err) })
 	return id
 }
 

@@ -116,6 +116,9 @@ func (n nova) checkDisks(r request, i *instance) *reply {
 	if local > i.flavor.Ephemeral {
 		return refuse(http.StatusBadRequest, "Ephemeral disks requested are larger than the instance type allows.")
 	}
+	if i.ImageID != "" && i.flavor.Disk == 0 && !r.admin {
+		return refuse(http.StatusForbidden, "Only volume-backed servers are allowed for flavors with zero disk.")
+	}
 	if !bootable {
 		return refuse(http.StatusBadRequest, "Missing imageRef attribute")
 	}

@@ -1,0 +1,135 @@
+package openstack
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/netip"
+	"slices"
+
+	"k8s.io/utils/ptr"
+
+	"github.com/ironstack/ironstack/api/v1alpha1"
+)
+
+// clusterNetwork is a cluster's network as far as it exists. One that the cluster will make has no ID.
+type clusterNetwork struct {
+	Resource
+	subnets []Subnet
+}
+
+func (n clusterNetwork) overlap(cidr netip.Prefix) (netip.Prefix, bool) {
+	for _, each := range n.subnets {
+		if each.CIDR.Overlaps(cidr) {
+			return each.CIDR, true
+		}
+	}
+	return netip.Prefix{}, false
+}
+
+// place looks up a network and subnets on it. It returns no network unless all are found.
+func (c *Checkup) place(ctx context.Context, f *findings, field string, network *v1alpha1.NetworkParam, subnets []v1alpha1.SubnetParam) (on Resource, subnetIDs []string) {
+	var failure error
+	if network != nil {
+		on, failure = c.session.Network(ctx, *network)
+		f.add(failure, "%s.network", field)
+	}
+	for at, param := range subnets {
+		subnet, err := c.session.SubnetOn(ctx, param, &on)
+		f.add(err, "%s.subnets[%d]", field, at)
+		subnetIDs, failure = append(subnetIDs, subnet.ID), errors.Join(failure, err)
+	}
+	if failure != nil {
+		return Resource{}, nil
+	}
+	return on, subnetIDs
+}
+
+// network checks that the nodes can resolve names, hold the endpoint's address and route their pods.
+func (c *Checkup) network(ctx context.Context, f *findings, spec *v1alpha1.IronstackClusterSpec, podCIDRs []string) {
+	cloud := spec.OpenStack
+	found, chosen := c.place(ctx, f, "openStack", cloud.Network, cloud.Subnets)
+	on := clusterNetwork{Resource: found}
+	for _, each := range cloud.ManagedSubnets {
+		on.subnets = append(on.subnets, Subnet{CIDR: Prefix(string(each.CIDR)), DNSNameservers: asStrings(each.DNSNameservers)})
+	}
+	if on.ID != "" {
+		all, err := c.session.SubnetsOf(ctx, on.ID)
+		if err != nil {
+			f.add(err, "openStack.subnets")
+		}
+		on.subnets = slices.DeleteFunc(all, func(each Subnet) bool { return len(chosen) > 0 && !slices.Contains(chosen, each.ID) })
+	}
+	if len(on.subnets) == 0 {
+		return
+	}
+	if !slices.ContainsFunc(on.subnets, func(each Subnet) bool { return len(each.DNSNameservers) > 0 }) {
+		f.warn("name servers", errors.New("no subnet names one, so the nodes can pull no image unless the cloud supplies a resolver"),
+			"Set dnsNameservers on the subnet. The templates take OPENSTACK_DNS_NAMESERVERS.")
+	}
+	c.heldAddress(ctx, f, spec, on)
+	if groups := cloud.ManagedSecurityGroups; groups != nil && groups.AllowPodCIDRs && ptr.Deref(on.PortSecurity, true) {
+		const subject = "openStack.managedSecurityGroups.allowPodCIDRs"
+		if err := c.podRouting(ctx, on, podCIDRs); KindOf(err) == Refused {
+			f.warn(subject, fmt.Errorf("has no effect: %w", err), "Use a CNI that always tunnels between nodes.")
+		} else if len(podCIDRs) > 0 {
+			f.add(err, subject)
+		}
+	}
+}
+
+func (c *Checkup) podRouting(ctx context.Context, on clusterNetwork, podCIDRs []string) error {
+	for _, cidr := range podCIDRs {
+		if subnet, overlaps := on.overlap(Prefix(cidr)); overlaps {
+			return &Error{Kind: Refused, Message: fmt.Sprintf("the pod CIDR %s overlaps the subnet %s", cidr, subnet)}
+		}
+	}
+	if on.ID == "" {
+		return nil
+	}
+	return c.session.CheckPodRouting(ctx, on.Resource)
+}
+
+func (c *Checkup) heldAddress(ctx context.Context, f *findings, spec *v1alpha1.IronstackClusterSpec, on clusterNetwork) {
+	server := spec.APIServer
+	if server == nil || server.ManagedLoadBalancer.IsEnabled() || on.ID == "" || !c.session.IsForeign(on.Resource) {
+		return
+	}
+	subject, address := "apiServer.fixedIP", string(server.FixedIP)
+	if server.Keepalived != nil {
+		subject = "apiServer.keepalived"
+	} else if address == "" {
+		return
+	}
+	if address == "" && spec.ControlPlaneEndpoint != nil && !ptr.Deref(server.EnableFloatingIP, true) && Prefix(spec.ControlPlaneEndpoint.Host).IsValid() {
+		address = spec.ControlPlaneEndpoint.Host
+	}
+	if _, onNetwork := on.overlap(Prefix(address)); onNetwork || address == "" {
+		f.addRefusal(subject, c.session.CheckHeldAddress(ctx, spec, on.Resource, address), "Use managedLoadBalancer, or a network of this project.")
+	}
+}
+
+// port looks up a port's references and, on another project's network, asks whether its settings are permitted.
+func (c *Checkup) port(ctx context.Context, spec v1alpha1.Port) error {
+	plan := &PortPlan{spec: spec}
+	if err := c.session.resolvePort(ctx, plan, nil); err != nil || plan.networkID == "" {
+		return err
+	}
+	var needed []PortPermission
+	if len(spec.AllowedAddressPairs) > 0 {
+		needed = append(needed, AddressPairs)
+	}
+	if slices.ContainsFunc(spec.FixedIPs, func(ip v1alpha1.FixedIP) bool { return ip.IPAddress != "" || ip.FromPool != nil }) {
+		needed = append(needed, ChosenFixedIPs)
+	}
+	for _, permission := range needed {
+		on, err := c.session.Network(ctx, v1alpha1.NetworkParam{ID: v1alpha1.UUID(plan.networkID)})
+		if err == nil && c.session.IsForeign(on) {
+			err = c.session.CheckPortPermission(ctx, on.ID, permission)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
