@@ -104,8 +104,14 @@ func (c *Checkup) heldAddress(ctx context.Context, f *findings, spec *v1alpha1.I
 	if address == "" && spec.ControlPlaneEndpoint != nil && !ptr.Deref(server.EnableFloatingIP, true) && Prefix(spec.ControlPlaneEndpoint.Host).IsValid() {
 		address = spec.ControlPlaneEndpoint.Host
 	}
-	if _, onNetwork := on.overlap(Prefix(address)); onNetwork || address == "" {
-		f.addRefusal(subject, c.session.CheckHeldAddress(ctx, spec, on.Resource, address), "Use managedLoadBalancer, or a network of this project.")
+	if _, onNetwork := on.overlap(Prefix(address)); address != "" && !onNetwork {
+		return
+	}
+	const advice = "Use managedLoadBalancer, or a network of this project."
+	if err := c.session.CheckHeldAddress(ctx, spec, on.Resource, address); KindOf(err) == Refused && server.Keepalived != nil && server.Keepalived.FromPool != nil {
+		f.warn(subject, fmt.Errorf("if the pool's addresses are in the cluster's subnets, %w", err), advice)
+	} else {
+		f.addRefusal(subject, err, advice)
 	}
 }
 

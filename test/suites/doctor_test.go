@@ -101,6 +101,7 @@ func TestDoctorFindsWhatTheCloudWouldRefuseLater(t *testing.T) {
 	}
 	const onPrivate = "ports: [{" + existingNetwork + "}]"
 	manifest := cluster("vrrp", byKeepalived, foreign) + cluster("fixed", "fixedIP: 10.9.0.9", foreign) + cluster("outside", "fixedIP: 192.0.2.9", foreign) +
+		cluster("pooled", "keepalived: {fromPool: {apiGroup: ipam.cluster.x-k8s.io, kind: InClusterIPPool, name: p}}", foreign) +
 		cluster("own", byKeepalived, existingNetwork) + server("local", onPrivate) +
 		server("pinned", "rootVolume: {sizeGiB: 1}, ports: [{"+foreign+", fixedIPs: [{ipAddress: 10.9.0.7}]}]")
 
@@ -108,6 +109,7 @@ func TestDoctorFindsWhatTheCloudWouldRefuseLater(t *testing.T) {
 		verdict("IronstackCluster vrrp, apiServer.keepalived", "failed", "another project's network", "Use managedLoadBalancer"),
 		verdict("IronstackCluster fixed, apiServer.fixedIP", "failed", "allowed address pairs"),
 		Not(HaveKey("IronstackCluster outside, apiServer.fixedIP")), Not(HaveKey("IronstackCluster own, apiServer.keepalived")),
+		verdict("IronstackCluster pooled, apiServer.keepalived", "warning", "if the pool's addresses"),
 		verdict("IronstackCluster own, name servers", "warning"),
 		verdict("OpenStackServer local, flavor", "failed", "has no disk", "Add a rootVolume"),
 		verdict("OpenStackServer pinned, flavor", "ok"),

@@ -163,7 +163,7 @@ func TestDoctorPassesEachTemplateForACloud(t *testing.T) {
 		"OPENSTACK_EXTERNAL_NETWORK_ID=" + s.cloud.PublicNetworkID(), "OPENSTACK_DNS_NAMESERVERS=192.0.2.53", "OPENSTACK_LOAD_BALANCER_PROVIDER=ovn",
 		"OPENSTACK_IMAGE_NAME=ubuntu", "OPENSTACK_FLATCAR_IMAGE_NAME=ubuntu", "OPENSTACK_CONTROL_PLANE_MACHINE_FLAVOR=small", "OPENSTACK_NODE_MACHINE_FLAVOR=small",
 	}
-	for _, flavor := range []string{"", "keepalived", "flatcar", "topology"} {
+	for _, flavor := range []string{"", "keepalived", "flatcar", "cloud-provider", "topology"} {
 		s.Expect(s.diagnose(0, s.generateText(flavor, variables...), "-")).To(
 			And(HaveEach(HavePrefix("ok")), HaveKey(HaveSuffix("allowPodCIDRs")), HaveKey(HaveSuffix("plane, failure domain az2"))), flavor)
 	}
