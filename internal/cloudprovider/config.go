@@ -8,6 +8,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"github.com/ironstack/ironstack/internal/openstack"
 )
 
@@ -27,6 +29,8 @@ type LoadBalancer struct {
 	Internal bool
 	// NodePortsOpen says that the nodes already let their own subnets reach the node ports.
 	NodePortsOpen bool
+	// HasHosts says that some Nodes are not instances.
+	HasHosts bool
 }
 
 // Providers of Octavia.
@@ -80,7 +84,12 @@ func (l *LoadBalancer) write(w *writer) {
 	// Kubernetes keeps a dead Node among the members, so only a monitor takes it out.
 	w.flag("create-monitor", true)
 	// ovn passes on the client's address, so a node port must be open to each Service's own clients.
-	w.flag("manage-security-groups", l.Provider == ovn || !l.NodePortsOpen)
+	managesGroups := l.Provider == ovn || !l.NodePortsOpen
+	w.flag("manage-security-groups", managesGroups)
+	if managesGroups && l.HasHosts {
+		// One member that is no instance would fail the whole Service. The cloud provider gives this label to instances only.
+		w.text("node-selector", corev1.LabelInstanceTypeStable)
+	}
 }
 
 // writer writes gcfg's format, and keeps the first problem.

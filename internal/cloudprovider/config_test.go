@@ -17,13 +17,17 @@ func TestConfigSuitsTheProviderAndTheNetwork(t *testing.T) {
 		want     []string
 	}{
 		"no Octavia": {nil, []string{"enabled = false"}},
-		"amphora": {&LoadBalancer{Provider: "amphora", SubnetID: "nodes", FloatingNetworkID: "public", NodePortsOpen: true}, []string{
+		"amphora": {&LoadBalancer{Provider: "amphora", SubnetID: "nodes", FloatingNetworkID: "public", NodePortsOpen: true, HasHosts: true}, []string{
 			"enabled = true", `lb-provider = "amphora"`, `subnet-id = "nodes"`, `floating-network-id = "public"`,
 			"internal-lb = false", "create-monitor = true", "manage-security-groups = false",
 		}},
 		"ovn": {&LoadBalancer{Provider: "ovn", SubnetID: "nodes", NodePortsOpen: true}, []string{
 			"enabled = true", `lb-provider = "ovn"`, `lb-method = "SOURCE_IP_PORT"`, `subnet-id = "nodes"`,
 			"internal-lb = false", "create-monitor = true", "manage-security-groups = true",
+		}},
+		"ovn beside hosts": {&LoadBalancer{Provider: "ovn", NodePortsOpen: true, HasHosts: true}, []string{
+			"enabled = true", `lb-provider = "ovn"`, `lb-method = "SOURCE_IP_PORT"`,
+			"internal-lb = false", "create-monitor = true", "manage-security-groups = true", `node-selector = "node.kubernetes.io/instance-type"`,
 		}},
 		"closed network with the user's groups": {&LoadBalancer{Provider: "amphora", Internal: true}, []string{
 			"enabled = true", `lb-provider = "amphora"`, "internal-lb = true", "create-monitor = true", "manage-security-groups = true",

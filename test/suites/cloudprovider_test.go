@@ -56,13 +56,9 @@ func (s *scenario) awaitCloudConf(lines ...string) (conf string) {
 	return conf
 }
 
-func (s *scenario) awaitApplied(c wholeCluster, reason string) metav1.Condition {
-	const condition = v1alpha1.CloudProviderAppliedCondition
+func (s *scenario) awaitApplied(c wholeCluster, reason string) {
 	s.t.Helper()
-	s.await(c.IronstackCluster, func(g Gomega) {
-		g.Expect(meta.FindStatusCondition(c.Status.Conditions, condition)).To(And(Not(BeNil()), HaveField("Reason", reason), HaveField("ObservedGeneration", c.Generation)))
-	})
-	return *meta.FindStatusCondition(c.Status.Conditions, condition)
+	s.awaitClusterCondition(c, v1alpha1.CloudProviderAppliedCondition, reason)
 }
 
 func (s *scenario) applicationCloudsYAML(in *project.Project, name string) (file, idLine string) {
@@ -194,6 +190,13 @@ func TestCloudProviderGetsTheOctaviaProviderThatTheCloudHas(t *testing.T) {
 	c := s.applyCluster("managedLoadBalancer: {provider: ovn}, enableFloatingIP: false", ownNetwork, ownGroups, "enableExternalNetwork: false", "cloudProvider: {}")
 	s.labelCluster(c.owner)
 	s.awaitCloudConf(`lb-provider = "ovn"`, `lb-method = "SOURCE_IP_PORT"`, "manage-security-groups = true", "internal-lb = true")
+	onHost := &clusterv1.Machine{ObjectMeta: s.meta("on-host"), Spec: clusterv1.MachineSpec{
+		ClusterName: s.name, ProviderID: "ironstack://racks/on-host", Bootstrap: clusterv1.Bootstrap{DataSecretName: new("none")},
+		InfrastructureRef: clusterv1.ContractVersionedObjectReference{APIGroup: v1alpha1.Group, Kind: "IronstackMachine", Name: "on-host"},
+	}}
+	s.create(onHost)
+	s.awaitCloudConf(`node-selector = "node.kubernetes.io/instance-type"`)
+	s.remove(onHost)
 	s.editCluster(c, func(spec *v1alpha1.IronstackClusterSpec) {
 		spec.OpenStack.CloudProvider.LoadBalancer.Provider = "amphora"
 	})

@@ -76,7 +76,11 @@ func (s *scenario) editCluster(c wholeCluster, change func(*v1alpha1.IronstackCl
 }
 
 func (s *scenario) awaitBastion(c wholeCluster, reason string) metav1.Condition {
-	const condition = v1alpha1.BastionReadyCondition
+	s.t.Helper()
+	return s.awaitClusterCondition(c, v1alpha1.BastionReadyCondition, reason)
+}
+
+func (s *scenario) awaitClusterCondition(c wholeCluster, condition, reason string) metav1.Condition {
 	s.t.Helper()
 	s.await(c.IronstackCluster, func(g Gomega) {
 		g.Expect(meta.FindStatusCondition(c.Status.Conditions, condition)).To(And(Not(BeNil()), HaveField("Reason", reason), HaveField("ObservedGeneration", c.Generation)))

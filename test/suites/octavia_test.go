@@ -10,6 +10,7 @@ func (d dialogue) settles() {
 // balancerHabits is a part of TestNeutronAndOctaviaKeepTheirHabits.
 func balancerHabits(neutron, d dialogue, cloud *project.Project) {
 	const balancer = `POST lbaas/loadbalancers {loadbalancer: {vip_subnet_id: "$v4", `
+	d.says(`GET lbaas/providers`, `{providers: [{name: amphora}, {name: octavia}, {name: ovn}]}`)
 	d.says(`GET lbaas/flavors?name=single`, `{flavors: [{name: single, enabled: true}]}`)
 	d.refuses(balancer+`provider: other}}`, 400, "Provider 'other' is not enabled")
 	d.refuses(balancer+`availability_zone: az1}}`, 400, "Invalid availability zone")

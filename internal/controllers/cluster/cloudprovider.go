@@ -212,6 +212,7 @@ func (d *delivery) config(s *scope) cloudprovider.Config {
 	config.LoadBalancer = &cloudprovider.LoadBalancer{
 		Provider: s.cloudProvider.features.provider, FloatingNetworkID: cmp.Or(idOf(s.seen.OpenStack.ExternalNetwork), s.topology.gatewayNetworkID),
 		Internal: !hasExternalNetwork(cloud), NodePortsOpen: cloud.ManagedSecurityGroups != nil,
+		HasHosts: slices.ContainsFunc(s.machines, func(m machine) bool { return m.providerID != "" && m.instanceID() == "" }),
 	}
 	if len(s.topology.subnets) > 0 {
 		config.LoadBalancer.SubnetID = s.topology.subnets[0].id

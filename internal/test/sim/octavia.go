@@ -282,7 +282,7 @@ func (c *Cloud) routeOctavia() {
 		routeParts(c, root, c.memberParts())
 		routeParts(c, root, c.monitorParts())
 		c.route("PUT"+root+"quotas/{id}", c.setQuota("quota"))
-		c.route("GET"+root+"providers", func(request) reply { return ok("providers", []balancerProvider{{"amphora"}, {"ovn"}}) })
+		c.route("GET"+root+"providers", func(request) reply { return ok("providers", []balancerProvider{{"amphora"}, {"octavia"}, {ovn}}) })
 		c.route("GET"+root+"flavors", func(r request) reply {
 			named := func(f *balancerFlavor) bool { return r.allows("name", f.Name) }
 			return ok("flavors", where([]*balancerFlavor{&c.balancerFlavor}, named))
