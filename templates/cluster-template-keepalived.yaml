@@ -46,10 +46,11 @@ spec:
       # clusterctl takes an empty default for none, so this one is a space, which YAML drops.
       dnsNameservers: [${OPENSTACK_DNS_NAMESERVERS:= }]
     managedSecurityGroups:
-      # Together these suit a CNI that tunnels and one that routes. To be stricter, remove both,
-      # and list the tunnel's port in clusterNodesSecurityGroupRules.
+      # This suits any CNI that always tunnels. To be stricter, list its ports in clusterNodesSecurityGroupRules.
       allowAllInClusterTraffic: true
-      allowPodCIDRs: true
+      # A CNI that routes needs this too. It is off because the floating IP leads straight to the control plane,
+      # where every port would be open to a client whose own address is in POD_CIDR.
+      allowPodCIDRs: ${OPENSTACK_ALLOW_POD_CIDRS:=false}
 ---
 apiVersion: controlplane.cluster.x-k8s.io/v1beta2
 kind: KubeadmControlPlane

@@ -68,13 +68,24 @@ func (c *Checkup) network(ctx context.Context, f *findings, spec *v1alpha1.Irons
 			"Set dnsNameservers on the subnet. The templates take OPENSTACK_DNS_NAMESERVERS.")
 	}
 	c.heldAddress(ctx, f, spec, on)
-	if groups := cloud.ManagedSecurityGroups; groups != nil && groups.AllowPodCIDRs && ptr.Deref(on.PortSecurity, true) {
-		const subject = "openStack.managedSecurityGroups.allowPodCIDRs"
-		if err := c.podRouting(ctx, on, podCIDRs); KindOf(err) == Refused {
-			f.warn(subject, fmt.Errorf("has no effect: %w", err), "Use a CNI that always tunnels between nodes.")
-		} else if len(podCIDRs) > 0 {
-			f.add(err, subject)
+	if groups := cloud.ManagedSecurityGroups; groups != nil && ptr.Deref(on.PortSecurity, true) {
+		c.podTraffic(ctx, f, groups, on, podCIDRs)
+	}
+}
+
+// podTraffic says nothing to those who list their CNI's ports, because they have chosen one.
+func (c *Checkup) podTraffic(ctx context.Context, f *findings, groups *v1alpha1.ManagedSecurityGroups, on clusterNetwork, podCIDRs []string) {
+	const subject, advice = "openStack.managedSecurityGroups.allowPodCIDRs", "Use a CNI that always tunnels between nodes."
+	if !groups.AllowPodCIDRs {
+		if groups.AllowAllInClusterTraffic && len(podCIDRs) > 0 {
+			f.warn(subject, errors.New("is off, so Neutron drops the packets of a CNI that routes"), advice)
 		}
+		return
+	}
+	if err := c.podRouting(ctx, on, podCIDRs); KindOf(err) == Refused {
+		f.warn(subject, fmt.Errorf("has no effect: %w", err), advice)
+	} else if len(podCIDRs) > 0 {
+		f.add(err, subject)
 	}
 }
 

@@ -48,6 +48,7 @@ func TestRealClusterOfOneReplicaKeepsItsAPI(t *testing.T) {
 		stop := c.probeAPI()
 		c.setAdditionalPorts("[8443, 9443]", 3)
 		c.setAdditionalPorts("[9443]", 2)
+		c.setAdditionalPorts("[8443, 9443]", 3)
 		c.setAdditionalPorts("null", 1)
 		c.Expect(stop().failures).To(BeEmpty())
 	})
@@ -55,6 +56,7 @@ func TestRealClusterOfOneReplicaKeepsItsAPI(t *testing.T) {
 	seen := c.rollControlPlane()
 	c.Expect(seen.longestGap).To(BeNumerically("<", longestGap))
 	c.Expect(seen.failures).To(BeEmpty())
+	c.Eventually(c.cloud.Pools).WithArguments(c.cloud.Balancers()[0].ID).Should(HaveLen(1), "the pools of the removed ports go with their machine")
 
 	c.step("the control plane is powered off, and Ironstack starts it", func() {
 		before, _ := c.machines()
@@ -75,8 +77,11 @@ func (c *realCluster) setAdditionalPorts(ports string, listeners int) {
 	c.Eventually(func(g Gomega) {
 		balancer := c.cloud.Balancers()[0]
 		g.Expect(balancer.ProvisioningStatus).To(Equal("ACTIVE"))
-		g.Expect(c.cloud.Listeners(balancer.ID)).To(HaveLen(listeners))
-		g.Expect(c.cloud.Pools(balancer.ID)).To(And(HaveLen(listeners), HaveEach(HaveField("Members", HaveLen(1)))))
+		listening := c.cloud.Listeners(balancer.ID)
+		g.Expect(listening).To(And(HaveLen(listeners), HaveEach(HaveField("DefaultPoolID", Not(BeEmpty())))))
+		for _, listener := range listening {
+			g.Expect(c.cloud.Members(listener.DefaultPoolID)).To(ConsistOf(HaveField("ProvisioningStatus", "ACTIVE")))
+		}
 	}).Should(Succeed())
 	c.inWorkload("", "get", "--raw", "/readyz")
 }

@@ -45,13 +45,15 @@ func TestDoctorChecksWhatAClassMakesOfACluster(t *testing.T) {
 	s.Expect(err).NotTo(HaveOccurred())
 	classFile := s.saved("class.yaml", string(class))
 	const general, workerFlavor, resolver = "{class: openstack, name: general}", "{name: workerFlavor, value: medium}", "{name: dnsNameservers, value: [192.0.2.53]}"
-	good := clusterOfClass(general, workerFlavor, resolver, "{name: externalNetworkID, value: "+s.cloud.PublicNetworkID()+"}")
+	const podsAllowed = "{name: managedSecurityGroups, value: {allowAllInClusterTraffic: true, allowPodCIDRs: true}}"
+	good := clusterOfClass(general, workerFlavor, resolver, podsAllowed, "{name: nodeCIDR, value: 172.16.0.0/24}",
+		"{name: externalNetworkID, value: "+s.cloud.PublicNetworkID()+"}")
 	s.Expect(s.diagnoseWithOwnClouds(0, good, classFile)).To(And(HaveEach(HavePrefix("ok")), HaveKey("Cluster team/shop, control plane, flavor"),
 		HaveKey("Cluster team/shop, deployment general, image"), HaveKey("Cluster team/shop, infrastructure, openStack.externalNetwork")))
 
 	s.Expect(s.diagnoseWithOwnClouds(1, clusterOfClass(general+`, {class: openstack, name: gpu, failureDomain: moon, variables: {overrides: [{name: workerFlavor, value: huge}]}}`,
 		workerFlavor, "{name: apiServer, value: {managedLoadBalancer: {provider: f5}}}", "{name: rootVolumeGiB, value: 1}",
-		"{name: managedSecurityGroups, value: {allowAllInClusterTraffic: true, allowPodCIDRs: true}}"), classFile)).To(And(
+		podsAllowed), classFile)).To(And(
 		verdict("Cluster team/shop, deployment general, flavor", "ok"),
 		verdict("Cluster team/shop, deployment general, rootVolume", "ok"),
 		verdict("Cluster team/shop, deployment gpu, flavor", "failed", `no flavor has name "huge"`),

@@ -127,7 +127,7 @@ func TestEachTemplateIsAdmittedAndNeedsNoCloudProvider(t *testing.T) {
 		"keepalived": {
 			slices.Concat(capoVariables, []string{"OPENSTACK_DNS_NAMESERVERS=192.0.2.53, 192.0.2.54", "OPENSTACK_NODE_CIDR=10.7.0.0/20",
 				"OPENSTACK_FAILURE_DOMAIN=1", "OPENSTACK_SSH_KEY_NAME=me@home", "CONTROL_PLANE_ENDPOINT_PORT=443"}), 443, idInCloud, idInCloud,
-			[]string{keepalived, pods, `"cidr":"10.7.0.0/20","dnsNameservers":["192.0.2.53","192.0.2.54"]`},
+			[]string{keepalived, `"allowPodCIDRs":false`, `"cidr":"10.7.0.0/20","dnsNameservers":["192.0.2.53","192.0.2.54"]`},
 			[]string{`"availabilityZone":"1"`, `"sshKeyName":"me@home"`},
 		},
 		"baremetal": {
@@ -164,9 +164,11 @@ func TestDoctorPassesEachTemplateForACloud(t *testing.T) {
 		"OPENSTACK_IMAGE_NAME=ubuntu", "OPENSTACK_FLATCAR_IMAGE_NAME=ubuntu", "OPENSTACK_CONTROL_PLANE_MACHINE_FLAVOR=small", "OPENSTACK_NODE_MACHINE_FLAVOR=small",
 	}
 	for _, flavor := range []string{"", "keepalived", "flatcar", "cloud-provider", "topology"} {
-		s.Expect(s.diagnose(0, s.generateText(flavor, variables...), "-")).To(
+		s.Expect(s.diagnose(0, s.generateText(flavor, append(variables, "OPENSTACK_ALLOW_POD_CIDRS=true")...), "-")).To(
 			And(HaveEach(HavePrefix("ok")), HaveKey(HaveSuffix("allowPodCIDRs")), HaveKey(HaveSuffix("plane, failure domain az2"))), flavor)
 	}
+	s.Expect(s.diagnose(0, s.generateText("keepalived", variables...), "-")).To(
+		HaveKeyWithValue(HaveSuffix("allowPodCIDRs"), And(HavePrefix("warning"), ContainSubstring("drops the packets of a CNI that routes"))))
 }
 
 // No Flatcar boots here. The commands run on a file of the test, with the variables that its metadata agent would set.
