@@ -38,8 +38,8 @@ var manifestFiles embed.FS
 
 // The manifests take every value through quote, because a text in JSON is the same text in YAML.
 var manifests = template.Must(template.New("").Funcs(template.FuncMap{
-	"quote":  func(text string) (string, error) { return asJSON(text) },
-	"base64": func(data []byte) (string, error) { return asJSON(data) },
+	"quote":  asJSON[string],
+	"base64": asJSON[[]byte],
 }).ParseFS(manifestFiles, "manifests/*"))
 
 func asJSON[T string | []byte](value T) (string, error) {

@@ -186,7 +186,7 @@ func TestFlatcarCommandsFillInTheNodesNameAndID(t *testing.T) {
 			file := s.saved("kubeadm.yml", string(config))
 			run := func(metadata ...string) error {
 				script := exec.CommandContext(s.ctx, "bash", "-ec", strings.ReplaceAll(strings.Join(commands, "\n"), "/etc/kubeadm.yml", file))
-				script.Env = append(metadata, "PATH="+os.Getenv("PATH"))
+				script.Env = append([]string{"PATH=" + os.Getenv("PATH")}, metadata...)
 				return script.Run()
 			}
 			const hostname = "COREOS_OPENSTACK_HOSTNAME=shop-1.cloud.example"
