@@ -134,7 +134,7 @@ func remediationCycle(r *trial) {
 	})
 	r.begin(r.tap, workloadTap)
 
-	r.healthCheck("{bootTimeout: 3s}")
+	r.healthCheckWithLimits("{bootTimeout: 3s}")
 	r.reach(func() { r.awaitMachines(workers, patient) })
 	r.end()
 	r.Expect(simulator.Guest(instanceOf(patient)).Boots).To(BeNumerically("<=", 2), "one reboot at most")

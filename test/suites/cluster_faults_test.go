@@ -85,7 +85,7 @@ func TestRequestThatMadeNoPortDoesNotTieKeepalivedsAddressToTheCloud(t *testing.
 	c := s.applyCluster(byKeepalived+", enableFloatingIP: false", existingNetwork)
 	s.Eventually(s.tap.Requests).WithArguments(portCreates).ShouldNot(BeEmpty())
 	s.killManager()
-	s.Expect(s.tryPatch(c.IronstackCluster, "apiServer: {fixedIP: 192.0.2.10}")).To(Succeed())
+	s.editCluster(c, func(spec *v1alpha1.IronstackClusterSpec) { spec.APIServer.FixedIP = "192.0.2.10" })
 	s.restartManager()
 	s.awaitProvisioned(c)
 	s.Expect(c.owner.Spec.ControlPlaneEndpoint.Host).To(Equal("192.0.2.10"))

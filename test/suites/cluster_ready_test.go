@@ -48,7 +48,7 @@ func TestTroubleOfAProvisionedClusterStopsNoRemediation(t *testing.T) {
 	s.awaitMirrored(c, v1alpha1.ReasonRequestRefused)
 	s.Expect(s.cli("", "status", "-n", s.namespace, s.name).Out).To(MatchRegexp(`IronstackCluster troubled +True +NotSynced +RequestRefused: .*Neutron answered 400`))
 	nodes.hang(worker.Name)
-	check := s.healthCheck("{}")
+	check := s.healthCheck()
 	request := s.awaitStep(worker.owner, v1alpha1.ReasonRebooting)
 	begun := request.UID
 

@@ -59,7 +59,7 @@ func startDoomedCluster(t *testing.T) *doomedCluster {
 	addPool(b.Template(onLocalDisk), 1)
 	c.plain = c.boot("plain", c.cloud.AddFlavor("evacuable"))
 	c.awaitHealth()
-	c.healthCheck(`{}`)
+	c.healthCheck()
 	return c
 }
 

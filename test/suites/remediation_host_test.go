@@ -62,7 +62,7 @@ func machinesJoinTheEvacuation(at *watchedSite) {
 	at.await(pet, func(g Gomega) { g.Expect(pet.Status.NodeRef.Name).NotTo(BeEmpty()) })
 	endAttraction()
 	// The check is too slow to make any request.
-	check := at.healthCheck("{}", func(check *clusterv1.MachineHealthCheck) {
+	check := at.healthCheck(func(check *clusterv1.MachineHealthCheck) {
 		check.Spec.Checks.UnhealthyNodeConditions[0].TimeoutSeconds = new(int32(3600))
 	})
 	at.await(check, func(g Gomega) { g.Expect(check.Status.RemediationsAllowed).To(HaveValue(BeNumerically(">=", 4))) })
@@ -130,7 +130,7 @@ func requestFencesNothing(at *watchedSite) {
 	at.awaitReady(at.ha)
 	id := instanceOf(machine)
 	at.region.HangGuest(id)
-	at.healthCheck("{}")
+	at.healthCheck()
 	at.Eventually(at.region.Guest).WithArguments(id).Should(And(HaveField("Boots", 2), HaveField("Runs", true)))
 	at.awaitGone(at.requestOf(machine))
 

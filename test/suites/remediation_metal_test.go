@@ -45,7 +45,7 @@ func TestMetalMachineIsPowerCycledAndItsHostThenSetAside(t *testing.T) {
 	d.Expect(faulty.news().Kinds()).To(HaveExactElements(metal.PoweredOn))
 
 	nodes.hang(first.Name)
-	d.healthCheck("{powerOffTimeout: 1m}")
+	d.healthCheckWithLimits("{powerOffTimeout: 1m}")
 	request := d.awaitStep(first, v1alpha1.ReasonRebooting)
 	d.awaitReboot(server, request.Status.Record.ID+".1", v1alpha1.RebootDone)
 	d.hurry(request)
@@ -89,7 +89,7 @@ func TestControlPlaneOnAHostThatHasLostItsPowerIsStarted(t *testing.T) {
 	d.create(machine, owner)
 	d.awaitNodeReady(owner)
 	// With nobody to write it, a Node's status stays as it was, and so the check sees no fault.
-	d.healthCheck("{}", func(check *clusterv1.MachineHealthCheck) {
+	d.healthCheck(func(check *clusterv1.MachineHealthCheck) {
 		check.Spec.Checks.UnhealthyNodeConditions[0].TimeoutSeconds = new(int32(3600))
 	})
 	forget(only)

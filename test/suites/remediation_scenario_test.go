@@ -16,8 +16,13 @@ import (
 	"github.com/ironstack/ironstack/internal/test/tap"
 )
 
-// healthCheck creates the blueprint's MachineHealthCheck with a template of the given limits, after any changes.
-func (s *scenario) healthCheck(limits string, changes ...func(*clusterv1.MachineHealthCheck)) *clusterv1.MachineHealthCheck {
+// healthCheck creates the blueprint's MachineHealthCheck, after any changes, with a template of the default limits.
+func (s *scenario) healthCheck(changes ...func(*clusterv1.MachineHealthCheck)) *clusterv1.MachineHealthCheck {
+	s.t.Helper()
+	return s.healthCheckWithLimits("{}", changes...)
+}
+
+func (s *scenario) healthCheckWithLimits(limits string, changes ...func(*clusterv1.MachineHealthCheck)) *clusterv1.MachineHealthCheck {
 	s.t.Helper()
 	check, template := s.blueprint().HealthCheck()
 	template.Spec.Template.Spec = overlay[v1alpha1.InstanceHARemediationSpec](s, limits, nil)

@@ -84,7 +84,7 @@ func TestUnhealthyMachineIsRebootedAndOnlyThenReplaced(t *testing.T) {
 			g.Expect(meta.FindStatusCondition(machine.Status.Conditions, clusterv1.MachineNodeReadyCondition)).To(HaveField("Reason", clusterv1.MachineNodeReadyUnknownReason))
 		})
 	}
-	check := s.healthCheck("{}")
+	check := s.healthCheck()
 
 	// A reboot cures one, and neither a restart nor a lost status repeats it.
 	for _, machine := range machines {
@@ -149,7 +149,7 @@ func TestControlPlaneThatIsOffIsStartedThoughItsClusterIsOutOfReach(t *testing.T
 		s.awaitReason(n.IronstackMachine, v1alpha1.ReasonInstanceStopped)
 	}
 	s.annotate(optedOut.owner, clusterv1.MachineSkipRemediationAnnotation, "true")
-	check := s.healthCheck("{}", func(check *clusterv1.MachineHealthCheck) {
+	check := s.healthCheck(func(check *clusterv1.MachineHealthCheck) {
 		check.Annotations = map[string]string{clusterv1.PausedAnnotation: "true"}
 	})
 	s.awaitPolls(1)

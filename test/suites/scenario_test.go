@@ -412,10 +412,3 @@ func (s *scenario) recordReadiness(object reconcile.Object) func() []metav1.Cond
 		return history
 	}
 }
-
-func (s *scenario) tryPatch(object client.Object, spec string, options ...client.PatchOption) error {
-	patch, err := yaml.YAMLToJSON([]byte("spec: {" + spec + "}"))
-	s.Expect(err).NotTo(HaveOccurred())
-	target, _ := object.DeepCopyObject().(client.Object)
-	return s.kube.Patch(s.ctx, target, client.RawPatch(types.MergePatchType, patch), options...)
-}
