@@ -28,6 +28,8 @@ type Listening struct {
 	Monitor      v1alpha1.LoadBalancerMonitor
 	Tags         []string
 	Owner        string
+	// BeforeRemoval may put off the deletion of a listener that is no longer wanted. The Change then returns its error.
+	BeforeRemoval func(listenerID string) error
 }
 
 // Change is one request to Octavia. It makes the load balancer busy, and is refused or harmless when it is repeated.
@@ -189,7 +191,12 @@ func (b *balancing) unusedPools() []pool {
 func (b *balancing) tidy() Change {
 	for _, each := range b.listeners {
 		if each.Mark().Owner == b.Owner && !slices.Contains(b.Ports, each.Port) {
-			return removal(b.Session, listenersOf, each.ID)
+			return func(ctx context.Context) error {
+				if err := b.BeforeRemoval(each.ID); err != nil {
+					return err
+				}
+				return listenersOf.Delete(ctx, b.Session, each.ID)
+			}
 		}
 	}
 	// With ovn, such a pool is a retired Backend, which goes with its members.

@@ -19,7 +19,7 @@ const oneMoreRule = "openStack: {managedSecurityGroups: {workerNodesSecurityGrou
 func (s *scenario) refuseRule(c wholeCluster) (mend func()) {
 	s.t.Helper()
 	mend = s.tap.Always(tap.Calls("POST", "/security-group-rules"), tap.Answer(http.StatusBadRequest, ""))
-	s.Expect(s.tryPatch(c.IronstackCluster, oneMoreRule)).To(Succeed())
+	s.Expect(s.kube.Patch(s.ctx, c.IronstackCluster, s.specPatch(oneMoreRule))).To(Succeed())
 	s.awaitNotSynced(c.IronstackCluster, v1alpha1.ReasonRequestRefused)
 	return mend
 }
@@ -55,7 +55,7 @@ func TestTroubleOfAProvisionedClusterStopsNoRemediation(t *testing.T) {
 	// All at once, the status and the credentials are lost, and the manager restarts.
 	s.killManager()
 	s.eraseStatus(c.IronstackCluster)
-	s.Expect(s.tryPatch(c.IronstackCluster, "openStack: {identityRef: {name: lost}}")).To(Succeed())
+	s.Expect(s.kube.Patch(s.ctx, c.IronstackCluster, s.specPatch("openStack: {identityRef: {name: lost}}"))).To(Succeed())
 	s.restartManager()
 	s.awaitMirrored(c, v1alpha1.ReasonCredentialsNotFound)
 	s.edit(check, func() { check.Spec.Checks.NodeStartupTimeoutSeconds = new(int32(601)) })
@@ -65,7 +65,7 @@ func TestTroubleOfAProvisionedClusterStopsNoRemediation(t *testing.T) {
 	s.Expect(request.ObjectMeta).To(And(HaveField("UID", begun), HaveField("DeletionTimestamp", BeNil())))
 
 	mend()
-	s.Expect(s.tryPatch(c.IronstackCluster, "openStack: {identityRef: {name: cloud}}")).To(Succeed())
+	s.Expect(s.kube.Patch(s.ctx, c.IronstackCluster, s.specPatch("openStack: {identityRef: {name: cloud}}"))).To(Succeed())
 	s.awaitReady(c.IronstackCluster)
 	s.Expect(meta.IsStatusConditionTrue(c.Status.Conditions, v1alpha1.SyncedCondition)).To(BeTrue())
 	s.Expect(history()).To(HaveExactElements(metav1.ConditionTrue))

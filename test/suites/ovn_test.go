@@ -171,3 +171,20 @@ func TestEditOfAdditionalPortsDeletesNothingThatTheAPINeeds(t *testing.T) {
 	s.Expect(s.members(c)).To(ConsistOf(successor.address() + ":6443"))
 	s.removeAll(c.owner)
 }
+
+// A listener that goes while ovn reports on it stalls that provider for the whole cloud. A report follows the end of each probe.
+func TestOVNHasTimeForItsHealthReportsBeforeAListenerGoes(t *testing.T) {
+	const reportTime = 5 * time.Second
+	startEarly(t)
+	s := start(t)
+	c := s.provisionedCluster("managedLoadBalancer: {provider: ovn, additionalPorts: [8132, 8133]}, enableFloatingIP: false", ownNetwork)
+	s.awaitNodes(s.applyControlPlane("a"))
+	s.editCluster(c, func(spec *v1alpha1.IronstackClusterSpec) { spec.APIServer.ManagedLoadBalancer.AdditionalPorts = nil })
+	s.Eventually(s.cloud.Listeners).WithArguments(c.Status.APIServer.LoadBalancer.ID).WithPolling(time.Second).Should(HaveLen(1))
+	listeners := s.tap.Requests(tap.Calls("DELETE", "/listeners/.*"))
+	s.Expect(listeners[len(listeners)-1].At).To(BeTemporally(">=", listeners[0].At.Add(reportTime)))
+
+	s.removeAll(c.owner)
+	machinePort, balancer := s.tap.Requests(tap.Calls("DELETE", "/ports/.*"))[0], s.tap.Requests(tap.Calls("DELETE", "/loadbalancers/.*"))[0]
+	s.Expect(balancer.At).To(BeTemporally(">=", machinePort.At.Add(reportTime)))
+}

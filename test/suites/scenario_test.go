@@ -412,3 +412,10 @@ func (s *scenario) recordReadiness(object reconcile.Object) func() []metav1.Cond
 		return history
 	}
 }
+
+// specPatch merges the fields of a YAML mapping into a spec.
+func (s *scenario) specPatch(fields string) client.Patch {
+	patch, err := yaml.YAMLToJSON([]byte("spec: {" + fields + "}"))
+	s.Expect(err).NotTo(HaveOccurred())
+	return client.RawPatch(types.MergePatchType, patch)
+}

@@ -8,10 +8,8 @@ import (
 	"testing"
 
 	. "github.com/onsi/gomega"
-	"k8s.io/apimachinery/pkg/types"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/yaml"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/internal/test/env"
@@ -37,10 +35,8 @@ func (s *scenario) expectVerdicts(kind string, problems map[string]string) {
 }
 
 func (s *scenario) tryPatch(object client.Object, spec string, options ...client.PatchOption) error {
-	patch, err := yaml.YAMLToJSON([]byte("spec: {" + spec + "}"))
-	s.Expect(err).NotTo(HaveOccurred())
 	target, _ := object.DeepCopyObject().(client.Object)
-	return s.kube.Patch(s.ctx, target, client.RawPatch(types.MergePatchType, patch), options...)
+	return s.kube.Patch(s.ctx, target, s.specPatch(spec), options...)
 }
 
 const (

@@ -3,6 +3,7 @@ package cluster
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -108,6 +109,7 @@ func (e *endpoint) keepListeners(ctx context.Context, s *scope) reconcile.Outcom
 	wanted := openstack.Listening{
 		Ports: []int32{s.port()}, Tags: s.tags(), Owner: s.record.Mark, AllowedCIDRs: e.balancer.OfItsVersions(s.allowedCIDRs()),
 		Monitor: ptr.Deref(spec.Monitor, v1alpha1.LoadBalancerMonitor{}), KeepAddresses: s.lacksAllowedAddresses(), Disconnected: s.disconnected && s.hasMachinesThatRan(),
+		BeforeRemoval: func(listenerID string) error { return s.checkHealthReports(e.balancer, listenerID) },
 	}
 	if len(spec.AllowedCIDRs) > 0 && len(wanted.AllowedCIDRs) == 0 {
 		// No list at all would let everybody in.
@@ -136,7 +138,7 @@ func (s *scope) change(ctx context.Context, c *chore, balancer openstack.LoadBal
 		return reconcile.Blocked(v1alpha1.ReasonInvalidSpec,
 			"%s.allowedCIDRs: the provider %s cannot restrict clients, so a port that is open admits everyone, and no other is opened: remove the field (%v)",
 			balancerField, balancer.Provider, err)
-	case !openstack.IsImmutable(err):
+	case !openstack.IsImmutable(err) && !errors.Is(err, errHealthReportDue):
 		return failed(balancerField, err)
 	}
 	return reconcile.Waiting(v1alpha1.ReasonLoadBalancerPending, "load balancer %s is PENDING_UPDATE", balancer.ID)

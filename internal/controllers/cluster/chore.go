@@ -44,12 +44,15 @@ func (s *scope) run(ctx context.Context, c *chore, inputs string, steps ...step)
 			return reconcile.Waiting(v1alpha1.ReasonQueued, "waiting for other requests to this cloud").RetryAfter(credentials.QueuePatience)
 		}
 	}
-	s.tolerated = reconcile.Done()
+	s.tolerated, s.knownPause = reconcile.Done(), 0
 	c.outcome = reconcile.Steps(ctx, s, steps...).Then(s.tolerated)
 	if c.outcome.Reason() == v1alpha1.ReasonInternalError {
 		return c.outcome
 	}
-	pause := c.pause()
+	pause := s.knownPause
+	if pause == 0 {
+		pause = c.pause()
+	}
 	if c.outcome.IsDone() {
 		for _, lostAt := range s.sent {
 			pause = credentials.RecheckAfter(lostAt, pause)

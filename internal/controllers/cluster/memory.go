@@ -33,6 +33,7 @@ type memory struct {
 	endpointFound *v1alpha1.APIServerStatus
 	// pendingSince is when the load balancer's present changes began.
 	pendingSince time.Time
+	quiet        quietPeriod
 
 	network, endpoint, members, bastion, serverGroups, teardown chore
 	// permission asks whether the control plane may hold the endpoint's address.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -40,6 +41,8 @@ type scope struct {
 	networkIsCurrent bool
 	// tolerated is the first trouble that a chore has gone on in spite of.
 	tolerated reconcile.Outcome
+	// knownPause is set by a step of a chore that knows how long it has to wait.
+	knownPause time.Duration
 }
 
 func (r *reconciler) newScope(pass *reconcile.Pass[*v1alpha1.IronstackCluster]) *scope {

@@ -202,6 +202,9 @@ func (c *serviceCleanup) deleteBalancers(ctx context.Context, s *scope) reconcil
 
 // deleteBalancer releases the floating IPs first, because only their port ties them to a load balancer.
 func (c *serviceCleanup) deleteBalancer(ctx context.Context, s *scope, balancer openstack.LoadBalancer) reconcile.Outcome {
+	if outcome := s.awaitLastHealthReports(balancer); !outcome.IsDone() {
+		return outcome
+	}
 	if !balancer.IsBusy() && balancer.PortID != "" {
 		attached, err := s.session.FloatingIPsOn(ctx, balancer.PortID)
 		if err != nil {

@@ -118,7 +118,12 @@ func (s *scope) removeRole(ctx context.Context, of role) reconcile.Outcome {
 		}
 		return remove(ctx, s, of, openstack.FloatingIPs, nil)
 	case balancerRole.kind():
-		return remove(ctx, s, of, openstack.LoadBalancers, func(balancer openstack.LoadBalancer) reconcile.Outcome { return s.releaseMonitorPorts(ctx, balancer) })
+		return remove(ctx, s, of, openstack.LoadBalancers, func(balancer openstack.LoadBalancer) reconcile.Outcome {
+			if outcome := s.awaitLastHealthReports(balancer); !outcome.IsDone() {
+				return outcome
+			}
+			return s.releaseMonitorPorts(ctx, balancer)
+		})
 	case addressRole.kind():
 		return remove(ctx, s, of, openstack.Ports, nil)
 	case serverGroupRoles:
