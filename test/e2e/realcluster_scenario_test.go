@@ -9,6 +9,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -89,10 +90,13 @@ type realCluster struct {
 	inventory []string
 }
 
+// installed is shared by the tests, as a management cluster is by its clusters.
+var installed sync.Once
+
 func newRealCluster(t *testing.T) *realCluster {
 	t.Helper()
 	u := newUser(t)
-	u.step("clusterctl init", u.install)
+	installed.Do(func() { u.step("clusterctl init", u.install) })
 	u.describeCloud("debian")
 	u.environment = append(u.environment, "OPENSTACK_LOAD_BALANCER_PROVIDER=ovn", "OPENSTACK_FAILURE_DOMAIN=az1")
 	c := &realCluster{tenant: u.in(u.cloud.Name), kubeconfig: filepath.Join(t.TempDir(), "kubeconfig"), inventory: u.cloud.Inventory()}
