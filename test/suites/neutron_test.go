@@ -27,7 +27,7 @@ func TestNeutronAndOctaviaKeepTheirHabits(t *testing.T) {
 func subnetHabits(d dialogue) {
 	d.refuses(`POST networks {network: {mtu: 9000}}`, 400, "MTU is too big")
 	d.refuses(`POST networks {network: {tags: [early]}}`, 400, "not allowed in POST")
-	d.makes("net", `POST networks {network: {name: nodes, description: marked}}`, `{mtu: 1450, port_security_enabled: true, description: marked}`)
+	d.makes("net", `POST networks {network: {name: nodes, description: marked}}`, `{mtu: 1442, port_security_enabled: true, description: marked}`)
 	d.says(`PUT networks/$net {network: {mtu: 1400}}`, `{network: {mtu: 1400, port_security_enabled: true}}`)
 
 	const subnet = `POST subnets {subnet: {network_id: "$net", `
@@ -106,7 +106,7 @@ func routerHabits(d dialogue, cloud *project.Project) {
 	d.makes("router", `POST routers {router: {name: way-out}}`, `{status: ACTIVE, external_gateway_info: null}`)
 	d.says(`PUT routers/$router {router: {external_gateway_info: {network_id: "$public"}}}`, `{router: {external_gateway_info: {enable_snat: true, external_fixed_ips: [{}]}}}`)
 	d.says(`PUT routers/$router/add_router_interface {subnet_id: "$v4"}`, `{id: "$router", subnet_id: "$v4"}`)
-	d.refuses(`PUT routers/$router/add_router_interface {subnet_id: "$v4"}`, 400, "Router already has a port on subnet")
+	d.refuses(`PUT routers/$router/add_router_interface {subnet_id: "$v4"}`, 400, "overlaps with cidr 10.6.0.0/24")
 	d.does(`PUT routers/$router/add_router_interface {subnet_id: "$v6"}`)
 	d.says(`GET ports?device_id=$router`, `{ports: [{device_owner: "network:router_interface", fixed_ips: [{ip_address: 10.6.0.1}]}, {fixed_ips: [{subnet_id: "$v6"}]}]}`)
 

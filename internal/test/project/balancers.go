@@ -9,7 +9,7 @@ import (
 
 // Balancers returns the project's load balancers.
 func (p *Project) Balancers() []loadbalancers.LoadBalancer {
-	return list(p, loadbalancers.List(p.Member.LoadBalancer, nil), loadbalancers.ExtractLoadBalancers)
+	return list(p, loadbalancers.List(p.Member.LoadBalancer, loadbalancers.ListOpts{ProjectID: p.ID}), loadbalancers.ExtractLoadBalancers)
 }
 
 // Listeners returns those of a load balancer.

@@ -8,8 +8,8 @@ import (
 	"github.com/google/uuid"
 )
 
-// maxMTU is what a VXLAN network leaves of 1500 bytes.
-const maxMTU = 1450
+// maxMTU is what a Geneve network leaves of 1500 bytes.
+const maxMTU = 1442
 
 type network struct {
 	resource

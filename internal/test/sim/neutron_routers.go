@@ -133,9 +133,7 @@ func (c *Cloud) addInterface(who *caller, r *router, named *routerInterface) *re
 	}
 	for _, attached := range c.portsOf(r) {
 		for _, fixed := range attached.FixedIPs {
-			if other := c.subnet(fixed.SubnetID); other == joined {
-				return badRequest("router", "Router already has a port on subnet %s", joined.ID)
-			} else if other.prefix.Overlaps(joined.prefix) {
+			if other := c.subnet(fixed.SubnetID); other.prefix.Overlaps(joined.prefix) {
 				return badRequest("router", "Cidr %s of subnet %s overlaps with cidr %s of subnet %s", joined.CIDR, joined.ID, other.CIDR, other.ID)
 			}
 		}
