@@ -121,5 +121,5 @@ func (p *Project) DeletePort(id string) { p.check(ports.Delete(p.ctx(), p.Member
 
 // Trunks returns the project's trunks.
 func (p *Project) Trunks() []trunks.Trunk {
-	return list(p, trunks.List(p.Member.Network, nil), trunks.ExtractTrunks)
+	return list(p, trunks.List(p.Member.Network, trunks.ListOpts{ProjectID: p.ID}), trunks.ExtractTrunks)
 }
