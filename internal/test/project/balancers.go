@@ -29,7 +29,7 @@ func (p *Project) Members(poolID string) []pools.Member {
 
 // Monitors returns the project's health monitors.
 func (p *Project) Monitors() []monitors.Monitor {
-	return list(p, monitors.List(p.Member.LoadBalancer, nil), monitors.ExtractMonitors)
+	return list(p, monitors.List(p.Member.LoadBalancer, monitors.ListOpts{ProjectID: p.ID}), monitors.ExtractMonitors)
 }
 
 // DeleteBalancer deletes a load balancer with all its parts.
