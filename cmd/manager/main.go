@@ -21,6 +21,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/metrics"
 
 	"github.com/ironstack/ironstack/internal/controllers"
+	"github.com/ironstack/ironstack/internal/httpclient"
 	"github.com/ironstack/ironstack/internal/instanceha/deploy"
 	"github.com/ironstack/ironstack/internal/traffic"
 	"github.com/ironstack/ironstack/internal/version"
@@ -81,6 +82,7 @@ func run(o options) error {
 		return err
 	}
 	config.UserAgent = "ironstack/" + version.String()
+	config.Wrap(httpclient.LimitWatchStart)
 	metrics.Registry.MustRegister(traffic.Collectors()...)
 	_, diagnostics, err := flags.GetManagerOptions(o.diagnostics)
 	if err != nil {

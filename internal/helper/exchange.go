@@ -17,6 +17,7 @@ import (
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/cache"
 
+	"github.com/ironstack/ironstack/internal/httpclient"
 	"github.com/ironstack/ironstack/internal/keepalived"
 )
 
@@ -44,6 +45,7 @@ func NewExchange(config *rest.Config, namespace, plan, reports string) (*Exchang
 	}
 	config.APIPath, config.GroupVersion = "/api", &corev1.SchemeGroupVersion
 	config.NegotiatedSerializer = serializer.NewCodecFactory(scheme).WithoutConversion()
+	config.Wrap(httpclient.LimitWatchStart)
 	client, err := rest.RESTClientFor(config)
 	return &Exchange{client: client, namespace: namespace, planName: plan, reportsName: reports, news: make(chan struct{}, 1)}, err
 }

@@ -1,8 +1,10 @@
-// Package httpclient has what the clients of clouds, BMCs and workload clusters share.
+// Package httpclient has what the clients of clouds, BMCs and API servers share.
 package httpclient
 
 import (
+	"context"
 	"crypto/x509"
+	"io"
 	"net/http"
 )
 
@@ -20,6 +22,28 @@ func (b Bounded) RoundTrip(request *http.Request) (*http.Response, error) {
 		reply.Body = http.MaxBytesReader(nil, reply.Body, b.Limit)
 	}
 	return reply, err
+}
+
+// Send sends a request under a context of its own, which it releases when the reply's body is closed, or there is no reply.
+func Send(ctx context.Context, release func(), next http.RoundTripper, request *http.Request) (*http.Response, error) {
+	reply, err := next.RoundTrip(request.WithContext(ctx))
+	if err != nil {
+		release()
+		return nil, err
+	}
+	reply.Body = closing{reply.Body, release}
+	return reply, nil
+}
+
+// closing runs a function when a body is closed.
+type closing struct {
+	io.ReadCloser
+	then func()
+}
+
+func (c closing) Close() error {
+	defer c.then()
+	return c.ReadCloser.Close()
 }
 
 // Roots returns the system's CAs and those of a bundle, because the services behind one login may have certificates from both.

@@ -5,13 +5,13 @@ import (
 	"crypto/tls"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"sync"
 	"time"
 
 	"golang.org/x/time/rate"
 
+	"github.com/ironstack/ironstack/internal/httpclient"
 	"github.com/ironstack/ironstack/internal/traffic"
 )
 
@@ -97,15 +97,11 @@ func (p paced) send(request *http.Request) (*http.Response, error) {
 			callOff(errReturned)
 		}
 	})
-	reply, err := p.next.RoundTrip(request.WithContext(ctx))
+	reply, err := httpclient.Send(ctx, func() { callOff(nil) }, p.next, request)
 	watchdog.Stop()
 	answered()
-	if err == nil {
-		reply.Body = closing{reply.Body, func() { callOff(nil) }}
-		return reply, nil
-	}
-	if callOff(nil); !errors.Is(context.Cause(ctx), errReturned) {
-		return nil, err
+	if err == nil || !errors.Is(context.Cause(ctx), errReturned) {
+		return reply, err
 	}
 	again, err := rewound(request)
 	if err != nil {
@@ -127,17 +123,6 @@ func (p paced) lives(ctx context.Context) bool {
 	}
 	problem := troubleOf(reply, err)
 	return problem.text == "" || problem.private
-}
-
-// closing runs a function when a body is closed.
-type closing struct {
-	io.ReadCloser
-	then func()
-}
-
-func (c closing) Close() error {
-	defer c.then()
-	return c.ReadCloser.Close()
 }
 
 func troubleOf(reply *http.Response, err error) trouble {

@@ -76,10 +76,14 @@ func (s *scenario) finish() {
 		text, err := os.ReadFile(path)
 		s.Expect(err).NotTo(HaveOccurred())
 		written = append(written, text...)
+		if s.t.Failed() {
+			// Each has its own share, or the first would crowd out the manager that has failed.
+			s.t.Logf("the manager's log %s:\n%.*s", path, 6000/len(s.log), noise.ReplaceAll(text, nil))
+		}
 	}
 	reports := s.reports()
 	if s.t.Failed() {
-		s.t.Logf("the manager's log:\n%.6000s\nthe objects:\n%.6000s", noise.ReplaceAll(written, nil), reports)
+		s.t.Logf("the objects:\n%.6000s", reports)
 	}
 	s.Expect(env.Alarms(append(s.events(), string(written), reports)...)).To(BeEmpty())
 }

@@ -62,13 +62,19 @@ func (s *scenario) startWithMetrics(args ...string) string {
 
 // startBehindTap starts a manager that reaches Kubernetes through the returned tap.
 func (s *scenario) startBehindTap(service string) *tap.Tap {
+	opened, kubeconfig := s.tapKubernetes(service)
+	s.startManager("--namespace", s.namespace, "--kubeconfig", kubeconfig)
+	return opened
+}
+
+// tapKubernetes returns a tap, and the path of a kubeconfig with the manager's rights that leads through it.
+func (s *scenario) tapKubernetes(service string) (opened *tap.Tap, kubeconfig string) {
 	own, err := os.ReadFile(s.management.ManagerKubeconfigFile())
 	s.Expect(err).NotTo(HaveOccurred())
 	opened, diverted := s.divert(service, own)
-	kubeconfig := filepath.Join(logDir(s, "manager"), "kubeconfig")
+	kubeconfig = filepath.Join(logDir(s, "manager"), "kubeconfig")
 	s.Expect(os.WriteFile(kubeconfig, diverted, 0o600)).To(Succeed())
-	s.startManager("--namespace", s.namespace, "--kubeconfig", kubeconfig)
-	return opened
+	return opened, kubeconfig
 }
 
 func (s *scenario) divert(service string, kubeconfig []byte) (*tap.Tap, []byte) {

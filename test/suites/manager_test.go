@@ -4,6 +4,7 @@ package suites
 
 import (
 	"net/http"
+	"os"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -60,6 +61,18 @@ func TestOnlyTheLeaderActsAndTheOtherTakesOver(t *testing.T) {
 
 	leader.Kill()
 	s.removeAll(server)
+}
+
+func TestWatchThatIsNeverAnsweredIsSentAgain(t *testing.T) {
+	startEarly(t)
+	s := startWithoutManager(t)
+	kubernetes, kubeconfig := s.tapKubernetes("kubernetes")
+	// No controller starts before this kind is in the cache.
+	kubernetes.Once(tap.Watches("hostevacuations"), tap.Hang(nil))
+	s.startManager("--namespace", s.namespace, "--kubeconfig", kubeconfig)
+
+	s.running("web")
+	s.Expect(os.ReadFile(s.manager.Log)).To(MatchRegexp(`did not answer a watch.*/hostevacuations`))
 }
 
 func TestMetricsNeedARole(t *testing.T) {
