@@ -4,6 +4,7 @@ package suites
 
 import (
 	"fmt"
+	"net/http"
 	"path/filepath"
 	"testing"
 
@@ -66,6 +67,26 @@ func TestManagerThatIsCutOffFromKubernetesFencesNothing(t *testing.T) {
 	mend := line.Cut()
 	at.host.Crash()
 	at.awaitMetric(fmt.Sprintf(`reason=%q} 1`, v1alpha1.ReasonKubernetesUnavailable))
+	at.awaitServicePolls(2)
+	at.expectUntouched(at.region.Hosts()...)
+	mend()
+	at.awaitEvacuation("compute1", v1alpha1.EvacuationCompleted)
+	at.expectMovedOnce(web)
+}
+
+func TestSecretThatKubernetesDoesNotServeStopsFencingAndSaysWhy(t *testing.T) {
+	s := startWithoutManager(t)
+	kubernetes, kubeconfig := s.tapKubernetes("kubernetes")
+	at := watch(s.simulate(t, "unread", sim.Options{}), s.startWithMetrics("--namespace", s.namespace, "--kubeconfig", kubeconfig))
+	web := at.host.AddInstance(sim.InstanceSpec{Name: "web"})
+	at.protect()
+
+	// The manager reads a Secret only when it has changed.
+	mend := kubernetes.Always(tap.Calls(http.MethodGet, ".*/secrets/unread-ca"), tap.Answer(http.StatusServiceUnavailable, ""))
+	at.setSecret(at.named("ca"), map[string]string{"renamed.crt": rack.CA()})
+	at.Expect(at.awaitCondition(v1alpha1.ActingCondition, v1alpha1.ReasonKubernetesUnavailable)).To(ContainSubstring("reading Secret unread-ca"))
+	at.awaitMetric(fmt.Sprintf(`reason=%q} 1`, v1alpha1.ReasonKubernetesUnavailable))
+	at.host.Crash()
 	at.awaitServicePolls(2)
 	at.expectUntouched(at.region.Hosts()...)
 	mend()
