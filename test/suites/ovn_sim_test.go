@@ -61,8 +61,10 @@ func TestAllowedCIDRsAreAnInvalidSpecWhereOVNIsTheDefault(t *testing.T) {
 	s.Expect(s.tryPatch(c.IronstackCluster, "apiServer: {managedLoadBalancer: {allowedCIDRs: [192.0.2.7]}}")).To(Succeed())
 	s.Eventually(s.events).Should(ContainElement(And(HavePrefix("InvalidSpec:"), ContainSubstring("admits everyone"), ContainSubstring("setting the allowed CIDRs"))))
 
+	// The manager ends first: if it died between the condition and the event, the next would have no news to tell.
+	s.killManager()
 	s.failBalancer(id)
+	s.startManager(s.args...)
 	s.applyControlPlane("a")
-	s.restartManager()
 	s.Eventually(s.events).Should(ContainElement(And(HavePrefix("LoadBalancerError:"), Not(ContainSubstring("fail it over")))))
 }
