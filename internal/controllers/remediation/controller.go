@@ -23,8 +23,9 @@ import (
 func (r *reconciler) ensure(ctx context.Context, pass *reconcile.Pass[*v1alpha1.InstanceHARemediation]) reconcile.Outcome {
 	s := newScope(pass)
 	carriedOut := reconcile.Steps(ctx, s,
-		r.findMachine,
+		r.findCachedMachine,
 		r.decide,
+		r.confirmGiveUp,
 		r.saveGiveUp,
 		r.liftTaint,
 		r.askServer,
@@ -39,7 +40,8 @@ func (r *reconciler) ensure(ctx context.Context, pass *reconcile.Pass[*v1alpha1.
 // finalize carries out the empty plan, which takes back all that was asked.
 func (r *reconciler) finalize(ctx context.Context, pass *reconcile.Pass[*v1alpha1.InstanceHARemediation]) reconcile.Outcome {
 	return reconcile.Steps(ctx, newScope(pass),
-		r.findMachine,
+		// The cache may not show yet what the last pass has asked for, and no later one would take it back.
+		r.findLiveMachine,
 		r.liftTaint,
 		r.askServer,
 		r.handBack,

@@ -26,13 +26,18 @@ type patient struct {
 	server  v1alpha1.Server
 }
 
+func (r *reconciler) findCachedMachine(ctx context.Context, s *scope) reconcile.Outcome {
+	return r.findMachine(ctx, s, r.Client)
+}
+
+func (r *reconciler) findLiveMachine(ctx context.Context, s *scope) reconcile.Outcome {
+	return r.findMachine(ctx, s, r.Live)
+}
+
 // findMachine ends the pass for a Machine that is paused, as it may be on its way to another management cluster.
-func (r *reconciler) findMachine(ctx context.Context, s *scope) reconcile.Outcome {
-	found, reader := &clusterv1.Machine{}, client.Reader(r.Client)
-	if !s.Object.DeletionTimestamp.IsZero() {
-		// The cache may not show yet what the last pass has asked for, and no later one would take it back.
-		reader = r.Live
-	}
+func (r *reconciler) findMachine(ctx context.Context, s *scope, reader client.Reader) reconcile.Outcome {
+	s.patient = patient{}
+	found := &clusterv1.Machine{}
 	if err := reader.Get(ctx, client.ObjectKeyFromObject(s.Object), found); client.IgnoreNotFound(err) != nil {
 		return reconcile.Failed(fmt.Errorf("reading the Machine: %w", err))
 	} else if err != nil || isAnothers(s.Object, found) {

@@ -107,9 +107,14 @@ func (s *scope) amend(ctx context.Context, next record) reconcile.Outcome {
 	return reconcile.Done()
 }
 
+// isGivingUp reports whether this pass is the first to give up.
+func (s *scope) isGivingUp() bool {
+	return s.record.GiveUpTime.IsZero() && !s.plan.record.GiveUpTime.IsZero()
+}
+
 // saveGiveUp comes before the acts, because it is what tells a later pass to take them back.
 func (r *reconciler) saveGiveUp(ctx context.Context, s *scope) reconcile.Outcome {
-	if !s.record.GiveUpTime.IsZero() || s.plan.record.GiveUpTime.IsZero() {
+	if !s.isGivingUp() {
 		return reconcile.Done()
 	}
 	return r.saveRecord(ctx, s)

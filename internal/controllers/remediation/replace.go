@@ -1,6 +1,7 @@
 package remediation
 
 import (
+	"context"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -12,6 +13,15 @@ import (
 	"github.com/ironstack/ironstack/internal/moment"
 	"github.com/ironstack/ironstack/internal/reconcile"
 )
+
+// confirmGiveUp decides again on a Machine and a server that are read past the cache. A replacement cannot be undone,
+// and the cache may not show yet that the Machine has started, that its Node is back, or that a person wants it left alone.
+func (r *reconciler) confirmGiveUp(ctx context.Context, s *scope) reconcile.Outcome {
+	if !s.isGivingUp() {
+		return reconcile.Done()
+	}
+	return reconcile.Steps(ctx, s, r.findLiveMachine, r.decide)
+}
 
 func (f facts) giveUp(cause string) plan {
 	if f.record.GiveUpTime.IsZero() {
