@@ -80,8 +80,8 @@ func (s *scope) reportActing(outcome reconcile.Outcome) {
 		// A host in maintenance must not hide one that cannot be fenced.
 		first := max(0, slices.IndexFunc(s.declined, func(note v1alpha1.HostNote) bool { return note.Reason != v1alpha1.ReasonHostDisabled }))
 		status, reason, message = metav1.ConditionFalse, s.declined[first].Reason, describe(s.declined[first:])
-	case reason == v1alpha1.ReasonInternalError:
-		// The steps fail in this way only on a call to Kubernetes. An outage has one reason, whichever call it strikes first.
+	case reason == v1alpha1.ReasonInternalError && s.view == nil:
+		// Before there is a view, only the reading of a Secret fails in this way. With one, the error may be the cloud's.
 		reason = v1alpha1.ReasonKubernetesUnavailable
 	case outcome.IsDone() && s.standing.Reason != "":
 		status, reason, message = metav1.ConditionFalse, s.standing.Reason, s.standing.Message
