@@ -166,43 +166,6 @@ type HostRequirements struct {
 	Architecture string `json:"architecture,omitempty"`
 }
 
-// DiskImage is a whole-disk image or a live ISO.
-//
-// +kubebuilder:validation:XValidation:rule="has(self.checksum) != (self.?format.orValue('raw') == 'live-iso')",message="is needed for a disk image, and cannot be checked for a live-iso",fieldPath=".checksum"
-// +kubebuilder:validation:XValidation:rule="!has(self.checksum) || !has(self.checksumType) || self.checksumType == 'auto' || self.checksum.startsWith('http') || size(self.checksum) == (self.checksumType == 'sha256' ? 64 : 128)",message="does not fit the length of checksum",fieldPath=".checksumType"
-type DiskImage struct {
-	// url is where the host and Ironic fetch the image.
-	// +required
-	// +kubebuilder:validation:MaxLength=2048
-	// +kubebuilder:validation:XValidation:rule="self.matches('^https?://[^/@[:space:]]+/[^[:space:]]+$')",message="must be an http or https URL, with no login and no space"
-	URL string `json:"url"`
-
-	// checksum is the image's SHA-256 or SHA-512, or the URL of a file that lists it.
-	// The host fetches that file without checking its certificate, so a URL guards against corruption, not against tampering.
-	// +optional
-	// +kubebuilder:validation:MaxLength=2048
-	// +kubebuilder:validation:XValidation:rule="self.matches('^([0-9a-fA-F]{64}|[0-9a-fA-F]{128}|https?://[^/@[:space:]]+/[^[:space:]]+)$')",message="must be a SHA-256 or SHA-512 in hexadecimal, or an http or https URL"
-	Checksum string `json:"checksum,omitempty"`
-
-	// checksumType is never needed: the checksum's length tells it.
-	// +optional
-	// +kubebuilder:validation:Enum=auto;sha256;sha512
-	ChecksumType string `json:"checksumType,omitempty"`
-
-	// format raw streams the image to the disk, so it need not fit in memory. A live-iso is booted, and writes no disk.
-	// The default is found from the image.
-	// +optional
-	Format ImageFormat `json:"format,omitempty"`
-}
-
-// ImageFormat is the format of an image.
-//
-// +kubebuilder:validation:Enum=raw;qcow2;live-iso
-type ImageFormat string
-
-// ImageFormatLiveISO is booted, not written.
-const ImageFormatLiveISO ImageFormat = "live-iso"
-
 // BareMetalAdoption describes a system that a host runs already.
 type BareMetalAdoption struct {
 	// providerID is the one that its Node has. The default is ironstack://<namespace>/<name>.
