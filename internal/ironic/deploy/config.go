@@ -63,11 +63,9 @@ func (i *Ironic) defaults(component string) (f ini) {
 		"enabled_hardware_types", "ipmi,redfish,idrac",
 		"enabled_boot_interfaces", "ipxe,http-ipxe,redfish-virtual-media,redfish-https,idrac-redfish-virtual-media",
 		"enabled_deploy_interfaces", "direct,ramdisk",
-		"enabled_inspect_interfaces", "agent,redfish,idrac-redfish,no-inspect",
 		"enabled_management_interfaces", "ipmitool,redfish,idrac-redfish",
 		"enabled_power_interfaces", "ipmitool,redfish",
-		"enabled_network_interfaces", "noop",
-		"default_inspect_interface", "agent")
+		"enabled_network_interfaces", "noop")
 	f.set("api", "api_workers", "1")
 	f.set("agent", "certificates_path", dataDir+"/agent-certificates", "deploy_logs_local_path", dataDir+"/agent-logs")
 	f.set("conductor",
@@ -84,24 +82,18 @@ func (i *Ironic) defaults(component string) (f ini) {
 	f.set("deploy",
 		"http_root", httpRoot,
 		"http_url", i.imageURL(i.bootHost()),
-		// Cleaning erases partition tables. Ironic's default overwrites whole disks, for hours.
-		"erase_devices_priority", "0",
-		"erase_devices_metadata_priority", "10",
 		"iso_master_path", dataDir+"/cache/iso")
 	if external := string(i.Spec.Networking.ExternalIP); external != "" {
 		f.set("deploy", "external_http_url", i.imageURL(external), "external_callback_url", i.apiURL(external))
 	}
 	f.set("dhcp", "dhcp_provider", "none")
-	f.set("inspector", "require_managed_boot", "true", "hooks", "ramdisk-error,validate-interfaces,ports,architecture,memory,root-device")
 	f.set("nova", "send_power_notifications", "false")
-	// The agent comes over plain HTTP, so a CA that came with it would prove nothing.
-	kernelParams := strings.TrimSpace("nofb nomodeset ipa-insecure=1 " + i.Spec.DeployRamdisk.ExtraKernelParams)
 	// Ironic hard-links from its caches into http_root, so all share one volume.
-	f.set("pxe", "kernel_append_params", kernelParams, "tftp_root", dataDir+"/tftp", "tftp_master_path", dataDir+"/cache/boot",
+	f.set("pxe", "tftp_root", dataDir+"/tftp", "tftp_master_path", dataDir+"/cache/boot",
 		"instance_master_path", dataDir+"/cache/images", "images_path", dataDir+"/images")
-	f.set("redfish", "kernel_append_params", kernelParams, "use_swift", "false")
+	f.set("redfish", "use_swift", "false")
 	f.set("service_catalog", "endpoint_override", i.apiURL(i.bootHost()))
-	return f
+	return append(f, i.agentDefaults()...)
 }
 
 // access are the settings that keep the way in shut, and that the pods and Services count on.
