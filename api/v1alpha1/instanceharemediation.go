@@ -2,6 +2,10 @@ package v1alpha1
 
 import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+// RepairedAnnotation is "true" on a BareMetalServer whose Machine a remediation has handed back for replacement.
+// Nobody chose that deletion, so the server's release erases the root disk at most.
+const RepairedAnnotation = Group + "/replaced-by-repair"
+
 // InstanceHARemediation asks for the repair of the Machine of the same name: by its host's evacuation, by a reboot, or else by
 // its replacement. A MachineHealthCheck makes it, and deletes it when the Machine is healthy.
 //
