@@ -448,7 +448,7 @@ spec:
   template:
     spec:
       bareMetal:
-        image: {url: "https://patched.invalid/image", checksum: "https://patched.invalid/checksum"}
+        image: {url: "https://patched.invalid/image", checksum: "0000000000000000000000000000000000000000000000000000000000000000"}
 ---
 apiVersion: bootstrap.cluster.x-k8s.io/v1beta2
 kind: KubeadmConfigTemplate

@@ -11,12 +11,16 @@ type DiskImage struct {
 	// +kubebuilder:validation:XValidation:rule="self.matches('^https?://[^/@[:space:]]+/[^[:space:]]+$')",message="must be an http or https URL, with no login and no space"
 	URL string `json:"url"`
 
-	// checksum is the image's SHA-256 or SHA-512, or the URL of a file that lists it.
-	// The host fetches that file without checking its certificate, so a URL guards against corruption, not against tampering.
+	// checksum is the image's SHA-256 or SHA-512, or the https URL of a file that lists it, such as SHA256SUMS.
+	// The manager fetches that file before each deploy, and verifies the server's certificate. With a plain http URL nothing is deployed.
 	// +optional
 	// +kubebuilder:validation:MaxLength=2048
-	// +kubebuilder:validation:XValidation:rule="self.matches('^([0-9a-fA-F]{64}|[0-9a-fA-F]{128}|https?://[^/@[:space:]]+/[^[:space:]]+)$')",message="must be a SHA-256 or SHA-512 in hexadecimal, or an http or https URL"
+	// +kubebuilder:validation:XValidation:rule="self.matches('^([0-9a-fA-F]{64}|[0-9a-fA-F]{128}|https?://[^/@[:space:]]+/[^[:space:]]+)$')",message="must be a SHA-256 or SHA-512 in hexadecimal, or an https URL"
 	Checksum string `json:"checksum,omitempty"`
+
+	// checksumCASecretName is a Secret whose keys hold certificates, in PEM, to trust for the checksum's URL beside the public CAs.
+	// +optional
+	ChecksumCASecretName ObjectName `json:"checksumCASecretName,omitempty"`
 
 	// checksumType is never needed: the checksum's length tells it.
 	// +optional
@@ -36,3 +40,6 @@ type ImageFormat string
 
 // ImageFormatLiveISO is booted, not written.
 const ImageFormatLiveISO ImageFormat = "live-iso"
+
+// ReasonChecksumUnavailable says that the URL in an image's checksum gave no checksum that can be trusted.
+const ReasonChecksumUnavailable = "ChecksumUnavailable"

@@ -170,14 +170,22 @@ spec:
                 properties:
                   checksum:
                     description: |-
-                      checksum is the image's SHA-256 or SHA-512, or the URL of a file that lists it.
-                      The host fetches that file without checking its certificate, so a URL guards against corruption, not against tampering.
+                      checksum is the image's SHA-256 or SHA-512, or the https URL of a file that lists it, such as SHA256SUMS.
+                      The manager fetches that file before each deploy, and verifies the server's certificate. With a plain http URL nothing is deployed.
                     maxLength: 2048
                     type: string
                     x-kubernetes-validations:
                     - message: must be a SHA-256 or SHA-512 in hexadecimal, or an
-                        http or https URL
+                        https URL
                       rule: self.matches('^([0-9a-fA-F]{64}|[0-9a-fA-F]{128}|https?://[^/@[:space:]]+/[^[:space:]]+)$')
+                  checksumCASecretName:
+                    description: checksumCASecretName is a Secret whose keys hold
+                      certificates, in PEM, to trust for the checksum's URL beside
+                      the public CAs.
+                    maxLength: 253
+                    minLength: 1
+                    pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                    type: string
                   checksumType:
                     description: 'checksumType is never needed: the checksum''s length
                       tells it.'

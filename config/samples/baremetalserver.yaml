@@ -7,7 +7,7 @@ spec:
   requirements: {minCPUs: 8, minMemoryGiB: 32}
   image:
     url: https://images.example/debian-13.qcow2
-    checksum: https://images.example/SHA512SUMS
+    checksum: 9f86d081884c7d659a2feaa0c55ad015a3bf4f1b2b0b822cd15d6c15b0f00a08   # or the https URL of a SHA256SUMS
   userDataRef: {name: db-boot}
   networkData:
     links:

@@ -189,6 +189,7 @@ func (h metal3Host) adopt() {
 
 func (h metal3Host) deploy() {
 	server := h.addServer()
+	warnOfPlainChecksum(h.spec.at("image"))
 	server.at("image").carry(h.spec.at("image"), imageRules)
 	if userData := h.spec.at("userData"); !userData.isEmpty() {
 		userData.at("namespace").dropIf(h.namespace)

@@ -52,6 +52,7 @@ func metal3MachineSpec(from field, to place) {
 			operator.refuse("a label selector cannot compare numbers: list the values, or use requirements")
 		}
 	}
+	warnOfPlainChecksum(from.at("image"))
 	to.carry(from, metal3MachineRules)
 	if reuse := d.at("spec.nodeReuse"); reuse.is(false) {
 		reuse.drop()
@@ -66,6 +67,12 @@ func metal3MachineSpec(from field, to place) {
 		} else {
 			reference.lose("import the Metal3DataTemplate %s along with it", reference.at("name").text())
 		}
+	}
+}
+
+func warnOfPlainChecksum(image field) {
+	if checksum := image.at("checksum"); strings.HasPrefix(checksum.text(), "http://") {
+		checksum.warn("is a plain http URL, with which nothing is deployed: give the checksum itself, or an https URL")
 	}
 }
 

@@ -15,7 +15,6 @@ type instanceInfo struct {
 	Format       string       `json:"image_disk_format,omitempty"`
 	Algorithm    string       `json:"image_os_hash_algo,omitempty"`
 	Hash         string       `json:"image_os_hash_value,omitempty"`
-	ChecksumURL  string       `json:"image_checksum,omitempty"`
 	ISO          string       `json:"boot_iso,omitempty"`
 	RootDevice   rootDevice   `json:"root_device,omitzero"`
 	Capabilities capabilities `json:"capabilities,omitzero"`
@@ -39,6 +38,7 @@ type rootDevice struct {
 	Rotational         *bool  `json:"rotational,omitempty"`
 }
 
+// describe takes an image whose checksum is no URL.
 func describe(host *v1alpha1.BareMetalHostSpec, image v1alpha1.DiskImage) (info instanceInfo) {
 	if host.BootMode == v1alpha1.BootModeSecureBoot {
 		info.Capabilities.SecureBoot = "true"
@@ -48,13 +48,9 @@ func describe(host *v1alpha1.BareMetalHostSpec, image v1alpha1.DiskImage) (info 
 		return info
 	}
 	info.Source, info.Type, info.Format, info.RootDevice = image.URL, "whole-disk", string(image.Format), hint(host.RootDeviceHints)
-	switch {
-	case strings.Contains(image.Checksum, "://"):
-		info.ChecksumURL = image.Checksum
-	case len(image.Checksum) == 2*sha256.Size:
-		info.Algorithm, info.Hash = "sha256", strings.ToLower(image.Checksum)
-	default:
-		info.Algorithm, info.Hash = "sha512", strings.ToLower(image.Checksum)
+	info.Algorithm, info.Hash = "sha512", strings.ToLower(image.Checksum)
+	if len(image.Checksum) == 2*sha256.Size {
+		info.Algorithm = "sha256"
 	}
 	return info
 }

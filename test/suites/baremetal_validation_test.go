@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	someDiskImage = `image: {url: "https://images.example/i", checksum: "https://images.example/sums"}, `
+	someDiskImage = `image: {url: "https://images.example/i", checksum: 9f86d081884c7d659a2feaa0c55ad015a3bf4f1b2b0b822cd15d6c15b0f00a08}, `
 	someBootMAC   = `bootMACAddress: "00:00:5e:00:53:01", `
 	somePool      = "fromPool: {apiGroup: ipam.cluster.x-k8s.io, kind: InClusterIPPool, name: p}"
 )

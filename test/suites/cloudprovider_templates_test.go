@@ -64,7 +64,7 @@ func TestClassGivesTheCloudProviderOnlyTheKubeletsOnOpenStack(t *testing.T) {
 		}
 	}
 	const needed = `identityRef: {name: c, cloudName: c}, imageName: i, controlPlaneFlavor: f, workerFlavor: f, dnsNameservers: [192.0.2.53],
-		bareMetal: {image: {url: "https://images.example/i", checksum: "https://images.example/sums"}}, `
+		bareMetal: {image: {url: "https://images.example/i", checksum: 9f86d081884c7d659a2feaa0c55ad015a3bf4f1b2b0b822cd15d6c15b0f00a08}}, `
 	shop.Spec.Topology = clusterv1.Topology{
 		ClassRef: clusterv1.ClusterClassRef{Name: "ironstack"}, Version: env.KubernetesVersion, Variables: s.variables(needed + "cloudProvider: {}"),
 		Workers: clusterv1.WorkersTopology{MachineDeployments: []clusterv1.MachineDeploymentTopology{{Name: "cloud", Class: "openstack"}, {Name: "metal", Class: "baremetal"}}},

@@ -47,7 +47,7 @@ func TestImageAndConfigDriveReachTheMachine(t *testing.T) {
 	d.Expect(core.disk(0).ConfigDrive.UserData).To(Equal(ignition))
 	d.Expect(d.node(core).InstanceInfo).To(And(
 		HaveKeyWithValue("image_os_hash_algo", "sha512"), HaveKeyWithValue("image_os_hash_value", sha512), HaveKeyWithValue("image_disk_format", "raw")))
-	d.Expect(d.node(listed).InstanceInfo).To(HaveKeyWithValue("image_checksum", ubuntu.Checksum))
+	d.Expect(d.node(listed).InstanceInfo).To(HaveKeyWithValue("image_os_hash_value", ubuntu.Checksum))
 	d.Expect(live.System()).To(And(HaveField("Image", "https://images.example/c.iso"), HaveField("ConfigDrive.UserData", ignition)))
 	d.Expect(live.news().Kinds()).To(HaveExactElements(metal.PoweredOn, metal.ISOBooted))
 

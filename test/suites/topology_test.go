@@ -100,7 +100,7 @@ func TestClassTurnsItsVariablesIntoClusters(t *testing.T) {
 			rootVolume: {sizeGiB: 20, type: ssd, availabilityZone: {from: Machine}}, tags: ["a: b"], securityGroups: [{filter: {name: ops}}],
 			controlPlaneAvailabilityZones: ["1"], managedSecurityGroups: {clusterNodesSecurityGroupRules: [{name: vxlan, direction: ingress}]},
 			workerAvailabilityZone: az2, bastion: {spec: {flavor: tiny, image: {filter: {name: i}}}}, bareMetalCIDR: 192.0.2.0/24,
-			bareMetal: {image: {url: "https://images.example/i", checksum: "https://images.example/sums"}, hostSelector: {matchLabels: {rack: r1}}}`)
+			bareMetal: {image: {url: "https://images.example/i", checksum: 9f86d081884c7d659a2feaa0c55ad015a3bf4f1b2b0b822cd15d6c15b0f00a08}, hostSelector: {matchLabels: {rack: r1}}}`)
 	})
 	full := s.awaitTopology(shop)
 	s.Expect(full.cluster).To(And(containsAll(`"keepalived":{`, `"name":"a: #b"`, `"flavor":"tiny"`, `"remoteIPPrefix":"192.0.2.0/24"`,

@@ -29,8 +29,13 @@ func SecretsOf(object client.Object) []string {
 		if cloud := user.Spec.OpenStack; cloud != nil && cloud.Bastion != nil && cloud.Bastion.Spec != nil {
 			userData = cloud.Bastion.Spec.UserDataRef
 		}
+	case *v1alpha1.IronstackMachineTemplate:
+		if metal := user.Spec.Template.Spec.BareMetal; metal != nil {
+			names = append(names, checksumCA(metal.Image)...)
+		}
 	case *v1alpha1.BareMetalServer:
 		userData = user.Spec.UserDataRef
+		names = append(names, checksumCA(user.Spec.Image)...)
 	case *v1alpha1.OpenStackServer:
 		userData = user.Spec.UserDataRef
 	case *v1alpha1.Ironic:
@@ -44,4 +49,11 @@ func SecretsOf(object client.Object) []string {
 		names = append(names, string(userData.Name))
 	}
 	return slices.Compact(slices.Sorted(slices.Values(names)))
+}
+
+func checksumCA(image *v1alpha1.DiskImage) []string {
+	if image == nil || image.ChecksumCASecretName == "" {
+		return nil
+	}
+	return []string{string(image.ChecksumCASecretName)}
 }

@@ -1,6 +1,9 @@
 package env
 
 import (
+	"crypto/sha256"
+	"fmt"
+
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
@@ -97,7 +100,7 @@ func (b Blueprint) Workers(template string, replicas int32) *clusterv1.MachineDe
 
 // DiskImage returns an image for a simulated rack, which fetches nothing.
 func DiskImage(name string) *v1alpha1.DiskImage {
-	return &v1alpha1.DiskImage{URL: "https://images.example/" + name + ".qcow2", Checksum: "https://images.example/SHA256SUMS"}
+	return &v1alpha1.DiskImage{URL: "https://images.example/" + name + ".qcow2", Checksum: fmt.Sprintf("%x", sha256.Sum256([]byte(name)))}
 }
 
 // MetalTemplate returns a machine template for any free host, with the image of the same name.

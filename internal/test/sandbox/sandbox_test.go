@@ -20,7 +20,7 @@ import (
 const patience = 3 * time.Minute
 
 const metalServer = `{apiVersion: ironstack.cluster.x-k8s.io/v1alpha1, kind: BareMetalServer, metadata: {name: db}, spec: {failureDomain: r1,
-  requirements: {minCPUs: 48}, image: {url: "https://images.example/ubuntu.qcow2", checksum: "https://images.example/SHA256SUMS"}}}`
+  requirements: {minCPUs: 48}, image: {url: "https://images.example/ubuntu.qcow2", checksum: 9f86d081884c7d659a2feaa0c55ad015a3bf4f1b2b0b822cd15d6c15b0f00a08}}}`
 
 // startDemo runs the demo on the cloud sim, with its folder in scratch.
 func startDemo(t *testing.T, programs, scratch string, variables []string) *env.Process {

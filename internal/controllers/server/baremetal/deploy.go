@@ -121,6 +121,10 @@ func (r *reconciler) startDeploy(ctx context.Context, s *scope) reconcile.Outcom
 	if !outcome.IsDone() {
 		return outcome
 	}
+	image, outcome := r.resolveImage(ctx, s)
+	if !outcome.IsDone() {
+		return outcome
+	}
 	before, attempt := s.hostRecord, s.hostRecord.Attempt+1
 	if s.node.LacksImage() {
 		attempt = max(1, before.Attempt)
@@ -130,7 +134,7 @@ func (r *reconciler) startDeploy(ctx context.Context, s *scope) reconcile.Outcom
 			return r.amendHost(ctx, s, s.host, func(held *host.Record) { held.State, held.Attempt = v1alpha1.HostDeploying, attempt })
 		},
 		func() reconcile.Outcome { return r.takeBack(ctx, s, before) },
-		func() error { return s.link.Deploy(ctx, &s.host.Spec, *s.server.Spec.Image, drive) })
+		func() error { return s.link.Deploy(ctx, &s.host.Spec, image, drive) })
 }
 
 // takeBack reads the host anew, because its own controller has answered the attempt with a status by now.
