@@ -43,7 +43,7 @@ func TestEveryFieldReachesTheCloud(t *testing.T) {
 
 	server := s.running("full", `
 flavor: no-such-flavor
-flavorID: "1"
+flavorID: "2"
 image: {filter: {name: "custom & co: 1", tags: [golden]}}
 sshKeyName: key
 availabilityZone: az2
@@ -85,7 +85,7 @@ ports:
 		"instance full", "port full-0", "port full-storage", "port full-2", "trunk full-0", "volume full-root", "volume full-data"))
 	instance := s.cloud.Instance(id)
 	s.Expect(instance).To(And(HaveField("KeyName", "key"), HaveField("AvailabilityZone", "az2"), HaveField("ConfigDrive", true)))
-	s.Expect(instance.Flavor).To(HaveKeyWithValue("original_name", "small"))
+	s.Expect(instance.Flavor).To(HaveKeyWithValue("original_name", "medium"))
 	s.Expect(instance.Metadata).To(HaveKeyWithValue("team", "a=b, c"))
 	s.Expect(*instance.Tags).To(ContainElement("blue"))
 	s.Expect(s.cloud.UserData(id)).To(Equal("abcd"))

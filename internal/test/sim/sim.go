@@ -107,8 +107,8 @@ func (c *Cloud) seed() {
 		owners[name] = owned.ID
 	}
 	c.flavors = []*flavor{
-		{ID: "1", Name: "small", VCPUs: 2, RAM: 2048, Disk: 10, Ephemeral: 10, Public: true},
-		{ID: "2", Name: "medium", VCPUs: 4, RAM: 4096, Disk: 20, Public: true},
+		{ID: "1", Name: "small", VCPUs: 2, RAM: 2048, Disk: 10, Public: true},
+		{ID: "2", Name: "medium", VCPUs: 4, RAM: 4096, Disk: 20, Ephemeral: 10, Public: true},
 		{ID: "3", Name: "too-big", VCPUs: 100000, RAM: 4096, Disk: 20, Public: true},
 	}
 	c.balancerFlavor = balancerFlavor{ID: uuid.NewString(), Name: "single", Enabled: true}

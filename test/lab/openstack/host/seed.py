@@ -59,8 +59,8 @@ def catalog():
 
 
 def resources():
-    create(f'{NOVA}/flavors', 'flavor', id='1', name='small', vcpus=2, ram=2048, disk=10, **{'OS-FLV-EXT-DATA:ephemeral': 10})
-    create(f'{NOVA}/flavors', 'flavor', id='2', name='medium', vcpus=4, ram=4096, disk=20)
+    create(f'{NOVA}/flavors', 'flavor', id='1', name='small', vcpus=2, ram=2048, disk=10)
+    create(f'{NOVA}/flavors', 'flavor', id='2', name='medium', vcpus=4, ram=4096, disk=20, **{'OS-FLV-EXT-DATA:ephemeral': 10})
     create(f'{NOVA}/flavors', 'flavor', id='3', name='too-big', vcpus=100000, ram=4096, disk=20)
     profile = create(f'{OCTAVIA}/flavorprofiles', 'flavorprofile', name='single', provider_name='amphora',
                      flavor_data='{"loadbalancer_topology": "SINGLE"}')
