@@ -38,7 +38,7 @@ func (b *Batch) await(options servers.ListOpts, count int) {
 // BootBatch makes a port and then an instance for each, and returns when all are active.
 func (p *Project) BootBatch(size int) *Batch {
 	b := &Batch{project: p, instances: make([]string, size), ports: make([]string, size)}
-	imageID := p.ubuntuID()
+	imageID := p.imageID("ubuntu")
 	b.each(func(i int) error {
 		name := fmt.Sprint("direct-", i)
 		port, err := ports.Create(p.ctx(), p.Member.Network, ports.CreateOpts{Name: name, NetworkID: p.NetworkID}).Extract()

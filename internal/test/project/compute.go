@@ -115,8 +115,8 @@ func (p *Project) UserData(id string) string {
 	return string(must(base64.StdEncoding.DecodeString(*encoded))(p))
 }
 
-func (p *Project) ubuntuID() string {
-	return list(p, images.List(p.Member.Image, images.ListOpts{Name: "ubuntu"}), images.ExtractImages)[0].ID
+func (p *Project) imageID(name string) string {
+	return list(p, images.List(p.Member.Image, images.ListOpts{Name: name}), images.ExtractImages)[0].ID
 }
 
 // Boot creates an instance by hand, and returns its ID.
@@ -126,7 +126,12 @@ func (p *Project) Boot(name string, tags ...string) string {
 
 // BootIn is Boot with a zone and a flavor.
 func (p *Project) BootIn(zone, name, flavorID string, tags ...string) string {
-	options := servers.CreateOpts{Name: name, AvailabilityZone: zone, FlavorRef: flavorID, ImageRef: p.ubuntuID(), Tags: tags, Networks: []servers.Network{{UUID: p.NetworkID}}}
+	return p.BootImageIn(zone, name, flavorID, "ubuntu", tags...)
+}
+
+// BootImageIn is BootIn with an image.
+func (p *Project) BootImageIn(zone, name, flavorID, image string, tags ...string) string {
+	options := servers.CreateOpts{Name: name, AvailabilityZone: zone, FlavorRef: flavorID, ImageRef: p.imageID(image), Tags: tags, Networks: []servers.Network{{UUID: p.NetworkID}}}
 	return must(servers.Create(p.ctx(), p.Member.Compute, options, nil).Extract())(p).ID
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/gophercloud/gophercloud/v2"
 	"github.com/gophercloud/gophercloud/v2/openstack/compute/v2/aggregates"
+	"github.com/gophercloud/gophercloud/v2/openstack/compute/v2/diagnostics"
 	"github.com/gophercloud/gophercloud/v2/openstack/compute/v2/servers"
 	"github.com/gophercloud/gophercloud/v2/openstack/compute/v2/services"
 )
@@ -56,6 +57,16 @@ func (p *Project) Evacuations(id string) (statuses []string) {
 		statuses = append(statuses, record.Status)
 	}
 	return statuses
+}
+
+// Runs asks an instance's hypervisor whether it runs, which its status does not tell after a host's reboot.
+func (p *Project) Runs(id string) bool {
+	err := diagnostics.Get(p.ctx(), p.Admin.Compute, id).Err
+	if gophercloud.ResponseCodeIs(err, http.StatusConflict) {
+		return false
+	}
+	p.check(err)
+	return true
 }
 
 // HardReboot resets an instance.

@@ -48,6 +48,8 @@ type instance struct {
 	waiting bool
 	// ownPorts were made by Nova, and go with the instance.
 	ports, ownPorts []*port
+	// actions is its log, newest first.
+	actions []instanceAction
 }
 
 func (i *instance) set(status, task string) {
@@ -102,6 +104,7 @@ func (c *Cloud) routeNova(prefix string, quirky bool) {
 	c.route("POST"+root+"/servers/{id}/action", n.withInstance(n.act))
 	c.route("POST"+root+"/servers/{id}/os-interface", n.withInstance(n.attachPort))
 	n.routeLabels(root)
+	n.routeGuests(root)
 	n.routeInventory(root)
 	n.routeFlavors(root)
 	n.routeServices(root)

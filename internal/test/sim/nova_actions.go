@@ -22,11 +22,11 @@ func (n nova) act(r request, i *instance) reply {
 	for action := range actions {
 		switch action {
 		case "os-stop":
-			return n.change(i, "stop", []string{"ACTIVE", "ERROR"}, "powering-off", i.shutOff)
+			return n.change(r, i, "stop", []string{"ACTIVE", "ERROR"}, "powering-off", i.shutOff)
 		case "os-start":
-			return n.change(i, "start", []string{"SHUTOFF"}, "powering-on", i.start)
+			return n.change(r, i, "start", []string{"SHUTOFF"}, "powering-on", i.start)
 		case "reboot":
-			return n.change(i, "reboot", []string{"ACTIVE", "SHUTOFF", "ERROR"}, "rebooting_hard", i.start)
+			return n.change(r, i, "reboot", []string{"ACTIVE", "SHUTOFF", "ERROR"}, "rebooting_hard", i.start)
 		case "forceDelete":
 			n.destroy(i)
 			return accepted
@@ -60,17 +60,18 @@ func (n nova) administer(r request, action string, i *instance) reply {
 		return fault(http.StatusBadRequest, "No valid host was found.")
 	}
 	if action == "migrate" {
-		return n.change(i, action, []string{"ACTIVE", "SHUTOFF"}, "resize_prep", func() { i.host = target; i.set("VERIFY_RESIZE", "") })
+		return n.change(r, i, action, []string{"ACTIVE", "SHUTOFF"}, "resize_prep", func() { i.host = target; i.set("VERIFY_RESIZE", "") })
 	}
-	return n.change(i, action, []string{"ACTIVE"}, "migrating", func() { i.host = target; i.set("ACTIVE", "") })
+	return n.change(r, i, action, []string{"ACTIVE"}, "migrating", func() { i.host = target; i.set("ACTIVE", "") })
 }
 
 // change starts a task, which the host finishes unless another has come between. Only a hard reboot can be asked for twice.
-func (n nova) change(i *instance, action string, from []string, task string, finish func()) reply {
+func (n nova) change(r request, i *instance, action string, from []string, task string, finish func()) reply {
 	if i.task != "" && (i.task != task || action != "reboot") || !slices.Contains(from, i.status) || i.launched.IsZero() {
 		return conflict(action, i)
 	}
 	i.set(i.status, task)
+	i.logAction(action, r.userID)
 	asked := i.host
 	n.cast(asked.service, func() {
 		if i.task == task && i.host == asked {

@@ -156,7 +156,7 @@ func (c *Cloud) rebuild(m *migration, target *Host, stopped bool, failure Failur
 			if !m.goesOn() {
 				return
 			}
-			i.blank = i.blank || i.ImageID != "" && (target.Store == "" || target.Store != i.host.Store)
+			i.blank = i.blank || (i.ImageID != "" || i.flavor.Ephemeral > 0) && (target.Store == "" || target.Store != i.host.Store)
 			i.host, i.running, m.working = target, true, false
 			m.set("done")
 			if i.set("ACTIVE", ""); stopped {

@@ -2,6 +2,9 @@ package sim
 
 import (
 	"cmp"
+	"net/http"
+	"slices"
+	"time"
 
 	"github.com/google/uuid"
 )
@@ -46,7 +49,7 @@ type Guest struct {
 	Status string
 	// Runs says that its system works. It does not on a crashed host, whatever the status.
 	Runs bool
-	// Blank says that an evacuation has lost its root disk.
+	// Blank says that an evacuation has lost its root disk, or an ephemeral one.
 	Blank bool
 	// Boots counts its starts, with the first.
 	Boots int
@@ -82,6 +85,39 @@ func (c *Cloud) Guest(instanceID string) (guest Guest) {
 
 // HangGuest stops an instance's system until its next boot. Nova notices nothing.
 func (c *Cloud) HangGuest(instanceID string) { c.locked(func() { c.instance(instanceID).hung = true }) }
+
+// instanceAction is an entry of an instance's log, which here has only starts, stops, reboots and migrations.
+type instanceAction struct {
+	Action    string `json:"action"`
+	RequestID string `json:"request_id"`
+	// UserID is null for what Nova does by itself.
+	UserID *string `json:"user_id"`
+	Start  string  `json:"start_time"`
+}
+
+func (i *instance) logAction(action, userID string) {
+	i.actions = slices.Insert(i.actions, 0, instanceAction{action, "req-" + uuid.NewString(), orNull(userID), time.Now().UTC().Truncate(time.Second).Format(novaTime)})
+}
+
+func (n nova) routeGuests(root string) {
+	n.route("GET"+root+"/servers/{id}/os-instance-actions", n.withInstance(func(_ request, i *instance) reply {
+		return ok("instanceActions", append([]instanceAction{}, i.actions...))
+	}))
+	n.route("GET"+root+"/servers/{id}/diagnostics", adminOnly(n.withInstance(diagnose)))
+}
+
+// diagnose asks the hypervisor, where all else that Nova says of an instance is from its database.
+func diagnose(_ request, i *instance) reply {
+	switch {
+	case i.host != nil && !i.host.service.running:
+		timedOut := fault(http.StatusInternalServerError, "Unexpected API Error. <class 'oslo_messaging.exceptions.MessagingTimeout'>")
+		timedOut.delay = rpcTimeout
+		return timedOut
+	case i.host == nil || !i.running:
+		return fault(http.StatusConflict, "Cannot 'get_diagnostics' instance %s while it is in power state shutdown", i.id)
+	}
+	return ok("state", "running")
+}
 
 func (c *Cloud) instance(id string) *instance {
 	return first(c.instances, func(i *instance) bool { return i.id == id })

@@ -17,6 +17,10 @@ type HostSpec struct {
 	Name, Zone string
 	// Store names the storage that holds its local disks, if it shares that with other hosts. Nova does not show it.
 	Store string
+	// ResumesGuests is Nova's resume_guests_state_on_host_boot.
+	ResumesGuests bool
+	// SyncsLate says that Nova does not notice at once which guests a boot has left off. The real one takes up to a minute, or can be told not to look.
+	SyncsLate bool
 }
 
 // Host is a hypervisor. Its nova-compute and its guests follow the power of its machine.
@@ -88,12 +92,20 @@ func (h *Host) halt() {
 	h.cloud.stopService(h.service)
 }
 
-// boot starts no guest, and nova-compute then finds them shut off.
+// boot starts no guest by default, and nova-compute then finds them shut off.
 func (h *Host) boot() {
 	h.up = true
 	for _, left := range where(h.cloud.instances, func(i *instance) bool { return i.host == h }) {
-		if left.running = false; left.status == "ACTIVE" {
+		left.running = false
+		switch {
+		case left.status != "ACTIVE":
+		case left.task != "":
 			left.set("SHUTOFF", left.task)
+		case h.ResumesGuests:
+			left.start()
+		case !h.SyncsLate:
+			left.logAction("stop", "")
+			left.shutOff()
 		}
 	}
 	h.startCompute()

@@ -55,6 +55,7 @@ type flavorView struct {
 	Name       string            `json:"original_name,omitempty"`
 	VCPUs      int               `json:"vcpus,omitempty"`
 	RAM        int               `json:"ram,omitempty"`
+	Ephemeral  int               `json:"ephemeral"`
 	ExtraSpecs map[string]string `json:"extra_specs,omitzero"`
 }
 
@@ -81,7 +82,7 @@ func (n nova) view(r request, i *instance) instanceView {
 		v.Tags = new(append([]string{}, i.Tags...))
 	}
 	if microversion(r) >= 47 {
-		v.Flavor = flavorView{Name: i.flavor.Name, VCPUs: i.flavor.VCPUs, RAM: i.flavor.RAM, ExtraSpecs: copyOf(i.extraSpecs)}
+		v.Flavor = flavorView{Name: i.flavor.Name, VCPUs: i.flavor.VCPUs, RAM: i.flavor.RAM, Ephemeral: i.flavor.Ephemeral, ExtraSpecs: copyOf(i.extraSpecs)}
 	}
 	if i.host != nil {
 		v.Host, v.Zone, v.HostID = i.host.Name, i.host.Zone, fmt.Sprintf("%x", sha256.Sum224([]byte(i.projectID+i.host.Name)))
