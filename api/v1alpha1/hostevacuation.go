@@ -94,7 +94,7 @@ const (
 	// EvacuationFailed has instances that could not be moved. The host stays off until an admin retries or abandons them.
 	EvacuationFailed     EvacuationPhase = "Failed"
 	EvacuationPoweringOn EvacuationPhase = "PoweringOn"
-	// EvacuationRestoring waits for the host's heartbeat, and puts it back in service.
+	// EvacuationRestoring waits for the host's heartbeat, starts the instances that stayed, and puts it back in service.
 	EvacuationRestoring EvacuationPhase = "Restoring"
 	EvacuationCompleted EvacuationPhase = "Completed"
 	// EvacuationCancelled ended early, because the host came back or an admin took it over.
@@ -160,7 +160,9 @@ const (
 	InstanceFailed     InstanceOutcome = "Failed"
 	// InstanceSkipped stays on the host, because of the InstanceHA's settings or of its own state.
 	InstanceSkipped InstanceOutcome = "Skipped"
-	// InstanceLeft stays on the host, because it would come back blank and its metadata forbids that. Its owner replaces it.
+	// InstanceLeftOnHost waits for the host to return, because it has a disk there.
+	InstanceLeftOnHost InstanceOutcome = "LeftOnHost"
+	// InstanceLeft stays on the host, because its root disk is there and its metadata forbids a rebuild. Its owner may replace it.
 	InstanceLeft InstanceOutcome = "LeftForReplacement"
 	// InstanceGone was deleted, or has left the host by other means.
 	InstanceGone InstanceOutcome = "Gone"
@@ -168,11 +170,18 @@ const (
 
 // The metadata items by which an instance's owner steers its evacuation.
 const (
-	// RebuildMetadata, set to "false", keeps an instance from being evacuated if that would lose its root disk. Machines have it.
+	// RebuildMetadata, set to "true", lets an instance be evacuated although that loses a disk. Any other value forbids it,
+	// whatever spec.evacuation.rebuild of the InstanceHA says. Machines have "false".
 	RebuildMetadata = "instanceha:rebuild"
 	// RestartPriorityMetadata is a number. See spec.evacuation.restartPriority of InstanceHA.
 	RestartPriorityMetadata = "instanceha:restart_priority"
 )
+
+// PendingStartsAnnotation has a line for each instance that is to be started when its host is back: its ID, and the time of any request.
+const PendingStartsAnnotation = Group + "/pending-starts"
+
+// ReasonStartingInstances says that the host is back, and that the instances which stayed on it are being started.
+const ReasonStartingInstances = "StartingInstances"
 
 // EvacuatedInstance is one instance of a failed host.
 type EvacuatedInstance struct {
@@ -192,18 +201,25 @@ type EvacuatedInstance struct {
 	// +required
 	Outcome InstanceOutcome `json:"outcome"`
 
-	// keepsDisk says that its root disk is a volume or on shared storage. Any other instance is rebuilt from its image.
+	// keepsDisk says that its root disk is a volume or on shared storage. An evacuation rebuilds any other instance from its image.
 	// +optional
 	KeepsDisk bool `json:"keepsDisk,omitempty"`
+
+	// localEphemeralDisk says that its flavor has an ephemeral disk, which is not on shared storage. An evacuation replaces that with a blank one.
+	// +optional
+	LocalEphemeralDisk bool `json:"localEphemeralDisk,omitempty"`
 
 	// destination is its new host.
 	// +optional
 	Destination string `json:"destination,omitempty"`
 
-	// message says why it is skipped, waits or has failed.
+	// message says why it stays, waits or has failed.
 	// +optional
 	Message string `json:"message,omitempty"`
 }
+
+// HasDiskOnHost reports whether an evacuation costs the instance a disk.
+func (i EvacuatedInstance) HasDiskOnHost() bool { return !i.KeepsDisk || i.LocalEphemeralDisk }
 
 // HostEvacuationRecord is what an evacuation's annotations hold.
 type HostEvacuationRecord struct {
@@ -252,6 +268,22 @@ type HostEvacuationRecord struct {
 	// +optional
 	// +listType=atomic
 	Requests []EvacuateRequest `json:"requests,omitempty"`
+
+	// pendingStarts are the instances that ran, stay on the host, and are yet to be started when it is back.
+	// +optional
+	// +listType=atomic
+	PendingStarts []PendingStart `json:"pendingStarts,omitempty"`
+}
+
+// PendingStart is an instance that is to be started on its host.
+type PendingStart struct {
+	// instanceID is the instance.
+	// +required
+	InstanceID string `json:"instanceID"`
+
+	// requestTime is when its start was about to be sent. It is saved before that.
+	// +optional
+	RequestTime metav1.MicroTime `json:"requestTime,omitempty,omitzero"`
 }
 
 // PhaseTime is one stay in a phase.

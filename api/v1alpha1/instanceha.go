@@ -244,7 +244,13 @@ type SharedStorage struct {
 
 // EvacuationSettings say how the instances of one host are moved.
 type EvacuationSettings struct {
-	// workers is how many are on their way at a time.
+	// rebuild also evacuates the instances that have a root or an ephemeral disk on the failed host. Those disks are lost for good.
+	// Without it such instances stay, and those that ran are started when the host is back.
+	// An instance's own metadata item instanceha:rebuild, true or false, takes the place of this.
+	// +optional
+	Rebuild bool `json:"rebuild,omitempty"`
+
+	// workers is how many are on their way, or being started, at a time.
 	// +optional
 	// +kubebuilder:default=8
 	// +kubebuilder:validation:Minimum=1
@@ -264,6 +270,7 @@ type EvacuationSettings struct {
 
 	// timeout is how long Nova may work on one instance before that counts as failed. It is not asked again while it still works.
 	// A request that got no reply counts as lost once a third of this has passed with no trace of it.
+	// It also bounds the wait for instances to start on a host that is back.
 	// +optional
 	// +kubebuilder:default="5m"
 	// +kubebuilder:validation:XValidation:rule="duration(self) >= duration('3s')",message="must be at least 3s"

@@ -13,7 +13,7 @@ import (
 // requestCommands each ask one thing of the manager, once a user has confirmed it.
 func requestCommands() []*cobra.Command {
 	var instanceHA string
-	evacuate := requestCommand("evacuate COMPUTE-HOST", "Power a compute host off, and have its instances rebuilt elsewhere",
+	evacuate := requestCommand("evacuate COMPUTE-HOST", "Power a compute host off, and evacuate its instances",
 		func(scope operate.Scope, ctx context.Context, host string) error {
 			return scope.Evacuate(ctx, host, instanceHA)
 		})

@@ -193,11 +193,16 @@ spec:
                       type: string
                     keepsDisk:
                       description: keepsDisk says that its root disk is a volume or
-                        on shared storage. Any other instance is rebuilt from its
-                        image.
+                        on shared storage. An evacuation rebuilds any other instance
+                        from its image.
+                      type: boolean
+                    localEphemeralDisk:
+                      description: localEphemeralDisk says that its flavor has an
+                        ephemeral disk, which is not on shared storage. An evacuation
+                        replaces that with a blank one.
                       type: boolean
                     message:
-                      description: message says why it is skipped, waits or has failed.
+                      description: message says why it stays, waits or has failed.
                       type: string
                     name:
                       description: name is its name in Nova.
@@ -249,6 +254,26 @@ spec:
                     description: mark is in the reason with which the host is disabled
                       in Nova.
                     type: string
+                  pendingStarts:
+                    description: pendingStarts are the instances that ran, stay on
+                      the host, and are yet to be started when it is back.
+                    items:
+                      description: PendingStart is an instance that is to be started
+                        on its host.
+                      properties:
+                        instanceID:
+                          description: instanceID is the instance.
+                          type: string
+                        requestTime:
+                          description: requestTime is when its start was about to
+                            be sent. It is saved before that.
+                          format: date-time
+                          type: string
+                      required:
+                      - instanceID
+                      type: object
+                    type: array
+                    x-kubernetes-list-type: atomic
                   requests:
                     description: requests has the latest evacuate request for each
                       instance. It is saved before the request is sent.

@@ -331,6 +331,12 @@ spec:
                     maxLength: 32
                     pattern: ^([0-9]{1,5}(\.[0-9]{1,3})?(ms|s|m|h)){1,3}$
                     type: string
+                  rebuild:
+                    description: |-
+                      rebuild also evacuates the instances that have a root or an ephemeral disk on the failed host. Those disks are lost for good.
+                      Without it such instances stay, and those that ran are started when the host is back.
+                      An instance's own metadata item instanceha:rebuild, true or false, takes the place of this.
+                    type: boolean
                   replacementTimeout:
                     default: 2m
                     description: |-
@@ -357,6 +363,7 @@ spec:
                     description: |-
                       timeout is how long Nova may work on one instance before that counts as failed. It is not asked again while it still works.
                       A request that got no reply counts as lost once a third of this has passed with no trace of it.
+                      It also bounds the wait for instances to start on a host that is back.
                     maxLength: 32
                     pattern: ^([0-9]{1,5}(\.[0-9]{1,3})?(ms|s|m|h)){1,3}$
                     type: string
@@ -365,7 +372,8 @@ spec:
                       rule: duration(self) >= duration('3s')
                   workers:
                     default: 8
-                    description: workers is how many are on their way at a time.
+                    description: workers is how many are on their way, or being started,
+                      at a time.
                     format: int32
                     maximum: 100
                     minimum: 1

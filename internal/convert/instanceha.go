@@ -32,6 +32,9 @@ func convertInstanceHA(d *document) {
 	if !to.at("evacuable").exists() {
 		d.warn("no TAGGED_ setting is true, so every host and instance is protected, with a tag or without")
 	}
+	to.at("evacuation.rebuild").set(boolean(true))
+	d.warn("spec.evacuation.rebuild is set, because the operator rebuilds an instance without its local disks, which are then lost: " +
+		"remove it to leave such instances on their host until that is back, and set spec.sharedStorage if those disks are on Ceph or NFS")
 	carryFencing(d.neighbour(secretKind, to.at("fencingSecret").text()), to)
 	d.run.steps.stop(d)
 }

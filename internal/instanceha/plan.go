@@ -42,8 +42,15 @@ type Move struct {
 	// Exempt says that it is not to be moved or replaced. Unsure says that its outcome rests on its absence from a listing:
 	// Nova leaves out a cell that does not answer, and says nothing.
 	Exempt, Unsure bool
+	// StartOnReturn says that it ran, stays on the host, and is ours to start when that is back.
+	StartOnReturn bool
 
 	priority int
+}
+
+// Stays reports whether the instance will be on the host, with its disks, when that is back.
+func (m Move) Stays() bool {
+	return m.OnHost && !m.Exposed && m.Outcome != v1alpha1.InstancePending && m.Outcome != v1alpha1.InstanceEvacuating
 }
 
 // Plan returns a move for each instance that the host has or had, those to go first before the others.
@@ -133,7 +140,7 @@ func (f Facts) planDeparted(id string) Move {
 	if at := slices.IndexFunc(f.Known, func(known v1alpha1.EvacuatedInstance) bool { return known.ID == id }); at >= 0 {
 		known = f.Known[at]
 	}
-	move.Name, move.ProjectID, move.KeepsDisk = known.Name, known.ProjectID, known.KeepsDisk
+	move.Name, move.ProjectID, move.KeepsDisk, move.LocalEphemeralDisk = known.Name, known.ProjectID, known.KeepsDisk, known.LocalEphemeralDisk
 	switch {
 	case !h.current && (known.Outcome == v1alpha1.InstanceEvacuated || known.Outcome == v1alpha1.InstanceLeft):
 		// It has been deleted since, and its migrations with it.
@@ -157,7 +164,7 @@ func (f Facts) Settle(move *Move, resident *openstack.Resident) bool {
 		move.Outcome, move.Message = v1alpha1.InstanceGone, ""
 		return true
 	}
-	move.Name, move.ProjectID, move.KeepsDisk = resident.Name, resident.ProjectID, f.KeepsDisk(*resident, f.Spec.SharedStorage)
+	f.describe(&move.EvacuatedInstance, *resident, f.Spec.SharedStorage)
 	if resident.Host == f.Host {
 		return !move.Unsure
 	}
@@ -178,20 +185,13 @@ func (f Facts) follow(move *Move, h history, state string) {
 
 func (f Facts) planResident(resident openstack.Resident) Move {
 	h := f.historyOf(resident.ID)
-	move := Move{
-		EvacuatedInstance: v1alpha1.EvacuatedInstance{ID: resident.ID, Name: resident.Name, ProjectID: resident.ProjectID, KeepsDisk: f.KeepsDisk(resident, f.Spec.SharedStorage)},
-		Request:           h.request, OnHost: true, Exposed: h.anyOpen, priority: f.priorityOf(resident),
-	}
+	move := Move{Request: h.request, OnHost: true, Exposed: h.anyOpen, priority: f.priorityOf(resident)}
+	f.describe(&move.EvacuatedInstance, resident, f.Spec.SharedStorage)
 	if f.isUnderWay(&move, resident, h) {
 		return move
 	}
-	if move.Outcome, move.Message = f.exempt(resident, move.KeepsDisk); move.Outcome != "" {
-		if move.Exempt = move.Outcome == v1alpha1.InstanceSkipped; move.Exempt && move.Exposed {
-			move.Outcome, move.Message = v1alpha1.InstanceFailed, move.Message+", and Nova has an unfinished migration of it"
-		}
-		return move
-	}
-	if f.isHeldBack(&move, resident, h) || !f.route(&move, resident, h.request.Attempt) {
+	if f.stays(&move, resident) || f.isHeldBack(&move, resident, h) || !f.route(&move, resident, h.request.Attempt) {
+		move.StartOnReturn = move.Stays() && ran(resident, h) && !isMachine(resident)
 		return move
 	}
 	move.Send = true
@@ -221,31 +221,6 @@ func (f Facts) isUnderWay(move *Move, resident openstack.Resident, h history) bo
 		return false
 	}
 	return true
-}
-
-// exempt returns the outcome of an instance that is to stay, and else none.
-func (f Facts) exempt(resident openstack.Resident, keepsDisk bool) (v1alpha1.InstanceOutcome, string) {
-	// One that was being moved may already run on its other host.
-	changingHands := slices.ContainsFunc([]string{"migrating", "resize", "shelving"}, func(task string) bool { return strings.Contains(resident.Task, task) })
-	switch {
-	case !f.IsProtected(f.Spec.Evacuable):
-		return v1alpha1.InstanceSkipped, "no aggregate of its host has the tag " + f.Spec.Evacuable.Tag
-	case slices.Contains(f.Spec.SkipInstanceNames, resident.Name):
-		return v1alpha1.InstanceSkipped, "its name is in skipInstanceNames"
-	case f.Untagged[resident.ID]:
-		return v1alpha1.InstanceSkipped, "it lacks the tag " + f.Spec.Evacuable.Tag
-	case !resident.Launched:
-		return v1alpha1.InstanceSkipped, "it has never run"
-	case changingHands:
-		return v1alpha1.InstanceSkipped, "its host failed during the task " + resident.Task
-	case !keepsDisk && isWord(resident.Metadata[v1alpha1.RebuildMetadata], "false"):
-		return v1alpha1.InstanceLeft, "its root disk is on the host, and it must not come back blank"
-	case strings.HasSuffix(resident.Task, "deleting"):
-		return v1alpha1.InstanceSkipped, "it is being deleted"
-	case !slices.Contains([]string{"active", "stopped", "error"}, resident.State):
-		return v1alpha1.InstanceSkipped, "Nova evacuates no instance that is " + resident.State
-	}
-	return "", ""
 }
 
 // isHeldBack says how the last try has failed, and reports whether the next is not due, or there is none.

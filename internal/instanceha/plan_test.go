@@ -2,6 +2,7 @@ package instanceha
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -12,10 +13,10 @@ import (
 )
 
 func resident(id string) openstack.Resident {
-	return openstack.Resident{ID: id, Name: id, State: "active", Launched: true, ImageID: "image"}
+	return openstack.Resident{ID: id, Name: id, State: "active", Launched: true, Power: openstack.PowerRunning}
 }
 
-// failed is c0, last heard at 0 and forced down at 40, with the instance "a". It is now 50.
+// failed is c0, last heard at 0 and forced down at 40, with the instance "a" on a volume. It is now 50.
 func failed() Facts {
 	spec := defaults
 	f := Facts{Survey: Survey{Host: "c0", Residents: []openstack.Resident{resident("a")}}, Spec: &spec, LastHeartbeat: at(0), Begun: at(40), Now: at(50)}
@@ -44,9 +45,11 @@ func task(name string) change  { return func(f *Facts) { f.Residents[0].Task = n
 func state(name string) change { return func(f *Facts) { f.Residents[0].State = name } }
 func departed(f *Facts)        { f.Residents = nil }
 func onVolume(f *Facts)        { f.Residents[0].ImageID = "" }
+func onLocalDisk(f *Facts)     { f.Residents[0].ImageID = "image" }
 func undead(f *Facts)          { f.Hosts[3].Late = true }
 func machine(f *Facts) {
-	f.Residents[0].Metadata = map[string]string{v1alpha1.RebuildMetadata: "False"}
+	onLocalDisk(f)
+	f.Residents[0].Metadata, f.Residents[0].Marked = map[string]string{v1alpha1.RebuildMetadata: "False"}, true
 }
 
 func sharing(hosts ...string) change {
@@ -73,8 +76,8 @@ func TestWhatIsDoneForAnInstance(t *testing.T) {
 		"a Machine on a volume":            {[]change{machine, onVolume}, "send"},
 		"a Machine on shared storage":      {[]change{machine, sharing("c0", "c2")}, "send c2"},
 		"a Machine beside shared storage":  {[]change{machine, sharing("c1", "c2")}, "LeftForReplacement"},
-		"alone on its storage":             {[]change{sharing("c0")}, "Failed"},
-		"on a volume and shared storage":   {[]change{onVolume, sharing("c0")}, "send"},
+		"alone on its storage":             {[]change{onLocalDisk, sharing("c0")}, "Failed"},
+		"on a volume and shared storage":   {[]change{sharing("c0")}, "send"},
 
 		"another host is dead, and up":        {[]change{undead}, "send c1"},
 		"the same, after a try":               {[]change{undead, first, migration("m", "error", 48), now(100)}, "Pending"},
@@ -109,19 +112,27 @@ func TestWhatIsDoneForAnInstance(t *testing.T) {
 		"it was evacuated from here last year": {[]change{migration("m", "completed", -999)}, "send"},
 		"it got stuck here last year":          {[]change{migration("m", "accepted", -999)}, "send"},
 	} {
-		f := failed()
-		for _, change := range c.changes {
-			change(&f)
-		}
-		moves := Plan(f)
-		NewWithT(t).Expect(moves).To(HaveLen(1), name)
-		done := string(moves[0].Outcome)
-		if moves[0].Send {
-			if done = "send"; moves[0].Target != "" {
-				done += " " + moves[0].Target
-			}
-		}
+		done, _, _ := strings.Cut(planned(t, c.changes), ",")
 		NewWithT(t).Expect(done).To(Equal(c.done), name)
+	}
+}
+
+// planned says what is done for the one instance now, and after a comma what is done when the host is back.
+func planned(t *testing.T, changes []change) string {
+	t.Helper()
+	f := failed()
+	for _, change := range changes {
+		change(&f)
+	}
+	moves := Plan(f)
+	NewWithT(t).Expect(moves).To(HaveLen(1))
+	switch move := moves[0]; {
+	case move.Send:
+		return strings.TrimSpace("send " + move.Target)
+	case move.StartOnReturn:
+		return string(move.Outcome) + ", start"
+	default:
+		return string(move.Outcome)
 	}
 }
 

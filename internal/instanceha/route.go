@@ -12,7 +12,7 @@ import (
 
 // route names a destination where the scheduler's own choice could do harm, and reports whether the instance can go now.
 func (f Facts) route(move *Move, resident openstack.Resident, attempt int32) bool {
-	if _, sharers := f.sharesStorage(f.Spec.SharedStorage); resident.ImageID != "" && sharers != nil {
+	if _, sharers := f.sharesStorage(f.Spec.SharedStorage); sharers != nil && (resident.ImageID != "" || resident.EphemeralGiB > 0) {
 		if move.Target = f.pickTarget(resident.ID, attempt, func(host Host) bool { return slices.Contains(sharers, host.Host) }); move.Target == "" {
 			move.Outcome, move.Message = v1alpha1.InstanceFailed, "no other host that shares its storage is in service"
 		}

@@ -111,8 +111,9 @@ func (s Survey) sharesStorage(storage *v1alpha1.SharedStorage) (shared bool, wit
 	return storage.AllHosts || with != nil, with
 }
 
-// KeepsDisk reports whether an instance's root disk outlives the host.
-func (s Survey) KeepsDisk(resident openstack.Resident, storage *v1alpha1.SharedStorage) bool {
+// describe fills in what an instance is, and which of its disks outlive the host. Swap and a config drive hold nothing that a reboot would keep.
+func (s Survey) describe(instance *v1alpha1.EvacuatedInstance, resident openstack.Resident, storage *v1alpha1.SharedStorage) {
 	shared, _ := s.sharesStorage(storage)
-	return shared || resident.ImageID == ""
+	instance.ID, instance.Name, instance.ProjectID = resident.ID, resident.Name, resident.ProjectID
+	instance.KeepsDisk, instance.LocalEphemeralDisk = shared || resident.ImageID == "", !shared && resident.EphemeralGiB > 0
 }

@@ -18,29 +18,37 @@ type Resident struct {
 	// State is Nova's vm_state, which a task does not hide.
 	State, Task, Fault string
 	Launched           bool
+	// Power is the last that its host has reported.
+	Power servers.PowerState
+	// Marked says that an OpenStackServer has it.
+	Marked bool
 	// ImageID is empty for an instance that boots from a volume.
 	ImageID   string
 	VolumeIDs []string
 	Flavor    Flavor
-	Metadata  map[string]string
+	// EphemeralGiB is the size of the further local disks that its flavor gives it, even if it boots from a volume.
+	EphemeralGiB int
+	Metadata     map[string]string
 }
 
 // UnmarshalJSON reads Nova's form of a server.
 func (r *Resident) UnmarshalJSON(data []byte) error {
 	var server struct {
-		ID        string            `json:"id"`
-		Name      string            `json:"name"`
-		ProjectID string            `json:"tenant_id"`
-		Host      string            `json:"OS-EXT-SRV-ATTR:host"`
-		State     string            `json:"OS-EXT-STS:vm_state"`
-		Task      string            `json:"OS-EXT-STS:task_state"`
-		Launched  string            `json:"OS-SRV-USG:launched_at"`
-		Image     json.RawMessage   `json:"image"`
-		Volumes   []named           `json:"os-extended-volumes:volumes_attached"`
-		Metadata  map[string]string `json:"metadata"`
+		ID        string             `json:"id"`
+		Name      string             `json:"name"`
+		ProjectID string             `json:"tenant_id"`
+		Host      string             `json:"OS-EXT-SRV-ATTR:host"`
+		State     string             `json:"OS-EXT-STS:vm_state"`
+		Task      string             `json:"OS-EXT-STS:task_state"`
+		Launched  string             `json:"OS-SRV-USG:launched_at"`
+		Power     servers.PowerState `json:"OS-EXT-STS:power_state"`
+		Image     json.RawMessage    `json:"image"`
+		Volumes   []named            `json:"os-extended-volumes:volumes_attached"`
+		Metadata  map[string]string  `json:"metadata"`
 		Flavor    struct {
-			Name  string            `json:"original_name"`
-			Specs map[string]string `json:"extra_specs"`
+			Name      string            `json:"original_name"`
+			Specs     map[string]string `json:"extra_specs"`
+			Ephemeral int               `json:"ephemeral"`
 		} `json:"flavor"`
 		Fault struct {
 			Message string `json:"message"`
@@ -54,7 +62,9 @@ func (r *Resident) UnmarshalJSON(data []byte) error {
 	_ = json.Unmarshal(server.Image, &image)
 	*r = Resident{
 		ID: server.ID, Name: server.Name, ProjectID: server.ProjectID, Host: server.Host, State: server.State, Task: server.Task,
-		Fault: Brief(server.Fault.Message), Launched: server.Launched != "", ImageID: image.ID, Flavor: Flavor(server.Flavor), Metadata: server.Metadata,
+		Fault: Brief(server.Fault.Message), Launched: server.Launched != "", ImageID: image.ID, Metadata: server.Metadata,
+		Power: server.Power, Marked: markInMetadata(server.Metadata) != Mark{},
+		Flavor: Flavor{Name: server.Flavor.Name, Specs: server.Flavor.Specs}, EphemeralGiB: server.Flavor.Ephemeral,
 	}
 	for _, volume := range server.Volumes {
 		r.VolumeIDs = append(r.VolumeIDs, volume.ID)

@@ -35,8 +35,11 @@ func (s Scope) Evacuate(ctx context.Context, host, instanceHA string) error {
 	if err := s.Client.Create(ctx, evacuation.DeepCopy(), client.DryRunAll); err != nil {
 		return err
 	}
-	if err := s.confirm(ctx, fmt.Sprintf("%s CUTS THE POWER of %s, even if it is well, and has its instances rebuilt elsewhere. Disks that are local to it are lost.",
-		nameOf(owner), host)); err != nil {
+	local := "Instances with a disk on it stay down until it is back. Machines among them are replaced, and those with " + v1alpha1.RebuildMetadata + "=true are rebuilt."
+	if owner.Spec.Evacuation.Rebuild {
+		local = "Instances with a disk on it are rebuilt, and THOSE DISKS ARE LOST."
+	}
+	if err := s.confirm(ctx, fmt.Sprintf("%s CUTS THE POWER of %s, even if it is well, and evacuates its instances. %s", nameOf(owner), host, local)); err != nil {
 		return err
 	}
 	if err := s.Client.Create(ctx, evacuation); err != nil {

@@ -26,6 +26,9 @@ func TestRealClusterOutlivesItsHypervisor(t *testing.T) {
 	worker := c.addWorkerOnVolume(spare)
 	c.Expect(c.hostOf(worker)).To(Equal(doomed))
 
+	pet, petText := c.addPetOnLocalDisk(spare)
+	c.Expect(c.cloud.Instance(pet).Host).To(Equal(doomed))
+
 	text := c.startWeb("shop", worker)
 	readFile := func() string {
 		return c.inWorkload("", "get", "--raw", "/api/v1/namespaces/default/services/shop:80/proxy/file", "--request-timeout=2s")
@@ -56,7 +59,33 @@ func TestRealClusterOutlivesItsHypervisor(t *testing.T) {
 	operators.kubectl("wait", "hostevacuations", "--all", "--for=jsonpath={.status.phase}="+string(v1alpha1.EvacuationCompleted), "--timeout=10m")
 	t.Log(operators.field("hostevacuations", ".items[*].status.record.timeline"))
 	c.Expect(strings.Fields(operators.field("hostevacuations", ".items[*].spec.host"))).To(ConsistOf(doomed))
+
+	c.Expect(c.cloud.Evacuations(pet)).To(BeEmpty())
+	c.Expect(c.cloud.Instance(pet)).To(And(HaveField("Status", "ACTIVE"), HaveField("Host", doomed)))
+	c.Eventually(c.inGuest).WithArguments(pet, "cat", petFile).Should(Equal(petText), "the file that it wrote before the crash")
+	c.cloud.Delete(pet)
+	c.Eventually(c.cloud.Status).WithArguments(pet).Should(Equal("unknown to Nova"))
 	c.delete()
+}
+
+const petFile = "/root/only-copy"
+
+// addPetOnLocalDisk boots an instance that is no Machine, and returns it with the text that it has written to its root disk.
+func (c *realCluster) addPetOnLocalDisk(notOn string) (id, text string) {
+	defer c.cloud.Disable(notOn)()
+	id = c.cloud.BootImageIn("az1", "pet", "1", "debian")
+	c.Eventually(c.cloud.Status).WithArguments(id).Should(Equal("ACTIVE"))
+	c.Eventually(func() (err error) {
+		text, err = c.inGuest(id, "sh", "-c", "tee "+petFile+" </proc/sys/kernel/random/uuid")
+		return err
+	}).Should(Succeed())
+	c.Expect(text).NotTo(BeEmpty())
+	return id, text
+}
+
+// inGuest fails unless the guest runs.
+func (c *realCluster) inGuest(id string, command ...string) (string, error) {
+	return project.OnCloudHost(c.t, append([]string{"/lab/machine", "enter", id}, command...)...)
 }
 
 // protectHypervisors is what the cloud's admin does, in a namespace of its own.

@@ -85,7 +85,8 @@ func evacuationCycle(r *trial) {
 	at := watch(r.simulate(r.t, "site", sim.Options{}), "")
 	defer r.end()
 	bmc, others := at.tapBMC(), at.region.Hosts()[1:]
-	running, stopped := at.host.AddInstance(sim.InstanceSpec{OnVolume: true}), at.host.AddInstance(sim.InstanceSpec{Status: "SHUTOFF"})
+	running, stopped := at.host.AddInstance(sim.InstanceSpec{OnVolume: true}), at.host.AddInstance(sim.InstanceSpec{OnVolume: true, Status: "SHUTOFF"})
+	local := at.host.AddInstance(sim.InstanceSpec{})
 	stranger := others[0].AddInstance(sim.InstanceSpec{})
 	r.begin(at.adminTap, bmc)
 
@@ -93,12 +94,13 @@ func evacuationCycle(r *trial) {
 	r.reach(func() { at.awaitReady(at.ha) })
 	at.host.Crash()
 	r.reach(func() {
-		at.Expect(at.awaitEvacuation(at.host.Name, v1alpha1.EvacuationCompleted).Status.Summary).To(Equal("2 Evacuated"))
+		at.Expect(at.awaitEvacuation(at.host.Name, v1alpha1.EvacuationCompleted).Status.Summary).To(Equal("2 Evacuated, 1 LeftOnHost"))
 		at.awaitReady(at.ha)
 	})
 	at.expectMovedOnce(running, stopped)
 	at.Expect(at.region.Guest(running).Runs).To(BeTrue())
 	at.Expect(at.region.Guest(stopped).Status).To(Equal("SHUTOFF"))
+	at.expectStartedOnce(local)
 	at.Expect(at.host.InService()).To(BeTrue())
 	at.Expect(at.host.Machine.Journal().Kinds()).To(HaveExactElements(metal.PoweredOff, metal.PoweredOn))
 	at.Expect(len(at.evacuations())).To(Equal(1), "the number of evacuations")

@@ -89,7 +89,7 @@ func TestAbandonCommandNeedsADeletionAndTellsWhatIsLeft(t *testing.T) {
 func TestEvacuationsByCommand(t *testing.T) {
 	tellSideBySide(t, map[string]story{
 		"start only when confirmed, and for a host that exists": {name: "drill", tell: func(at *watchedSite) {
-			web := at.host.AddInstance(sim.InstanceSpec{Name: "web"})
+			web := at.host.AddInstance(sim.InstanceSpec{Name: "web", OnVolume: true})
 			at.protect()
 			at.Expect(at.answering("", "evacuate", "compute1", "--instanceha", at.name)).To(fails("CUTS THE POWER of compute1", "not confirmed"))
 			at.Expect(at.answering("y", "evacuate", "Compute_9", "--instanceha", at.name)).To(fails(v1alpha1.ReasonHostNotFound, "is deleted"))
@@ -99,7 +99,7 @@ func TestEvacuationsByCommand(t *testing.T) {
 			at.expectMovedOnce(web)
 		}},
 		"are confirmed off, retried and abandoned": {name: "stuck", tell: func(at *watchedSite) {
-			lucky, unlucky := at.host.AddInstance(sim.InstanceSpec{}), at.host.AddInstance(sim.InstanceSpec{})
+			lucky, unlucky := at.host.AddInstance(sim.InstanceSpec{OnVolume: true}), at.host.AddInstance(sim.InstanceSpec{OnVolume: true})
 			at.region.FailEvacuations(lucky, sim.NoValidHost)
 			at.region.FailEvacuations(unlucky, sim.NoValidHost, sim.NoValidHost)
 			at.host.Machine.SetReachable(false)

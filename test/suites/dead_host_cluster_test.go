@@ -23,7 +23,7 @@ import (
 // The pools of a doomed cluster's workers.
 const onVolume, onLocalDisk = "on-volume", "on-local-disk"
 
-// doomedCluster has three workers and a plain instance on one host of az1. Its control plane is in az2.
+// doomedCluster has three workers and a plain instance, which may be rebuilt, on one host of az1. Its control plane is in az2.
 // The four are tagged as evacuable: the workers by their image, and the plain instance by its flavor.
 type doomedCluster struct {
 	*site
@@ -58,6 +58,7 @@ func startDoomedCluster(t *testing.T) *doomedCluster {
 	addPool(b.VolumeTemplate(onVolume), 2)
 	addPool(b.Template(onLocalDisk), 1)
 	c.plain = c.boot("plain", c.cloud.AddFlavor("evacuable"))
+	c.cloud.ReplaceMetadata(c.plain, map[string]string{v1alpha1.RebuildMetadata: "true"})
 	c.awaitHealth()
 	c.healthCheck()
 	return c

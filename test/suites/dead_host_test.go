@@ -20,8 +20,16 @@ func TestDeadHostCostsOnlyTheMachinesThatCannotBeSaved(t *testing.T) {
 	c := startDoomedCluster(t)
 
 	t.Log("A Redfish BMC, and the default settings")
-	c.gatherOn("compute1", "compute2")
-	c.loseHost()
+	var pet, stopped string
+	c.gatherOn("compute1", "compute2", func() { pet, stopped = c.boot("pet", "1"), c.boot("stopped", "1") })
+	c.cloud.Stop(stopped)
+	c.Eventually(c.cloud.Status).WithArguments(stopped).Should(Equal("SHUTOFF"))
+	c.Expect(c.loseHost()).To(And(HaveKeyWithValue(pet, v1alpha1.InstanceLeftOnHost), HaveKeyWithValue(stopped, v1alpha1.InstanceLeftOnHost)))
+	c.expectStartedInPlace(pet)
+	c.Expect(c.adminTap.Requests(tap.Calls("POST", stopped+"/action"))).To(BeEmpty())
+	c.Expect(c.cloud.Instance(stopped)).To(And(HaveField("Status", "SHUTOFF"), HaveField("Host", c.doomed)))
+	c.cloud.Delete(pet)
+	c.cloud.Delete(stopped)
 
 	t.Log("An IPMI BMC, and only what is tagged")
 	c.setFencing(c.hosts.Fencing(region.IPMI))
@@ -32,7 +40,7 @@ func TestDeadHostCostsOnlyTheMachinesThatCannotBeSaved(t *testing.T) {
 	var untagged string
 	c.gatherOn("compute2", "compute1", func() { untagged = c.boot("untagged", "1") })
 	c.Expect(c.loseHost()).To(HaveKeyWithValue(untagged, v1alpha1.InstanceSkipped))
-	c.Expect(c.cloud.Evacuations(untagged)).To(BeEmpty())
+	c.expectStartedInPlace(untagged)
 	c.cloud.Delete(untagged)
 
 	t.Log("The manager dies after Nova has taken a request, and before it hears of that")
@@ -99,6 +107,15 @@ func (c *doomedCluster) loseHost(meanwhile ...func()) map[string]v1alpha1.Instan
 		asked.Sub(evacuation.Status.Record.LastHeartbeat.Add(c.hosts.staleAfter)).Seconds(), calls[0].At.Sub(confirmed).Seconds(), time.Since(crashed).Seconds())
 	c.remove(evacuation)
 	return outcomes
+}
+
+// expectStartedInPlace checks that an instance was never evacuated, and runs again after one request.
+func (c *doomedCluster) expectStartedInPlace(id string) {
+	c.t.Helper()
+	c.Expect(c.cloud.Evacuations(id)).To(BeEmpty())
+	c.Expect(c.cloud.Instance(id)).To(And(HaveField("Status", "ACTIVE"), HaveField("Host", c.doomed)))
+	c.Expect(c.cloud.Runs(id)).To(BeTrue())
+	c.Expect(c.adminTap.Requests(tap.Calls("POST", id+"/action"))).To(HaveLen(1))
 }
 
 // firstAfter returns the time of the first request after a moment, or zero.

@@ -18,7 +18,7 @@ import (
 
 func TestRestartAfterEachWriteEvacuatesNothingTwice(t *testing.T) {
 	at := watch(start(t).simulate(t, "restarts", sim.Options{}), "")
-	ids := []string{at.host.AddInstance(sim.InstanceSpec{}), at.host.AddInstance(sim.InstanceSpec{OnVolume: true})}
+	ids := []string{at.host.AddInstance(sim.InstanceSpec{OnVolume: true}), at.host.AddInstance(sim.InstanceSpec{OnVolume: true})}
 	killed, bmc := make(chan struct{}, 1), at.region.BMC("compute1")
 	stop := at.adminTap.Always(tap.Writes, tap.LoseReply(at.killManager, func() { killed <- struct{}{} }))
 	at.host.Crash()
@@ -61,7 +61,7 @@ func TestManagerThatIsCutOffFromKubernetesFencesNothing(t *testing.T) {
 	t.Cleanup(line.Close)
 	metrics := s.startWithMetrics("--namespace", s.namespace, "--kubeconfig", kubeconfig)
 	at := watch(s.simulate(t, "cut", sim.Options{}), metrics)
-	web := at.host.AddInstance(sim.InstanceSpec{Name: "web"})
+	web := at.host.AddInstance(sim.InstanceSpec{Name: "web", OnVolume: true})
 	at.protect()
 
 	mend := line.Cut()
@@ -78,7 +78,7 @@ func TestSecretThatKubernetesDoesNotServeStopsFencingAndSaysWhy(t *testing.T) {
 	s := startWithoutManager(t)
 	kubernetes, kubeconfig := s.tapKubernetes("kubernetes")
 	at := watch(s.simulate(t, "unread", sim.Options{}), s.startWithMetrics("--namespace", s.namespace, "--kubeconfig", kubeconfig))
-	web := at.host.AddInstance(sim.InstanceSpec{Name: "web"})
+	web := at.host.AddInstance(sim.InstanceSpec{Name: "web", OnVolume: true})
 	at.protect()
 
 	// The manager reads a Secret only when it has changed.

@@ -48,7 +48,7 @@ func TestEvacuation(t *testing.T) {
 		"moves shared disks within their aggregate":    {name: "shared", hosts: sharedAndSpare, tell: keepsToItsStorage},
 		"takes hosts in turn, and shuns the dead ones": {name: "turns", hosts: region.Hosts(5), tell: takesTurns},
 		"does not take an empty listing for an empty host": {name: "cell", tell: func(at *watchedSite) {
-			ids := []string{at.host.AddInstance(sim.InstanceSpec{}), at.host.AddInstance(sim.InstanceSpec{})}
+			ids := []string{at.host.AddInstance(sim.InstanceSpec{OnVolume: true}), at.host.AddInstance(sim.InstanceSpec{OnVolume: true})}
 			release := at.region.HoldEvacuations()
 			at.host.Crash()
 			at.protect(`evacuation: {workers: 1}`)
@@ -61,7 +61,7 @@ func TestEvacuation(t *testing.T) {
 			at.expectMovedOnce(ids...)
 		}},
 		"is not cancelled for a host that is no longer stale, but still silent": {name: "silent", tell: func(at *watchedSite) {
-			web := at.host.AddInstance(sim.InstanceSpec{})
+			web := at.host.AddInstance(sim.InstanceSpec{OnVolume: true})
 			at.setFencing(region.Fencing{"compute2": at.region.Fencing(region.Redfish)["compute2"]})
 			at.host.Crash()
 			at.protect()
@@ -78,7 +78,7 @@ func TestEvacuation(t *testing.T) {
 		}},
 		"made by hand takes over from one that declines, and does not stay armed": {name: "order", tell: takesOver},
 		"is made by hand for a host that is well": {name: "manual", tell: func(at *watchedSite) {
-			web := at.host.AddInstance(sim.InstanceSpec{Name: "web"})
+			web := at.host.AddInstance(sim.InstanceSpec{Name: "web", OnVolume: true})
 			at.protect(`leaveDisabled: true`)
 			at.awaitReady(at.byHand("drill", "compute1"))
 			at.expectMovedOnce(web)
@@ -93,8 +93,8 @@ func tellsItsStory(at *watchedSite) {
 	priority := func(value string) map[string]string {
 		return map[string]string{v1alpha1.RestartPriorityMetadata: value}
 	}
-	database, web := add(sim.InstanceSpec{Name: "db", OnVolume: true, Metadata: priority("900")}), add(sim.InstanceSpec{Name: "web"})
-	stopped := add(sim.InstanceSpec{Name: "stopped", Status: "SHUTOFF", Metadata: priority("1")})
+	database, web := add(sim.InstanceSpec{Name: "db", OnVolume: true, Metadata: priority("900")}), add(sim.InstanceSpec{Name: "web", OnVolume: true})
+	stopped := add(sim.InstanceSpec{Name: "stopped", Status: "SHUTOFF", OnVolume: true, Metadata: priority("1")})
 	add(sim.InstanceSpec{Name: "paused", Status: "PAUSED"})
 	add(sim.InstanceSpec{Name: "node", Metadata: map[string]string{v1alpha1.RebuildMetadata: "false"}})
 	release := at.region.HoldEvacuations()
@@ -134,7 +134,7 @@ func tellsItsStory(at *watchedSite) {
 }
 
 func isRetried(at *watchedSite) {
-	lucky, unlucky := at.host.AddInstance(sim.InstanceSpec{}), at.host.AddInstance(sim.InstanceSpec{})
+	lucky, unlucky := at.host.AddInstance(sim.InstanceSpec{OnVolume: true}), at.host.AddInstance(sim.InstanceSpec{OnVolume: true})
 	at.region.FailEvacuations(lucky, sim.NoValidHost, sim.SpawnFails)
 	at.region.FailEvacuations(unlucky, sim.NoValidHost, sim.NoValidHost, sim.NoValidHost, sim.NoValidHost)
 	at.host.Crash()
@@ -154,10 +154,11 @@ func isRetried(at *watchedSite) {
 	at.annotate(evacuation, v1alpha1.AbandonAnnotation, "true")
 	at.awaitEvacuation("compute1", v1alpha1.EvacuationCompleted)
 	at.Expect(at.region.EvacuateCalls(unlucky)).To(HaveLen(4))
+	at.Expect(at.region.Guest(unlucky)).To(And(HaveField("Host", "compute1"), HaveField("Runs", true)))
 }
 
 func outlastsLostReplies(at *watchedSite) {
-	ids := []string{at.host.AddInstance(sim.InstanceSpec{}), at.host.AddInstance(sim.InstanceSpec{})}
+	ids := []string{at.host.AddInstance(sim.InstanceSpec{OnVolume: true}), at.host.AddInstance(sim.InstanceSpec{OnVolume: true})}
 	late := make(chan func() int, 1)
 	at.adminTap.Once(tap.Calls("PUT", "/os-services/.*"), tap.LoseReply())
 	at.adminTap.Once(evacuates, tap.LoseReply())
@@ -192,7 +193,7 @@ func takesTurns(at *watchedSite) {
 	dead := at.region.Hosts()[:2]
 	for _, host := range dead {
 		for range 4 {
-			ids = append(ids, host.AddInstance(sim.InstanceSpec{}))
+			ids = append(ids, host.AddInstance(sim.InstanceSpec{OnVolume: true}))
 		}
 		host.Crash()
 	}
@@ -211,7 +212,7 @@ func takesTurns(at *watchedSite) {
 }
 
 func takesOver(at *watchedSite) {
-	web := at.host.AddInstance(sim.InstanceSpec{Name: "web"})
+	web := at.host.AddInstance(sim.InstanceSpec{Name: "web", OnVolume: true})
 	at.setFencing(region.Fencing{"compute2": at.region.Fencing(region.Redfish)["compute2"]})
 	at.host.Crash()
 	at.protect()

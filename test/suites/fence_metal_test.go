@@ -46,7 +46,7 @@ func TestBareMetalHostThatIsLeftForAnAdminStaysOff(t *testing.T) {
 
 func TestDedicatedPodGoesOnOnceTheNameOfAHostIsCorrected(t *testing.T) {
 	_, at, _ := startMetalSite(t)
-	web := at.host.AddInstance(sim.InstanceSpec{Name: "web"})
+	web := at.host.AddInstance(sim.InstanceSpec{Name: "web", OnVolume: true})
 	at.applyInstanceHA(quickly, "dedicated: {}", "bareMetalHosts: [{computeHost: compute1, name: mistyped}]")
 	at.runPod()
 	at.awaitReady(at.ha)
@@ -60,7 +60,7 @@ func TestDedicatedPodGoesOnOnceTheNameOfAHostIsCorrected(t *testing.T) {
 
 func TestComputeHostThatIsABareMetalHostIsFencedThroughIronic(t *testing.T) {
 	d, at, host := startMetalSite(t)
-	web := at.host.AddInstance(sim.InstanceSpec{Name: "web"})
+	web := at.host.AddInstance(sim.InstanceSpec{Name: "web", OnVolume: true})
 	before := len(at.host.Machine.Journal())
 
 	at.protect(throughIronic)
@@ -75,7 +75,7 @@ func TestComputeHostThatIsABareMetalHostIsFencedThroughIronic(t *testing.T) {
 
 func TestBareMetalHostStaysOffWhenAnAdminTakesItsEvacuationOver(t *testing.T) {
 	d, at, host := startMetalSite(t)
-	at.host.AddInstance(sim.InstanceSpec{Name: "web"})
+	at.host.AddInstance(sim.InstanceSpec{Name: "web", OnVolume: true})
 	defer at.region.HoldEvacuations()()
 	at.protect(throughIronic)
 	at.host.Crash()

@@ -19,7 +19,7 @@ import (
 func TestFence(t *testing.T) {
 	tellSideBySide(t, map[string]story{
 		"is the power that the BMC reports, not the one that was asked for": {name: "stubborn", tell: func(at *watchedSite) {
-			web, bmc := at.host.AddInstance(sim.InstanceSpec{Name: "web"}), at.region.BMC("compute1")
+			web, bmc := at.host.AddInstance(sim.InstanceSpec{Name: "web", OnVolume: true}), at.region.BMC("compute1")
 			bmc.SetQuirks(rack.Quirks{StaysOn: true})
 			at.host.Crash()
 			at.protect(`fencingTimeout: 2s`)
@@ -35,7 +35,7 @@ func TestFence(t *testing.T) {
 			at.expectMovedOnce(web)
 		}},
 		"holds for a host that is off already": {name: "off", tell: func(at *watchedSite) {
-			web := at.host.AddInstance(sim.InstanceSpec{Name: "web"})
+			web := at.host.AddInstance(sim.InstanceSpec{Name: "web", OnVolume: true})
 			at.region.BMC("compute1").SetQuirks(rack.Quirks{RefuseRepeat: http.StatusConflict})
 			at.host.Machine.SetPower(false)
 			at.protect()
@@ -43,7 +43,7 @@ func TestFence(t *testing.T) {
 			at.expectMovedOnce(web)
 		}},
 		"is not skipped for a host that an admin has forced down": {name: "forced", tell: func(at *watchedSite) {
-			web := at.host.AddInstance(sim.InstanceSpec{Name: "web"})
+			web := at.host.AddInstance(sim.InstanceSpec{Name: "web", OnVolume: true})
 			at.setFencing(at.region.Fencing(region.IPMI))
 			at.host.ForceDown(true)
 			at.protect()
@@ -55,7 +55,7 @@ func TestFence(t *testing.T) {
 			at.expectMovedOnce(web)
 		}},
 		"is an admin's word where the BMC died with the host": {name: "unplugged", tell: func(at *watchedSite) {
-			web := at.host.AddInstance(sim.InstanceSpec{Name: "web"})
+			web := at.host.AddInstance(sim.InstanceSpec{Name: "web", OnVolume: true})
 			at.host.Machine.SetReachable(false)
 			at.host.Machine.SetPower(false)
 			at.protect(`fencingTimeout: 2s`)
@@ -73,7 +73,7 @@ func TestFence(t *testing.T) {
 			at.Expect(at.host.Service()).To(And(HaveField("ForcedDown", false), HaveField("Reason", HaveValue(Equal("ticket 7")))))
 		}},
 		"of another machine evacuates nothing": {name: "miswired", tell: func(at *watchedSite) {
-			at.host.AddInstance(sim.InstanceSpec{Name: "web"})
+			at.host.AddInstance(sim.InstanceSpec{Name: "web", OnVolume: true})
 			at.setFencing(region.Fencing{"compute1": at.region.Fencing(region.Redfish)["compute2"]})
 			at.region.Host("compute2").Disable("spare parts")
 			at.protect()
@@ -99,7 +99,7 @@ func TestFence(t *testing.T) {
 			at.awaitGone(at.ha)
 		}},
 		"is put back when someone powers the host on too soon": {name: "early", tell: func(at *watchedSite) {
-			first, second := at.host.AddInstance(sim.InstanceSpec{}), at.host.AddInstance(sim.InstanceSpec{})
+			first, second := at.host.AddInstance(sim.InstanceSpec{OnVolume: true}), at.host.AddInstance(sim.InstanceSpec{OnVolume: true})
 			at.host.Crash()
 			at.protect(`evacuation: {delay: 1h}`)
 			evacuation, _ := at.awaitStuck(v1alpha1.EvacuationEvacuating, v1alpha1.ReasonEvacuating)
@@ -110,7 +110,7 @@ func TestFence(t *testing.T) {
 			at.expectMovedOnce(first, second)
 		}},
 		"is none with noop, once that is allowed": {name: "noop", tell: func(at *watchedSite) {
-			web := at.host.AddInstance(sim.InstanceSpec{Name: "web"})
+			web := at.host.AddInstance(sim.InstanceSpec{Name: "web", OnVolume: true})
 			at.setFencing(region.Fencing{"compute1": {Agent: "noop"}})
 			at.host.Crash()
 			at.protect()

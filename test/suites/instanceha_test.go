@@ -18,7 +18,7 @@ import (
 func TestInstanceHADeclines(t *testing.T) {
 	tellSideBySide(t, map[string]story{
 		"for a host in maintenance": {name: "maintenance", tell: func(at *watchedSite) {
-			at.host.AddInstance(sim.InstanceSpec{Name: "web"})
+			at.host.AddInstance(sim.InstanceSpec{Name: "web", OnVolume: true})
 			at.host.Disable("")
 			at.host.Crash()
 			at.protect()
@@ -30,7 +30,7 @@ func TestInstanceHADeclines(t *testing.T) {
 			at.protect(`staleAfter: 8s`)
 			var mend []func()
 			for _, host := range at.region.Hosts()[:3] {
-				host.AddInstance(sim.InstanceSpec{Name: "web"})
+				host.AddInstance(sim.InstanceSpec{Name: "web", OnVolume: true})
 				mend = append(mend, host.StopCompute())
 			}
 			at.awaitSilent("compute3", v1alpha1.ReasonTooManyFailures)
@@ -62,7 +62,7 @@ func TestInstanceHADeclines(t *testing.T) {
 			at.awaitEvacuation("compute1", v1alpha1.EvacuationCompleted)
 		}},
 		"while it is paused": {name: "paused", tell: func(at *watchedSite) {
-			web := at.host.AddInstance(sim.InstanceSpec{Name: "web"})
+			web := at.host.AddInstance(sim.InstanceSpec{Name: "web", OnVolume: true})
 			at.protect()
 			at.annotate(at.ha, clusterv1.PausedAnnotation, "true")
 			at.awaitPaused(at.ha)
@@ -101,7 +101,7 @@ func TestInstanceHADeclines(t *testing.T) {
 			add(sim.InstanceSpec{Flavor: "safe", Name: "by-name"})
 			mend := at.adminTap.Always(tap.To("image"), tap.Answer(http.StatusInternalServerError, ""))
 			at.host.Crash()
-			at.protect(`{evacuable: {flavors: true, images: true}, skipInstanceNames: [by-name]}`)
+			at.protect(`{evacuable: {flavors: true, images: true}, skipInstanceNames: [by-name], evacuation: {rebuild: true}}`)
 			at.awaitDeclining(v1alpha1.ReasonListingFailed)
 			mend()
 			at.Expect(at.awaitEvacuation("compute1", v1alpha1.EvacuationCompleted).Status.Summary).To(Equal("3 Evacuated, 2 Skipped"))
@@ -110,7 +110,7 @@ func TestInstanceHADeclines(t *testing.T) {
 		"for a host outside the tagged aggregates": {name: "aggregates", tell: func(at *watchedSite) {
 			at.region.AddAggregate("cattle", map[string]string{"non-evacuable": "true"}, "compute1")
 			at.region.AddAggregate("pets", map[string]string{"evacuable": "true"}, "compute2")
-			at.host.AddInstance(sim.InstanceSpec{Name: "web"})
+			at.host.AddInstance(sim.InstanceSpec{Name: "web", OnVolume: true})
 			revive := at.host.StopCompute()
 			at.protect(`evacuable: {aggregates: true}`)
 			at.awaitDeclining(v1alpha1.ReasonNotEvacuable)

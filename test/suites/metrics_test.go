@@ -154,7 +154,7 @@ func TestMetricsCountEveryRequestAndAnswerTheShippedQueries(t *testing.T) {
 	fencing := at.region.Fencing(region.Redfish)
 	fencing[at.host.Name] = at.region.Fencing(region.IPMI)[at.host.Name]
 	at.setFencing(fencing)
-	at.host.AddInstance(sim.InstanceSpec{})
+	at.host.AddInstance(sim.InstanceSpec{OnVolume: true})
 	at.host.Crash()
 	at.protect()
 	at.awaitEvacuation(at.host.Name, v1alpha1.EvacuationCompleted)

@@ -51,7 +51,7 @@ func (at *watchedSite) addWorkers(name string, replicas int32, rootVolume *v1alp
 }
 
 func machinesJoinTheEvacuation(at *watchedSite) {
-	at.applyInstanceHA(quickly, "evacuation: {replacementTimeout: 1h}")
+	at.applyInstanceHA(quickly, "evacuation: {replacementTimeout: 1h, rebuild: true}")
 	nodes, endAttraction := at.runCluster()
 	onDisk, onVolume := at.addWorkers("disk", 3, nil), at.addWorkers("volume", 1, &v1alpha1.RootVolume{SizeGiB: 10})
 	at.create(at.server(at.named("pet"), fmt.Sprintf("identityRef: {name: %s, cloudName: test}", at.identity.Name)))

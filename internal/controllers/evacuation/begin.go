@@ -90,7 +90,7 @@ func (r *reconciler) claimHost(ctx context.Context, s *scope) reconcile.Outcome 
 	return reconcile.Done()
 }
 
-// consider looks at the host's instances before anything is touched: powering it off would only harm those that stay.
+// consider looks at the host's instances before anything is touched: powering it off would only harm those that are skipped.
 func (r *reconciler) consider(ctx context.Context, s *scope) reconcile.Outcome {
 	if outcome := s.memory.nova.hold(); !outcome.IsDone() {
 		return outcome
@@ -100,8 +100,8 @@ func (r *reconciler) consider(ctx context.Context, s *scope) reconcile.Outcome {
 		return s.queued()
 	}
 	survey, moves, outcome := s.look(ctx)
-	staying := !slices.ContainsFunc(moves, func(move instanceha.Move) bool { return move.OnHost && !move.Exempt })
-	if outcome.IsDone() && (!survey.IsProtected(s.spec.Evacuable) || len(survey.Residents) > 0 && staying) {
+	allSkipped := !slices.ContainsFunc(moves, func(move instanceha.Move) bool { return move.OnHost && !move.Exempt })
+	if outcome.IsDone() && (!survey.IsProtected(s.spec.Evacuable) || len(survey.Residents) > 0 && allSkipped) {
 		outcome = s.memory.nova.rest(reconcile.Blocked(v1alpha1.ReasonNotEvacuable,
 			"the host is not fenced: the InstanceHA protects neither it nor any of its instances"), s.spec.StaleAfter.Value())
 	}

@@ -21,7 +21,7 @@ func (s *scope) look(ctx context.Context) (instanceha.Survey, []instanceha.Move,
 		return survey, nil, s.memory.nova.fail(failure, firstNovaPause, longestNovaPause)
 	}
 	s.report(moves)
-	return survey, moves, reconcile.Done()
+	return survey, moves, s.noteStarts(ctx, moves)
 }
 
 func (s *scope) survey(ctx context.Context) (instanceha.Survey, []instanceha.Move, error) {
@@ -80,6 +80,7 @@ func (s *scope) report(moves []instanceha.Move) {
 		before[known.ID] = known.Outcome
 	}
 	status.Instances = nil
+	var rebuilt []string
 	for _, move := range moves {
 		status.Instances = append(status.Instances, move.EvacuatedInstance)
 		if was := before[move.ID]; was == move.Outcome || was == "" {
@@ -90,10 +91,17 @@ func (s *scope) report(moves []instanceha.Move) {
 			s.Warn("InstanceFailed", "Instance %s: %s", move.ID, move.Message)
 		case v1alpha1.InstanceEvacuated:
 			s.Announce("InstanceEvacuated", "Instance %s is on %s", move.ID, move.Destination)
+			if move.HasDiskOnHost() {
+				rebuilt = append(rebuilt, move.ID)
+			}
 		default:
 			continue
 		}
 		instancesTotal.WithLabelValues(string(move.Outcome)).Inc()
+	}
+	// Kubernetes keeps only the first message of a pass's events with one reason.
+	if len(rebuilt) > 0 {
+		s.Warn("InstancesRebuilt", "Rebuilt without the disks that were on %s: %s", s.hostName(), strings.Join(rebuilt, ", "))
 	}
 	status.Summary = summarize(status.Instances)
 }
@@ -116,7 +124,7 @@ func summarize(instances []v1alpha1.EvacuatedInstance) string {
 	var parts []string
 	for _, outcome := range []v1alpha1.InstanceOutcome{
 		v1alpha1.InstanceEvacuated, v1alpha1.InstanceEvacuating, v1alpha1.InstancePending, v1alpha1.InstanceFailed,
-		v1alpha1.InstanceLeft, v1alpha1.InstanceSkipped, v1alpha1.InstanceGone,
+		v1alpha1.InstanceLeftOnHost, v1alpha1.InstanceLeft, v1alpha1.InstanceSkipped, v1alpha1.InstanceGone,
 	} {
 		if counts[outcome] > 0 {
 			parts = append(parts, fmt.Sprint(counts[outcome], " ", outcome))

@@ -38,6 +38,9 @@ type memory struct {
 	offAt, fencedAt time.Time
 	proof           v1alpha1.FenceProof
 
+	// startProgress is when the start of the instances that stayed last came a step further.
+	startProgress time.Time
+
 	spareSought bool
 	nova, bmc   pause
 }

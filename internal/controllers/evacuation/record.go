@@ -113,13 +113,16 @@ func (r *Record) setRequest(request v1alpha1.EvacuateRequest) {
 func (r *Record) clone() Record { return Record(*(*v1alpha1.HostEvacuationRecord)(r).DeepCopy()) }
 
 func (r *Record) writeTo(evacuation *v1alpha1.HostEvacuation) bool {
-	var timeline, requests []string
+	var timeline, requests, starts []string
 	for _, stay := range r.Timeline {
 		timeline = append(timeline, fmt.Sprint(stay.Phase, " ", moment.Format(stay.Start.Time)))
 	}
 	for _, request := range r.Requests {
 		requests = append(requests, strings.TrimSpace(fmt.Sprintf("%s %d %s %s %s",
 			request.InstanceID, request.Attempt, moment.Format(request.Time.Time), cmp.Or(request.After, noMigration), request.Refusal)))
+	}
+	for _, start := range r.PendingStarts {
+		starts = append(starts, strings.TrimSpace(start.InstanceID+" "+moment.Format(start.RequestTime.Time)))
 	}
 	return reconcile.Annotate(evacuation, map[string]string{
 		v1alpha1.IDAnnotation:             r.ID,
@@ -133,6 +136,7 @@ func (r *Record) writeTo(evacuation *v1alpha1.HostEvacuation) bool {
 		v1alpha1.ReservedHostAnnotation:   r.ReservedHost,
 		v1alpha1.CancellationAnnotation:   r.Cancellation,
 		v1alpha1.RequestsAnnotation:       strings.Join(requests, "\n"),
+		v1alpha1.PendingStartsAnnotation:  strings.Join(starts, "\n"),
 	})
 }
 
@@ -159,6 +163,11 @@ func parseRecord(noted map[string]string) Record {
 				InstanceID: fields[0], Attempt: reconcile.ParseCount(fields[1]), Time: metav1.NewMicroTime(moment.Parse(fields[2])),
 				After: strings.TrimPrefix(fields[3], noMigration), Refusal: fields[4],
 			})
+		}
+	}
+	for line := range strings.Lines(noted[v1alpha1.PendingStartsAnnotation]) {
+		if id, requested, _ := strings.Cut(strings.TrimSpace(line), " "); id != "" {
+			record.PendingStarts = append(record.PendingStarts, v1alpha1.PendingStart{InstanceID: id, RequestTime: metav1.NewMicroTime(moment.Parse(requested))})
 		}
 	}
 	return record

@@ -28,10 +28,13 @@ func TestRecordKeepsItsForm(t *testing.T) {
 	refused := request("b", 2)
 	refused.After, refused.Refusal = "m", "Nova answered 409: not now"
 	record.Requests = []v1alpha1.EvacuateRequest{request("a", 0), refused}
+	record.setStart("c", time.Time{})
+	record.setStart("d", noon)
 	record.writeTo(evacuation)
 
 	g.Expect(evacuation.Annotations).To(And(
 		HaveKeyWithValue(v1alpha1.TimelineAnnotation, "Pending 2026-01-01T12:00:00.000001Z\nFencing 2026-01-01T12:00:01.500001Z"),
+		HaveKeyWithValue(v1alpha1.PendingStartsAnnotation, "c\nd 2026-01-01T12:00:00.000001Z"),
 		HaveKeyWithValue(v1alpha1.RequestsAnnotation, "a 0 2026-01-01T12:00:00.000001Z -\nb 2 2026-01-01T12:00:00.000001Z m Nova answered 409: not now")))
 	g.Expect(ReadRecord(evacuation)).To(Equal(record))
 	g.Expect(record.Timeline[0].Took).To(Equal("1.5s"))

@@ -77,7 +77,7 @@ func (r *reconciler) awaitHeartbeat(_ context.Context, s *scope) reconcile.Outco
 	return reconcile.Waiting(v1alpha1.ReasonWaitingForHost, "waiting for the host's nova-compute to send a heartbeat: power it on when it is ready%s", s.holdAdvice())
 }
 
-// restore undoes the changes in Nova. The mark goes last, so a crash in between is resumed.
+// restore undoes the changes in Nova, and starts the instances that stayed. The mark goes last, so a crash in between is resumed.
 func (r *reconciler) restore(ctx context.Context, s *scope) reconcile.Outcome {
 	if s.host.ForcedDown {
 		if outcome := s.changeHost(func(admin *openstack.Admin) (openstack.Service, error) { return admin.Unforce(ctx, s.host.Service) }); !outcome.IsDone() {
@@ -86,6 +86,9 @@ func (r *reconciler) restore(ctx context.Context, s *scope) reconcile.Outcome {
 	}
 	if !s.host.Up {
 		return reconcile.Waiting(v1alpha1.ReasonWaitingForHost, "waiting for Nova to count the host as up")
+	}
+	if outcome := s.startInstances(ctx); !outcome.IsDone() {
+		return outcome
 	}
 	reason, note := s.record.DisabledReason, "it is back, and left disabled"
 	if reason == "" && s.spec.LeaveDisabled {

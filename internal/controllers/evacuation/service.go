@@ -43,11 +43,13 @@ func (s *scope) markHost(ctx context.Context) reconcile.Outcome {
 
 // keepHost ends an evacuation whose host no longer has its mark: an admin has taken over, or the object is from a backup.
 func (r *reconciler) keepHost(ctx context.Context, s *scope) reconcile.Outcome {
-	switch phase, m := s.record.Phase(), s.memory; {
+	phase, m := s.record.Phase(), s.memory
+	current := m.sawMark || time.Since(s.record.since()) < recentPhase
+	switch {
 	case s.host.Owner == s.record.Mark && (s.host.ForcedDown || !phase.HoldsHostOff()):
 		m.sawMark = true
 		return reconcile.Done()
-	case (m.sawMark || time.Since(s.record.since()) < recentPhase) && s.host.ForcedDown && s.host.IsDisabledByAdmin():
+	case current && s.host.ForcedDown && s.host.IsDisabledByAdmin():
 		// Noting a ticket on a dead host is no order to stop. The reason is put back at the end.
 		if outcome := s.amend(ctx, func(record *Record) { record.DisabledReason = s.adminsReason() }); !outcome.IsDone() {
 			return outcome
@@ -57,6 +59,12 @@ func (r *reconciler) keepHost(ctx context.Context, s *scope) reconcile.Outcome {
 		}
 		return s.amend(ctx, func(record *Record) { record.DownTime = optional(s.host.Updated) })
 	case phase == v1alpha1.EvacuationRestoring && !s.host.ForcedDown:
+		// An admin who puts the host back in service before we do still expects its instances to run.
+		if current && s.host.Up {
+			if outcome := s.startInstances(ctx); !outcome.IsDone() {
+				return outcome
+			}
+		}
 		return s.enter(ctx, v1alpha1.EvacuationCompleted, "it is no longer forced down")
 	}
 	return s.cancel(ctx, "someone else has changed its service in Nova, so it is left as it is")

@@ -93,6 +93,7 @@ spec:
     delay: 5s
     workers: 4
     restartPriority: true
+    rebuild: true
   thresholdPercent: 30
   evacuable:
     flavors: true
