@@ -95,8 +95,24 @@ type Disk struct {
 	// +optional
 	Rotational *bool `json:"rotational,omitempty"`
 
+	// attachment is how the disk is connected. Only Ironstack's agent reports it; without it, byPath tells.
+	// +optional
+	Attachment DiskAttachment `json:"attachment,omitempty"`
+
 	DiskIdentity `json:",inline"`
 }
+
+// DiskAttachment is how a disk is connected. Fibre Channel, iSCSI and NVMe over Fabrics are Remote, and USB and SD cards are Removable.
+//
+// +kubebuilder:validation:Enum=Local;Remote;Removable
+type DiskAttachment string
+
+// The attachments.
+const (
+	DiskLocal     DiskAttachment = "Local"
+	DiskRemote    DiskAttachment = "Remote"
+	DiskRemovable DiskAttachment = "Removable"
+)
 
 // DiskIdentity is what tells disks apart.
 type DiskIdentity struct {

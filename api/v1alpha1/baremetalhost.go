@@ -94,6 +94,7 @@ type BareMetalHostSpec struct {
 	Architecture string `json:"architecture,omitempty"`
 
 	// inspection says how the hardware is found: InBand boots the agent, Redfish asks the BMC, and None finds nothing.
+	// Only the agent can show that a new host's disks are blank, so with the other two the host waits for consent.
 	// +optional
 	// +kubebuilder:default=InBand
 	Inspection InspectionMode `json:"inspection,omitempty"`
@@ -103,11 +104,14 @@ type BareMetalHostSpec struct {
 	// +optional
 	Hardware *Hardware `json:"hardware,omitempty"`
 
-	// rootDeviceHints pick the disk that an image is written to. Without them it is the smallest of at least 4 GiB.
+	// rootDeviceHints pick the disk that an image is written to. Without them it is the smallest local disk of at least 4 GiB.
+	// The disk is pinned by its identity when it is first picked, and picked anew for the next server when the hints change.
+	// A remote or removable disk is picked only by its name, address, serial number or WWN.
 	// +optional
 	RootDeviceHints *RootDeviceHints `json:"rootDeviceHints,omitempty"`
 
-	// automatedCleaningMode None keeps this host's disks on every release, whatever its server says.
+	// automatedCleaningMode None keeps this host's disks on every release, whatever its server says, and on a consent.
+	// Any other mode is the default for servers that name none, unless the host has kept data.
 	// +optional
 	AutomatedCleaningMode CleaningMode `json:"automatedCleaningMode,omitempty"`
 
@@ -147,7 +151,8 @@ type IronicReference struct {
 
 // BMC is the way to a baseboard management controller.
 type BMC struct {
-	// address is scheme://host[:port][/path of the system]. The schemes are ipmi (or none), redfish, redfish-virtualmedia,
+	// address is scheme://host[:port][/path of the system]. On a host that may hold a system, a new one must show the same machine.
+	// The schemes are ipmi (or none), redfish, redfish-virtualmedia,
 	// redfish-uefihttp, idrac-redfish, idrac-virtualmedia, ilo5-redfish and ilo5-virtualmedia. All but ipmi take +http or +https.
 	// +required
 	// +kubebuilder:validation:MinLength=1
@@ -189,14 +194,17 @@ const (
 	InspectionNone    InspectionMode = "None"
 )
 
-// CleaningMode says what a release does to a host's disks. Metadata erases the partition tables and signatures of them all.
+// CleaningMode says what a release does to a host's disks. RootDisk erases the partition table and signatures of the root disk,
+// and Metadata those of all local disks. Full erases all data on the local disks, which can take hours.
 //
-// +kubebuilder:validation:Enum=Metadata;None
+// +kubebuilder:validation:Enum=RootDisk;Metadata;Full;None
 type CleaningMode string
 
 // The cleaning modes.
 const (
+	CleaningRootDisk CleaningMode = "RootDisk"
 	CleaningMetadata CleaningMode = "Metadata"
+	CleaningFull     CleaningMode = "Full"
 	CleaningNone     CleaningMode = "None"
 )
 
@@ -260,76 +268,4 @@ type PowerHold struct {
 	// message tells more.
 	// +optional
 	Message string `json:"message,omitempty"`
-}
-
-// HostState says what a host holds, or what is being done to it.
-type HostState string
-
-// The states of a host's record. A host with none has not been seen yet.
-const (
-	// HostOccupied may run a system that no server accounts for. It is left alone until it is adopted or an admin consents.
-	HostOccupied   HostState = "Occupied"
-	HostInspecting HostState = "Inspecting"
-	HostFree       HostState = "Free"
-	HostDeploying  HostState = "Deploying"
-	HostDeployed   HostState = "Deployed"
-	// HostReleasing is on its way to Free with its disks as they are.
-	HostReleasing HostState = "Releasing"
-	// HostCleaning is on its way to Free, and is the only state in which disks are erased.
-	HostCleaning HostState = "Cleaning"
-)
-
-// The states that only status has.
-const (
-	HostRegistering           HostState = "Registering"
-	HostClaimed               HostState = "Claimed"
-	HostExternallyProvisioned HostState = "ExternallyProvisioned"
-	HostDetached              HostState = "Detached"
-)
-
-// BareMetalHostRecord is what a host's annotations hold.
-type BareMetalHostRecord struct {
-	// id is the host's random identity.
-	// +optional
-	ID string `json:"id,omitempty"`
-
-	// mark is on the host's node in Ironic.
-	// +optional
-	Mark string `json:"mark,omitempty"`
-
-	// bmc is the BMC that the host was accepted with. No other host can have it.
-	// +optional
-	BMC string `json:"bmc,omitempty"`
-
-	// bootMAC is the MAC address that the host was accepted with. No other host can have it.
-	// +optional
-	BootMAC string `json:"bootMAC,omitempty"`
-
-	// state says what the host holds.
-	// +optional
-	State HostState `json:"state,omitempty"`
-
-	// claim is the namespace and name of the server that has the host.
-	// +optional
-	Claim string `json:"claim,omitempty"`
-
-	// claimMark is that server's mark, which tells it from a later one of its name.
-	// +optional
-	ClaimMark string `json:"claimMark,omitempty"`
-
-	// attempt counts the tries of the inspection, deploy or release that is under way.
-	// +optional
-	Attempt int32 `json:"attempt,omitempty"`
-
-	// setAside is why the host is out of use.
-	// +optional
-	SetAside string `json:"setAside,omitempty"`
-
-	// dataKeptFor is the namespace whose data is on the disks. No server of another gets the host.
-	// +optional
-	DataKeptFor string `json:"dataKeptFor,omitempty"`
-
-	// reuseGroup is the namespace and reuseGroup of the latest server.
-	// +optional
-	ReuseGroup string `json:"reuseGroup,omitempty"`
 }

@@ -137,8 +137,8 @@ type BareMetalInstanceSpec struct {
 	// +optional
 	NetworkData *NetworkData `json:"networkData,omitempty"`
 
-	// automatedCleaningMode says what the release does to the disks. The default is Metadata, or None on a host that came with data.
-	// None takes only a host with one disk, or with a root device hint by serial number or WWN.
+	// automatedCleaningMode says what the release does to the disks. The default is the host's mode, or else RootDisk.
+	// It is None for a server that was adopted. A release that a remediation has caused erases no more than RootDisk.
 	// +optional
 	AutomatedCleaningMode CleaningMode `json:"automatedCleaningMode,omitempty"`
 }

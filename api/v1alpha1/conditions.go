@@ -99,6 +99,8 @@ const (
 	ReasonBMCAuthenticationFailed = "BMCAuthenticationFailed"
 	ReasonBMCUnreachable          = "BMCUnreachable"
 	ReasonBMCError                = "BMCError"
+	ReasonBMCUnconfirmed          = "BMCUnconfirmed"
+	ReasonErasing                 = "Erasing"
 	ReasonInspecting              = "Inspecting"
 	ReasonAdopting                = "Adopting"
 	ReasonReleasing               = "Releasing"

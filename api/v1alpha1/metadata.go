@@ -41,8 +41,9 @@ const (
 	// EndpointHookAnnotation is a pre-drain hook on a control-plane Machine. The manager removes it once the cluster's endpoint
 	// no longer leads to that Machine.
 	EndpointHookAnnotation = "pre-drain.delete.hook.machine.cluster.x-k8s.io/ironstack-endpoint"
-	// ConsentAnnotation, set to "true" on a host, gives up the system that it may run: the host is powered off and can then be
-	// deployed. It answers the reasons HostOccupied, ServerMissing and DeployInterrupted, and is removed when it has been read.
+	// ConsentAnnotation, set to "true" on a host, gives up all that it holds: the metadata of its local disks is erased, and it can then be
+	// deployed. It answers the reasons HostOccupied and ServerMissing. For DeployInterrupted it only repeats the deploy.
+	// It is removed when it has been read, and does not count if it comes in a manifest.
 	ConsentAnnotation = Group + "/consent-to-wipe"
 	// ReplaceNodeAnnotation, on a host with the reason NodeTaken, is the UUID of the node of its name that it may take out of Ironic.
 	// That leaves the machine as it is. The annotation is removed when it has been read.

@@ -2,6 +2,8 @@ package main
 
 import (
 	"context"
+	"errors"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -21,7 +23,8 @@ func requestCommands() []*cobra.Command {
 	return []*cobra.Command{
 		evacuate,
 		requestCommand("reboot [KIND/]SERVER", "Reset a server, or start one that is off", operate.Scope.Reboot, "OpenStackServer", "BareMetalServer"),
-		requestCommand("consent HOST", "Give up the system that a BareMetalHost may run, so that it can be deployed", operate.Scope.Consent, "BareMetalHost"),
+		consentCommand(),
+		requestCommand("confirm-bmc HOST", "State that a BareMetalHost's new BMC address leads to the same machine", operate.Scope.ConfirmBMC, "BareMetalHost"),
 		requestCommand("return HOST", "Put a BareMetalHost that was set aside back in use", operate.Scope.Return, "BareMetalHost"),
 		requestCommand("confirm-off EVACUATION|COMPUTE-HOST", "State that a compute host is off, where its BMC cannot", operate.Scope.ConfirmOff, "HostEvacuation"),
 		requestCommand("retry EVACUATION|COMPUTE-HOST", "Try again the instances that an evacuation could not move", operate.Scope.Retry, "HostEvacuation"),
@@ -30,6 +33,26 @@ func requestCommands() []*cobra.Command {
 	}
 }
 
+func consentCommand() *cobra.Command {
+	var selector string
+	command := requestCommand("consent HOST|--selector LABELS", "Give up all that BareMetalHosts hold, and erase their disks' metadata, so that they can be deployed",
+		func(scope operate.Scope, ctx context.Context, host string) error {
+			if host == "" {
+				return scope.ConsentBySelector(ctx, selector)
+			}
+			return scope.Consent(ctx, host)
+		}, "BareMetalHost")
+	command.Flags().StringVarP(&selector, "selector", "l", "", "Take the hosts with these labels that ask for consent, as in rack=r1.")
+	command.Args = func(_ *cobra.Command, args []string) error {
+		if byName := len(args) == 1 && args[0] != "" && selector == ""; !byName && (len(args) > 0 || strings.TrimSpace(selector) == "") {
+			return errors.New("name one host, or give a --selector")
+		}
+		return nil
+	}
+	return command
+}
+
+// requestCommand makes a command that takes one name, which is empty if the command's Args allow none.
 func requestCommand(use, short string, ask func(operate.Scope, context.Context, string) error, kinds ...string) *cobra.Command {
 	command := &cobra.Command{Use: use, Short: short, Args: cobra.ExactArgs(1)}
 	cluster, yes := addConnection(command), command.Flags().BoolP("yes", "y", false, "Do not ask for confirmation.")
@@ -42,6 +65,6 @@ func requestCommand(use, short string, ask func(operate.Scope, context.Context, 
 		if !*yes {
 			scope.Answers = command.InOrStdin()
 		}
-		return ask(scope, ctx, args[0])
+		return ask(scope, ctx, strings.Join(args, ""))
 	})
 }

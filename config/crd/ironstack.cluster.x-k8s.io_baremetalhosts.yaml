@@ -156,10 +156,13 @@ spec:
                 - aarch64
                 type: string
               automatedCleaningMode:
-                description: automatedCleaningMode None keeps this host's disks on
-                  every release, whatever its server says.
+                description: |-
+                  automatedCleaningMode None keeps this host's disks on every release, whatever its server says, and on a consent.
+                  Any other mode is the default for servers that name none, unless the host has kept data.
                 enum:
+                - RootDisk
                 - Metadata
+                - Full
                 - None
                 type: string
               bmc:
@@ -167,7 +170,8 @@ spec:
                 properties:
                   address:
                     description: |-
-                      address is scheme://host[:port][/path of the system]. The schemes are ipmi (or none), redfish, redfish-virtualmedia,
+                      address is scheme://host[:port][/path of the system]. On a host that may hold a system, a new one must show the same machine.
+                      The schemes are ipmi (or none), redfish, redfish-virtualmedia,
                       redfish-uefihttp, idrac-redfish, idrac-virtualmedia, ilo5-redfish and ilo5-virtualmedia. All but ipmi take +http or +https.
                     maxLength: 512
                     minLength: 1
@@ -282,6 +286,14 @@ spec:
                       description: Disk is a disk, with what rootDeviceHints can ask
                         for.
                       properties:
+                        attachment:
+                          description: attachment is how the disk is connected. Only
+                            Ironstack's agent reports it; without it, byPath tells.
+                          enum:
+                          - Local
+                          - Remote
+                          - Removable
+                          type: string
                         byPath:
                           description: byPath is the device under /dev/disk/by-path.
                           maxLength: 255
@@ -366,8 +378,9 @@ spec:
                 type: object
               inspection:
                 default: InBand
-                description: 'inspection says how the hardware is found: InBand boots
-                  the agent, Redfish asks the BMC, and None finds nothing.'
+                description: |-
+                  inspection says how the hardware is found: InBand boots the agent, Redfish asks the BMC, and None finds nothing.
+                  Only the agent can show that a new host's disks are blank, so with the other two the host waits for consent.
                 enum:
                 - InBand
                 - Redfish
@@ -401,8 +414,10 @@ spec:
                   A claimed host follows its server's power.
                 type: boolean
               rootDeviceHints:
-                description: rootDeviceHints pick the disk that an image is written
-                  to. Without them it is the smallest of at least 4 GiB.
+                description: |-
+                  rootDeviceHints pick the disk that an image is written to. Without them it is the smallest local disk of at least 4 GiB.
+                  The disk is pinned by its identity when it is first picked, and picked anew for the next server when the hints change.
+                  A remote or removable disk is picked only by its name, address, serial number or WWN.
                 properties:
                   deviceName:
                     description: deviceName is a device, such as /dev/sda, or a link
@@ -601,6 +616,14 @@ spec:
                       description: Disk is a disk, with what rootDeviceHints can ask
                         for.
                       properties:
+                        attachment:
+                          description: attachment is how the disk is connected. Only
+                            Ironstack's agent reports it; without it, byPath tells.
+                          enum:
+                          - Local
+                          - Remote
+                          - Removable
+                          type: string
                         byPath:
                           description: byPath is the device under /dev/disk/by-path.
                           maxLength: 255
@@ -744,9 +767,24 @@ spec:
                     description: claimMark is that server's mark, which tells it from
                       a later one of its name.
                     type: string
+                  consentedUID:
+                    description: consentedUID is the UID that the host had when an
+                      admin consented to that erase. A restored host has another.
+                    type: string
                   dataKeptFor:
-                    description: dataKeptFor is the namespace whose data is on the
-                      disks. No server of another gets the host.
+                    description: dataKeptFor is the namespace whose data is kept on
+                      the disks. No server of another gets the host without consent.
+                    type: string
+                  erase:
+                    description: erase is the cleaning mode of the erase that is under
+                      way.
+                    type: string
+                  eraseRequest:
+                    description: eraseRequest is the ID of its latest request to Ironic,
+                      which the node repeats.
+                    type: string
+                  eraseStage:
+                    description: eraseStage is how far that has come.
                     type: string
                   id:
                     description: id is the host's random identity.
@@ -754,15 +792,42 @@ spec:
                   mark:
                     description: mark is on the host's node in Ironic.
                     type: string
+                  previousBMC:
+                    description: previousBMC is the last BMC that is known to be this
+                      machine's, while the one in the spec is not.
+                    type: string
+                  previousMACs:
+                    description: previousMACs lists, with commas, the MAC addresses
+                      that the machine had then.
+                    type: string
+                  reservedUntil:
+                    description: reservedUntil is the time, in RFC 3339, until which
+                      the host waits for the reuseGroup of a namespace that has borrowed
+                      it.
+                    type: string
                   reuseGroup:
                     description: reuseGroup is the namespace and reuseGroup of the
                       latest server.
+                    type: string
+                  rootDisk:
+                    description: rootDisk is the root disk's identity as a hint, such
+                      as serialNumber=S3EV. It is "unknown" until an inspection has
+                      looked for it.
+                    type: string
+                  rootDiskHints:
+                    description: rootDiskHints is a digest of the rootDeviceHints
+                      that picked it.
                     type: string
                   setAside:
                     description: setAside is why the host is out of use.
                     type: string
                   state:
                     description: state says what the host holds.
+                    type: string
+                  usedBy:
+                    description: usedBy is the namespace whose data may still be read
+                      from the disks, or "(none)" after a full erase. The default
+                      is the host's own.
                     type: string
                 type: object
               state:

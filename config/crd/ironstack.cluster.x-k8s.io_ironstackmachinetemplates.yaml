@@ -130,10 +130,12 @@ spec:
                         properties:
                           automatedCleaningMode:
                             description: |-
-                              automatedCleaningMode says what the release does to the disks. The default is Metadata, or None on a host that came with data.
-                              None takes only a host with one disk, or with a root device hint by serial number or WWN.
+                              automatedCleaningMode says what the release does to the disks. The default is the host's mode, or else RootDisk.
+                              It is None for a server that was adopted. A release that a remediation has caused erases no more than RootDisk.
                             enum:
+                            - RootDisk
                             - Metadata
+                            - Full
                             - None
                             type: string
                           failureDomain:

@@ -74,8 +74,11 @@ func (h metal3Host) carrySettings() {
 	if h.spec.at("rootDeviceHints").isEmpty() {
 		h.spec.at("rootDeviceHints").drop()
 	}
-	// Metal3 writes its default into every host. Here that would be the word to erase the data that a host came with.
-	h.spec.at("automatedCleaningMode").dropIf("metadata")
+	// Metal3 writes its default into every host, so it is nobody's choice.
+	if mode := h.spec.at("automatedCleaningMode"); mode.text() == "metadata" {
+		mode.drop()
+		mode.warn("is left out, so a release erases only the root disk; set Metadata to erase all local disks, as Metal3 does")
+	}
 	h.spec.at("disablePowerOff").dropIf("false")
 	h.to.at("spec").carry(h.spec, hostRules)
 	h.to.at("metadata.annotations").key("kubernetes.io/description").copy(h.spec.at("description"))
@@ -200,7 +203,7 @@ func (h metal3Host) deploy() {
 	if !h.spec.at("online").is(true) {
 		h.annotate(v1alpha1.StateAnnotation, string(v1alpha1.HostOccupied))
 	}
-	h.warn("has no status, so its server is a new deployment, which waits for consent if the host is on or not online; to adopt what it runs, import what kubectl get -o yaml prints")
+	h.warn("has no status, so its server is a new deployment, which waits for consent if the host is on, holds anything or is not online; to adopt what it runs, import what kubectl get -o yaml prints")
 }
 
 func giveUserDataItsKey(reference field, secret *document) {

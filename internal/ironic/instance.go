@@ -1,8 +1,8 @@
 package ironic
 
 import (
+	"cmp"
 	"crypto/sha256"
-	"fmt"
 	"strings"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
@@ -17,6 +17,7 @@ type instanceInfo struct {
 	Hash         string       `json:"image_os_hash_value,omitempty"`
 	ISO          string       `json:"boot_iso,omitempty"`
 	RootDevice   rootDevice   `json:"root_device,omitzero"`
+	Root         rootRequest  `json:"ironstack_root,omitzero"`
 	Capabilities capabilities `json:"capabilities,omitzero"`
 }
 
@@ -24,22 +25,8 @@ type capabilities struct {
 	SecureBoot string `json:"secure_boot,omitempty"`
 }
 
-type rootDevice struct {
-	Name               string `json:"name,omitempty"`
-	ByPath             string `json:"by_path,omitempty"`
-	HCTL               string `json:"hctl,omitempty"`
-	Model              string `json:"model,omitempty"`
-	Vendor             string `json:"vendor,omitempty"`
-	Serial             string `json:"serial,omitempty"`
-	WWN                string `json:"wwn,omitempty"`
-	WWNWithExtension   string `json:"wwn_with_extension,omitempty"`
-	WWNVendorExtension string `json:"wwn_vendor_extension,omitempty"`
-	Size               string `json:"size,omitempty"`
-	Rotational         *bool  `json:"rotational,omitempty"`
-}
-
 // describe takes an image whose checksum is no URL.
-func describe(host *v1alpha1.BareMetalHostSpec, image v1alpha1.DiskImage) (info instanceInfo) {
+func describe(host *v1alpha1.BareMetalHostSpec, image v1alpha1.DiskImage, root Root) (info instanceInfo) {
 	if host.BootMode == v1alpha1.BootModeSecureBoot {
 		info.Capabilities.SecureBoot = "true"
 	}
@@ -47,38 +34,12 @@ func describe(host *v1alpha1.BareMetalHostSpec, image v1alpha1.DiskImage) (info 
 		info.ISO = image.URL
 		return info
 	}
-	info.Source, info.Type, info.Format, info.RootDevice = image.URL, "whole-disk", string(image.Format), hint(host.RootDeviceHints)
+	info.Source, info.Type, info.Format = image.URL, "whole-disk", string(image.Format)
+	// Any agent reads the first, and Ironstack's the second.
+	info.RootDevice, info.Root = hint(cmp.Or(root.Pinned, root.Hints)), root.request()
 	info.Algorithm, info.Hash = "sha512", strings.ToLower(image.Checksum)
 	if len(image.Checksum) == 2*sha256.Size {
 		info.Algorithm = "sha256"
 	}
 	return info
-}
-
-// hint puts an operator before each value, so that none is read as one.
-func hint(hints *v1alpha1.RootDeviceHints) rootDevice {
-	if hints == nil {
-		return rootDevice{}
-	}
-	with := func(operator string, value v1alpha1.HardwareText) string {
-		if value == "" {
-			return ""
-		}
-		return operator + " " + string(value)
-	}
-	const equals, contains = "s==", "<in>"
-	device := rootDevice{
-		HCTL: with(equals, hints.HCTL), Model: with(contains, hints.Model), Vendor: with(contains, hints.Vendor),
-		Serial: with(equals, hints.SerialNumber), WWN: with(equals, hints.WWN), WWNWithExtension: with(equals, hints.WWNWithExtension),
-		WWNVendorExtension: with(equals, hints.WWNVendorExtension), Rotational: hints.Rotational,
-	}
-	if name := with(equals, v1alpha1.HardwareText(hints.DeviceName)); strings.HasPrefix(hints.DeviceName, "/dev/disk/by-path/") {
-		device.ByPath = name
-	} else {
-		device.Name = name
-	}
-	if hints.MinSizeGigabytes > 0 {
-		device.Size = fmt.Sprintf(">= %d", hints.MinSizeGigabytes)
-	}
-	return device
 }

@@ -1,8 +1,10 @@
 package ironic
 
 import (
+	"cmp"
 	"context"
 	"net"
+	"slices"
 	"strings"
 
 	"github.com/gophercloud/gophercloud/v2"
@@ -32,21 +34,46 @@ type inventory struct {
 	} `json:"interfaces"`
 	Disks []struct {
 		rootDevice
-		Bytes int64 `json:"size"`
+		Bytes      int64                   `json:"size"`
+		Attachment v1alpha1.DiskAttachment `json:"attachment"`
+		Contents   Contents                `json:"contents"`
 	} `json:"disks"`
 }
 
-// Hardware returns what the latest inspection found.
-func (h *Handle) Hardware(ctx context.Context) (*v1alpha1.Hardware, error) {
+// Inspection is what an inspection has found.
+type Inspection struct {
+	Hardware *v1alpha1.Hardware
+	// Contents tells what each disk holds, by its name.
+	Contents map[v1alpha1.HardwareText]Contents
+}
+
+// ShowsBlank reports whether no local disk holds anything. Remote and removable disks are not the host's.
+func (i Inspection) ShowsBlank() bool {
+	return !slices.ContainsFunc(i.Hardware.Storage, func(disk v1alpha1.Disk) bool {
+		return i.Contents[disk.Name] != Blank && cmp.Or(disk.Attachment, v1alpha1.DiskLocal) == v1alpha1.DiskLocal
+	})
+}
+
+// HasOnlyLocalDisks reports whether every disk is known to be a local one. A software RAID is not.
+func (i Inspection) HasOnlyLocalDisks() bool {
+	return !slices.ContainsFunc(i.Hardware.Storage, func(disk v1alpha1.Disk) bool { return AttachmentOf(disk) != v1alpha1.DiskLocal })
+}
+
+// Inspection returns what the latest inspection found.
+func (h *Handle) Inspection(ctx context.Context) (Inspection, error) {
 	var answer struct {
 		Inventory inventory `json:"inventory"`
 	}
 	if err := h.read(ctx, "reading the inventory", func(ctx context.Context, client *gophercloud.ServiceClient) error {
 		return get(ctx, client, client.ServiceURL("nodes", h.interest.NodeID, "inventory"), &answer)
 	}); err != nil {
-		return nil, err
+		return Inspection{}, err
 	}
-	return answer.Inventory.hardware(), nil
+	found := Inspection{Hardware: answer.Inventory.hardware(), Contents: map[v1alpha1.HardwareText]Contents{}}
+	for _, disk := range answer.Inventory.Disks {
+		found.Contents[label(disk.Name)] = disk.Contents
+	}
+	return found, nil
 }
 
 // hardware keeps to what the CRD accepts, whatever a device says of itself.
@@ -64,8 +91,11 @@ func (i inventory) hardware() *v1alpha1.Hardware {
 		}
 	}
 	for _, disk := range i.Disks[:min(len(i.Disks), mostDisks)] {
+		if !slices.Contains([]v1alpha1.DiskAttachment{v1alpha1.DiskLocal, v1alpha1.DiskRemote, v1alpha1.DiskRemovable}, disk.Attachment) {
+			disk.Attachment = ""
+		}
 		found.Storage = append(found.Storage, v1alpha1.Disk{
-			Name: label(disk.Name), ByPath: label(disk.ByPath), SizeBytes: max(0, disk.Bytes), Rotational: disk.Rotational,
+			Name: label(disk.Name), ByPath: label(disk.ByPath), SizeBytes: max(0, disk.Bytes), Rotational: disk.Rotational, Attachment: disk.Attachment,
 			DiskIdentity: v1alpha1.DiskIdentity{
 				HCTL: label(disk.HCTL), Model: label(disk.Model), Vendor: label(disk.Vendor), SerialNumber: label(disk.Serial),
 				WWN: label(disk.WWN), WWNWithExtension: label(disk.WWNWithExtension), WWNVendorExtension: label(disk.WWNVendorExtension),

@@ -60,7 +60,7 @@ const (
 	powerOn, powerOff, softPowerOff = "power on", "power off", "soft power off"
 
 	nodeFields = "uuid,name,provision_state,power_state,target_power_state,last_error," +
-		"maintenance,maintenance_reason,fault,automated_clean,extra,inspection_finished_at"
+		"maintenance,maintenance_reason,fault,extra,provision_updated_at,inspection_finished_at"
 	// leaving is the maintenance reason of a node that is about to be deleted.
 	leaving = "Ironstack is taking this node out"
 )
@@ -76,10 +76,9 @@ type Node struct {
 	Maintenance       bool   `json:"maintenance"`
 	MaintenanceReason string `json:"maintenance_reason"`
 	Fault             Fault  `json:"fault"`
-	// Cleans is true from just before a cleaning until the next deploy or release.
-	Cleans      bool   `json:"automated_clean"`
-	InspectedAt string `json:"inspection_finished_at"`
-	Marks       Marks  `json:"extra"`
+	StateChangedAt    string `json:"provision_updated_at"`
+	InspectedAt       string `json:"inspection_finished_at"`
+	Marks             Marks  `json:"extra"`
 }
 
 // Marks are what Ironstack keeps in a node's extra.
@@ -91,6 +90,8 @@ type Marks struct {
 	Group string `json:"ironstack-conductor-group,omitempty"`
 	// Login is a digest of the way into the BMC. It is written last, so a node that has it has its port too.
 	Login string `json:"ironstack-login,omitempty"`
+	// Request is the ID of the latest request of an erase, and the node's StateChangedAt before it.
+	Request string `json:"ironstack-request,omitempty"`
 }
 
 // Power is what the BMC last reported. A node in enroll has no working BMC.

@@ -40,6 +40,7 @@ func (h *Handle) patch(ctx context.Context, client *gophercloud.ServiceClient, e
 type transition struct {
 	Target string             `json:"target"`
 	Drive  *configdrive.Drive `json:"configdrive,omitempty"`
+	Steps  []cleanStep        `json:"clean_steps,omitempty"`
 }
 
 // move asks for a transition, after any edits. With a host, the node is first made ready to boot the agent.
@@ -111,14 +112,14 @@ func (h *Handle) Inspect(ctx context.Context, host *v1alpha1.BareMetalHostSpec, 
 	return h.move(ctx, "inspecting the host", transition{Target: "inspect"}, host, set("/inspect_interface", way))
 }
 
-// Provide makes a manageable node available, and touches no machine. What a listing says of cleaning is never relied on.
-func (h *Handle) Provide(ctx context.Context) error {
-	return h.move(ctx, "making the node available", transition{Target: "provide"}, nil, set("/automated_clean", false))
+// AskBMC has a manageable node's BMC describe its machine, which notices nothing.
+func (h *Handle) AskBMC(ctx context.Context, address bmc.Address) error {
+	return h.move(ctx, "asking the BMC for its system", transition{Target: "inspect"}, nil, set("/inspect_interface", address.RedfishInspectInterface))
 }
 
-// Clean makes a manageable node available by way of erasing its disks.
-func (h *Handle) Clean(ctx context.Context, host *v1alpha1.BareMetalHostSpec) error {
-	return h.move(ctx, "cleaning the host", transition{Target: "provide"}, host, set("/automated_clean", true), set("/deploy_interface", writesDisk))
+// Provide makes a manageable node available, and touches no machine. Ironic's automated cleaning would erase every disk that it sees.
+func (h *Handle) Provide(ctx context.Context) error {
+	return h.move(ctx, "making the node available", transition{Target: "provide"}, nil, set("/automated_clean", false), set(requestMarkPath, ""))
 }
 
 // Adopt makes a manageable node active, and leaves its machine running. Ironic would force a boot mode on it, if the node had one.
@@ -138,13 +139,13 @@ func (h *Handle) TearDown(ctx context.Context, node Node) error {
 }
 
 // Deploy puts an image on a node that is available or whose deploy has failed. The drive may be nil.
-func (h *Handle) Deploy(ctx context.Context, host *v1alpha1.BareMetalHostSpec, image v1alpha1.DiskImage, drive *configdrive.Drive) error {
+func (h *Handle) Deploy(ctx context.Context, host *v1alpha1.BareMetalHostSpec, image v1alpha1.DiskImage, root Root, drive *configdrive.Drive) error {
 	way := writesDisk
 	if image.Format == v1alpha1.ImageFormatLiveISO {
 		way = bootsISO
 	}
 	return h.move(ctx, "deploying the host", transition{Target: "active", Drive: drive}, host,
-		set("/automated_clean", false), set("/deploy_interface", way), set("/instance_info", describe(host, image)))
+		set("/automated_clean", false), set("/deploy_interface", way), set("/instance_info", describe(host, image, root)))
 }
 
 // Reboot powers the host off and on in one request, so that no crash of ours can leave it off.

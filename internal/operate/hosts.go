@@ -8,25 +8,22 @@ import (
 	"github.com/ironstack/ironstack/api/v1alpha1"
 )
 
-// Consent gives up the system that a host may run.
-func (s Scope) Consent(ctx context.Context, name string) error {
+// ConfirmBMC states that a host's new BMC address leads to the same machine.
+func (s Scope) ConfirmBMC(ctx context.Context, name string) error {
 	host := &v1alpha1.BareMetalHost{}
 	if _, err := s.find(ctx, name, host); err != nil {
 		return err
 	}
-	asksForIt := func() bool {
-		return slices.Contains([]string{v1alpha1.ReasonHostOccupied, v1alpha1.ReasonServerMissing, v1alpha1.ReasonDeployInterrupted}, reasonOf(host))
-	}
 	if err := s.ask(ctx, host, func() (string, error) {
-		if !asksForIt() {
-			return "", fmt.Errorf("%s asks for no consent: %s", nameOf(host), readiness(host))
+		if host.Status.Record.PreviousBMC == "" {
+			return "", fmt.Errorf("%s has no BMC to confirm: %s", nameOf(host), readiness(host))
 		}
-		return fmt.Sprintf("%s, at %s, says %s. It is powered off, and WHAT IS ON ITS DISKS MAY BE OVERWRITTEN by the next server.",
-			nameOf(host), oneLine(host.Spec.BMC.Address), reasonOf(host)), mustBeActive(host)
-	}, map[string]string{v1alpha1.ConsentAnnotation: "true"}); err != nil {
+		return fmt.Sprintf("The BMC of %s was at %s. If %s is that of another machine, FENCES AND RELEASES WILL SWITCH THAT ONE OFF.",
+			nameOf(host), oneLine(host.Status.Record.PreviousBMC), oneLine(host.Spec.BMC.Address)), mustBeActive(host)
+	}, map[string]string{v1alpha1.ConfirmBMCAnnotation: host.Spec.BMC.Address}); err != nil {
 		return err
 	}
-	return s.followRelease(ctx, host, GivenUp, func() bool { return host.Annotations[v1alpha1.ConsentAnnotation] == "" && !asksForIt() })
+	return s.followRelease(ctx, host, Confirmed, func() bool { return host.Status.Record.PreviousBMC == "" })
 }
 
 // Return puts a host that was set aside back in use.
@@ -56,7 +53,7 @@ func (s Scope) followRelease(ctx context.Context, host *v1alpha1.BareMetalHost, 
 		} else if !hasRead() {
 			return "Requested", false, nil
 		}
-		busy := []v1alpha1.HostState{v1alpha1.HostReleasing, v1alpha1.HostCleaning, v1alpha1.HostInspecting, v1alpha1.HostRegistering}
+		busy := []v1alpha1.HostState{v1alpha1.HostReleasing, v1alpha1.HostCleaning, v1alpha1.HostChecking, v1alpha1.HostInspecting, v1alpha1.HostRegistering}
 		return string(host.Status.State) + ", " + readiness(host), !slices.Contains(busy, host.Status.State), nil
 	})
 	if err == nil {

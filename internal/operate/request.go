@@ -87,6 +87,10 @@ func (s Scope) ask(ctx context.Context, object reconcile.Object, describe func()
 	if err := s.confirm(ctx, question); err != nil {
 		return err
 	}
+	return s.annotateAsDescribed(ctx, object, question, describe, values)
+}
+
+func (s Scope) annotateAsDescribed(ctx context.Context, object reconcile.Object, question string, describe func() (string, error), values map[string]string) error {
 	described := object.GetUID()
 	return retry.RetryOnConflict(retry.DefaultBackoff, func() error {
 		if err := s.refresh(ctx, object); err != nil {

@@ -72,6 +72,7 @@ type Result string
 // The results.
 const (
 	Abandoned  Result = "abandoned"
+	Confirmed  Result = "confirmed"
 	GivenUp    Result = "given-up"
 	Evacuated  Result = "evacuated"
 	HandedOver Result = "handed-over"

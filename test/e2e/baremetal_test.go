@@ -20,7 +20,7 @@ import (
 )
 
 // The hosts, and their servers, are named for what sets them apart.
-const redfishHost, ipmiHost, mediaHost, liveHost, runningHost = "redfish", "ipmi", "media", "live", "running"
+const redfishHost, ipmiHost, mediaHost, liveHost, runningHost, stockHost = "redfish", "ipmi", "media", "live", "running", "stock"
 
 var (
 	// diskHosts get an image on a disk.
@@ -48,14 +48,15 @@ func testBareMetal(t *testing.T) {
 	r := &metalRack{tenant: u.in("rack"), machines: map[string]*rack.Server{}, bmcs: map[string]*rack.BMC{}, read: map[string]int{}}
 	u.step("Ironic serves the rack's network", r.build)
 	u.step("a wrong password is named", r.register)
-	u.step("with the right one, hosts are inspected and not cleaned", r.inspect)
+	u.step("with the right one, hosts are inspected, and erased only with consent", r.inspect)
+	u.step("another agent erases by its own steps, and ours overwrites no unknown system", r.changeAgents)
 	u.step("servers get their image and config drive", r.deploy)
 	u.step("a host that was found running is adopted as it is", r.adopt)
 	u.step("servers are powered off and on, and rebooted", r.power)
 	u.step("fenced hosts stay off, whatever their servers want", r.fence)
 	u.step("a lost database is rebuilt, and no machine notices", r.loseDatabase)
 	u.step("clusterctl moves the rack away and back, and no machine notices", r.move)
-	u.step("a BMC moves to another address", r.moveBMC)
+	u.step("a BMC's new address must lead to the same machine", r.moveBMC)
 	u.step("an Ironic that is deleted goes on for its hosts", r.deleteIronic)
 	u.step("a release erases disks only where that is asked for", r.release)
 	u.step("deleted hosts leave Ironic, which goes with the last", r.unregister)
@@ -88,18 +89,21 @@ func (r *metalRack) build() {
 	r.declare("Ironic", "ironic", "networking: {%s}, customServiceConfig: %s", rackNetworking, quickIPMI)
 	r.awaitReason("ironic/ironic", "Ready")
 	cabling := rack.Cabling{Address: rackIP, BootScript: r.awaitLease("rack0", asIPXE).BootFile}
-	for _, name := range allHosts {
+	for _, name := range append([]string{stockHost}, allHosts...) {
 		spec := metal.Spec{Name: name, Hardware: metal.Typical(name), Login: bmcLogin, On: name == runningHost}
-		spec.Hardware.Disks[0].Content, spec.Hardware.Disks[1].Content = oldSystem, tenantData
+		if name != redfishHost {
+			spec.Hardware.Disks[0].Content, spec.Hardware.Disks[1].Content = oldSystem, tenantData
+		}
 		r.machines[name] = rack.NewServer(r.t, spec, cabling)
 		r.bmcs[name] = r.newBMC(r.machines[name])
 	}
+	r.machines[stockHost].Agent = metal.StockAgent
 }
 
 func (r *metalRack) register() {
 	declare := func(name, address, more string) { r.declareHost(r.machines[name].Machine, address, more) }
 	redfish := func(name string) string { return r.listen(r.bmcs[name].ListenRedfish, hostIP) + rack.SystemPath }
-	for _, name := range allHosts {
+	for _, name := range append([]string{stockHost}, allHosts...) {
 		login := bmcLogin
 		if name == redfishHost || name == ipmiHost {
 			login.Password = "canary-wrong"
@@ -111,6 +115,7 @@ func (r *metalRack) register() {
 	declare(mediaHost, "redfish-virtualmedia://"+redfish(mediaHost), "inspection: Redfish, rootDeviceHints: {minSizeGigabytes: 1000}")
 	declare(liveHost, "redfish-virtualmedia://"+redfish(liveHost), "inspection: None")
 	declare(runningHost, "redfish://"+redfish(runningHost), "")
+	declare(stockHost, "redfish://"+redfish(stockHost), "")
 
 	r.awaitReason("baremetalhost/"+redfishHost, v1alpha1.ReasonBMCAuthenticationFailed)
 	// ipmitool reports a refusal and a silence alike.
@@ -122,6 +127,7 @@ func (r *metalRack) register() {
 func (r *metalRack) inspect() {
 	r.setLogin(redfishHost, bmcLogin)
 	r.setLogin(ipmiHost, bmcLogin)
+	r.consent(stockHost, liveHost, mediaHost, ipmiHost)
 	r.awaitState(liveHost, v1alpha1.HostFree)
 	for _, name := range diskHosts {
 		r.awaitState(name, v1alpha1.HostFree)
@@ -131,13 +137,49 @@ func (r *metalRack) inspect() {
 			HaveField("RAMMebibytes", BeEquivalentTo(actual.MemoryMiB)),
 			HaveField("NICs", ConsistOf(HaveField("MAC", BeEquivalentTo(actual.NICs[0].MAC)), HaveField("MAC", BeEquivalentTo(actual.NICs[1].MAC)))),
 			HaveField("Storage", ConsistOf(HaveField("SizeBytes", actual.Disks[0].Bytes()), HaveField("SizeBytes", actual.Disks[1].Bytes()))))))
-		r.Expect(r.contents(name)).To(HaveExactElements(oldSystem, tenantData))
+		r.Expect(r.contents(name)).To(HaveEach(BeZero()))
 	}
-	for _, name := range []string{redfishHost, ipmiHost} {
-		r.expectJournal(name, metal.PoweredOn, metal.AgentBooted, metal.Inspected, metal.PoweredOff)
-	}
+	inspection, erase := agentRun(metal.Inspected), agentRun(metal.Erased, metal.Erased)
+	r.expectJournal(redfishHost, inspection...)
+	r.expectJournal(ipmiHost, slices.Concat(inspection, erase)...)
+	r.expectJournal(mediaHost, erase...)
+	r.expectJournal(liveHost, erase...)
 	r.awaitReason("baremetalhost/"+runningHost, v1alpha1.ReasonHostOccupied)
-	r.expectUntouched(mediaHost, liveHost, runningHost)
+	r.expectUntouched(runningHost)
+
+	for _, name := range []string{redfishHost, ipmiHost, liveHost} {
+		r.machines[name].Refit(func(h *metal.Hardware) { h.Disks[1].Content = tenantData })
+	}
+	r.machines[mediaHost].Refit(func(h *metal.Hardware) { h.Disks[0].Content = tenantData })
+}
+
+// agentRun is the journal of one boot of the agent.
+func agentRun(work ...metal.Kind) []metal.Kind {
+	return slices.Concat([]metal.Kind{metal.PoweredOn, metal.AgentBooted}, work, []metal.Kind{metal.PoweredOff})
+}
+
+func (r *metalRack) consent(names ...string) {
+	r.t.Helper()
+	for _, name := range names {
+		r.awaitReason("baremetalhost/"+name, v1alpha1.ReasonHostOccupied)
+		r.Expect(r.contents(name)).To(HaveExactElements(oldSystem, tenantData))
+		r.kubectl("annotate", "baremetalhost", name, v1alpha1.ConsentAnnotation+"=true")
+	}
+}
+
+// changeAgents has the real Ironic word the two failures that the manager reads: a step that is missing, and a refusal.
+func (r *metalRack) changeAgents() {
+	r.awaitState(stockHost, v1alpha1.HostFree)
+	r.expectJournal(stockHost, slices.Concat(agentRun(metal.Inspected), agentRun(), agentRun(metal.Inspected), agentRun(metal.Erased, metal.Erased))...)
+
+	r.machines[stockHost].Agent = metal.IronstackAgent
+	r.machines[stockHost].Refit(func(h *metal.Hardware) { h.Disks[0].Content = oldSystem })
+	image, checksum := r.publish("disk")
+	r.declare("BareMetalServer", stockHost, `hostName: %s, image: {url: "%s", checksum: "%s", format: raw}`, stockHost, image, checksum)
+	r.awaitReason("baremetalhost/"+stockHost, v1alpha1.ReasonHostOccupied)
+	r.Eventually(r.ironicNode).WithArguments(stockHost).Should(HaveField("State", "manageable"))
+	r.expectJournal(stockHost, agentRun()...)
+	r.kubectl("delete", "--timeout=10m", "baremetalserver/"+stockHost, "baremetalhost/"+stockHost)
 }
 
 // publish serves an image whose first line is its name.
@@ -165,7 +207,7 @@ func (r *metalRack) deploy() {
 		if name == mediaHost {
 			// Its hint picks the larger disk.
 			written = other
-			r.Expect(r.contents(name)[0]).To(Equal(oldSystem))
+			r.Expect(r.contents(name)[0]).To(Equal(tenantData))
 		} else {
 			r.Expect(other).To(Equal(tenantData))
 		}
@@ -180,7 +222,7 @@ func (r *metalRack) deploy() {
 	r.awaitReason("baremetalserver/"+liveHost, "Ready")
 	r.expectJournal(liveHost, metal.PoweredOn, metal.ISOBooted)
 	r.Expect(r.machines[liveHost].System()).To(And(HaveField("Image", "live.iso"), HaveField("ConfigDrive.UserData", userData)))
-	r.Expect(r.contents(liveHost)).To(HaveExactElements(oldSystem, tenantData))
+	r.Expect(r.contents(liveHost)).To(HaveExactElements(BeZero(), tenantData))
 }
 
 func (r *metalRack) adopt() {
@@ -244,6 +286,7 @@ func (r *metalRack) loseDatabase() {
 	r.kubectl("delete", "baremetalserver", mediaHost, "--timeout=10m")
 	r.awaitState(mediaHost, v1alpha1.HostFree)
 	r.expectJournal(mediaHost, metal.PoweredOff, metal.PoweredOn, metal.AgentBooted, metal.Erased, metal.PoweredOff)
+	r.Expect(r.contents(mediaHost)).To(HaveExactElements(tenantData, BeZero()))
 
 	r.rebuildAfter(func() { r.kubectl("delete", "pod", r.ironicPods("api")[0].Name, "--timeout=10m") })
 }
@@ -267,6 +310,9 @@ func (r *metalRack) rebuildAfter(loss func()) {
 }
 
 func (r *metalRack) moveBMC() {
+	r.patch("baremetalhost/"+redfishHost, `bmc: {address: "redfish://%s"}`, r.listen(r.bmcs[runningHost].ListenRedfish, rackIP)+rack.SystemPath)
+	r.Eventually(r.awaitReason).WithArguments("baremetalhost/"+redfishHost, v1alpha1.ReasonBMCUnconfirmed).Should(ContainSubstring("none of the machine's MAC addresses"))
+
 	endpoint := r.listen(r.bmcs[redfishHost].ListenRedfish, rackIP)
 	r.patch("baremetalhost/"+redfishHost, `bmc: {address: "redfish://%s"}`, endpoint+rack.SystemPath)
 	r.Eventually(r.ironicNode).WithArguments(redfishHost).Should(And(
@@ -292,7 +338,7 @@ func (r *metalRack) release() {
 	}
 	r.awaitState(ipmiHost, v1alpha1.HostFree)
 	r.expectJournal(ipmiHost, metal.PoweredOff, metal.PoweredOn, metal.AgentBooted, metal.Erased, metal.PoweredOff)
-	r.Expect(r.contents(ipmiHost)).To(HaveEach(BeZero()))
+	r.Expect(r.contents(ipmiHost)).To(HaveExactElements(BeZero(), tenantData))
 	r.awaitReason("baremetalhost/"+runningHost, v1alpha1.ReasonHostOccupied)
 	r.Expect(slices.Concat(r.contents(redfishHost), r.contents(liveHost), r.contents(runningHost))).To(Equal(kept))
 }

@@ -56,7 +56,7 @@ func metalCycle(r *trial) {
 		d.awaitFree(machine)
 	})
 	d.Expect(machine.news().Of(metal.ImageWritten, metal.Erased).Kinds()).To(HaveExactElements(metal.Erased))
-	d.Expect(machine.disk(1)).To(BeZero())
+	d.Expect(machine.contents()).To(HaveExactElements(metal.Content{}, ceph))
 
 	d.startDeleting(machine.host)
 	r.reach(func() { d.awaitGone(machine.host) })

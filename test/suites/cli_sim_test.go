@@ -37,7 +37,7 @@ func TestHostsComeFromASpreadsheetAndAreGivenUpAndReturnedByCommand(t *testing.T
 	d.Expect(pet.host.Labels).To(HaveKeyWithValue("row", "7"))
 
 	d.Expect(d.answering("y", "return", "pet")).To(fails("is not set aside"))
-	d.Expect(d.answering("no", "consent", "pet")).To(fails("MAY BE OVERWRITTEN", "not confirmed"))
+	d.Expect(d.answering("no", "consent", "pet")).To(fails("ALL ITS LOCAL DISKS ARE ERASED", "not confirmed"))
 	d.Expect(pet.news()).To(BeEmpty())
 	d.Expect(d.answering("yes", "consent", "pet")).To(succeeds("/pet given-up"))
 	d.refresh(pet.host)

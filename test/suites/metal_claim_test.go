@@ -60,48 +60,6 @@ func TestServerTakesTheSmallestHostThatFitsOrSaysWhyNoneDoes(t *testing.T) {
 	expectHost(late, serviced)
 }
 
-func TestHostServesTheNamespacesItAllowsAndKeptDataStaysInOne(t *testing.T) {
-	s, _ := startAcross(t)
-	d, guests := addRack(s, smallPage), s.newNamespace()
-	shared, private := d.mount("shared").pinRoot(), d.mount("private")
-	d.offer(shared, private)
-	visit := func(name string, fields ...string) *v1alpha1.BareMetalServer {
-		server := d.metalServer(name, append(fields, "hostNamespace: "+d.namespace)...)
-		server.Namespace = guests
-		d.create(server)
-		return server
-	}
-	guest := visit("guest", "automatedCleaningMode: None")
-	d.awaitReason(guest, v1alpha1.ReasonNoHostAvailable)
-
-	d.edit(shared.host, func() {
-		shared.host.Spec.AllowedNamespaces.Names = []v1alpha1.NamespaceName{v1alpha1.NamespaceName(guests)}
-	})
-	d.awaitReady(guest)
-	d.Expect(shared.disk(0).ConfigDrive.Meta("provider_id")).To(Equal("ironstack://" + guests + "/guest"))
-	shared.store("the guest's")
-	d.remove(guest)
-	d.awaitFree(shared)
-	d.Expect(shared.host.Annotations).To(HaveKeyWithValue(v1alpha1.DataKeptForAnnotation, guests))
-
-	owner := d.ask("owner", "hostName: shared")
-	d.awaitMessage(owner, v1alpha1.ReasonNoHostAvailable, "data")
-	again := visit("again", "automatedCleaningMode: Metadata")
-	d.awaitReady(again)
-	d.Expect(shared.disk(1).Data).To(Equal("the guest's"))
-	d.remove(again)
-	d.awaitReady(owner)
-	d.Expect(shared.disk(1)).To(BeZero())
-
-	pet := d.mount("pet", "allowedNamespaces: {names: ["+guests+"]}").runLegacy()
-	d.register(pet)
-	adopter := visit("adopter", "hostName: pet", "adopt: {}")
-	d.awaitMessage(adopter, v1alpha1.ReasonAdoptionRefused, v1alpha1.DataKeptForAnnotation)
-	d.annotate(pet.host, v1alpha1.DataKeptForAnnotation, guests)
-	d.awaitReady(adopter)
-	d.Expect(slices.Concat(private.news(), pet.news())).To(BeEmpty())
-}
-
 func TestFiftyServersRaceForTwentyHosts(t *testing.T) {
 	startEarly(t)
 	d := startMetal(t)
@@ -176,7 +134,7 @@ func TestClaimOutlivesItsServerUntilAnAdminConsents(t *testing.T) {
 	d.awaitReady(namesake)
 	d.refresh(machine.host)
 	d.Expect(machine.host.Annotations).NotTo(HaveKey(v1alpha1.ConsentAnnotation))
-	d.Expect(machine.news().Of(metal.ImageWritten, metal.Erased).Kinds()).To(HaveExactElements(metal.ImageWritten))
+	d.Expect(machine.news().Of(metal.ImageWritten, metal.Erased).Kinds()).To(HaveExactElements(metal.Erased, metal.Erased, metal.ImageWritten))
 }
 
 func TestWorkInFlightIsBounded(t *testing.T) {

@@ -20,8 +20,10 @@ func TestAddressThatIsMistypedDuringADeployReachesNoOtherMachine(t *testing.T) {
 	d.awaitNode(machine, "wait call-back")
 
 	d.edit(machine.host, func() { machine.host.Spec.BMC = bystander.host.Spec.BMC })
-	d.awaitReason(machine.host, v1alpha1.ReasonHostOccupied)
+	d.awaitMessage(machine.host, v1alpha1.ReasonBMCUnconfirmed, v1alpha1.ConfirmBMCAnnotation)
+	d.Expect(machine.host.Status.State).To(Equal(v1alpha1.HostOccupied))
 	d.awaitReason(server, v1alpha1.ReasonNoHostAvailable)
+	d.Expect(bystander.news().Kinds()).To(HaveExactElements(metal.Inspected), "its BMC is only read")
 	d.expectUntouched(bystander)
 }
 

@@ -97,7 +97,7 @@ func TestFailingInspectionOrCleaningSetsTheHostAside(t *testing.T) {
 	blind.FailNext(metal.Inspection, always)
 	dirty.FailNext(metal.Cleaning, always)
 	d.register(blind)
-	server := d.inService(dirty)
+	server := d.inService(dirty, "automatedCleaningMode: Metadata")
 	dirty.store("the last tenant's")
 	d.startDeleting(server)
 	for _, machine := range []*racked{blind, dirty} {
@@ -117,7 +117,7 @@ func TestFailingInspectionOrCleaningSetsTheHostAside(t *testing.T) {
 	d.awaitFree(blind)
 	d.awaitGone(server)
 	d.awaitReady(next)
-	d.Expect(dirty.news().Of(metal.Erased, metal.ImageWritten).Kinds()).To(HaveExactElements(metal.Erased, metal.ImageWritten))
+	d.Expect(dirty.news().Of(metal.Erased, metal.ImageWritten).Kinds()).To(HaveExactElements(metal.Erased, metal.Erased, metal.ImageWritten))
 	d.refresh(dirty.host)
 	d.Expect(dirty.host.Annotations).NotTo(HaveKey(v1alpha1.DataKeptForAnnotation))
 }
@@ -182,7 +182,7 @@ func TestCleaningThatHasNotBegunCanBeCalledOff(t *testing.T) {
 	byServer, byHost, moved, blocker := d.mount("by-server").pinRoot(), d.mount("by-host").pinRoot(), d.mount("moved"), d.mount("blocker")
 	leaving, bystander := []*racked{byServer, byHost, moved}, d.mount("bystander").runLegacy()
 	d.register(byServer, byHost, moved, blocker)
-	servers := d.deployOn(leaving)
+	servers := d.deployOn(leaving, "automatedCleaningMode: Metadata")
 	d.edit(d.service, func() { d.service.Spec.ProvisioningLimit = 1 })
 	freeSlot := blocker.Hold(metal.Deploy)
 	d.ask("blocker")
@@ -201,9 +201,9 @@ func TestCleaningThatHasNotBegunCanBeCalledOff(t *testing.T) {
 	d.awaitGone(servers[0], servers[1], servers[2])
 	freeSlot()
 	d.awaitFree(byServer, byHost)
-	d.awaitReason(moved.host, v1alpha1.ReasonHostOccupied)
+	d.awaitMessage(moved.host, v1alpha1.ReasonBMCUnconfirmed, v1alpha1.ConfirmBMCAnnotation)
 	d.awaitNode(blocker, "active")
-	d.Expect(bystander.news()).To(BeEmpty(), "a mistyped address leads to another machine")
+	d.Expect(bystander.news().Kinds()).To(HaveExactElements(metal.Inspected), "a mistyped address leads to another machine")
 	for _, machine := range leaving {
 		d.Expect(machine.disk(1).Data).To(Equal("ceph"), machine.Name())
 		d.Expect(machine.host.Annotations).To(HaveKeyWithValue(v1alpha1.DataKeptForAnnotation, d.namespace))

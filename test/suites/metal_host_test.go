@@ -5,7 +5,6 @@ package suites
 import (
 	"fmt"
 	"net/http"
-	"slices"
 	"strings"
 	"testing"
 
@@ -90,19 +89,25 @@ func TestEveryRootDeviceHintPicksItsDisk(t *testing.T) {
 	}
 }
 
-func TestHostIsInspectedAsAskedAndNeverCleaned(t *testing.T) {
+func TestHostIsInspectedAsAskedAndBootsOnlyForThat(t *testing.T) {
 	d := startMetal(t)
 	inBand, redfish, idrac := d.mount("in-band"), d.mount("redfish", "inspection: Redfish"), d.mount("idrac", "inspection: Redfish")
 	idrac.host.Spec.BMC.Address = "idrac-" + idrac.host.Spec.BMC.Address
 	none, stated := d.mount("none", "inspection: None"), d.mount("stated", "hardware: {cpu: {count: 4}}")
 	all := []*racked{inBand, redfish, idrac, none, stated}
 	for _, machine := range all {
+		machine.host.Spec.AutomatedCleaningMode = v1alpha1.CleaningNone
+		d.create(machine.host)
+	}
+	d.consent(redfish, idrac, none)
+	d.awaitFree(all...)
+	for _, machine := range all {
 		machine.store("ceph")
 	}
-	d.register(all...)
-	d.awaitFree(all...)
 
-	d.Expect(inBand.news().Kinds()).To(HaveExactElements(metal.PoweredOn, metal.AgentBooted, metal.Inspected, metal.PoweredOff))
+	for _, machine := range []*racked{inBand, stated} {
+		d.Expect(machine.news().Kinds()).To(HaveExactElements(metal.PoweredOn, metal.AgentBooted, metal.Inspected, metal.PoweredOff))
+	}
 	for _, machine := range []*racked{redfish, idrac} {
 		d.Expect(machine.news().Kinds()).To(HaveExactElements(metal.Inspected))
 	}
@@ -116,7 +121,7 @@ func TestHostIsInspectedAsAskedAndNeverCleaned(t *testing.T) {
 		HaveField("SerialNumber", BeEquivalentTo(inBand.Hardware().Disks[1].Serial)), HaveField("Rotational", HaveValue(BeTrue()))))
 	d.Expect(none.host.Status.Hardware).To(BeNil())
 	d.Expect(stated.host.Status.Hardware.CPU.Count).To(BeEquivalentTo(4))
-	d.Expect(slices.Concat(none.Journal(), stated.Journal())).To(BeEmpty())
+	d.Expect(none.Journal()).To(BeEmpty())
 
 	inBand.Refit(func(h *metal.Hardware) { h.MemoryMiB *= 2 })
 	d.edit(inBand.host, func() { inBand.host.Spec.Hardware = nil })
@@ -287,6 +292,10 @@ func TestReplacedBMCAndNICAreEditedIn(t *testing.T) {
 			machine.host.Spec.BMC.Address, machine.host.Spec.BootMACAddress = fmt.Sprintf(scheme, board), v1alpha1.MACAddress(cards[0].MAC)
 		})
 	}
+	// With its cards replaced too, nothing shows that it is the same machine.
+	d.awaitMessage(busy.host, v1alpha1.ReasonBMCUnconfirmed, "none of the machine's MAC addresses")
+	d.Expect(busy.news().Kinds()).To(HaveExactElements(metal.Inspected))
+	d.annotate(busy.host, v1alpha1.ConfirmBMCAnnotation, busy.host.Spec.BMC.Address)
 	for machine, driver := range map[*racked]string{free: "ipmi", busy: "idrac"} {
 		d.Eventually(d.node).WithArguments(machine).Should(And(HaveField("Driver", driver), HaveField("Maintenance", false),
 			HaveField("MACs", And(ContainElement(machine.Hardware().NICs[0].MAC), Not(ContainElement(metal.Typical(d.bmcHost(machine.Name())).NICs[0].MAC))))))

@@ -73,7 +73,7 @@ func TestLosingStatusManagerAndDatabaseAtOnceTouchesNoMachine(t *testing.T) {
 	d.remove(e.servers[1])
 	d.deployOn(e.machines[2:])
 	d.awaitFree(e.machines[1])
-	d.Expect(e.machines[1].disk(1)).To(BeZero())
+	d.Expect(e.machines[1].contents()).To(HaveExactElements(metal.Content{}, ceph))
 	d.Expect(e.machines[2].disk(1).Data).To(Equal("ceph"))
 }
 

@@ -11,6 +11,7 @@ import (
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	ipamv1 "sigs.k8s.io/cluster-api/api/ipam/v1beta2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -57,6 +58,17 @@ func TestImageAndConfigDriveReachTheMachine(t *testing.T) {
 	d.remove(rescue)
 	d.deployOn([]*racked{live})
 	d.Expect(live.System().Image).To(Equal(ubuntu.URL))
+}
+
+func TestKubeconfigOfAClusterIsNoUserData(t *testing.T) {
+	d := startMetal(t)
+	machine := d.mount("web")
+	d.offer(machine)
+	kubeconfig := &corev1.Secret{ObjectMeta: d.meta("shop-kubeconfig"), StringData: map[string]string{"value": "an admin's key"}}
+	kubeconfig.Labels = map[string]string{clusterv1.ClusterNameLabel: "shop"}
+	d.create(kubeconfig)
+	d.awaitMessage(d.ask("web", "userDataRef: {name: shop-kubeconfig}"), v1alpha1.ReasonInvalidUserData, "kubeconfig")
+	d.expectUntouched(machine)
 }
 
 func TestNetworkDataIsBuiltFromTheHostAndAPool(t *testing.T) {
@@ -119,7 +131,7 @@ func TestServerKeepsItsPowerAndIsRetainedAndAdopted(t *testing.T) {
 
 	d.remove(heir)
 	d.awaitReady(stranger)
-	d.Expect(machine.news().Of(metal.Erased, metal.ImageWritten).Kinds()).To(HaveExactElements(metal.Erased, metal.ImageWritten))
+	d.Expect(machine.news().Of(metal.Erased, metal.ImageWritten).Kinds()).To(HaveExactElements(metal.Erased, metal.Erased, metal.ImageWritten))
 }
 
 func TestRunningHostIsLeftAloneUntilAdoptedOrGivenUp(t *testing.T) {
@@ -141,16 +153,15 @@ func TestRunningHostIsLeftAloneUntilAdoptedOrGivenUp(t *testing.T) {
 
 	d.annotate(spare.host, v1alpha1.ConsentAnnotation, "true")
 	d.awaitReady(waiting)
-	d.Expect(spare.disk(0).Image).To(Equal(ubuntu.URL))
-	d.Expect(spare.Journal().Of(metal.Erased)).To(BeEmpty(), "only the release of a claim cleans")
+	d.Expect(spare.contents()).To(HaveExactElements(HaveField("Image", ubuntu.URL), BeZero()))
 	d.remove(pet.host)
 	d.Expect(pet.news()).To(BeEmpty())
 }
 
 func TestCleaningNoneKeepsDataDisksEvenIfTheirNamesChange(t *testing.T) {
 	d := startMetal(t)
-	vague, pinned := d.mount("a-vague", "rootDeviceHints: {deviceName: /dev/sda}"), d.mount("b-pinned").pinRoot()
-	guarded := d.mount("guarded", "automatedCleaningMode: None").pinRoot()
+	vague, pinned := d.mount("a-vague", "inspection: None", "rootDeviceHints: {deviceName: /dev/sda}"), d.mount("b-pinned", "rootDeviceHints: {deviceName: /dev/sda}")
+	guarded := d.mount("guarded", "automatedCleaningMode: None")
 	d.offer(vague)
 	keeper := d.ask("keeper", "automatedCleaningMode: None")
 	d.awaitMessage(keeper, v1alpha1.ReasonNoHostAvailable, "hint")

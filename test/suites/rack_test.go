@@ -122,6 +122,15 @@ func (r *racked) news() metal.Journal {
 
 func (r *racked) disk(index int) metal.Content { return r.Hardware().Disks[index].Content }
 
+func (r *racked) contents() (contents []metal.Content) {
+	for _, disk := range r.Hardware().Disks {
+		contents = append(contents, disk.Content)
+	}
+	return contents
+}
+
+var ceph = metal.Content{Data: "ceph"}
+
 // bmcHost names a BMC. Hosts of all scenarios share one API server, so no two may have the same.
 func (d *dataCentre) bmcHost(name string) string { return name + "." + d.namespace + ".example" }
 
@@ -144,10 +153,26 @@ func (d *dataCentre) watched(name string) metav1.ObjectMeta {
 	return meta
 }
 
+// register creates hosts. Those that boot no agent to show their disks blank get the consent that they then need, which is no news.
 func (d *dataCentre) register(machines ...*racked) {
 	d.t.Helper()
+	var unchecked []*racked
 	for _, machine := range machines {
 		d.create(machine.host)
+		if machine.host.Spec.Inspection != v1alpha1.InspectionInBand {
+			unchecked = append(unchecked, machine)
+		}
+	}
+	d.consent(unchecked...)
+	d.awaitFree(unchecked...)
+	forget(unchecked...)
+}
+
+func (d *dataCentre) consent(machines ...*racked) {
+	d.t.Helper()
+	for _, machine := range machines {
+		d.awaitReason(machine.host, v1alpha1.ReasonHostOccupied)
+		d.annotate(machine.host, v1alpha1.ConsentAnnotation, v1alpha1.ConsentToSystem)
 	}
 }
 

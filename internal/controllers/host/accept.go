@@ -75,7 +75,11 @@ func (r *reconciler) accept(ctx context.Context, s *scope) reconcile.Outcome {
 		case moved && !record.MayHoldSystem():
 			record.Enter(unseen)
 		}
+		record.rememberMachine(&s.host.Spec)
 		record.BMC, record.BootMAC = wanted.bmc, wanted.mac
+		if record.PreviousBMC == record.BMC || !record.MayHoldSystem() {
+			record.trustBMC()
+		}
 	})
 	if !outcome.IsDone() {
 		r.disown(client.ObjectKeyFromObject(s.host))

@@ -6,7 +6,6 @@ import (
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/internal/ironic"
-	"github.com/ironstack/ironstack/internal/openstack"
 	"github.com/ironstack/ironstack/internal/reconcile"
 )
 
@@ -19,7 +18,7 @@ func (r *reconciler) advance(ctx context.Context, s *scope) reconcile.Outcome {
 			s.record.Claim, v1alpha1.StateAnnotation, v1alpha1.HostDeployed, v1alpha1.ConsentAnnotation)
 	}
 	for {
-		next := decide(facts{spec: &s.host.Spec, record: s.record, node: *s.node, beforeLoss: s.link.StateBeforeLoss()})
+		next := decide(facts{host: s.host, record: s.record, node: *s.node, beforeLoss: s.link.StateBeforeLoss()})
 		outcome, noted := s.note(ctx, next)
 		if !noted {
 			return s.act(ctx, next)
@@ -38,6 +37,8 @@ func (s *scope) note(ctx context.Context, next step) (outcome reconcile.Outcome,
 	switch next {
 	case noteFree:
 		return enter(v1alpha1.HostFree), true
+	case noteChecking:
+		return enter(v1alpha1.HostChecking), true
 	case noteInspecting:
 		return enter(v1alpha1.HostInspecting), true
 	case noteDeployed:
@@ -50,6 +51,18 @@ func (s *scope) note(ctx context.Context, next step) (outcome reconcile.Outcome,
 		return s.finishRelease(ctx), true
 	case saveHardware:
 		return s.saveHardware(ctx), true
+	case noteErasing:
+		return s.amend(ctx, (*Record).startErasing), true
+	case noteErased:
+		return s.noteErased(ctx), true
+	case noteNotErased:
+		return s.noteNotErased(ctx, "the agent is not Ironstack's, and would erase more than was asked for"), true
+	case noteRefused:
+		return s.noteRefused(ctx), true
+	case noteStockAgent:
+		return s.enterStage(ctx, stageListDisks), true
+	case readDisks:
+		return s.readDisks(ctx), true
 	}
 	return reconcile.Done(), false
 }
@@ -82,8 +95,8 @@ func (s *scope) act(ctx context.Context, next step) reconcile.Outcome {
 		outcome = s.tearDown(ctx)
 	case inspect:
 		outcome = s.boot(ctx, func() error { return link.Inspect(ctx, spec, s.enrolment.Address) })
-	case clean:
-		outcome = s.boot(ctx, func() error { return link.Clean(ctx, spec) })
+	case listDisks, erase:
+		outcome = s.askForErase(ctx)
 	}
 	return outcome.Then(s.underWay())
 }
@@ -101,6 +114,10 @@ func (s *scope) awaitNode() reconcile.Outcome {
 
 func (s *scope) underWay() reconcile.Outcome {
 	switch s.record.State {
+	case v1alpha1.HostChecking:
+		return reconcile.Waiting(v1alpha1.ReasonInspecting, "finding the hardware, and whether the disks are blank")
+	case v1alpha1.HostErasing:
+		return reconcile.Waiting(v1alpha1.ReasonErasing, "erasing all that another namespace may have left on the disks, which can take hours")
 	case v1alpha1.HostInspecting:
 		return reconcile.Waiting(v1alpha1.ReasonInspecting, "finding the hardware")
 	case v1alpha1.HostDeployed:
@@ -108,7 +125,7 @@ func (s *scope) underWay() reconcile.Outcome {
 	case v1alpha1.HostReleasing:
 		return reconcile.Waiting(v1alpha1.ReasonReleasing, "powering the host off, with its disks as they are")
 	case v1alpha1.HostCleaning:
-		return reconcile.Waiting(v1alpha1.ReasonReleasing, "powering the host off and erasing its disks' metadata")
+		return reconcile.Waiting(v1alpha1.ReasonReleasing, "powering the host off and erasing %s", whatIsErased[s.record.EraseMode()])
 	}
 	return reconcile.Waiting(v1alpha1.ReasonRegistering, "preparing the node")
 }
@@ -124,7 +141,10 @@ func (s *scope) pauseAfterFailure() reconcile.Outcome {
 func (s *scope) manage(ctx context.Context) (outcome reconcile.Outcome) {
 	switch s.node.State {
 	case ironic.InspectFailed, ironic.CleanFailed:
-		outcome = s.pauseAfterFailure()
+		if outcome = s.pauseAfterFailure(); outcome.IsDone() {
+			// A node that is manageable again must not count as erased.
+			outcome = s.amend(ctx, func(record *Record) { record.EraseRequest = "" })
+		}
 	case ironic.Available:
 		if s.record.IsBeingReleased() {
 			// The attempts so far were at the tear-down.
@@ -172,87 +192,20 @@ func (s *scope) attempt(ctx context.Context, request func() error) reconcile.Out
 	return s.link.Attempt(add(1), add(-1), request)
 }
 
-func (s *scope) saveHardware(ctx context.Context) reconcile.Outcome {
-	var found *v1alpha1.Hardware
-	if outcome := s.link.Call(func() (err error) {
-		// An Ironic can be set to store no inventory.
-		if found, err = s.link.Hardware(ctx); openstack.KindOf(err) == openstack.NotFound {
-			return &openstack.Error{Kind: openstack.Refused, Message: err.Error() + " (state spec.hardware, or set inspection to None)"}
-		}
-		return err
-	}); !outcome.IsDone() {
-		return outcome
-	}
-	// Some BMCs list only some NICs. Without this one the host would be inspected for ever.
-	if !hasBootNIC(&s.host.Spec, found) {
-		found.NICs = append(found.NICs, v1alpha1.NIC{MAC: v1alpha1.MACAddress(strings.ToLower(string(s.host.Spec.BootMACAddress)))})
-	}
-	outcome := s.amend(ctx, func(record *Record) { s.host.Spec.Hardware, record.Attempt = found, 0 })
-	if outcome.IsDone() {
-		s.Announce("Inspected", "Found %d CPUs, %d MiB of memory and %d disks", found.CPU.Count, found.RAMMebibytes, len(found.Storage))
-	}
-	return outcome
-}
-
-func (s *scope) finishRelease(ctx context.Context) reconcile.Outcome {
-	cleaned := s.record.State == v1alpha1.HostCleaning
-	outcome := s.amend(ctx, func(record *Record) {
-		if record.Unclaim(); cleaned {
-			record.DataKeptFor = ""
-		}
-		record.Enter(v1alpha1.HostFree)
-	})
-	switch {
-	case !outcome.IsDone():
-	case cleaned:
-		s.Announce("Released", "The host is off, and its disks' metadata is erased")
-	default:
-		s.Announce("Released", "The host is off, and its disks are as they were")
-	}
-	return outcome
-}
-
 func (s *scope) setAside(ctx context.Context) reconcile.Outcome {
 	outcome := s.link.Retire(ctx, s.node, strings.ToLower(string(s.record.State)), func(why string) reconcile.Outcome {
-		return s.amend(ctx, func(record *Record) { record.SetAside, record.Attempt = why, 0 })
+		return s.amend(ctx, func(record *Record) {
+			record.SetAside, record.Attempt = why, 0
+			if record.State == v1alpha1.HostErasing {
+				// The erase was for this server, which takes another host.
+				record.Unclaim()
+				record.Enter(v1alpha1.HostFree)
+			}
+		})
 	})
 	return outcome.Then(s.reportSetAside())
 }
 
 func (s *scope) reportSetAside() reconcile.Outcome {
 	return reconcile.Blocked(v1alpha1.ReasonSetAside, "%s; to return the host, remove the annotation %s", s.record.SetAside, v1alpha1.SetAsideAnnotation)
-}
-
-// ensurePower applies online, but never to a system that is its server's or nobody's.
-func (r *reconciler) ensurePower(ctx context.Context, s *scope) reconcile.Outcome {
-	spec := s.host.Spec
-	if spec.Online == nil || s.record.Claim != "" || s.record.SetAside != "" || s.node.State.IsBusy() ||
-		!spec.ExternallyProvisioned && s.record.State != v1alpha1.HostFree {
-		return reconcile.Done()
-	}
-	if *spec.Online {
-		return s.link.EnsurePower(ctx, s.node, v1alpha1.PowerRunning, false)
-	}
-	return s.link.EnsurePower(ctx, s.node, v1alpha1.PowerStopped, spec.ExternallyProvisioned)
-}
-
-// assess says what keeps a host whose node is at rest from being used.
-func (r *reconciler) assess(_ context.Context, s *scope) reconcile.Outcome {
-	switch record := s.record; {
-	case s.serverMissing && record.Claim != "":
-		return reconcile.Blocked(v1alpha1.ReasonServerMissing,
-			"BareMetalServer %s has this host, but is gone: restore it, create one of that name with adopt, or give its system up with the annotation %s=true",
-			record.Claim, v1alpha1.ConsentAnnotation)
-	case record.Claim != "":
-	case record.SetAside != "":
-		return s.reportSetAside()
-	case s.host.Spec.ExternallyProvisioned:
-	case record.MayHoldSystem():
-		return reconcile.Blocked(v1alpha1.ReasonHostOccupied,
-			"the host may run a system that no server accounts for: take it over with a BareMetalServer that has adopt, or give it up with the annotation %s=true",
-			v1alpha1.ConsentAnnotation)
-	case s.host.Spec.Maintenance:
-		return reconcile.Waiting(v1alpha1.ReasonMaintenance, "spec.maintenance keeps the host from being claimed")
-	}
-	return reconcile.Done()
 }

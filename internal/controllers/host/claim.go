@@ -24,7 +24,7 @@ func (r *reconciler) standBack(ctx context.Context, s *scope) reconcile.Outcome 
 			record.Enter(unseen)
 		})
 	case spec.AutomatedCleaningMode == v1alpha1.CleaningNone && s.record.State == v1alpha1.HostCleaning:
-		return s.amend(ctx, func(record *Record) { record.Enter(v1alpha1.HostReleasing) })
+		return s.amend(ctx, func(record *Record) { record.StartRelease(v1alpha1.CleaningNone) })
 	}
 	return reconcile.Done()
 }

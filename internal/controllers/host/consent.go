@@ -2,6 +2,13 @@ package host
 
 import (
 	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/internal/ironic"
@@ -14,39 +21,76 @@ func (r *reconciler) readConsent(ctx context.Context, s *scope) reconcile.Outcom
 	if !given {
 		return reconcile.Done()
 	}
-	next := s.consentedState()
-	if consent != "true" {
-		next = ""
+	// The cache has no managed fields. A stale one does no harm, as the record is saved under the optimistic lock.
+	live := &v1alpha1.BareMetalHost{}
+	if err := r.Live.Get(ctx, client.ObjectKeyFromObject(s.host), live); err != nil {
+		return reconcile.Failed(fmt.Errorf("reading who has set %s: %w", v1alpha1.ConsentAnnotation, err))
+	}
+	change, result := s.consented(consent)
+	whyIgnored := ""
+	switch {
+	case isConsentInManifest(live):
+		whyIgnored = "it came in a manifest, which may be applied again; use ironstack consent, or kubectl annotate"
+	case change == nil:
+		whyIgnored = fmt.Sprintf("%q counts only on a host that asks for it, and %q on a free one that has kept data", v1alpha1.ConsentToSystem, v1alpha1.ConsentToKeptData)
 	}
 	outcome := s.amend(ctx, func(record *Record) {
 		delete(s.host.Annotations, v1alpha1.ConsentAnnotation)
-		if next != "" {
-			record.Enter(next)
-		}
-		if next == v1alpha1.HostReleasing {
-			record.Unclaim()
+		if whyIgnored == "" {
+			change(record)
 		}
 	})
 	switch {
 	case !outcome.IsDone():
-	case next == "":
-		s.Warn("ConsentIgnored", `Removed %s: it must be "true", and counts only on a host that asks for it`, v1alpha1.ConsentAnnotation)
+	case whyIgnored != "":
+		s.Warn("ConsentIgnored", "Removed %s: %s", v1alpha1.ConsentAnnotation, whyIgnored)
 	default:
 		s.serverMissing = false
-		s.Announce("Consented", "What the host runs is given up")
+		s.Announce("Consented", "%s", result)
 	}
 	return outcome
 }
 
-// consentedState is what a consent would lead to now, or nothing.
-func (s *scope) consentedState() v1alpha1.HostState {
-	switch record := s.record; {
-	case s.host.Spec.ExternallyProvisioned, s.host.Spec.Detached:
-	case s.serverMissing, s.isReleaseUnasked(), record.Claim == "" && !record.IsBeingReleased() && (record.State == unseen || record.MayHoldSystem()):
-		return v1alpha1.HostReleasing
+// isConsentInManifest reports whether the annotation was applied, by the API server, by kubectl or by Helm, or came with a new host.
+func isConsentInManifest(host *v1alpha1.BareMetalHost) bool {
+	const helmRelease = "meta.helm.sh/release-name"
+	isNew := ReadRecord(host).BMC == ""
+	return slices.ContainsFunc(host.ManagedFields, func(entry metav1.ManagedFieldsEntry) bool {
+		owns := func(field string) bool {
+			return entry.FieldsV1 != nil && strings.Contains(entry.FieldsV1.GetRawString(), `"f:`+field+`"`)
+		}
+		applies := entry.Operation == metav1.ManagedFieldsOperationApply || owns(corev1.LastAppliedConfigAnnotation) || owns(helmRelease)
+		return owns(v1alpha1.ConsentAnnotation) && (applies || isNew && owns("ironicRef"))
+	})
+}
+
+// consented returns what a consent would do to the record now, or nil.
+func (s *scope) consented(consent string) (change func(*Record), result string) {
+	spec, record := s.host.Spec, s.record
+	keepsDisks, isUnclaimed := spec.AutomatedCleaningMode == v1alpha1.CleaningNone, record.Claim == ""
+	isUnaccounted := s.serverMissing || s.isReleaseUnasked() ||
+		isUnclaimed && !record.IsBeingReleased() && (record.State == unseen || record.State == v1alpha1.HostChecking || record.MayHoldSystem())
+	mode := v1alpha1.CleaningMetadata
+	if keepsDisks {
+		mode = v1alpha1.CleaningNone
+	}
+	giveUp := func(record *Record) {
+		record.Unclaim()
+		record.StartRelease(mode)
+		record.ConsentedUID = string(s.host.UID)
+	}
+	switch {
+	case spec.ExternallyProvisioned, spec.Detached:
+	case consent == v1alpha1.ConsentToKeptData && record.State == v1alpha1.HostFree && isUnclaimed && !keepsDisks:
+		return giveUp, "The data that the host has kept is given up"
+	case consent != v1alpha1.ConsentToSystem:
+	case isUnaccounted && keepsDisks:
+		return giveUp, "The host's system is given up, and its automatedCleaningMode keeps the disks as they are"
+	case isUnaccounted:
+		return giveUp, "All that the host holds is given up"
 	case record.State == v1alpha1.HostDeploying && s.node != nil && s.node.State == ironic.Manageable:
 		// With no attempt on record, the deploy starts anew.
-		return v1alpha1.HostDeploying
+		return func(record *Record) { record.Enter(v1alpha1.HostDeploying) }, "The deploy starts anew"
 	}
-	return ""
+	return nil, ""
 }

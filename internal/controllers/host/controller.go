@@ -40,11 +40,14 @@ func (r *reconciler) tend(ctx context.Context, s *scope) (outcome reconcile.Outc
 		r.accept,
 		r.readLogin,
 		r.enrol,
+		r.confirmBMC,
 		r.applyHold,
 		r.checkNode,
 		r.advance,
+		r.pinRoot,
 		r.ensurePower,
 		r.assess,
+		r.endReservation,
 	)
 }
 

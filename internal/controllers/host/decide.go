@@ -24,7 +24,14 @@ const (
 // Steps that change the record.
 const (
 	noteOccupied   step = "note occupied"
+	noteChecking   step = "note checking"
 	noteFree       step = "note free"
+	noteErasing    step = "note erasing"
+	noteErased     step = "note erased"
+	noteNotErased  step = "note not erased"
+	noteRefused    step = "note refused"
+	noteStockAgent step = "note stock agent"
+	readDisks      step = "read disks"
 	noteInspecting step = "note inspecting"
 	noteDeployed   step = "note deployed"
 	noteReleased   step = "note released"
@@ -32,21 +39,22 @@ const (
 	saveHardware   step = "save hardware"
 )
 
-// Steps that ask Ironic. Only inspect, tearDown, powerOff, clean and setAside reach the machine.
+// Steps that ask Ironic. Only inspect, listDisks, tearDown, powerOff, erase and setAside reach the machine.
 const (
-	manage   step = "manage"
-	provide  step = "provide"
-	adopt    step = "adopt"
-	inspect  step = "inspect"
-	tearDown step = "tear down"
-	powerOff step = "power off"
-	clean    step = "clean"
-	setAside step = "set aside"
+	manage    step = "manage"
+	provide   step = "provide"
+	adopt     step = "adopt"
+	inspect   step = "inspect"
+	tearDown  step = "tear down"
+	powerOff  step = "power off"
+	listDisks step = "list disks"
+	erase     step = "erase"
+	setAside  step = "set aside"
 )
 
 // facts are all that a decision rests on. The node is past enroll, and its BMC works.
 type facts struct {
-	spec   *v1alpha1.BareMetalHostSpec
+	host   *v1alpha1.BareMetalHost
 	record Record
 	node   ironic.Node
 	// beforeLoss is the state that an earlier node was seen in a short time ago, if any.
@@ -63,8 +71,10 @@ func decide(f facts) step {
 		return f.firstSight()
 	case v1alpha1.HostFree:
 		return f.free()
-	case v1alpha1.HostInspecting:
+	case v1alpha1.HostChecking, v1alpha1.HostInspecting:
 		return f.inspecting()
+	case v1alpha1.HostErasing:
+		return f.erasingForClaim()
 	case v1alpha1.HostDeploying:
 		return f.deploying()
 	case v1alpha1.HostDeployed:
@@ -72,18 +82,28 @@ func decide(f facts) step {
 	case v1alpha1.HostReleasing, v1alpha1.HostCleaning:
 		return f.releasing()
 	}
+	return f.occupied()
+}
+
+func (f facts) occupied() step {
+	switch {
 	// Whatever else uses this Ironic must not take an occupied host for a free one.
-	if f.node.State == ironic.Available {
+	case f.is(ironic.Available):
 		return manage
+	// The machine runs at most the agent that has refused, and no node is adopted from this state.
+	case f.hasRefusedDeploy():
+		return tearDown
 	}
 	return rest
 }
+
+func (f facts) hasRefusedDeploy() bool { return f.is(ironic.DeployFailed) && f.node.Refusal() != "" }
 
 func (f facts) is(states ...ironic.State) bool { return slices.Contains(states, f.node.State) }
 
 func (f facts) isOff() bool { return f.node.Power() == v1alpha1.PowerStopped }
 
-func (f facts) isKeptOn() bool { return f.spec.Online != nil && *f.spec.Online }
+func (f facts) isKeptOn() bool { return f.host.Spec.Online != nil && *f.host.Spec.Online }
 
 // isEmpty reports whether Ironic knows of no system on the machine.
 func (f facts) isEmpty() bool {
@@ -96,9 +116,10 @@ func (f facts) isStranger() bool {
 	return f.is(ironic.Manageable) && !f.isOff() && f.node.InspectedAt == "" && f.node.LastError == "" && f.beforeLoss == ""
 }
 
+// firstSight never takes a host for free: one that is off may hold a system as well as one that runs.
 func (f facts) firstSight() step {
-	if f.isEmpty() && f.isOff() {
-		return noteFree
+	if f.isEmpty() && f.isOff() && f.host.Spec.Inspection == v1alpha1.InspectionInBand {
+		return noteChecking
 	}
 	return noteOccupied
 }
@@ -107,14 +128,21 @@ func (f facts) free() step {
 	switch {
 	case !f.isEmpty(), f.isStranger(), f.is(ironic.Manageable) && !f.isOff() && !f.isKeptOn():
 		return noteOccupied
-	case f.record.Claim == "" && f.record.SetAside == "" && !f.spec.Maintenance && needsInspection(f.spec):
+	case f.record.Claim == "" && f.record.SetAside == "" && !f.host.Spec.Maintenance && f.wantsInspection():
 		return noteInspecting
+	case f.record.Claim != "" && f.record.SetAside == "" && NeedsErase(f.host, f.record, f.record.Server().Namespace):
+		return noteErasing
 	case f.is(ironic.Available):
 		return rest
 	case f.is(ironic.Manageable):
 		return provide
 	}
 	return manage
+}
+
+func (f facts) wantsInspection() bool {
+	looksAtDisks := f.record.State == v1alpha1.HostChecking || f.record.RootDisk == rootUnknown
+	return needsInspection(&f.host.Spec) || looksAtDisks && f.host.Spec.Inspection == v1alpha1.InspectionInBand
 }
 
 // needsInspection reports whether the hardware is unknown, or is from before the boot NIC was replaced.
@@ -127,16 +155,20 @@ func hasBootNIC(spec *v1alpha1.BareMetalHostSpec, hardware *v1alpha1.Hardware) b
 }
 
 func (f facts) inspecting() step {
-	switch wanted := needsInspection(f.spec); {
-	case !f.isEmpty(), f.isStranger():
+	spec, isChecking := &f.host.Spec, f.record.State == v1alpha1.HostChecking
+	switch wanted := f.wantsInspection(); {
+	case !f.isEmpty(), f.isStranger(), isChecking && spec.Inspection != v1alpha1.InspectionInBand:
+		return noteOccupied
+	// Somebody has started the machine while it waited for its turn.
+	case isChecking && f.is(ironic.Manageable) && f.record.Attempt == 0 && !f.isOff() && f.node.LastError == "":
 		return noteOccupied
 	case wanted && f.is(ironic.Manageable) && f.record.Attempt > 0 && f.node.InspectedAt != "":
 		return saveHardware
-	case f.record.SetAside != "":
+	case f.record.SetAside != "", isChecking && spec.Maintenance:
 		return rest
-	case (!wanted || f.spec.Maintenance) && !f.isOff() && !f.isKeptOn():
+	case (!wanted || spec.Maintenance) && !f.isOff() && !f.isKeptOn():
 		return powerOff
-	case !wanted || f.spec.Maintenance:
+	case !wanted || spec.Maintenance:
 		return noteFree
 	case f.record.Attempt >= MostAttempts:
 		return setAside
@@ -150,6 +182,8 @@ func (f facts) deploying() step {
 	switch {
 	case f.is(ironic.Active):
 		return noteDeployed
+	case f.hasRefusedDeploy():
+		return noteRefused
 	case f.is(ironic.Available, ironic.DeployFailed):
 		return rest
 	case !f.is(ironic.Manageable):
@@ -169,47 +203,10 @@ func (f facts) deployed() step {
 		return rest
 	case f.is(ironic.Manageable):
 		return adopt
+	case f.hasRefusedDeploy():
+		return tearDown
 	case f.isEmpty():
 		return manage
 	}
 	return stray
-}
-
-// releasing always tears down without cleaning. An available node with cleaning on has then been cleaned since its last deploy.
-func (f facts) releasing() step {
-	cleans := f.record.State == v1alpha1.HostCleaning
-	switch {
-	case cleans && f.record.Claim == "" && f.isStranger():
-		return noteOccupied
-	case f.record.SetAside != "":
-		return f.releasingAside()
-	case f.is(ironic.Available) && (!cleans || f.node.Cleans) && f.isOff():
-		return noteReleased
-	case f.is(ironic.Available) && (!cleans || f.node.Cleans), f.is(ironic.Manageable) && !cleans && !f.isOff():
-		return powerOff
-	case f.record.Attempt >= MostAttempts && !f.is(ironic.Available):
-		return setAside
-	case f.is(ironic.Active, ironic.DeployWait, ironic.DeployFailed, ironic.DeleteFailed):
-		return tearDown
-	case f.is(ironic.Manageable) && cleans:
-		return clean
-	case f.is(ironic.Manageable):
-		return provide
-	case f.isEmpty():
-		return manage
-	}
-	return stray
-}
-
-// releasingAside lets the server go once its system is off. The rest waits until the host is returned.
-func (f facts) releasingAside() step {
-	switch {
-	case f.record.Claim == "":
-		return rest
-	case f.is(ironic.DeployWait):
-		return tearDown
-	case f.isOff():
-		return noteUnclaimed
-	}
-	return powerOff
 }

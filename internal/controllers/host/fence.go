@@ -56,7 +56,7 @@ func (d *fenceDevice) Check(ctx context.Context) error {
 
 // stopsFencing has the reasons with which a pass ends before applyHold, though the power is known.
 var stopsFencing = map[string]bool{
-	v1alpha1.ReasonInvalidSpec: true, v1alpha1.ReasonDuplicateHost: true,
+	v1alpha1.ReasonInvalidSpec: true, v1alpha1.ReasonDuplicateHost: true, v1alpha1.ReasonBMCUnconfirmed: true,
 	v1alpha1.ReasonCredentialsNotFound: true, v1alpha1.ReasonInvalidCredentials: true,
 }
 

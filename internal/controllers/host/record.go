@@ -1,6 +1,7 @@
 package host
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -24,7 +25,7 @@ type Record v1alpha1.BareMetalHostRecord
 const unseen v1alpha1.HostState = ""
 
 var recordedStates = []v1alpha1.HostState{
-	unseen, v1alpha1.HostOccupied, v1alpha1.HostInspecting, v1alpha1.HostFree,
+	unseen, v1alpha1.HostOccupied, v1alpha1.HostChecking, v1alpha1.HostInspecting, v1alpha1.HostFree, v1alpha1.HostErasing,
 	v1alpha1.HostDeploying, v1alpha1.HostDeployed, v1alpha1.HostReleasing, v1alpha1.HostCleaning,
 }
 
@@ -38,20 +39,38 @@ func ReadRecord(host *v1alpha1.BareMetalHost) Record {
 	return Record{}
 }
 
-func parseRecord(noted map[string]string) Record {
-	record := Record{
-		ID:          noted[v1alpha1.IDAnnotation],
-		Mark:        noted[v1alpha1.MarkAnnotation],
-		BMC:         noted[v1alpha1.BMCAnnotation],
-		BootMAC:     noted[v1alpha1.BootMACAnnotation],
-		State:       v1alpha1.HostState(noted[v1alpha1.StateAnnotation]),
-		Claim:       noted[v1alpha1.ClaimAnnotation],
-		ClaimMark:   noted[v1alpha1.ClaimMarkAnnotation],
-		Attempt:     reconcile.ParseCount(noted[v1alpha1.AttemptAnnotation]),
-		SetAside:    noted[v1alpha1.SetAsideAnnotation],
-		DataKeptFor: noted[v1alpha1.DataKeptForAnnotation],
-		ReuseGroup:  noted[v1alpha1.ReuseGroupAnnotation],
+// texts returns the fields that are plain text, by their annotations.
+func (r *Record) texts() map[string]*string {
+	return map[string]*string{
+		v1alpha1.IDAnnotation:            &r.ID,
+		v1alpha1.MarkAnnotation:          &r.Mark,
+		v1alpha1.BMCAnnotation:           &r.BMC,
+		v1alpha1.BootMACAnnotation:       &r.BootMAC,
+		v1alpha1.PreviousBMCAnnotation:   &r.PreviousBMC,
+		v1alpha1.PreviousMACsAnnotation:  &r.PreviousMACs,
+		v1alpha1.StateAnnotation:         (*string)(&r.State),
+		v1alpha1.ClaimAnnotation:         &r.Claim,
+		v1alpha1.ClaimMarkAnnotation:     &r.ClaimMark,
+		v1alpha1.SetAsideAnnotation:      &r.SetAside,
+		v1alpha1.DataKeptForAnnotation:   &r.DataKeptFor,
+		v1alpha1.UsedByAnnotation:        &r.UsedBy,
+		v1alpha1.ReuseGroupAnnotation:    &r.ReuseGroup,
+		v1alpha1.ReservedUntilAnnotation: &r.ReservedUntil,
+		v1alpha1.RootDiskAnnotation:      &r.RootDisk,
+		v1alpha1.RootDiskHintsAnnotation: &r.RootDiskHints,
+		v1alpha1.EraseAnnotation:         &r.Erase,
+		v1alpha1.EraseStageAnnotation:    &r.EraseStage,
+		v1alpha1.EraseRequestAnnotation:  &r.EraseRequest,
+		v1alpha1.ConsentedUIDAnnotation:  &r.ConsentedUID,
 	}
+}
+
+func parseRecord(noted map[string]string) Record {
+	record := Record{Attempt: reconcile.ParseCount(noted[v1alpha1.AttemptAnnotation])}
+	for key, field := range record.texts() {
+		*field = noted[key]
+	}
+	record.UsedBy = cmp.Or(record.UsedBy, record.DataKeptFor)
 	if !slices.Contains(recordedStates, record.State) {
 		record.State = v1alpha1.HostOccupied
 	}
@@ -64,19 +83,11 @@ func parseRecord(noted map[string]string) Record {
 
 // WriteTo puts the record in a host's annotations, and reports whether that changed them.
 func (r Record) WriteTo(host *v1alpha1.BareMetalHost) bool {
-	return reconcile.Annotate(host, map[string]string{
-		v1alpha1.IDAnnotation:          r.ID,
-		v1alpha1.MarkAnnotation:        r.Mark,
-		v1alpha1.BMCAnnotation:         r.BMC,
-		v1alpha1.BootMACAnnotation:     r.BootMAC,
-		v1alpha1.StateAnnotation:       string(r.State),
-		v1alpha1.ClaimAnnotation:       r.Claim,
-		v1alpha1.ClaimMarkAnnotation:   r.ClaimMark,
-		v1alpha1.AttemptAnnotation:     reconcile.FormatCount(r.Attempt),
-		v1alpha1.SetAsideAnnotation:    r.SetAside,
-		v1alpha1.DataKeptForAnnotation: r.DataKeptFor,
-		v1alpha1.ReuseGroupAnnotation:  r.ReuseGroup,
-	})
+	noted := map[string]string{v1alpha1.AttemptAnnotation: reconcile.FormatCount(r.Attempt)}
+	for key, field := range r.texts() {
+		noted[key] = *field
+	}
+	return reconcile.Annotate(host, noted)
 }
 
 func (r Record) belongsTo(host *v1alpha1.BareMetalHost) bool {
@@ -91,7 +102,12 @@ func (r Record) Server() client.ObjectKey {
 
 // MayHoldSystem reports whether something may be on the disks, or running, that a server or its user put there.
 func (r Record) MayHoldSystem() bool {
-	return r.State != unseen && r.State != v1alpha1.HostInspecting && r.State != v1alpha1.HostFree
+	return r.State != unseen && r.State != v1alpha1.HostFree && !r.isBeingPrepared()
+}
+
+// isBeingPrepared reports whether the agent is at work on a host that runs no system.
+func (r Record) isBeingPrepared() bool {
+	return r.State == v1alpha1.HostChecking || r.State == v1alpha1.HostInspecting || r.State == v1alpha1.HostErasing
 }
 
 // IsBeingReleased reports whether the host is on its way to Free.
@@ -102,16 +118,19 @@ func (r Record) IsBeingReleased() bool {
 // IsBusy reports whether a host is between two states, so that its Ironic may be at work on it.
 func IsBusy(host *v1alpha1.BareMetalHost) bool {
 	record := ReadRecord(host)
-	return record.SetAside == "" && (record.State == v1alpha1.HostInspecting || record.State == v1alpha1.HostDeploying || record.IsBeingReleased())
+	return record.SetAside == "" && (record.isBeingPrepared() || record.State == v1alpha1.HostDeploying || record.IsBeingReleased())
 }
 
 // Enter starts a state.
-func (r *Record) Enter(state v1alpha1.HostState) { r.State, r.Attempt = state, 0 }
+func (r *Record) Enter(state v1alpha1.HostState) {
+	r.State, r.Attempt = state, 0
+	r.Erase, r.EraseStage, r.EraseRequest, r.ConsentedUID = "", "", "", ""
+}
 
 // Unclaim drops the claim. Disks that may hold the server's data stay with its namespace until they are erased.
 func (r *Record) Unclaim() {
 	if r.Claim != "" && r.MayHoldSystem() {
-		r.DataKeptFor = r.Server().Namespace
+		r.DataKeptFor, r.UsedBy = r.Server().Namespace, r.Server().Namespace
 	}
 	r.Claim, r.ClaimMark = "", ""
 }
@@ -137,6 +156,9 @@ func identify(host *v1alpha1.BareMetalHost) bool {
 	// A copy owns nothing, but keeps all that calls for care.
 	record := Record{ID: uuid.NewString(), SetAside: found.SetAside, DataKeptFor: found.DataKeptFor}
 	record.Mark = openstack.OwnerOf(record.ID, host.Namespace, host.Name)
+	if found.UsedBy != usedByNobody {
+		record.UsedBy = found.UsedBy
+	}
 	if found.MayHoldSystem() {
 		record.State = v1alpha1.HostOccupied
 	}

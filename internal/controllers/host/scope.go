@@ -76,7 +76,8 @@ func (s *scope) close() {
 		status.NodeID = ironic.NodeID(s.record.Mark)
 	}
 	power := v1alpha1.PowerUnknown
-	if s.node != nil {
+	// A BMC that is not confirmed may tell of another machine.
+	if s.node != nil && s.record.PreviousBMC == "" {
 		power = s.node.Power()
 	}
 	if status.Power != power && !s.powerHolds {

@@ -30,7 +30,11 @@ func (r *reconciler) withdraw(ctx context.Context, s *scope) reconcile.Outcome {
 	}
 	r.linker.Forget(key)
 	r.disown(key)
-	return s.amend(ctx, func(record *Record) { record.BMC, record.BootMAC = "", "" })
+	return s.amend(ctx, func(record *Record) {
+		// A detached host may come back with another address.
+		record.rememberMachine(&s.host.Spec)
+		record.BMC, record.BootMAC = "", ""
+	})
 }
 
 // removeNode asks whatever the listing says. That may be older than an enrolment, and a repeated removal does no harm.

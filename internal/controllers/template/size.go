@@ -113,26 +113,10 @@ func sizeOfHosts(hosts []*v1alpha1.BareMetalHost, counting v1alpha1.GPUCounting)
 
 // rootDiskBytes is the size of the smallest disk that the agent may write to, or zero if none is known.
 func rootDiskBytes(host v1alpha1.BareMetalHostSpec) (least int64) {
-	const agentsLeastGiB = 4
-	hints := cmp.Or(host.RootDeviceHints, &v1alpha1.RootDeviceHints{MinSizeGigabytes: agentsLeastGiB})
-	for _, disk := range host.Hardware.Storage {
-		if matches(hints, disk) && (least == 0 || disk.SizeBytes < least) {
+	for _, disk := range ironic.RootCandidates(&host) {
+		if least == 0 || disk.SizeBytes < least {
 			least = disk.SizeBytes
 		}
 	}
 	return least
-}
-
-func matches(hints *v1alpha1.RootDeviceHints, disk v1alpha1.Disk) bool {
-	is := func(hint, value v1alpha1.HardwareText) bool {
-		return hint == "" || strings.EqualFold(string(hint), string(value))
-	}
-	has := func(hint, value v1alpha1.HardwareText) bool {
-		return strings.Contains(strings.ToLower(string(value)), strings.ToLower(string(hint)))
-	}
-	name := v1alpha1.HardwareText(hints.DeviceName)
-	return (is(name, disk.Name) || is(name, disk.ByPath)) && disk.SizeBytes >= int64(hints.MinSizeGigabytes)<<30 &&
-		(hints.Rotational == nil || disk.Rotational == nil || *hints.Rotational == *disk.Rotational) &&
-		is(hints.HCTL, disk.HCTL) && has(hints.Model, disk.Model) && has(hints.Vendor, disk.Vendor) && is(hints.SerialNumber, disk.SerialNumber) &&
-		is(hints.WWN, disk.WWN) && is(hints.WWNWithExtension, disk.WWNWithExtension) && is(hints.WWNVendorExtension, disk.WWNVendorExtension)
 }

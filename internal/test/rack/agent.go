@@ -76,18 +76,12 @@ func (s *Server) inspectionReport(boot Boot) object {
 	if err != nil {
 		hardware, failure = s.Hardware(), err.Error()
 	}
-	var nics, disks []object
+	var nics []object
 	for _, nic := range hardware.NICs {
 		nics = append(nics, object{"name": nic.Name, "mac_address": nic.MAC, "has_carrier": true, "speed_mbps": 10000, "ipv4_address": nil})
 	}
 	nics[0]["ipv4_address"] = s.cabling.Address
-	for _, disk := range hardware.Disks {
-		disks = append(disks, object{
-			"name": disk.Name, "size": disk.Bytes(), "model": disk.Model, "vendor": disk.Vendor, "serial": disk.Serial, "rotational": disk.Rotational,
-			"wwn": disk.WWN, "wwn_with_extension": disk.WWNWithExtension(), "wwn_vendor_extension": disk.WWNVendorExtension,
-			"hctl": disk.HCTL, "by_path": disk.ByPath(),
-		})
-	}
+	disks := s.Agent.Report(hardware.Disks)
 	report := object{"error": failure, "boot_interface": hardware.NICs[0].MAC, "inventory": object{
 		"interfaces": nics, "disks": disks, "hostname": "agent",
 		"cpu":           object{"architecture": hardware.Architecture, "count": hardware.CPUs, "model_name": "Model CPU", "frequency": "2400.0000"},

@@ -41,6 +41,7 @@ type commandRequest struct {
 
 type rootDevice struct {
 	Hints metal.Hints `json:"root_device"`
+	Root  *metal.Root `json:"ironstack_root"`
 }
 
 type agentNode struct {
@@ -53,6 +54,7 @@ type agentStep struct {
 	Args struct {
 		Image       imageInfo `json:"image_info"`
 		ConfigDrive string
+		metal.CleanArgs
 	}
 }
 
@@ -94,7 +96,11 @@ func (a *agentAPI) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 func offer(kind string, priorities map[string]int) object {
 	var steps []object
 	for name, priority := range priorities {
-		steps = append(steps, object{"interface": "deploy", "step": name, "priority": priority, "reboot_requested": false, "abortable": true})
+		step := object{"interface": "deploy", "step": name, "priority": priority, "reboot_requested": false, "abortable": true}
+		if name == metal.StepIronstackErase {
+			step["argsinfo"] = object{"mode": object{"required": true}, "root": object{"required": true}}
+		}
+		steps = append(steps, step)
 	}
 	return object{kind: object{"rack": steps}, "hardware_manager_version": object{"rack": "1"}}
 }
@@ -102,7 +108,7 @@ func offer(kind string, priorities map[string]int) object {
 func (a *agentAPI) execute(ctx context.Context, name string, request commandRequest) (object, error) {
 	switch name {
 	case "get_clean_steps":
-		return offer("clean_steps", map[string]int{"erase_devices": 10, "erase_devices_metadata": 99}), nil
+		return offer("clean_steps", a.server.Agent.CleanSteps()), nil
 	case "get_deploy_steps":
 		return offer("deploy_steps", map[string]int{"write_image": 0}), nil
 	case "execute_clean_step", "execute_deploy_step":
@@ -120,14 +126,10 @@ func (a *agentAPI) executeStep(ctx context.Context, request commandRequest) erro
 	if err := json.Unmarshal(request.Params.Step, &step); err != nil {
 		return err
 	}
-	switch step.Step {
-	case "erase_devices_metadata":
-		return a.server.Erase()
-	case "write_image":
+	if step.Step == "write_image" {
 		return a.writeImage(ctx, request.Params.Node, step)
 	}
-	// That includes erase_devices, which would take a real server hours.
-	return fmt.Errorf("the step %s must not be asked for", step.Step)
+	return a.server.Clean(step.Step, step.Args.CleanArgs)
 }
 
 func (a *agentAPI) writeImage(ctx context.Context, node agentNode, step agentStep) error {
@@ -135,7 +137,7 @@ func (a *agentAPI) writeImage(ctx context.Context, node agentNode, step agentSte
 	if len(hints) == 0 {
 		hints = node.Properties.Hints
 	}
-	disk, err := a.server.RootDisk(hints)
+	disk, err := a.server.DeployTarget(a.server.Agent, hints, node.InstanceInfo.Root)
 	if err != nil {
 		return err
 	}

@@ -2,11 +2,9 @@ package rack
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"sync"
 	"testing"
 
@@ -23,32 +21,32 @@ type GuestSpec struct {
 	Console string
 }
 
-// Guest is a QEMU guest under software emulation, with UEFI, one card and one disk. It has no virtual CD.
+// Guest is a QEMU guest with UEFI, one card, two disks and a USB stick. It has no virtual CD, and uses KVM if there is any.
 type Guest struct {
 	// The model holds the login and the power, and journals only the power.
 	*metal.Machine
 	t    testing.TB
 	spec GuestSpec
-	disk string
+	// Root is on virtio, Data is a larger NVMe drive, and Stick is the smallest.
+	Root, Data, Stick DiskFile
 
 	mu sync.Mutex
 	// halt returns when QEMU has ended.
 	halt func()
 }
 
-// NewGuest returns a guest with an empty disk.
+// NewGuest returns a guest with blank disks.
 func NewGuest(t testing.TB, spec GuestSpec) *Guest {
 	hardware := metal.Hardware{
 		Architecture: "x86_64", CPUs: 1, MemoryMiB: 3 << 10,
-		NICs: metal.Typical(spec.Name).NICs[:1], Disks: []metal.Disk{{Name: "/dev/vda", SizeGiB: 8}},
+		NICs: metal.Typical(spec.Name).NICs[:1],
 	}
 	g := &Guest{
 		Machine: metal.New(metal.Spec{Name: spec.Name, Hardware: hardware, Login: spec.Login}),
-		t:       t, spec: spec, disk: filepath.Join(t.TempDir(), "disk"), halt: func() {},
+		t:       t, spec: spec, halt: func() {},
+		Root: newDiskFile(t, "root", 6<<30), Data: newDiskFile(t, "data", 7<<30), Stick: newDiskFile(t, "stick", 5<<30),
 	}
 	must(t, os.WriteFile(spec.Console, nil, 0o600))
-	must(t, os.WriteFile(g.disk, nil, 0o600))
-	must(t, os.Truncate(g.disk, hardware.Disks[0].Bytes()))
 	t.Cleanup(g.Stop)
 	return g
 }
@@ -57,18 +55,6 @@ func NewGuest(t testing.TB, spec GuestSpec) *Guest {
 func (g *Guest) Console() (string, error) {
 	text, err := os.ReadFile(g.spec.Console)
 	return string(text), err
-}
-
-// Partitioned reports whether the disk has a GUID partition table.
-func (g *Guest) Partitioned() (bool, error) {
-	const signature, secondSector = "EFI PART", 512
-	disk, err := os.Open(g.disk)
-	if err != nil {
-		return false, err
-	}
-	found := make([]byte, len(signature))
-	_, err = disk.ReadAt(found, secondSector)
-	return string(found) == signature, errors.Join(err, disk.Close())
 }
 
 // Start powers the guest on, or resets it.
@@ -101,10 +87,12 @@ func (g *Guest) arguments(boot Boot) []string {
 	hardware := g.Hardware()
 	return []string{
 		"--net=/run/netns/" + g.spec.Namespace, "qemu-system-x86_64",
-		"-nodefaults", "-display", "none", "-machine", "q35,accel=tcg", "-bios", "/usr/share/ovmf/OVMF.fd",
+		"-nodefaults", "-display", "none", "-machine", "q35,accel=kvm:tcg", "-bios", "/usr/share/ovmf/OVMF.fd",
 		"-smp", fmt.Sprint(hardware.CPUs), "-m", fmt.Sprint(hardware.MemoryMiB), "-device", "virtio-rng-pci",
 		"-chardev", "file,id=console,append=on,path=" + g.spec.Console, "-serial", "chardev:console",
-		"-drive", "if=none,id=disk,format=raw,cache=unsafe,file=" + g.disk, "-device", "virtio-blk-pci,drive=disk,bootindex=2",
+		"-drive", g.Root.drive(), "-device", "virtio-blk-pci,bootindex=2," + g.Root.device(),
+		"-drive", g.Data.drive(), "-device", "nvme," + g.Data.device(),
+		"-drive", g.Stick.drive(), "-device", "qemu-xhci", "-device", "usb-storage," + g.Stick.device(),
 		"-netdev", "tap,id=card,script=no,downscript=no,ifname=" + g.spec.Tap,
 		// Without QEMU's own iPXE in the card, the firmware must fetch ours.
 		"-device", "virtio-net-pci,netdev=card,romfile=,mac=" + hardware.NICs[0].MAC + choose(boot.Device == Network, ",bootindex=1", ""),

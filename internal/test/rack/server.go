@@ -30,6 +30,8 @@ type Cabling struct {
 // Server is a model of a machine that boots what Ironic serves. Where that is the ramdisk, a stand-in plays the agent.
 type Server struct {
 	*metal.Machine
+	// Agent is the one that the stand-in plays. It may be set while the server is off.
+	Agent   metal.Agent
 	t       testing.TB
 	cabling Cabling
 

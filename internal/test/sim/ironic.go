@@ -9,6 +9,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"github.com/ironstack/ironstack/internal/test/sim/metal"
 )
 
 // IronicUser is the one account of a simulated Ironic.
@@ -48,6 +50,7 @@ type Ironic struct {
 	ports         []*ironicPort
 	missingImages map[string]bool
 	mostInFlight  int
+	agent         metal.Agent
 	// groups have conductors, beside the default group.
 	groups []string
 }
@@ -79,6 +82,13 @@ func (i *Ironic) SetConductorGroups(groups ...string) {
 	i.mu.Lock()
 	defer i.mu.Unlock()
 	i.groups = groups
+}
+
+// SetAgent says which agent the hosts boot from now on. At first it is Ironstack's.
+func (i *Ironic) SetAgent(agent metal.Agent) {
+	i.mu.Lock()
+	defer i.mu.Unlock()
+	i.agent = agent
 }
 
 // Close stops the API and the conductor.

@@ -83,7 +83,7 @@ func (t *task) enter(state string) {
 		t.n.Reservation = conductorName
 	}
 	t.n.inFlight = slices.Contains([]string{stateInspecting, stateInspectWait, stateDeploying, stateDeployWait, stateCleanWait}, state) ||
-		(state == stateCleaning && t.n.cleans())
+		state == stateCleaning && (t.n.cleans() || t.n.TargetProvisionState == stateManageable)
 	t.mostInFlight = max(t.mostInFlight, len(where(t.nodes, func(n *Node) bool { return n.inFlight })))
 }
 
@@ -179,7 +179,7 @@ func (t *task) takeInventory() error {
 	}
 	describe := redfishInventory
 	if t.n.InspectInterface == "agent" {
-		describe = agentInventory
+		describe = func(name string, hardware metal.Hardware) document { return agentInventory(t.agent, name, hardware) }
 		if machine, err = t.runAgent(stateInspectWait, metal.Inspection); err != nil {
 			return err
 		}
@@ -242,7 +242,7 @@ func (t *task) writeImage(image string, drive metal.ConfigDrive) error {
 	}
 	t.enter(stateDeploying)
 	t.pause(1)
-	disk, err := machine.RootDisk(t.n.rootHints())
+	disk, err := machine.DeployTarget(t.agent, t.n.rootHints(), recode[*metal.Root](t.n.InstanceInfo["ironstack_root"]))
 	if err != nil {
 		return err
 	}
@@ -276,27 +276,4 @@ func (t *task) tearDown() {
 	}
 	t.enter(stateCleaning)
 	t.clean()
-}
-
-func (t *task) clean() {
-	if !t.n.cleans() {
-		t.n.rest(stateAvailable)
-		return
-	}
-	machine, err := t.runAgent(stateCleanWait, metal.Cleaning)
-	if errors.Is(err, errNoCallback) {
-		t.n.fail(stateCleanFailed, "Timeout reached while cleaning the node. Please check if the ramdisk responsible for the cleaning is running on the node. Failed on step {}.")
-		return
-	} else if err != nil {
-		t.n.fail(stateCleanFailed, "Failed to prepare node %s for cleaning: %v", t.n.UUID, err)
-		return
-	}
-	if err := machine.Erase(); err != nil {
-		// A failed step leaves the machine on, and the node in maintenance.
-		t.n.fail(stateCleanFailed, "Agent returned error for clean step erase_devices_metadata on node %s : %v.", t.n.UUID, err)
-		t.n.Maintenance, t.n.MaintenanceReason, t.n.Fault = true, t.n.LastError, "clean failure"
-		return
-	}
-	_, _ = t.setPower(t.n, false)
-	t.n.rest(stateAvailable)
 }

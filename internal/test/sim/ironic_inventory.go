@@ -14,23 +14,16 @@ func systemVendor(name string) document {
 }
 
 // agentInventory is what ironic-python-agent reports.
-func agentInventory(name string, hardware metal.Hardware) document {
-	var interfaces, disks []document
+func agentInventory(agent metal.Agent, name string, hardware metal.Hardware) document {
+	var interfaces []document
 	for _, nic := range hardware.NICs {
 		interfaces = append(interfaces, document{
 			"name": nic.Name, "mac_address": nic.MAC, "ipv4_address": nil, "ipv6_address": nil, "has_carrier": true,
 			"vendor": "0x8086", "product": "0x1572", "speed_mbps": 10000, "lldp": nil, "client_id": nil, "biosdevname": nil,
 		})
 	}
-	for _, disk := range hardware.Disks {
-		disks = append(disks, document{
-			"name": disk.Name, "size": disk.Bytes(), "rotational": disk.Rotational, "model": disk.Model, "vendor": orNull(disk.Vendor),
-			"serial": orNull(disk.Serial), "hctl": orNull(disk.HCTL), "by_path": disk.ByPath(),
-			"wwn": orNull(disk.WWN), "wwn_with_extension": orNull(disk.WWNWithExtension()), "wwn_vendor_extension": orNull(disk.WWNVendorExtension),
-		})
-	}
 	return document{
-		"hostname": "localhost", "system_vendor": systemVendor(name), "interfaces": interfaces, "disks": disks,
+		"hostname": "localhost", "system_vendor": systemVendor(name), "interfaces": interfaces, "disks": agent.Report(hardware.Disks),
 		"cpu":    document{"model_name": cpuModel, "frequency": "2400.0000", "count": hardware.CPUs, "architecture": hardware.Architecture, "flags": []string{"fpu"}},
 		"memory": document{"physical_mb": hardware.MemoryMiB, "total": int64(hardware.MemoryMiB-512) << 20},
 		"boot":   document{"current_boot_mode": "uefi", "pxe_interface": hardware.NICs[0].MAC},

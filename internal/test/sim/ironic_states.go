@@ -26,6 +26,7 @@ var verbs = map[string][]string{
 	"manage":  {stateEnroll, stateAvailable, stateInspectFailed, stateCleanFailed, stateAdoptFailed},
 	"inspect": {stateManageable, stateInspectFailed},
 	"provide": {stateManageable},
+	"clean":   {stateManageable},
 	"adopt":   {stateManageable, stateAdoptFailed},
 	"active":  {stateAvailable, stateDeployFailed},
 	"deleted": {stateActive, stateDeployWait, stateDeployFailed, stateError},
@@ -75,6 +76,7 @@ func (i *Ironic) provision(r request, n *Node) reply {
 	var wanted struct {
 		Target      string       `json:"target"`
 		ConfigDrive *configDrive `json:"configdrive"`
+		CleanSteps  []cleanStep  `json:"clean_steps"`
 	}
 	switch err := decodeStrictly(r.body, &wanted); {
 	case err != nil:
@@ -87,6 +89,10 @@ func (i *Ironic) provision(r request, n *Node) reply {
 		return wrongState(wanted.Target, n)
 	case wanted.ConfigDrive != nil && wanted.Target != "active":
 		return invalid("Adding a config drive is only supported when setting provision state to active, rebuild")
+	case wanted.Target == "clean" && len(wanted.CleanSteps) == 0:
+		return invalid(`"clean_steps" is required when setting target provision state to clean`)
+	case wanted.Target == "clean" && n.Maintenance:
+		return invalid("The cleaning operation can't be performed on node %s because it's in maintenance mode.", n.UUID)
 	}
 	switch wanted.Target {
 	case "manage":
@@ -102,6 +108,8 @@ func (i *Ironic) provision(r request, n *Node) reply {
 		i.begin(n, stateInspecting, stateManageable, (*task).inspect)
 	case "provide":
 		i.begin(n, stateCleaning, stateAvailable, (*task).clean)
+	case "clean":
+		i.begin(n, stateCleaning, stateManageable, func(t *task) { t.runCleanSteps(wanted.CleanSteps, stateManageable) })
 	case "adopt":
 		i.begin(n, stateAdopting, stateActive, (*task).adopt)
 	case "active":

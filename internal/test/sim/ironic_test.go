@@ -69,7 +69,7 @@ func TestProvideWipesARunningMachineThatAdoptSpares(t *testing.T) {
 	spared.Expect(spared.machine.Journal()).To(BeEmpty())
 
 	wiped.move("provide", stateAvailable)
-	wiped.Expect(wiped.machine.Journal().Kinds()).To(HaveExactElements(metal.PoweredOff, metal.PoweredOn, metal.AgentBooted, metal.Erased, metal.PoweredOff))
+	wiped.Expect(wiped.machine.Journal().Kinds()).To(HaveExactElements(metal.PoweredOff, metal.PoweredOn, metal.AgentBooted, metal.Erased, metal.Erased, metal.PoweredOff))
 	wiped.Expect(wiped.machine.Hardware().Disks).To(HaveEach(HaveField("Content", BeZero())))
 }
 

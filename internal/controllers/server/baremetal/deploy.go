@@ -45,9 +45,14 @@ func (r *reconciler) deploy(ctx context.Context, s *scope) reconcile.Outcome {
 	}
 	deploying := reconcile.Waiting(v1alpha1.ReasonDeploying, "deploying the image on host %s", s.host.Name)
 	switch state := s.hostRecord.State; {
+	case state == v1alpha1.HostFree && s.hostRecord.SetAside == "" && host.NeedsErase(s.host, s.hostRecord, s.server.Namespace):
+		return reconcile.Waiting(v1alpha1.ReasonErasing, "host %s is to be erased first", s.host.Name)
 	case state != v1alpha1.HostFree && state != v1alpha1.HostDeploying || s.server.Spec.Image == nil:
 		return s.mirrorHost(v1alpha1.ReasonRegistering, "it is not ready for a deploy")
 	case s.node.State != ironic.Available && (s.node.State != ironic.DeployFailed || state == v1alpha1.HostFree):
+		return deploying
+	case s.node.Refusal() != "":
+		// The host's controller takes the claim away.
 		return deploying
 	}
 	return reconcile.Steps(ctx, s, r.checkAttempts, r.checkFit, r.startDeploy).Then(deploying)
@@ -100,10 +105,10 @@ func (r *reconciler) checkFit(ctx context.Context, s *scope) reconcile.Outcome {
 
 // moveOn leaves a host on which the server has never run, without waiting for its release.
 func (r *reconciler) moveOn(ctx context.Context, s *scope, setAside string) reconcile.Outcome {
-	next := releaseState(s.server, s.host)
+	mode := cleaningMode(s.server, s.host)
 	return r.amendHost(ctx, s, s.host, func(held *host.Record) {
 		if held.SetAside = setAside; held.MayHoldSystem() {
-			held.Enter(next)
+			held.StartRelease(mode)
 		}
 		held.Unclaim()
 	})
@@ -129,12 +134,13 @@ func (r *reconciler) startDeploy(ctx context.Context, s *scope) reconcile.Outcom
 	if s.node.LacksImage() {
 		attempt = max(1, before.Attempt)
 	}
+	root := host.RootForDeploy(s.host, before, before.State == v1alpha1.HostFree || s.node.LacksImage() && attempt == 1)
 	return s.link.Attempt(
 		func() reconcile.Outcome {
 			return r.amendHost(ctx, s, s.host, func(held *host.Record) { held.State, held.Attempt = v1alpha1.HostDeploying, attempt })
 		},
 		func() reconcile.Outcome { return r.takeBack(ctx, s, before) },
-		func() error { return s.link.Deploy(ctx, &s.host.Spec, image, drive) })
+		func() error { return s.link.Deploy(ctx, &s.host.Spec, image, root, drive) })
 }
 
 // takeBack reads the host anew, because its own controller has answered the attempt with a status by now.

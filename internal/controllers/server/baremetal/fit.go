@@ -34,12 +34,13 @@ const (
 	inMaintenance obstacle = "in maintenance"
 	occupied      obstacle = "occupied by an unknown system"
 	notReady      obstacle = "not ready"
-	othersData    obstacle = "holding another namespace's data"
+	othersData    obstacle = "holding data that another namespace has kept"
+	reserved      obstacle = "reserved for another namespace's rollout"
 	notInspected  obstacle = "of unknown hardware"
 	otherArch     obstacle = "of another architecture"
 	tooSmall      obstacle = "too small"
 	lacksNIC      obstacle = "without the NICs of networkData"
-	lacksHint     obstacle = "without the root device hint by serial number or WWN that keeping data needs"
+	lacksHint     obstacle = "without the known root disk that keeping data needs: give a root device hint by serial number or WWN"
 	lacksMedia    obstacle = "without the virtual media that a live ISO's config drive needs"
 )
 
@@ -117,6 +118,9 @@ func (d demand) whyNot(candidate *v1alpha1.BareMetalHost) obstacle {
 	if why := whyUnavailable(candidate); why != "" {
 		return why
 	}
+	if host.ReadRecord(candidate).IsReservedAgainst(d.server.Namespace) {
+		return reserved
+	}
 	return d.whyUnfit(candidate)
 }
 
@@ -131,7 +135,8 @@ func (d demand) whyElsewhere(candidate *v1alpha1.BareMetalHost) obstacle {
 }
 
 func (d demand) whyUnfit(candidate *v1alpha1.BareMetalHost) obstacle {
-	spec, keptFor := d.server.Spec, host.ReadRecord(candidate).DataKeptFor
+	spec, record := d.server.Spec, host.ReadRecord(candidate)
+	keptFor := record.DataKeptFor
 	needs, has := cmp.Or(spec.Requirements, &v1alpha1.HostRequirements{}), candidate.Spec.Hardware
 	switch architecture := ironic.Architecture(&candidate.Spec); {
 	case keptFor != "" && keptFor != d.server.Namespace:
@@ -144,25 +149,12 @@ func (d demand) whyUnfit(candidate *v1alpha1.BareMetalHost) obstacle {
 		return tooSmall
 	case configdrive.MissingNIC(spec.NetworkData, &candidate.Spec) != "":
 		return lacksNIC
-	case (keptFor != "" || !cleans(d.server, candidate)) && !hasCertainRoot(candidate.Spec):
+	case (keptFor != "" || cleaningMode(d.server, candidate) == v1alpha1.CleaningNone) && !host.HasCertainRoot(&candidate.Spec, record):
 		return lacksHint
 	case isLiveISO(spec) && needsDrive(spec) && !hasVirtualMedia(candidate.Spec):
 		return lacksMedia
 	}
 	return ""
-}
-
-// cleans reports whether the server's release will erase the host's disks. Data that came with the host goes only on the server's word.
-func cleans(server *v1alpha1.BareMetalServer, held *v1alpha1.BareMetalHost) bool {
-	mode := server.Spec.AutomatedCleaningMode
-	return held.Spec.AutomatedCleaningMode != v1alpha1.CleaningNone &&
-		(mode == v1alpha1.CleaningMetadata || mode == "" && host.ReadRecord(held).DataKeptFor == "")
-}
-
-// hasCertainRoot reports whether every deploy will write to the same disk. Device names and orders change between boots.
-func hasCertainRoot(spec v1alpha1.BareMetalHostSpec) bool {
-	hints := cmp.Or(spec.RootDeviceHints, &v1alpha1.RootDeviceHints{})
-	return hints.SerialNumber != "" || hints.WWN != "" || hints.WWNWithExtension != "" || spec.Hardware != nil && len(spec.Hardware.Storage) == 1
 }
 
 func isLiveISO(spec v1alpha1.BareMetalServerSpec) bool {
@@ -206,12 +198,14 @@ func (d demand) isOwn(candidate *v1alpha1.BareMetalHost) bool {
 	return d.group() != "" && host.ReadRecord(candidate).ReuseGroup == d.group()
 }
 
-// compare puts the group's own hosts first and those that others may want back last, and otherwise the smallest first.
+// compare puts the group's own hosts first, and those that others may want back or that must be erased last, and otherwise the smallest first.
 func (d demand) compare(a, b *v1alpha1.BareMetalHost) int {
 	rank := func(candidate *v1alpha1.BareMetalHost) int {
 		switch record := host.ReadRecord(candidate); {
 		case d.isOwn(candidate):
 			return 0
+		case host.NeedsErase(candidate, record, d.server.Namespace):
+			return 4
 		case record.DataKeptFor != "":
 			return 3
 		case record.ReuseGroup != "":

@@ -85,16 +85,34 @@ func TestWhyAHostDoesNotFit(t *testing.T) {
 	}
 }
 
-func TestEitherSideCanKeepTheDisks(t *testing.T) {
-	const unset, metadata, none = "", v1alpha1.CleaningMetadata, v1alpha1.CleaningNone
+func TestOnlyAPersonsChoiceErasesMoreThanTheRootDisk(t *testing.T) {
+	const unset, none, root, metadata, full = "", v1alpha1.CleaningNone, v1alpha1.CleaningRootDisk, v1alpha1.CleaningMetadata, v1alpha1.CleaningFull
 	for _, c := range []struct {
-		server, host v1alpha1.CleaningMode
-		keptFor      string
-		cleans       bool
-	}{{unset, unset, "", true}, {none, metadata, "", false}, {metadata, none, "", false}, {unset, metadata, "a", false}, {metadata, unset, "a", true}} {
+		server, host, want v1alpha1.CleaningMode
+		keptFor            string
+		adopted, repaired  bool
+	}{
+		{want: root},
+		{server: none, host: metadata, want: none},
+		{server: full, host: none, want: none},
+		{host: full, want: full},
+		{server: root, host: full, want: root},
+		{host: metadata, keptFor: "a", want: root},
+		{server: metadata, keptFor: "a", want: metadata},
+		{server: unset, host: metadata, keptFor: "a", adopted: true, want: none},
+		{server: full, repaired: true, want: root},
+		{host: metadata, repaired: true, want: root},
+		{server: none, repaired: true, want: none},
+	} {
 		server, held := &v1alpha1.BareMetalServer{}, freeHost("r1", 64, keptFor(c.keptFor))
 		server.Spec.AutomatedCleaningMode, held.Spec.AutomatedCleaningMode = c.server, c.host
-		NewWithT(t).Expect(cleans(server, held)).To(Equal(c.cleans), "%+v", c)
+		if c.adopted {
+			server.Spec.Adopt = &v1alpha1.BareMetalAdoption{}
+		}
+		if c.repaired {
+			server.Annotations = map[string]string{v1alpha1.RepairedAnnotation: "true"}
+		}
+		NewWithT(t).Expect(cleaningMode(server, held)).To(Equal(c.want), "%+v", c)
 	}
 }
 
@@ -112,7 +130,7 @@ func TestOrderOfChoice(t *testing.T) {
 		picked[name] = true
 	}
 	_, whyNone := wanted.choose(append(hosts, freeHost("foreign", 8, keptFor("b"))), isPicked)
-	g.Expect(whyNone).To(Equal("6 hosts: 5 in use, 1 holding another namespace's data"))
+	g.Expect(whyNone).To(Equal("6 hosts: 5 in use, 1 holding data that another namespace has kept"))
 
 	best, whyNone := wanted.choose([]*v1alpha1.BareMetalHost{freeHost("spare", 64), freeHost("leaving", 64, lastIn("a/workers", v1alpha1.HostCleaning))}, isPicked)
 	g.Expect(best).To(BeNil())

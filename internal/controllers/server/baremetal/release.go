@@ -13,11 +13,25 @@ import (
 	"github.com/ironstack/ironstack/internal/reconcile"
 )
 
-func releaseState(server *v1alpha1.BareMetalServer, held *v1alpha1.BareMetalHost) v1alpha1.HostState {
-	if cleans(server, held) {
-		return v1alpha1.HostCleaning
+// cleaningMode is what the server's release erases. Data that came with the host goes only on the server's own word.
+func cleaningMode(server *v1alpha1.BareMetalServer, held *v1alpha1.BareMetalHost) v1alpha1.CleaningMode {
+	mode, hostMode, hasKeptData := server.Spec.AutomatedCleaningMode, held.Spec.AutomatedCleaningMode, host.ReadRecord(held).DataKeptFor != ""
+	switch {
+	case hostMode == v1alpha1.CleaningNone:
+		return v1alpha1.CleaningNone
+	case mode != "":
+	case !hasKeptData:
+		mode = cmp.Or(hostMode, v1alpha1.CleaningRootDisk)
+	case server.Spec.Adopt != nil || isLiveISO(server.Spec):
+		// No disk was written for this server.
+		return v1alpha1.CleaningNone
+	default:
+		mode = v1alpha1.CleaningRootDisk
 	}
-	return v1alpha1.HostReleasing
+	if reconcile.Says(server, v1alpha1.RepairedAnnotation) {
+		return host.Gentler(mode, v1alpha1.CleaningRootDisk)
+	}
+	return mode
 }
 
 // release asks the host's controller to end the system, and waits until it has dropped the claim.
@@ -32,14 +46,15 @@ func (r *reconciler) release(ctx context.Context, s *scope) reconcile.Outcome {
 	case host.IsPaused(s.host):
 		return reconcile.Blocked(v1alpha1.ReasonDeleting, "host %s is paused", s.host.Name)
 	}
-	// An edit can still call a cleaning off, but not ask for one.
-	if next := releaseState(s.server, s.host); s.hostRecord.State != next && s.hostRecord.State != v1alpha1.HostReleasing {
+	// An edit can still have less erased, but not more.
+	mode, underWay := cleaningMode(s.server, s.host), s.hostRecord.EraseMode()
+	if !s.hostRecord.IsBeingReleased() || host.Gentler(mode, underWay) != underWay {
 		blame, err := r.blame(ctx, s)
 		if err != nil {
 			return reconcile.Failed(err)
 		}
 		if outcome := r.amendHost(ctx, s, s.host, func(held *host.Record) {
-			held.Enter(next)
+			held.StartRelease(mode)
 			held.SetAside = cmp.Or(held.SetAside, blame)
 		}); !outcome.IsDone() {
 			return outcome

@@ -72,7 +72,8 @@ func (r *reconciler) hostChanges(manager ctrl.Manager) source.Source {
 			before, after := host.ReadRecord(old), host.ReadRecord(updated)
 			wake(ctx, q, old, false)
 			wake(ctx, q, updated, whyUnavailable(old) != whyUnavailable(updated) || old.Generation != updated.Generation ||
-				!maps.Equal(old.Labels, updated.Labels) || before.DataKeptFor != after.DataKeptFor || before.SetAside != after.SetAside)
+				!maps.Equal(old.Labels, updated.Labels) || before.DataKeptFor != after.DataKeptFor || before.SetAside != after.SetAside ||
+				before.ReservedUntil != after.ReservedUntil || before.RootDisk != after.RootDisk)
 		},
 	})
 }

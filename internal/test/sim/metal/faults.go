@@ -8,7 +8,7 @@ import (
 // Job is work that takes a real machine minutes, and that can fail.
 type Job string
 
-// The jobs of Inspect, of WriteImage or BootISO, and of Erase.
+// The jobs of Inspect, of WriteImage or BootISO, and of Clean.
 const (
 	Inspection Job = "inspection"
 	Deploy     Job = "deploy"

@@ -1,6 +1,7 @@
 package metal
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"hash/crc32"
@@ -32,8 +33,21 @@ type Disk struct {
 	// WWNVendorExtension is appended to the WWN by some controllers, as in 0x01.
 	WWNVendorExtension string
 	Rotational         bool
-	Content            Content
+	// Transport is empty for a local disk.
+	Transport Transport
+	Content   Content
+	// Remains is what can still be read where only metadata was erased or an image was written.
+	Remains Content
 }
+
+// Transport is the way to a disk that is not the machine's own.
+type Transport string
+
+// A SAN's volume, and a stick.
+const (
+	FibreChannel Transport = "fc"
+	USB          Transport = "usb"
+)
 
 // Content is an image with its config drive, or someone's data, or nothing.
 type Content struct {
@@ -41,6 +55,8 @@ type Content struct {
 	Image       string
 	ConfigDrive ConfigDrive
 	Data        string
+	// InArray says that this lies on a member of a software RAID.
+	InArray bool
 }
 
 // ConfigDrive is what cloud-init or Ignition would read. MetaData and NetworkData are JSON.
@@ -65,7 +81,10 @@ func (d Disk) WWNWithExtension() string {
 }
 
 // ByPath returns the link in /dev/disk/by-path.
-func (d Disk) ByPath() string { return "/dev/disk/by-path/pci-0000:00:1f.2-scsi-" + d.HCTL }
+func (d Disk) ByPath() string {
+	way := map[Transport]string{FibreChannel: "fc-0x500a0981891b8dc5-lun-", USB: "usb-0:1:1.0-scsi-"}[d.Transport]
+	return "/dev/disk/by-path/pci-0000:00:1f.2-" + cmp.Or(way, "scsi-") + d.HCTL
+}
 
 // Typical returns a small server with two cards, an SSD and a larger spinning disk. Its MACs and serials follow from the name.
 func Typical(name string) Hardware {

@@ -18,7 +18,7 @@ var ErrNoRootDisk = errors.New("no suitable device was found for deployment")
 // minRootGiB is the smallest disk that the agent picks by itself.
 const minRootGiB = 4
 
-// RootDisk returns the disk that Ironic's agent would write: the first that matches every hint, or with no hints the smallest.
+// RootDisk returns the disk that the stock agent would write: the first that matches every hint, or with no hints the smallest.
 func (m *Machine) RootDisk(hints Hints) (Disk, error) {
 	fits, err := hints.compile()
 	if err != nil {
@@ -26,7 +26,7 @@ func (m *Machine) RootDisk(hints Hints) (Disk, error) {
 	}
 	disks := m.Hardware().Disks
 	if len(hints) == 0 {
-		slices.SortFunc(disks, func(a, b Disk) int { return cmp.Or(a.SizeGiB-b.SizeGiB, cmp.Compare(a.Name, b.Name)) })
+		slices.SortFunc(disks, bySize)
 		fits = func(d Disk) bool { return d.SizeGiB >= minRootGiB }
 	}
 	if at := slices.IndexFunc(disks, fits); at >= 0 {
@@ -34,6 +34,8 @@ func (m *Machine) RootDisk(hints Hints) (Disk, error) {
 	}
 	return Disk{}, fmt.Errorf("%w using these hints %v", ErrNoRootDisk, map[string]any(hints))
 }
+
+func bySize(a, b Disk) int { return cmp.Or(a.SizeGiB-b.SizeGiB, cmp.Compare(a.Name, b.Name)) }
 
 // Validate returns what Ironic would object to before it deploys.
 func (h Hints) Validate() error {

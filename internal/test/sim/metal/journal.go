@@ -18,7 +18,9 @@ const (
 	ISOBooted    Kind = "ISO booted"
 	Inspected    Kind = "inspected"
 	ImageWritten Kind = "image written"
-	Erased       Kind = "erased"
+	// Erased is a disk's metadata, and FullyErased all of a disk.
+	Erased      Kind = "erased"
+	FullyErased Kind = "fully erased"
 	// Failed is a job that met an injected fault.
 	Failed Kind = "failed"
 )
@@ -27,7 +29,7 @@ const (
 type Event struct {
 	Kind Kind
 	At   time.Time
-	// Disk is where an image was written.
+	// Disk is the one that was written or erased.
 	Disk string
 	// Image is the URL that was written or booted.
 	Image string

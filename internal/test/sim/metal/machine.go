@@ -199,21 +199,8 @@ func (m *Machine) WriteImage(disk, image string, drive ConfigDrive) error {
 	if err := m.attempt(Deploy); err != nil {
 		return err
 	}
+	m.hardware.Disks[at].eraseMetadata()
 	m.hardware.Disks[at].Content = Content{Image: image, ConfigDrive: drive}
 	m.note(Event{Kind: ImageWritten, Disk: disk, Image: image})
-	return nil
-}
-
-// Erase empties every disk, as Ironic's cleaning does.
-func (m *Machine) Erase() error {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if err := m.attempt(Cleaning); err != nil {
-		return err
-	}
-	for i := range m.hardware.Disks {
-		m.hardware.Disks[i].Content = Content{}
-	}
-	m.note(Event{Kind: Erased})
 	return nil
 }

@@ -1,0 +1,140 @@
+package host
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/internal/reconcile"
+)
+
+const (
+	// usedByNobody is no namespace's name.
+	usedByNobody = "(none)"
+	// reservation is how long a borrowed host waits for the next server of its reuse group. In a rollout that takes seconds.
+	reservation = time.Hour
+)
+
+// The stages of an erase. It has none while Ironstack's agent is asked.
+const (
+	// stageListDisks and stageStockSteps are for any other agent.
+	stageListDisks  = "ListDisks"
+	stageStockSteps = "StockSteps"
+	stageErased     = "Erased"
+	stageNotErased  = "NotErased"
+)
+
+// cleaningModes are in the order of how much they erase.
+var cleaningModes = []v1alpha1.CleaningMode{v1alpha1.CleaningNone, v1alpha1.CleaningRootDisk, v1alpha1.CleaningMetadata, v1alpha1.CleaningFull}
+
+// Gentler returns the mode that erases less.
+func Gentler(a, b v1alpha1.CleaningMode) v1alpha1.CleaningMode {
+	if slices.Index(cleaningModes, a) <= slices.Index(cleaningModes, b) {
+		return a
+	}
+	return b
+}
+
+// EraseMode is what the state under way erases. A cleaning whose record names no mode erases the least.
+func (r Record) EraseMode() v1alpha1.CleaningMode {
+	switch mode := v1alpha1.CleaningMode(r.Erase); {
+	case r.State == v1alpha1.HostErasing:
+		return v1alpha1.CleaningFull
+	case r.State != v1alpha1.HostCleaning:
+		return v1alpha1.CleaningNone
+	case mode == v1alpha1.CleaningMetadata, mode == v1alpha1.CleaningFull:
+		return mode
+	}
+	return v1alpha1.CleaningRootDisk
+}
+
+func (r Record) isEraseOver() bool {
+	return r.EraseStage == stageErased || r.EraseStage == stageNotErased
+}
+
+// StartRelease puts the host on its way to Free.
+func (r *Record) StartRelease(mode v1alpha1.CleaningMode) {
+	if mode == v1alpha1.CleaningNone {
+		r.Enter(v1alpha1.HostReleasing)
+		return
+	}
+	r.Enter(v1alpha1.HostCleaning)
+	r.Erase = string(mode)
+}
+
+func (r *Record) startErasing() {
+	r.Enter(v1alpha1.HostErasing)
+	r.Erase = string(v1alpha1.CleaningFull)
+}
+
+// lastUser is the namespace whose data may be read from the disks. What came with the machine is its owner's.
+func (r Record) lastUser(host *v1alpha1.BareMetalHost) string {
+	return cmp.Or(r.UsedBy, host.Namespace)
+}
+
+// wasBorrowed reports whether the last user is a namespace other than the host's own.
+func (r Record) wasBorrowed(host *v1alpha1.BareMetalHost) bool {
+	return r.lastUser(host) != host.Namespace && r.UsedBy != usedByNobody
+}
+
+// NeedsErase reports whether a host must be fully erased before a namespace gets it. One with kept data goes to no other at all.
+func NeedsErase(host *v1alpha1.BareMetalHost, record Record, namespace string) bool {
+	return record.DataKeptFor == "" && record.UsedBy != usedByNobody && record.lastUser(host) != namespace
+}
+
+// IsReservedAgainst reports whether the host waits for the reuse group of another namespace.
+func (r Record) IsReservedAgainst(namespace string) bool {
+	return r.ReservedUntil != "" && r.UsedBy != namespace
+}
+
+// finishRelease makes a host free, and notes whose data its disks may still hold.
+func (r *Record) finishRelease(host *v1alpha1.BareMetalHost, now time.Time) {
+	erased, keptBefore, consented := v1alpha1.CleaningNone, r.DataKeptFor, r.ConsentedUID != ""
+	if r.EraseStage == stageErased {
+		erased = r.EraseMode()
+	}
+	r.Unclaim()
+	r.Enter(v1alpha1.HostFree)
+	r.ReservedUntil = ""
+	switch {
+	case erased == v1alpha1.CleaningFull:
+		r.DataKeptFor, r.UsedBy = "", usedByNobody
+	case r.wasBorrowed(host) && host.Spec.AutomatedCleaningMode != v1alpha1.CleaningNone:
+		r.DataKeptFor = ""
+		if strings.HasPrefix(r.ReuseGroup, r.UsedBy+"/") && !consented {
+			r.ReservedUntil = now.Add(reservation).UTC().Format(time.RFC3339)
+		}
+	case erased == v1alpha1.CleaningMetadata:
+		r.DataKeptFor = ""
+	case erased == v1alpha1.CleaningRootDisk:
+		// What the other disks hold is not known. The agent looks before it erases them for another namespace.
+		r.DataKeptFor = keptBefore
+	default:
+		r.DataKeptFor = cmp.Or(r.DataKeptFor, host.Namespace)
+	}
+}
+
+// finishErasing makes a host that was to go to another namespace free again. It keeps the claim only if it has been erased.
+func (r *Record) finishErasing(host *v1alpha1.BareMetalHost) {
+	if r.EraseStage == stageErased {
+		r.UsedBy, r.ReservedUntil = usedByNobody, ""
+	} else {
+		r.Unclaim()
+		r.DataKeptFor = r.lastUser(host)
+	}
+	r.Enter(v1alpha1.HostFree)
+}
+
+// endReservation offers a borrowed host to the other namespaces once its reuse group has not come back for it.
+func (r *reconciler) endReservation(ctx context.Context, s *scope) reconcile.Outcome {
+	if s.record.ReservedUntil == "" {
+		return reconcile.Done()
+	}
+	if until, err := time.Parse(time.RFC3339, s.record.ReservedUntil); err == nil && time.Until(until) > 0 {
+		return reconcile.Done().RetryAfter(time.Until(until))
+	}
+	return s.amend(ctx, func(record *Record) { record.ReservedUntil = "" })
+}

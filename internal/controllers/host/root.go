@@ -1,0 +1,149 @@
+package host
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/internal/ironic"
+	"github.com/ironstack/ironstack/internal/reconcile"
+)
+
+// rootUnknown stands in for the root disk of a host whose next inspection is to look for it.
+const rootUnknown = "unknown"
+
+// pinned returns the hint that names the pinned root disk, or nil.
+func (r Record) pinned() *v1alpha1.RootDeviceHints {
+	hints := &v1alpha1.RootDeviceHints{}
+	switch kind, value, _ := strings.Cut(r.RootDisk, "="); kind {
+	case "serialNumber":
+		hints.SerialNumber = v1alpha1.HardwareText(value)
+	case "wwnWithExtension":
+		hints.WWNWithExtension = v1alpha1.HardwareText(value)
+	case "wwn":
+		hints.WWN = v1alpha1.HardwareText(value)
+	case "deviceName":
+		hints.DeviceName = value
+	}
+	if !ironic.HasIdentity(hints) {
+		return nil
+	}
+	return hints
+}
+
+// pin records the first identity that no other disk shares, if there is one. A RAID controller gives all its volumes one serial number.
+func (r *Record) pin(spec *v1alpha1.BareMetalHostSpec, disk v1alpha1.Disk) {
+	for _, identity := range []v1alpha1.HardwareText{
+		"serialNumber=" + disk.SerialNumber, "wwnWithExtension=" + disk.WWNWithExtension, "wwn=" + disk.WWN, "deviceName=" + disk.ByPath,
+	} {
+		if tried := (Record{RootDisk: string(identity)}); tried.countPinned(spec) == 1 {
+			r.RootDisk, r.RootDiskHints = tried.RootDisk, digestOf(spec.RootDeviceHints)
+			return
+		}
+	}
+}
+
+func (r *Record) unpin() { r.RootDisk, r.RootDiskHints = "", "" }
+
+// countPinned counts the disks of the inventory that have the pinned identity.
+func (r Record) countPinned(spec *v1alpha1.BareMetalHostSpec) (count int) {
+	pinned := r.pinned()
+	if pinned == nil || spec.Hardware == nil {
+		return 0
+	}
+	for _, disk := range spec.Hardware.Storage {
+		if ironic.Matches(pinned, disk) {
+			count++
+		}
+	}
+	return count
+}
+
+func digestOf(hints *v1alpha1.RootDeviceHints) string {
+	if hints == nil {
+		return ""
+	}
+	// Hints cannot fail to encode.
+	text, _ := json.Marshal(hints)
+	sum := sha256.Sum256(text)
+	return hex.EncodeToString(sum[:8])
+}
+
+// pinByInventory pins the disk that every agent would pick by the hints and the inventory alone, if that is certain.
+// The smallest disk of a host that came with data is no such disk: it may be the one with the data.
+func (r *Record) pinByInventory(spec *v1alpha1.BareMetalHostSpec) {
+	switch candidates := ironic.RootCandidates(spec); {
+	case r.pinned() != nil, len(candidates) == 0:
+	case len(candidates) == 1, spec.RootDeviceHints == nil && r.DataKeptFor == "" && candidates[0].SizeBytes < candidates[1].SizeBytes:
+		r.pin(spec, candidates[0])
+	}
+}
+
+// pinAfterInspection pins the one disk that holds a system or, if none does, the first that is blank.
+func (r *Record) pinAfterInspection(spec *v1alpha1.BareMetalHostSpec, found ironic.Inspection) {
+	if r.countPinned(spec) == 1 && r.RootDiskHints == digestOf(spec.RootDeviceHints) {
+		return
+	}
+	r.unpin()
+	holding := func(contents ironic.Contents) []v1alpha1.Disk {
+		return slices.DeleteFunc(ironic.RootCandidates(spec), func(disk v1alpha1.Disk) bool { return found.Contents[disk.Name] != contents })
+	}
+	switch systems, blank := holding(ironic.System), holding(ironic.Blank); {
+	case len(systems) == 1:
+		r.pin(spec, systems[0])
+	case len(systems) == 0 && len(blank) > 0:
+		r.pin(spec, blank[0])
+	}
+}
+
+// pinAfterRelease settles the root disk before the next server comes, or has the agent look for it.
+func (r *Record) pinAfterRelease(host *v1alpha1.BareMetalHost, allBlank bool) {
+	spec := &host.Spec
+	r.pinByInventory(spec)
+	switch candidates := ironic.RootCandidates(spec); {
+	case r.pinned() != nil:
+	case allBlank && len(candidates) > 0:
+		r.pin(spec, candidates[0])
+	case r.DataKeptFor != "" && !HasCertainRoot(spec, *r) && spec.Inspection == v1alpha1.InspectionInBand:
+		r.RootDisk = rootUnknown
+	}
+}
+
+// pinRoot keeps the pin in step with the spec. The pin of a host that is in use stays, because its release must find the same disk.
+func (r *reconciler) pinRoot(ctx context.Context, s *scope) reconcile.Outcome {
+	spec, state := &s.host.Spec, s.record.State
+	if state != v1alpha1.HostFree && state != v1alpha1.HostDeployed {
+		return reconcile.Done()
+	}
+	return s.amend(ctx, func(record *Record) {
+		if state == v1alpha1.HostFree && record.pinned() != nil && record.RootDiskHints != digestOf(spec.RootDeviceHints) {
+			record.unpin()
+		}
+		record.pinByInventory(spec)
+	})
+}
+
+// HasCertainRoot reports whether every agent will write to the same disk at every deploy.
+func HasCertainRoot(spec *v1alpha1.BareMetalHostSpec, record Record) bool {
+	return record.pinned() != nil || ironic.HasIdentity(spec.RootDeviceHints) || spec.Hardware != nil && len(spec.Hardware.Storage) == 1
+}
+
+func (r Record) root(host *v1alpha1.BareMetalHost, overwrite ironic.Overwrite) ironic.Root {
+	return ironic.Root{Pinned: r.pinned(), Hints: host.Spec.RootDeviceHints, Overwrite: overwrite}
+}
+
+// RootForDeploy tells the agent which disk to write, and what it may find there. A later attempt may find the work of an earlier one.
+func RootForDeploy(host *v1alpha1.BareMetalHost, record Record, isFirstBoot bool) ironic.Root {
+	switch {
+	case isFirstBoot && record.DataKeptFor == "" && !record.wasBorrowed(host):
+		// Anything there is newer than the record, as after a restore, or older than it.
+		return record.root(host, ironic.OverwriteNothing)
+	case ironic.HasIdentity(host.Spec.RootDeviceHints):
+		return record.root(host, ironic.OverwriteAnything)
+	}
+	return record.root(host, ironic.OverwriteSystem)
+}
