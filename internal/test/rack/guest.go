@@ -21,7 +21,7 @@ type GuestSpec struct {
 	Console string
 }
 
-// Guest is a QEMU guest with UEFI, one card, two disks and a USB stick. It has no virtual CD, and uses KVM if there is any.
+// Guest is a QEMU guest under software emulation, with UEFI, one card, two disks and a USB stick. It has no virtual CD.
 type Guest struct {
 	// The model holds the login and the power, and journals only the power.
 	*metal.Machine
@@ -87,7 +87,7 @@ func (g *Guest) arguments(boot Boot) []string {
 	hardware := g.Hardware()
 	return []string{
 		"--net=/run/netns/" + g.spec.Namespace, "qemu-system-x86_64",
-		"-nodefaults", "-display", "none", "-machine", "q35,accel=kvm:tcg", "-bios", "/usr/share/ovmf/OVMF.fd",
+		"-nodefaults", "-display", "none", "-machine", "q35,accel=tcg", "-bios", "/usr/share/ovmf/OVMF.fd",
 		"-smp", fmt.Sprint(hardware.CPUs), "-m", fmt.Sprint(hardware.MemoryMiB), "-device", "virtio-rng-pci",
 		"-chardev", "file,id=console,append=on,path=" + g.spec.Console, "-serial", "chardev:console",
 		"-drive", g.Root.drive(), "-device", "virtio-blk-pci,bootindex=2," + g.Root.device(),
