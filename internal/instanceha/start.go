@@ -2,7 +2,6 @@ package instanceha
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"github.com/ironstack/ironstack/internal/openstack"
@@ -52,31 +51,44 @@ func NextStart(ctx context.Context, nova PowerReader, f StartFacts) (StartStep, 
 		return StartWait, nil
 	}
 	var runs bool
+	var probeErr error
 	if resident.State != "stopped" {
-		var err error
-		if runs, err = nova.Runs(ctx, resident.ID); err != nil {
-			return StartWait, err
-		}
+		runs, probeErr = nova.Runs(ctx, resident.ID)
 	}
 	// The log is read last, so that it has any request that has changed what was read before.
 	actions, err := nova.PowerActions(ctx, resident.ID)
 	if err != nil {
 		return StartWait, err
 	}
+	if probeErr != nil {
+		if f.latestByUser(actions) == "" {
+			return StartWait, probeErr
+		}
+		// The host has carried out a request since its return, so Nova's state is current.
+		runs = resident.State == "active"
+	}
 	return f.decide(runs, actions), nil
 }
 
+// latestByUser names the latest request since the fence, if there is one. We are a user too.
+func (f StartFacts) latestByUser(actions []openstack.PowerAction) string {
+	for _, action := range actions {
+		if action.ByUser && !action.Time.Before(f.DownTime) {
+			return action.Name
+		}
+	}
+	return ""
+}
+
 func (f StartFacts) decide(runs bool, actions []openstack.PowerAction) StartStep {
-	requested, state := !f.Requested.IsZero(), f.Resident.State
-	// latest is a user's since the fence, and we are a user too.
-	latest := slices.IndexFunc(actions, func(action openstack.PowerAction) bool { return action.ByUser && !action.Time.Before(f.DownTime) })
+	requested, state, latest := !f.Requested.IsZero(), f.Resident.State, f.latestByUser(actions)
 	foundOff := len(actions) > 0 && actions[0].Name == "stop" && !actions[0].ByUser
 	switch {
 	case requested && runs:
 		return StartDone
-	case requested && latest >= 0 && (actions[latest].Name == "start" || actions[latest].Name == "reboot"):
+	case requested && (latest == "start" || latest == "reboot"):
 		return StartFailed
-	case runs || latest >= 0:
+	case runs || latest != "":
 		return StartNotNeeded
 	case requested && f.Now.Sub(f.Requested) <= f.Timeout/3:
 		return StartWait

@@ -42,6 +42,7 @@ func TestWhatIsDoneForAnInstanceWhenItsHostIsBack(t *testing.T) {
 		"Nova has resumed it":             {state: "active", guest: guest{runs: true}, want: StartNotNeeded},
 		"the hypervisor cannot be asked":  {state: "active", guest: guest{probeErr: refused}, want: StartWait},
 		"the same, after the power sync":  {state: "stopped", guest: guest{probeErr: refused, actions: []openstack.PowerAction{sync}}, want: StartSend},
+		"the same, after our request":     {state: "active", guest: guest{probeErr: refused, actions: []openstack.PowerAction{user("start", 460)}}, requested: at(460), want: StartDone},
 		"a user has stopped it":           {state: "stopped", guest: logged(user("stop", 60)), want: StartNotNeeded},
 		"the same, by a clock that lags":  {state: "stopped", guest: logged(user("stop", 10)), want: StartNotNeeded},
 		"a user's stop has failed":        {state: "active", guest: logged(user("stop", 60)), want: StartNotNeeded},

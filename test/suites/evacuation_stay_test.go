@@ -25,6 +25,7 @@ func TestInstancesWithLocalDisksOutliveTheirHost(t *testing.T) {
 		"unless someone has chosen a rebuild":        {name: "chosen", tell: rebuildsByChoice},
 		"and stay off if a user says so meanwhile":   {name: "meanwhile", tell: respectsUsers},
 		"also if an admin enables the host first":    {name: "enabled", tell: startsAfterAdmin},
+		"also where diagnostics are forbidden":       {name: "policy", tell: startsWithoutDiagnostics},
 		"and never keep it out of service":           {name: "refused", hosts: firstHost(sim.HostSpec{ResumesGuests: true}), tell: givesUpStarts},
 	})
 }
@@ -140,6 +141,15 @@ func startsAfterAdmin(at *watchedSite) {
 	at.Eventually(at.region.Guest).WithArguments(pet).Should(HaveField("Status", "SHUTOFF"))
 	at.Expect(at.cloud.TryChangeService("compute1", project.ServiceChange{ForcedDown: new(false), Status: "enabled"})).To(Succeed())
 	mend()
+	at.awaitEvacuation("compute1", v1alpha1.EvacuationCompleted)
+	at.expectStartedOnce(pet)
+}
+
+func startsWithoutDiagnostics(at *watchedSite) {
+	pet := at.host.AddInstance(sim.InstanceSpec{})
+	at.adminTap.Always(diagnoses, tap.Answer(http.StatusForbidden, ""))
+	at.host.Crash()
+	at.protect(`evacuation: {timeout: 1h}`)
 	at.awaitEvacuation("compute1", v1alpha1.EvacuationCompleted)
 	at.expectStartedOnce(pet)
 }
