@@ -9,6 +9,8 @@ import (
 
 	"go.yaml.in/yaml/v3"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/ironstack/ironstack/internal/fence"
 )
 
 // settingsKind stands for a config.yaml that is given as it is.
@@ -35,7 +37,11 @@ func convertInstanceHA(d *document) {
 	to.at("evacuation.rebuild").set(boolean(true))
 	d.warn("spec.evacuation.rebuild is set, because the operator rebuilds an instance without its local disks, which are then lost: " +
 		"remove it to leave such instances on their host until that is back, and set spec.sharedStorage if those disks are on Ceph or NFS")
-	carryFencing(d.neighbour(secretKind, to.at("fencingSecret").text()), to)
+	secret := d.neighbour(secretKind, to.at("fencingSecret").text())
+	if secret == nil {
+		d.warn("the Secret %s is not in the input; in its fencing.yaml, a Redfish entry with no tls and an ipport other than 80 is %s", to.at("fencingSecret").text(), nowTLS)
+	}
+	carryFencing(secret, to)
 	d.run.steps.stop(d)
 }
 
@@ -183,9 +189,12 @@ func fitPollInterval(from field, to place) {
 	}
 }
 
-// carryFencing sees to the two agents that Ironstack does not take from fencing.yaml as they are.
+const nowTLS = `now reached by HTTPS, where the operator used plain HTTP: give the entry tls: "false" if its BMC speaks nothing else`
+
+// carryFencing sees to the entries of fencing.yaml that Ironstack does not take as the operator does.
 func carryFencing(secret *document, to place) {
 	content, at := secret.contentOf("fencing.yaml")
+	var secured []string
 	for host, entry := range (field{secret, parse([]string{content}), at.path}).at("FencingConfig").entries() {
 		switch agent := strings.ToLower(entry.at("agent").text()); {
 		case agent == "noop":
@@ -195,6 +204,18 @@ func carryFencing(secret *document, to place) {
 			listed.at("computeHost").setText(host)
 			listed.at("name").setText(name)
 			at.warn("%s is now fenced through Ironstack's BareMetalHost %s, which must be in this namespace", host, name)
+		case strings.HasSuffix(agent, "redfish") && gainsTLS(entry):
+			secured = append(secured, host)
 		}
 	}
+	if secured != nil {
+		at.warn("%s: %s", strings.Join(secured, ", "), nowTLS)
+	}
+}
+
+// gainsTLS knows that the operator takes nothing but the word true for HTTPS.
+func gainsTLS(entry field) bool {
+	setting := entry.at("tls").text()
+	here, _ := fence.UsesTLS(setting, entry.at("ipport").text())
+	return here && !strings.EqualFold(setting, "true")
 }

@@ -94,5 +94,8 @@ func checkBMC(ctx context.Context, entry fence.Entry, options fence.Options) Che
 	if err := fence.Open(entry, options).Check(ctx); err != nil {
 		return Check{subject, Failed, err.Error(), bmcAdvice[fence.ReasonOf(err)]}
 	}
+	if entry.IsPlainHTTP() {
+		return Check{subject, Warning, "its password goes in the clear", "If the BMC speaks HTTPS, give that port as ipport, and leave tls out."}
+	}
 	return Check{Subject: subject, Verdict: Passed}
 }

@@ -42,8 +42,10 @@ type Entry struct {
 	address string
 	port    uint16
 	tls     bool
-	system  string
-	login   string
+	// tlsAssumed says that neither the entry nor its port tells that the BMC speaks TLS.
+	tlsAssumed bool
+	system     string
+	login      string
 	// password is behind a pointer, which fmt does not follow.
 	password unique.Handle[string]
 }
@@ -51,6 +53,9 @@ type Entry struct {
 func unusable(host string, agent Agent, format string, args ...any) Entry {
 	return Entry{Host: host, Agent: agent, Problem: Error{Reason: v1alpha1.ReasonNoFenceDevice, Message: fmt.Sprintf(format, args...)}}
 }
+
+// IsPlainHTTP reports whether the entry sends its password in the clear.
+func (e Entry) IsPlainHTTP() bool { return e.Agent == AgentRedfish && e.address != "" && !e.tls }
 
 func (e Entry) endpoint() string { return net.JoinHostPort(e.address, strconv.Itoa(int(e.port))) }
 

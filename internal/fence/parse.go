@@ -94,8 +94,8 @@ func parseEntry(key, value yaml.Node) Entry {
 	switch entry.Agent = agents[strings.ToLower(f.word("agent"))]; entry.Agent {
 	case AgentRedfish:
 		f.readBMC(&entry, redfishPort)
-		// InstanceHA's default is plain HTTP, which no BMC speaks on 443.
-		entry.tls, entry.system = f.flag("tls", entry.port == redfishPort), f.system()
+		entry.tls, entry.system = f.tls(entry.port), f.system()
+		entry.tlsAssumed = entry.tls && f.word("tls") == "" && entry.port != redfishPort
 	case AgentIPMI:
 		f.readBMC(&entry, ipmiPort)
 		if len(entry.login) > longestIPMILogin || len(entry.password.Value()) > longestIPMIPassword {
@@ -196,13 +196,17 @@ func (f *fields) timeout() time.Duration {
 	return timeout
 }
 
-func (f *fields) flag(key string, unset bool) bool {
-	value, known := yamlfile.Flag(f.word(key), unset)
+func (f *fields) tls(port uint16) bool {
+	value, known := UsesTLS(f.word("tls"), strconv.Itoa(int(port)))
 	if !known {
-		f.fail("has a value for %s that is neither true nor false", key)
+		f.fail("has a value for tls that is neither true nor false")
 	}
 	return value
 }
+
+// UsesTLS reports whether a Redfish entry with these values is reached by HTTPS. Each request carries the password,
+// so plain HTTP must be asked for: by tls, or by naming HTTP's own port.
+func UsesTLS(tls, ipport string) (uses, known bool) { return yamlfile.Flag(tls, ipport != "80") }
 
 // SecretKey is where a Secret has the file.
 const SecretKey = "fencing.yaml"

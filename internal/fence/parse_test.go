@@ -60,7 +60,11 @@ func TestDefaultsAreThoseOfInstanceHA(t *testing.T) {
 	redfish := entry("agent: redfish, ipaddr: BMC-1.example")
 	g.Expect([]string{redfish.endpoint(), redfish.system}).To(HaveExactElements("bmc-1.example:443", "System.Embedded.1"))
 	g.Expect(redfish.tls).To(BeTrue())
-	g.Expect(entry("agent: redfish, ipaddr: bmc, ipport: 8000").tls).To(BeFalse())
+	for fields, tls := range map[string]bool{
+		"ipport: 8000": true, "ipport: 8000, tls: ~": true, "ipport: 8000, tls: false": false, "tls: false": false, "ipport: 80": false, "ipport: 80, tls: true": true,
+	} {
+		g.Expect(entry("agent: redfish, ipaddr: bmc, "+fields).tls).To(Equal(tls), fields)
+	}
 	g.Expect(entry("agent: ipmi, ipaddr: '2001:DB8:0::1', ipport: null").endpoint()).To(Equal("[2001:db8::1]:623"))
 	g.Expect(entry("agent: ipmi, ipaddr: '[2001:db8::1]'").endpoint()).To(Equal("[2001:db8::1]:623"))
 	g.Expect(entry("agent: noop")).To(Equal(Entry{Host: "a", Agent: AgentNoop}))

@@ -24,7 +24,7 @@ func TestRedfishSetUpMistakesAreNamed(t *testing.T) {
 	}
 	b.Expect(check("tls: true, uuid: 1", Options{})).To(failWith(v1alpha1.ReasonBMCError, "caBundleSecretName"))
 	b.Expect(check("tls: true", Options{Insecure: true})).To(failWith(v1alpha1.ReasonBMCError, "has no system System.Embedded.1"))
-	b.Expect(check("uuid: 1", Options{})).To(failWith(v1alpha1.ReasonBMCError, "plain HTTP"))
+	b.Expect(check("tls: false, uuid: 1", Options{})).To(failWith(v1alpha1.ReasonBMCError, "plain HTTP"))
 }
 
 // oddBMC has a service root, and answers for its system as it is told.
@@ -34,7 +34,45 @@ func oddBMC(t *testing.T, system http.HandlerFunc) Device {
 	mux.Handle("/", system)
 	server := httptest.NewServer(mux)
 	t.Cleanup(server.Close)
-	return Open(entryAt(NewWithT(t), AgentRedfish, server.Listener.Addr().String(), "uuid: 1"), Options{})
+	return Open(entryAt(NewWithT(t), AgentRedfish, server.Listener.Addr().String(), "tls: false, uuid: 1"), Options{})
+}
+
+func TestPasswordGoesToAPlainBMCOnlyIfThatIsAskedFor(t *testing.T) {
+	g := NewWithT(t)
+	var logins atomic.Int32
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if _, _, sent := r.BasicAuth(); sent {
+			logins.Add(1)
+		}
+		_, _ = fmt.Fprint(w, `{"PowerState": "On"}`)
+	}))
+	defer server.Close()
+	check := func(more string) error {
+		return Open(entryAt(g, AgentRedfish, server.Listener.Addr().String(), more), Options{}).Check(t.Context())
+	}
+	err := check("uuid: 1")
+	g.Expect(logins.Load()).To(BeZero())
+	g.Expect(err).To(failWith(v1alpha1.ReasonBMCError, "set tls: false"))
+	g.Expect(check("uuid: 1, tls: false")).To(Succeed())
+	g.Expect(logins.Load()).NotTo(BeZero())
+}
+
+// Python's server answers a TLS handshake with a page and no status line, and others hang up.
+func TestPlainBMCIsNamedHoweverItTakesAHandshake(t *testing.T) {
+	g := NewWithT(t)
+	for _, reply := range []string{"<!DOCTYPE HTML>", ""} {
+		listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
+		g.Expect(err).NotTo(HaveOccurred())
+		go func() {
+			if connection, err := listener.Accept(); err == nil {
+				_, _ = connection.Read(make([]byte, 1<<16))
+				_, _ = fmt.Fprint(connection, reply)
+				_ = connection.Close()
+			}
+		}()
+		g.Expect(Open(entryAt(g, AgentRedfish, listener.Addr().String(), ""), Options{}).Check(t.Context())).To(MatchError(ContainSubstring("set tls: false")))
+		g.Expect(listener.Close()).To(Succeed())
+	}
 }
 
 func TestOnlyTheWordOffIsOff(t *testing.T) {

@@ -6,10 +6,12 @@ import (
 	"crypto/x509"
 	"encoding/json"
 	"errors"
+	"io"
 	"net"
 	"net/http"
 	"net/url"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/stmcginnis/gofish"
@@ -141,6 +143,7 @@ func (s redfishSession) explain(err error, asked string) error {
 		return failure(reason, "the BMC %s "+format, append([]any{s.entry.endpoint()}, args...)...)
 	}
 	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
+	_, notTLS := errors.AsType[tls.RecordHeaderError](err)
 	network, _ := errors.AsType[*net.OpError](err)
 	_, unanswered := errors.AsType[net.Error](err)
 	switch status := statusOf(err); {
@@ -156,13 +159,19 @@ func (s redfishSession) explain(err error, asked string) error {
 		return say(v1alpha1.ReasonBMCError, "answers %d %s to %s", status, http.StatusText(status), asked)
 	case untrusted:
 		return say(v1alpha1.ReasonBMCError, "has a certificate that %s, or set disableCertificateVerification", certificateFault(err))
-	case errors.Is(err, http.ErrSchemeMismatch), network != nil && network.Op == "remote error":
+	case notTLS, errors.Is(err, http.ErrSchemeMismatch):
+		return say(v1alpha1.ReasonBMCError, "does not speak TLS: "+plainAdvice)
+	case network != nil && network.Op == "remote error":
 		return say(v1alpha1.ReasonBMCError, "does not speak TLS 1.2 or later with a cipher in common: check tls and ipport")
+	case s.entry.tlsAssumed && s.client == nil && (errors.Is(err, io.EOF) || errors.Is(err, syscall.ECONNRESET)):
+		return say(v1alpha1.ReasonBMCUnreachable, "hangs up: if it speaks plain HTTP there, "+plainAdvice)
 	case unanswered, errors.Is(err, context.Canceled):
 		return unreachable(s.entry, err)
 	}
 	return say(v1alpha1.ReasonBMCError, "gives a reply that is not Redfish to %s", asked)
 }
+
+const plainAdvice = "set ipport to its HTTPS port, or set tls: false to send its password in the clear"
 
 func certificateFault(err error) string {
 	if _, ok := errors.AsType[x509.HostnameError](err); ok {

@@ -67,7 +67,6 @@ type Entry struct {
 	Login    string `json:"login,omitempty"`
 	Password string `json:"passwd,omitempty"`
 	SystemID string `json:"uuid,omitempty"`
-	TLS      string `json:"tls,omitempty"`
 }
 
 // Fencing is the content of fencing.yaml, by host.
@@ -80,7 +79,7 @@ func (b *BMCs) Fencing(agent Agent) Fencing {
 		login, address := each.machine.Login(), each.ipmi
 		entry := Entry{Agent: agent, Login: login.Username, Password: login.Password}
 		if agent == Redfish {
-			address, entry.SystemID, entry.TLS = each.redfish, rack.SystemID, "true"
+			address, entry.SystemID = each.redfish, rack.SystemID
 		}
 		entry.Address, entry.Port, _ = net.SplitHostPort(address)
 		entries[host] = entry

@@ -122,6 +122,10 @@ stringData:
   fencing.yaml: |
     FencingConfig:
       compute-0: {agent: bmh, host: r1}
+      compute-1: {agent: redfish, ipaddr: 198.51.100.11, ipport: 8000, login: root, passwd: secret}
+      compute-2: {agent: redfish, ipaddr: 198.51.100.12, ipport: 80, login: root, passwd: secret}
+      compute-3: {agent: redfish, ipaddr: 198.51.100.13, ipport: 8443, tls: "true", login: root, passwd: secret}
+      compute-4: {agent: redfish, ipaddr: 198.51.100.14, login: root, passwd: secret}
 ---
 apiVersion: v1
 kind: ConfigMap
