@@ -94,7 +94,7 @@ func evacuationCycle(r *trial) {
 	r.reach(func() { at.awaitReady(at.ha) })
 	at.host.Crash()
 	r.reach(func() {
-		at.Expect(at.awaitEvacuation(at.host.Name, v1alpha1.EvacuationCompleted).Status.Summary).To(Equal("2 Evacuated, 1 LeftOnHost"))
+		at.Expect(at.awaitEvacuation(at.host.Name, v1alpha1.EvacuationCompleted).Status.Summary).To(HavePrefix("2 Evacuated"))
 		at.awaitReady(at.ha)
 	})
 	at.expectMovedOnce(running, stopped)

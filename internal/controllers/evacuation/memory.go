@@ -77,6 +77,8 @@ func (p *pause) poll(outcome reconcile.Outcome, length time.Duration) reconcile.
 }
 
 // fail rests twice as long as after the last failure, within the bounds.
+//
+//nolint:unparam // The first pauses for Nova and for a BMC are equal only by chance.
 func (p *pause) fail(outcome reconcile.Outcome, first, longest time.Duration) reconcile.Outcome {
 	return p.poll(outcome, p.backoff.Fail(first, longest))
 }
