@@ -94,6 +94,7 @@ spec:
     strategy:
       type: RollingUpdate
       rollingUpdate: {maxSurge: 0, maxUnavailable: 1}
+  remediation: {maxInFlight: 1}
   selector:
     matchLabels: {}
   template:
@@ -159,7 +160,8 @@ spec:
     nodeStartupTimeoutSeconds: 3600
     # Ready=False is left out, because every Node has that until a CNI is installed.
     unhealthyNodeConditions:
-    - {type: Ready, status: Unknown, timeoutSeconds: 120}
+    # A host may take minutes to restart.
+    - {type: Ready, status: Unknown, timeoutSeconds: 600}
   remediation:
     templateRef:
       apiVersion: ironstack.cluster.x-k8s.io/v1alpha1
@@ -178,7 +180,8 @@ spec:
   checks:
     nodeStartupTimeoutSeconds: 3600
     unhealthyNodeConditions:
-    - {type: Ready, status: Unknown, timeoutSeconds: 120}
+    # A host may take minutes to restart.
+    - {type: Ready, status: Unknown, timeoutSeconds: 600}
   remediation:
     triggerIf:
       unhealthyLessThanOrEqualTo: ${MAX_UNHEALTHY_WORKERS:=20}

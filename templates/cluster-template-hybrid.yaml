@@ -123,6 +123,7 @@ spec:
     strategy:
       type: RollingUpdate
       rollingUpdate: {maxSurge: 0, maxUnavailable: 1}
+  remediation: {maxInFlight: 1}
   selector:
     matchLabels: {}
   template:
@@ -213,7 +214,8 @@ spec:
   checks:
     nodeStartupTimeoutSeconds: 3600
     unhealthyNodeConditions:
-    - {type: Ready, status: Unknown, timeoutSeconds: 120}
+    # A host may take minutes to restart.
+    - {type: Ready, status: Unknown, timeoutSeconds: 600}
   remediation:
     triggerIf:
       unhealthyLessThanOrEqualTo: ${MAX_UNHEALTHY_WORKERS:=20}

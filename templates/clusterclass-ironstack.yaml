@@ -15,7 +15,7 @@ spec:
       checks: &checks
         nodeStartupTimeoutSeconds: 1200
         # Ready=False is left out, because every Node has that until a CNI is installed.
-        unhealthyNodeConditions: &silent
+        unhealthyNodeConditions:
         - {type: Ready, status: Unknown, timeoutSeconds: 120}
       remediation:
         templateRef: &repair {apiVersion: *ironstack, kind: InstanceHARemediationTemplate, name: ironstack}
@@ -28,8 +28,8 @@ spec:
         templateRef: {apiVersion: *ironstack, kind: IronstackMachineTemplate, name: ironstack-openstack}
       healthCheck:
         checks: *checks
-        remediation: &workerRepair
-          triggerIf: {unhealthyLessThanOrEqualTo: 20}
+        remediation:
+          triggerIf: &workerLimit {unhealthyLessThanOrEqualTo: 20}
           templateRef: *repair
     - class: baremetal
       metadata:
@@ -46,8 +46,15 @@ spec:
           type: RollingUpdate
           rollingUpdate: {maxSurge: 0, maxUnavailable: 1}
       healthCheck:
-        checks: {nodeStartupTimeoutSeconds: 3600, unhealthyNodeConditions: *silent}
-        remediation: *workerRepair
+        checks:
+          nodeStartupTimeoutSeconds: 3600
+          unhealthyNodeConditions:
+          # A host may take minutes to restart.
+          - {type: Ready, status: Unknown, timeoutSeconds: 600}
+        remediation:
+          maxInFlight: 1
+          triggerIf: *workerLimit
+          templateRef: *repair
 
   variables:
   - name: identityRef

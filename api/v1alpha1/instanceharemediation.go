@@ -6,8 +6,37 @@ import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 // Nobody chose that deletion, so the server's release erases the root disk at most.
 const RepairedAnnotation = Group + "/replaced-by-repair"
 
+// ConfirmFailedAnnotation, on a Cluster, is a time in RFC 3339. It is an admin's word that the Nodes which had fallen silent
+// by then have really failed. They no longer count towards an outage, and so are repaired.
+const ConfirmFailedAnnotation = Group + "/confirm-failed"
+
+// TaintedInstancesAnnotation, on a HostEvacuation, lists with commas each instance whose Node may have the out-of-service taint:
+// its ID, and the namespace and name of its remediation. The power-on waits while there is one. An admin can remove it.
+const TaintedInstancesAnnotation = Group + "/tainted-instances"
+
+// Further annotations of an InstanceHARemediation's record. RemediationRecord describes them.
+const (
+	SuspendedAnnotation  = Group + "/suspended"
+	ResumeTimeAnnotation = Group + "/resume-time"
+	TurnTimeAnnotation   = Group + "/turn-time"
+)
+
+// RemediationSuspendedCondition is on a MachineHealthCheck that names an InstanceHARemediationTemplate, from its cluster's first outage on.
+// It is True while so many Nodes are silent that nothing is rebooted or replaced.
+const RemediationSuspendedCondition = "RemediationSuspended"
+
+// Reasons for which a repair, or the power-on after one, is held back.
+const (
+	ReasonTooManySilentNodes  = "TooManySilentNodes"
+	ReasonOutageOver          = "OutageOver"
+	ReasonWaitingForTurn      = "WaitingForTurn"
+	ReasonPowerOffUnconfirmed = "PowerOffUnconfirmed"
+	ReasonNodesTainted        = "NodesTainted"
+)
+
 // InstanceHARemediation asks for the repair of the Machine of the same name: by its host's evacuation, by a reboot, or else by
 // its replacement. A MachineHealthCheck makes it, and deletes it when the Machine is healthy.
+// While more than 40% of the cluster's Nodes, and at least two, are silent with no failed host to account for it, it only starts a server that is off.
 //
 // +kubebuilder:object:root=true
 // +kubebuilder:subresource:status
@@ -57,6 +86,18 @@ type InstanceHARemediationSpec struct {
 	// +kubebuilder:default="15m"
 	EvacuationTimeout Duration `json:"evacuationTimeout,omitempty"`
 
+	// silenceTimeout is how long a Node must have been silent before its Machine is rebooted or replaced, whatever the health check's timeout.
+	// Nodes that lose their network together are marked some seconds apart, and this lets the others show.
+	// +optional
+	// +kubebuilder:default="1m"
+	SilenceTimeout Duration `json:"silenceTimeout,omitempty"`
+
+	// postTimeout is how long a bare-metal host may take for its power-on self-test and firmware updates. A silent host is left alone
+	// for so long, as it may be restarting. After a power cycle it has this and bootTimeout.
+	// +optional
+	// +kubebuilder:default="10m"
+	PostTimeout Duration `json:"postTimeout,omitempty"`
+
 	// maxReboots is how often the server is started or rebooted before the Machine is handed back for replacement.
 	// +optional
 	// +kubebuilder:default=1
@@ -64,20 +105,20 @@ type InstanceHARemediationSpec struct {
 	// +kubebuilder:validation:Maximum=10
 	MaxReboots *int32 `json:"maxReboots,omitempty"`
 
-	// bootTimeout is how long the Machine has to become healthy after a reboot or an evacuation.
+	// bootTimeout is how long the Machine has to become healthy after a reboot, an evacuation or the end of an outage.
 	// +optional
 	// +kubebuilder:default="10m"
 	// +kubebuilder:validation:XValidation:rule="duration(self) >= duration('1s')",message="must be at least 1s"
 	BootTimeout Duration `json:"bootTimeout,omitempty"`
 
 	// powerOffTimeout is how long a replacement waits for the server to be confirmed off and its Node tainted out-of-service.
-	// With 0s no server is powered off, and no Node tainted.
+	// With 0s no instance is powered off, and no Node tainted. A bare-metal host is always powered off, and waited for without a limit.
 	// +optional
 	// +kubebuilder:default="2m"
 	PowerOffTimeout Duration `json:"powerOffTimeout,omitempty"`
 
-	// waitForBMC keeps a Machine whose host has died with its BMC, and so holds up its replacement, until the BMC confirms the
-	// power-off or the server is abandoned. Without it the Node is deleted, although a host that is only cut off may still run its pods.
+	// waitForBMC has no effect. A bare-metal Machine's replacement always waits until its BMC confirms the power-off,
+	// or the remediation has the annotation ironstack.cluster.x-k8s.io/confirm-off=true.
 	// +optional
 	WaitForBMC bool `json:"waitForBMC,omitempty"`
 }
@@ -121,6 +162,18 @@ type RemediationRecord struct {
 	// cause says why it does.
 	// +optional
 	Cause string `json:"cause,omitempty"`
+
+	// suspended says that too many of the cluster's Nodes are silent.
+	// +optional
+	Suspended bool `json:"suspended,omitempty"`
+
+	// resumeTime is when that last ended.
+	// +optional
+	ResumeTime metav1.Time `json:"resumeTime,omitempty,omitzero"`
+
+	// turnTime is when the repair of a bare-metal host took its last step. The cluster's other hosts wait for it.
+	// +optional
+	TurnTime metav1.Time `json:"turnTime,omitempty,omitzero"`
 
 	// taintedNode is the Node that may have the out-of-service taint.
 	// +optional

@@ -47,6 +47,7 @@ spec:
         description: |-
           InstanceHARemediation asks for the repair of the Machine of the same name: by its host's evacuation, by a reboot, or else by
           its replacement. A MachineHealthCheck makes it, and deletes it when the Machine is healthy.
+          While more than 40% of the cluster's Nodes, and at least two, are silent with no failed host to account for it, it only starts a server that is off.
         properties:
           apiVersion:
             description: |-
@@ -72,7 +73,7 @@ spec:
               bootTimeout:
                 default: 10m
                 description: bootTimeout is how long the Machine has to become healthy
-                  after a reboot or an evacuation.
+                  after a reboot, an evacuation or the end of an outage.
                 maxLength: 32
                 pattern: ^([0-9]{1,5}(\.[0-9]{1,3})?(ms|s|m|h)){1,3}$
                 type: string
@@ -94,18 +95,34 @@ spec:
                 maximum: 10
                 minimum: 0
                 type: integer
+              postTimeout:
+                default: 10m
+                description: |-
+                  postTimeout is how long a bare-metal host may take for its power-on self-test and firmware updates. A silent host is left alone
+                  for so long, as it may be restarting. After a power cycle it has this and bootTimeout.
+                maxLength: 32
+                pattern: ^([0-9]{1,5}(\.[0-9]{1,3})?(ms|s|m|h)){1,3}$
+                type: string
               powerOffTimeout:
                 default: 2m
                 description: |-
                   powerOffTimeout is how long a replacement waits for the server to be confirmed off and its Node tainted out-of-service.
-                  With 0s no server is powered off, and no Node tainted.
+                  With 0s no instance is powered off, and no Node tainted. A bare-metal host is always powered off, and waited for without a limit.
+                maxLength: 32
+                pattern: ^([0-9]{1,5}(\.[0-9]{1,3})?(ms|s|m|h)){1,3}$
+                type: string
+              silenceTimeout:
+                default: 1m
+                description: |-
+                  silenceTimeout is how long a Node must have been silent before its Machine is rebooted or replaced, whatever the health check's timeout.
+                  Nodes that lose their network together are marked some seconds apart, and this lets the others show.
                 maxLength: 32
                 pattern: ^([0-9]{1,5}(\.[0-9]{1,3})?(ms|s|m|h)){1,3}$
                 type: string
               waitForBMC:
                 description: |-
-                  waitForBMC keeps a Machine whose host has died with its BMC, and so holds up its replacement, until the BMC confirms the
-                  power-off or the server is abandoned. Without it the Node is deleted, although a host that is only cut off may still run its pods.
+                  waitForBMC has no effect. A bare-metal Machine's replacement always waits until its BMC confirms the power-off,
+                  or the remediation has the annotation ironstack.cluster.x-k8s.io/confirm-off=true.
                 type: boolean
             type: object
           status:
@@ -199,9 +216,22 @@ spec:
                       for.
                     format: int32
                     type: integer
+                  resumeTime:
+                    description: resumeTime is when that last ended.
+                    format: date-time
+                    type: string
+                  suspended:
+                    description: suspended says that too many of the cluster's Nodes
+                      are silent.
+                    type: boolean
                   taintedNode:
                     description: taintedNode is the Node that may have the out-of-service
                       taint.
+                    type: string
+                  turnTime:
+                    description: turnTime is when the repair of a bare-metal host
+                      took its last step. The cluster's other hosts wait for it.
+                    format: date-time
                     type: string
                   waitTime:
                     description: waitTime is when the wait for the host began.

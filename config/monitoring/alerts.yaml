@@ -78,6 +78,22 @@ spec:
       labels: {severity: critical}
       annotations:
         summary: No node of the KeepalivedGroup {{ $labels.group }} holds {{ $labels.address }}.
+  - name: ironstack-remediation
+    rules:
+    - alert: IronstackRemediationSuspended
+      expr: |
+        sum by (namespace, name) (ironstack_remediation_suspended{})
+          or on (namespace) sum by (namespace) (ironstack_objects{kind="InstanceHARemediation", reason="TooManySilentNodes"})
+      for: 2m
+      labels: {severity: critical}
+      annotations:
+        summary: So many Nodes of the cluster {{ $labels.name }} in {{ $labels.namespace }} are silent that nothing is rebooted or replaced. Look at its network first.
+    - alert: IronstackRemediationBlocked
+      expr: sum by (namespace, reason) (ironstack_objects{kind="InstanceHARemediation", reason=~"PowerOffUnconfirmed|NodeUnreachable"})
+      for: 5m
+      labels: {severity: critical}
+      annotations:
+        summary: The repair of a Machine in {{ $labels.namespace }} waits for a person ({{ $labels.reason }}).
   - name: ironstack-instanceha
     rules:
     - alert: IronstackInstanceHADeclines

@@ -128,18 +128,19 @@ rules:
 - apiGroups:
   - cluster.x-k8s.io
   resources:
+  - machinehealthchecks/status
+  - machines/status
+  verbs:
+  - patch
+- apiGroups:
+  - cluster.x-k8s.io
+  resources:
   - machines
   verbs:
   - get
   - list
   - patch
   - watch
-- apiGroups:
-  - cluster.x-k8s.io
-  resources:
-  - machines/status
-  verbs:
-  - patch
 - apiGroups:
   - coordination.k8s.io
   resources:

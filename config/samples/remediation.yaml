@@ -17,9 +17,9 @@ spec:
     matchExpressions:
     - {key: cluster.x-k8s.io/deployment-name, operator: Exists}
   checks:
+    # Ready=False is left out, because a fault of the CNI gives that to every Node, and no repair mends it.
     unhealthyNodeConditions:
     - {type: Ready, status: Unknown, timeoutSeconds: 120}
-    - {type: Ready, status: "False", timeoutSeconds: 300}
   remediation:
     triggerIf:
       unhealthyLessThanOrEqualTo: 20

@@ -118,6 +118,10 @@ func (s *scenario) shippedQueries() (queries []string) {
 	return queries
 }
 
+func asksForSuspensions(query string) bool {
+	return strings.Contains(query, "ironstack_remediation_suspended")
+}
+
 // expectAnswerable checks that each metric and label in a query exists.
 func (m scraped) expectAnswerable(g Gomega, query string) {
 	// Prometheus adds these.
@@ -163,7 +167,8 @@ func TestMetricsCountEveryRequestAndAnswerTheShippedQueries(t *testing.T) {
 	// Neither is news of a new server.
 	s.eraseStatus(server)
 	s.awaitReady(server)
-	queries := s.shippedQueries()
+	// This manager has no Cluster API. The scenario of an outage checks the rest.
+	queries := slices.DeleteFunc(s.shippedQueries(), asksForSuspensions)
 	s.Eventually(func(g Gomega) {
 		now := s.scrape(g, leader)
 		for _, query := range queries {

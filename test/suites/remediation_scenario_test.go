@@ -3,6 +3,7 @@ package suites
 import (
 	"slices"
 	"strings"
+	"time"
 
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
@@ -16,7 +17,8 @@ import (
 	"github.com/ironstack/ironstack/internal/test/tap"
 )
 
-// healthCheck creates the blueprint's MachineHealthCheck, after any changes, with a template of the default limits.
+// healthCheck creates the blueprint's MachineHealthCheck, after any changes, with a template of the default limits,
+// but for the waits before a silent Node's reboot.
 func (s *scenario) healthCheck(changes ...func(*clusterv1.MachineHealthCheck)) *clusterv1.MachineHealthCheck {
 	s.t.Helper()
 	return s.healthCheckWithLimits("{}", changes...)
@@ -25,7 +27,7 @@ func (s *scenario) healthCheck(changes ...func(*clusterv1.MachineHealthCheck)) *
 func (s *scenario) healthCheckWithLimits(limits string, changes ...func(*clusterv1.MachineHealthCheck)) *clusterv1.MachineHealthCheck {
 	s.t.Helper()
 	check, template := s.blueprint().HealthCheck()
-	template.Spec.Template.Spec = overlay[v1alpha1.InstanceHARemediationSpec](s, limits, nil)
+	template.Spec.Template.Spec = overlay[v1alpha1.InstanceHARemediationSpec](s, "{silenceTimeout: 0s, postTimeout: 0s}", []string{limits})
 	for _, change := range changes {
 		change(check)
 	}
@@ -59,6 +61,37 @@ func (s *scenario) awaitNodeReady(machines ...*clusterv1.Machine) {
 			g.Expect(meta.IsStatusConditionTrue(machine.Status.Conditions, clusterv1.MachineNodeReadyCondition)).To(BeTrue())
 		})
 	}
+}
+
+// silence hangs Machines' kubelets, and waits until Cluster API has noticed.
+func (s *scenario) silence(nodes *kubelets, machines ...*clusterv1.Machine) (revive func()) {
+	s.t.Helper()
+	for _, machine := range machines {
+		nodes.hang(machine.Name)
+	}
+	for _, machine := range machines {
+		s.await(machine, func(g Gomega) { g.Expect(reconcile.HasUnreachableNode(machine)).To(BeTrue()) })
+	}
+	return func() {
+		for _, machine := range machines {
+			nodes.hung.Delete(machine.Name)
+		}
+	}
+}
+
+// confirmFailed is an admin's word that the Nodes which are silent now have really failed.
+func (s *scenario) confirmFailed() {
+	s.t.Helper()
+	s.annotate(s.blueprint().Cluster(), v1alpha1.ConfirmFailedAnnotation, time.Now().Format(time.RFC3339))
+}
+
+// ensureRequest makes a request that the check may not, as it stops at the first Machine that has one.
+func (s *scenario) ensureRequest(machine client.Object, limits string) *v1alpha1.InstanceHARemediation {
+	s.t.Helper()
+	request := s.requestOf(machine)
+	request.Spec = overlay[v1alpha1.InstanceHARemediationSpec](s, limits, nil)
+	s.Expect(client.IgnoreAlreadyExists(s.kube.Create(s.ctx, request))).To(Succeed())
+	return request
 }
 
 // awaitStep waits until a Machine's request has a reason, and a message with all the given parts.

@@ -7,7 +7,6 @@ import (
 	"github.com/gophercloud/gophercloud/v2/openstack/compute/v2/servers"
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/meta"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
@@ -76,14 +75,9 @@ func TestUnhealthyMachineIsRebootedAndOnlyThenReplaced(t *testing.T) {
 	curable, withdrawn, incurable := machines[0], machines[1], machines[2]
 	resumeReplacement := s.deferReplacement(incurable)
 	cure, reprieve := nodes.hang(curable.Name), nodes.hang(withdrawn.Name)
-	nodes.hang(incurable.Name)
-	nodes.hang(controlPlane.Name)
 	// The check must find all in one round, as it would stop at the first that has a request.
-	for _, machine := range append(machines, controlPlane) {
-		s.await(machine, func(g Gomega) {
-			g.Expect(meta.FindStatusCondition(machine.Status.Conditions, clusterv1.MachineNodeReadyCondition)).To(HaveField("Reason", clusterv1.MachineNodeReadyUnknownReason))
-		})
-	}
+	s.silence(nodes, append(machines, controlPlane)...)
+	s.confirmFailed()
 	check := s.healthCheck()
 
 	// A reboot cures one, and neither a restart nor a lost status repeats it.

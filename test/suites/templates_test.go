@@ -153,6 +153,10 @@ func TestEachTemplateIsAdmittedAndNeedsNoCloudProvider(t *testing.T) {
 		s.Expect(admitted["InstanceHARemediationTemplate/shop"]).To(ContainSubstring(`"maxReboots":1`))
 		s.Expect([]string{admitted["MachineHealthCheck/shop-control-plane"], admitted["MachineHealthCheck/shop-workers"]}).To(
 			HaveEach(ContainSubstring(`"kind":"InstanceHARemediationTemplate","name":"shop"`)))
+		for check, providerID := range map[string]string{"control-plane": c.controlPlaneID, "workers": c.workerID} {
+			s.Expect(strings.Contains(admitted["MachineHealthCheck/shop-"+check], `"timeoutSeconds":600`)).To(Equal(providerID == idOnMetal), flavor)
+		}
+		s.Expect(strings.Contains(admitted["MachineDeployment/shop-md-0"], `"maxInFlight":1`)).To(Equal(c.workerID == idOnMetal), flavor)
 	}
 }
 

@@ -6,12 +6,14 @@ import (
 	"context"
 	"errors"
 	"reflect"
+	"sync/atomic"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/metrics"
@@ -34,6 +36,8 @@ var (
 		[]string{"kind", "namespace", "state"}, nil)
 	hosts       = prometheus.NewDesc("ironstack_hosts", "BareMetalHosts, by status.state.", []string{"namespace", "state"}, nil)
 	evacuations = prometheus.NewDesc("ironstack_evacuations", "HostEvacuations, by status.phase.", []string{"namespace", "phase"}, nil)
+	suspensions = prometheus.NewDesc("ironstack_remediation_suspended", "A Cluster's MachineHealthChecks whose condition RemediationSuspended is True.",
+		[]string{"namespace", "name"}, nil)
 )
 
 // census reads the cache at each scrape, so a series goes with its last object.
@@ -41,6 +45,8 @@ type census struct {
 	reconcile.Shared
 	kinds   []client.ObjectList
 	elected <-chan struct{}
+	// hasClusterAPI says that MachineHealthChecks can be listed.
+	hasClusterAPI atomic.Bool
 }
 
 // Setup adds the metrics to a manager. One that keeps to a namespace serves no cluster-scoped kind.
@@ -53,6 +59,10 @@ func Setup(ctx context.Context, manager ctrl.Manager, shared reconcile.Shared, a
 	if allNamespaces {
 		c.kinds = append(c.kinds, &v1alpha1.KeepalivedGroupList{}, &v1alpha1.OpenStackClusterIdentityList{})
 	}
+	shared.ClusterAPI.WhenInstalled(func() error {
+		c.hasClusterAPI.Store(true)
+		return nil
+	})
 	return errors.Join(metrics.Registry.Register(c),
 		c.timeArrivals(ctx, manager, &v1alpha1.OpenStackServer{}), c.timeArrivals(ctx, manager, &v1alpha1.BareMetalServer{}))
 }
@@ -68,7 +78,7 @@ func (c *census) leads() bool {
 
 // Describe implements prometheus.Collector.
 func (c *census) Describe(into chan<- *prometheus.Desc) {
-	for _, each := range []*prometheus.Desc{objects, servers, hosts, evacuations} {
+	for _, each := range []*prometheus.Desc{objects, servers, hosts, evacuations, suspensions} {
 		into <- each
 	}
 }
@@ -101,6 +111,9 @@ func (c *census) Collect(into chan<- prometheus.Metric) {
 			ctrl.Log.Error(err, "Could not count objects for the metrics")
 		}
 	}
+	if err := c.countSuspensions(ctx, counted); err != nil {
+		ctrl.Log.Error(err, "Could not count MachineHealthChecks for the metrics")
+	}
 	for key, count := range counted {
 		into <- prometheus.MustNewConstMetric(key.metric, prometheus.GaugeValue, float64(count), key.values[:key.width]...)
 	}
@@ -117,6 +130,24 @@ func (c *census) count(ctx context.Context, kind client.ObjectList, counted tall
 		}
 		return nil
 	})
+}
+
+// countSuspensions goes by the checks, because a cluster in an outage may have no remediation.
+func (c *census) countSuspensions(ctx context.Context, counted tally) error {
+	if !c.hasClusterAPI.Load() {
+		return nil
+	}
+	var checks clusterv1.MachineHealthCheckList
+	if err := c.Client.List(ctx, &checks, client.UnsafeDisableDeepCopy); err != nil {
+		return err
+	}
+	for i := range checks.Items {
+		check := &checks.Items[i]
+		if c.Serves(check) && meta.IsStatusConditionTrue(check.Status.Conditions, v1alpha1.RemediationSuspendedCondition) {
+			counted.add(suspensions, check.Namespace, check.Spec.ClusterName)
+		}
+	}
+	return nil
 }
 
 func (t tally) note(object reconcile.Object) {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	"k8s.io/apimachinery/pkg/api/meta"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/cluster-api/util"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -28,6 +29,8 @@ func (r *reconciler) releaseServer(ctx context.Context, s *scope) reconcile.Outc
 	case s.machine.Spec.ServerRef != nil && s.server.GetAnnotations()[v1alpha1.MachineAnnotation] == s.machine.Name:
 		return r.patchServer(ctx, s, func() {
 			delete(s.server.GetAnnotations(), v1alpha1.MachineAnnotation)
+			// Its deletion is now a person's choice again.
+			delete(s.server.GetAnnotations(), v1alpha1.RepairedAnnotation)
 			delete(s.server.GetLabels(), clusterv1.ClusterNameLabel)
 		})
 	}
@@ -41,6 +44,9 @@ func (r *reconciler) deleteServer(ctx context.Context, s *scope) reconcile.Outco
 	if outcome := r.patchServer(ctx, s, func() {
 		// New credentials on the cluster may be what a stuck deletion needs.
 		followCredentials(s.server, s.machine, s.infrastructure)
+		if s.isReplacedByRepair() {
+			s.server.GetAnnotations()[v1alpha1.RepairedAnnotation] = "true"
+		}
 		if reconcile.Says(s.machine, v1alpha1.AbandonAnnotation) {
 			s.server.GetAnnotations()[v1alpha1.AbandonAnnotation] = "true"
 		}
@@ -58,6 +64,12 @@ func (r *reconciler) deleteServer(ctx context.Context, s *scope) reconcile.Outco
 		return reconcile.Waiting(v1alpha1.ReasonDeleting, "server %s: %s", s.server.GetName(), ready.Message)
 	}
 	return reconcile.Waiting(v1alpha1.ReasonDeleting, "waiting for the deletion of server %s", s.server.GetName())
+}
+
+// isReplacedByRepair also knows the repairs that did not mark the server: those of a health check with no remediation template,
+// and a hand-back that the Machine's owner took up just as it was taken back.
+func (s *scope) isReplacedByRepair() bool {
+	return onBareMetal(s.machine) && s.owner != nil && meta.IsStatusConditionFalse(s.owner.Status.Conditions, clusterv1.MachineOwnerRemediatedCondition)
 }
 
 // serviceListingTimeout bounds the wait for a workload cluster that does not answer.

@@ -2,13 +2,8 @@ package remediation
 
 import (
 	"context"
-	"fmt"
-	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/api/meta"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
@@ -50,46 +45,11 @@ func (s *scope) requestsToServer() map[string]string {
 	if !s.patient.isDeleting() && (plan.blame != "" || !s.record.GiveUpTime.IsZero()) {
 		wanted[v1alpha1.HostFailedAnnotation] = plan.blame
 	}
+	if plan.handBack && s.patient.isOnMetal() {
+		wanted[v1alpha1.RepairedAnnotation] = "true"
+	}
 	if plan.outlast {
 		wanted[v1alpha1.OutlastMachineAnnotation] = "true"
 	}
 	return wanted
-}
-
-// handBack sets both conditions that an owner looks for. A MachineHealthCheck does not reach a Machine that has a request, nor any after it.
-func (r *reconciler) handBack(ctx context.Context, s *scope) reconcile.Outcome {
-	p := s.patient
-	if p.machine == nil || p.isDeleting() {
-		return reconcile.Done()
-	}
-	before, changed := p.machine.DeepCopy(), false
-	fail := func(kind, reason, message string) {
-		if p.condition(kind).Status != metav1.ConditionFalse {
-			changed = true
-			meta.SetStatusCondition(&p.machine.Status.Conditions, metav1.Condition{
-				Type: kind, Status: metav1.ConditionFalse, Reason: reason, Message: message, ObservedGeneration: p.machine.Generation,
-			})
-		}
-	}
-	if s.plan.handBack {
-		fail(clusterv1.MachineHealthCheckSucceededCondition, v1alpha1.ReasonHandedBack, "Health check failed: "+s.plan.record.Cause)
-		fail(clusterv1.MachineOwnerRemediatedCondition, clusterv1.MachineOwnerRemediatedWaitingForRemediationReason, "Waiting for remediation")
-	} else if !s.record.GiveUpTime.IsZero() {
-		// The check would not correct our word on a healthy Machine that has no request.
-		p.machine.Status.Conditions = slices.DeleteFunc(p.machine.Status.Conditions, func(each metav1.Condition) bool {
-			return each.Status == metav1.ConditionFalse && (each.Type == clusterv1.MachineOwnerRemediatedCondition ||
-				each.Type == clusterv1.MachineHealthCheckSucceededCondition && each.Reason == v1alpha1.ReasonHandedBack)
-		})
-		changed = len(p.machine.Status.Conditions) < len(before.Status.Conditions)
-	}
-	if !changed {
-		return reconcile.Done()
-	}
-	if err := r.Client.Status().Patch(ctx, p.machine, client.MergeFromWithOptions(before, client.MergeFromWithOptimisticLock{})); client.IgnoreNotFound(err) != nil {
-		return reconcile.Failed(fmt.Errorf("changing the Machine's conditions: %w", err))
-	}
-	if s.plan.handBack {
-		s.Announce(v1alpha1.ReasonHandedBack, "Handed the Machine back for replacement")
-	}
-	return reconcile.Done()
 }

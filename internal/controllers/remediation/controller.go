@@ -5,6 +5,7 @@ package remediation
 import (
 	"context"
 	"errors"
+	"sync"
 	"time"
 
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
@@ -26,7 +27,9 @@ func (r *reconciler) ensure(ctx context.Context, pass *reconcile.Pass[*v1alpha1.
 		r.findCachedMachine,
 		r.decide,
 		r.confirmGiveUp,
+		r.takeTurn,
 		r.saveGiveUp,
+		r.takeBack,
 		r.liftTaint,
 		r.askServer,
 		r.handBack,
@@ -42,9 +45,9 @@ func (r *reconciler) finalize(ctx context.Context, pass *reconcile.Pass[*v1alpha
 	return reconcile.Steps(ctx, newScope(pass),
 		// The cache may not show yet what the last pass has asked for, and no later one would take it back.
 		r.findLiveMachine,
+		r.takeBack,
 		r.liftTaint,
 		r.askServer,
-		r.handBack,
 	).WithWayOut()
 }
 
@@ -56,6 +59,8 @@ type reconciler struct {
 	workloads *workloads
 	// started is when this process began to act. An InstanceHA's status may be from before.
 	started time.Time
+	// turns is held from the look for a free turn until it is saved.
+	turns sync.Mutex
 }
 
 // scope is what one pass knows of a request.
@@ -78,7 +83,7 @@ func newScope(pass *reconcile.Pass[*v1alpha1.InstanceHARemediation]) *scope {
 // +kubebuilder:rbac:groups=ironstack.cluster.x-k8s.io,resources=instanceharemediations/status,verbs=patch
 // +kubebuilder:rbac:groups=ironstack.cluster.x-k8s.io,resources=instancehas;hostevacuations,verbs=get;list;watch
 // +kubebuilder:rbac:groups=cluster.x-k8s.io,resources=machinehealthchecks,verbs=list;watch
-// +kubebuilder:rbac:groups=cluster.x-k8s.io,resources=machines/status,verbs=patch
+// +kubebuilder:rbac:groups=cluster.x-k8s.io,resources=machines/status;machinehealthchecks/status,verbs=patch
 
 // Setup adds the controllers to a manager, from the time that Cluster API is installed.
 func Setup(manager ctrl.Manager, shared reconcile.Shared) {

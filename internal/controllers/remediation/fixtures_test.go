@@ -11,6 +11,7 @@ import (
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/internal/reconcile"
 )
 
 var now = time.Date(2026, 1, 2, 12, 0, 0, 0, time.UTC)
@@ -31,7 +32,7 @@ func worker() facts {
 	machine.Spec.ProviderID, machine.Status.NodeRef.Name = "openstack:///instance", "node"
 	f := facts{
 		patient: patient{machine: machine, server: server}, record: record{ID: "id"}, cloned: true, watched: true,
-		spec: v1alpha1.InstanceHARemediationSpec{EvacuationTimeout: "15m", BootTimeout: "10m", PowerOffTimeout: "2m"},
+		spec: v1alpha1.InstanceHARemediationSpec{EvacuationTimeout: "15m", BootTimeout: "10m", PowerOffTimeout: "2m", SilenceTimeout: "1m", PostTimeout: "10m"},
 		now:  now, created: ago(time.Minute).Time, started: ago(time.Hour).Time,
 	}
 	f.setNode(clusterv1.MachineNodeReadyUnknownReason, 3*time.Minute)
@@ -89,7 +90,8 @@ func noted(key, value string) change {
 
 func serverSays(reason string) change {
 	return func(f *facts) {
-		f.instance().Status.Conditions = []metav1.Condition{{Type: v1alpha1.ReadyCondition, Reason: reason}}
+		server, _ := f.server.(reconcile.Object)
+		server.SetConditions([]metav1.Condition{{Type: v1alpha1.ReadyCondition, Reason: reason}})
 	}
 }
 
@@ -97,7 +99,7 @@ func rebooted(age time.Duration, result v1alpha1.RebootResult) change {
 	return func(f *facts) {
 		f.record.Reboots, f.record.RebootTime, f.created = 1, ago(age), ago(age).Time
 		f.server.GetAnnotations()[v1alpha1.RebootAnnotation] = f.record.rebootToken()
-		f.instance().Status.Reboot = v1alpha1.RebootStatus{Token: f.record.rebootToken(), Result: result}
+		f.server.GetServerStatus().Reboot = v1alpha1.RebootStatus{Token: f.record.rebootToken(), Result: result}
 	}
 }
 
@@ -108,12 +110,24 @@ func held(f *facts) { f.server.GetAnnotations()[v1alpha1.HoldOffAnnotation] = f.
 func confirmed(f *facts) {
 	held(f)
 	stopped(f)
-	f.instance().Status.HeldOff = f.record.holdToken()
+	f.server.GetServerStatus().HeldOff = f.record.holdToken()
 }
 
 func tainted(f *facts) { f.record.TaintedNode = "node" }
 
-func stopped(f *facts) { f.instance().Status.Power = v1alpha1.PowerStopped }
+func stopped(f *facts) { f.server.GetServerStatus().Power = v1alpha1.PowerStopped }
+
+// onMetal comes before other changes of the server. The Node has been silent for longer than a POST takes.
+func onMetal(f *facts) {
+	server := &v1alpha1.BareMetalServer{}
+	server.Annotations, server.Status.Power = map[string]string{v1alpha1.CreatedByAnnotation: "IronstackMachine/node"}, v1alpha1.PowerRunning
+	f.server = server
+	f.setNode(clusterv1.MachineNodeReadyUnknownReason, time.Hour)
+}
+
+func handedBack(f *facts) {
+	f.set(clusterv1.MachineOwnerRemediatedCondition, metav1.ConditionFalse, "", 0)
+}
 
 func orphaned(f *facts) { f.machine.OwnerReferences = nil }
 

@@ -1,68 +1,15 @@
 package remediation
 
 import (
-	"context"
-	"fmt"
 	"slices"
 	"time"
 
-	"k8s.io/apimachinery/pkg/api/meta"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
-	"sigs.k8s.io/controller-runtime/pkg/client"
-
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	evacuationcontroller "github.com/ironstack/ironstack/internal/controllers/evacuation"
 	"github.com/ironstack/ironstack/internal/moment"
-	"github.com/ironstack/ironstack/internal/reconcile"
 )
 
 // reportLag covers the time from an InstanceHA's poll to its status in our cache, and times that are rounded to a second.
 const reportLag = 3 * time.Second
-
-// guardian is an InstanceHA that admits a namespace, with its evacuations. All are the cache's own, and must not be changed.
-type guardian struct {
-	*v1alpha1.InstanceHA
-	evacuations []*v1alpha1.HostEvacuation
-}
-
-func (r *reconciler) guardiansOf(ctx context.Context, name string) (guardians []guardian, err error) {
-	var all v1alpha1.InstanceHAList
-	if err := r.Client.List(ctx, &all, client.UnsafeDisableDeepCopy); err != nil || len(all.Items) == 0 {
-		return nil, err
-	}
-	namespace := reconcile.NamespaceMetadata()
-	if err := r.Client.Get(ctx, client.ObjectKey{Name: name}, namespace); err != nil {
-		return nil, fmt.Errorf("reading the namespace: %w", err)
-	}
-	for i := range all.Items {
-		found := guardian{InstanceHA: &all.Items[i]}
-		if !found.Admits(namespace) {
-			continue
-		}
-		evacuations, err := evacuationcontroller.Of(ctx, r.Client, client.ObjectKeyFromObject(found))
-		if err != nil {
-			return nil, err
-		}
-		for j := range evacuations {
-			found.evacuations = append(found.evacuations, &evacuations[j])
-		}
-		guardians = append(guardians, found)
-	}
-	return guardians, nil
-}
-
-// covers is true where either region is unknown. The hashes and IDs that are compared cannot match in another cloud.
-func (g guardian) covers(place v1alpha1.Placement) bool {
-	ready := reconcile.Ready(g)
-	return (ready == nil || ready.Reason != v1alpha1.ReasonDuplicateInstanceHA) && (g.Status.Region == "" || place.Region == "" || g.Status.Region == place.Region)
-}
-
-func (g guardian) sees() bool {
-	ready := reconcile.Ready(g)
-	return ready != nil && ready.Status == metav1.ConditionTrue && ready.ObservedGeneration == g.Generation &&
-		!meta.IsStatusConditionTrue(g.Status.Conditions, clusterv1.PausedCondition)
-}
 
 // hostState is what the InstanceHAs say of a server's hypervisor.
 type hostState int
@@ -80,6 +27,8 @@ type verdict struct {
 	state hostState
 	// why explains any state but hostFine.
 	why string
+	// fenced says that the failed host has been powered off, and widespread that its InstanceHA suspects a fault that many hosts share.
+	fenced, widespread bool
 	// notice is how long after its death the InstanceHAs would have listed a host.
 	notice time.Duration
 	// lost says why the instance cannot come back with its disk, once the host is fenced.
@@ -88,12 +37,14 @@ type verdict struct {
 	offUntil time.Time
 	// moved is when the instance was evacuated with its disk, if that bears on the Machine's present trouble.
 	moved time.Time
+	// booting says that it has not had its time to boot since.
+	booting bool
 }
 
 // judgeHost finds what has become of a patient's hypervisor.
 func judgeHost(p patient, guardians []guardian, bootTimeout time.Duration, now time.Time) (v verdict) {
 	if p.server != nil && p.serverReadiness().Reason == v1alpha1.ReasonPowerHeld {
-		return verdict{state: hostFailed, why: "its host is fenced"}
+		return verdict{state: hostFailed, why: "its host is fenced", fenced: true}
 	}
 	if p.server == nil || p.server.GetPlacement() == (v1alpha1.Placement{}) {
 		return v
@@ -109,6 +60,7 @@ func judgeHost(p patient, guardians []guardian, bootTimeout time.Duration, now t
 	for _, g := range guardians {
 		if why := g.whyFailed(place); why != "" {
 			v.state, v.why = hostFailed, why
+			v.widespread = v.widespread || g.suspectsSharedFault(place)
 		}
 	}
 	g, evacuation, instance := latestEvacuation(guardians, place)
@@ -119,28 +71,8 @@ func judgeHost(p patient, guardians []guardian, bootTimeout time.Duration, now t
 	if instance.Outcome != v1alpha1.InstanceLeft || !evacuation.Status.Phase.IsOver() || !p.isNodeReady() || p.server.GetServerStatus().Power != v1alpha1.PowerRunning {
 		v.follow(evacuation, instance, g.Spec.Evacuation.ReplacementTimeout.Value())
 	}
+	v.booting = !v.moved.IsZero() && now.Before(v.moved.Add(bootTimeout))
 	return v
-}
-
-// whyFailed quotes only a reason, because a message may name hosts.
-func (g guardian) whyFailed(place v1alpha1.Placement) string {
-	for _, each := range g.evacuations {
-		// A host that was installed anew has only the name of the one that failed.
-		ready := reconcile.Ready(each)
-		if isSameHost := ready == nil || ready.Reason != v1alpha1.ReasonHostNotFound; isSameHost && !each.Status.Phase.IsOver() && place.IsOn(string(each.Spec.Host)) {
-			return "its host has failed, and is being evacuated"
-		}
-	}
-	for _, silent := range g.Status.SilentHosts {
-		switch {
-		case !place.IsOn(silent.Host):
-		case silent.Reason == v1alpha1.ReasonLate || silent.Reason == v1alpha1.ReasonEvacuating:
-			return "its host has fallen silent"
-		default:
-			return "its host has fallen silent, and its InstanceHA does not evacuate it (" + silent.Reason + ")"
-		}
-	}
-	return ""
 }
 
 func latestEvacuation(guardians []guardian, place v1alpha1.Placement) (of guardian, latest *v1alpha1.HostEvacuation, instance v1alpha1.EvacuatedInstance) {
@@ -228,6 +160,7 @@ func (v *verdict) follow(evacuation *v1alpha1.HostEvacuation, instance v1alpha1.
 	case !instance.KeepsDisk && (moving || outcome == v1alpha1.InstanceEvacuated):
 		v.lost = "its host has failed, and the evacuation rebuilds it from its image"
 	}
+	v.fenced = underWay && !from.IsZero()
 	switch {
 	case !underWay:
 	case outcome == v1alpha1.InstanceFailed:

@@ -74,7 +74,11 @@ func (j joiner) Reconcile(ctx context.Context, check *clusterv1.MachineHealthChe
 	if c.guardians, err = j.guardiansOf(ctx, check.Namespace); err != nil {
 		return ctrl.Result{}, err
 	}
-	return ctrl.Result{}, errors.Join(j.replaceLost(ctx, c), j.startStopped(ctx, c))
+	next, err := j.reportOutage(ctx, c)
+	if err := errors.Join(err, j.replaceLost(ctx, c), j.startStopped(ctx, c)); err != nil {
+		return ctrl.Result{}, err
+	}
+	return ctrl.Result{RequeueAfter: next}, nil
 }
 
 // replaceLost makes the requests of the Machines that a fence has cost their disks.
@@ -93,10 +97,6 @@ func (j joiner) replaceLost(ctx context.Context, c coverage) error {
 		err = errors.Join(err, j.request(ctx, each.machine, c.template, nil))
 	}
 	return err
-}
-
-func usesLadder(check *clusterv1.MachineHealthCheck) bool {
-	return check.Spec.Remediation.TemplateRef.GroupVersionKind().GroupKind() == v1alpha1.GroupVersion.WithKind(templateKind).GroupKind()
 }
 
 func (j joiner) targetsOf(ctx context.Context, check *clusterv1.MachineHealthCheck, only ...client.ListOption) (targets []patient, err error) {

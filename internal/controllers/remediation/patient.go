@@ -96,6 +96,11 @@ func (p patient) isNodeSilent() bool {
 	return p.condition(clusterv1.MachineNodeReadyCondition).Reason == clusterv1.MachineNodeReadyUnknownReason
 }
 
+// isNodeUnknown is also true of a Node that is out of sight, or has yet to appear.
+func (p patient) isNodeUnknown() bool {
+	return p.condition(clusterv1.MachineNodeReadyCondition).Status == metav1.ConditionUnknown
+}
+
 // isNodeOutOfSight reports whether Cluster API has lost its way to the workload cluster.
 func (p patient) isNodeOutOfSight() bool {
 	return p.machine.Status.NodeRef.IsDefined() && p.condition(clusterv1.MachineNodeReadyCondition).Reason == clusterv1.MachineNodeConnectionDownReason
@@ -115,6 +120,17 @@ func (p patient) nodeChange() time.Time {
 
 // hasRun does not ask the server, whose status may have been erased.
 func (p patient) hasRun() bool { return p.server != nil && p.machine.Spec.ProviderID != "" }
+
+func (p patient) isOnMetal() bool {
+	_, is := p.server.(*v1alpha1.BareMetalServer)
+	return is
+}
+
+func (p patient) isOff() bool { return p.server.GetServerStatus().Power == v1alpha1.PowerStopped }
+
+func (p patient) isServerGone() bool {
+	return p.serverReadiness().Reason == v1alpha1.ReasonInstanceGone
+}
 
 func (p patient) serverReadiness() metav1.Condition {
 	return ptr.Deref(reconcile.Ready(p.server), metav1.Condition{})

@@ -77,7 +77,7 @@ func quorumOf(peers []peer) int { return (len(peers)+1)/2 + 1 }
 // quorumRisk says how a reboot could cost quorum, if it could. A member may vote while its Node is down, so only one that is off
 // has nothing to lose. Every Machine counts as a member, even one that is joining or leaving.
 func quorumRisk(p patient, peers []peer) string {
-	if !util.IsControlPlaneMachine(p.machine) || p.server.GetServerStatus().Power == v1alpha1.PowerStopped {
+	if !util.IsControlPlaneMachine(p.machine) || p.isOff() {
 		return ""
 	}
 	members, sound := len(peers)+1, 0

@@ -23,6 +23,11 @@ func (r record) withReboot(at time.Time) record {
 	return r
 }
 
+func (r record) withoutGiveUp() record {
+	r.GiveUpTime, r.Cause = metav1.Time{}, ""
+	return r
+}
+
 func (r record) withoutLastReboot() record {
 	r.Reboots, r.RebootTime = r.Reboots-1, metav1.Time{}
 	return r
@@ -72,11 +77,18 @@ func readRecord(request *v1alpha1.InstanceHARemediation) record {
 		RebootTime:  parseTime(noted[v1alpha1.RebootTimeAnnotation]),
 		GiveUpTime:  parseTime(noted[v1alpha1.GiveUpTimeAnnotation]),
 		Cause:       noted[v1alpha1.CauseAnnotation],
+		Suspended:   reconcile.Says(request, v1alpha1.SuspendedAnnotation),
+		ResumeTime:  parseTime(noted[v1alpha1.ResumeTimeAnnotation]),
+		TurnTime:    parseTime(noted[v1alpha1.TurnTimeAnnotation]),
 		TaintedNode: noted[v1alpha1.TaintedNodeAnnotation],
 	}
 }
 
 func writeRecord(request *v1alpha1.InstanceHARemediation, known record) bool {
+	suspended := ""
+	if known.Suspended {
+		suspended = "true"
+	}
 	return reconcile.Annotate(request, map[string]string{
 		v1alpha1.IDAnnotation:          known.ID,
 		v1alpha1.WaitTimeAnnotation:    formatTime(known.WaitTime),
@@ -84,6 +96,9 @@ func writeRecord(request *v1alpha1.InstanceHARemediation, known record) bool {
 		v1alpha1.RebootTimeAnnotation:  formatTime(known.RebootTime),
 		v1alpha1.GiveUpTimeAnnotation:  formatTime(known.GiveUpTime),
 		v1alpha1.CauseAnnotation:       known.Cause,
+		v1alpha1.SuspendedAnnotation:   suspended,
+		v1alpha1.ResumeTimeAnnotation:  formatTime(known.ResumeTime),
+		v1alpha1.TurnTimeAnnotation:    formatTime(known.TurnTime),
 		v1alpha1.TaintedNodeAnnotation: known.TaintedNode,
 	})
 }
@@ -110,6 +125,11 @@ func (s *scope) amend(ctx context.Context, next record) reconcile.Outcome {
 // isGivingUp reports whether this pass is the first to give up.
 func (s *scope) isGivingUp() bool {
 	return s.record.GiveUpTime.IsZero() && !s.plan.record.GiveUpTime.IsZero()
+}
+
+// isTakingBack reports whether this pass undoes an earlier one's giving up.
+func (s *scope) isTakingBack() bool {
+	return !s.record.GiveUpTime.IsZero() && s.plan.record.GiveUpTime.IsZero()
 }
 
 // saveGiveUp comes before the acts, because it is what tells a later pass to take them back.

@@ -1,6 +1,7 @@
 package remediation
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -16,8 +17,9 @@ import (
 
 // confirmGiveUp decides again on a Machine and a server that are read past the cache. A replacement cannot be undone,
 // and the cache may not show yet that the Machine has started, that its Node is back, or that a person wants it left alone.
+// Nor may it show the hand-back that is to be taken back.
 func (r *reconciler) confirmGiveUp(ctx context.Context, s *scope) reconcile.Outcome {
-	if !s.isGivingUp() {
+	if !s.isGivingUp() && !s.isTakingBack() {
 		return reconcile.Done()
 	}
 	return reconcile.Steps(ctx, s, r.findLiveMachine, r.decide)
@@ -33,14 +35,18 @@ func (f facts) giveUp(cause string) plan {
 // replace is the last rung. The power-off comes first, because the owner soon deletes the Node, and with it the chance to taint it.
 func (f facts) replace() plan {
 	p := plan{record: f.record, hold: f.wantsHold(), blame: f.blame()}
-	p.taint = p.hold && f.isConfirmedOff() || f.isFencedOff()
+	p.taint = f.mayTaint() && (p.hold && f.isConfirmedOff() || f.isFencedOff())
 	until := f.record.GiveUpTime.Add(f.spec.PowerOffTimeout.Value())
 	if p.hold && f.record.TaintedNode == "" && f.now.Before(until) && f.host.lost == "" && !f.isHandedBack() {
 		p.outcome = f.await(until, v1alpha1.ReasonPoweringOff, "%s; it is powered off and its Node tainted, and by %s it is handed back", f.record.Cause, clock(until))
 		return p
 	}
+	if f.mayStillRunPods(p.hold) {
+		p.outcome = f.awaitPowerOff(f.record.Cause)
+		return p
+	}
 	p.handBack, p.outcome = true, f.handedBack()
-	if p.hold || !f.hasRun() || f.host.state == hostFailed || f.server.GetServerStatus().Power != v1alpha1.PowerStopped {
+	if p.hold || !f.hasRun() || f.host.state == hostFailed || !f.isOff() {
 		return p
 	}
 	// Nobody has replaced it, as when a control plane has lost its quorum, and its host is back with its disk.
@@ -70,7 +76,11 @@ func (f facts) handedBack() reconcile.Outcome {
 // wantsHold spares a Node that can be drained, a server that will outlive its Machine, and a control plane's member,
 // which its owner takes out of the quorum first.
 func (f facts) wantsHold() bool {
-	if !f.hasRun() || f.isServerGone() || f.isBound() || !f.hasReplacer() || util.IsControlPlaneMachine(f.machine) || f.spec.PowerOffTimeout.Value() == 0 {
+	if !f.hasRun() || f.isServerGone() || f.isBound() || !f.hasReplacer() || util.IsControlPlaneMachine(f.machine) {
+		return false
+	}
+	// A host that is not handed back yet must be confirmed off, whatever powerOffTimeout says.
+	if !f.mayTaint() && (!f.isOnMetal() || f.isHandedBack() && !f.isHeld()) {
 		return false
 	}
 	return f.isHeld() && !f.isNodeReady() || f.isNodeDown() && f.host.state != hostFailed
@@ -82,7 +92,27 @@ func (f facts) isHeld() bool {
 
 // isConfirmedOff is false around an evacuation, where the detach of the Node's volumes would race Nova.
 func (f facts) isConfirmedOff() bool {
-	return f.isHeld() && f.server.GetServerStatus().HeldOff == f.record.holdToken() && f.host.state != hostFailed
+	return f.isHeld() && (f.server.GetServerStatus().HeldOff == f.record.holdToken() || f.confirmedOff) && f.host.state != hostFailed
+}
+
+func (f facts) mayTaint() bool { return f.spec.PowerOffTimeout.Value() > 0 }
+
+// mayStillRunPods reports whether a bare-metal Machine must not be handed back yet. Any other that is silent, as of a control plane,
+// keeps its Node and its place until the deletion of its server has powered the host off.
+func (f facts) mayStillRunPods(held bool) bool {
+	switch {
+	case !f.isOnMetal() || !f.hasReplacer() || f.isHandedBack():
+		return false
+	case held:
+		return !f.isConfirmedOff()
+	}
+	return f.isBound() && f.machine.Status.NodeRef.IsDefined() && f.isNodeUnknown() && !f.isOff() && !f.confirmedOff
+}
+
+func (f facts) awaitPowerOff(cause string) reconcile.Outcome {
+	return reconcile.Blocked(v1alpha1.ReasonPowerOffUnconfirmed,
+		"%s; it has no replacement until its host is confirmed off, as that may still run its pods (server %s: %s); if you have made sure that the host is off, set the annotation %s=true on this object",
+		cause, f.server.GetName(), cmp.Or(f.serverReadiness().Message, "it is on"), v1alpha1.ConfirmOffAnnotation)
 }
 
 // liftAhead is the time to lift a taint, before its host may be powered on. The evacuation does not wait for that.
@@ -91,7 +121,7 @@ const liftAhead = 20 * time.Second
 func (f facts) liftTime() time.Time { return f.host.offUntil.Add(-liftAhead) }
 
 func (f facts) isFencedOff() bool {
-	return f.now.Before(f.liftTime()) && f.machine.Status.NodeRef.IsDefined() && f.spec.PowerOffTimeout.Value() > 0 && (f.hasReplacer() || f.isDeleting())
+	return f.now.Before(f.liftTime()) && f.machine.Status.NodeRef.IsDefined() && f.mayTaint() && (f.hasReplacer() || f.isDeleting())
 }
 
 // blame is sure of a host only if its Node has worked and then fallen silent. Anything else may be the fault of the image or the cluster.
@@ -113,17 +143,18 @@ func (f facts) seeOut() plan {
 	p := plan{record: f.record, hold: f.isHeld(), outcome: reconcile.Waiting(v1alpha1.ReasonDeleting, "the Machine is being deleted")}
 	leaving := f.server != nil && !f.server.GetDeletionTimestamp().IsZero()
 	if leaving {
-		p.outlast = !f.spec.WaitForBMC && f.hasDiedWithBMC()
+		p.outlast = f.confirmedOff
 		p.outcome = p.outcome.Explained(", and has no replacement until server " + f.server.GetName() + " is: " + f.serverReadiness().Message)
 	}
+	if leaving && !p.outlast && f.isBMCFailing() {
+		p.outcome = f.awaitPowerOff("the Machine is being deleted")
+	}
 	// A server that is deleted never runs again, so its Node can keep the taint.
-	p.taint = f.isConfirmedOff() || f.isFencedOff() || f.record.TaintedNode != "" && (leaving || f.server == nil)
+	p.taint = f.mayTaint() && f.isConfirmedOff() || f.isFencedOff() || f.record.TaintedNode != "" && (leaving || f.server == nil)
 	return p
 }
 
-// hasDiedWithBMC needs both the Node and the BMC to be silent, as when a host has lost its power.
-func (f facts) hasDiedWithBMC() bool {
+func (f facts) isBMCFailing() bool {
 	reason := f.serverReadiness().Reason
-	return f.server.GetAnnotations()[v1alpha1.HostFailedAnnotation] == v1alpha1.HostFailedCertainly && f.isNodeSilent() &&
-		(reason == v1alpha1.ReasonBMCUnreachable || reason == v1alpha1.ReasonBMCError)
+	return reason == v1alpha1.ReasonBMCUnreachable || reason == v1alpha1.ReasonBMCError || reason == v1alpha1.ReasonBMCAuthenticationFailed
 }

@@ -19,9 +19,13 @@ import (
 	"github.com/ironstack/ironstack/internal/reconcile"
 )
 
-// isStoppedMember goes by the server's reason and not by its power, which is also Stopped during a resize, under a fence, and when shelved.
+// isStopped goes by the server's reason and not by its power, which is also Stopped during a resize, under a fence, and when shelved.
+func (p patient) isStopped() bool {
+	return p.hasRun() && p.serverReadiness().Reason == v1alpha1.ReasonInstanceStopped
+}
+
 func (p patient) isStoppedMember() bool {
-	return util.IsControlPlaneMachine(p.machine) && p.hasRun() && p.serverReadiness().Reason == v1alpha1.ReasonInstanceStopped
+	return util.IsControlPlaneMachine(p.machine) && p.isStopped()
 }
 
 // needsStart reports whether a control-plane Machine is off while its cluster is down. A MachineHealthCheck then sees no Node,
@@ -43,21 +47,23 @@ func clusterNews() predicate.Predicate {
 	return predicate.Funcs{UpdateFunc: func(update event.UpdateEvent) bool {
 		old, _ := update.ObjectOld.(*clusterv1.Cluster)
 		updated, _ := update.ObjectNew.(*clusterv1.Cluster)
-		return old.Generation != updated.Generation || isOutOfReach(old) != isOutOfReach(updated)
+		return old.Generation != updated.Generation || isOutOfReach(old) != isOutOfReach(updated) ||
+			old.Annotations[v1alpha1.ConfirmFailedAnnotation] != updated.Annotations[v1alpha1.ConfirmFailedAnnotation]
 	}}
 }
 
-// start takes the place of the reboot for a Machine that needsStart. Nothing else could help it, so it never gives up, and only slows down.
+// start takes the place of the reboot for a Machine that needsStart, or is off in an outage. Nothing else could help it, so it never gives up, and only slows down.
 func (f facts) start() plan {
 	const message = "the server is off, and its cluster is down; if it stays off, the next start is at %s"
-	due := f.bootDeadline()
+	pause := f.spec.BootTimeout.Value()
+	due := f.record.RebootTime.Add(pause)
 	if earlier := earlierRepairs(f.server, f.record, f.now); len(earlier) >= mostRepairs {
 		_, last, _ := strings.Cut(earlier[len(earlier)-1], " ")
-		due = moment.Later(due, parseTime(last).Add(f.spec.BootTimeout.Value()))
+		due = moment.Later(due, parseTime(last).Add(pause))
 	}
 	if !f.now.Before(due) {
 		f.record = f.record.withReboot(f.now)
-		return plan{record: f.record, reboot: true, outcome: f.await(f.bootDeadline(), v1alpha1.ReasonRebooting, message, clock(f.bootDeadline()))}
+		return plan{record: f.record, reboot: true, outcome: f.await(f.now.Add(pause), v1alpha1.ReasonRebooting, message, clock(f.now.Add(pause)))}
 	}
 	return plan{record: f.record, keepReboot: true, outcome: withAnswer(f.await(due, v1alpha1.ReasonRebooting, message, clock(due)), f.rebootAnswer())}
 }
