@@ -226,21 +226,12 @@ rules:
   resources:
   - baremetalservers
   - hostevacuations
+  - instanceharemediations
   - openstackservers
   verbs:
   - create
   - delete
   - get
-  - list
-  - patch
-  - watch
-- apiGroups:
-  - ironstack.cluster.x-k8s.io
-  resources:
-  - instanceharemediations
-  verbs:
-  - create
-  - delete
   - list
   - patch
   - watch

@@ -48,9 +48,13 @@ func (r *reconciler) powerOn(ctx context.Context, s *scope) reconcile.Outcome {
 	if outcome := s.releaseReplaced(ctx); !outcome.IsDone() {
 		return outcome
 	}
-	switch way := s.memory.way; {
-	case s.isAlive():
+	if s.isAlive() {
 		return s.enter(ctx, v1alpha1.EvacuationRestoring, "it is on")
+	}
+	if outcome := s.awaitTaints(ctx); !outcome.IsDone() {
+		return outcome
+	}
+	switch way := s.memory.way; {
 	case !s.isOursToPowerOn() || way.Agent == fence.AgentNoop:
 		return s.enter(ctx, v1alpha1.EvacuationRestoring, "it is left for an admin to power on")
 	case !way.IsUsable():

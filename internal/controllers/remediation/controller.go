@@ -1,5 +1,5 @@
-// Package remediation reconciles InstanceHARemediations. It asks things of a server through annotations, and only reads
-// InstanceHAs and HostEvacuations. Nothing that it writes names a compute host or another tenant's instance.
+// Package remediation reconciles InstanceHARemediations. It asks things of a server through annotations, and of a
+// HostEvacuation only that its power-on wait for a taint's lift. Nothing that a tenant can read of it names a compute host or another tenant's instance.
 package remediation
 
 import (
@@ -70,6 +70,8 @@ type scope struct {
 	patient patient
 	cluster *clusterv1.Cluster
 	plan    plan
+	// fence is what the plan's taint rests on, unless that is a power-off of the server alone.
+	fence fence
 }
 
 func newScope(pass *reconcile.Pass[*v1alpha1.InstanceHARemediation]) *scope {
@@ -79,7 +81,7 @@ func newScope(pass *reconcile.Pass[*v1alpha1.InstanceHARemediation]) *scope {
 	return &scope{Pass: pass, record: known}
 }
 
-// +kubebuilder:rbac:groups=ironstack.cluster.x-k8s.io,resources=instanceharemediations,verbs=list;watch;create;patch;delete
+// +kubebuilder:rbac:groups=ironstack.cluster.x-k8s.io,resources=instanceharemediations,verbs=get;list;watch;create;patch;delete
 // +kubebuilder:rbac:groups=ironstack.cluster.x-k8s.io,resources=instanceharemediations/status,verbs=patch
 // +kubebuilder:rbac:groups=ironstack.cluster.x-k8s.io,resources=instancehas;hostevacuations,verbs=get;list;watch
 // +kubebuilder:rbac:groups=cluster.x-k8s.io,resources=machinehealthchecks,verbs=list;watch
@@ -90,7 +92,7 @@ func Setup(manager ctrl.Manager, shared reconcile.Shared) {
 	shared.ClusterAPI.WhenInstalled(func() error {
 		r := &reconciler{Shared: shared, started: time.Now()}
 		r.workloads = newWorkloads(r.openWorkload)
-		return errors.Join(r.setupRequests(manager), r.setupJoins(manager))
+		return errors.Join(r.setupRequests(manager), r.setupJoins(manager), r.setupPowerOns(manager))
 	})
 }
 

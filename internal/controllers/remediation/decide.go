@@ -66,9 +66,10 @@ func (r *reconciler) decide(ctx context.Context, s *scope) reconcile.Outcome {
 			return reconcile.Failed(err)
 		}
 	}
-	s.plan = decide(f)
+	s.plan, s.fence = decide(f), fence{}
 	if s.plan.taint && f.isFencedOff() {
-		return reconcile.Done().RetryAfter(f.liftTime().Sub(f.now))
+		s.fence = f.host.fence
+		return reconcile.Done().RetryAfter(f.host.offUntil.Sub(f.now))
 	}
 	return reconcile.Done()
 }

@@ -63,7 +63,7 @@ func TestLadder(t *testing.T) {
 		"a guest that the move did not cure":     {all{moved, requested(11 * minute)}, "Rebooting reboot 1"},
 		"a lost disk, which the Node has missed": {all{lostAndOff, ready, passed}, "HandedBack handBack taint 0"},
 		"a lost disk, with no proof of off":      {all{lost}, "HandedBack handBack 0"},
-		"a lost disk, just before the power-on":  {all{tainted, hostIs(verdict{state: hostFailed, lost: "disk", offUntil: now.Add(liftAhead)})}, "HandedBack handBack 0"},
+		"a lost disk, just before the power-on":  {all{tainted, hostIs(verdict{state: hostFailed, lost: "disk", offUntil: now})}, "HandedBack handBack 0"},
 		"a lost disk, and no owner":              {all{lostAndOff, orphaned}, "NoOwner handBack 0"},
 		"a lost disk, with taints turned off":    {all{lostAndOff, noPowerOff}, "HandedBack handBack 0"},
 		"a lost disk, as the host is powered on": {all{givenUp(minute), tainted, lost}, "HandedBack handBack 0"},

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"time"
 
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/internal/moment"
 )
@@ -22,7 +24,13 @@ const (
 	hostFailed
 )
 
-// verdict is all that a tenant may learn of a host.
+// fence is the evacuation that keeps an instance's host off.
+type fence struct {
+	evacuation client.ObjectKey
+	instanceID string
+}
+
+// verdict is what has become of a host. A tenant may learn all of it but the fence.
 type verdict struct {
 	state hostState
 	// why explains any state but hostFine.
@@ -35,6 +43,7 @@ type verdict struct {
 	lost string
 	// offUntil is the earliest power-on of a host that is confirmed off, for an instance that Nova will not move.
 	offUntil time.Time
+	fence    fence
 	// moved is when the instance was evacuated with its disk, if that bears on the Machine's present trouble.
 	moved time.Time
 	// booting says that it has not had its time to boot since.
@@ -155,7 +164,7 @@ func (v *verdict) follow(evacuation *v1alpha1.HostEvacuation, instance v1alpha1.
 	case outcome == v1alpha1.InstanceLeft:
 		v.lost = "its host has failed, and its root disk was on that host"
 		if proof := evacuation.Status.Record.Fence; evacuation.Status.Phase.HoldsHostOff() && (proof == v1alpha1.FenceByBMC || proof == v1alpha1.FenceByAdmin) {
-			v.offUntil = from.Add(replacementTimeout)
+			v.offUntil, v.fence = from.Add(replacementTimeout), fence{client.ObjectKeyFromObject(evacuation), instance.ID}
 		}
 	case !instance.KeepsDisk && (moving || outcome == v1alpha1.InstanceEvacuated):
 		v.lost = "its host has failed, and the evacuation rebuilds it from its image"
@@ -165,7 +174,7 @@ func (v *verdict) follow(evacuation *v1alpha1.HostEvacuation, instance v1alpha1.
 	case !underWay:
 	case outcome == v1alpha1.InstanceFailed:
 		v.state, v.why = hostFailed, "its host has failed, and Nova could not move it; the cloud's admin can try again"
-	case outcome == v1alpha1.InstanceSkipped:
+	case outcome == v1alpha1.InstanceSkipped || outcome == v1alpha1.InstanceLeftOnHost:
 		v.state, v.why = hostFailed, "its host has failed, and its InstanceHA leaves it there until the host is back"
 	case from.IsZero():
 		v.state, v.why = hostFailed, "its host has failed, and is not fenced yet"

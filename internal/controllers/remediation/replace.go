@@ -3,7 +3,6 @@ package remediation
 import (
 	"cmp"
 	"context"
-	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
@@ -115,13 +114,8 @@ func (f facts) awaitPowerOff(cause string) reconcile.Outcome {
 		cause, f.server.GetName(), cmp.Or(f.serverReadiness().Message, "it is on"), v1alpha1.ConfirmOffAnnotation)
 }
 
-// liftAhead is the time to lift a taint, before its host may be powered on. The evacuation does not wait for that.
-const liftAhead = 20 * time.Second
-
-func (f facts) liftTime() time.Time { return f.host.offUntil.Add(-liftAhead) }
-
 func (f facts) isFencedOff() bool {
-	return f.now.Before(f.liftTime()) && f.machine.Status.NodeRef.IsDefined() && f.mayTaint() && (f.hasReplacer() || f.isDeleting())
+	return f.now.Before(f.host.offUntil) && f.machine.Status.NodeRef.IsDefined() && f.mayTaint() && (f.hasReplacer() || f.isDeleting())
 }
 
 // blame is sure of a host only if its Node has worked and then fallen silent. Anything else may be the fault of the image or the cluster.

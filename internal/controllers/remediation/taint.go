@@ -30,6 +30,9 @@ func (r *reconciler) taint(ctx context.Context, s *scope) reconcile.Outcome {
 		if saved = s.amend(ctx, next); !saved.IsDone() {
 			return nil
 		}
+		if err := r.delayPowerOn(ctx, s); err != nil {
+			return err
+		}
 		return cluster.Taint(ctx, name, machine.Spec.ProviderID)
 	})
 	switch {
