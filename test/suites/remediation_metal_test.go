@@ -171,6 +171,15 @@ func TestMetalServerIsMarkedAsRepairedUnderAnyHealthCheck(t *testing.T) {
 	server := &v1alpha1.BareMetalServer{ObjectMeta: d.meta(machine.Name)}
 	d.await(server, func(g Gomega) { g.Expect(server.DeletionTimestamp).NotTo(BeNil()) })
 	d.Expect(server.Annotations).To(HaveKeyWithValue(v1alpha1.RepairedAnnotation, "true"))
+
+	// As for a control plane's, it is the deletion that waits for the power-off.
+	d.ensureRequest(machine, "{}")
+	d.awaitStep(machine, v1alpha1.ReasonPowerOffUnconfirmed, "is being deleted")
+	d.awaitNodeListings()
+	d.Expect(d.isOutOfService(machine)).To(BeFalse(), "it has its Node")
+	d.Expect(d.allServers()).To(HaveLen(1))
+	only.SetReachable(true)
+	d.awaitGone(machine)
 }
 
 func TestControlPlaneOnAHostThatHasLostItsPowerIsStarted(t *testing.T) {

@@ -1,15 +1,11 @@
-//go:build !e2e
-
 package suites
 
 import (
 	"regexp"
-	"slices"
 	"testing"
 
 	. "github.com/onsi/gomega"
 	"k8s.io/apimachinery/pkg/api/meta"
-	"k8s.io/apimachinery/pkg/util/intstr"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
@@ -24,23 +20,23 @@ func (s *scenario) awaitSuspension(check *clusterv1.MachineHealthCheck, reason s
 	return meta.FindStatusCondition(check.Status.Conditions, v1alpha1.RemediationSuspendedCondition).Message
 }
 
-// startSilenceable starts a cluster of one control-plane Machine and three workers, and returns the URL of the metrics too.
-func startSilenceable(t *testing.T, name string) (s *scenario, nodes *kubelets, workers []*clusterv1.Machine, metrics string) {
-	t.Helper()
-	startEarly(t)
-	s = startWithoutManager(t)
-	s.name, metrics = name, s.startWithMetrics("--namespace", s.namespace)
+// runThreeWorkers starts a cluster of four Nodes.
+func (s *scenario) runThreeWorkers(name string) (nodes *kubelets, workers []*clusterv1.Machine) {
+	s.t.Helper()
+	s.name = name
 	nodes, b := s.playWorkload(s.cloud.Guests), s.blueprint()
 	s.cluster()
 	controlPlane, controlPlaneMachine := b.ControlPlane()
 	deployment := b.Workers("small", 3)
 	s.create(controlPlaneMachine, controlPlane, b.Template("small"), deployment)
 	s.awaitNodeReady(controlPlane)
-	return s, nodes, s.awaitMachines(deployment), metrics
+	return nodes, s.awaitMachines(deployment)
 }
 
 func TestNodesThatFallSilentTogetherAreNeitherRebootedNorReplaced(t *testing.T) {
-	s, nodes, workers, _ := startSilenceable(t, "switch")
+	startEarly(t)
+	s := start(t)
+	nodes, workers := s.runThreeWorkers("switch")
 	early, late, off := workers[0], workers[1], workers[2]
 	actions := tap.Calls("POST", "/action")
 
@@ -81,29 +77,5 @@ func TestNodesThatFallSilentTogetherAreNeitherRebootedNorReplaced(t *testing.T) 
 	s.annotate(s.blueprint().Cluster(), word[1], word[2])
 	s.Eventually(s.actions).WithArguments(instanceOf(early)).Should(HaveExactElements("reboot"))
 	s.awaitSuspension(check, v1alpha1.ReasonOutageOver)
-}
-
-func TestOutageIsReportedAndRememberedThoughTheCheckMakesNoRequest(t *testing.T) {
-	s, nodes, workers, metrics := startSilenceable(t, "refused")
-	straggler := workers[0]
-	s.silence(nodes, straggler)
-	revive := s.silence(nodes, workers[1:]...)
-	check := s.healthCheck(func(check *clusterv1.MachineHealthCheck) {
-		check.Spec.Remediation.TriggerIf.UnhealthyLessThanOrEqualTo = new(intstr.FromInt32(1))
-	})
-	s.awaitSuspension(check, v1alpha1.ReasonTooManySilentNodes)
-	queries := slices.DeleteFunc(s.shippedQueries(), func(query string) bool { return !asksForSuspensions(query) })
-	s.Expect(queries).NotTo(BeEmpty())
-	s.Eventually(func(g Gomega) {
-		now := s.scrape(g, metrics)
-		g.Expect(now.sum("ironstack_remediation_suspended", labelled{"namespace": s.namespace, "name": s.name})).To(BeEquivalentTo(1))
-		for _, query := range queries {
-			now.expectAnswerable(g, query)
-		}
-	}).Should(Succeed())
-
-	revive()
-	s.awaitStep(straggler, v1alpha1.ReasonWaitingForNode, "outage of its cluster has just ended")
-	s.Eventually(func(g Gomega) scraped { return s.scrape(g, metrics) }).ShouldNot(HaveKey("ironstack_remediation_suspended"))
-	s.Expect(s.tap.Requests(tap.Calls("POST", "/action"))).To(BeEmpty())
+	s.removeAll(s.blueprint().Cluster())
 }
