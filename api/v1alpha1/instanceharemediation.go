@@ -6,11 +6,11 @@ import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 // Nobody chose that deletion, so the server's release erases the root disk at most.
 const RepairedAnnotation = Group + "/replaced-by-repair"
 
-// ConfirmFailedAnnotation, on a Cluster, is a time in RFC 3339. It is an admin's word that the Nodes which had fallen silent
+// ConfirmFailedAnnotation is a time in RFC 3339, on a Cluster. It is an admin's word that the Nodes which had fallen silent
 // by then have really failed. They no longer count towards an outage, and so are repaired.
 const ConfirmFailedAnnotation = Group + "/confirm-failed"
 
-// TaintedInstancesAnnotation, on a HostEvacuation, lists with commas each instance whose Node may have the out-of-service taint:
+// TaintedInstancesAnnotation lists, with commas, each instance of a HostEvacuation whose Node may have the out-of-service taint:
 // its ID, and the namespace and name of its remediation. The power-on waits while there is one. An admin can remove it.
 const TaintedInstancesAnnotation = Group + "/tainted-instances"
 

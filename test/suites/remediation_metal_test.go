@@ -173,7 +173,7 @@ func TestMetalServerIsMarkedAsRepairedUnderAnyHealthCheck(t *testing.T) {
 	d.Expect(server.Annotations).To(HaveKeyWithValue(v1alpha1.RepairedAnnotation, "true"))
 
 	// As for a control plane's, it is the deletion that waits for the power-off.
-	d.ensureRequest(machine, "{}")
+	d.ensureRequest(machine)
 	d.awaitStep(machine, v1alpha1.ReasonPowerOffUnconfirmed, "is being deleted")
 	d.awaitNodeListings()
 	d.Expect(d.isOutOfService(machine)).To(BeFalse(), "it has its Node")

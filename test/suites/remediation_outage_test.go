@@ -55,7 +55,7 @@ func TestNodesThatFallSilentTogetherAreNeitherRebootedNorReplaced(t *testing.T) 
 
 	// One that is off is started all the same.
 	s.cloud.Stop(instanceOf(off))
-	s.ensureRequest(off, "{}")
+	s.ensureRequest(off)
 	s.Eventually(s.actions).WithArguments(instanceOf(off)).Should(HaveExactElements("os-start"))
 
 	// The last to come back has its time, also if every status is lost meanwhile.

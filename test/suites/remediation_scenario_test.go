@@ -86,12 +86,9 @@ func (s *scenario) confirmFailed() {
 }
 
 // ensureRequest makes a request that the check may not, as it stops at the first Machine that has one.
-func (s *scenario) ensureRequest(machine client.Object, limits string) *v1alpha1.InstanceHARemediation {
+func (s *scenario) ensureRequest(machine client.Object) {
 	s.t.Helper()
-	request := s.requestOf(machine)
-	request.Spec = overlay[v1alpha1.InstanceHARemediationSpec](s, limits, nil)
-	s.Expect(client.IgnoreAlreadyExists(s.kube.Create(s.ctx, request))).To(Succeed())
-	return request
+	s.Expect(client.IgnoreAlreadyExists(s.kube.Create(s.ctx, s.requestOf(machine)))).To(Succeed())
 }
 
 // awaitStep waits until a Machine's request has a reason, and a message with all the given parts.
