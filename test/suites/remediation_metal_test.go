@@ -153,7 +153,7 @@ func TestSilentHostsGetTimeForAPOSTAndAreRepairedOneAtATime(t *testing.T) {
 }
 
 // A check with no template has the MachineSet replace the Machine at once.
-func TestMetalServerIsMarkedAsRepairedUnderAnyHealthCheck(t *testing.T) {
+func TestRepairUnderAnyHealthCheckAwaitsThePowerOffAndSparesTheDataDisk(t *testing.T) {
 	d := startMetal(t)
 	d.name = "plain-check"
 	nodes, b, only := d.playWorkload(d.guests), d.blueprint(), d.mount("a")
@@ -161,8 +161,12 @@ func TestMetalServerIsMarkedAsRepairedUnderAnyHealthCheck(t *testing.T) {
 	d.cluster()
 	controlPlane, controlPlaneMachine := b.ControlPlane()
 	workers := b.MetalWorkers("node", 1)
-	d.create(controlPlaneMachine, controlPlane, b.MetalTemplate("node"), workers)
+	template := b.MetalTemplate("node")
+	template.Spec.Template.Spec.BareMetal.AutomatedCleaningMode = v1alpha1.CleaningMetadata
+	d.create(controlPlaneMachine, controlPlane, template, workers)
 	machine := d.awaitMachines(workers)[0]
+	only.store("ceph")
+	stored := only.disk(1)
 	only.SetReachable(false)
 	d.silence(nodes, machine)
 	d.healthCheck(func(check *clusterv1.MachineHealthCheck) {
@@ -180,6 +184,7 @@ func TestMetalServerIsMarkedAsRepairedUnderAnyHealthCheck(t *testing.T) {
 	d.Expect(d.allServers()).To(HaveLen(1))
 	only.SetReachable(true)
 	d.awaitGone(machine)
+	d.Expect(only.disk(1)).To(Equal(stored))
 }
 
 func TestControlPlaneOnAHostThatHasLostItsPowerIsStarted(t *testing.T) {
