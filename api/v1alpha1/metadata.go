@@ -50,7 +50,7 @@ const (
 	ReplaceNodeAnnotation = Group + "/replace-node"
 	// SetAsideAnnotation is why a host is out of use. It is set when a host keeps failing; remove it to return the host.
 	SetAsideAnnotation = Group + "/set-aside"
-	// ConfirmOffAnnotation, set to "true" on a HostEvacuation, is an admin's word that the host is off, where its BMC cannot say.
+	// ConfirmOffAnnotation, set to "true" on a HostEvacuation or an InstanceHARemediation, is an admin's word that the host is off, where its BMC cannot say.
 	ConfirmOffAnnotation = Group + "/confirm-off"
 	// RetryAnnotation, set to "true" on a HostEvacuation, tries again what has failed. It is removed when it has been read.
 	RetryAnnotation = Group + "/retry"
