@@ -109,11 +109,7 @@ func (i *Instance) UnmarshalJSON(data []byte) error {
 			i.Task = TaskDeleting
 		}
 	}
-	// The mark is in two places, so that a tool which replaces all tags, or all metadata, does not disown the instance.
-	for _, tag := range server.Tags {
-		i.Mark = cmp.Or(i.Mark, markIn(tag))
-	}
-	i.Mark = cmp.Or(i.Mark, markInMetadata(server.Metadata))
+	i.Mark = markOfInstance(server.Tags, server.Metadata)
 	return nil
 }
 

@@ -5,6 +5,7 @@ import (
 	"encoding/hex"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -39,7 +40,7 @@ func (m Mark) describe(description string) string {
 
 var markPattern = regexp.MustCompile(markKey + `:([0-9a-f]{32})\.(\d+)`)
 
-// markIn returns the last mark in a description or a tag, because users' text comes before ours.
+// markIn returns the last mark in a description or a name, because users' text comes before ours.
 func markIn(text string) Mark {
 	found := markPattern.FindAllStringSubmatch(text, -1)
 	if found == nil {
@@ -53,8 +54,32 @@ func markIn(text string) Mark {
 	return Mark{Owner: last[1], Attempt: int32(attempt)}
 }
 
+// markOfTag returns the mark that a tag is. A user's tag that merely contains one is none.
+func markOfTag(tag string) Mark {
+	if mark := markIn(tag); mark.tag() == tag {
+		return mark
+	}
+	return Mark{}
+}
+
 func markInMetadata(metadata map[string]string) Mark {
-	return markIn(markKey + ":" + metadata[markKey])
+	return markOfTag(markKey + ":" + metadata[markKey])
+}
+
+// markOfInstance reads both copies, so that a tool which replaces all tags, or all metadata, does not disown an instance.
+// The metadata has room for one mark only, so it decides when a tool has added another instance's tag.
+func markOfInstance(tags []string, metadata map[string]string) Mark {
+	var tagged []Mark
+	for _, tag := range tags {
+		if mark := markOfTag(tag); mark.Owner != "" {
+			tagged = append(tagged, mark)
+		}
+	}
+	noted := markInMetadata(metadata)
+	if len(tagged) == 0 || slices.Contains(tagged, noted) {
+		return noted
+	}
+	return tagged[0]
 }
 
 // IsOwn reports whether a recorded ID and mark are an object's own. Those of a renamed copy are not.

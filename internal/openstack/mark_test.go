@@ -21,3 +21,12 @@ func TestUsersTextCannotPassForAMark(t *testing.T) {
 	own, other := Mark{OwnerOf("a", "b", "c"), 1}, Mark{OwnerOf("a", "b", "d"), 1}
 	NewWithT(t).Expect(markIn(own.describe(other.describe("copied")))).To(Equal(own))
 }
+
+func TestNoOtherTagOutweighsAnInstancesMark(t *testing.T) {
+	g, own, other := NewWithT(t), Mark{OwnerOf("a", "b", "c"), 1}, Mark{OwnerOf("a", "b", "d"), 1}
+	metadata := map[string]string{markKey: own.value()}
+	g.Expect(markOfInstance([]string{"a " + other.tag(), own.tag()}, nil)).To(Equal(own))
+	g.Expect(markOfInstance([]string{other.tag(), own.tag()}, metadata)).To(Equal(own))
+	g.Expect(markOfInstance([]string{other.tag() + "x"}, metadata)).To(Equal(own))
+	g.Expect(markOfInstance([]string{"a " + other.tag()}, map[string]string{markKey: "was " + other.tag()})).To(BeZero())
+}

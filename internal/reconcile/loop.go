@@ -63,6 +63,9 @@ type Loop[T Object] struct {
 	Ignores func(T) bool
 	// Prepare, if set, changes the metadata that is saved with the finalizer, before any step runs. It reports whether it did.
 	Prepare func(T) bool
+	// BackUp, if set, copies the record from the annotations to the status, from where Prepare restores it after `kubectl replace`.
+	// The copy is written before any step runs, and with each Save, so nothing is done for a record that a replace could lose.
+	BackUp func(T)
 	// Ensure runs for a living object, and Finalize, if set, for one that is being deleted.
 	Ensure, Finalize func(context.Context, *Pass[T]) Outcome
 	// Suspend, if set, stops what goes on in the background for an object that is paused.
@@ -161,6 +164,10 @@ func (l *Loop[T]) visit(ctx context.Context, pass *Pass[T]) (Outcome, error) {
 		if err := pass.Save(ctx); err != nil {
 			return Outcome{}, client.IgnoreNotFound(err)
 		}
+	}
+	pass.backUp = l.BackUp
+	if err := pass.saveBackup(ctx); err != nil {
+		return Outcome{}, client.IgnoreNotFound(err)
 	}
 
 	wake(pass)

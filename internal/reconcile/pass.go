@@ -31,6 +31,8 @@ type Pass[T Object] struct {
 	events []event
 	// beforeSave, if set, brings the annotations that follow from the record up to date, and reports whether it changed any.
 	beforeSave func() bool
+	// backUp is the loop's BackUp, from when the object has its identity.
+	backUp func(T)
 	// hasSynced and staysReady follow from the loop's StaysReady.
 	hasSynced, staysReady bool
 }
@@ -45,20 +47,44 @@ func (p *Pass[T]) Save(ctx context.Context) error {
 	if p.beforeSave != nil {
 		p.beforeSave()
 	}
-	return p.write(func(sent T, patch client.Patch) error { return p.client.Patch(ctx, sent, patch) })
+	// The backup comes first: if either write fails, the annotations have not changed.
+	if err := p.saveBackup(ctx); err != nil {
+		return err
+	}
+	return p.write(p.Object, func(sent client.Object, patch client.Patch) error { return p.client.Patch(ctx, sent, patch) })
 }
 
 // SaveStatus writes the status now, for a pass that goes on long after it has news. The end of each pass does so too.
 func (p *Pass[T]) SaveStatus(ctx context.Context) error {
-	return p.write(func(sent T, patch client.Patch) error { return p.client.Status().Patch(ctx, sent, patch) })
+	return p.write(p.Object, p.patchStatus(ctx))
 }
 
-func (p *Pass[T]) write(send func(T, client.Patch) error) error {
-	if equality.Semantic.DeepEqual(p.saved, p.Object) {
+// saveBackup brings the record in the status up to the object's annotations, and writes nothing else.
+func (p *Pass[T]) saveBackup(ctx context.Context) error {
+	if p.backUp == nil {
+		return nil
+	}
+	sent := clone(p.saved)
+	savedAnnotations := sent.GetAnnotations()
+	sent.SetAnnotations(p.Object.GetAnnotations())
+	p.backUp(sent)
+	sent.SetAnnotations(savedAnnotations)
+	p.backUp(p.Object)
+	return p.write(sent, p.patchStatus(ctx))
+}
+
+type patcher func(client.Object, client.Patch) error
+
+func (p *Pass[T]) patchStatus(ctx context.Context) patcher {
+	return func(sent client.Object, patch client.Patch) error { return p.client.Status().Patch(ctx, sent, patch) }
+}
+
+func (p *Pass[T]) write(wanted T, send patcher) error {
+	if equality.Semantic.DeepEqual(p.saved, wanted) {
 		return nil
 	}
 	// The reply lands in a copy, because it lacks the part that this request does not write.
-	sent := clone(p.Object)
+	sent := clone(wanted)
 	if err := send(sent, client.MergeFromWithOptions(p.saved, client.MergeFromWithOptimisticLock{})); err != nil {
 		return fmt.Errorf("saving %s: %w", p.Object.GetName(), err)
 	}

@@ -110,6 +110,7 @@ func Setup(manager ctrl.Manager, shared reconcile.Shared, connector *credentials
 				return annotations.IsExternallyManaged(cluster) && cluster.DeletionTimestamp.IsZero()
 			},
 			Prepare:    identify,
+			BackUp:     backUp,
 			StaysReady: r.wasProvisioned,
 			Ensure:     r.ensure,
 			Finalize:   r.finalize,

@@ -38,6 +38,10 @@ func (r record) belongsTo(cluster *v1alpha1.IronstackCluster) bool {
 	return openstack.IsOwn(cluster, r.ID, r.Mark)
 }
 
+func backUp(cluster *v1alpha1.IronstackCluster) {
+	cluster.Status.Record = v1alpha1.IronstackClusterRecord(readRecord(cluster))
+}
+
 func readRecord(cluster *v1alpha1.IronstackCluster) record {
 	annotations := cluster.Annotations
 	read := record{

@@ -88,6 +88,7 @@ func Setup(manager ctrl.Manager, shared reconcile.Shared, connector *credentials
 			Shared:   shared,
 			New:      func() *v1alpha1.OpenStackFloatingIPPool { return &v1alpha1.OpenStackFloatingIPPool{} },
 			Prepare:  identify,
+			BackUp:   backUp,
 			Ensure:   r.ensure,
 			Finalize: r.finalize,
 			Suspend:  func(key client.ObjectKey) { connector.Disconnect(holderOf(key)) },

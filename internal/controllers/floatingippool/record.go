@@ -23,6 +23,8 @@ func identify(pool *v1alpha1.OpenStackFloatingIPPool) bool {
 	return writeRecord(pool, v1alpha1.FloatingIPPoolRecord{ID: id, Mark: openstack.OwnerOf(id, pool.Namespace, pool.Name)})
 }
 
+func backUp(pool *v1alpha1.OpenStackFloatingIPPool) { pool.Status.Record = readRecord(pool) }
+
 func readRecord(pool *v1alpha1.OpenStackFloatingIPPool) v1alpha1.FloatingIPPoolRecord {
 	annotations := pool.Annotations
 	record := v1alpha1.FloatingIPPoolRecord{

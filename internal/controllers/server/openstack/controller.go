@@ -109,6 +109,7 @@ func Setup(ctx context.Context, manager ctrl.Manager, shared reconcile.Shared, c
 			Shared:   shared,
 			New:      func() *v1alpha1.OpenStackServer { return &v1alpha1.OpenStackServer{} },
 			Prepare:  identify,
+			BackUp:   backUp,
 			Ensure:   r.ensure,
 			Finalize: r.finalize,
 			Suspend:  func(key client.ObjectKey) { connector.Disconnect(holderOf(key)) },

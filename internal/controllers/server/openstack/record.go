@@ -40,6 +40,8 @@ func isBusy(_ context.Context, server *v1alpha1.OpenStackServer) bool {
 	})
 }
 
+func backUp(server *v1alpha1.OpenStackServer) { server.Status.Record = readRecord(server) }
+
 func readRecord(server *v1alpha1.OpenStackServer) v1alpha1.OpenStackServerRecord {
 	annotations := server.Annotations
 	// An attempt that cannot be read counts as none, and the instance is then found by its mark.
