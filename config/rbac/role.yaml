@@ -195,6 +195,7 @@ rules:
   resources:
   - baremetalhosts
   - instancehas
+  - ironstackclusters
   - ironstackmachines
   verbs:
   - get
@@ -248,7 +249,6 @@ rules:
   - ironstack.cluster.x-k8s.io
   resources:
   - ironics
-  - ironstackclusters
   - keepalivedgroups
   - openstackclusteridentities
   - openstackfloatingippools

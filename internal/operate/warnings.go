@@ -16,7 +16,6 @@ import (
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/internal/controllers/credentials"
 	"github.com/ironstack/ironstack/internal/controllers/move"
-	"github.com/ironstack/ironstack/internal/reconcile"
 )
 
 // warnOfMove names what clusterctl would leave behind without a word, or stop at.
@@ -50,8 +49,8 @@ func (s Scope) warnOfClaim(claim *ipamv1.IPAddressClaim) {
 	if _, labelled := claim.Labels[clusterctlv1.ClusterctlMoveHierarchyLabel]; !labelled && len(claim.OwnerReferences) == 0 {
 		s.note("Warning: clusterctl will not move %s, which has no owner and lacks the label %s.", nameOf(claim), clusterctlv1.ClusterctlMoveHierarchyLabel)
 	}
-	if pool := claim.Spec.PoolRef; pool.APIGroup != v1alpha1.Group && reconcile.IsPausedForMove(claim) {
-		s.note("Warning: clusterctl unpauses %s as it deletes it. If a %s keeps its addresses outside Kubernetes, stop its provider here first.", nameOf(claim), pool.Kind)
+	if pool := claim.Spec.PoolRef; pool.APIGroup != v1alpha1.Group {
+		s.note("Warning: %s may be unpaused when clusterctl deletes it. If a %s keeps its addresses outside Kubernetes, stop its provider here first.", nameOf(claim), pool.Kind)
 	}
 }
 

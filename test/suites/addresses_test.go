@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -53,7 +54,7 @@ func (s *scenario) awaitClaim(server client.Object, kind string) *ipamv1.IPAddre
 	s.Eventually(func(g Gomega) {
 		g.Expect(s.kube.List(s.ctx, &claims, client.InNamespace(server.GetNamespace()))).To(Succeed())
 		claims.Items = slices.DeleteFunc(claims.Items, func(claim ipamv1.IPAddressClaim) bool {
-			return !metav1.IsControlledBy(&claim, server) || claim.Spec.PoolRef.Kind != kind
+			return !strings.HasSuffix(claim.Annotations[v1alpha1.CreatedByAnnotation], "/"+server.GetName()) || claim.Spec.PoolRef.Kind != kind
 		})
 		g.Expect(claims.Items).To(HaveLen(1))
 	}).Should(Succeed())

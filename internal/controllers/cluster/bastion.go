@@ -99,6 +99,9 @@ func (b *bastion) deleteServer(ctx context.Context, s *scope) reconcile.Outcome 
 	if b.server == nil {
 		return reconcile.Done()
 	}
+	if reconcile.IsOrphaned(b.server, s.cluster) {
+		return b.keepOrphan(s)
+	}
 	if outcome := b.holdServer(ctx, s); !outcome.IsDone() {
 		return outcome
 	}
@@ -110,6 +113,14 @@ func (b *bastion) deleteServer(ctx context.Context, s *scope) reconcile.Outcome 
 		return reconcile.Waiting(v1alpha1.ReasonDeleting, "server %s: %s", b.server.Name, ready.Message)
 	}
 	return reconcile.Waiting(v1alpha1.ReasonDeleting, "waiting for the deletion of server %s", b.server.Name)
+}
+
+// keepOrphan holds the cluster's deletion, which would take the bastion's floating IP and network away, unless that is abandoned.
+func (b *bastion) keepOrphan(s *scope) reconcile.Outcome {
+	if reconcile.Says(s.cluster, v1alpha1.AbandonAnnotation) {
+		return reconcile.Done()
+	}
+	return reconcile.Blocked(v1alpha1.ReasonInUse, "the deletion orphans the bastion, which needs the cluster's network: delete OpenStackServer %s", b.server.Name)
 }
 
 // releaseParts removes the floating IP and the security group of a bastion that is gone.
@@ -185,6 +196,9 @@ func (b *bastion) claim(s *scope, server *v1alpha1.OpenStackServer) {
 }
 
 func (b *bastion) holdServer(ctx context.Context, s *scope) reconcile.Outcome {
+	if outcome := b.ConfirmOwner(ctx, b.server, s.cluster); !outcome.IsDone() {
+		return outcome
+	}
 	if err := reconcile.Edit(ctx, b.Client, b.server, func() { b.claim(s, b.server) }); client.IgnoreNotFound(err) != nil {
 		return reconcile.Failed(err)
 	}

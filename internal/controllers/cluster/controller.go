@@ -71,7 +71,7 @@ type reconciler struct {
 	memories map[client.ObjectKey]*memory
 }
 
-// +kubebuilder:rbac:groups=ironstack.cluster.x-k8s.io,resources=ironstackclusters,verbs=list;watch;patch
+// +kubebuilder:rbac:groups=ironstack.cluster.x-k8s.io,resources=ironstackclusters,verbs=get;list;watch;patch
 // +kubebuilder:rbac:groups=ironstack.cluster.x-k8s.io,resources=ironstackclusters/status,verbs=patch
 
 // Setup adds the controller to a manager, from the time that Cluster API is installed.

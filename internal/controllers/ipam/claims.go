@@ -4,9 +4,7 @@ package ipam
 import (
 	"context"
 	"fmt"
-	"maps"
 	"net/netip"
-	"reflect"
 	"strings"
 	"sync"
 	"time"
@@ -18,11 +16,9 @@ import (
 	"k8s.io/client-go/util/workqueue"
 	"k8s.io/utils/ptr"
 	ipamv1 "sigs.k8s.io/cluster-api/api/ipam/v1beta2"
-	clusterctlv1 "sigs.k8s.io/cluster-api/cmd/clusterctl/api/v1alpha3"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
-	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
@@ -68,8 +64,7 @@ type Claims struct {
 
 // NewClaims returns the claims of the owner's kind.
 func NewClaims(manager ctrl.Manager, shared reconcile.Shared, owner client.Object) *Claims {
-	return &Claims{Shared: shared, changes: source.Kind[client.Object](manager.GetCache(), &ipamv1.IPAddressClaim{},
-		handler.EnqueueRequestForOwner(manager.GetScheme(), manager.GetRESTMapper(), owner))}
+	return &Claims{Shared: shared, changes: source.Kind[client.Object](manager.GetCache(), &ipamv1.IPAddressClaim{}, wakeOwner(owner))}
 }
 
 // Start implements controller-runtime's Source. It wakes an owner when one of its claims changes.
@@ -103,7 +98,7 @@ func (c *Claims) keep(ctx context.Context, wanted Claim, mayCreate bool) (Lease,
 		// No pool answers a claim that is being deleted, so it makes way for a new one.
 		err = reconcile.Edit(ctx, c.Client, claim, func() { controllerutil.RemoveFinalizer(claim, v1alpha1.InUseFinalizer) })
 	case err == nil:
-		err = reconcile.Edit(ctx, c.Client, claim, func() { own(claim, wanted.Owner) })
+		err = reconcile.Edit(ctx, c.Client, claim, func() { hold(claim, wanted.Owner) })
 	case !apierrors.IsNotFound(err):
 	case mayCreate:
 		err = c.create(ctx, wanted)
@@ -137,26 +132,14 @@ func (c *Claims) lacksAddress(ctx context.Context, claim *ipamv1.IPAddressClaim)
 func (c *Claims) create(ctx context.Context, wanted Claim) error {
 	key := wanted.Key()
 	claim := &ipamv1.IPAddressClaim{
-		ObjectMeta: metav1.ObjectMeta{Namespace: key.Namespace, Name: key.Name, Labels: maps.Clone(wanted.Owner.GetLabels())},
+		ObjectMeta: metav1.ObjectMeta{Namespace: key.Namespace, Name: key.Name, Labels: inheritedLabels(wanted.Owner)},
 		Spec: ipamv1.IPAddressClaimSpec{
 			ClusterName: reconcile.ClusterName(wanted.Owner),
 			PoolRef:     ipamv1.IPPoolReference{APIGroup: string(wanted.Pool.APIGroup), Kind: wanted.Pool.Kind, Name: string(wanted.Pool.Name)},
 		},
 	}
-	own(claim, wanted.Owner)
+	hold(claim, wanted.Owner)
 	return client.IgnoreAlreadyExists(c.Client.Create(ctx, claim))
-}
-
-// own lets `clusterctl move` take a claim along, and keeps the garbage collector from freeing an address that is in use.
-func own(claim *ipamv1.IPAddressClaim, owner client.Object) {
-	if claim.DeletionTimestamp.IsZero() {
-		controllerutil.AddFinalizer(claim, v1alpha1.InUseFinalizer)
-	}
-	if !metav1.IsControlledBy(claim, owner) {
-		claim.OwnerReferences = []metav1.OwnerReference{{
-			APIVersion: v1alpha1.GroupVersion.String(), Kind: reflect.TypeOf(owner).Elem().Name(), Name: owner.GetName(), UID: owner.GetUID(), Controller: new(true),
-		}}
-	}
 }
 
 func (c *Claims) readAddress(ctx context.Context, key client.ObjectKey) (lease Lease, outcome reconcile.Outcome) {
@@ -201,9 +184,7 @@ func (c *Claims) disown(ctx context.Context, wanted Claim) (*ipamv1.IPAddressCla
 	if err == nil {
 		err = reconcile.Edit(ctx, c.Client, claim, func() {
 			controllerutil.RemoveFinalizer(claim, v1alpha1.InUseFinalizer)
-			claim.OwnerReferences = nil
-			// With no owner, only this makes `clusterctl move` take the claim and its address along.
-			metav1.SetMetaDataLabel(&claim.ObjectMeta, clusterctlv1.ClusterctlMoveHierarchyLabel, v1alpha1.ManagedBy)
+			detach(claim, wanted.Owner)
 		})
 	}
 	switch {

@@ -14,7 +14,7 @@ import (
 	"github.com/ironstack/ironstack/internal/reconcile"
 )
 
-// releaseServer deletes a server that the machine made, and frees one that it bound.
+// releaseServer deletes a server that the machine made, unless the deletion orphans it, and frees one that it bound.
 func (r *reconciler) releaseServer(ctx context.Context, s *scope) reconcile.Outcome {
 	var err error
 	// The cache may not show a server that was made or bound a moment ago.
@@ -24,17 +24,29 @@ func (r *reconciler) releaseServer(ctx context.Context, s *scope) reconcile.Outc
 	switch {
 	case s.server == nil:
 		return reconcile.Done()
+	case s.created() && reconcile.IsOrphaned(s.server, s.machine):
+		outcome := r.freeServer(ctx, s)
+		if outcome.IsDone() {
+			s.Announce("Orphaned", "Server %s stays, with its instance or host, until it is deleted itself", s.server.GetName())
+		}
+		return outcome
 	case s.created():
 		return r.deleteServer(ctx, s)
 	case s.machine.Spec.ServerRef != nil && s.server.GetAnnotations()[v1alpha1.MachineAnnotation] == s.machine.Name:
-		return r.patchServer(ctx, s, func() {
-			delete(s.server.GetAnnotations(), v1alpha1.MachineAnnotation)
-			// Its deletion is now a person's choice again.
-			delete(s.server.GetAnnotations(), v1alpha1.RepairedAnnotation)
-			delete(s.server.GetLabels(), clusterv1.ClusterNameLabel)
-		})
+		return r.freeServer(ctx, s)
 	}
 	return reconcile.Done()
+}
+
+// freeServer leaves the name of the server's creator, so that a new machine of that name takes an orphan back.
+func (r *reconciler) freeServer(ctx context.Context, s *scope) reconcile.Outcome {
+	return r.patchServer(ctx, s, func() {
+		reconcile.Disown(s.server, s.machine)
+		delete(s.server.GetAnnotations(), v1alpha1.MachineAnnotation)
+		// Its deletion is now a person's choice again.
+		delete(s.server.GetAnnotations(), v1alpha1.RepairedAnnotation)
+		delete(s.server.GetLabels(), clusterv1.ClusterNameLabel)
+	})
 }
 
 func (r *reconciler) deleteServer(ctx context.Context, s *scope) reconcile.Outcome {

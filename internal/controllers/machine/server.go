@@ -153,6 +153,10 @@ func (r *reconciler) holdServer(ctx context.Context, s *scope) reconcile.Outcome
 		if outcome := s.awaitOwners(); !outcome.IsDone() {
 			return outcome
 		}
+	case !bound:
+		if outcome := r.ConfirmOwner(ctx, s.server, s.machine); !outcome.IsDone() {
+			return outcome
+		}
 	}
 	return r.patchServer(ctx, s, func() {
 		s.claim(s.server)

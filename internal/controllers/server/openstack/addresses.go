@@ -75,7 +75,7 @@ func (r *reconciler) followLeases(ctx context.Context, s *scope) reconcile.Outco
 	return reconcile.Done()
 }
 
-// holdAddresses keeps the claims of an instance. One that is missing or unanswered, as after a move, holds nothing up.
+// holdAddresses keeps the claims that exist, and needs no cloud. One that is missing or unanswered, as after a move, holds nothing up.
 func (r *reconciler) holdAddresses(ctx context.Context, s *scope) reconcile.Outcome {
 	for _, claim := range s.addressClaims() {
 		if _, held := r.addresses.Hold(ctx, claim); held.Reason() == v1alpha1.ReasonInternalError {

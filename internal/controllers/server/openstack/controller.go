@@ -23,13 +23,13 @@ func (r *reconciler) ensure(ctx context.Context, pass *reconcile.Pass[*v1alpha1.
 	s := r.newScope(pass)
 	defer s.close()
 	outcome := s.inDoubt(reconcile.Steps(ctx, s,
+		r.holdAddresses,
 		r.connect,
 		r.permitAdoption,
 		r.adopt,
 		r.recoverInstance,
 		r.create,
 		r.observe,
-		r.holdAddresses,
 		r.readFault,
 		r.tidy,
 		r.retryPlacement,
