@@ -132,7 +132,8 @@ type ManagedNetwork struct {
 	// +kubebuilder:validation:Maximum=65535
 	MTU int32 `json:"mtu,omitempty"`
 
-	// enablePortSecurity is the default of the ports. Without port security no security group applies.
+	// enablePortSecurity is the default of the ports. Without port security no security group applies, so false rules out managedSecurityGroups.
+	// With those it defaults to true, whatever the cloud's default is.
 	// +optional
 	EnablePortSecurity *bool `json:"enablePortSecurity,omitempty"`
 }

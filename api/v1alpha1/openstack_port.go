@@ -70,7 +70,8 @@ type Port struct {
 	// +optional
 	Profile *BindingProfile `json:"profile,omitempty"`
 
-	// enablePortSecurity defaults to the network's setting. Without port security the port has no security groups.
+	// enablePortSecurity defaults to true for a port that gets security groups, and else to the network's setting.
+	// With false the port has no firewall, whatever groups its server or its cluster has.
 	// +optional
 	EnablePortSecurity *bool `json:"enablePortSecurity,omitempty"`
 

@@ -800,9 +800,9 @@ spec:
                                   maxLength: 190
                                   type: string
                                 enablePortSecurity:
-                                  description: enablePortSecurity defaults to the
-                                    network's setting. Without port security the port
-                                    has no security groups.
+                                  description: |-
+                                    enablePortSecurity defaults to true for a port that gets security groups, and else to the network's setting.
+                                    With false the port has no firewall, whatever groups its server or its cluster has.
                                   type: boolean
                                 fixedIPs:
                                   description: fixedIPs choose the port's subnets
@@ -1388,8 +1388,9 @@ spec:
                             x-kubernetes-list-type: map
                           securityGroups:
                             description: securityGroups are put on each port that
-                              names none. With none at all, Neutron applies the project's
-                              default group.
+                              names none, unless it sets enablePortSecurity to false.
+                              With none at all, Neutron applies the project's default
+                              group.
                             items:
                               description: SecurityGroupParam refers to security groups.
                               properties:
@@ -1843,8 +1844,9 @@ spec:
                       managedSubnets.
                     properties:
                       enablePortSecurity:
-                        description: enablePortSecurity is the default of the ports.
-                          Without port security no security group applies.
+                        description: |-
+                          enablePortSecurity is the default of the ports. Without port security no security group applies, so false rules out managedSecurityGroups.
+                          With those it defaults to true, whatever the cloud's default is.
                         type: boolean
                       mtu:
                         description: mtu is the network's MTU. A running machine learns
@@ -3408,7 +3410,8 @@ spec:
             old and new machines would not reach each other; its rules can change
           rule: '!oldSelf.?status.?initialization.?provisioned.orValue(false) || !has(oldSelf.spec.openStack)
             || !has(self.spec.openStack) || has(self.spec.openStack.managedSecurityGroups)
-            == has(oldSelf.spec.openStack.managedSecurityGroups)'
+            == has(oldSelf.spec.openStack.managedSecurityGroups) || !has(self.spec.openStack.managedSecurityGroups)
+            && !self.spec.openStack.?managedNetwork.?enablePortSecurity.orValue(true)'
         - fieldPath: .spec.openStack.managedNetwork.enablePortSecurity
           message: cannot change once the cluster is provisioned, because old and
             new machines would not reach each other

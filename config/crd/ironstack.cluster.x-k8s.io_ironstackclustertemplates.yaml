@@ -841,9 +841,9 @@ spec:
                                           maxLength: 190
                                           type: string
                                         enablePortSecurity:
-                                          description: enablePortSecurity defaults
-                                            to the network's setting. Without port
-                                            security the port has no security groups.
+                                          description: |-
+                                            enablePortSecurity defaults to true for a port that gets security groups, and else to the network's setting.
+                                            With false the port has no firewall, whatever groups its server or its cluster has.
                                           type: boolean
                                         fixedIPs:
                                           description: fixedIPs choose the port's
@@ -1476,7 +1476,8 @@ spec:
                                     x-kubernetes-list-type: map
                                   securityGroups:
                                     description: securityGroups are put on each port
-                                      that names none. With none at all, Neutron applies
+                                      that names none, unless it sets enablePortSecurity
+                                      to false. With none at all, Neutron applies
                                       the project's default group.
                                     items:
                                       description: SecurityGroupParam refers to security
@@ -1951,9 +1952,9 @@ spec:
                               of managedSubnets.
                             properties:
                               enablePortSecurity:
-                                description: enablePortSecurity is the default of
-                                  the ports. Without port security no security group
-                                  applies.
+                                description: |-
+                                  enablePortSecurity is the default of the ports. Without port security no security group applies, so false rules out managedSecurityGroups.
+                                  With those it defaults to true, whatever the cloud's default is.
                                 type: boolean
                               mtu:
                                 description: mtu is the network's MTU. A running machine

@@ -785,9 +785,9 @@ spec:
                           maxLength: 190
                           type: string
                         enablePortSecurity:
-                          description: enablePortSecurity defaults to the network's
-                            setting. Without port security the port has no security
-                            groups.
+                          description: |-
+                            enablePortSecurity defaults to true for a port that gets security groups, and else to the network's setting.
+                            With false the port has no firewall, whatever groups its server or its cluster has.
                           type: boolean
                         fixedIPs:
                           description: fixedIPs choose the port's subnets and addresses.
@@ -1349,8 +1349,9 @@ spec:
                     - name
                     x-kubernetes-list-type: map
                   securityGroups:
-                    description: securityGroups are put on each port that names none.
-                      With none at all, Neutron applies the project's default group.
+                    description: securityGroups are put on each port that names none,
+                      unless it sets enablePortSecurity to false. With none at all,
+                      Neutron applies the project's default group.
                     items:
                       description: SecurityGroupParam refers to security groups.
                       properties:

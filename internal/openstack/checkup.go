@@ -122,7 +122,7 @@ func (c *Checkup) Instance(ctx context.Context, spec v1alpha1.OpenStackInstanceS
 		f.add(errorOf(s.securityGroupIDs(ctx, spec.SecurityGroups[at:at+1])), "securityGroups[%d]", at)
 	}
 	for at, port := range spec.Ports {
-		f.add(c.port(ctx, port), "ports[%d]", at)
+		f.add(c.port(ctx, port, spec.SecurityGroups), "ports[%d]", at)
 	}
 	c.volumes(ctx, &f, spec, zones)
 	return f

@@ -68,8 +68,10 @@ func (c *Checkup) network(ctx context.Context, f *findings, spec *v1alpha1.Irons
 			"Set dnsNameservers on the subnet. The templates take OPENSTACK_DNS_NAMESERVERS.")
 	}
 	c.heldAddress(ctx, f, spec, on)
-	if groups := cloud.ManagedSecurityGroups; groups != nil && ptr.Deref(on.PortSecurity, true) {
-		c.podTraffic(ctx, f, groups, on, podCIDRs)
+	if err := c.session.CheckManagedGroups(ctx, cloud, on.Resource); err != nil {
+		f.addRefusal("openStack.managedSecurityGroups", err, "Use a network with port security, or remove this field for a cluster with no firewall.")
+	} else if cloud.ManagedSecurityGroups != nil {
+		c.podTraffic(ctx, f, cloud.ManagedSecurityGroups, on, podCIDRs)
 	}
 }
 
@@ -127,7 +129,7 @@ func (c *Checkup) heldAddress(ctx context.Context, f *findings, spec *v1alpha1.I
 }
 
 // port looks up a port's references and, on another project's network, asks whether its settings are permitted.
-func (c *Checkup) port(ctx context.Context, spec v1alpha1.Port) error {
+func (c *Checkup) port(ctx context.Context, spec v1alpha1.Port, serverGroups []v1alpha1.SecurityGroupParam) error {
 	plan := &PortPlan{spec: spec}
 	if err := c.session.resolvePort(ctx, plan, nil); err != nil || plan.networkID == "" {
 		return err
@@ -139,12 +141,15 @@ func (c *Checkup) port(ctx context.Context, spec v1alpha1.Port) error {
 	if slices.ContainsFunc(spec.FixedIPs, func(ip v1alpha1.FixedIP) bool { return ip.IPAddress != "" || ip.FromPool != nil }) {
 		needed = append(needed, ChosenFixedIPs)
 	}
+	on, err := c.session.Network(ctx, v1alpha1.NetworkParam{ID: v1alpha1.UUID(plan.networkID)})
+	if err != nil || !c.session.IsForeign(on) {
+		return err
+	}
+	if c.session.portSecurityToSend(spec.EnablePortSecurity, len(groupsOf(spec, serverGroups)) > 0, on) != nil {
+		needed = append(needed, PortSecurity)
+	}
 	for _, permission := range needed {
-		on, err := c.session.Network(ctx, v1alpha1.NetworkParam{ID: v1alpha1.UUID(plan.networkID)})
-		if err == nil && c.session.IsForeign(on) {
-			err = c.session.CheckPortPermission(ctx, on.ID, permission)
-		}
-		if err != nil {
+		if err := c.session.CheckPortPermission(ctx, on.ID, permission); err != nil {
 			return err
 		}
 	}

@@ -8,8 +8,8 @@ import (
 	"net/http"
 
 	"github.com/gophercloud/gophercloud/v2"
+	"github.com/gophercloud/gophercloud/v2/openstack/networking/v2/extensions/portsecurity"
 	"github.com/gophercloud/gophercloud/v2/openstack/networking/v2/ports"
-	"k8s.io/utils/ptr"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
 )
@@ -21,6 +21,7 @@ type PortPermission string
 const (
 	AddressPairs   PortPermission = "allowed address pairs"
 	ChosenFixedIPs PortPermission = "a chosen fixed IP"
+	PortSecurity   PortPermission = "port security"
 )
 
 const (
@@ -39,16 +40,20 @@ func (s *Session) IsForeign(network Resource) bool { return network.ProjectID !=
 func (s *Session) CheckPortPermission(ctx context.Context, networkID string, wanted PortPermission) error {
 	address := PortAddress{SubnetID: noSuchSubnet}
 	options := ports.CreateOpts{NetworkID: networkID, Description: "Ironstack asks whether it may set " + string(wanted)}
-	if wanted == AddressPairs {
+	var portSecurity *bool
+	switch wanted {
+	case AddressPairs:
 		options.AllowedAddressPairs = []ports.AddressPair{{IPAddress: unusedAddress}}
-	} else {
+	case ChosenFixedIPs:
 		address.Address = unusedAddress
+	case PortSecurity:
+		portSecurity = new(true)
 	}
 	options.FixedIPs = []PortAddress{address}
 
 	var refusal error
 	err := s.call(ctx, network, "asking for the permission to set "+string(wanted), func(neutron *gophercloud.ServiceClient) error {
-		made, err := ports.Create(ctx, neutron, options).Extract()
+		made, err := ports.Create(ctx, neutron, portsecurity.PortCreateOptsExt{CreateOptsBuilder: options, PortSecurityEnabled: portSecurity}).Extract()
 		if err == nil {
 			return ports.Delete(ctx, neutron, made.ID).Err
 		}
@@ -71,7 +76,7 @@ func (s *Session) CheckPortPermission(ctx context.Context, networkID string, wan
 // The address is one of that network, or empty if Neutron is to choose it.
 func (s *Session) CheckHeldAddress(ctx context.Context, spec *v1alpha1.IronstackClusterSpec, network Resource, address string) (err error) {
 	onHosts := spec.BareMetal != nil && len(spec.BareMetal.ControlPlaneFailureDomains) > 0
-	if ptr.Deref(network.PortSecurity, true) && !onHosts {
+	if !network.LacksPortSecurity() && !onHosts {
 		err = s.CheckPortPermission(ctx, network.ID, AddressPairs)
 	}
 	if err == nil && spec.APIServer.Keepalived != nil && address != "" {

@@ -33,6 +33,8 @@ type PortPlan struct {
 	networkID        string
 	fixedIPs         []ports.IP
 	securityGroupIDs []string
+	// portSecurity is nil where the network's default will do.
+	portSecurity *bool
 }
 
 // SetAddress fills in one of the port's fixedIPs, whose address comes from a pool.
@@ -104,10 +106,8 @@ func (s *Session) resolvePort(ctx context.Context, port *PortPlan, serverGroups 
 	}
 	port.networkID = on.ID
 
-	groups := port.spec.SecurityGroups
-	if len(groups) == 0 && ptr.Deref(port.spec.EnablePortSecurity, ptr.Deref(on.PortSecurity, true)) {
-		groups = serverGroups
-	}
+	groups := groupsOf(port.spec, serverGroups)
+	port.portSecurity = s.portSecurityToSend(port.spec.EnablePortSecurity, len(groups) > 0, on)
 	if port.securityGroupIDs, err = s.securityGroupIDs(ctx, groups); err != nil {
 		return fmt.Errorf("securityGroups: %w", err)
 	}

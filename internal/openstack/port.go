@@ -24,7 +24,9 @@ type Port struct {
 	Addresses   []PortAddress `json:"fixed_ips"`
 	DeviceID    string        `json:"device_id"`
 	DeviceOwner string        `json:"device_owner"`
-	Trunk       struct {
+	// PortSecurity is set where Neutron has that extension.
+	PortSecurity *bool `json:"port_security_enabled"`
+	Trunk        struct {
 		ID string `json:"trunk_id"`
 	} `json:"trunk_details"`
 }
@@ -55,9 +57,10 @@ func childName(server, suffix string) string {
 
 // CreatePort sends one create request, and returns the port's ID.
 func (s *Session) CreatePort(ctx context.Context, plan PortPlan, mark Mark) (string, error) {
-	return s.create(ctx, network, "port", "port "+plan.Name, func(neutron *gophercloud.ServiceClient) gophercloud.Result {
+	id, err := s.create(ctx, network, "port", "port "+plan.Name, func(neutron *gophercloud.ServiceClient) gophercloud.Result {
 		return ports.Create(ctx, neutron, plan.options(mark)).Result
 	})
+	return id, plan.explainPortSecurity(err)
 }
 
 func (p PortPlan) options(mark Mark) ports.CreateOptsBuilder {
@@ -79,7 +82,7 @@ func (p PortPlan) options(mark Mark) ports.CreateOptsBuilder {
 		options.AllowedAddressPairs = append(options.AllowedAddressPairs,
 			ports.AddressPair{IPAddress: pair.IPAddress, MACAddress: string(pair.MACAddress)})
 	}
-	secured := portsecurity.PortCreateOptsExt{CreateOptsBuilder: options, PortSecurityEnabled: p.spec.EnablePortSecurity}
+	secured := portsecurity.PortCreateOptsExt{CreateOptsBuilder: options, PortSecurityEnabled: p.portSecurity}
 	bound := portsbinding.CreateOptsExt{CreateOptsBuilder: secured, HostID: p.spec.HostID, VNICType: p.spec.VNICType, Profile: p.profile()}
 	return portRequest{bound, p.spec.ValueSpecs}
 }

@@ -15,6 +15,7 @@ func TestNeutronAndOctaviaKeepTheirHabits(t *testing.T) {
 	neutron := dialogue{t, cloud.Member.Network, map[string]string{"public": cloud.PublicNetworkID(), "project": cloud.ID}}
 	subnetHabits(neutron)
 	foreignNetworkHabits(neutron, cloud)
+	portSecurityHabits(neutron)
 	ruleHabits(neutron)
 	routerHabits(neutron, cloud)
 	balancerHabits(neutron, neutron.with(cloud.Member.LoadBalancer), cloud)
@@ -57,12 +58,25 @@ func subnetHabits(d dialogue) {
 func foreignNetworkHabits(d dialogue, cloud *project.Project) {
 	d.ids["foreign"] = cloud.AddForeignNetwork("foreign", "10.9.0.0/24")
 	const port, nowhere = `POST ports {port: {network_id: `, `fixed_ips: [{subnet_id: 00000000-0000-4000-8000-000000000000`
-	for _, setting := range []string{`}], allowed_address_pairs: [{ip_address: 192.0.2.1}]}}`, `, ip_address: 192.0.2.1}]}}`} {
+	for _, setting := range []string{`}], allowed_address_pairs: [{ip_address: 192.0.2.1}]}}`, `, ip_address: 192.0.2.1}]}}`, `}], port_security_enabled: true}}`} {
 		d.refuses(port+`"$foreign", `+nowhere+setting, 403, "PolicyNotAuthorized")
 		d.refuses(port+`"$net", `+nowhere+setting, 404, "SubnetNotFound")
 	}
 	d.makes("guest", port+`"$foreign"}}`, `{fixed_ips: [{}]}`)
 	d.does(`DELETE ports/$guest`)
+}
+
+// portSecurityHabits show that a port can have security groups on a network whose default is to have none, if it says so.
+func portSecurityHabits(d dialogue) {
+	d.makes("open", `POST networks {network: {port_security_enabled: false}}`, `{port_security_enabled: false}`)
+	d.makes("range", `POST subnets {subnet: {network_id: "$open", ip_version: 4, cidr: 10.8.0.0/24, enable_dhcp: false}}`, `{cidr: 10.8.0.0/24}`)
+	d.makes("firewall", `POST security-groups {security_group: {name: firewall}}`, `{name: firewall}`)
+	const port = `POST ports {port: {network_id: "$open", security_groups: ["$firewall"]`
+	d.refuses(port+`}}`, 400, "PortSecurityAndIPRequiredForSecurityGroups")
+	d.makes("filtered", port+`, port_security_enabled: true}}`, `{port_security_enabled: true, security_groups: ["$firewall"]}`)
+	for _, each := range []string{"ports/$filtered", "security-groups/$firewall", "networks/$open"} {
+		d.does("DELETE " + each)
+	}
 }
 
 func ruleHabits(d dialogue) {

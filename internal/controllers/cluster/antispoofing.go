@@ -68,7 +68,7 @@ func (v *survey) overlap(cidr netip.Prefix) string {
 }
 
 func (v *survey) warnOfTunnel(s *scope, cause string) {
-	if ptr.Deref(v.status.PortSecurity, true) {
+	if v.groupsRefused == "" {
 		s.warnOnce("PodCIDRNotAllowed", "Use a CNI that always tunnels between nodes: "+cause)
 	}
 }

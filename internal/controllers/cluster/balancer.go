@@ -38,7 +38,11 @@ func (e *endpoint) keepBalancer(ctx context.Context, s *scope) reconcile.Outcome
 		if outcome := failed(balancerField, openstack.LoadBalancers.Delete(ctx, s.session, balancer.ID)); !outcome.IsDone() {
 			return outcome
 		}
-		return reconcile.Blocked(v1alpha1.ReasonLoadBalancerError, "%s: Octavia could not make load balancer %s; another is tried after a pause", balancerField, balancer.ID)
+		outcome = reconcile.Blocked(v1alpha1.ReasonLoadBalancerError, "%s: Octavia could not make load balancer %s; another is tried after a pause", balancerField, balancer.ID)
+		if on := s.topology.network; !balancer.IsOVN() && balancer.NetworkID == on.ID && on.LacksPortSecurity() {
+			return outcome.Explained("; an amphora's security group needs port security, which the network has off")
+		}
+		return outcome
 	default:
 		if outcome := resolve(); !outcome.IsDone() {
 			return outcome

@@ -37,7 +37,7 @@ func (r *reconciler) ensure(ctx context.Context, pass *reconcile.Pass[*v1alpha1.
 			outcome = gravestFirst(outcome, part(ctx, s))
 		}
 	}
-	return s.conclude(outcome)
+	return s.conclude(outcome).Then(s.reportPortSecurity())
 }
 
 // finalize removes what the cluster made, and needs nothing for that but the credentials.

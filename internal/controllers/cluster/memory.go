@@ -29,6 +29,8 @@ type memory struct {
 	// networkOf is the inputs that the network in seen was made from, and topology the rest of what that showed.
 	networkOf string
 	topology  topology
+	// unfiltered names the servers whose ports lack the managed groups.
+	unfiltered []string
 	// endpointFound is what the endpoint's chore last came to.
 	endpointFound *v1alpha1.APIServerStatus
 	// pendingSince is when the load balancer's present changes began.

@@ -21,6 +21,8 @@ type topology struct {
 	subnets []subnet
 	// gatewayNetworkID is where the router leads.
 	gatewayNetworkID string
+	// groupsRefused is why the managed security groups cannot apply, if they cannot.
+	groupsRefused string
 }
 
 type subnet struct {
@@ -76,9 +78,11 @@ func (r *reconciler) keepNetwork(ctx context.Context, s *scope) reconcile.Outcom
 	if len(spec.OpenStack.ManagedSubnets) > 0 {
 		network = v.makeNetwork
 	}
+	r.noticeReplacedServers(ctx, s)
 	outcome := s.run(ctx, &s.network, inputs,
 		v.resolveExternalNetwork,
 		network,
+		v.checkManagedGroups,
 		v.chooseSubnets,
 		v.coverAddress,
 		v.keepRouter,
@@ -89,6 +93,7 @@ func (r *reconciler) keepNetwork(ctx context.Context, s *scope) reconcile.Outcom
 			s.tolerate(surveyZones(ctx, s))
 			return reconcile.Done()
 		},
+		r.findUnfilteredServers,
 		v.keepRules,
 	)
 	s.networkIsCurrent = s.networkOf == inputs
@@ -170,6 +175,10 @@ func (v *survey) makeNetwork(ctx context.Context, s *scope) reconcile.Outcome {
 		}}.obtain(ctx, s)
 	if !outcome.IsDone() {
 		return outcome
+	}
+	if s.cluster.Spec.OpenStack.ManagedSecurityGroups != nil && !s.isInUse() && !ptr.Deref(network.PortSecurity, true) {
+		// The cloud's default is off. The machines' ports could do without this, but not those of Octavia's amphorae.
+		settings.EnablePortSecurity = cmp.Or(settings.EnablePortSecurity, new(true))
 	}
 	adjusted, err := s.session.AdjustNetwork(ctx, network, settings)
 	if s.tolerate(failed(field, err)); err == nil {

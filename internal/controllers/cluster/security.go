@@ -39,6 +39,7 @@ func (v *survey) makeGroups(ctx context.Context, s *scope) reconcile.Outcome {
 
 func (v *survey) keepRules(ctx context.Context, s *scope) reconcile.Outcome {
 	book := rulebook{spec: &s.cluster.Spec, port: s.port(), subnets: v.subnets, groups: v.status.SecurityGroups, podCIDRs: v.status.PodCIDRs}
+	book.hasUnfilteredServers = len(s.unfiltered) > 0
 	for i, group := range v.groups {
 		s.tolerate(failed(groupsField, s.session.KeepRules(ctx, group, book.rulesOf(v.status.SecurityGroups[i].Role), s.record.Mark)))
 	}
@@ -52,6 +53,8 @@ type rulebook struct {
 	subnets  []subnet
 	groups   []v1alpha1.SecurityGroupStatus
 	podCIDRs []v1alpha1.CIDR
+	// hasUnfilteredServers says that some of the cluster's servers are in no group, so that no rule with a remote group matches them.
+	hasUnfilteredServers bool
 }
 
 const (
@@ -125,6 +128,13 @@ func (b rulebook) ofNodes(whose v1alpha1.ManagedGroup) []v1alpha1.SecurityGroupR
 		rule := ingress("Pods", "")
 		rule.RemoteIPPrefix = string(cidr)
 		rules = append(rules, rule)
+	}
+	if b.hasUnfilteredServers {
+		for _, each := range b.subnets {
+			rule := ingress("Servers without port security", "")
+			rule.RemoteIPPrefix = each.prefix.String()
+			rules = append(rules, rule)
+		}
 	}
 	if whose == controlPlane {
 		rules = append(rules, onPorts(ingress("etcd", "tcp", controlPlane), firstEtcdPort, lastEtcdPort))

@@ -59,12 +59,16 @@ func Apply(spec *v1alpha1.OpenStackInstanceSpec, cluster *v1alpha1.OpenStackClus
 			place(&spec.Ports[i], network)
 		}
 	}
+	if cluster.ManagedSecurityGroups == nil {
+		joinKeepalived(spec, primary, network, role)
+	} else {
+		join(spec, cluster, network, role)
+	}
 	if role != v1alpha1.ManagedGroupBastion {
 		allowPods(spec, network)
 	}
-	join(spec, cluster, network, role)
 	if role == v1alpha1.ManagedGroupControlPlane && api.FixedIP != "" && api.LoadBalancer == nil {
-		allow(primary, api.FixedIP, network)
+		allow(spec, primary, api.FixedIP, network)
 		if at >= 0 && len(primary.FixedIPs) == 0 {
 			// Neutron might choose a subnet in which the node could not hold the address.
 			for _, id := range api.SubnetIDs {
@@ -98,24 +102,50 @@ func place(port *v1alpha1.Port, network *v1alpha1.OpenStackClusterStatus) {
 	}
 }
 
-func join(spec *v1alpha1.OpenStackInstanceSpec, cluster *v1alpha1.OpenStackClusterSpec, network *v1alpha1.OpenStackClusterStatus, role v1alpha1.ManagedGroup) {
+func groupOf(role v1alpha1.ManagedGroup, network *v1alpha1.OpenStackClusterStatus) (group v1alpha1.SecurityGroupParam, found bool) {
 	at := slices.IndexFunc(network.SecurityGroups, func(group v1alpha1.SecurityGroupStatus) bool { return group.Role == role })
 	if at < 0 {
+		return group, false
+	}
+	return v1alpha1.SecurityGroupParam{ID: v1alpha1.UUID(network.SecurityGroups[at].ID)}, true
+}
+
+// join gives an instance the managed group of its role.
+func join(spec *v1alpha1.OpenStackInstanceSpec, cluster *v1alpha1.OpenStackClusterSpec, network *v1alpha1.OpenStackClusterStatus, role v1alpha1.ManagedGroup) {
+	if managed, found := groupOf(role, network); found {
+		spec.SecurityGroups = append(spec.SecurityGroups, managed)
+	}
+	// An earlier release has provisioned such clusters. Their old and new machines must go on reaching each other.
+	for i, port := range spec.Ports {
+		if cluster.DisablesPortSecurity() && isOn(port, network) && port.EnablePortSecurity == nil && len(port.SecurityGroups)+len(port.AllowedAddressPairs) == 0 {
+			spec.Ports[i].EnablePortSecurity = new(false)
+		}
+	}
+}
+
+// joinKeepalived adds keepalived's group to whatever a port has, which with no other is Neutron's default.
+// Nobody has asked for that group, so it never brings a firewall to a port that would have none.
+func joinKeepalived(spec *v1alpha1.OpenStackInstanceSpec, primary *v1alpha1.Port, network *v1alpha1.OpenStackClusterStatus, role v1alpha1.ManagedGroup) {
+	managed, found := groupOf(role, network)
+	if !found {
 		return
 	}
-	managed := v1alpha1.SecurityGroupParam{ID: v1alpha1.UUID(network.SecurityGroups[at].ID)}
-	if cluster.ManagedSecurityGroups == nil {
-		// This is keepalived's group. It adds to whatever a port has, which with no other is Neutron's default.
-		if len(spec.SecurityGroups) == 0 {
-			spec.SecurityGroups = []v1alpha1.SecurityGroupParam{{Filter: &v1alpha1.NeutronFilter{Name: "default"}}}
-		}
-		for i, port := range spec.Ports {
-			if len(port.SecurityGroups) > 0 {
-				spec.Ports[i].SecurityGroups = append(spec.Ports[i].SecurityGroups, managed)
-			}
+	if len(spec.SecurityGroups) > 0 {
+		spec.SecurityGroups = append(spec.SecurityGroups, managed)
+	} else if len(primary.SecurityGroups) == 0 && isFiltered(spec, primary, network) {
+		primary.SecurityGroups = []v1alpha1.SecurityGroupParam{{Filter: &v1alpha1.NeutronFilter{Name: "default"}}}
+	}
+	for i, port := range spec.Ports {
+		if len(port.SecurityGroups) > 0 {
+			spec.Ports[i].SecurityGroups = append(spec.Ports[i].SecurityGroups, managed)
 		}
 	}
-	spec.SecurityGroups = append(spec.SecurityGroups, managed)
+}
+
+// isFiltered reports whether a port on the cluster's network will have port security.
+func isFiltered(spec *v1alpha1.OpenStackInstanceSpec, port *v1alpha1.Port, network *v1alpha1.OpenStackClusterStatus) bool {
+	hasGroups := len(spec.SecurityGroups)+len(port.SecurityGroups) > 0
+	return ptr.Deref(port.EnablePortSecurity, hasGroups || ptr.Deref(network.PortSecurity, true))
 }
 
 // allowPods leaves out a port with groups of its own: it lacks the managed group's rule, and the pairs would widen the user's groups.
@@ -123,17 +153,17 @@ func allowPods(spec *v1alpha1.OpenStackInstanceSpec, network *v1alpha1.OpenStack
 	for i, port := range spec.Ports {
 		if isOn(port, network) && len(port.SecurityGroups) == 0 {
 			for _, cidr := range network.PodCIDRs {
-				allow(&spec.Ports[i], string(cidr), network)
+				allow(spec, &spec.Ports[i], string(cidr), network)
 			}
 		}
 	}
 }
 
 // allow lets a port send from an address. Without port security it may anyway, and Neutron would refuse the pair.
-func allow(port *v1alpha1.Port, address string, network *v1alpha1.OpenStackClusterStatus) {
+func allow(spec *v1alpha1.OpenStackInstanceSpec, port *v1alpha1.Port, address string, network *v1alpha1.OpenStackClusterStatus) {
 	has := slices.ContainsFunc(port.AllowedAddressPairs, func(pair v1alpha1.AddressPair) bool { return pair.IPAddress == address }) ||
 		slices.ContainsFunc(port.FixedIPs, func(ip v1alpha1.FixedIP) bool { return string(ip.IPAddress) == address })
-	if !has && ptr.Deref(port.EnablePortSecurity, ptr.Deref(network.PortSecurity, true)) {
+	if !has && isFiltered(spec, port, network) {
 		port.AllowedAddressPairs = append(port.AllowedAddressPairs, v1alpha1.AddressPair{IPAddress: address})
 	}
 }

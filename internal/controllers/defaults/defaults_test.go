@@ -48,3 +48,14 @@ func TestPodCIDRsGoOnlyToNodesPortsInTheManagedGroupOnTheClustersNetwork(t *test
 		g.Expect(pairsOf(v1alpha1.ManagedGroupWorker, port)).To(BeEmpty())
 	}
 }
+
+func TestClusterThatHasTurnedPortSecurityOffKeepsItsMachinesAlike(t *testing.T) {
+	spec := &v1alpha1.OpenStackInstanceSpec{}
+	Apply(spec, &v1alpha1.OpenStackClusterSpec{
+		ManagedSecurityGroups: &v1alpha1.ManagedSecurityGroups{}, ManagedNetwork: &v1alpha1.ManagedNetwork{EnablePortSecurity: new(false)},
+	}, &v1alpha1.IronstackClusterStatus{OpenStack: &v1alpha1.OpenStackClusterStatus{
+		Network: v1alpha1.OpenStackResource{ID: "own"}, PortSecurity: new(false), PodCIDRs: []v1alpha1.CIDR{"192.168.0.0/16"},
+		SecurityGroups: []v1alpha1.SecurityGroupStatus{{Role: v1alpha1.ManagedGroupWorker}},
+	}}, v1alpha1.ManagedGroupWorker)
+	NewWithT(t).Expect(spec.Ports).To(ConsistOf(And(HaveField("EnablePortSecurity", HaveValue(BeFalse())), HaveField("AllowedAddressPairs", BeEmpty()))))
+}

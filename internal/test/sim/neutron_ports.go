@@ -63,6 +63,8 @@ func (c *Cloud) addPort(owner *caller, made *port) *reply {
 		return disallowed("create_port")
 	case len(made.AddressPairs) > 0 && !owner.sees(made.network.ProjectID):
 		return disallowed("create_port:allowed_address_pairs")
+	case made.PortSecurity != nil && !owner.sees(made.network.ProjectID):
+		return disallowed("create_port:port_security_enabled")
 	case slices.ContainsFunc(made.FixedIPs, func(fixed fixedIP) bool { return fixed.IP != "" }) && !owner.sees(made.network.ProjectID):
 		return disallowed("create_port:fixed_ips:ip_address")
 	}

@@ -37,6 +37,7 @@ func (r *reconciler) ensure(ctx context.Context, pass *reconcile.Pass[*v1alpha1.
 		r.noteHold,
 		r.confirmOff,
 		r.ensurePower,
+		r.checkSecurityGroups,
 		r.assess,
 		r.checkPorts,
 		r.ensureFloatingIP,

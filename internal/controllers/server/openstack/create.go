@@ -169,5 +169,9 @@ func (r *reconciler) ensureInstance(ctx context.Context, s *scope) reconcile.Out
 		return outcome
 	}
 	s.Announce("Created", "Created instance %s", id)
+	if openstack.HasSecurityGroups(s.server.Spec.OpenStackInstanceSpec) {
+		// Neutron takes no port whose groups would not apply.
+		s.reportSecurityGroups(nil)
+	}
 	return s.recordInstance(ctx, id, s.record.Attempt, s.boot.PortIDs, s.boot.VolumeIDs)
 }

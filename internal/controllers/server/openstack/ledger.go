@@ -50,6 +50,7 @@ type ledger struct {
 	powerProblem               string
 	floating                   floatingLedger
 	ports                      portLedger
+	securityGroups             securityGroupLedger
 	// faultTries counts the requests for the fault of the instance as it was at faultOf.
 	faultTries int
 	faultOf    time.Time
