@@ -76,7 +76,7 @@ func TestFetchTrustsOnlyVerifiedTLSAndRepeatsNoReply(t *testing.T) {
 	server := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch r.URL.Path {
 		case "/sums":
-			fmt.Fprint(w, sums.Replace("S256  node 1.qcow2\n"))
+			_, _ = fmt.Fprint(w, sums.Replace("S256  node 1.qcow2\n"))
 		case "/moved":
 			http.Redirect(w, r, "/sums", http.StatusFound)
 		case "/downgrade":
@@ -84,12 +84,12 @@ func TestFetchTrustsOnlyVerifiedTLSAndRepeatsNoReply(t *testing.T) {
 		case "/loop":
 			http.Redirect(w, r, "/loop?canary", http.StatusFound)
 		case "/large":
-			fmt.Fprint(w, strings.Repeat("canary\n", maxFileSize))
+			_, _ = fmt.Fprint(w, strings.Repeat("canary\n", maxFileSize))
 		case "/page":
-			fmt.Fprint(w, "canary")
+			_, _ = fmt.Fprint(w, "canary")
 		case "/garbled":
 			connection, _, _ := http.NewResponseController(w).Hijack()
-			fmt.Fprint(connection, "canary\r\n\r\n")
+			_, _ = fmt.Fprint(connection, "canary\r\n\r\n")
 			_ = connection.Close()
 		case "/slow":
 			<-r.Context().Done()

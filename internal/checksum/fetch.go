@@ -70,7 +70,7 @@ func download(ctx context.Context, fileURL, caBundle string) ([]byte, error) {
 	if err != nil {
 		return nil, explain(err)
 	}
-	defer reply.Body.Close()
+	defer func() { _ = reply.Body.Close() }()
 	if reply.StatusCode != http.StatusOK {
 		return nil, fmt.Errorf("the server answers %d %s", reply.StatusCode, http.StatusText(reply.StatusCode))
 	}

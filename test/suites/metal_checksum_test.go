@@ -23,7 +23,7 @@ func TestChecksumURLIsResolvedOverVerifiedTLSOrNothingBoots(t *testing.T) {
 	d := startMetal(t)
 	sum := strings.Repeat("ab", 32)
 	list := http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-		fmt.Fprintf(w, "%s  debian.qcow2\n%s *ubuntu.qcow2\n", strings.Repeat("cd", 32), sum)
+		_, _ = fmt.Fprintf(w, "%s  debian.qcow2\n%s *ubuntu.qcow2\n", strings.Repeat("cd", 32), sum)
 	})
 	open, private := httptest.NewServer(list), httptest.NewUnstartedServer(list)
 	private.Config.ErrorLog = log.New(io.Discard, "", 0)
