@@ -189,6 +189,8 @@ type IronicTLS struct {
 }
 
 // IronicDatabase is the way to a MariaDB database that exists.
+//
+// +kubebuilder:validation:XValidation:rule="!has(self.tlsCertificateName) || !self.?disableTLS.orValue(false)",message="has no use with disableTLS",fieldPath=".tlsCertificateName"
 type IronicDatabase struct {
 	// host is the server's name or address.
 	// +required
@@ -210,9 +212,14 @@ type IronicDatabase struct {
 	// +required
 	CredentialsName ObjectName `json:"credentialsName"`
 
-	// tlsCertificateName is a Secret whose key ca.crt the server's certificate is checked against. Without it there is no TLS.
+	// tlsCertificateName is a Secret with the CA of the server's certificate, in the key ca.crt or else tls.crt.
+	// The default is the public CAs. The certificate must name host.
 	// +optional
 	TLSCertificateName ObjectName `json:"tlsCertificateName,omitempty"`
+
+	// disableTLS is for a server without TLS. BMC passwords and config drives then cross the network in the clear.
+	// +optional
+	DisableTLS bool `json:"disableTLS,omitempty"`
 }
 
 // IronicConductors is one group of conductors.

@@ -40,8 +40,22 @@ type IronicNetworking struct {
 	DHCP *IronicDHCP `json:"dhcp,omitempty"`
 
 	// externalIP is where BMCs, and agents that they boot from virtual media, reach Ironic, if not at ipAddress.
+	// It needs agentCIDRs or bmcCIDRs.
 	// +optional
 	ExternalIP IPAddress `json:"externalIP,omitempty"`
+
+	// agentCIDRs are where hosts boot, beside the ranges of dhcp. The image server and the agent's routes, which have no login,
+	// answer only these. Leave out the addresses of nodes and pods. The default is the network of ipAddress.
+	// +optional
+	// +listType=set
+	// +kubebuilder:validation:MaxItems=64
+	AgentCIDRs []CIDR `json:"agentCIDRs,omitempty"`
+
+	// bmcCIDRs are where BMCs fetch virtual media from. The image server answers these too.
+	// +optional
+	// +listType=set
+	// +kubebuilder:validation:MaxItems=64
+	BMCCIDRs []CIDR `json:"bmcCIDRs,omitempty"`
 
 	// apiPort is the API's port. The default is 6385.
 	// +optional
@@ -137,7 +151,8 @@ const (
 // +kubebuilder:validation:XValidation:rule="!self.?sharedIP.orValue(false) || has(self.sharedIPKey) || has(self.ipAddressPool)",message="sharedIP needs sharedIPKey or ipAddressPool"
 // +kubebuilder:validation:XValidation:rule="!has(self.sharedIPKey) || self.?sharedIP.orValue(false)",message="has no use without sharedIP",fieldPath=".sharedIPKey"
 type ExternalEndpoint struct {
-	// endpoint says whom it is for. The internal one also serves the boot images.
+	// endpoint says whom it is for. The internal one also serves the hosts of agentCIDRs and bmcCIDRs,
+	// if there is no ipAddress or externalIP, or externalIP is one of its loadBalancerIPs.
 	// +required
 	Endpoint EndpointInterface `json:"endpoint"`
 

@@ -24,7 +24,7 @@ const terminationLog = "/dev/termination-log"
 
 func main() {
 	root := &cobra.Command{Use: "ironstack-helper", SilenceUsage: true, SilenceErrors: true}
-	root.AddCommand(install(), member(), vip(), controlPlane(), dhcp(), images(), ramdisk(), schema())
+	root.AddCommand(install(), member(), vip(), controlPlane(), dhcp(), apiProxy(), images(), ramdisk(), schema())
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, os.Interrupt)
 	err := root.ExecuteContext(ctx)
 	stop()
@@ -112,16 +112,6 @@ func dhcp() *cobra.Command {
 	c.Flags().StringVar(&job.Config, "config", "", "The path of dnsmasq.conf.")
 	c.Flags().StringVar(&job.Interface, "interface", "", "The interface.")
 	c.Flags().TextVar(&job.Address, "address", netip.Addr{}, "The address.")
-	return c
-}
-
-func images() *cobra.Command {
-	job := &helper.Images{}
-	c := command("images", "Serve boot scripts and images", job.Run)
-	c.Flags().StringVar(&job.Listen, "listen", "", "The address and port.")
-	c.Flags().StringVar(&job.Root, "root", "", "The folder to serve.")
-	c.Flags().StringVar(&job.IPXE, "ipxe", "", "The folder to serve under /ipxe/.")
-	c.Flags().StringVar(&job.Conductors, "conductors", "", "The name and port of the conductors, whose files to serve in place of --root.")
 	return c
 }
 

@@ -200,6 +200,10 @@ spec:
                     minLength: 1
                     pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
                     type: string
+                  disableTLS:
+                    description: disableTLS is for a server without TLS. BMC passwords
+                      and config drives then cross the network in the clear.
+                    type: boolean
                   host:
                     description: host is the server's name or address.
                     maxLength: 253
@@ -219,9 +223,9 @@ spec:
                     minimum: 1
                     type: integer
                   tlsCertificateName:
-                    description: tlsCertificateName is a Secret whose key ca.crt the
-                      server's certificate is checked against. Without it there is
-                      no TLS.
+                    description: |-
+                      tlsCertificateName is a Secret with the CA of the server's certificate, in the key ca.crt or else tls.crt.
+                      The default is the public CAs. The certificate must name host.
                     maxLength: 253
                     minLength: 1
                     pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
@@ -231,6 +235,10 @@ spec:
                 - host
                 - name
                 type: object
+                x-kubernetes-validations:
+                - fieldPath: .tlsCertificateName
+                  message: has no use with disableTLS
+                  rule: '!has(self.tlsCertificateName) || !self.?disableTLS.orValue(false)'
               deployRamdisk:
                 description: deployRamdisk is the agent that hosts boot. The default
                   is the one of this release.
@@ -350,8 +358,9 @@ spec:
                     of the API.
                   properties:
                     endpoint:
-                      description: endpoint says whom it is for. The internal one
-                        also serves the boot images.
+                      description: |-
+                        endpoint says whom it is for. The internal one also serves the hosts of agentCIDRs and bmcCIDRs,
+                        if there is no ipAddress or externalIP, or externalIP is one of its loadBalancerIPs.
                       enum:
                       - internal
                       - public
@@ -488,12 +497,43 @@ spec:
                 description: networking says how hosts reach Ironic. Without it the
                   pods are on the cluster's network alone.
                 properties:
+                  agentCIDRs:
+                    description: |-
+                      agentCIDRs are where hosts boot, beside the ranges of dhcp. The image server and the agent's routes, which have no login,
+                      answer only these. Leave out the addresses of nodes and pods. The default is the network of ipAddress.
+                    items:
+                      description: CIDR is an IPv4 or IPv6 address with the length
+                        of its prefix.
+                      maxLength: 49
+                      type: string
+                      x-kubernetes-validations:
+                      - message: must be an address with a prefix length, such as
+                          192.0.2.1/24
+                        rule: isCIDR(self)
+                    maxItems: 64
+                    type: array
+                    x-kubernetes-list-type: set
                   apiPort:
                     description: apiPort is the API's port. The default is 6385.
                     format: int32
                     maximum: 65535
                     minimum: 1024
                     type: integer
+                  bmcCIDRs:
+                    description: bmcCIDRs are where BMCs fetch virtual media from.
+                      The image server answers these too.
+                    items:
+                      description: CIDR is an IPv4 or IPv6 address with the length
+                        of its prefix.
+                      maxLength: 49
+                      type: string
+                      x-kubernetes-validations:
+                      - message: must be an address with a prefix length, such as
+                          192.0.2.1/24
+                        rule: isCIDR(self)
+                    maxItems: 64
+                    type: array
+                    x-kubernetes-list-type: set
                   dhcp:
                     description: dhcp gives addresses and boot files to hosts, from
                       the pod that has ipAddress.
@@ -604,8 +644,9 @@ spec:
                       message: must be IPv4
                       rule: '!has(self.networkCIDR) || !self.networkCIDR.contains('':'')'
                   externalIP:
-                    description: externalIP is where BMCs, and agents that they boot
-                      from virtual media, reach Ironic, if not at ipAddress.
+                    description: |-
+                      externalIP is where BMCs, and agents that they boot from virtual media, reach Ironic, if not at ipAddress.
+                      It needs agentCIDRs or bmcCIDRs.
                     maxLength: 45
                     type: string
                     x-kubernetes-validations:

@@ -86,11 +86,25 @@ func convertStandaloneIronic(d *document) {
 	}
 	if from.at("database.host").exists() {
 		from.at("database").warn("name an empty database: hosts are enrolled anew, and the old nodes would stand in their way")
+		if from.at("database.tlsCertificateName").text() == "" {
+			to.at("database.disableTLS").set(boolean(true))
+			from.at("database").warn("disableTLS is set, as the operator uses no TLS here: BMC passwords cross the network in the clear until you remove it")
+		}
 	}
+	warnOfHostNetworks(network, to)
 	if login := from.at("apiCredentialsName"); d.isLive() && login.exists() {
 		login.warn("if the operator made this Secret, it goes with its Ironic: import it along, or remove the field")
 	}
 	d.run.steps.stop(d)
+}
+
+// warnOfHostNetworks names what the peers have no field for: they serve boot files and the agent's routes to anyone.
+func warnOfHostNetworks(from field, to place) {
+	if to.at("networking.dhcp").exists() {
+		from.warn("only the hosts that boot by its DHCP are served: list other hosts in networking.agentCIDRs, and BMCs that fetch virtual media in networking.bmcCIDRs")
+	} else {
+		from.warn("say whom it serves: list the hosts' networks in networking.agentCIDRs, and BMCs that fetch virtual media in networking.bmcCIDRs")
+	}
 }
 
 // loseForeignContainers finds the changes to containers that only the operator's pod has.
@@ -103,7 +117,7 @@ func loseForeignContainers(overrides field) {
 	}
 }
 
-// carryAddress adds the length of the prefix, which only DHCP depends on.
+// carryAddress adds the length of the prefix, which DHCP and the default of agentCIDRs depend on.
 func carryAddress(address, subnet field, to place) {
 	given := address.document.run.IronicAddress
 	_, length, _ := strings.Cut(subnet.text(), "/")

@@ -30,6 +30,7 @@ func convertOpenStackIronic(d *document) {
 	to.at("database.name").setText("ironstack")
 	to.at("database.credentialsName").setText(login)
 	from.at("databaseInstance").warn("create the empty database ironstack on %s, and the Secret %s with its username and password", instance, login)
+	from.at("databaseInstance").warn("Ironstack insists on TLS: name a Secret with the server's CA in database.tlsCertificateName, or set database.disableTLS")
 
 	if from.at("standalone").decide(false) {
 		from.at("serviceUser").leaveOut("a standalone Ironic has no user in Keystone", "ironic")
@@ -38,6 +39,7 @@ func convertOpenStackIronic(d *document) {
 		to.at("keystone.serviceUser").copy(from.at("serviceUser"))
 	}
 	carryConductorNetworks(from.at("ironicConductors"), to)
+	warnOfHostNetworks(from.at("ironicConductors"), to)
 	if d.isLive() {
 		d.warn("the nodes that it has enrolled are not carried over, and the operator may drop their database with it: make BareMetalHosts of them, then delete it")
 	}

@@ -2,6 +2,7 @@ package helper
 
 import (
 	"context"
+	"encoding/pem"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -18,14 +19,21 @@ func TestRelayServesTheNewestCopyAndListsNothing(t *testing.T) {
 	write(t, top+"/new/cfg/host", "new", 0)
 	write(t, top+"/secret", "secret", 0)
 	var conductors []string
+	write(t, top+"/token", "token", 0)
 	for _, name := range []string{"dead", "old", "new"} {
-		server := httptest.NewServer(files(top + "/" + name))
+		conductor, err := (&Images{Root: top + "/" + name, Cert: "set", Token: top + "/token"}).handler()
+		g.Expect(err).NotTo(HaveOccurred())
+		server := httptest.NewTLSServer(conductor)
+		write(t, top+"/ca", string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw})), 0)
 		if conductors = append(conductors, server.Listener.Addr().String()); name == "dead" {
 			server.Close()
 		}
 		t.Cleanup(server.Close)
 	}
-	relay := newRelay(func(context.Context) ([]string, error) { return conductors, nil })
+	// The certificate of httptest is for this domain, which is never looked up.
+	relay, err := (&Images{Conductors: "example.com:1", CA: top + "/ca", Token: top + "/token"}).newRelay()
+	g.Expect(err).NotTo(HaveOccurred())
+	relay.conductors = func(context.Context) ([]string, error) { return conductors, nil }
 	fetch := func(path, part string) string {
 		request, reply := httptest.NewRequestWithContext(t.Context(), http.MethodGet, path, nil), httptest.NewRecorder()
 		request.Header.Set("Range", part)
@@ -37,4 +45,6 @@ func TestRelayServesTheNewestCopyAndListsNothing(t *testing.T) {
 	for _, path := range []string{"/", "/cfg/", "/cfg", "/../secret", "/%2e%2e/secret"} {
 		g.Expect(fetch(path, "")).To(HavePrefix("404"), path)
 	}
+	relay.login = "Bearer another"
+	g.Expect(fetch("/only", "")).To(HavePrefix("404"), "a conductor gives nothing without its token")
 }

@@ -24,7 +24,7 @@ type spreadIronic struct {
 }
 
 const (
-	spreadVIP = "10.82.0.200"
+	spreadVIP, spreadHost = "10.82.0.200", "10.82.0.150"
 	// The ports differ from those of the other Ironic on the same nodes.
 	spreadAPI, spreadImages = "https://" + spreadVIP + ":16385", "http://" + spreadVIP + ":16180"
 	publicAPI               = "https://10.82.0.210:16385"
@@ -33,9 +33,12 @@ const (
 func testIronicWithDatabaseAndKeystone(t *testing.T) {
 	u := newUser(t)
 	s := &spreadIronic{tenant: u.in("undercloud")}
-	u.step("a wrong database password is named, and no server starts", s.create)
+	u.addHostAddress("prov1", spreadHost)
+	u.step("a database whose CA is not known is named", s.create)
+	u.step("a wrong database password is named, and no server starts", s.trustDatabase)
 	u.step("the schema is made, and all pods are Ready", s.mendPassword)
 	u.step("the catalog lists it, and it takes Keystone's tokens", s.checkKeystone)
+	u.step("what has no login is served only where hosts are", s.checkWhoIsServed)
 	u.step("one API pod at a time has the VIP and DHCP", s.failOver)
 	u.step("two conductors keep serving when one is killed", s.killConductor)
 	u.step("a host is with the conductors of its group", s.regroup)
@@ -62,11 +65,16 @@ func (s *spreadIronic) create() {
 	s.setSecret("database", map[string]string{"username": "ironic", "password": "canary-wrong", "ca.crt": string(s.read(cloudFile("database.crt")))})
 	s.setSecret("admin", map[string]string{"clouds.yaml": string(s.read(cloudFile("clouds.yaml")))})
 	s.declare("KeepalivedGroup", "undercloud", "interface: prov1, allowedCIDRs: [10.82.0.192/26], addressPool: [{start: 10.82.0.210, end: 10.82.0.219}]")
-	s.declare("Ironic", "ironic", `database: {host: 10.77.0.10, name: ironic, credentialsName: database, tlsCertificateName: database},
+	s.declare("Ironic", "ironic", `database: {host: 10.77.0.10, name: ironic, credentialsName: database},
 		apiReplicas: 2, conductors: [{replicas: 2}], customServiceConfig: %s,
 		keystone: {identityRef: {name: admin, cloudName: lab-admin}}, externalEndpoints: [{endpoint: public, keepalivedGroup: undercloud}],
 		networking: {interface: prov1, ipAddress: %s/24, keepalived: {}, apiPort: 16385, imageServerPort: 16180,
 			dhcp: {rangeBegin: 10.82.0.100, rangeEnd: 10.82.0.150, gatewayAddress: 10.82.0.10}}`, fakeHardware, spreadVIP)
+	s.Expect(s.awaitReason("ironic/ironic", "MigrationFailed")).To(MatchRegexp("^the database's certificate is not trusted.*tlsCertificateName"))
+}
+
+func (s *spreadIronic) trustDatabase() {
+	s.patch("ironic/ironic", "database: {tlsCertificateName: database}")
 	s.Expect(s.awaitReason("ironic/ironic", "MigrationFailed")).To(And(ContainSubstring("Access denied"), Not(ContainSubstring("canary"))))
 	s.Expect(s.kubectl("get", "deployments,statefulsets", "-o", "name")).To(BeEmpty())
 }
@@ -133,7 +141,7 @@ func (s *spreadIronic) failOver() {
 	mend := s.cutOff("prov1", holder)
 	s.Expect(s.awaitLease("prov1", asIPXE)).To(And(HaveField("Server", "10.82.0."+strings.TrimPrefix(otherNode(holder), "node")), HaveField("BootFile", first.BootFile)))
 	s.Eventually(s.service.get).WithArguments(spreadAPI + "/v1/drivers").Should(ContainSubstring("redfish"))
-	s.Expect(newBrowser().get(first.BootFile)).To(HavePrefix("#!ipxe"))
+	s.Expect(newBrowser().from(spreadHost).get(first.BootFile)).To(HavePrefix("#!ipxe"))
 	mend()
 	s.Eventually(func() []string { return append(s.dhcpServers(), s.holders(spreadVIP)...) }).Should(
 		Or(ConsistOf("node1", "node1"), ConsistOf("node2", "node2")))
@@ -141,7 +149,7 @@ func (s *spreadIronic) failOver() {
 	// A host's own script is with its conductor, wherever the VIP is.
 	for _, pod := range s.ironicPods("conductor") {
 		s.kubectl("exec", pod.Name, "-c", "ironic", "--", "sh", "-c", "echo script >/var/lib/ironic/http/"+pod.Name)
-		s.Eventually(newBrowser().get).WithArguments(spreadImages + "/" + pod.Name).Should(Equal("script"))
+		s.Eventually(newBrowser().from(spreadHost).get).WithArguments(spreadImages + "/" + pod.Name).Should(Equal("script"))
 	}
 }
 

@@ -11,7 +11,6 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
-	"strings"
 	"sync/atomic"
 	"testing"
 
@@ -30,26 +29,33 @@ const fakeHardware = `"[DEFAULT]\nenabled_hardware_types = fake-hardware,redfish
 // onePod is an Ironic on a segment where the nodes have no address.
 type onePod struct {
 	tenant
+	// plain has an Ironic with an empty spec.
+	plain     tenant
 	downloads atomic.Int32
 }
 
 const (
-	onePodVIP = "10.81.0.200"
-	onePodAPI = "https://" + onePodVIP + ":6385"
+	onePodVIP    = "10.81.0.200"
+	onePodAPI    = "https://" + onePodVIP + ":6385"
+	onePodImages = "http://" + onePodVIP + ":6180"
+	onePodHost   = "10.81.0.150"
 )
 
 func testIronicInOnePod(t *testing.T) {
 	u := newUser(t)
-	o, plain := &onePod{tenant: u.in("metal")}, u.in("plain", "pod-security.kubernetes.io/enforce: restricted")
-	plain.declare("Ironic", "ironic", "")
+	o := &onePod{tenant: u.in("metal"), plain: u.in("plain", "pod-security.kubernetes.io/enforce: restricted")}
+	u.addHostAddress("prov0", onePodHost)
+	o.plain.declare("Ironic", "ironic", "")
 	o.declare("Ironic", "ironic", `networking: {interface: prov0, ipAddress: %s/24, keepalived: {},
 		dhcp: {rangeBegin: 10.81.0.100, rangeEnd: 10.81.0.150}}`, onePodVIP)
 
-	u.step("an empty spec is Ready, without any privilege", func() { plain.awaitReason("ironic/ironic", "Ready") })
+	u.step("an empty spec is Ready, without any privilege", func() { o.plain.awaitReason("ironic/ironic", "Ready") })
 	u.step("it answers through the VIP over TLS, and only to a login", o.checkAPI)
+	u.step("what has no login is served only where hosts are", o.checkWhoIsServed)
 	u.step("each firmware gets a lease and its boot file", o.checkNetworkBoot)
 	u.step("the VIP leaves an Ironic that hangs", o.hang)
 	u.step("a change rolls the pod, and the VIP moves with it", o.change)
+	u.step("a listed BMC and an agent are served at externalIP", o.checkExternalIP)
 	u.step("an own login, certificate and address manager take over", o.bringOwn)
 }
 
@@ -89,14 +95,14 @@ func (o *onePod) checkAPI() {
 	o.Expect(stranger.get(onePodAPI + "/v1/nodes")).Error().To(MatchError(HavePrefix("401")))
 	stranger.username, stranger.password = "ironic", "guess"
 	o.Expect(stranger.get(onePodAPI + "/v1/nodes")).Error().To(MatchError(HavePrefix("401")))
-	o.Expect(newBrowser().get("http://10.77.0."+strings.TrimPrefix(pod.Spec.NodeName, "node")+":6180/boot.ipxe")).Error().To(
+	o.Expect(newBrowser().get("http://"+nodeAddress(pod.Spec.NodeName)+":6180/boot.ipxe")).Error().To(
 		MatchError(ContainSubstring("refused")), "the image server is on the provisioning network alone")
 	o.Expect(o.kubectl("exec", pod.Name, "-c", "ironic", "--", "mdir", "-b", "-i", "/var/lib/ironic/loader/esp.img", "::EFI/BOOT")).To(ContainSubstring("grub"))
 	o.Expect(o.kubectl("exec", pod.Name, "-c", "ironic", "--", "head", "-c", "1024", "/var/lib/ramdisk/kernel")).To(ContainSubstring("HdrS"), "a Linux kernel")
 }
 
 func (o *onePod) checkNetworkBoot() {
-	images := "http://" + onePodVIP + ":6180"
+	images, host := onePodImages, newBrowser().from(onePodHost)
 	bios := o.awaitLease("prov0", asBIOS)
 	o.Expect(bios).To(And(HaveField("Address", MatchRegexp(`^10\.81\.0\.1[0-5]\d$`)), HaveField("Router", ""),
 		HaveField("NextServer", onePodVIP), HaveField("BootFile", "undionly.kpxe")))
@@ -104,9 +110,9 @@ func (o *onePod) checkNetworkBoot() {
 	uefi := o.awaitLease("prov0", asUEFI)
 	o.Expect(o.fetchByTFTP(uefi.NextServer, uefi.BootFile)).To(HavePrefix("MZ"))
 	o.Expect(o.awaitLease("prov0", asHTTPBoot).BootFile).To(Equal(images + "/ipxe/snponly.efi"))
-	o.Expect(newBrowser().get(images + "/ipxe/snponly.efi")).To(HavePrefix("MZ"))
+	o.Expect(host.get(images + "/ipxe/snponly.efi")).To(HavePrefix("MZ"))
 	o.Expect(o.awaitLease("prov0", asIPXE).BootFile).To(Equal(images + "/boot.ipxe"))
-	o.Expect(newBrowser().get(images + "/boot.ipxe")).To(HavePrefix("#!ipxe"))
+	o.Expect(host.get(images + "/boot.ipxe")).To(HavePrefix("#!ipxe"))
 }
 
 func (o *onePod) hang() {
@@ -138,10 +144,11 @@ func (o *onePod) change() {
 	// An earlier run on this lab has left its database and its ramdisk.
 	o.onNode(node, "rm", "-rf", "/var/lib/sqlite", "/var/lib/ramdisks")
 	o.onNode(node, "install", "-d", "-m", "777", "/var/lib/sqlite")
-	o.patch("ironic/ironic", `customServiceConfig: %s, nodeSelector: {kubernetes.io/hostname: %s},
+	o.patch("ironic/ironic", `customServiceConfig: %s, nodeSelector: {kubernetes.io/hostname: %s}, networking: {externalIP: %s, bmcCIDRs: [%s/32]},
 		deployRamdisk: {kernel: %s, initramfs: %s, cacheHostPath: /var/lib/ramdisks},
 		overrides: {containers: [{name: ironic, env: [{name: GREETING, value: hello}]}], labels: {team: metal},
-			volumes: [{name: sqlite, hostPath: {path: /var/lib/sqlite}}]}`, fakeHardware, node, download("$(HOME)-kernel"), download("initramfs"))
+			volumes: [{name: sqlite, hostPath: {path: /var/lib/sqlite}}]}`, fakeHardware, node, nodeAddress(node), outsider,
+		download("$(HOME)-kernel"), download("initramfs"))
 	o.awaitReason("ironic/ironic", "Ready")
 
 	after := o.ironicPods("api")

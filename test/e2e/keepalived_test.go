@@ -40,7 +40,7 @@ func testKeepalivedGroups(t *testing.T) {
 func (t tenant) runBackend(port int, podSpec string) {
 	t.apply(`{apiVersion: apps/v1, kind: DaemonSet, metadata: {name: web}, spec: {selector: {matchLabels: {app: web}},
 		template: {metadata: {labels: {app: web}}, spec: {%s, containers: [{name: web, image: "%s",
-			args: [images, "--listen=:%d", --root=/etc], ports: [{name: http, containerPort: %[3]d}]}]}}}}`, podSpec, t.image("keepalived"), port)
+			args: [images, "--listen=:%d", --root=/etc, "--at=0.0.0.0/0,::/0", "--from=0.0.0.0/0,::/0"], ports: [{name: http, containerPort: %[3]d}]}]}}}}`, podSpec, t.image("keepalived"), port)
 }
 
 // expose makes a Service for the backend, which names a group.

@@ -98,23 +98,28 @@ func (u *user) cutOff(segment, node string) (mend func()) {
 	return mend
 }
 
-// dialAsClient connects from the segments' client.
-func dialAsClient(ctx context.Context, network, address string) (connection net.Conn, err error) {
+// openIn makes a socket in a network namespace.
+func openIn[Socket any](namespace string, open func() (Socket, error)) (socket Socket, err error) {
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
 		// The thread is never unlocked, so it ends with this goroutine.
 		runtime.LockOSThread()
-		var host netns.NsHandle
-		if host, err = netns.GetFromName(cloudHost); err != nil {
+		var handle netns.NsHandle
+		if handle, err = netns.GetFromName(namespace); err != nil {
 			return
 		}
-		if err = errors.Join(netns.Set(host), host.Close()); err == nil {
-			connection, err = new(net.Dialer).DialContext(ctx, network, address)
+		if err = errors.Join(netns.Set(handle), handle.Close()); err == nil {
+			socket, err = open()
 		}
 	}()
 	<-done
-	return connection, err
+	return socket, err
+}
+
+// dialAsClient connects from the segments' client.
+func dialAsClient(ctx context.Context, network, address string) (net.Conn, error) {
+	return openIn(cloudHost, func() (net.Conn, error) { return new(net.Dialer).DialContext(ctx, network, address) })
 }
 
 // browser is the client's way to a server.

@@ -57,7 +57,9 @@ func TestRegistrationOutlastsLostRepliesAndGoesWithItsIronic(t *testing.T) {
 	s.Expect(s.cloud.Endpoints()).To(ConsistOf("internal "+inside, "public "+inside))
 
 	s.eraseStatus(ironic)
-	s.edit(ironic, func() { ironic.Spec.Networking.ExternalIP = "2001:db8::5" })
+	s.edit(ironic, func() {
+		ironic.Spec.Networking.ExternalIP, ironic.Spec.Networking.BMCCIDRs = "2001:db8::5", []v1alpha1.CIDR{"2001:db8:1::/64"}
+	})
 	s.Eventually(s.cloud.Endpoints).Should(ConsistOf("internal "+inside, "public https://[2001:db8::5]:6385"))
 
 	keys := &corev1.Secret{ObjectMeta: s.meta("ironic-keys")}

@@ -1,4 +1,4 @@
-"""Mends three faults that some of Debian's builds of Ironic 29 and its libraries have. Each is tried on the real code, mended
+"""Mends four faults that some of Debian's builds of Ironic 29 and its libraries have. Each is tried on the real code, mended
 if it shows, and tried again. A result that is neither sound nor the known fault fails the build."""
 import pathlib
 import subprocess
@@ -72,7 +72,39 @@ def probe_dell_extension():
     return 'sound' if hasattr(manager.DellManagerExtension, 'set_virtual_boot_device') else 'incomplete'
 
 
+def probe_database_tls():
+    """PyMySQL, told to use TLS, logs in without it if the server's greeting offers none. Anyone on the path can see to that."""
+    import pymysql
+    from pymysql.constants import CLIENT
+    connection = pymysql.Connection(user='probe', ssl={'check_hostname': True}, defer_connect=True)
+    connection.server_version, connection.server_capabilities, connection.salt = '11', CLIENT.CAPABILITIES, bytes(20)
+    connection._auth_plugin_name = ''
+
+    class LoginSent(Exception):
+        pass
+
+    def send(packet):
+        raise LoginSent
+
+    connection.write_packet = send
+    try:
+        connection._request_authentication()
+    except LoginSent:
+        return 'faulty'
+    except pymysql.OperationalError:
+        return 'sound'
+
+
 MENDS = {
+    'probe_database_tls': ('../pymysql/connections.py', """\
+        if self.ssl and self.server_capabilities & CLIENT.SSL:
+            self.write_packet(data_init)
+""", """\
+        if self.ssl:
+            if not self.server_capabilities & CLIENT.SSL:
+                raise err.OperationalError(CR.CR_SSL_CONNECTION_ERROR, "the server offers no TLS")
+            self.write_packet(data_init)
+"""),
     'probe_dell_extension': ('../sushy_oem_idrac/__init__.py', """\
 from sushy_oem_idrac.resources.system.constants import *  # noqa
 from sushy_oem_idrac.resources.system.storage.constants import * # noqa

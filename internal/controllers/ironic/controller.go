@@ -44,6 +44,7 @@ func (r *reconciler) ensure(ctx context.Context, pass *reconcile.Pass[*v1alpha1.
 		r.ensureServices,
 		r.ensureKeys,
 		r.render,
+		r.checkHostsStayServed,
 		r.register,
 		r.upgradeSchema,
 		r.rollOut,

@@ -99,7 +99,7 @@ func (r *reconciler) runJob(ctx context.Context, s *scope, job *batchv1.Job) rec
 			if status := migrationOf(&pod); isDowngrade(status) && !slices.Equal(args, job.Spec.Template.Spec.Containers[0].Args) {
 				return r.prune(ctx, s, &batchv1.JobList{}).Then(reconcile.Waiting(v1alpha1.ReasonMigratingDatabase, "Job %s is being replaced", job.Name))
 			}
-			return explainMigration(migrationOf(&pod), trouble)
+			return s.explainMigration(migrationOf(&pod), trouble)
 		}
 	}
 	if job.Status.Active == 0 {
@@ -113,9 +113,12 @@ func isDowngrade(status corev1.ContainerStatus) bool {
 	return ended != nil && ended.ExitCode == workload.ExitDowngrade
 }
 
-func explainMigration(status corev1.ContainerStatus, trouble string) reconcile.Outcome {
+func (s *scope) explainMigration(status corev1.ContainerStatus, trouble string) reconcile.Outcome {
 	if isDowngrade(status) {
 		return reconcile.Blocked(v1alpha1.ReasonDowngradeRefused, "%s: go back to the newer image", workload.LastEnd(status).Message)
+	}
+	if advice := s.ironic.DatabaseAdvice(trouble); advice != "" {
+		return reconcile.Blocked(v1alpha1.ReasonMigrationFailed, "%s (%s)", advice, trouble)
 	}
 	return reconcile.Blocked(v1alpha1.ReasonMigrationFailed, "%s", trouble)
 }

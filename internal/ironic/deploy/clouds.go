@@ -74,11 +74,16 @@ func (i *Ironic) CloudsSecret() (*corev1.Secret, error) {
 func (i *Ironic) trusted(certificate Certificate) []byte {
 	ca := slices.Concat(certificate.CA, cleanPEM([]byte(i.Keystone.CACert)))
 	if len(ca) > 0 && (certificate.CA == nil || i.Keystone.CACert == "" && strings.HasPrefix(i.Keystone.AuthURL, "https:")) {
-		for root := range bundle.Roots() {
-			ca = append(ca, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: root.Certificate})...)
-		}
+		ca = append(ca, publicCAs()...)
 	}
 	return ca
+}
+
+func publicCAs() (all []byte) {
+	for root := range bundle.Roots() {
+		all = append(all, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: root.Certificate})...)
+	}
+	return all
 }
 
 func (i *Ironic) cloudEntry() (entry cloudEntry) {

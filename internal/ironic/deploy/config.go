@@ -1,9 +1,7 @@
 package deploy
 
 import (
-	"cmp"
 	"fmt"
-	"net/url"
 	"path"
 	"slices"
 	"strconv"
@@ -24,6 +22,9 @@ const (
 	ramdiskDir = "/var/lib/ramdisk"
 	cacheDir   = "/var/cache/ramdisk"
 	ipxeDir    = "/usr/lib/ipxe"
+	// Ironic's API listens on apiSocket alone, so nothing gets past the proxy.
+	socketDir = "/run/ironic"
+	apiSocket = socketDir + "/api.sock"
 )
 
 // The files in configDir. Ironic reads the first four in this order, and the last that sets a key wins.
@@ -41,6 +42,7 @@ const (
 	databaseCAFile  = "database-ca.crt"
 	keystoneCAFile  = "keystone-ca.crt"
 	dnsmasqFile     = "dnsmasq.conf"
+	imageTokenFile  = "image-token"
 )
 
 func inConfig(file string) string { return configDir + "/" + file }
@@ -87,6 +89,8 @@ func (i *Ironic) defaults(component string) (f ini) {
 		f.set("deploy", "external_http_url", i.imageURL(external), "external_callback_url", i.apiURL(external))
 	}
 	f.set("dhcp", "dhcp_provider", "none")
+	// Ironic's links then have the scheme and the host that the client used. The proxy drops a client's own such headers.
+	f.set("oslo_middleware", "enable_proxy_headers_parsing", "true")
 	f.set("nova", "send_power_notifications", "false")
 	// Ironic hard-links from its caches into http_root, so all share one volume.
 	f.set("pxe", "tftp_root", dataDir+"/tftp", "tftp_master_path", dataDir+"/cache/boot",
@@ -111,7 +115,7 @@ func (i *Ironic) access(component string) (f ini) {
 			"auth_strategy", "http_basic", "http_basic_auth_user_file", inConfig(rpcHtpasswdFile),
 			"auth_type", "http_basic", "username", generatedUser, "password", i.Keys.text(rpcPasswordKey))
 	}
-	f.set("api", "host_ip", anyAddress(i.servesIPv6()), "port", number(i.apiPort()), "enable_ssl_api", "true")
+	f.set("api", "unix_socket", apiSocket, "unix_socket_mode", "0666", "enable_ssl_api", "false")
 	f.set("ssl", "cert_file", inConfig(certFile), "key_file", inConfig(keyFile))
 	if i.Spec.Keystone != nil && component == ComponentAPI {
 		f = append(f, i.tokenCheck()...)
@@ -147,30 +151,14 @@ func (i *Ironic) tokenCheck() (f ini) {
 	return f
 }
 
-func (i *Ironic) database() (f ini) {
-	database := i.Spec.Database
-	if database == nil {
-		f.set("database", "connection", "sqlite:///"+sqliteDir+"/ironic.sqlite")
-		return f
-	}
-	query := url.Values{"charset": {"utf8"}}
-	if database.TLSCertificateName != "" {
-		query.Set("ssl_ca", inConfig(databaseCAFile))
-	}
-	// SQLAlchemy reads a plus sign as itself.
-	escape := func(text string) string { return strings.ReplaceAll(url.QueryEscape(text), "+", "%20") }
-	f.set("database", "connection", fmt.Sprintf("mysql+pymysql://%s:%s@%s/%s?%s", escape(i.DatabaseLogin.Username), escape(i.DatabaseLogin.Password),
-		hostPort(database.Host, int32(cmp.Or(database.Port, 3306))), database.Name, query.Encode()))
-	return f
-}
-
 // customConfig returns a user's INI text. What it says of access would be overridden in silence, so that is refused.
 func (i *Ironic) customConfig(text string) ([]byte, error) {
 	clean, keys, err := readINI(text)
 	if err != nil {
 		return nil, fmt.Errorf("customServiceConfig: %w", err)
 	}
-	fixed := append(i.access(ComponentAPI), setting{section: "DEFAULT", key: "host"}, setting{section: "conductor", key: "conductor_group"})
+	fixed := append(i.access(ComponentAPI), setting{section: "DEFAULT", key: "host"}, setting{section: "conductor", key: "conductor_group"},
+		setting{section: "api", key: "host_ip"}, setting{section: "api", key: "port"})
 	for _, key := range keys {
 		if slices.ContainsFunc(fixed, func(own setting) bool { return strings.EqualFold(own.section, key.section) && own.key == key.key }) {
 			return nil, fmt.Errorf("customServiceConfig: [%s] %s follows from the spec, and cannot be set here", key.section, key.key)

@@ -15,13 +15,15 @@ import (
 // The names of containers and volumes, which overrides refer to.
 const (
 	ironicContainer, imagesContainer, dnsmasqContainer = "ironic", "images", "dnsmasq"
-	ramdiskContainer                                   = "ramdisk"
+	ramdiskContainer, proxyContainer                   = "ramdisk", "api-proxy"
 	// SchemaContainer runs the migrations, in a Job or as an init container.
 	SchemaContainer = "schema"
 
 	configVolume, dnsmasqConfigVolume = "config", "dnsmasq-config"
 	dataVolume, sqliteVolume          = "data", "sqlite"
 	ramdiskVolume, cacheVolume        = "ramdisk", "ramdisk-cache"
+	socketVolume, proxyConfigVolume   = "api-socket", "api-proxy-config"
+	imagesConfigVolume                = "images-config"
 )
 
 // multusInterface is the pod's interface on provisionNetwork.
@@ -75,6 +77,7 @@ func (i *Ironic) ironic(program string, port corev1.ContainerPort, probe corev1.
 	return container
 }
 
+// api declares the port that the proxy opens, so that its probes can name it.
 func (i *Ironic) api() corev1.Container {
 	program := "ironic"
 	if i.Spec.Database != nil {
@@ -82,6 +85,7 @@ func (i *Ironic) api() corev1.Container {
 	}
 	probe := corev1.ProbeHandler{HTTPGet: &corev1.HTTPGetAction{Scheme: corev1.URISchemeHTTPS, Port: intstr.FromString(apiPortName), Path: "/"}}
 	container := i.ironic(program, corev1.ContainerPort{Name: apiPortName, ContainerPort: i.apiPort()}, probe, defaultsFile, customFile, accessFile)
+	mount(&container, socketVolume, socketDir)
 	if i.Spec.Database == nil {
 		withStorage(&container)
 	}
@@ -105,34 +109,10 @@ func withStorage(container *corev1.Container) {
 	mountReadOnly(container, ramdiskVolume, ramdiskDir)
 }
 
-// images returns the image server. One that has no conductor in its pod relays from the conductors.
-func (i *Ironic) images(component string) corev1.Container {
-	listen := ""
-	// On the host's network, only the provisioning network is to reach it, unless hosts come another way.
-	if network := i.Spec.Networking; component == ComponentAPI && network.Interface != "" && network.ExternalIP == "" {
-		listen = i.provisioningHost()
-	}
-	container := workload.Helped(imagesContainer, i.Images.Ironic, "images", "--listen="+hostPort(listen, i.imagePort()), "--ipxe="+ipxeDir)
-	container.Ports = []corev1.ContainerPort{{Name: imagePortName, ContainerPort: i.imagePort()}}
-	if component == ComponentAPI && i.Spec.Networking.Interface != "" && i.apiReplicas() == 1 {
-		// The only pod is of no use to hosts until its node has the address.
-		at := &corev1.TCPSocketAction{Host: i.provisioningHost(), Port: intstr.FromString(imagePortName)}
-		container.ReadinessProbe = &corev1.Probe{ProbeHandler: corev1.ProbeHandler{TCPSocket: at}, PeriodSeconds: 2, TimeoutSeconds: 2, FailureThreshold: 5}
-	}
-	if component == ComponentAPI && i.Spec.Database != nil {
-		container.Command = append(container.Command, "--conductors="+hostPort(i.conductorDomain(), i.imagePort()))
-	} else {
-		container.Command = append(container.Command, "--root="+httpRoot)
-		mountReadOnly(&container, dataVolume, dataDir)
-	}
-	return container
-}
-
 func (i *Ironic) dnsmasq() corev1.Container {
 	container := workload.Helped(dnsmasqContainer, i.Images.Ironic, "dhcp",
 		"--config="+inConfig(dnsmasqFile), "--interface="+i.provisioningInterface(), "--address="+i.provisioningHost())
 	workload.AsRoot(&container, "NET_ADMIN", "NET_BIND_SERVICE", "NET_RAW")
-	mountReadOnly(&container, dnsmasqConfigVolume, configDir)
 	mount(&container, dnsmasqContainer, workload.RunDir)
 	return container
 }

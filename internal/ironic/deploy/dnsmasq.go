@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/binary"
 	"fmt"
+	"math"
 	"net"
 	"net/netip"
 
@@ -26,6 +27,12 @@ func (r dhcpRange) contains(address netip.Addr) bool {
 func (r dhcpRange) String() string { return fmt.Sprintf("the range %s to %s", r.begin, r.end) }
 
 func asNumber(address netip.Addr) uint32 { return binary.BigEndian.Uint32(address.AsSlice()) }
+
+// lastOf returns the last address of an IPv4 subnet.
+func lastOf(subnet netip.Prefix) netip.Addr {
+	last := asNumber(subnet.Addr()) | math.MaxUint32>>subnet.Bits()
+	return netip.AddrFrom4([4]byte(binary.BigEndian.AppendUint32(nil, last)))
+}
 
 // isEdge reports whether an address is the first or the last of an IPv4 subnet, which no host can have.
 func isEdge(subnet netip.Prefix, address netip.Addr) bool {

@@ -65,6 +65,9 @@ func (i *Ironic) Check() error {
 	if _, err := i.dhcpRanges(); err != nil {
 		return fmt.Errorf("networking.dhcp: %w", err)
 	}
+	if err := i.checkHostNetworks(); err != nil {
+		return err
+	}
 	_, err := i.customConfig(i.Spec.CustomServiceConfig)
 	for _, group := range i.Spec.Conductors {
 		if _, problem := i.customConfig(group.CustomServiceConfig); problem != nil {

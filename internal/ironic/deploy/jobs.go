@@ -19,7 +19,7 @@ func (i *Ironic) addJobs(w *Workloads, schemaRelease string) error {
 	if err != nil {
 		return err
 	}
-	if w.JobConfig, err = i.secretOf(map[string][]byte{accessFile: access, databaseCAFile: i.DatabaseCA}); err != nil {
+	if w.JobConfig, err = i.secretOf(map[string][]byte{accessFile: access, databaseCAFile: i.databaseCA()}); err != nil {
 		return err
 	}
 	if w.Schema, err = i.job(ComponentSchema, w.JobConfig, i.schema()); err != nil {

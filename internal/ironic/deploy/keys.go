@@ -69,7 +69,7 @@ func (i *Ironic) RenewKeys(stored Keys, now time.Time) (next time.Time, err erro
 	k := Keys{}
 	maps.Copy(k, stored)
 	i.Keys = k
-	for _, key := range []string{passwordKey, rpcPasswordKey, servicePasswordKey, saltKey} {
+	for _, key := range []string{passwordKey, rpcPasswordKey, servicePasswordKey, imageTokenFile, saltKey} {
 		// Someone may have put a password of their own here.
 		if login, err := ReadAPILogin(Keys{corev1.BasicAuthUsernameKey: []byte(generatedUser), corev1.BasicAuthPasswordKey: k[key]}); err == nil {
 			k[key] = []byte(login.Password)

@@ -16,7 +16,7 @@ import (
 )
 
 // ownContainers are the names that Ironstack uses. An override of one that a pod lacks is not for that pod, unless it has an image.
-var ownContainers = []string{ironicContainer, imagesContainer, dnsmasqContainer, "keepalived", "helper", ramdiskContainer, SchemaContainer}
+var ownContainers = []string{ironicContainer, proxyContainer, imagesContainer, dnsmasqContainer, "keepalived", "helper", ramdiskContainer, SchemaContainer}
 
 func (i *Ironic) checkOverrides() (err error) {
 	overrides := i.Spec.Overrides

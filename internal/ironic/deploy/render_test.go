@@ -142,7 +142,7 @@ func TestOverridesAreMergedByNameAndAddedWhereTheyBelong(t *testing.T) {
 		initContainers: [{name: prepare, image: own}], addToConductors: [logs],
 		volumes: [{name: data, persistentVolumeClaim: {claimName: big}}, {name: extra, configMap: {name: extra}}], annotations: {a: b}}`)
 	api, conductor := w.API.Spec.Template, w.Conductors[0].Spec.Template
-	g.Expect(names(api.Spec.Containers)).To(Equal([]string{"ironic", "images", "address"}))
+	g.Expect(names(api.Spec.Containers)).To(Equal([]string{"ironic", "api-proxy", "images", "address"}))
 	g.Expect(names(api.Spec.InitContainers)).To(Equal([]string{"helper", "prepare"}))
 	g.Expect(names(conductor.Spec.Containers)).To(Equal([]string{"ironic", "images", "logs"}))
 	g.Expect(names(w.Schema.Spec.Template.Spec.Containers)).To(Equal([]string{"schema"}))
@@ -161,7 +161,7 @@ func TestAnotherImageServesOnlyIronicsOwnPrograms(t *testing.T) {
 	for _, container := range append(pod.InitContainers, pod.Containers...) {
 		images = append(images, fmt.Sprint(container.Name, " ", container.Image))
 	}
-	NewWithT(t).Expect(images).To(Equal([]string{"helper ironic", "schema theirs", "ironic theirs", "images ironic"}))
+	NewWithT(t).Expect(images).To(Equal([]string{"helper ironic", "schema theirs", "ironic theirs", "api-proxy ironic", "images ironic"}))
 }
 
 func TestAGroupsSettingsRollOnlyThatGroup(t *testing.T) {

@@ -79,14 +79,18 @@ func cleanPEM(text []byte) (clean []byte) {
 	}
 }
 
-// ReadCA reads a Secret's ca.crt.
+// ReadCA reads a Secret's ca.crt or else its tls.crt, which is where Metal3 has the CA of a database.
 func ReadCA(data map[string][]byte) ([]byte, error) {
-	if err := need(data, caKey); err != nil {
+	key := caKey
+	if len(data[caKey]) == 0 && len(data[corev1.TLSCertKey]) > 0 {
+		key = corev1.TLSCertKey
+	}
+	if err := need(data, key); err != nil {
 		return nil, err
 	}
-	ca := cleanPEM(data[caKey])
+	ca := cleanPEM(data[key])
 	if !x509.NewCertPool().AppendCertsFromPEM(ca) {
-		return nil, errors.New("ca.crt holds no PEM certificate")
+		return nil, fmt.Errorf("%s holds no PEM certificate", key)
 	}
 	return ca, nil
 }

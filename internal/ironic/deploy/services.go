@@ -48,6 +48,14 @@ func (i *Ironic) Balancer(endpoint v1alpha1.ExternalEndpoint) *corev1.Service {
 		// The image server has no login.
 		service.Spec.Ports = service.Spec.Ports[:1]
 	}
+	if i.servesHosts(endpoint) {
+		// Otherwise a host would seem to be the node that passes it on.
+		service.Spec.ExternalTrafficPolicy = corev1.ServiceExternalTrafficPolicyLocal
+	}
+	if endpoint.KeepalivedGroup != "" || endpoint.IPAddressPool != "" {
+		// Neither needs node ports, as a cloud's load balancer may.
+		service.Spec.AllocateLoadBalancerNodePorts = new(false)
+	}
 	var addresses []string
 	for _, text := range endpoint.LoadBalancerIPs {
 		addresses = append(addresses, string(text))
@@ -68,8 +76,6 @@ func (i *Ironic) Balancer(endpoint v1alpha1.ExternalEndpoint) *corev1.Service {
 	if endpoint.KeepalivedGroup != "" {
 		service.Spec.LoadBalancerClass = new(v1alpha1.LoadBalancerClass)
 		service.Annotations[v1alpha1.AddressesAnnotation] = strings.Join(addresses, ",")
-		// A node port would open the image server on every node.
-		service.Spec.AllocateLoadBalancerNodePorts = new(false)
 		return service
 	}
 	service.Annotations[metalLBAddresses] = strings.Join(addresses, ",")

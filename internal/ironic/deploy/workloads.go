@@ -83,7 +83,7 @@ func (i *Ironic) secretOf(files map[string][]byte) (*corev1.Secret, error) {
 
 func (i *Ironic) configSecret(component, groupConfig string) (*corev1.Secret, error) {
 	certificate := i.certificate(component)
-	files := map[string][]byte{certFile: certificate.Chain, keyFile: certificate.Key, databaseCAFile: i.DatabaseCA}
+	files := map[string][]byte{certFile: certificate.Chain, keyFile: certificate.Key, databaseCAFile: i.databaseCA()}
 	var failure error
 	add := func(name string) func([]byte, error) {
 		return func(content []byte, err error) { files[name], failure = content, errors.Join(failure, err) }
@@ -92,7 +92,7 @@ func (i *Ironic) configSecret(component, groupConfig string) (*corev1.Secret, er
 	add(customFile)(i.customConfig(i.Spec.CustomServiceConfig))
 	add(accessFile)(i.access(component).render())
 	if i.Spec.Database != nil {
-		files[rpcCAFile] = i.Keys[authority+".crt"]
+		files[rpcCAFile], files[imageTokenFile] = i.Keys[authority+".crt"], i.Keys[imageTokenFile]
 	}
 	switch {
 	case component == ComponentConductor:
@@ -156,13 +156,16 @@ func (i *Ironic) apiDeployment(config *corev1.Secret) (*appsv1.Deployment, error
 	labels, network := i.labels(ComponentAPI), i.Spec.Networking
 	template := i.pod(labels, config)
 	pod := &template.Spec
-	pod.Containers = []corev1.Container{i.api(), i.images(ComponentAPI)}
+	pod.Containers = []corev1.Container{i.api()}
+	i.addProxy(pod, config)
+	i.addHostsImages(pod, config)
 	if network.Keepalived != nil {
 		pod.Containers = append(pod.Containers, i.keepalived())
 	}
 	if network.DHCP != nil {
-		pod.Containers = append(pod.Containers, i.dnsmasq())
-		pod.Volumes = append(pod.Volumes, secretVolume(dnsmasqConfigVolume, config, corev1.KeyToPath{Key: dnsmasqFile, Path: dnsmasqFile}))
+		dnsmasq := i.dnsmasq()
+		mountFiles(pod, &dnsmasq, dnsmasqConfigVolume, config, dnsmasqFile)
+		pod.Containers = append(pod.Containers, dnsmasq)
 	}
 	if network.Interface != "" {
 		pod.HostNetwork, pod.DNSPolicy = true, corev1.DNSClusterFirstWithHostNet
@@ -200,7 +203,8 @@ func (i *Ironic) conductorSet(group v1alpha1.IronicConductors, config *corev1.Se
 	labels[v1alpha1.ConductorGroupLabel] = group.ConductorGroup
 	template := i.pod(labels, config)
 	pod := &template.Spec
-	pod.Containers, pod.Affinity = []corev1.Container{i.conductor(group.ConductorGroup), i.images(ComponentConductor)}, spreadApart(labels)
+	pod.Containers, pod.Affinity = []corev1.Container{i.conductor(group.ConductorGroup)}, spreadApart(labels)
+	i.addConductorImages(pod, config)
 	if i.addConductorNeeds(pod); group.NodeSelector != nil {
 		pod.NodeSelector = group.NodeSelector
 	}
