@@ -88,6 +88,7 @@ func vip() *cobra.Command {
 	c.Flags().StringVar(&job.Interface, "interface", "", "The interface.")
 	c.Flags().TextVar(&job.Address, "address", netip.Prefix{}, "The address, with its prefix length.")
 	c.Flags().Int32Var(&job.RouterID, "router-id", 0, "The virtual router's ID.")
+	c.Flags().BoolVar(&job.Pinned, "pinned", false, "The ID cannot be changed.")
 	c.Flags().DurationVar(&job.AdvertInterval, "advert-interval", 0, "The time between adverts.")
 	c.Flags().StringVar(&job.HealthURL, "health-url", "", "A URL that answers 200 while the server is well.")
 	c.Flags().TextVar(&job.FallbackSource, "fallback-source", netip.Addr{}, "The source of adverts on an interface with no address.")

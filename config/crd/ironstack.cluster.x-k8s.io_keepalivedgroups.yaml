@@ -367,6 +367,18 @@ spec:
                 x-kubernetes-list-map-keys:
                 - type
                 x-kubernetes-list-type: map
+              heardRouterIDs:
+                description: heardRouterIDs are those under which the nodes hear addresses
+                  that are not the group's. No address on the segment is given one,
+                  unless it is pinned.
+                items:
+                  description: RouterID is the ID of a VRRP virtual router.
+                  format: int32
+                  maximum: 255
+                  minimum: 1
+                  type: integer
+                type: array
+                x-kubernetes-list-type: atomic
               readyNodes:
                 description: readyNodes is the number of nodes that take part.
                 format: int32

@@ -36,6 +36,10 @@ func (c *ControlPlane) Run(ctx context.Context) (err error) {
 			return err
 		}
 	}
+	// The time that isHeld takes counts towards the listening.
+	if _, err := daemon.listen(ctx, config); err != nil {
+		return err
+	}
 	server := c.apiServer()
 	go server.watch(ctx)
 	etcd, exits := &localEtcd{address: kubeadmEtcdMetrics, period: time.Second, holdFor: server.longestDetection()}, make(chan struct{}, 1)
@@ -53,7 +57,7 @@ func (c *ControlPlane) Run(ctx context.Context) (err error) {
 			return err
 		}
 		node.Observe(server.well.Load() && !etcd.hasJustExited(), slices.Contains(present, vip))
-		config.Routers = []keepalived.Router{{Address: vip, ID: c.RouterID, Priority: node.Priority(), Ranked: true}}
+		config.Routers = []keepalived.Router{{Address: vip, ID: c.RouterID, Pinned: true, Priority: node.Priority(), Ranked: true}}
 		return errors.Join(daemon.process.crash(), daemon.apply(ctx, config, map[netip.Addr]bool{address: node.Stands()}))
 	})
 }

@@ -12,7 +12,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"syscall"
 	"time"
 
@@ -30,6 +29,11 @@ type daemon struct {
 	tracked map[string]string
 	// placed are the addresses that it may have put on an interface. They are on disk too, for after a crash.
 	placed []placement
+
+	// running is the last configuration that worked, and verdict what the listener on its interface last said of it.
+	running   keepalived.Config
+	verdict   keepalived.Verdict
+	listeners map[string]*listener
 }
 
 type placement struct {
@@ -39,7 +43,7 @@ type placement struct {
 
 // newDaemon removes what an earlier container of the pod left on the node: a killed keepalived leaves its addresses.
 func newDaemon(dir string) (*daemon, error) {
-	d := &daemon{dir: dir, tracked: map[string]string{}}
+	d := &daemon{dir: dir, tracked: map[string]string{}, listeners: map[string]*listener{}}
 	if err := os.RemoveAll(d.path(workload.StandingFile)); err != nil {
 		return nil, err
 	}
@@ -56,17 +60,25 @@ func newDaemon(dir string) (*daemon, error) {
 func (d *daemon) path(name string) string { return filepath.Join(d.dir, name) }
 
 // apply makes keepalived run a configuration, if its own check passes. Otherwise the last one stays.
-// Only the open addresses may be held.
+// Only the open addresses may be held, and only under a router ID that no other router has.
 func (d *daemon) apply(ctx context.Context, config keepalived.Config, open map[netip.Addr]bool) error {
+	config.Dir = d.dir
+	if err := d.configure(ctx, config, open); err != nil {
+		return err
+	}
+	d.running = config
+	return d.setGates(ctx, open)
+}
+
+func (d *daemon) configure(ctx context.Context, config keepalived.Config, open map[netip.Addr]bool) error {
 	if len(config.Routers) == 0 {
 		return d.stop()
 	}
-	config.Dir = d.dir
 	text, err := config.Render()
-	if err != nil {
+	if err != nil || bytes.Equal(text, d.text) {
 		return err
 	}
-	if err := d.setGates(config.Routers, open); err != nil {
+	if err := d.prepareGates(ctx, config, open); err != nil {
 		return err
 	}
 	placed := slices.Clone(d.placed)
@@ -74,9 +86,6 @@ func (d *daemon) apply(ctx context.Context, config keepalived.Config, open map[n
 		if each := (placement{config.Interface, router.Address}); !slices.Contains(placed, each) {
 			placed = append(placed, each)
 		}
-	}
-	if bytes.Equal(text, d.text) {
-		return nil
 	}
 	if err := d.install(ctx, text); err != nil {
 		return err
@@ -90,36 +99,6 @@ func (d *daemon) apply(ctx context.Context, config keepalived.Config, open map[n
 		return err
 	}
 	d.text = text
-	return nil
-}
-
-func (d *daemon) setGates(routers []keepalived.Router, open map[netip.Addr]bool) error {
-	for _, router := range routers {
-		if router.Ranked {
-			if err := d.track(router.RankFile()); err != nil {
-				return err
-			}
-		}
-		state := keepalived.GateShut
-		if open[router.Address.Addr()] {
-			state = keepalived.GateOpen
-		}
-		if err := d.track(router.GateName(), state); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// track writes a file that keepalived watches, if it is to change.
-func (d *daemon) track(name, text string) error {
-	if d.tracked[name] == text {
-		return nil
-	}
-	if err := replaceFile(d.path(name), readable, strings.NewReader(text), nil); err != nil {
-		return err
-	}
-	d.tracked[name] = text
 	return nil
 }
 
@@ -191,7 +170,8 @@ func (d *daemon) record(placed []placement) error {
 }
 
 // forgetDropped strikes the addresses that keepalived has let go of and no longer has. Another group may take them.
-func (d *daemon) forgetDropped(config keepalived.Config) error {
+func (d *daemon) forgetDropped() error {
+	config := d.running
 	kept := slices.DeleteFunc(slices.Clone(d.placed), func(each placement) bool {
 		if each.Interface == config.Interface && slices.ContainsFunc(config.Routers, func(router keepalived.Router) bool { return router.Address == each.Address }) {
 			return false

@@ -25,10 +25,12 @@ type Member struct {
 	Exchange *Exchange
 
 	daemon *daemon
-	// tried is the last plan that it was given, and running the last that worked.
+	// tried is the last plan that it was given, and open the addresses that the last one that could be read lets it hold.
 	tried   string
 	retryAt time.Time
-	running keepalived.Config
+	open    map[netip.Addr]bool
+	// stands says that a plan that worked has it take part in the elections.
+	stands bool
 	// link is the interface of the last plan that could be read.
 	link   string
 	report keepalived.Report
@@ -50,12 +52,23 @@ func (m *Member) Run(ctx context.Context) (err error) {
 		if plan != "" && (plan != m.tried || m.report.Problem != "" && time.Now().After(m.retryAt)) {
 			m.try(ctx, plan)
 		}
+		if err := m.stand(ctx); err != nil {
+			return err
+		}
 		if m.tried != "" {
 			m.observe(reports)
 			m.Exchange.publish(m.report)
 		}
-		return errors.Join(m.daemon.process.crash(), m.daemon.forgetDropped(m.running))
+		return errors.Join(m.daemon.process.crash(), m.daemon.forgetDropped())
 	})
+}
+
+// stand lets a rollout go on only when this node can hold the addresses.
+func (m *Member) stand(ctx context.Context) error {
+	if err := m.daemon.setGates(ctx, m.open); err != nil || !m.stands || !m.daemon.isDecided() {
+		return err
+	}
+	return m.daemon.noteStanding()
 }
 
 func (m *Member) try(ctx context.Context, plan string) {
@@ -73,7 +86,8 @@ func (m *Member) follow(ctx context.Context, text string) (err error) {
 	}
 	routers, open := plan.RoutersFor(m.Pod)
 	// Whatever becomes of the new configuration, the old one must not hold what this node may no longer have.
-	if err := m.daemon.setGates(m.running.Routers, open); err != nil {
+	m.open = open
+	if err := m.daemon.setGates(ctx, open); err != nil {
 		return err
 	}
 	config := keepalived.Config{Interface: plan.Interface, AdvertInterval: plan.AdvertInterval, Routers: routers}
@@ -90,16 +104,13 @@ func (m *Member) follow(ctx context.Context, text string) (err error) {
 	if err := m.daemon.apply(ctx, config, open); err != nil {
 		return err
 	}
-	m.running, m.report.Applied, m.report.Greeted = config, plan.Generation, nil
+	m.stands, m.report.Applied, m.report.Greeted = plan.Stands(m.Pod), plan.Generation, nil
 	for _, member := range plan.Members {
 		if member.Joining && member.Sources != (keepalived.Sources{}) {
 			m.report.Greeted = append(m.report.Greeted, member.Pod)
 		}
 	}
-	if plan.Stands(m.Pod) {
-		err = m.daemon.noteStanding()
-	}
-	if err := errors.Join(err, replaceFile(m.daemon.path(keepalived.PlanKey), readable, strings.NewReader(text), nil)); err != nil {
+	if err := replaceFile(m.daemon.path(keepalived.PlanKey), readable, strings.NewReader(text), nil); err != nil {
 		return err
 	}
 	sources := m.sourcesIn(present)
@@ -134,7 +145,7 @@ func (m *Member) observe(others map[string]keepalived.Report) {
 		}
 	}
 	holds := map[netip.Addr]int64{}
-	for _, router := range m.running.Routers {
+	for _, router := range m.daemon.running.Routers {
 		address := router.Address.Addr()
 		if !slices.Contains(present, router.Address) {
 			continue
@@ -146,5 +157,9 @@ func (m *Member) observe(others map[string]keepalived.Report) {
 			holds[address]++
 		}
 	}
-	m.report.Holds = holds
+	m.report.Holds, m.report.Conflicts, m.report.Heard = holds, m.daemon.verdict.Conflicts, nil
+	// A node that is still joining has no routers, so it would take the group's own for others.
+	if m.stands {
+		m.report.Heard = m.daemon.verdict.Heard
+	}
 }

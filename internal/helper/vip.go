@@ -15,6 +15,8 @@ type VIP struct {
 	Dir, Interface string
 	Address        netip.Prefix
 	RouterID       int32
+	// Pinned says that the controller cannot give it another router ID.
+	Pinned         bool
 	AdvertInterval time.Duration
 	// HealthURL answers 200 while the server is well.
 	HealthURL string
@@ -23,7 +25,7 @@ type VIP struct {
 	FallbackSource netip.Addr
 }
 
-// Run stands for the address until the context ends.
+// Run stands for the address until the context ends, or it ends with a *keepalived.ConflictError.
 func (v *VIP) Run(ctx context.Context) (err error) {
 	daemon, err := newDaemon(v.Dir)
 	if err != nil {
@@ -45,23 +47,29 @@ func (v *VIP) Run(ctx context.Context) (err error) {
 	const advertsInElection = 4
 	election := advertsInElection*cmp.Or(v.AdvertInterval, keepalived.DefaultAdvertInterval) + 2*tick
 	var wellSince time.Time
+	stood := false
 	return every(ctx, nil, func() error {
 		well := server.well.Load()
 		if err := errors.Join(daemon.process.crash(), daemon.apply(ctx, config, map[netip.Addr]bool{v.Address.Addr(): well})); err != nil {
 			return err
 		}
-		if !well || wellSince.IsZero() {
+		// To end takes the pod out of its Services. That is worth it only for a new ID, or while the pod is in none.
+		if heard := daemon.verdict; len(heard.Conflicts) > 0 && (!v.Pinned || !stood) {
+			return &keepalived.ConflictError{Conflict: heard.Conflicts[0], Heard: heard.Heard}
+		}
+		if !well || wellSince.IsZero() || !daemon.isDecided() {
 			wellSince = time.Now()
 		}
 		if time.Since(wellSince) < election {
 			return nil
 		}
+		stood = true
 		return daemon.noteStanding()
 	})
 }
 
 func (v *VIP) router(present []netip.Prefix) (keepalived.Router, error) {
-	router := keepalived.Router{Address: v.Address, ID: v.RouterID}
+	router := keepalived.Router{Address: v.Address, ID: v.RouterID, Pinned: v.Pinned}
 	switch own, err := ownAddress(v.Interface, present, v.Address); {
 	case err == nil:
 		router.Priority = keepalived.PriorityOf(own)

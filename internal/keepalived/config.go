@@ -42,6 +42,8 @@ type Config struct {
 type Router struct {
 	Address      netip.Prefix
 	ID, Priority int32
+	// Pinned says that the address cannot be given another ID.
+	Pinned bool
 	// Preempt takes the address from a node with a lower priority. Without it, an address moves only when its holder fails.
 	Preempt bool
 	// Ranked puts the priority in a file, where it changes with no reload. The highest takes the address at once.

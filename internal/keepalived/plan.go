@@ -55,6 +55,7 @@ func (s Sources) For(address netip.Addr) netip.Addr {
 type VIP struct {
 	Address  netip.Addr `json:"address"`
 	RouterID int32      `json:"routerID"`
+	Pinned   bool       `json:"pinned,omitempty"`
 	// Service is what it belongs to. Addresses of one Service rank the nodes alike.
 	Service string `json:"service"`
 	// Home, if set, is the node that takes it whenever it can.
@@ -87,7 +88,7 @@ func (p Plan) RoutersFor(pod string) (routers []Router, open map[netip.Addr]bool
 	self, open := p.Members[at], map[netip.Addr]bool{}
 	for _, vip := range p.VIPs {
 		router := Router{
-			Address: netip.PrefixFrom(vip.Address, vip.Address.BitLen()), ID: vip.RouterID,
+			Address: netip.PrefixFrom(vip.Address, vip.Address.BitLen()), ID: vip.RouterID, Pinned: vip.Pinned,
 			Priority: p.priority(vip, self), Preempt: vip.Home == self.Node,
 		}
 		if p.Unicast {
@@ -109,13 +110,13 @@ func (p Plan) peers(self Member, address netip.Addr) (peers []netip.Addr) {
 		}
 	}
 	if len(peers) == 0 {
-		return []netip.Addr{allRouters.For(address)}
+		return []netip.Addr{AllRouters.For(address)}
 	}
 	return peers
 }
 
-// allRouters are VRRP's multicast groups.
-var allRouters = Sources{netip.MustParseAddr("224.0.0.18"), netip.MustParseAddr("ff02::12")}
+// AllRouters are VRRP's multicast groups.
+var AllRouters = Sources{netip.MustParseAddr("224.0.0.18"), netip.MustParseAddr("ff02::12")}
 
 // priority ranks the members, differently for each Service, and keeps their priorities far apart.
 func (p Plan) priority(vip VIP, self Member) int32 {
@@ -185,6 +186,9 @@ type Report struct {
 	// Holds has a term for each address that it holds, one above any that it saw when it took the address.
 	// A node that is cut off cannot take back its report, so the highest term is the holder.
 	Holds map[netip.Addr]int64 `json:"holds,omitempty"`
+	// Heard are the router IDs of addresses that are not the group's. It does not stand for an address that has one of Conflicts.
+	Heard     []int32    `json:"heard,omitempty"`
+	Conflicts []Conflict `json:"conflicts,omitempty"`
 }
 
 // DecodeReports reads the data of a group's ConfigMap of reports. What cannot be read counts as not yet written.

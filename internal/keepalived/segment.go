@@ -113,7 +113,7 @@ func (s *Segment) Route(claim *Claim, pin int32, name string) *Refusal {
 		return nil
 	case pin == 0:
 		if id = s.freeID(claim.Address); id == 0 {
-			return &Refusal{NoFreeRouterID, fmt.Sprintf("no router ID is free for %s: all %d of the segment are in use, pinned or blacklisted", claim.Address, MaxRouterID), ""}
+			return &Refusal{NoFreeRouterID, fmt.Sprintf("no router ID is free for %s: all %d of the segment are in use, here or by other routers, or are pinned or blacklisted", claim.Address, MaxRouterID), ""}
 		}
 	case s.barred[pin]:
 		return &Refusal{RouterIDInUse, fmt.Sprintf("router ID %d, which is pinned to %s, is on a blacklist of the segment", pin, claim.Address), ""}

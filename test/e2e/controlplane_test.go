@@ -21,15 +21,20 @@ type controlPlane struct {
 	first, second kubeadmMachine
 }
 
+// newBareUser returns one who needs neither the management cluster nor a project.
+func newBareUser(t *testing.T) *user {
+	u := &user{WithT: NewWithT(t), t: t, environment: []string{"KUBECACHEDIR=" + t.TempDir()}}
+	var err error
+	u.root, err = env.Root()
+	u.Expect(err).NotTo(HaveOccurred())
+	u.SetDefaultEventuallyTimeout(10 * time.Minute)
+	u.SetDefaultEventuallyPollingInterval(500 * time.Millisecond)
+	return u
+}
+
 func TestKubeadmBuildsAControlPlaneBehindTheStaticPod(t *testing.T) {
 	t.Parallel()
-	// This user needs neither the management cluster nor a project.
-	c := &controlPlane{user: &user{WithT: NewWithT(t), t: t, environment: []string{"KUBECACHEDIR=" + t.TempDir()}}}
-	var err error
-	c.root, err = env.Root()
-	c.Expect(err).NotTo(HaveOccurred())
-	c.SetDefaultEventuallyTimeout(10 * time.Minute)
-	c.SetDefaultEventuallyPollingInterval(500 * time.Millisecond)
+	c := &controlPlane{user: newBareUser(t)}
 	c.step("two machines boot with the same static pod", c.boot)
 	c.step("the first holds the address before it has an API server, and kubeadm init ends", c.initFirst)
 	c.step("the second joins through the address, and never takes it", c.joinSecond)

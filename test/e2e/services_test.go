@@ -23,6 +23,7 @@ func TestDeployedServices(t *testing.T) {
 	u.applyComponents()
 	sideBySide(t, map[string]func(*testing.T){
 		"BareMetal":                      testBareMetal,
+		"ForeignRouters":                 testForeignRouters,
 		"IronicWithPlainDatabase":        testIronicWithPlainDatabase,
 		"IronicInOnePod":                 testIronicInOnePod,
 		"IronicWithDatabaseAndKeystone":  testIronicWithDatabaseAndKeystone,

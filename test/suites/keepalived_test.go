@@ -207,9 +207,15 @@ func (s *scenario) playMember(group *v1alpha1.KeepalivedGroup, node string, hold
 	s.editStatus(pod, func() {
 		pod.Status.Conditions = []corev1.PodCondition{{Type: corev1.PodReady, Status: corev1.ConditionTrue}}
 	})
-	plan, reports := &corev1.ConfigMap{ObjectMeta: inProvider("plan-" + group.Name)}, &corev1.ConfigMap{ObjectMeta: inProvider("reports-" + group.Name)}
+	plan := &corev1.ConfigMap{ObjectMeta: inProvider("plan-" + group.Name)}
 	s.await(plan, func(g Gomega) { g.Expect(plan.Data[keepalived.PlanKey]).To(ContainSubstring(pod.Name)) })
-	report, err := json.Marshal(keepalived.Report{Holds: holds})
+	s.playReport(group, pod, keepalived.Report{Holds: holds})
+	return pod
+}
+
+func (s *scenario) playReport(group *v1alpha1.KeepalivedGroup, pod *corev1.Pod, said keepalived.Report) {
+	reports := &corev1.ConfigMap{ObjectMeta: inProvider("reports-" + group.Name)}
+	report, err := json.Marshal(said)
 	s.Expect(err).NotTo(HaveOccurred())
 	s.edit(reports, func() {
 		if reports.Data == nil {
@@ -217,7 +223,6 @@ func (s *scenario) playMember(group *v1alpha1.KeepalivedGroup, node string, hold
 		}
 		reports.Data[pod.Name] = string(report)
 	})
-	return pod
 }
 
 func TestHolderShowsInStatusAndMetrics(t *testing.T) {

@@ -10,9 +10,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/internal/controllers/vips"
 	"github.com/ironstack/ironstack/internal/ironic/deploy"
-	"github.com/ironstack/ironstack/internal/keepalived"
 	"github.com/ironstack/ironstack/internal/reconcile"
 )
 
@@ -72,50 +70,6 @@ func (r *reconciler) readSecret(ctx context.Context, key client.ObjectKey, parse
 		return reconcile.Blocked(v1alpha1.ReasonInvalidSecret, "Secret %s: %v", key.Name, err).RetryAfter(time.Minute)
 	}
 	return reconcile.Done()
-}
-
-// claimAddress takes the provisioning address and a router ID on the segment.
-func (r *reconciler) claimAddress(ctx context.Context, s *scope) reconcile.Outcome {
-	var refusal *keepalived.Refusal
-	recorded := vips.Recorded(s.Object)
-	claims, err := r.registry.Settle(ctx, s.Object, func(segment *keepalived.Segment) (claims []keepalived.Claim) {
-		claims, refusal = claim(segment, &s.ironic, recorded)
-		return claims
-	}, s.Save)
-	if err != nil {
-		return reconcile.Failed(err)
-	}
-	if s.copyRecord(); len(claims) > 0 {
-		s.ironic.RouterID = claims[0].RouterID
-	}
-	return vips.Explain(refusal).Explained(refusal.Detail())
-}
-
-// claim returns the Ironic's claim. After a refusal that is the old one, which its pods still use.
-func claim(segment *keepalived.Segment, ironic *deploy.Ironic, recorded []keepalived.Claim) (claims []keepalived.Claim, refusal *keepalived.Refusal) {
-	const self = "this Ironic"
-	if !ironic.Address().IsValid() {
-		return nil, nil
-	}
-	wanted, options := keepalived.Claim{Address: ironic.Address().Addr()}, ironic.Spec.Networking.Keepalived
-	for _, old := range recorded[:min(len(recorded), 1)] {
-		if kept, ours := segment.Keep(old, self); ours {
-			// The router ID goes along to a new address, so that a pin stays valid.
-			claims, wanted.RouterID = []keepalived.Claim{kept}, kept.RouterID
-		}
-	}
-	if len(claims) == 0 || claims[0].Address != wanted.Address {
-		refusal = segment.Take(wanted.Address, self)
-	}
-	if options == nil {
-		wanted.RouterID = 0
-	} else if refusal == nil {
-		refusal = segment.Route(&wanted, int32(options.RouterID), self)
-	}
-	if refusal != nil {
-		return claims, refusal
-	}
-	return []keepalived.Claim{wanted}, nil
 }
 
 // ensureKeys saves what is generated before anything uses it.

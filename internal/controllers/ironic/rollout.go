@@ -17,6 +17,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/internal/controllers/vips"
 	"github.com/ironstack/ironstack/internal/ironic/deploy"
 	"github.com/ironstack/ironstack/internal/reconcile"
 	"github.com/ironstack/ironstack/internal/workload"
@@ -59,6 +60,9 @@ func (r *reconciler) reapPods(ctx context.Context, s *scope) reconcile.Outcome {
 
 func (r *reconciler) rollOut(ctx context.Context, s *scope) reconcile.Outcome {
 	w := s.workloads
+	if slices.ContainsFunc(s.podsOf(deploy.ComponentAPI), s.ironic.ClashesWith) {
+		w.API.Spec.Strategy = appsv1.DeploymentStrategy{Type: appsv1.RecreateDeploymentStrategyType}
+	}
 	conductors := objects(w.Conductors...)
 	outcome := r.keeper.Keep(ctx, s.Object, slices.Concat(objects(w.Configs...), conductors, objects(w.API))...)
 	if !outcome.IsDone() {
@@ -153,6 +157,9 @@ func (r *reconciler) awaitPods(_ context.Context, s *scope) reconcile.Outcome {
 	outcome := s.rolledOut()
 	if outcome.IsDone() {
 		return outcome
+	}
+	if conflict := s.findConflict(vips.Recorded(s.Object)); conflict.routerID != 0 {
+		return reconcile.Blocked(v1alpha1.ReasonRouterIDInUse, "%s: change or remove spec.networking.keepalived.routerID", conflict.message)
 	}
 	for _, condition := range s.workloads.API.Status.Conditions {
 		if condition.Type == appsv1.DeploymentReplicaFailure && condition.Status == corev1.ConditionTrue {

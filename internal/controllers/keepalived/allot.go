@@ -166,10 +166,23 @@ func (a allotment) grant(r *request, held []keepalived.Claim, address netip.Addr
 	} else if !a.take(r, address, name) {
 		return
 	}
-	refusal := a.segment.Route(&claim, a.policy.pins[address], name)
-	r.refuse(vips.Explain(refusal), refusal.Detail())
+	a.route(r, &claim, name)
 	if claim.Assigned = assigned; claim.RouterID != 0 {
 		r.claims = append(r.claims, claim)
+	}
+}
+
+// route gives a claim its router ID. One that another router has is given up, unless it is pinned.
+func (a allotment) route(r *request, claim *keepalived.Claim, name string) {
+	pin := a.policy.pins[claim.Address]
+	if _, contested := a.policy.conflictOf(*claim); contested && pin == 0 {
+		claim.RouterID = 0
+	}
+	refusal := a.segment.Route(claim, pin, name)
+	r.refuse(vips.Explain(refusal), refusal.Detail())
+	if conflict, contested := a.policy.conflictOf(*claim); contested {
+		r.refuse(reconcile.Blocked(v1alpha1.ReasonRouterIDInUse, "%s is not announced, because another router has the router ID that is pinned to it", claim.Address),
+			": "+conflict.String())
 	}
 }
 

@@ -45,6 +45,7 @@ func (r *reconciler) publishPlan(ctx context.Context, s *scope) reconcile.Outcom
 			if err != nil {
 				return reconcile.Failed(err)
 			}
+			vip.Pinned = s.policy.pins[claim.Address] != 0
 			if spreads {
 				spread = append(spread, len(s.plan.VIPs))
 			}

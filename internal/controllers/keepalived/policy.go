@@ -25,6 +25,8 @@ type policy struct {
 	pins       map[netip.Addr]int32
 	// nodes are the members' own addresses.
 	nodes map[netip.Addr]bool
+	// conflicts are the other routers that the members hear under the IDs of the group's addresses.
+	conflicts []keepalived.Conflict
 }
 
 type addressRange struct{ start, end netip.Addr }
@@ -32,6 +34,7 @@ type addressRange struct{ start, end netip.Addr }
 // readPolicy also finds what the API server's rules cannot.
 func (r *reconciler) readPolicy(_ context.Context, s *scope) reconcile.Outcome {
 	s.policy, s.invalid = newPolicy(s.Object.Spec)
+	var heard []v1alpha1.RouterID
 	for _, pod := range s.pods {
 		for _, host := range pod.Status.HostIPs {
 			s.policy.nodes[vips.Address(host.IP)] = true
@@ -39,7 +42,14 @@ func (r *reconciler) readPolicy(_ context.Context, s *scope) reconcile.Outcome {
 		for _, own := range s.reports[pod.Name].Own {
 			s.policy.nodes[own] = true
 		}
+		for _, id := range s.reports[pod.Name].Heard {
+			heard = append(heard, v1alpha1.RouterID(id))
+		}
+		s.policy.conflicts = append(s.policy.conflicts, s.reports[pod.Name].Conflicts...)
 	}
+	// The registry reads them from status, for this group and for all else on the segment.
+	slices.Sort(heard)
+	s.Object.Status.HeardRouterIDs = slices.Compact(heard)
 	return reconcile.Done()
 }
 
@@ -84,6 +94,16 @@ func (p policy) permit(address netip.Addr) reconcile.Outcome {
 		return reconcile.Blocked(v1alpha1.ReasonAddressNotAllowed, "%s is an address of one of the group's nodes", address)
 	}
 	return reconcile.Done()
+}
+
+// conflictOf returns the other router that has a claim's router ID, if a member hears one.
+func (p policy) conflictOf(claim keepalived.Claim) (keepalived.Conflict, bool) {
+	for _, conflict := range p.conflicts {
+		if conflict.Address == claim.Address && conflict.RouterID == claim.RouterID {
+			return conflict, true
+		}
+	}
+	return keepalived.Conflict{}, false
 }
 
 func (p policy) inPool(address netip.Addr) bool {

@@ -95,6 +95,11 @@ func (r *reconciler) claimAddresses(ctx context.Context, s *scope) reconcile.Out
 	if err != nil {
 		return reconcile.Failed(err)
 	}
+	for _, old := range recorded {
+		if conflict, contested := s.policy.conflictOf(old); contested && !slices.Contains(claims, old) {
+			s.Warn(v1alpha1.ReasonRouterIDInUse, "%s gives up its router ID, because %s", old.Address, conflict)
+		}
+	}
 	s.claims = claims
 	return reconcile.Done()
 }

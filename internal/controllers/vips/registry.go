@@ -35,12 +35,15 @@ type claimant struct {
 	name              string
 	segment           v1alpha1.SegmentName
 	blacklist, pinned []v1alpha1.RouterID
+	// heard are the IDs that its nodes hear other routers use.
+	heard []v1alpha1.RouterID
 }
 
 func describe(object client.Object) claimant {
 	switch object := object.(type) {
 	case *v1alpha1.KeepalivedGroup:
 		c := claimant{name: "KeepalivedGroup " + object.Name, segment: object.Spec.Segment, blacklist: object.Spec.BlacklistRouterIDs}
+		c.heard = object.Status.HeardRouterIDs
 		for _, pin := range object.Spec.PinnedRouterIDs {
 			c.pinned = append(c.pinned, pin.RouterID)
 		}
@@ -134,12 +137,12 @@ func (c claimant) declare(segment *keepalived.Segment) {
 	for _, id := range c.blacklist {
 		segment.Bar(int32(id))
 	}
-	for _, id := range c.pinned {
+	for _, id := range slices.Concat(c.pinned, c.heard) {
 		segment.Reserve(int32(id))
 	}
 }
 
-// Changes returns the sources that wake all objects of a kind when any object's claims, blacklist or pins change.
+// Changes returns the sources that wake all objects of a kind when any object's claims, blacklist, pins or heard IDs change.
 func (r *Registry) Changes(manager ctrl.Manager, kind client.ObjectList) []source.Source {
 	return Watch(manager, func(ctx context.Context, _ client.Object) []ctrl.Request { return r.Matching(ctx, kind) })
 }
@@ -148,7 +151,8 @@ func (r *Registry) Changes(manager ctrl.Manager, kind client.ObjectList) []sourc
 func Watch(manager ctrl.Manager, pick handler.MapFunc) []source.Source {
 	wake := handler.EnqueueRequestsFromMapFunc(pick)
 	changed := predicate.Funcs{UpdateFunc: func(update event.UpdateEvent) bool {
-		return update.ObjectOld.GetGeneration() != update.ObjectNew.GetGeneration() || !slices.Equal(Recorded(update.ObjectOld), Recorded(update.ObjectNew))
+		return update.ObjectOld.GetGeneration() != update.ObjectNew.GetGeneration() || !slices.Equal(Recorded(update.ObjectOld), Recorded(update.ObjectNew)) ||
+			!slices.Equal(describe(update.ObjectOld).heard, describe(update.ObjectNew).heard)
 	}}
 	// Most clusters have no part in this.
 	concerned := predicate.NewPredicateFuncs(func(object client.Object) bool {

@@ -122,11 +122,20 @@ func (i *Ironic) keepalived() corev1.Container {
 	container := workload.Keepalived(cmp.Or(string(options.Image), i.Images.Keepalived), "vip",
 		"--interface="+i.provisioningInterface(), "--address="+i.Address().String(), "--router-id="+number(i.RouterID),
 		"--advert-interval="+(time.Duration(options.AdvertIntervalMilliseconds)*time.Millisecond).String(), "--health-url="+i.apiURL("127.0.0.1"))
+	if options.RouterID != 0 {
+		container.Command = append(container.Command, "--pinned")
+	}
 	if i.apiReplicas() == 1 {
 		container.Command = append(container.Command, "--fallback-source=$(POD_IP)")
 		container.Env = []corev1.EnvVar{workload.FieldEnv("POD_IP", "status.podIP")}
 	}
 	return container
+}
+
+// ClashesWith reports whether a pod announces another address under this Ironic's router ID, so that no new pod could stand beside it.
+func (i *Ironic) ClashesWith(pod corev1.Pod) bool {
+	old := findContainer(&pod.Spec, "keepalived")
+	return old != nil && slices.Contains(old.Command, "--router-id="+number(i.RouterID)) && !slices.Contains(old.Command, "--address="+i.Address().String())
 }
 
 // ramdisk returns the init container that provides the agent, unless that is switched off.

@@ -1,0 +1,99 @@
+//go:build !e2e
+
+package suites
+
+import (
+	"fmt"
+	"net/netip"
+	"testing"
+
+	. "github.com/onsi/gomega"
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+
+	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/internal/controllers/vips"
+	"github.com/ironstack/ironstack/internal/keepalived"
+)
+
+// gatewayWith returns the conflict of an address with a gateway that has its router ID.
+func gatewayWith(address string, id int32) keepalived.Conflict {
+	return keepalived.Conflict{
+		Address: netip.MustParseAddr(address), RouterID: id, Sender: netip.MustParseAddr("192.0.2.253"), Announces: netip.MustParseAddr("192.0.2.254"),
+	}
+}
+
+// routerIDsFrom returns all that are not below the given one.
+func routerIDsFrom(first int32) (ids []int32) {
+	for id := first; id <= keepalived.MaxRouterID; id++ {
+		ids = append(ids, id)
+	}
+	return ids
+}
+
+func TestRouterIDsThatAGroupHearsAreAvoidedByAllOnItsSegment(t *testing.T) {
+	s, _ := startAcross(t)
+	const free, pinned = "192.0.2.20", "192.0.2.21"
+	group := s.group("a", pooled+", pinnedRouterIDs: [{address: %s, routerID: 9}]", pinned)
+	web := s.service("web", group, "externalIPs: ["+free+", "+pinned+"]")
+	before := s.awaitPlan(group, free, pinned)
+
+	s.playReport(group, s.playMember(group, "edge1", nil), keepalived.Report{
+		Heard: routerIDsFrom(3), Conflicts: []keepalived.Conflict{gatewayWith(free, before[free]), gatewayWith(pinned, 9)},
+	})
+	s.Expect(s.awaitVerdict(web, v1alpha1.ReasonRouterIDInUse)).To(HavePrefix(pinned + " is not announced"))
+	s.Expect(s.awaitPlan(group, free, pinned)).To(Equal(map[string]int32{free: 1, pinned: 9}))
+	s.await(group, func(g Gomega) {
+		g.Expect(group.Status.Conditions).To(ContainElement(HaveField("Message", ContainSubstring("the router at 192.0.2.253"))))
+	})
+
+	shop := s.keepalivedCluster("shop", "192.0.2.30", "")
+	s.edit(shop, func() { metav1.SetMetaDataLabel(&shop.ObjectMeta, clusterv1.WatchLabel, s.namespace) })
+	s.awaitStaticPod("shop", ContainSubstring("--router-id=2\n"))
+}
+
+// playAPIPod gives a Deployment a pod, as its ReplicaSet would.
+func (s *scenario) playAPIPod(name string, api *appsv1.Deployment) *corev1.Pod {
+	pod := &corev1.Pod{ObjectMeta: s.meta(name), Spec: api.Spec.Template.Spec}
+	pod.Labels = api.Spec.Template.Labels
+	s.create(pod)
+	return pod
+}
+
+func TestIronicGivesUpARouterIDThatItsPodHearsUnlessThatIsPinned(t *testing.T) {
+	s := start(t)
+	ironic := s.ironic("ironic", "networking: {interface: eno1, ipAddress: 192.0.2.10/24, keepalived: {routerID: 9}}")
+	pod := s.playAPIPod("api", s.deployed(ironic))
+	heard := &keepalived.ConflictError{Conflict: gatewayWith("192.0.2.10", 9), Heard: routerIDsFrom(2)}
+	s.editStatus(pod, func() {
+		pod.Status.ContainerStatuses = []corev1.ContainerStatus{{
+			Name: "keepalived", State: corev1.ContainerState{Terminated: &corev1.ContainerStateTerminated{ExitCode: 1, Message: heard.Error()}},
+		}}
+	})
+	s.Expect(s.awaitReason(ironic, v1alpha1.ReasonRouterIDInUse).Message).To(And(ContainSubstring("announces 192.0.2.254"), HaveSuffix("keepalived.routerID")))
+
+	s.Expect(s.tryPatch(ironic, "networking: {keepalived: {routerID: null}}")).To(Succeed())
+	s.await(ironic, func(g Gomega) { g.Expect(vips.Recorded(ironic)).To(ConsistOf(HaveField("RouterID", int32(1)))) })
+	s.remove(pod)
+	s.Expect(fmt.Sprint(s.deployed(ironic).Spec.Template.Spec.Containers)).To(ContainSubstring("--router-id=1 "))
+}
+
+func TestIronicsPodsNeverAnnounceTwoAddressesUnderOneRouterID(t *testing.T) {
+	s := start(t)
+	s.setSecret("database", map[string]string{"username": "ironic", "password": "canary"})
+	ironic := s.ironic("ironic", `image: "ironic:29", database: {host: db, name: ironic, credentialsName: database}, apiReplicas: 2,
+		networking: {interface: eno1, ipAddress: 192.0.2.10/24, keepalived: {routerID: 9}}`)
+	job := s.awaitMigration("ironic:29")
+	s.editStatus(job, func() { job.Status.Succeeded = 1 })
+	api := s.deployed(ironic)
+	awaitStrategy := func(strategy appsv1.DeploymentStrategyType) {
+		s.await(api, func(g Gomega) { g.Expect(api.Spec.Strategy.Type).To(Equal(strategy)) })
+	}
+	old := s.playAPIPod("api", api)
+	s.Expect(s.tryPatch(ironic, "networking: {ipAddress: 192.0.2.11/24}")).To(Succeed())
+	awaitStrategy(appsv1.RecreateDeploymentStrategyType)
+	s.remove(old)
+	awaitStrategy(appsv1.RollingUpdateDeploymentStrategyType)
+}
