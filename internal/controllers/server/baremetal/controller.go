@@ -101,6 +101,7 @@ func Setup(ctx context.Context, manager ctrl.Manager, shared reconcile.Shared, w
 			Shared:   shared,
 			New:      func() *v1alpha1.BareMetalServer { return &v1alpha1.BareMetalServer{} },
 			Prepare:  identify,
+			BackUp:   func(server *v1alpha1.BareMetalServer) { server.Status.Record = readRecord(server) },
 			Ensure:   r.ensure,
 			Finalize: r.finalize,
 			Suspend:  r.linker.Forget,
