@@ -162,7 +162,7 @@ const (
 	DuplicateOfAnnotation = Group + "/duplicate-of"
 	// MachineAnnotation names the IronstackMachine that holds a server.
 	MachineAnnotation = Group + "/machine"
-	// CreatedByAnnotation is the kind and name of the object that made a server and will delete it.
+	// CreatedByAnnotation is the kind and name of the object that made a server or an IPAddressClaim, and will delete it.
 	// Unlike an owner reference, it outlasts a restore.
 	CreatedByAnnotation = Group + "/created-by"
 )

@@ -20,14 +20,11 @@ func TestCascadingDeletionKeepsWhatWasToBeKept(t *testing.T) {
 	t.Parallel()
 	g, management := NewWithT(t), startManagement(t)
 	g.Expect(management.StartClusterAPI(t.Context())).To(Succeed())
-	started, err := management.StartCollector()
-	g.Expect(err).NotTo(HaveOccurred())
-	if !started {
-		t.Skip("there is no kube-controller-manager")
-	}
+	g.Expect(management.StartCollector()).To(BeTrue(), "this needs a kube-controller-manager beside the API server, as conda-forge's package has")
 	stories := map[string]func(*scenario){
 		"foreground on OpenStack":  foregroundKeepsAnInstancesAddress,
 		"foreground on bare metal": foregroundKeepsAHostsAddress,
+		"foreground on an Ironic":  foregroundKeepsAnIronicForItsHosts,
 		"orphaned server":          orphanKeepsAMachinesServer,
 		"orphaned bastion":         orphanKeepsTheBastion,
 	}
@@ -93,6 +90,24 @@ func foregroundKeepsAHostsAddress(s *scenario) {
 	d.awaitGone(server)
 	d.expectRetained(claim)
 	d.expectUntouched(machine)
+}
+
+func foregroundKeepsAnIronicForItsHosts(s *scenario) {
+	d := addRack(s, smallPage)
+	ironic, machine := s.ironic("deployed", provisioning), d.mount("db", "ironicRef: {name: deployed}")
+	api := s.deployed(ironic)
+	first := api.UID
+	d.register(machine)
+	d.awaitReason(machine.host, v1alpha1.ReasonIronicUnavailable)
+	// No pod runs here, so the host gets by hand the record of one that is enrolled.
+	d.annotate(machine.host, v1alpha1.BMCAnnotation, d.bmcHost("db"))
+
+	s.deleteUnseen(ironic, metav1.DeletePropagationForeground)
+	s.Eventually(func() error { return refresh(s.ctx, s.kube, api) }).Should(Succeed())
+	s.await(api, func(g Gomega) { g.Expect(api.UID).NotTo(Equal(first)) })
+	s.awaitReason(ironic, v1alpha1.ReasonInUse)
+	s.remove(machine.host)
+	s.awaitGone(ironic, api)
 }
 
 func orphanKeepsAMachinesServer(s *scenario) {

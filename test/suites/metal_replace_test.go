@@ -24,3 +24,12 @@ func TestReplaceDuringAServersFirstPassTakesNoSecondHost(t *testing.T) {
 	d.remove(server)
 	d.awaitFree(first, second)
 }
+
+func TestReplaceDuringAHostsFirstPassLeavesNoNodeBehind(t *testing.T) {
+	d := startMetal(t)
+	machine := d.mount("web")
+	d.front.Once(tap.Calls("POST", "/nodes"), tap.DelayReply(d.replacer(machine.host)))
+	d.offer(machine)
+	d.remove(machine.host)
+	d.Expect(d.backend.Nodes()).To(BeEmpty())
+}

@@ -117,6 +117,7 @@ func Setup(ctx context.Context, manager ctrl.Manager, shared reconcile.Shared, c
 			Shared:   shared,
 			New:      func() *v1alpha1.BareMetalHost { return &v1alpha1.BareMetalHost{} },
 			Prepare:  identify,
+			BackUp:   backUpIdentity,
 			Ensure:   r.ensure,
 			Finalize: r.finalize,
 			Suspend:  r.linker.Forget,

@@ -12,10 +12,10 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/internal/controllers/credentials"
 	"github.com/ironstack/ironstack/internal/controllers/host"
 	"github.com/ironstack/ironstack/internal/fence"
 	"github.com/ironstack/ironstack/internal/instanceha"
-	"github.com/ironstack/ironstack/internal/openstack"
 	"github.com/ironstack/ironstack/internal/reconcile"
 )
 
@@ -55,16 +55,9 @@ func (r *reconciler) readCABundle(ctx context.Context, config *instanceha.Config
 	if !outcome.IsDone() {
 		return outcome
 	}
-	var bundle []string
-	for _, key := range slices.Sorted(maps.Keys(data)) {
-		if certificates := openstack.ReadCertificates(data[key]); certificates != "" {
-			bundle = append(bundle, certificates)
-		}
+	if config.Options.CABundle, outcome = credentials.CABundle(name, data); !outcome.IsDone() {
+		return outcome
 	}
-	if bundle == nil {
-		return reconcile.Blocked(v1alpha1.ReasonInvalidSecret, "Secret %s holds no PEM certificate", name)
-	}
-	config.Options.CABundle = strings.Join(bundle, "\n")
 	config.Credentials = config.Credentials.Trusting(config.Options.CABundle)
 	return reconcile.Done()
 }

@@ -6,14 +6,17 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
@@ -74,13 +77,11 @@ func (r *reconciler) awaitHosts(ctx context.Context, s *scope) reconcile.Outcome
 		return reconcile.Done()
 	}
 	waiting := reconcile.Blocked(v1alpha1.ReasonInUse, "BareMetalHosts still use it (%d): delete or detach them", count).WithWayOut()
-	if s.Object.Spec.External == nil {
-		// The API is reached by its pods.
-		if outcome := r.findPods(ctx, s); !outcome.IsDone() {
-			return outcome
-		}
+	// The garbage collector deletes the workloads, and whatever replaces them, until it has lifted its finalizer.
+	if controllerutil.ContainsFinalizer(s.Object, metav1.FinalizerDeleteDependents) {
+		return waiting.RetryAfter(time.Second)
 	}
-	return waiting.Then(r.observe(ctx, s))
+	return waiting.Then(r.ensure(ctx, s.Pass))
 }
 
 const workers = 8
