@@ -120,6 +120,10 @@ func (s *spreadIronic) checkWhoIsServed() {
 	for _, pod := range conductors {
 		s.Expect(s.statusFromPod(pod, "https://ironic.undercloud.svc:16385"+someLookup)).To(Equal("403"))
 	}
+	for _, node := range nodes {
+		s.Expect(s.onNode(node, "curl", "--insecure", "--silent", "--noproxy", "*", "--write-out", "%{http_code}", spreadAPI+someLookup)).To(
+			HaveSuffix("403"), "from a node on the provisioning network, as which its pods are masqueraded")
+	}
 	s.Expect(s.statusFromPod(conductors[0], "http://"+conductors[1].Status.PodIP+":16180/boot.ipxe")).To(Equal("400"), "a conductor's files go over TLS")
 	s.Expect(s.statusFromPod(conductors[0], "https://"+conductors[1].Status.PodIP+":16180/boot.ipxe")).To(Equal("401"), "and only to the API's pods")
 }

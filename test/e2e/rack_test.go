@@ -25,9 +25,9 @@ import (
 const (
 	// rackIP is this test's address on the segment rack0. The BMCs are on another network, at hostIP.
 	rackIP, rackVIP = "10.83.0.1", "10.83.0.200"
-	// The ports differ from those of the other Ironics on the same nodes.
+	// The ports differ from those of the other Ironics on the same nodes. The stand-in for the agent has this test's address, and no lease.
 	rackNetworking = "interface: rack0, ipAddress: " + rackVIP + `/24, keepalived: {}, apiPort: 26385, imageServerPort: 26180,
-		dhcp: {rangeBegin: 10.83.0.100, rangeEnd: 10.83.0.150}`
+		agentCIDRs: [10.83.0.1/32], dhcp: {rangeBegin: 10.83.0.100, rangeEnd: 10.83.0.150}`
 	rackAPI = "https://" + rackVIP + ":26385"
 )
 

@@ -53,8 +53,9 @@ func (i *Ironic) imageNetworks() []netip.Prefix {
 }
 
 // defaultNetwork is where agents are taken to be if the spec does not say. It is not valid otherwise.
+// A range is better than its network, where the nodes may be: they masquerade their pods.
 func (i *Ironic) defaultNetwork() netip.Prefix {
-	if len(i.Spec.Networking.AgentCIDRs) > 0 {
+	if len(i.Spec.Networking.AgentCIDRs) > 0 || slices.ContainsFunc(i.agentNetworks(), i.Address().Overlaps) {
 		return netip.Prefix{}
 	}
 	return i.Address().Masked()

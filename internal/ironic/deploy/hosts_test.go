@@ -27,8 +27,9 @@ func TestHostsAreServedWhereTheSpecPutsThem(t *testing.T) {
 		"agentCIDRs: [10.0.1.9/24]":           "--at=$(POD_IPS) --from=10.0.1.0/24",
 		onLink:                                "--at=10.0.0.2 --subnet=10.0.0.0/24",
 		onLink + "agentCIDRs: [10.0.0.64/26]": "--at=10.0.0.2 --from=10.0.0.64/26",
-		onLink + "dhcp: {extraRanges: [" + relayed + "]}":           "--at=10.0.0.2 --from=10.0.1.16/28 --from=10.0.1.32/32 --subnet=10.0.0.0/24",
-		onLink + "externalIP: 192.0.2.1, agentCIDRs: [10.0.1.0/24]": "--at=10.0.0.2 --at=192.0.2.1 --at=$(POD_IPS) --from=10.0.1.0/24",
+		onLink + "dhcp: {extraRanges: [" + relayed + "]}":            "--at=10.0.0.2 --from=10.0.1.16/28 --from=10.0.1.32/32 --subnet=10.0.0.0/24",
+		onLink + "dhcp: {rangeBegin: 10.0.0.8, rangeEnd: 10.0.0.15}": "--at=10.0.0.2 --from=10.0.0.8/29",
+		onLink + "externalIP: 192.0.2.1, agentCIDRs: [10.0.1.0/24]":  "--at=10.0.0.2 --at=192.0.2.1 --at=$(POD_IPS) --from=10.0.1.0/24",
 	} {
 		for _, container := range []string{proxyContainer, imagesContainer} {
 			NewWithT(t).Expect(admitted(t, "networking: {"+networking+"}", container)).To(Equal(want), networking)
