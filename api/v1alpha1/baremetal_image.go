@@ -40,6 +40,3 @@ type ImageFormat string
 
 // ImageFormatLiveISO is booted, not written.
 const ImageFormatLiveISO ImageFormat = "live-iso"
-
-// ReasonChecksumUnavailable says that the URL in an image's checksum gave no checksum that can be trusted.
-const ReasonChecksumUnavailable = "ChecksumUnavailable"

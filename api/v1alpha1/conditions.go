@@ -24,6 +24,12 @@ const (
 	ActingCondition = "Acting"
 	// FenceableCondition says whether an InstanceHA could fence every host.
 	FenceableCondition = "Fenceable"
+	// SecurityGroupsAppliedCondition is on an OpenStackServer whose spec gives a port security groups.
+	// It is False while such a port has port security off, and so no firewall.
+	SecurityGroupsAppliedCondition = "SecurityGroupsApplied"
+	// RemediationSuspendedCondition is on a MachineHealthCheck that names an InstanceHARemediationTemplate, from its cluster's first outage on.
+	// It is True while so many Nodes are silent that nothing is rebooted or replaced.
+	RemediationSuspendedCondition = "RemediationSuspended"
 	// CapacityKnownCondition says whether a machine template's capacity is current.
 	CapacityKnownCondition = "CapacityKnown"
 )
@@ -50,6 +56,7 @@ const (
 	ReasonReferenceNotFound    = "ReferenceNotFound"
 	ReasonReferenceAmbiguous   = "ReferenceAmbiguous"
 	ReasonQuotaExceeded        = "QuotaExceeded"
+	ReasonPortSecurityOff      = "PortSecurityOff"
 	ReasonRequestRefused       = "RequestRefused"
 )
 
@@ -80,13 +87,14 @@ const ReasonNoNamespaces = "NoNamespaces"
 
 // Reasons of a BareMetalServer. It also repeats those of its host.
 const (
-	ReasonNoHostAvailable   = "NoHostAvailable"
-	ReasonInvalidUserData   = "InvalidUserData"
-	ReasonImageNotFound     = "ImageNotFound"
-	ReasonDeploying         = "Deploying"
-	ReasonDeployFailed      = "DeployFailed"
-	ReasonDeployInterrupted = "DeployInterrupted"
-	ReasonHostLost          = "HostLost"
+	ReasonNoHostAvailable     = "NoHostAvailable"
+	ReasonInvalidUserData     = "InvalidUserData"
+	ReasonImageNotFound       = "ImageNotFound"
+	ReasonChecksumUnavailable = "ChecksumUnavailable"
+	ReasonDeploying           = "Deploying"
+	ReasonDeployFailed        = "DeployFailed"
+	ReasonDeployInterrupted   = "DeployInterrupted"
+	ReasonHostLost            = "HostLost"
 )
 
 // Reasons of a BareMetalHost.
@@ -149,6 +157,10 @@ const (
 	ReasonWaitingForEvacuation = "WaitingForEvacuation"
 	ReasonWaitingForNode       = "WaitingForNode"
 	ReasonRebooting            = "Rebooting"
+	ReasonTooManySilentNodes   = "TooManySilentNodes"
+	ReasonOutageOver           = "OutageOver"
+	ReasonWaitingForTurn       = "WaitingForTurn"
+	ReasonPowerOffUnconfirmed  = "PowerOffUnconfirmed"
 	ReasonQuorumAtRisk         = "QuorumAtRisk"
 	ReasonPoweringOff          = "PoweringOff"
 	ReasonHandedBack           = "HandedBack"
@@ -232,8 +244,10 @@ const (
 	ReasonHostAlive             = "HostAlive"
 	ReasonWaitingForReplacement = "WaitingForReplacement"
 	ReasonEvacuationFailed      = "EvacuationFailed"
+	ReasonNodesTainted          = "NodesTainted"
 	ReasonPoweringOn            = "PoweringOn"
 	ReasonPowerOnFailed         = "PowerOnFailed"
 	ReasonCancelled             = "Cancelled"
 	ReasonWaitingForHost        = "WaitingForHost"
+	ReasonStartingInstances     = "StartingInstances"
 )

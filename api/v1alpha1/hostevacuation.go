@@ -180,9 +180,6 @@ const (
 // PendingStartsAnnotation has a line for each instance that is to be started when its host is back: its ID, and the time of any request.
 const PendingStartsAnnotation = Group + "/pending-starts"
 
-// ReasonStartingInstances says that the host is back, and that the instances which stayed on it are being started.
-const ReasonStartingInstances = "StartingInstances"
-
 // EvacuatedInstance is one instance of a failed host.
 type EvacuatedInstance struct {
 	// id is its ID in Nova.

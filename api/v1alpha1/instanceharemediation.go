@@ -21,19 +21,6 @@ const (
 	TurnTimeAnnotation   = Group + "/turn-time"
 )
 
-// RemediationSuspendedCondition is on a MachineHealthCheck that names an InstanceHARemediationTemplate, from its cluster's first outage on.
-// It is True while so many Nodes are silent that nothing is rebooted or replaced.
-const RemediationSuspendedCondition = "RemediationSuspended"
-
-// Reasons for which a repair, or the power-on after one, is held back.
-const (
-	ReasonTooManySilentNodes  = "TooManySilentNodes"
-	ReasonOutageOver          = "OutageOver"
-	ReasonWaitingForTurn      = "WaitingForTurn"
-	ReasonPowerOffUnconfirmed = "PowerOffUnconfirmed"
-	ReasonNodesTainted        = "NodesTainted"
-)
-
 // InstanceHARemediation asks for the repair of the Machine of the same name: by its host's evacuation, by a reboot, or else by
 // its replacement. A MachineHealthCheck makes it, and deletes it when the Machine is healthy.
 // While more than 40% of the cluster's Nodes, and at least two, are silent with no failed host to account for it, it only starts a server that is off.
