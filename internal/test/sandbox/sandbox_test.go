@@ -105,7 +105,8 @@ func TestSandbox(t *testing.T) {
 	}
 	g.Expect(os.ReadDir(scratch)).To(BeEmpty())
 	g.Expect(crash("none")).Error().To(MatchError(And(ContainSubstring("with web"), Not(ContainSubstring("demo-")))), "the instances that are left")
-	g.Eventually(kubectl).WithArguments("get", "hostevacuations").Should(MatchRegexp(`compute2 +Completed +1 Evacuated `))
+	g.Eventually(kubectl).WithArguments("get", "hostevacuations").Should(MatchRegexp(`compute2 +Completed +1 LeftOnHost `))
+	g.Eventually(kubectl).WithArguments("get", "ironstack").Should(MatchRegexp(`web +True +Ready +ACTIVE `), "it has a local disk, and is started in place")
 
 	sandbox.Stop()
 	g.Expect(sandbox.ExitCode()).To(BeZero())
