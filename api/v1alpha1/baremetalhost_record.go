@@ -75,7 +75,8 @@ type BareMetalHostRecord struct {
 	// +optional
 	ReuseGroup string `json:"reuseGroup,omitempty"`
 
-	// usedBy is the namespace whose data may still be read from the disks, or "(none)" after a full erase. The default is the host's own.
+	// usedBy is the namespace whose data may still be read from the disks, "(none)" after a full erase, or "(several)".
+	// The default is the host's own.
 	// +optional
 	UsedBy string `json:"usedBy,omitempty"`
 
@@ -90,6 +91,15 @@ type BareMetalHostRecord struct {
 	// rootDiskHints is a digest of the rootDeviceHints that picked it.
 	// +optional
 	RootDiskHints string `json:"rootDiskHints,omitempty"`
+
+	// deployMark is set from the start of a deploy onto a root disk that should be blank, until that has succeeded or been released.
+	// The agent leaves it on the disk, and overwrites no other contents.
+	// +optional
+	DeployMark string `json:"deployMark,omitempty"`
+
+	// lastErase is the cleaning mode that the latest release has carried out.
+	// +optional
+	LastErase string `json:"lastErase,omitempty"`
 
 	// erase is the cleaning mode of the erase that is under way.
 	// +optional
@@ -122,6 +132,8 @@ const (
 	ReservedUntilAnnotation = Group + "/reserved-until"
 	RootDiskAnnotation      = Group + "/root-disk"
 	RootDiskHintsAnnotation = Group + "/root-disk-hints"
+	DeployMarkAnnotation    = Group + "/deploy-mark"
+	LastEraseAnnotation     = Group + "/last-erase"
 	EraseAnnotation         = Group + "/erase"
 	EraseStageAnnotation    = Group + "/erase-stage"
 	EraseRequestAnnotation  = Group + "/erase-request"

@@ -775,6 +775,11 @@ spec:
                     description: dataKeptFor is the namespace whose data is kept on
                       the disks. No server of another gets the host without consent.
                     type: string
+                  deployMark:
+                    description: |-
+                      deployMark is set from the start of a deploy onto a root disk that should be blank, until that has succeeded or been released.
+                      The agent leaves it on the disk, and overwrites no other contents.
+                    type: string
                   erase:
                     description: erase is the cleaning mode of the erase that is under
                       way.
@@ -788,6 +793,10 @@ spec:
                     type: string
                   id:
                     description: id is the host's random identity.
+                    type: string
+                  lastErase:
+                    description: lastErase is the cleaning mode that the latest release
+                      has carried out.
                     type: string
                   mark:
                     description: mark is on the host's node in Ironic.
@@ -825,9 +834,9 @@ spec:
                     description: state says what the host holds.
                     type: string
                   usedBy:
-                    description: usedBy is the namespace whose data may still be read
-                      from the disks, or "(none)" after a full erase. The default
-                      is the host's own.
+                    description: |-
+                      usedBy is the namespace whose data may still be read from the disks, "(none)" after a full erase, or "(several)".
+                      The default is the host's own.
                     type: string
                 type: object
               state:

@@ -35,6 +35,8 @@ type Root struct {
 	// Pinned names one disk by its identity, and may be nil. Hints count only without it, or if that disk is gone.
 	Pinned, Hints *v1alpha1.RootDeviceHints
 	Overwrite     Overwrite
+	// Mark, if set, is left on the disk before an image is written. A disk that has it may be overwritten whatever it holds.
+	Mark string
 }
 
 // rootRequest is a Root as Ironstack's agent reads it.
@@ -42,9 +44,12 @@ type rootRequest struct {
 	Pinned    rootDevice `json:"pinned,omitzero"`
 	Hints     rootDevice `json:"hints,omitzero"`
 	Overwrite Overwrite  `json:"overwrite"`
+	Mark      string     `json:"mark,omitempty"`
 }
 
-func (r Root) request() rootRequest { return rootRequest{hint(r.Pinned), hint(r.Hints), r.Overwrite} }
+func (r Root) request() rootRequest {
+	return rootRequest{hint(r.Pinned), hint(r.Hints), r.Overwrite, r.Mark}
+}
 
 var (
 	remotePath    = regexp.MustCompile(`(^|[/-])(fc|iscsi)-`)
@@ -73,7 +78,6 @@ func HasIdentity(hints *v1alpha1.RootDeviceHints) bool {
 
 // RootCandidates returns the disks of a host's inventory that can be its root disk, in the order in which the agent prefers blank ones.
 func RootCandidates(host *v1alpha1.BareMetalHostSpec) (candidates []v1alpha1.Disk) {
-	const smallestRootGiB = 4
 	if host.Hardware == nil {
 		return nil
 	}
@@ -97,6 +101,19 @@ func RootCandidates(host *v1alpha1.BareMetalHostSpec) (candidates []v1alpha1.Dis
 	return candidates
 }
 
+// GuessedRoot returns the disk that another agent writes when it has no hint: the smallest of any kind, if only one has that size.
+func GuessedRoot(hardware *v1alpha1.Hardware) (v1alpha1.Disk, bool) {
+	if hardware == nil {
+		return v1alpha1.Disk{}, false
+	}
+	disks := slices.DeleteFunc(slices.Clone(hardware.Storage), func(disk v1alpha1.Disk) bool { return disk.SizeBytes < smallestRootGiB<<30 })
+	slices.SortFunc(disks, func(a, b v1alpha1.Disk) int { return cmp.Compare(a.SizeBytes, b.SizeBytes) })
+	if len(disks) == 0 || len(disks) > 1 && disks[0].SizeBytes == disks[1].SizeBytes {
+		return v1alpha1.Disk{}, false
+	}
+	return disks[0], true
+}
+
 // Matches reports whether a disk fits all hints.
 func Matches(hints *v1alpha1.RootDeviceHints, disk v1alpha1.Disk) bool {
 	is := func(hint, value v1alpha1.HardwareText) bool {
@@ -112,7 +129,10 @@ func Matches(hints *v1alpha1.RootDeviceHints, disk v1alpha1.Disk) bool {
 		is(hints.WWN, disk.WWN) && is(hints.WWNWithExtension, disk.WWNWithExtension) && is(hints.WWNVendorExtension, disk.WWNVendorExtension)
 }
 
-const byPathFolder = "/dev/disk/by-path/"
+const (
+	byPathFolder    = "/dev/disk/by-path/"
+	smallestRootGiB = 4
+)
 
 type rootDevice struct {
 	Name               string `json:"name,omitempty"`

@@ -133,3 +133,27 @@ func TestFreeHostThatTurnsOutToHoldSomethingIsNotOverwritten(t *testing.T) {
 	d.Expect(system.contents()).To(HaveExactElements(oldSystem, BeZero()))
 	d.Expect(beside.contents()).To(HaveExactElements(HaveField("Image", ubuntu.URL), BeZero()))
 }
+
+func TestUnknownSystemOutlastsADeployThatNeverLookedAtIt(t *testing.T) {
+	d := startMetal(t)
+	retried, abandoned := d.mount("retried"), d.mount("abandoned")
+	machines := []*racked{retried, abandoned}
+	d.offer(machines...)
+	var servers []*v1alpha1.BareMetalServer
+	var finishes []func()
+	for _, machine := range machines {
+		finishes = append(finishes, machine.holding(oldSystem).Hold(metal.Deploy))
+		servers = append(servers, d.ask(machine.Name(), "hostName: "+machine.Name()))
+		d.awaitNode(machine, "wait call-back")
+	}
+	d.remove(servers[1])
+	d.awaitNodeListings()
+	d.backend.LoseDatabase()
+	for _, finish := range finishes {
+		finish()
+	}
+	for _, machine := range machines {
+		d.awaitReason(machine.host, v1alpha1.ReasonHostOccupied)
+		d.Expect(machine.diskChanges()).To(BeEmpty(), machine.Name())
+	}
+}

@@ -160,6 +160,18 @@ func TestRootDiskIsPickedAnewWhenItIsReplacedOrTheHintsChange(t *testing.T) {
 	d.Expect(edited.contents()).To(HaveExactElements(BeZero(), HaveField("Image", ubuntu.URL)))
 }
 
+func TestDataDiskIsNotTakenForARootDiskThatHasDied(t *testing.T) {
+	d := startMetal(t)
+	machine := d.mount("web")
+	server := d.inService(machine)
+	bootable := metal.Content{Image: "a backup of some other system"}
+	machine.holding(metal.Content{}, bootable).Refit(func(h *metal.Hardware) { h.Disks[0].Serial = "a-spare" })
+	d.releaseAll([]*racked{machine}, []*v1alpha1.BareMetalServer{server})
+	d.Eventually(d.events).Should(ContainElement(MatchRegexp("^NotErased: .*is missing")))
+	d.deployOn([]*racked{machine})
+	d.Expect(machine.contents()).To(HaveExactElements(HaveField("Image", ubuntu.URL), bootable))
+}
+
 // The records of the first release have none of the annotations that tell of disks, and its inventories no attachments.
 func TestHostsOfTheFirstReleaseOpenUntouchedAndKeepTheirData(t *testing.T) {
 	d, guests := startLending(t)
@@ -168,6 +180,11 @@ func TestHostsOfTheFirstReleaseOpenUntouchedAndKeepTheirData(t *testing.T) {
 	d.offer(machines...)
 	server := d.deployOn(machines[:1])[0]
 	d.killManager()
+	// The agent of that release has taken the smallest disk, which is a card.
+	deployed.Refit(func(h *metal.Hardware) { h.Disks[0].Transport = metal.USB })
+	d.edit(deployed.host, func() {
+		deployed.host.Spec.Hardware.Storage[0].ByPath = v1alpha1.HardwareText(deployed.Hardware().Disks[0].ByPath())
+	})
 	for machine, more := range map[*racked]map[string]string{
 		deployed: nil, free: nil, kept: {v1alpha1.DataKeptForAnnotation: guests},
 		cleaning: {v1alpha1.StateAnnotation: string(v1alpha1.HostCleaning), v1alpha1.DataKeptForAnnotation: d.namespace, v1alpha1.SetAsideAnnotation: "it failed"},

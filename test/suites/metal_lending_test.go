@@ -3,6 +3,7 @@
 package suites
 
 import (
+	"slices"
 	"testing"
 	"time"
 
@@ -130,10 +131,13 @@ func TestOwnersDataIsErasedForAGuestOnlyWithConsent(t *testing.T) {
 
 func TestHostThatCannotBeErasedGoesToNoOtherNamespace(t *testing.T) {
 	d, guests := startLending(t)
-	broken, mapped, sound := d.lend("a-broken", guests), d.lend("b-mapped", guests).attach(metal.FibreChannel), d.lend("c-sound", guests)
-	machines := []*racked{broken, mapped, sound}
+	broken, mapped, sound := d.lend("a-broken", guests), d.lend("b-mapped", guests).attach(metal.FibreChannel), d.lend("d-sound", guests)
+	withData := d.lend("c-data", guests)
+	machines := []*racked{broken, mapped, sound, withData}
 	d.register(machines...)
-	d.releaseAll(machines, d.deployOn(machines))
+	servers := append(d.deployOn(machines[:3], "automatedCleaningMode: Metadata"), d.deployOn(machines[3:])...)
+	withData.store("ceph")
+	d.releaseAll(machines, servers)
 	forget(machines...)
 	d.backend.SetAgent(metal.StockAgent)
 	broken.FailNext(metal.Cleaning, always)
@@ -143,5 +147,49 @@ func TestHostThatCannotBeErasedGoesToNoOtherNamespace(t *testing.T) {
 	d.Expect(guest.Status.HostName).To(Equal(sound.Name()))
 	d.Expect(sound.remains()).To(HaveEach(BeZero()))
 	d.awaitReason(broken.host, v1alpha1.ReasonSetAside)
-	d.Expect(append(broken.diskChanges(), mapped.diskChanges()...)).To(BeEmpty())
+	d.Expect(slices.Concat(broken.diskChanges(), mapped.diskChanges(), withData.diskChanges())).To(BeEmpty())
+}
+
+func TestGuestStopsAfterThreeHostsThatCannotBeErased(t *testing.T) {
+	d, guests := startLending(t)
+	machines := d.mountMany(hostsTried+1, "allowedNamespaces: {names: ["+guests+"]}")
+	d.offer(machines...)
+	for _, machine := range machines {
+		machine.FailNext(metal.Cleaning, always)
+	}
+	d.awaitReason(d.borrow(guests, "guest"), v1alpha1.ReasonDeployFailed)
+	d.expectUntouched(machines[hostsTried])
+}
+
+func TestDiskThatCannotBeWrittenKeepsAHostInItsNamespace(t *testing.T) {
+	d, guests := startLending(t)
+	worn, kept := d.lend("worn", guests), d.lend("kept", guests)
+	machines := []*racked{worn, kept}
+	d.offer(machines...)
+	servers := []*v1alpha1.BareMetalServer{d.borrow(guests, "first"), d.borrow(guests, "second")}
+	d.awaitReady(servers[0], servers[1])
+	worn.store("ceph")
+	kept.store("ceph")
+	d.releaseAll(machines, servers)
+	forget(machines...)
+	worn.Refit(func(h *metal.Hardware) { h.Disks[1].ReadOnly = true })
+	// So does its owner's word, even after the release.
+	d.edit(kept.host, func() { kept.host.Spec.AutomatedCleaningMode = v1alpha1.CleaningNone })
+	d.awaitFree(kept)
+
+	d.awaitMessage(d.ask("owner"), v1alpha1.ReasonNoHostAvailable, "2 holding data that another namespace has kept")
+	d.Expect(append(worn.diskChanges(), kept.diskChanges()...)).To(BeEmpty())
+}
+
+func TestSystemThatRanUnknownIsErasedFullyBeforeALoan(t *testing.T) {
+	d, guests := startLending(t)
+	shared := d.lend("shared", guests)
+	d.remove(d.inService(shared, "automatedCleaningMode: Full"))
+	d.edit(shared.host, func() { shared.host.Spec.ExternallyProvisioned = true })
+	d.await(shared.host, func(g Gomega) { g.Expect(shared.host.Status.State).To(Equal(v1alpha1.HostExternallyProvisioned)) })
+	shared.runLegacy()
+	d.edit(shared.host, func() { shared.host.Spec.ExternallyProvisioned = false })
+	d.consent(shared)
+	d.awaitReady(d.borrow(guests, "guest"))
+	d.Expect(shared.remains()).To(HaveEach(BeZero()))
 }

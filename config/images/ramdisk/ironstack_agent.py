@@ -1,5 +1,6 @@
 """The agent's hardware manager for Ironstack: it reports what disks hold, guards them in a deploy, and erases only those that it is told to."""
 import concurrent.futures
+import os
 
 from ironic_python_agent import disk_utils, errors, hardware, utils
 from oslo_concurrency import processutils
@@ -11,17 +12,38 @@ LOG = log.getLogger(__name__)
 
 # What a request allows to be lost, by the word that it uses.
 EXPENDABLE = {'nothing': {disks.BLANK}, 'system': {disks.BLANK, disks.SYSTEM}, 'anything': {disks.BLANK, disks.SYSTEM, disks.DATA}}
+# Smaller disks that cannot be written are firmware's, such as an eMMC's boot areas.
+SMALLEST_DATA_BYTES = 1 << 30
 
 
-def guard(disk, overwrite, error):
-    """The manager knows a refusal by its first words."""
+def guard(disk, root, error):
+    """The manager knows a refusal by its words."""
     contents = disk.contents()
-    if contents not in EXPENDABLE[overwrite]:
+    if contents not in EXPENDABLE[root['overwrite']] and not disk.has_mark(root.get('mark')):
         raise error(f'Refusing to overwrite {disk}, which holds {"a system" if contents == disks.SYSTEM else "data"}')
 
 
 def pick(found, root):
     return disks.find_root(found, root.get('pinned', {}), root.get('hints', {}))
+
+
+def leave_mark(disk, mark):
+    """Tells a later attempt, or the release, that whatever the disk holds is this deploy's."""
+    if mark and disk.device.size >= disks.MARK_FROM_END:
+        with open(disk.path, 'r+b', buffering=0) as file:
+            file.seek(-disks.MARK_FROM_END, os.SEEK_END)
+            file.write(mark.encode())
+            os.fsync(file.fileno())
+
+
+def pick_for_erase(found, mode, root):
+    pinned, hints = root.get('pinned', {}), root.get('hints', {})
+    if mode != 'RootDisk':
+        return [disk for disk in found if disk.attachment == disks.LOCAL or any(disk.is_named_by(each, disks.IDENTITY_HINTS) for each in (pinned, hints))]
+    target = pick(found, root)
+    if pinned and not (target and (target.matches(pinned) or target.has_config_drive())):
+        raise errors.CleaningError('Refusing to overwrite any disk but the root disk, which is missing')
+    return [target] if target else []
 
 
 class IronstackHardwareManager(hardware.HardwareManager):
@@ -59,11 +81,12 @@ class IronstackHardwareManager(hardware.HardwareManager):
         target = pick(found, root)
         if target is None:
             raise errors.DeviceNotFound(f'No suitable device was found for deployment using these hints {root.get("hints", {})}')
-        guard(target, root['overwrite'], errors.DeploymentError)
+        guard(target, root, errors.DeploymentError)
         for disk in found:
             # cloud-init would take the last of several.
             if disk is not target and disk.attachment == disks.LOCAL and disk.has_config_drive():
                 raise errors.DeploymentError(f'Refusing to deploy beside {disk}, which holds the config drive of another system')
+        leave_mark(target, root.get('mark'))
         self.written = target.path
         try:
             return self.generic.write_image(node, ports, image_info, configdrive)
@@ -83,15 +106,11 @@ class IronstackHardwareManager(hardware.HardwareManager):
 
     def ironstack_erase(self, node, ports, mode, root):
         erase = {'RootDisk': self.erase_metadata, 'Metadata': self.erase_metadata, 'Full': self.erase_fully}[mode]
-        found = disks.list_disks()
-        if mode == 'RootDisk':
-            targets = list(filter(None, [pick(found, root)]))
-        else:
-            naming = (root.get('pinned', {}), root.get('hints', {}))
-            targets = [disk for disk in found if disk.attachment == disks.LOCAL or any(disk.is_named_by(hints, disks.IDENTITY_HINTS) for hints in naming)]
-        targets = [disk for disk in targets if not disk.read_only]
+        targets = [disk for disk in pick_for_erase(disks.list_disks(), mode, root) if not disk.read_only or disk.device.size >= SMALLEST_DATA_BYTES]
         for disk in targets:
-            guard(disk, root['overwrite'], errors.CleaningError)
+            if disk.read_only:
+                raise errors.CleaningError(f'Refusing to overwrite {disk}, which is read-only')
+            guard(disk, root, errors.CleaningError)
             hardware.safety_check_block_device(node, disk.path)
         with concurrent.futures.ThreadPoolExecutor(max(1, len(targets))) as pool:
             list(pool.map(lambda disk: erase(node, disk), targets))

@@ -17,6 +17,8 @@ MBR_BOOT_FLAG = '0x80'
 # Ironic's own erase zeroes at least this much at both ends of a disk.
 BLANK_BYTES = 16 << 10
 SMALLEST_ROOT_BYTES = 4 << 30
+# A deploy's mark lies this far from the disk's end, before the config drive, where writing an image does not reach.
+MARK_FROM_END = 80 << 20
 # These hints mean one disk at every boot. A name or a SCSI address means one disk too, but which can change.
 IDENTITY_HINTS = {'serial', 'wwn', 'wwn_with_extension', 'by_path'}
 POSITION_HINTS = {'name', 'hctl'}
@@ -48,6 +50,13 @@ class Disk:
         if self.has_config_drive() or any(volume['parttype'] in BOOT_PARTITIONS or volume['partflags'] == MBR_BOOT_FLAG for volume in self.volumes):
             return SYSTEM
         return BLANK if is_blank(self.path) else DATA
+
+    def has_mark(self, mark):
+        if not mark or self.device.size < MARK_FROM_END:
+            return False
+        with open(self.path, 'rb') as disk:
+            disk.seek(-MARK_FROM_END, os.SEEK_END)
+            return disk.read(len(mark)) == mark.encode()
 
     def matches(self, hints):
         # udev and lsblk spell a serial number or a WWN in several ways, and a hint may have any of them.
@@ -92,7 +101,7 @@ def list_disks():
 
 
 def find_root(disks, pinned, hints):
-    """Returns the pinned disk. If there is none, or it has been replaced, it is the one that the hints allow and that loses the least."""
+    """Returns the pinned disk. If there is none, it is the one that the hints allow and that loses the least."""
     for disk in disks:
         if disk.is_named_by(pinned, IDENTITY_HINTS):
             return disk
@@ -101,4 +110,7 @@ def find_root(disks, pinned, hints):
     else:
         allowed = [disk for disk in disks if disk.attachment == LOCAL and disk.device.size >= SMALLEST_ROOT_BYTES]
         allowed.sort(key=lambda disk: (disk.device.size, disk.path))
+    if pinned:
+        # The pinned disk has failed or been replaced, and a data disk may well look bootable.
+        allowed = [disk for disk in allowed if disk.has_config_drive() or disk.contents() == BLANK]
     return min(allowed, key=lambda disk: (not disk.has_config_drive(), (SYSTEM, BLANK, DATA).index(disk.contents())), default=None)

@@ -71,7 +71,7 @@ func (r *reconciler) accept(ctx context.Context, s *scope) reconcile.Outcome {
 		// A new address may be that of another machine, which runs.
 		switch moved := record.BMC != "" && record.BMC != wanted.bmc; {
 		case moved && (record.IsBeingReleased() || record.State == v1alpha1.HostDeploying):
-			record.LetGo()
+			record.LetGo(s.host)
 		case moved && !record.MayHoldSystem():
 			record.Enter(unseen)
 		}

@@ -46,7 +46,7 @@ func (s *scope) note(ctx context.Context, next step) (outcome reconcile.Outcome,
 	case noteUnclaimed:
 		return s.amend(ctx, (*Record).Unclaim), true
 	case noteOccupied:
-		return s.amend(ctx, (*Record).LetGo), true
+		return s.letGo(ctx), true
 	case noteReleased:
 		return s.finishRelease(ctx), true
 	case saveHardware:
@@ -195,7 +195,7 @@ func (s *scope) attempt(ctx context.Context, request func() error) reconcile.Out
 func (s *scope) setAside(ctx context.Context) reconcile.Outcome {
 	outcome := s.link.Retire(ctx, s.node, strings.ToLower(string(s.record.State)), func(why string) reconcile.Outcome {
 		return s.amend(ctx, func(record *Record) {
-			record.SetAside, record.Attempt = why, 0
+			record.SetAside, record.Attempt, record.EraseRequest = why, 0, ""
 			if record.State == v1alpha1.HostErasing {
 				// The erase was for this server, which takes another host.
 				record.Unclaim()

@@ -17,7 +17,7 @@ func (r *reconciler) standBack(ctx context.Context, s *scope) reconcile.Outcome 
 	switch {
 	case served:
 	case spec.ExternallyProvisioned, spec.Detached && s.record.MayHoldSystem():
-		return s.amend(ctx, (*Record).LetGo)
+		return s.letGo(ctx)
 	case spec.Detached:
 		return s.amend(ctx, func(record *Record) {
 			record.Unclaim()
@@ -25,8 +25,22 @@ func (r *reconciler) standBack(ctx context.Context, s *scope) reconcile.Outcome 
 		})
 	case spec.AutomatedCleaningMode == v1alpha1.CleaningNone && s.record.State == v1alpha1.HostCleaning:
 		return s.amend(ctx, func(record *Record) { record.StartRelease(v1alpha1.CleaningNone) })
+	case spec.AutomatedCleaningMode == v1alpha1.CleaningNone && s.record.wasBorrowed(s.host) && s.record.DataKeptFor == "" && s.record.awaitsErase():
+		return s.amend(ctx, func(record *Record) {
+			record.DataKeptFor = record.UsedBy
+			record.Enter(v1alpha1.HostFree)
+		})
 	}
 	return reconcile.Done()
+}
+
+// awaitsErase reports whether the host is free, or its erase for another namespace has not begun.
+func (r Record) awaitsErase() bool {
+	return r.State == v1alpha1.HostFree || r.State == v1alpha1.HostErasing && r.Attempt == 0 && !r.isEraseOver()
+}
+
+func (s *scope) letGo(ctx context.Context) reconcile.Outcome {
+	return s.amend(ctx, func(record *Record) { record.LetGo(s.host) })
 }
 
 // findServer looks for the server of the claim. A missing one is only reported: it may be on its way in a restore.

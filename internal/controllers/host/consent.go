@@ -51,7 +51,7 @@ func (r *reconciler) readConsent(ctx context.Context, s *scope) reconcile.Outcom
 	return outcome
 }
 
-// isConsentInManifest reports whether the annotation was applied, by the API server, by kubectl or by Helm, or came with a new host.
+// isConsentInManifest reports whether the annotation was applied, by the API server, by kubectl or by Helm, or came with a new or replaced host.
 func isConsentInManifest(host *v1alpha1.BareMetalHost) bool {
 	const helmRelease = "meta.helm.sh/release-name"
 	isNew := ReadRecord(host).BMC == ""
@@ -59,7 +59,8 @@ func isConsentInManifest(host *v1alpha1.BareMetalHost) bool {
 		owns := func(field string) bool {
 			return entry.FieldsV1 != nil && strings.Contains(entry.FieldsV1.GetRawString(), `"f:`+field+`"`)
 		}
-		applies := entry.Operation == metav1.ManagedFieldsOperationApply || owns(corev1.LastAppliedConfigAnnotation) || owns(helmRelease)
+		applies := entry.Operation == metav1.ManagedFieldsOperationApply || entry.Manager == "kubectl-replace" ||
+			owns(corev1.LastAppliedConfigAnnotation) || owns(helmRelease)
 		return owns(v1alpha1.ConsentAnnotation) && (applies || isNew && owns("ironicRef"))
 	})
 }

@@ -12,8 +12,8 @@ import (
 )
 
 const (
-	// usedByNobody is no namespace's name.
-	usedByNobody = "(none)"
+	// These are no namespace's names.
+	usedByNobody, usedBySeveral = "(none)", "(several)"
 	// reservation is how long a borrowed host waits for the next server of its reuse group. In a rollout that takes seconds.
 	reservation = time.Hour
 )
@@ -70,6 +70,16 @@ func (r *Record) startErasing() {
 	r.Erase = string(v1alpha1.CleaningFull)
 }
 
+// suspectOtherUse is for a host that may have run a system that no server accounts for. That counts as its owner's.
+func (r *Record) suspectOtherUse(host *v1alpha1.BareMetalHost) {
+	if r.wasBorrowed(host) {
+		r.UsedBy = usedBySeveral
+	} else {
+		r.UsedBy = ""
+	}
+	r.LastErase = ""
+}
+
 // lastUser is the namespace whose data may be read from the disks. What came with the machine is its owner's.
 func (r Record) lastUser(host *v1alpha1.BareMetalHost) string {
 	return cmp.Or(r.UsedBy, host.Namespace)
@@ -85,6 +95,11 @@ func NeedsErase(host *v1alpha1.BareMetalHost, record Record, namespace string) b
 	return record.DataKeptFor == "" && record.UsedBy != usedByNobody && record.lastUser(host) != namespace
 }
 
+// FailedErasing reports whether the host was set aside because it could not be erased for another namespace.
+func (r Record) FailedErasing() bool {
+	return strings.HasPrefix(r.SetAside, strings.ToLower(string(v1alpha1.HostErasing))+" ")
+}
+
 // IsReservedAgainst reports whether the host waits for the reuse group of another namespace.
 func (r Record) IsReservedAgainst(namespace string) bool {
 	return r.ReservedUntil != "" && r.UsedBy != namespace
@@ -98,7 +113,7 @@ func (r *Record) finishRelease(host *v1alpha1.BareMetalHost, now time.Time) {
 	}
 	r.Unclaim()
 	r.Enter(v1alpha1.HostFree)
-	r.ReservedUntil = ""
+	r.ReservedUntil, r.LastErase = "", string(erased)
 	switch {
 	case erased == v1alpha1.CleaningFull:
 		r.DataKeptFor, r.UsedBy = "", usedByNobody

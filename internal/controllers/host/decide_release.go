@@ -78,7 +78,9 @@ func (f facts) erasingForClaim() step {
 // erasing asks for the step of Ironstack's agent. If the agent is another, its own steps are used only where they reach no more disks.
 func (f facts) erasing() step {
 	stage, isOwnFailure := f.record.EraseStage, f.is(ironic.CleanFailed) && f.record.EraseRequest != ""
-	canUseStockSteps := f.record.EraseMode() != v1alpha1.CleaningRootDisk && f.host.Spec.Inspection == v1alpha1.InspectionInBand
+	canUseStockSteps := f.record.EraseMode() != v1alpha1.CleaningRootDisk && f.host.Spec.Inspection == v1alpha1.InspectionInBand &&
+		// They do not look at a disk first, so what it holds must have been given up.
+		(f.record.erasable(f.host) == ironic.OverwriteAnything || f.record.LastErase == string(v1alpha1.CleaningMetadata))
 	switch finished := f.node.HasFinished(f.record.EraseRequest); {
 	case finished && stage == stageListDisks:
 		return readDisks

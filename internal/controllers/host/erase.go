@@ -45,6 +45,9 @@ func (r Record) erasable(host *v1alpha1.BareMetalHost) ironic.Overwrite {
 	case r.State == v1alpha1.HostErasing && !r.wasBorrowed(host):
 		// The owner has asked for no erase, so only what it has erased or never used may go.
 		return ironic.OverwriteNothing
+	case r.EraseMode() == v1alpha1.CleaningRootDisk && r.DeployMark != "":
+		// The deploy may never have looked at the disk.
+		return ironic.OverwriteNothing
 	case r.EraseMode() == v1alpha1.CleaningRootDisk && !ironic.HasIdentity(host.Spec.RootDeviceHints):
 		return ironic.OverwriteSystem
 	}
@@ -85,13 +88,16 @@ func (s *scope) noteNotErased(ctx context.Context, why string) reconcile.Outcome
 
 // noteRefused takes in that the agent has found more on a disk than the record knew of.
 func (s *scope) noteRefused(ctx context.Context) reconcile.Outcome {
-	if s.node.State == ironic.CleanFailed {
+	if s.node.State == ironic.CleanFailed && s.record.DeployMark == "" {
 		return s.noteNotErased(ctx, s.node.Refusal())
 	}
 	outcome := s.amend(ctx, func(record *Record) {
 		// Nothing has been written, so what the disks hold is not the server's.
 		record.Claim, record.ClaimMark = "", ""
-		record.LetGo()
+		if record.DeployMark != "" {
+			record.DataKeptFor = ""
+		}
+		record.LetGo(s.host)
 	})
 	if outcome.IsDone() {
 		s.Warn("NotOverwritten", "%s", s.node.Refusal())

@@ -42,7 +42,7 @@ func (s *scope) saveHardware(ctx context.Context) reconcile.Outcome {
 		record.Attempt = 0
 		record.pinAfterInspection(spec, found)
 		if record.State == v1alpha1.HostChecking {
-			record.finishChecking(found.ShowsBlank())
+			record.finishChecking(s.host, found.ShowsBlank())
 		}
 	})
 	if outcome.IsDone() {
@@ -52,14 +52,12 @@ func (s *scope) saveHardware(ctx context.Context) reconcile.Outcome {
 }
 
 // finishChecking lets a blank host go on to Free. Blank disks can still be read, so it is erased before it is lent.
-func (r *Record) finishChecking(blank bool) {
-	if r.UsedBy == usedByNobody {
-		r.UsedBy = ""
-	}
+func (r *Record) finishChecking(host *v1alpha1.BareMetalHost, blank bool) {
 	if !blank {
-		r.LetGo()
+		r.LetGo(host)
 		return
 	}
+	r.suspectOtherUse(host)
 	r.DataKeptFor = ""
 	r.Enter(v1alpha1.HostInspecting)
 }

@@ -58,6 +58,8 @@ func (r *Record) texts() map[string]*string {
 		v1alpha1.ReservedUntilAnnotation: &r.ReservedUntil,
 		v1alpha1.RootDiskAnnotation:      &r.RootDisk,
 		v1alpha1.RootDiskHintsAnnotation: &r.RootDiskHints,
+		v1alpha1.DeployMarkAnnotation:    &r.DeployMark,
+		v1alpha1.LastEraseAnnotation:     &r.LastErase,
 		v1alpha1.EraseAnnotation:         &r.Erase,
 		v1alpha1.EraseStageAnnotation:    &r.EraseStage,
 		v1alpha1.EraseRequestAnnotation:  &r.EraseRequest,
@@ -125,6 +127,9 @@ func IsBusy(host *v1alpha1.BareMetalHost) bool {
 func (r *Record) Enter(state v1alpha1.HostState) {
 	r.State, r.Attempt = state, 0
 	r.Erase, r.EraseStage, r.EraseRequest, r.ConsentedUID = "", "", "", ""
+	if state != v1alpha1.HostCleaning {
+		r.DeployMark = ""
+	}
 }
 
 // Unclaim drops the claim. Disks that may hold the server's data stay with its namespace until they are erased.
@@ -136,7 +141,10 @@ func (r *Record) Unclaim() {
 }
 
 // LetGo leaves the machine to whatever it runs.
-func (r *Record) LetGo() {
+func (r *Record) LetGo(host *v1alpha1.BareMetalHost) {
+	if r.Claim == "" || !r.MayHoldSystem() {
+		r.suspectOtherUse(host)
+	}
 	r.Unclaim()
 	r.Enter(v1alpha1.HostOccupied)
 }

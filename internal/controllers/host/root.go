@@ -83,6 +83,13 @@ func (r *Record) pinByInventory(spec *v1alpha1.BareMetalHostSpec) {
 	}
 }
 
+// pinGuessed is for a deploy whose record names no user, and which therefore left the choice to the agent. That may have taken a card or a SAN's volume.
+func (r *Record) pinGuessed(spec *v1alpha1.BareMetalHostSpec) {
+	if disk, certain := ironic.GuessedRoot(spec.Hardware); certain && r.pinned() == nil {
+		r.pin(spec, disk)
+	}
+}
+
 // pinAfterInspection pins the one disk that holds a system or, if none does, the first that is blank.
 func (r *Record) pinAfterInspection(spec *v1alpha1.BareMetalHostSpec, found ironic.Inspection) {
 	if r.countPinned(spec) == 1 && r.RootDiskHints == digestOf(spec.RootDeviceHints) {
@@ -123,7 +130,11 @@ func (r *reconciler) pinRoot(ctx context.Context, s *scope) reconcile.Outcome {
 		if state == v1alpha1.HostFree && record.pinned() != nil && record.RootDiskHints != digestOf(spec.RootDeviceHints) {
 			record.unpin()
 		}
-		record.pinByInventory(spec)
+		if state == v1alpha1.HostDeployed && record.UsedBy == "" && spec.RootDeviceHints == nil {
+			record.pinGuessed(spec)
+		} else {
+			record.pinByInventory(spec)
+		}
 	})
 }
 
@@ -133,17 +144,25 @@ func HasCertainRoot(spec *v1alpha1.BareMetalHostSpec, record Record) bool {
 }
 
 func (r Record) root(host *v1alpha1.BareMetalHost, overwrite ironic.Overwrite) ironic.Root {
-	return ironic.Root{Pinned: r.pinned(), Hints: host.Spec.RootDeviceHints, Overwrite: overwrite}
+	return ironic.Root{Pinned: r.pinned(), Hints: host.Spec.RootDeviceHints, Overwrite: overwrite, Mark: r.DeployMark}
 }
 
-// RootForDeploy tells the agent which disk to write, and what it may find there. A later attempt may find the work of an earlier one.
-func RootForDeploy(host *v1alpha1.BareMetalHost, record Record, isFirstBoot bool) ironic.Root {
-	switch {
-	case isFirstBoot && record.DataKeptFor == "" && !record.wasBorrowed(host):
-		// Anything there is newer than the record, as after a restore, or older than it.
-		return record.root(host, ironic.OverwriteNothing)
-	case ironic.HasIdentity(host.Spec.RootDeviceHints):
-		return record.root(host, ironic.OverwriteAnything)
+// StartDeploy counts an attempt at a deploy for the server that has the claim.
+func (r *Record) StartDeploy(host *v1alpha1.BareMetalHost, attempt int32) {
+	// Anything on such a root disk is newer than the record, as after a restore, or older than it.
+	if r.State == v1alpha1.HostFree && r.DataKeptFor == "" && !r.wasBorrowed(host) {
+		r.DeployMark = r.ClaimMark
 	}
-	return record.root(host, ironic.OverwriteSystem)
+	r.State, r.Attempt, r.UsedBy = v1alpha1.HostDeploying, attempt, r.Server().Namespace
+}
+
+// RootForDeploy tells the agent which disk to write, and what it may find there.
+func (r Record) RootForDeploy(host *v1alpha1.BareMetalHost) ironic.Root {
+	switch {
+	case r.DeployMark != "":
+		return r.root(host, ironic.OverwriteNothing)
+	case ironic.HasIdentity(host.Spec.RootDeviceHints):
+		return r.root(host, ironic.OverwriteAnything)
+	}
+	return r.root(host, ironic.OverwriteSystem)
 }

@@ -48,6 +48,7 @@ func (r *reconciler) readHost(ctx context.Context, s *scope, name string) reconc
 	}
 	s.takeIfClaimed(live)
 	s.leftOccupied = host.ReadRecord(live).State == v1alpha1.HostOccupied
+	s.leftUnerased = host.ReadRecord(live).FailedErasing()
 	return reconcile.Done()
 }
 
@@ -62,7 +63,12 @@ func (r *reconciler) claim(ctx context.Context, s *scope) reconcile.Outcome {
 		return reconcile.Blocked(v1alpha1.ReasonHostLost,
 			"host %s is gone or no longer this server's, and is not taken back: delete the server, and adopt the host with a new one if it still runs", s.record.Host)
 	}
-	if outcome := s.amend(ctx, func(known *record) { known.Host = "" }); !outcome.IsDone() {
+	if outcome := s.amend(ctx, func(known *record) {
+		if s.leftUnerased && known.Host != "" {
+			known.FailedHosts = withLast(known.FailedHosts, known.Host)
+		}
+		known.Host = ""
+	}); !outcome.IsDone() {
 		return outcome
 	}
 	wanted, err := newDemand(s.server)
@@ -133,7 +139,7 @@ func (s *scope) checkFailures(candidates []*v1alpha1.BareMetalHost) reconcile.Ou
 		return reconcile.Done()
 	}
 	return reconcile.Blocked(v1alpha1.ReasonDeployFailed,
-		"the hosts %s were set aside, so the image is the likely cause, and no other is tried until one is returned: %s", strings.Join(failed, ", "), why)
+		"the hosts %s were set aside, so the image or the agent is the likely cause, and no other is tried until one is returned: %s", strings.Join(failed, ", "), why)
 }
 
 func (r *reconciler) choose(ctx context.Context, s *scope, wanted demand, candidates []*v1alpha1.BareMetalHost) (*v1alpha1.BareMetalHost, reconcile.Outcome) {

@@ -80,12 +80,16 @@ func (r *reconciler) checkAttempts(ctx context.Context, s *scope) reconcile.Outc
 		return outcome.Then(reconcile.Waiting(v1alpha1.ReasonDeploying, "host %s has changed", name).RetryAfter(recountPause))
 	}
 	if outcome := s.amend(ctx, func(known *record) {
-		known.FailedHosts = append(slices.DeleteFunc(slices.Clone(known.FailedHosts), func(each string) bool { return each == name }), name)
+		known.FailedHosts = withLast(known.FailedHosts, name)
 	}); !outcome.IsDone() {
 		return outcome
 	}
 	outcome := s.link.Retire(ctx, s.node, "deploying", func(why string) reconcile.Outcome { return r.moveOn(ctx, s, why) })
 	return outcome.Then(reconcile.Blocked(v1alpha1.ReasonSetAside, "host %s is set aside: %s", name, s.node.Problem()))
+}
+
+func withLast(names []string, name string) []string {
+	return append(slices.DeleteFunc(slices.Clone(names), func(each string) bool { return each == name }), name)
 }
 
 // checkFit gives up a host that an edit has withheld, or made unfit, since the claim.
@@ -134,13 +138,14 @@ func (r *reconciler) startDeploy(ctx context.Context, s *scope) reconcile.Outcom
 	if s.node.LacksImage() {
 		attempt = max(1, before.Attempt)
 	}
-	root := host.RootForDeploy(s.host, before, before.State == v1alpha1.HostFree || s.node.LacksImage() && attempt == 1)
 	return s.link.Attempt(
 		func() reconcile.Outcome {
-			return r.amendHost(ctx, s, s.host, func(held *host.Record) { held.State, held.Attempt = v1alpha1.HostDeploying, attempt })
+			return r.amendHost(ctx, s, s.host, func(held *host.Record) { held.StartDeploy(s.host, attempt) })
 		},
 		func() reconcile.Outcome { return r.takeBack(ctx, s, before) },
-		func() error { return s.link.Deploy(ctx, &s.host.Spec, image, root, drive) })
+		func() error {
+			return s.link.Deploy(ctx, &s.host.Spec, image, s.hostRecord.RootForDeploy(s.host), drive)
+		})
 }
 
 // takeBack reads the host anew, because its own controller has answered the attempt with a status by now.

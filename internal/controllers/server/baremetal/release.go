@@ -116,8 +116,10 @@ func (r *reconciler) leave(ctx context.Context, s *scope) reconcile.Outcome {
 		return outcome
 	}
 	outcome := r.amendHost(ctx, s, s.host, func(held *host.Record) {
-		if held.Unclaim(); !underWay {
-			held.LetGo()
+		if underWay {
+			held.Unclaim()
+		} else {
+			held.LetGo(s.host)
 		}
 	})
 	switch {

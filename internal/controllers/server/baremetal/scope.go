@@ -27,6 +27,8 @@ type scope struct {
 	hostRecord host.Record
 	// leftOccupied says that the host which the server had may still run its system.
 	leftOccupied bool
+	// leftUnerased says that it was set aside because it could not be erased for this server.
+	leftUnerased bool
 
 	leases map[int]configdrive.Lease
 	link   *host.Link

@@ -44,6 +44,8 @@ func (d Disk) contents() string {
 	return data
 }
 
+func (d Disk) hasConfigDrive() bool { return d.Content.ConfigDrive != ConfigDrive{} }
+
 // DiskReport is a disk in an agent's inventory.
 type DiskReport struct {
 	Name               string `json:"name"`
@@ -84,6 +86,7 @@ type Root struct {
 	Pinned    Hints  `json:"pinned"`
 	Hints     Hints  `json:"hints"`
 	Overwrite string `json:"overwrite"`
+	Mark      string `json:"mark"`
 }
 
 // CleanArgs are the arguments of StepIronstackErase.
@@ -108,6 +111,9 @@ func (r Root) find(disks []Disk) (Disk, bool) {
 		return disks[at], true
 	}
 	allowed := slices.DeleteFunc(slices.Clone(disks), func(d Disk) bool {
+		if len(r.Pinned) > 0 && d.contents() != blank && !d.hasConfigDrive() {
+			return true
+		}
 		if len(r.Hints) == 0 {
 			return d.Transport != "" || d.SizeGiB < minRootGiB
 		}
@@ -120,7 +126,7 @@ func (r Root) find(disks []Disk) (Disk, bool) {
 		slices.SortFunc(allowed, bySize)
 	}
 	rank := func(d Disk) int {
-		if d.Content.ConfigDrive != (ConfigDrive{}) {
+		if d.hasConfigDrive() {
 			return -1
 		}
 		return slices.Index([]string{system, blank, data}, d.contents())
@@ -135,7 +141,7 @@ func (r refusal) Error() string { return string(r) }
 
 func (r Root) guard(disk Disk) error {
 	expendable := map[string][]string{"nothing": {blank}, "system": {blank, system}, "anything": {blank, system, data}}
-	if slices.Contains(expendable[r.Overwrite], disk.contents()) {
+	if slices.Contains(expendable[r.Overwrite], disk.contents()) || r.Mark != "" && disk.Mark == r.Mark {
 		return nil
 	}
 	return refusal(fmt.Sprintf("Refusing to overwrite %s (serial number %s), which holds %s", disk.Name, disk.Serial, map[string]string{system: "a system", data: "data"}[disk.contents()]))
@@ -155,10 +161,11 @@ func (m *Machine) DeployTarget(agent Agent, hints Hints, root *Root) (Disk, erro
 		return Disk{}, err
 	}
 	for _, disk := range disks {
-		if disk.Name != target.Name && disk.Transport == "" && disk.Content.ConfigDrive != (ConfigDrive{}) {
+		if disk.Name != target.Name && disk.Transport == "" && disk.hasConfigDrive() {
 			return Disk{}, refusal(fmt.Sprintf("Refusing to deploy beside %s (serial number %s), which holds the config drive of another system", disk.Name, disk.Serial))
 		}
 	}
+	m.Refit(func(h *Hardware) { h.Disks[slices.Index(disks, target)].Mark = root.Mark })
 	return target, nil
 }
 
@@ -169,6 +176,9 @@ func (m *Machine) Clean(step string, args CleanArgs) error {
 	if err := m.attempt(Cleaning); err != nil {
 		return err
 	}
+	if root, found := args.Root.find(m.hardware.Disks); args.Mode == "RootDisk" && len(args.Root.Pinned) > 0 && (!found || !args.Root.Pinned.fit(root) && !root.hasConfigDrive()) {
+		return refusal("Refusing to overwrite any disk but the root disk, which is missing")
+	}
 	var targets []*Disk
 	for i := range m.hardware.Disks {
 		disk := &m.hardware.Disks[i]
@@ -176,6 +186,9 @@ func (m *Machine) Clean(step string, args CleanArgs) error {
 		case step != StepIronstackErase && !disk.Content.InArray:
 			targets = append(targets, disk)
 		case step == StepIronstackErase && args.takes(*disk, m.hardware.Disks):
+			if disk.ReadOnly {
+				return refusal(fmt.Sprintf("Refusing to overwrite %s, which is read-only", disk.Name))
+			}
 			if err := args.Root.guard(*disk); err != nil {
 				return err
 			}

@@ -38,6 +38,9 @@ type Disk struct {
 	Content   Content
 	// Remains is what can still be read where only metadata was erased or an image was written.
 	Remains Content
+	// Mark is what Ironstack's agent has left for a deploy.
+	Mark     string
+	ReadOnly bool
 }
 
 // Transport is the way to a disk that is not the machine's own.
