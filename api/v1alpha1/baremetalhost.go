@@ -2,7 +2,7 @@ package v1alpha1
 
 import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-// BareMetalHost is one physical machine that BareMetalServers can claim. No edit of it erases a disk.
+// BareMetalHost is one physical machine that BareMetalServers can claim. No edit of its spec erases a disk.
 //
 // +kubebuilder:object:root=true
 // +kubebuilder:subresource:status

@@ -167,7 +167,7 @@ type InstanceHASpec struct {
 	// +optional
 	DryRun bool `json:"dryRun,omitempty"`
 
-	// retention is how long a HostEvacuation is kept once it is Completed or Cancelled.
+	// retention is how long an automatic HostEvacuation is kept once it is Completed or Cancelled. A manual one stays until you delete it.
 	// +optional
 	// +kubebuilder:default="168h"
 	Retention Duration `json:"retention,omitempty"`

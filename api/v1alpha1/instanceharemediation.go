@@ -99,7 +99,7 @@ type InstanceHARemediationSpec struct {
 	BootTimeout Duration `json:"bootTimeout,omitempty"`
 
 	// powerOffTimeout is how long a replacement waits for the server to be confirmed off and its Node tainted out-of-service.
-	// With 0s no instance is powered off, and no Node tainted. A bare-metal host is always powered off, and waited for without a limit.
+	// With 0s no instance is powered off, and no Node tainted. A bare-metal host that goes with its Machine is always powered off, and waited for without a limit.
 	// +optional
 	// +kubebuilder:default="2m"
 	PowerOffTimeout Duration `json:"powerOffTimeout,omitempty"`

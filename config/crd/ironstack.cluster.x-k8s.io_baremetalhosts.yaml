@@ -64,7 +64,7 @@ spec:
     schema:
       openAPIV3Schema:
         description: BareMetalHost is one physical machine that BareMetalServers can
-          claim. No edit of it erases a disk.
+          claim. No edit of its spec erases a disk.
         properties:
           apiVersion:
             description: |-

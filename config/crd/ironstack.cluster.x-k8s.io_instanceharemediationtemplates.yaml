@@ -130,7 +130,7 @@ spec:
                         default: 2m
                         description: |-
                           powerOffTimeout is how long a replacement waits for the server to be confirmed off and its Node tainted out-of-service.
-                          With 0s no instance is powered off, and no Node tainted. A bare-metal host is always powered off, and waited for without a limit.
+                          With 0s no instance is powered off, and no Node tainted. A bare-metal host that goes with its Machine is always powered off, and waited for without a limit.
                         maxLength: 32
                         pattern: ^([0-9]{1,5}(\.[0-9]{1,3})?(ms|s|m|h)){1,3}$
                         type: string

@@ -462,8 +462,9 @@ spec:
                 type: boolean
               retention:
                 default: 168h
-                description: retention is how long a HostEvacuation is kept once it
-                  is Completed or Cancelled.
+                description: retention is how long an automatic HostEvacuation is
+                  kept once it is Completed or Cancelled. A manual one stays until
+                  you delete it.
                 maxLength: 32
                 pattern: ^([0-9]{1,5}(\.[0-9]{1,3})?(ms|s|m|h)){1,3}$
                 type: string

@@ -69,9 +69,9 @@ func (l *listener) judge(ctx context.Context, routers []keepalived.Router) (keep
 			slog.Error("Not standing for the address: "+conflict.String(), "address", conflict.Address, "interface", l.name)
 		}
 	}
-	for _, conflict := range verdict.Harmless {
-		if !slices.Contains(l.last.Harmless, conflict) {
-			slog.Warn("The two routers ignore each other, but "+conflict.String(), "address", conflict.Address, "interface", l.name)
+	for _, conflict := range verdict.Tolerated {
+		if !slices.Contains(l.last.Tolerated, conflict) {
+			slog.Warn("Standing for the address, although "+conflict.String(), "address", conflict.Address, "interface", l.name)
 		}
 	}
 	l.last = verdict

@@ -62,8 +62,8 @@ type Verdict struct {
 	// Clear are the addresses whose routers may run. The others have a conflict, or must wait while the node listens.
 	Clear     map[netip.Addr]bool
 	Conflicts []Conflict
-	// Harmless are conflicts with routers that ignore ours, as ours do them.
-	Harmless []Conflict
+	// Tolerated are conflicts in spite of which our router runs.
+	Tolerated []Conflict
 	// Heard are the router IDs of all other addresses, in order.
 	Heard []int32
 }
@@ -96,7 +96,7 @@ func (s *Survey) Judge(routers []Router, now time.Time) Verdict {
 			continue
 		}
 		if len(others) > 0 {
-			verdict.Harmless = append(verdict.Harmless, conflictOf(own, others[0]))
+			verdict.Tolerated = append(verdict.Tolerated, conflictOf(own, others[0]))
 		}
 		cleared[own], verdict.Clear[own.address] = true, true
 	}
@@ -104,12 +104,13 @@ func (s *Survey) Judge(routers []Router, now time.Time) Verdict {
 	return verdict
 }
 
-// yieldsTo decides about another router with the same ID. An address that is in service yields only if the two cannot both work.
+// yieldsTo decides about another router with the same ID. An address that is in service yields only if the two cannot both work,
+// and it can get another ID. One that is pinned would be gone for good after a single advert.
 func (r Router) yieldsTo(other Advert, inService bool) bool {
 	multicast := len(r.Peers) == 0 || r.Peers[0].IsMulticast()
-	sameElection := other.Version == 3 && other.Multicast == multicast
+	sameElection := other.Version == 3 && other.Multicast == multicast && !other.OtherChecksum
 	if inService {
-		return sameElection && !other.OtherChecksum
+		return sameElection && !r.Pinned
 	}
 	return sameElection || !r.Pinned
 }

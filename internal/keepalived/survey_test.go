@@ -63,14 +63,16 @@ func TestWhichRouterOursYieldsTo(t *testing.T) {
 		router                 Router
 		whenNew, whenInService bool
 	}{
-		"one that would obey it":             {packetV3, Router{ID: 7, Pinned: true}, true, true},
+		"one that would obey it":             {packetV3, Router{ID: 7}, true, true},
+		"the same, with no other ID to use":  {packetV3, Router{ID: 7, Pinned: true}, true, false},
 		"another ID":                         {packetV3, Router{ID: 8}, false, false},
 		"another family":                     {packetIPv6, Router{ID: 9}, false, false},
 		"version 2":                          {packetV2, Router{ID: 8}, true, false},
 		"version 2, with no other ID to use": {packetV2, Router{ID: 8, Pinned: true}, false, false},
-		"another checksum":                   {packetOtherChecksum, Router{ID: 10, Pinned: true}, true, false},
+		"another checksum":                   {packetOtherChecksum, Router{ID: 10}, true, false},
+		"another checksum, with no other ID": {packetOtherChecksum, Router{ID: 10, Pinned: true}, false, false},
 		"multicast beside our unicast":       {packetV3, Router{ID: 7, Pinned: true, Peers: peers}, false, false},
-		"a unicast member with no peer":      {packetV3, Router{ID: 7, Pinned: true, Peers: []netip.Addr{AllRouters.IPv4}}, true, true},
+		"a unicast member with no peer":      {packetV3, Router{ID: 7, Pinned: true, Peers: []netip.Addr{AllRouters.IPv4}}, true, false},
 	} {
 		_, theirs := captured(t, c.packet)
 		c.router.Address = surveyed

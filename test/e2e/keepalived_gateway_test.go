@@ -71,12 +71,12 @@ const meek, owner = 2, 255
 
 // startGateway returns once it holds its addresses.
 func (b box) startGateway(version, priority int, routers map[string]int32) gateway {
-	config := fmt.Sprintf("global_defs {\nvrrp_version %d\n}\n", version)
+	config := fmt.Appendf(nil, "global_defs {\nvrrp_version %d\n}\n", version)
 	for at, address := range slices.Sorted(maps.Keys(routers)) {
-		config += fmt.Sprintf("vrrp_instance gateway%d {\ninterface eth0\nvirtual_router_id %d\npriority %d\nvirtual_ipaddress {\n%s\n}\n}\n",
+		config = fmt.Appendf(config, "vrrp_instance gateway%d {\ninterface eth0\nvirtual_router_id %d\npriority %d\nvirtual_ipaddress {\n%s\n}\n}\n",
 			at, routers[address], priority, address)
 	}
-	b.Expect(os.WriteFile(filepath.Join(b.files, "gateway.conf"), []byte(config), 0o600)).To(Succeed())
+	b.Expect(os.WriteFile(filepath.Join(b.files, "gateway.conf"), config, 0o600)).To(Succeed())
 	g := gateway{b, b.start("keepalived", "--dont-fork", "--log-console", "--no-syslog", "--vrrp", "--use-file=/gateway.conf"), routers}
 	for address := range routers {
 		b.Eventually(b.addresses).Should(ContainSubstring(" "+address+"/"), g.log)

@@ -97,6 +97,12 @@ func TestEvacuationsByCommand(t *testing.T) {
 			at.expectUntouched(at.region.Hosts()...)
 			at.Expect(at.answering("y", "evacuate", "compute1", "--instanceha", at.name)).To(succeeds("1 Evacuated"))
 			at.expectMovedOnce(web)
+
+			// If it were pruned, a synced repository would create it again.
+			at.edit(at.ha, func() { at.ha.Spec.Retention = "0s" })
+			at.awaitEvacuation("compute1", v1alpha1.EvacuationCompleted)
+			at.awaitServicePolls(3)
+			at.Expect(at.evacuations()).To(ConsistOf(HaveField("DeletionTimestamp", BeNil())))
 		}},
 		"are confirmed off, retried and abandoned": {name: "stuck", tell: func(at *watchedSite) {
 			lucky, unlucky := at.host.AddInstance(sim.InstanceSpec{OnVolume: true}), at.host.AddInstance(sim.InstanceSpec{OnVolume: true})

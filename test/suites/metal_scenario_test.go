@@ -18,6 +18,15 @@ func startMetal(t *testing.T) *dataCentre {
 	return addRack(start(t), smallPage)
 }
 
+func (r *racked) contents() (contents []metal.Content) {
+	for _, disk := range r.Hardware().Disks {
+		contents = append(contents, disk.Content)
+	}
+	return contents
+}
+
+var ceph = metal.Content{Data: "ceph"}
+
 // store puts data on the second disk.
 func (r *racked) store(data string) {
 	r.Refit(func(h *metal.Hardware) { h.Disks[1].Content.Data = data })

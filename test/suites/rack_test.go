@@ -122,15 +122,6 @@ func (r *racked) news() metal.Journal {
 
 func (r *racked) disk(index int) metal.Content { return r.Hardware().Disks[index].Content }
 
-func (r *racked) contents() (contents []metal.Content) {
-	for _, disk := range r.Hardware().Disks {
-		contents = append(contents, disk.Content)
-	}
-	return contents
-}
-
-var ceph = metal.Content{Data: "ceph"}
-
 // bmcHost names a BMC. Hosts of all scenarios share one API server, so no two may have the same.
 func (d *dataCentre) bmcHost(name string) string { return name + "." + d.namespace + ".example" }
 

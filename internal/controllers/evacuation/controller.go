@@ -128,12 +128,13 @@ func Of(ctx context.Context, cache client.Reader, owner client.ObjectKey) ([]v1a
 }
 
 // conclude says how an evacuation has ended, and prunes it after the retention time.
+// A manual one stays: its manifest may be in a repository that would create it, and so fence the host, again.
 func (r *reconciler) conclude(ctx context.Context, s *scope) (ending reconcile.Outcome) {
 	r.forget(client.ObjectKeyFromObject(s.Object))
 	if s.record.Phase() == v1alpha1.EvacuationCancelled {
 		ending = reconcile.Waiting(v1alpha1.ReasonCancelled, "%s", s.record.Cancellation)
 	}
-	if s.owner == nil {
+	if s.owner == nil || s.isManual() {
 		return ending
 	}
 	left := s.spec.Retention.Value() - time.Since(s.record.since())

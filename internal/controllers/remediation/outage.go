@@ -38,6 +38,8 @@ func (o outage) message() string {
 		o.silent, o.nodes, o.cluster.Name, v1alpha1.ConfirmFailedAnnotation, formatTime(metav1.NewTime(o.latest)))
 	if given := o.cluster.Annotations[v1alpha1.ConfirmFailedAnnotation]; given != "" && moment.Parse(given).IsZero() {
 		text += "; its present value is no time in RFC 3339"
+	} else if moment.Parse(given).After(o.latest) {
+		text += "; its present value is in the future, and does not count"
 	}
 	return text
 }
@@ -52,11 +54,11 @@ func (r *reconciler) outageOf(ctx context.Context, cluster *clusterv1.Cluster, j
 	if err := r.Client.List(ctx, &machines, client.InNamespace(cluster.Namespace), ofCluster, client.UnsafeDisableDeepCopy); err != nil {
 		return outage{}, fmt.Errorf("listing the Machines: %w", err)
 	}
-	members := make([]patient, len(machines.Items))
+	members, now := make([]patient, len(machines.Items)), time.Now()
 	for i := range machines.Items {
 		members[i].machine = &machines.Items[i]
 	}
-	if !countSilence(cluster, members, func(patient) verdict { return verdict{} }).isOn() {
+	if !countSilence(cluster, members, func(patient) verdict { return verdict{} }, now).isOn() {
 		return outage{}, nil
 	}
 	for i, each := range members {
@@ -68,13 +70,13 @@ func (r *reconciler) outageOf(ctx context.Context, cluster *clusterv1.Cluster, j
 			return outage{}, err
 		}
 	}
-	seen := countSilence(cluster, members, judge)
+	seen := countSilence(cluster, members, judge, now)
 	seen.suspected = true
 	return seen, nil
 }
 
 // countSilence takes a Node that is out of sight for silent, so that an outage does not end by spreading to the control plane.
-func countSilence(cluster *clusterv1.Cluster, members []patient, judge func(patient) verdict) outage {
+func countSilence(cluster *clusterv1.Cluster, members []patient, judge func(patient) verdict, now time.Time) outage {
 	o := outage{cluster: cluster}
 	var unexplained, unfenced []patient
 	unfencedHosts := map[string]bool{}
@@ -83,7 +85,7 @@ func countSilence(cluster *clusterv1.Cluster, members []patient, judge func(pati
 			continue
 		}
 		o.nodes++
-		if !p.isNodeUnknown() || isConfirmedFailed(cluster, p) || p.server != nil && p.isServerGone() {
+		if !p.isNodeUnknown() || isConfirmedFailed(cluster, p, now) || p.server != nil && p.isServerGone() {
 			continue
 		}
 		switch host := judge(p); {
@@ -106,9 +108,13 @@ func countSilence(cluster *clusterv1.Cluster, members []patient, judge func(pati
 	return o
 }
 
-// isConfirmedFailed goes by a time, so an annotation that is forgotten does not cover a later outage.
-func isConfirmedFailed(cluster *clusterv1.Cluster, p patient) bool {
-	return cluster != nil && p.isNodeUnknown() && !p.nodeChange().After(moment.Parse(cluster.Annotations[v1alpha1.ConfirmFailedAnnotation]))
+// isConfirmedFailed goes by a time, so an annotation that is forgotten does not cover a later outage. Nor does one whose time is yet to come.
+func isConfirmedFailed(cluster *clusterv1.Cluster, p patient, now time.Time) bool {
+	if cluster == nil || !p.isNodeUnknown() {
+		return false
+	}
+	confirmed := moment.Parse(cluster.Annotations[v1alpha1.ConfirmFailedAnnotation])
+	return !p.nodeChange().After(confirmed) && !confirmed.After(now)
 }
 
 // noteOutage returns the record with the outage's start or end. A replacement that was decided before its end is taken back.

@@ -57,6 +57,7 @@ func TestOutageNeedsManySilentNodesThatNothingAccountsFor(t *testing.T) {
 		"a dead host, and two more":  {1, []all{on("a", fencedHost), mute, mute}, "", "2/4 true"},
 		"an admin's word":            {1, []all{mute, mute}, formatTime(ago(3 * time.Minute)), "0/3 false"},
 		"a word on an older outage":  {1, []all{mute, mute}, formatTime(ago(time.Hour)), "2/3 true"},
+		"a word on the future":       {1, []all{mute, mute}, formatTime(ago(-time.Hour)), "2/3 true"},
 		"a word that is not of time": {1, []all{mute, mute}, "true", "2/3 true"},
 	} {
 		members, hosts := slices.Repeat([]patient{sound().patient}, c.ready), map[patient]verdict{}
@@ -64,7 +65,7 @@ func TestOutageNeedsManySilentNodesThatNothingAccountsFor(t *testing.T) {
 			f := workerWith(changes...)
 			members, hosts[f.patient] = append(members, f.patient), f.host
 		}
-		seen := countSilence(confirmedAt(c.confirmed), members, func(p patient) verdict { return hosts[p] })
+		seen := countSilence(confirmedAt(c.confirmed), members, func(p patient) verdict { return hosts[p] }, ago(0).Time)
 		NewWithT(t).Expect(fmt.Sprintf("%d/%d %t", seen.silent, seen.nodes, seen.isOn())).To(Equal(c.want), name)
 	}
 	NewWithT(t).Expect(outage{cluster: confirmedAt("true")}.message()).To(ContainSubstring("no time in RFC 3339"))

@@ -47,7 +47,7 @@ func (f facts) awaitRecovery() reconcile.Outcome {
 			until, why = end, because
 		}
 	}
-	if !isConfirmedFailed(f.cluster, f.patient) {
+	if !isConfirmedFailed(f.cluster, f.patient, f.now) {
 		await(f.record.ResumeTime.Add(f.bootTime()), "an outage of its cluster has just ended")
 		if f.isNodeUnknown() && f.machine.Status.NodeRef.IsDefined() {
 			await(f.nodeChange().Add(f.spec.SilenceTimeout.Value()), "other Nodes may be about to fall silent too")
