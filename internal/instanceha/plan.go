@@ -191,7 +191,7 @@ func (f Facts) planResident(resident openstack.Resident) Move {
 		return move
 	}
 	if f.stays(&move, resident) || f.isHeldBack(&move, resident, h) || !f.route(&move, resident, h.request.Attempt) {
-		move.StartOnReturn = move.Stays() && ran(resident, h) && !isMachine(resident)
+		move.StartOnReturn = move.Stays() && ran(resident, h)
 		return move
 	}
 	move.Send = true

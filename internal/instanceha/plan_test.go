@@ -49,7 +49,7 @@ func onLocalDisk(f *Facts)     { f.Residents[0].ImageID = "image" }
 func undead(f *Facts)          { f.Hosts[3].Late = true }
 func machine(f *Facts) {
 	onLocalDisk(f)
-	f.Residents[0].Metadata, f.Residents[0].Marked = map[string]string{v1alpha1.RebuildMetadata: "False"}, true
+	f.Residents[0].Metadata = map[string]string{v1alpha1.RebuildMetadata: "False"}
 }
 
 func sharing(hosts ...string) change {

@@ -12,8 +12,8 @@ import (
 func (f Facts) stays(move *Move, resident openstack.Resident) bool {
 	move.Outcome, move.Message = f.whyStays(move.EvacuatedInstance, resident)
 	move.Exempt = move.Outcome == v1alpha1.InstanceSkipped
-	// The host would destroy it at its next start, which costs nothing only if it is being replaced.
-	if replaced := move.Outcome == v1alpha1.InstanceLeft && isMachine(resident); move.Outcome != "" && move.Exposed && !replaced {
+	// The host would destroy it at its next start.
+	if move.Outcome != "" && move.Exposed {
 		move.Outcome, move.Message = v1alpha1.InstanceFailed, move.Message+", and Nova has an unfinished migration of it"
 	}
 	return move.Outcome != ""
@@ -52,11 +52,6 @@ func (f Facts) mayRebuild(resident openstack.Resident) bool {
 		return isWord(choice, "true")
 	}
 	return f.Spec.Evacuation.Rebuild
-}
-
-// isMachine reports whether an instance is a Machine's, as far as Nova shows. Only its remediation knows whether it is being replaced, so that starts it.
-func isMachine(resident openstack.Resident) bool {
-	return resident.Marked && isWord(resident.Metadata[v1alpha1.RebuildMetadata], "false")
 }
 
 // isMoving reports whether an instance may already run on another host.

@@ -20,8 +20,6 @@ type Resident struct {
 	Launched           bool
 	// Power is the last that its host has reported.
 	Power servers.PowerState
-	// Marked says that an OpenStackServer has it.
-	Marked bool
 	// ImageID is empty for an instance that boots from a volume.
 	ImageID   string
 	VolumeIDs []string
@@ -63,7 +61,7 @@ func (r *Resident) UnmarshalJSON(data []byte) error {
 	*r = Resident{
 		ID: server.ID, Name: server.Name, ProjectID: server.ProjectID, Host: server.Host, State: server.State, Task: server.Task,
 		Fault: Brief(server.Fault.Message), Launched: server.Launched != "", ImageID: image.ID, Metadata: server.Metadata,
-		Power: server.Power, Marked: markInMetadata(server.Metadata) != Mark{},
+		Power:  server.Power,
 		Flavor: Flavor{Name: server.Flavor.Name, Specs: server.Flavor.Specs}, EphemeralGiB: server.Flavor.Ephemeral,
 	}
 	for _, volume := range server.Volumes {

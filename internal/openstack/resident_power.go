@@ -59,3 +59,14 @@ func (a *Admin) Start(ctx context.Context, resident Resident) error {
 		return servers.Reboot(ctx, nova, url.PathEscape(resident.ID), servers.RebootOpts{Type: servers.HardReboot}).Err
 	})
 }
+
+// Stop asks for an instance to be stopped. It is no error if the instance is gone, is stopped already, or has another task.
+func (a *Admin) Stop(ctx context.Context, id string) error {
+	err := a.session.call(ctx, compute, "stopping", func(nova *gophercloud.ServiceClient) error {
+		return servers.Stop(ctx, nova, url.PathEscape(id)).Err
+	})
+	if kind := KindOf(err); kind == Conflict || kind == NotFound {
+		return nil
+	}
+	return err
+}

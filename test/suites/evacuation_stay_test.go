@@ -3,6 +3,7 @@
 package suites
 
 import (
+	"fmt"
 	"net/http"
 	"testing"
 
@@ -26,6 +27,7 @@ func TestInstancesWithLocalDisksOutliveTheirHost(t *testing.T) {
 		"and stay off if a user says so meanwhile":   {name: "meanwhile", tell: respectsUsers},
 		"also if an admin enables the host first":    {name: "enabled", tell: startsAfterAdmin},
 		"also where diagnostics are forbidden":       {name: "policy", tell: startsWithoutDiagnostics},
+		"also servers that forbid a rebuild":         {name: "servers", tell: startsServers},
 		"and never keep it out of service":           {name: "refused", hosts: firstHost(sim.HostSpec{ResumesGuests: true}), tell: givesUpStarts},
 	})
 }
@@ -73,6 +75,22 @@ func keepsLocalDisks(at *watchedSite) {
 	at.Expect(evacuation.Status.Summary).To(Equal("1 Evacuated, 3 LeftOnHost, 1 LeftForReplacement, 1 Skipped"))
 	at.Eventually(at.eventsOn).WithArguments(evacuation).Should(ContainElement(And(HavePrefix("InstancesStarted: "), ContainSubstring(ran[0]))))
 	at.Expect(at.eventsOn(evacuation)).NotTo(ContainElement(HavePrefix("InstancesRebuilt: ")))
+}
+
+// startsServers has a standalone server and a Machine that no health check covers, which look alike to Nova.
+func startsServers(at *watchedSite) {
+	at.applyInstanceHA(quickly, "evacuation: {replacementTimeout: 0s}")
+	_, endAttraction := at.runCluster()
+	machine := at.awaitMachines(at.addWorkers("disk", 1, nil))[0]
+	server := at.server(at.named("pet"), fmt.Sprintf("identityRef: {name: %s, cloudName: test}", at.identity.Name),
+		fmt.Sprintf(`serverMetadata: [{key: %q, value: "false"}]`, v1alpha1.RebuildMetadata))
+	at.create(server)
+	at.awaitReady(server)
+	endAttraction()
+	at.awaitReady(at.ha)
+	at.host.Crash()
+	at.awaitEvacuation(at.host.Name, v1alpha1.EvacuationCompleted)
+	at.expectStartedOnce(instanceOf(machine), server.GetPlacement().InstanceID)
 }
 
 func leavesResumedGuests(at *watchedSite) {

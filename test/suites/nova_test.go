@@ -23,8 +23,8 @@ func TestNovaKeepsItsHabitsAroundADeadHost(t *testing.T) {
 		return And(HaveField("Host", host), HaveField("Status", status))
 	}
 	enable := cloud.Disable("compute2")
-	web, stopped := cloud.BootIn("az1", "web", "1"), cloud.BootIn("az1", "stopped", "1")
-	for _, id := range []string{web, stopped} {
+	web, stopped, left := cloud.BootIn("az1", "web", "1"), cloud.BootIn("az1", "stopped", "1"), cloud.BootIn("az1", "left", "1")
+	for _, id := range []string{web, stopped, left} {
 		g.Eventually(cloud.Instance).WithArguments(id).Should(on("compute1", "ACTIVE"))
 	}
 	enable()
@@ -57,10 +57,14 @@ func TestNovaKeepsItsHabitsAroundADeadHost(t *testing.T) {
 	g.Expect(cloud.TryChangeService("compute1", project.ServiceChange{ForcedDown: new(false)})).To(MatchError(ContainSubstring("Unable to force up")))
 	cloud.Delete(stopped)
 	awaitRecords(stopped)
+	cloud.Stop(left)
+	g.Expect(cloud.Status(left)).To(Equal("ACTIVE"), "a stop is taken, and waits for the host")
 
 	hosts.power("compute1", true)
 	awaitRecords(web, "completed", "error")
 	g.Eventually(cloud.Service).WithArguments("compute1").Should(And(HaveField("UpdatedAt", BeTemporally(">", down.UpdatedAt)), HaveField("State", "down")))
 	g.Expect(cloud.Instance(web)).To(on("compute2", "ACTIVE"), "the reboots that waited come to nothing")
+	g.Eventually(cloud.Instance).WithArguments(left).Should(on("compute1", "SHUTOFF"))
 	cloud.Delete(web)
+	cloud.Delete(left)
 }

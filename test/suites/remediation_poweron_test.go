@@ -14,6 +14,7 @@ import (
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/internal/test/rack"
+	"github.com/ironstack/ironstack/internal/test/sim"
 )
 
 func TestHostStaysOffWhileItsNodesTaintCannotBeLifted(t *testing.T) {
@@ -32,13 +33,13 @@ func TestHostStaysOffWhileItsNodesTaintCannotBeLifted(t *testing.T) {
 			at.awaitEvacuation(at.host.Name, v1alpha1.EvacuationCompleted)
 			at.Expect(at.region.Guest(instanceOf(machine)).Runs).To(BeFalse())
 		}},
-		"but not for ever": {name: "bounded", tell: func(at *watchedSite) {
+		"but not for ever, and then resumes no such guest": {name: "bounded", hosts: firstHost(sim.HostSpec{ResumesGuests: true}), tell: func(at *watchedSite) {
 			machine, evacuation, _ := at.failLift()
 			longAgo := "PoweringOn " + time.Now().Add(-15*time.Minute).Format(time.RFC3339)
 			at.annotate(evacuation, v1alpha1.TimelineAnnotation, regexp.MustCompile(`PoweringOn \S+`).ReplaceAllString(evacuation.Annotations[v1alpha1.TimelineAnnotation], longAgo))
 			at.awaitEvacuation(at.host.Name, v1alpha1.EvacuationCompleted)
 			at.Eventually(at.eventsOn).WithArguments(evacuation).Should(ContainElement(HavePrefix(v1alpha1.ReasonNodesTainted + ": After 15m")))
-			at.Expect(at.region.Guest(instanceOf(machine)).Runs).To(BeFalse())
+			at.expectNotStarted(instanceOf(machine))
 		}},
 	})
 }

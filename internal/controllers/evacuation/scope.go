@@ -93,6 +93,10 @@ func (s *scope) enter(ctx context.Context, phase v1alpha1.EvacuationPhase, note 
 		for _, change := range changes {
 			change(record)
 		}
+		if !phase.HoldsHostOff() {
+			// Kubernetes takes their pods and volumes for dead, so only their remediations may start them.
+			record.dropStart(ReadTaints(s.Object).instanceIDs()...)
+		}
 		record.enter(phase, time.Now())
 	}); !outcome.IsDone() {
 		return outcome

@@ -10,6 +10,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/internal/controllers/credentials"
 	"github.com/ironstack/ironstack/internal/reconcile"
 )
 
@@ -33,10 +34,12 @@ func ReadTaints(evacuation *v1alpha1.HostEvacuation) Taints {
 	return taints
 }
 
+func (t Taints) instanceIDs() []string { return slices.Sorted(maps.Keys(t)) }
+
 // WriteTo replaces those that are noted on an evacuation.
 func (t Taints) WriteTo(evacuation *v1alpha1.HostEvacuation) {
 	var items []string
-	for _, id := range slices.Sorted(maps.Keys(t)) {
+	for _, id := range t.instanceIDs() {
 		items = append(items, id+" "+t[id].String())
 	}
 	reconcile.Annotate(evacuation, map[string]string{v1alpha1.TaintedInstancesAnnotation: strings.Join(items, ",")})
@@ -58,9 +61,26 @@ func (s *scope) awaitTaints(ctx context.Context) reconcile.Outcome {
 			"the host stays off until the out-of-service taints of its Nodes are lifted, or until %s UTC: see InstanceHARemediation %s; to power it on now, remove the annotation %s",
 			until.UTC().Format(time.TimeOnly), names, v1alpha1.TaintedInstancesAnnotation).RetryAfter(left)
 	}
+	if outcome := s.stopTainted(ctx); !outcome.IsDone() {
+		return outcome
+	}
 	outcome := s.amend(ctx, func(*Record) {}, v1alpha1.TaintedInstancesAnnotation)
 	if outcome.IsDone() {
-		s.Warn(v1alpha1.ReasonNodesTainted, "After %s the host no longer waits for InstanceHARemediation %s to lift its taint", taintTimeout, names)
+		s.Warn(v1alpha1.ReasonNodesTainted, "After %s the host no longer waits for InstanceHARemediation %s to lift its taint, and Nova is told to keep that instance stopped", taintTimeout, names)
 	}
 	return outcome
+}
+
+// stopTainted keeps the host from resuming the guests of tainted Nodes. Nova takes a stop for a host that is down, and carries it out when that starts.
+func (s *scope) stopTainted(ctx context.Context) reconcile.Outcome {
+	m := s.memory
+	if outcome := m.nova.hold(); !outcome.IsDone() {
+		return outcome
+	}
+	for _, id := range ReadTaints(s.Object).instanceIDs() {
+		if err := s.view.Admin.Stop(ctx, id); err != nil {
+			return m.nova.fail(credentials.Explain(err), firstNovaPause, longestNovaPause)
+		}
+	}
+	return reconcile.Done()
 }

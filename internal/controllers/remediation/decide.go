@@ -178,9 +178,9 @@ func (f facts) pause(outcome reconcile.Outcome) plan {
 
 // awaitHost is the first rung. A reboot that is sent to a dead host waits in its queue, and can stand in the way of the evacuation.
 func (f facts) awaitHost() plan {
-	if booted := moment.Later(f.host.moved, f.created).Add(f.spec.BootTimeout.Value()); !f.host.moved.IsZero() && f.now.Before(booted) {
+	if booted := moment.Later(f.host.restarted, f.created).Add(f.spec.BootTimeout.Value()); !f.host.restarted.IsZero() && f.now.Before(booted) {
 		f.record.WaitTime = metav1.Time{}
-		return f.pause(f.await(booted, v1alpha1.ReasonWaitingForNode, "the instance was moved off its failed host with its disk, and has until %s to boot", clock(booted)))
+		return f.pause(f.await(booted, v1alpha1.ReasonWaitingForNode, "the instance runs again with its disk after its host's failure, and has until %s to boot", clock(booted)))
 	}
 	if f.host.state == hostFine {
 		f.record.WaitTime = metav1.Time{}

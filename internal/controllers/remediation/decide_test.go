@@ -33,7 +33,7 @@ func TestLadder(t *testing.T) {
 	var (
 		alive, failed, inDoubt = hostIs(verdict{notice: 28 * time.Second}), hostIs(verdict{state: hostFailed}), hostIs(verdict{state: hostInDoubt})
 		lost, lostAndOff       = hostIs(verdict{state: hostFailed, lost: "disk"}), hostIs(verdict{state: hostFailed, lost: "disk", offUntil: now.Add(minute)})
-		moved, lostAndBack     = hostIs(verdict{moved: ago(11 * minute).Time}), hostIs(verdict{lost: "disk"})
+		moved, lostAndBack     = hostIs(verdict{restarted: ago(11 * minute).Time}), hostIs(verdict{lost: "disk"})
 		ready, back            = nodeIs(clusterv1.MachineNodeReadyReason, time.Hour), nodeIs(clusterv1.MachineNodeReadyReason, 5*time.Second)
 		spent                  = rebooted(11*minute, done)
 		noPowerOff             = func(f *facts) { f.spec.PowerOffTimeout = "0s" }

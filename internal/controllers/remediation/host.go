@@ -44,8 +44,8 @@ type verdict struct {
 	// offUntil is the earliest power-on of a host that is confirmed off, for an instance that Nova will not move.
 	offUntil time.Time
 	fence    fence
-	// moved is when the instance was evacuated with its disk, if that bears on the Machine's present trouble.
-	moved time.Time
+	// restarted is when the instance was evacuated with its disk, or started on its host's return, if that bears on the Machine's present trouble.
+	restarted time.Time
 	// booting says that it has not had its time to boot since.
 	booting bool
 }
@@ -76,11 +76,15 @@ func judgeHost(p patient, guardians []guardian, bootTimeout time.Duration, now t
 	if evacuation == nil || !bearsOn(p, evacuation, instance, bootTimeout, now) {
 		return v
 	}
+	runs := p.server.GetServerStatus().Power == v1alpha1.PowerRunning
 	// With its control plane down too, nobody has marked the Node of an instance that now runs again.
-	if instance.Outcome != v1alpha1.InstanceLeft || !evacuation.Status.Phase.IsOver() || !p.isNodeReady() || p.server.GetServerStatus().Power != v1alpha1.PowerRunning {
+	if instance.Outcome != v1alpha1.InstanceLeft || !evacuation.Status.Phase.IsOver() || !p.isNodeReady() || !runs {
 		v.follow(evacuation, instance, g.Spec.Evacuation.ReplacementTimeout.Value())
 	}
-	v.booting = !v.moved.IsZero() && now.Before(v.moved.Add(bootTimeout))
+	if evacuation.Status.Phase == v1alpha1.EvacuationCompleted && hasStayed(instance) && runs {
+		v.restarted = ended(evacuation)
+	}
+	v.booting = !v.restarted.IsZero() && now.Before(v.restarted.Add(bootTimeout))
 	return v
 }
 
@@ -104,6 +108,19 @@ func began(evacuation *v1alpha1.HostEvacuation) time.Time {
 		return timeline[0].Start.Time
 	}
 	return evacuation.CreationTimestamp.Time
+}
+
+// ended is the start of the last phase, or zero.
+func ended(evacuation *v1alpha1.HostEvacuation) time.Time {
+	if timeline := evacuation.Status.Record.Timeline; len(timeline) > 0 {
+		return timeline[len(timeline)-1].Start.Time
+	}
+	return time.Time{}
+}
+
+// hasStayed reports whether an instance was not moved, and is not to be replaced for that.
+func hasStayed(instance v1alpha1.EvacuatedInstance) bool {
+	return instance.Outcome == v1alpha1.InstanceLeftOnHost || instance.Outcome == v1alpha1.InstanceSkipped || instance.Outcome == v1alpha1.InstanceFailed
 }
 
 // fenced returns when the host was first known to be off, and when the last moves ended. Each is zero until then.
@@ -140,8 +157,7 @@ func bearsOn(p patient, evacuation *v1alpha1.HostEvacuation, instance v1alpha1.E
 
 // isRecent reports whether an evacuation's instances may still have been booting at some time.
 func isRecent(evacuation *v1alpha1.HostEvacuation, bootTimeout time.Duration, at time.Time) bool {
-	timeline := evacuation.Status.Record.Timeline
-	return !evacuation.Status.Phase.IsOver() || len(timeline) > 0 && at.Before(timeline[len(timeline)-1].Start.Add(bootTimeout))
+	return !evacuation.Status.Phase.IsOver() || at.Before(ended(evacuation).Add(bootTimeout))
 }
 
 // follow adds what has become of the instance.
@@ -153,10 +169,10 @@ func (v *verdict) follow(evacuation *v1alpha1.HostEvacuation, instance v1alpha1.
 	case outcome == v1alpha1.InstanceGone:
 		return
 	case outcome == v1alpha1.InstanceEvacuated && instance.KeepsDisk:
-		v.moved = moment.Later(from, until)
+		v.restarted = moment.Later(from, until)
 		for _, request := range evacuation.Status.Record.Requests {
 			if request.InstanceID == instance.ID {
-				v.moved = moment.Later(v.moved, request.Time.Time)
+				v.restarted = moment.Later(v.restarted, request.Time.Time)
 			}
 		}
 		return

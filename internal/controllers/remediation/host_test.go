@@ -55,8 +55,8 @@ func (v verdict) sumUp() string {
 	if !v.offUntil.IsZero() {
 		text += ", off"
 	}
-	if !v.moved.IsZero() {
-		text += ", moved"
+	if !v.restarted.IsZero() {
+		text += ", restarted"
 	}
 	return text
 }
@@ -110,7 +110,7 @@ func TestVerdictOnTheHost(t *testing.T) {
 		"about to be rebuilt":  {says: says{evacuating(minute, moving, v1alpha1.InstancePending, false)}, want: "failed, lost"},
 		"rebuilt":              {says: says{evacuating(minute, completed, moved, false)}, want: "fine, lost"},
 		"on its way":           {says: says{evacuating(minute, moving, v1alpha1.InstanceEvacuating, true)}, want: "failed"},
-		"moved":                {says: says{evacuating(minute, completed, moved, true)}, want: "fine, moved"},
+		"moved":                {says: says{evacuating(minute, completed, moved, true)}, want: "fine, restarted"},
 		"moved, and moving on": {says: says{evacuating(minute, moving, v1alpha1.InstancePending, true), evacuating(2*minute, completed, moved, true)}, want: "failed"},
 		"moved long ago, off a host that is still broken": {
 			says: says{evacuating(time.Hour, v1alpha1.EvacuationRestoring, moved, true)}, machine: onAnotherHost, want: "fine"},
@@ -118,9 +118,12 @@ func TestVerdictOnTheHost(t *testing.T) {
 			g.evacuations[0].Status.Instances = nil
 			g.evacuations[0].Status.Conditions = []metav1.Condition{{Type: v1alpha1.ReadyCondition, Reason: v1alpha1.ReasonHostNotFound}}
 		}}, want: "fine"},
-		"not movable":       {says: says{evacuating(minute, v1alpha1.EvacuationFailed, v1alpha1.InstanceFailed, true)}, want: "failed"},
-		"skipped":           {says: says{evacuating(minute, moving, v1alpha1.InstanceSkipped, false)}, want: "failed"},
-		"skipped, and over": {says: says{evacuating(minute, completed, v1alpha1.InstanceSkipped, false)}, want: "fine"},
+		"not movable": {says: says{evacuating(minute, v1alpha1.EvacuationFailed, v1alpha1.InstanceFailed, true)}, want: "failed"},
+		"skipped":     {says: says{evacuating(minute, moving, v1alpha1.InstanceSkipped, false)}, want: "failed"},
+		"skipped, and started on the host's return": {says: says{evacuating(minute, completed, v1alpha1.InstanceSkipped, false)}, want: "fine, restarted"},
+		"left on the host, and off after its return": {
+			says: says{evacuating(minute, completed, v1alpha1.InstanceLeftOnHost, true)}, want: "fine",
+			machine: func(f *facts) { f.instance().Status.Power = v1alpha1.PowerStopped }},
 		"with its status erased": {says: says{evacuating(minute, moving, left, false), func(g *guardian) {
 			g.evacuations[0].Status = v1alpha1.HostEvacuationStatus{}
 		}}, want: "failed"},

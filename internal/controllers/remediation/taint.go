@@ -21,6 +21,10 @@ func (r *reconciler) taint(ctx context.Context, s *scope) reconcile.Outcome {
 		return reconcile.Done()
 	}
 	name, saved := machine.Status.NodeRef.Name, reconcile.Done()
+	if s.record.TaintedNode != "" {
+		// A taint that stands must be awaited, whether or not its cluster answers now. The visit reports a failure.
+		_ = r.delayPowerOn(ctx, s)
+	}
 	retry, err := r.workloads.visit(ctx, key, machine.Spec.ClusterName, func(cluster *node.Cluster) error {
 		if err := cluster.Reach(ctx, name); err != nil {
 			return err
