@@ -64,13 +64,15 @@ func TestManagedGroupsApplyWherePortSecurityIsOffAndCutOffNoOlderMachine(t *test
 	s.refresh(server)
 	meta.RemoveStatusCondition(&server.Status.Conditions, v1alpha1.SecurityGroupsAppliedCondition)
 	s.Expect(s.kube.Status().Update(s.ctx, server)).To(Succeed())
-	readiness := s.recordReadiness(server)
+	readiness := s.recordReadiness(old.IronstackMachine)
 	s.restartManager()
 	s.Expect(s.awaitNotSynced(c.IronstackCluster, v1alpha1.ReasonPortSecurityOff).Message).To(ContainSubstring(old.Name))
-	s.await(server, func(g Gomega) {
-		g.Expect(meta.IsStatusConditionFalse(server.Status.Conditions, v1alpha1.SecurityGroupsAppliedCondition)).To(BeTrue())
-	})
-	s.Expect(readiness()).To(HaveEach(metav1.ConditionTrue))
+	s.Expect(s.awaitReason(server, v1alpha1.ReasonPortSecurityOff)).To(And(
+		HaveField("Status", metav1.ConditionFalse), HaveField("Message", ContainSubstring(s.portOf(old.Name).ID))))
+	// The machine has seen that once it mirrors a later change.
+	s.eraseStatus(old.IronstackMachine)
+	s.awaitReady(old.IronstackMachine)
+	s.Expect(readiness()).NotTo(ContainElement(metav1.ConditionFalse))
 	s.Expect(s.portOf(old.Name)).To(unfiltered())
 	s.Expect(s.ingress(c, v1alpha1.ManagedGroupControlPlane)).To(ConsistOf(append(usual, "IPv4  0-0 from 10.1.0.0/16")))
 

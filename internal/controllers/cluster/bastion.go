@@ -206,7 +206,7 @@ func (b *bastion) holdServer(ctx context.Context, s *scope) reconcile.Outcome {
 }
 
 func (b *bastion) mirror(_ context.Context, s *scope) reconcile.Outcome {
-	switch ready := reconcile.Ready(b.server); {
+	switch ready := reconcile.ServerHealth(b.server); {
 	case ready == nil:
 		return reconcile.Waiting(v1alpha1.ReasonWaitingForServer, "server %s has not reported yet", b.server.Name)
 	case ready.Status == metav1.ConditionFalse:

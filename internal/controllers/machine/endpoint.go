@@ -68,7 +68,7 @@ func (s *scope) isExpendable() bool {
 	if s.managedEndpoint() == nil || s.server == nil || s.machine.Spec.ProviderID == "" {
 		return true
 	}
-	ready := reconcile.Ready(s.server)
+	ready := reconcile.ServerHealth(s.server)
 	return !s.infrastructure.DeletionTimestamp.IsZero() || !s.cluster.DeletionTimestamp.IsZero() || !s.server.GetDeletionTimestamp().IsZero() ||
 		ready != nil && ready.Status == metav1.ConditionFalse || reconcile.Says(s.machine, v1alpha1.AbandonAnnotation)
 }

@@ -196,7 +196,7 @@ func (r *reconciler) patchServer(ctx context.Context, s *scope, change func()) r
 
 // mirror repeats what the server reports, without asking what kind it is.
 func (r *reconciler) mirror(ctx context.Context, s *scope) reconcile.Outcome {
-	name, reported, ready := s.server.GetName(), s.server.GetServerStatus(), reconcile.Ready(s.server)
+	name, reported, ready := s.server.GetName(), s.server.GetServerStatus(), reconcile.ServerHealth(s.server)
 	machine := s.machine
 	if known := machine.Spec.ProviderID; known != "" && reported.ProviderID != "" && known != reported.ProviderID {
 		return reconcile.Blocked(v1alpha1.ReasonServerGone, "server %s now is %s, not %s: delete the Machine", name, reported.ProviderID, known)

@@ -41,6 +41,7 @@ func (r *reconciler) ensure(ctx context.Context, pass *reconcile.Pass[*v1alpha1.
 		r.assess,
 		r.checkPorts,
 		r.ensureFloatingIP,
+		r.requireSecurityGroups,
 	))
 	power.Report(s.server, outcome, s.confirmedOff)
 	return outcome

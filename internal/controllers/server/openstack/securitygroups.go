@@ -14,8 +14,7 @@ import (
 	"github.com/ironstack/ironstack/internal/reconcile"
 )
 
-// checkSecurityGroups reports the ports that an earlier release made without the groups of the spec.
-// It changes neither them nor Ready: a firewall might cut a running system off, and a health check would replace one that is not ready.
+// checkSecurityGroups reports the ports that lack the groups of the spec. It does not change them: a firewall might cut a running system off.
 func (r *reconciler) checkSecurityGroups(ctx context.Context, s *scope) reconcile.Outcome {
 	if s.server.Spec.Adopt != nil || !s.instance.Launched || s.instance.Gone() || !openstack.HasSecurityGroups(s.server.Spec.OpenStackInstanceSpec) ||
 		meta.IsStatusConditionTrue(s.server.Status.Conditions, v1alpha1.SecurityGroupsAppliedCondition) {
@@ -36,6 +35,15 @@ func (r *reconciler) checkSecurityGroups(ctx context.Context, s *scope) reconcil
 	return outcome.Then(reconcile.Done().RetryAfter(portRecheck))
 }
 
+// requireSecurityGroups comes last, so that its reason says that all else is well.
+func (r *reconciler) requireSecurityGroups(_ context.Context, s *scope) reconcile.Outcome {
+	applied := meta.FindStatusCondition(s.server.Status.Conditions, v1alpha1.SecurityGroupsAppliedCondition)
+	if applied != nil && applied.Status == metav1.ConditionFalse {
+		return reconcile.Blocked(applied.Reason, "%s", applied.Message)
+	}
+	return reconcile.Done()
+}
+
 type securityGroupLedger struct {
 	// checked is when Neutron last showed the ports.
 	checked time.Time
@@ -53,8 +61,5 @@ func (s *scope) reportSecurityGroups(unfiltered []openstack.Port) {
 	}
 	message := fmt.Sprintf("port %s has port security off, so no security group applies: "+
 		"replace the server, or run `openstack port set --enable-port-security --security-group GROUP PORT`", strings.Join(ids, ", "))
-	if !meta.IsStatusConditionFalse(s.server.Status.Conditions, v1alpha1.SecurityGroupsAppliedCondition) {
-		s.Warn(v1alpha1.ReasonPortSecurityOff, "%s", message)
-	}
 	s.SetCondition(v1alpha1.SecurityGroupsAppliedCondition, metav1.ConditionFalse, v1alpha1.ReasonPortSecurityOff, message)
 }
