@@ -177,17 +177,24 @@ func (s *scope) tearDown(ctx context.Context) reconcile.Outcome {
 }
 
 // boot sends a request that takes a slot.
-func (s *scope) boot(ctx context.Context, request func() error) reconcile.Outcome {
+func (s *scope) boot(ctx context.Context, request func() error, changes ...func(*Record)) reconcile.Outcome {
 	if outcome := s.link.AwaitTurn(); !outcome.IsDone() {
 		return outcome
 	}
-	return s.attempt(ctx, request)
+	return s.attempt(ctx, request, changes...)
 }
 
-// attempt saves the record before the request, which also proves that the pass did not act on an old one.
-func (s *scope) attempt(ctx context.Context, request func() error) reconcile.Outcome {
+// attempt saves the record, with any other changes, before the request, which also proves that the pass did not act on an old one.
+func (s *scope) attempt(ctx context.Context, request func() error, changes ...func(*Record)) reconcile.Outcome {
 	add := func(count int32) func() reconcile.Outcome {
-		return func() reconcile.Outcome { return s.amend(ctx, func(record *Record) { record.Attempt += count }) }
+		return func() reconcile.Outcome {
+			return s.amend(ctx, func(record *Record) {
+				record.Attempt += count
+				for _, change := range changes {
+					change(record)
+				}
+			})
+		}
 	}
 	return s.link.Attempt(add(1), add(-1), request)
 }

@@ -19,16 +19,8 @@ var whatIsErased = map[v1alpha1.CleaningMode]string{
 
 // askForErase sends the request that the stage of the erase calls for.
 func (s *scope) askForErase(ctx context.Context) reconcile.Outcome {
-	if outcome := s.link.AwaitTurn(); !outcome.IsDone() {
-		return outcome
-	}
 	request, mode := ironic.EraseRequest{ID: cmp.Or(s.record.EraseRequest, rand.Text()), Node: *s.node, Host: &s.host.Spec}, s.record.EraseMode()
-	count := func(step int32) func() reconcile.Outcome {
-		return func() reconcile.Outcome {
-			return s.amend(ctx, func(record *Record) { record.Attempt, record.EraseRequest = record.Attempt+step, request.ID })
-		}
-	}
-	return s.link.Attempt(count(1), count(-1), func() error {
+	send := func() error {
 		switch s.record.EraseStage {
 		case stageListDisks:
 			return s.link.ListDisks(ctx, request)
@@ -36,7 +28,8 @@ func (s *scope) askForErase(ctx context.Context) reconcile.Outcome {
 			return s.link.EraseEveryDisk(ctx, request, mode)
 		}
 		return s.link.Erase(ctx, request, mode, s.record.root(s.host, s.record.erasable(s.host)))
-	})
+	}
+	return s.boot(ctx, send, func(record *Record) { record.EraseRequest = request.ID })
 }
 
 // erasable is what the erase under way may find on its disks.
