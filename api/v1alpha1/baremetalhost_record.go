@@ -143,7 +143,7 @@ const (
 )
 
 // ConfirmBMCAnnotation repeats a host's bmc.address, as an admin's word that this new address leads to the same machine.
-// It is removed when it has been read.
+// It is removed when it has been read. On an InstanceHA it lists HOST=ADDRESS with commas, for entries of fencing.yaml, and stays.
 const ConfirmBMCAnnotation = Group + "/confirm-bmc"
 
 // The values of ConsentAnnotation.

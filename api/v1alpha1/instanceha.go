@@ -365,10 +365,30 @@ type InstanceHAStatus struct {
 	// +listType=atomic
 	UnfenceableHosts []HostNote `json:"unfenceableHosts,omitempty"`
 
+	// knownBMCs has the BMC in fencing.yaml that has last answered for each host. One at another address must show the same system.
+	// +optional
+	// +listType=atomic
+	KnownBMCs []KnownBMC `json:"knownBMCs,omitempty"`
+
 	// silentHosts have sent no heartbeat for half of staleAfter, or are forced down. Each says what is done about it.
 	// +optional
 	// +listType=atomic
 	SilentHosts []HostNote `json:"silentHosts,omitempty"`
+}
+
+// KnownBMC is the BMC of one compute host.
+type KnownBMC struct {
+	// host is its name in Nova.
+	// +required
+	Host string `json:"host"`
+
+	// address is the BMC's, with its port if that is not the usual one, and with Redfish its system's name.
+	// +required
+	Address string `json:"address"`
+
+	// systemUUID is the machine's, if the BMC tells it.
+	// +optional
+	SystemUUID string `json:"systemUUID,omitempty"`
 }
 
 // HostNote says something of one compute host.

@@ -45,7 +45,7 @@ type IronicNetworking struct {
 	ExternalIP IPAddress `json:"externalIP,omitempty"`
 
 	// agentCIDRs are where hosts boot, beside the ranges of dhcp. The image server and the agent's routes, which have no login,
-	// answer only these. Leave out the addresses of nodes and pods. The default is the network of ipAddress, unless dhcp has a range there.
+	// answer only these. Leave out the addresses of nodes and pods. ipAddress needs these or a range.
 	// +optional
 	// +listType=set
 	// +kubebuilder:validation:MaxItems=64

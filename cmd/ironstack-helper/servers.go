@@ -39,8 +39,6 @@ func images() *cobra.Command {
 func addGuardFlags(c *cobra.Command, guard *helper.Guard) {
 	c.Flags().Func("at", "Addresses by which hosts come.", appendPrefixes(&guard.At))
 	c.Flags().Func("from", "Networks of hosts.", appendPrefixes(&guard.From))
-	c.Flags().TextVar(&guard.Subnet, "subnet", netip.Prefix{}, "Another, which is not admitted at --pod-ips.")
-	c.Flags().Func("pod-ips", "The addresses to which Services lead.", appendPrefixes(&guard.PodIPs))
 	c.Flags().StringVar(&guard.Advice, "advice", "", "What to log with a refusal.")
 }
 

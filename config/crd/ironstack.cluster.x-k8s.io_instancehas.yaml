@@ -611,6 +611,28 @@ spec:
                 description: hosts counts the compute hosts.
                 format: int32
                 type: integer
+              knownBMCs:
+                description: knownBMCs has the BMC in fencing.yaml that has last answered
+                  for each host. One at another address must show the same system.
+                items:
+                  description: KnownBMC is the BMC of one compute host.
+                  properties:
+                    address:
+                      description: address is the BMC's, with its port if that is
+                        not the usual one, and with Redfish its system's name.
+                      type: string
+                    host:
+                      description: host is its name in Nova.
+                      type: string
+                    systemUUID:
+                      description: systemUUID is the machine's, if the BMC tells it.
+                      type: string
+                  required:
+                  - address
+                  - host
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
               region:
                 description: region is the one that is watched.
                 type: string

@@ -500,7 +500,7 @@ spec:
                   agentCIDRs:
                     description: |-
                       agentCIDRs are where hosts boot, beside the ranges of dhcp. The image server and the agent's routes, which have no login,
-                      answer only these. Leave out the addresses of nodes and pods. The default is the network of ipAddress, unless dhcp has a range there.
+                      answer only these. Leave out the addresses of nodes and pods. ipAddress needs these or a range.
                     items:
                       description: CIDR is an IPv4 or IPv6 address with the length
                         of its prefix.

@@ -117,7 +117,7 @@ func loseForeignContainers(overrides field) {
 	}
 }
 
-// carryAddress adds the length of the prefix, which DHCP and the default of agentCIDRs depend on.
+// carryAddress adds the length of the prefix, which DHCP depends on.
 func carryAddress(address, subnet field, to place) {
 	given := address.document.run.IronicAddress
 	_, length, _ := strings.Cut(subnet.text(), "/")

@@ -9,6 +9,8 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/google/uuid"
+
 	"github.com/ironstack/ironstack/api/v1alpha1"
 )
 
@@ -42,6 +44,8 @@ type session interface {
 	request(ctx context.Context, power v1alpha1.PowerState) (refusal, err error)
 	// read returns PowerUnknown for a host that is on its way from one state to the other.
 	read(ctx context.Context) (v1alpha1.PowerState, error)
+	// identify returns the system's UUID, or the zero one if the BMC tells none.
+	identify(ctx context.Context) (uuid.UUID, error)
 	close(ctx context.Context)
 }
 
@@ -62,7 +66,24 @@ type change struct {
 }
 
 // Open returns the device of an entry whose agent is Redfish or IPMI. It makes no call. Any other entry's device always fails.
-func Open(entry Entry, options Options) Device {
+func Open(entry Entry, options Options) Device { return open(entry, options) }
+
+// Identify checks an entry's BMC as Device.Check does, and returns the UUID of the system that it switches. That is empty if it tells none.
+func Identify(ctx context.Context, entry Entry, options Options) (system string, err error) {
+	err = open(entry, options).visit(ctx, func(ctx context.Context, s session) error {
+		if _, err := s.read(ctx); err != nil {
+			return err
+		}
+		id, err := s.identify(ctx)
+		if id != uuid.Nil && id != uuid.Max {
+			system = id.String()
+		}
+		return err
+	})
+	return system, err
+}
+
+func open(entry Entry, options Options) *device {
 	switch {
 	case entry.address != "" && entry.Agent == AgentRedfish:
 		return &device{protocol: redfish{entry, options}}

@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/google/uuid"
 	. "github.com/onsi/gomega"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
@@ -70,6 +71,13 @@ func withBoth(t *testing.T, story func(*bench)) {
 
 func failWith(reason, text string) OmegaMatcher {
 	return And(WithTransform(ReasonOf, Equal(reason)), MatchError(And(ContainSubstring(text), Not(ContainSubstring("canary")))))
+}
+
+func TestBMCTellsItsSystemAndSwitchesNothing(t *testing.T) {
+	withBoth(t, func(b *bench) {
+		b.Expect(Identify(t.Context(), b.entry, Options{CABundle: rack.CA()})).To(Equal(b.bmc.SystemUUID().String()))
+		b.Expect(b.bmc.Requests(rack.Off, rack.On)).To(BeEmpty())
+	})
 }
 
 func TestOffIsAReadingAfterARequestEachTime(t *testing.T) {
@@ -177,8 +185,9 @@ func TestCallThatIsCutShortLeavesNoSession(t *testing.T) {
 // stubborn is a BMC that turns every request down, and reports its host on.
 type stubborn struct{}
 
-func (s stubborn) connect(context.Context) (session, error) { return s, nil }
-func (stubborn) close(context.Context)                      {}
+func (s stubborn) connect(context.Context) (session, error)  { return s, nil }
+func (stubborn) close(context.Context)                       {}
+func (stubborn) identify(context.Context) (uuid.UUID, error) { return uuid.Nil, nil }
 func (stubborn) read(context.Context) (v1alpha1.PowerState, error) {
 	return v1alpha1.PowerRunning, nil
 }

@@ -59,8 +59,8 @@ func (e Entry) IsPlainHTTP() bool { return e.Agent == AgentRedfish && e.address 
 
 func (e Entry) endpoint() string { return net.JoinHostPort(e.address, strconv.Itoa(int(e.port))) }
 
-// machine is what the entry switches, as bmc.SameMachine compares it, or nothing.
-func (e Entry) machine() string {
+// BMC is the address and system of a Redfish or IPMI entry, as bmc.SameMachine compares them. It is empty for any other.
+func (e Entry) BMC() string {
 	endpoint := e.endpoint()
 	if e.port == redfishPort || e.port == ipmiPort {
 		// One controller answers both.
@@ -68,12 +68,21 @@ func (e Entry) machine() string {
 	}
 	switch {
 	case e.Problem != Error{}:
-	case e.Agent == AgentBareMetalHost:
-		return "BareMetalHost " + e.BareMetalHost
 	case e.Agent == AgentRedfish:
-		return "the BMC " + endpoint + "/" + strings.ToLower(e.system)
+		return endpoint + "/" + strings.ToLower(e.system)
 	case e.Agent == AgentIPMI:
-		return "the BMC " + endpoint
+		return endpoint
+	}
+	return ""
+}
+
+// machine is what the entry switches, in words that bmc.SameMachine can compare, or nothing.
+func (e Entry) machine() string {
+	switch {
+	case e.BMC() != "":
+		return "the BMC " + e.BMC()
+	case e.Problem == Error{} && e.Agent == AgentBareMetalHost:
+		return "BareMetalHost " + e.BareMetalHost
 	}
 	return ""
 }

@@ -8,8 +8,10 @@ import (
 	"time"
 
 	"github.com/bougou/go-ipmi/pkg/client"
+	"github.com/bougou/go-ipmi/pkg/command/app"
 	"github.com/bougou/go-ipmi/pkg/command/chassis"
 	"github.com/bougou/go-ipmi/pkg/types"
+	"github.com/google/uuid"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/internal/traffic"
@@ -122,6 +124,24 @@ func (s *ipmiSession) read(ctx context.Context) (v1alpha1.PowerState, error) {
 		return v1alpha1.PowerRunning, nil
 	}
 	return v1alpha1.PowerStopped, nil
+}
+
+// identify takes the bytes to be in the order of SMBIOS, as most BMCs have them, so that Redfish shows the same UUID.
+func (s *ipmiSession) identify(ctx context.Context) (uuid.UUID, error) {
+	var reply *app.GetSystemGUIDResponse
+	err := s.count("read", func() (err error) {
+		reply, err = s.client.GetSystemGUID(ctx)
+		return err
+	})
+	if err != nil {
+		// The command is optional, and the BMC has just told its power.
+		return uuid.Nil, nil //nolint:nilerr // No UUID is an answer.
+	}
+	id, err := types.ParseGUID(reply.GUID[:], types.GUIDModeSMBIOS)
+	if err != nil {
+		return uuid.Nil, s.explain(err, "the request for its system's GUID")
+	}
+	return *id, nil
 }
 
 // count notes an exchange in the metrics, as one request however many packets it takes.

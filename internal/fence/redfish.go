@@ -14,6 +14,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/google/uuid"
 	"github.com/stmcginnis/gofish"
 	"github.com/stmcginnis/gofish/common"
 
@@ -106,17 +107,37 @@ func (s redfishSession) request(_ context.Context, power v1alpha1.PowerState) (r
 	return explained, nil
 }
 
-// read decodes one field. With gofish's whole model of a system, a vendor's slip in any other would cost the fence.
-func (s redfishSession) read(context.Context) (v1alpha1.PowerState, error) {
+// redfishSystem has only the fields that are needed. With gofish's whole model, a vendor's slip in any other would cost the fence.
+type redfishSystem struct {
+	PowerState string
+	UUID       json.RawMessage
+}
+
+func (s redfishSession) system() (system redfishSystem, _ error) {
 	const asked = "the request for its power state"
 	reply, err := s.client.Get(s.systemPath())
 	if err != nil {
-		return "", s.explain(err, asked)
+		return system, s.explain(err, asked)
 	}
 	defer func() { _ = reply.Body.Close() }()
-	var system struct{ PowerState string }
 	if err := json.NewDecoder(reply.Body).Decode(&system); err != nil {
-		return "", s.explain(err, asked)
+		return system, s.explain(err, asked)
+	}
+	return system, nil
+}
+
+func (s redfishSession) identify(context.Context) (id uuid.UUID, _ error) {
+	system, err := s.system()
+	if json.Unmarshal(system.UUID, &id) != nil {
+		return uuid.Nil, err
+	}
+	return id, err
+}
+
+func (s redfishSession) read(context.Context) (v1alpha1.PowerState, error) {
+	system, err := s.system()
+	if err != nil {
+		return "", err
 	}
 	switch strings.ToLower(system.PowerState) {
 	case "off":

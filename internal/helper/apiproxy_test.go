@@ -22,10 +22,10 @@ func prefixes(texts ...string) (all []netip.Prefix) {
 
 func TestGuardGoesByBothEndsOfAConnection(t *testing.T) {
 	const vip, pod, other = "192.0.2.2", "192.0.2.3", "198.51.100.3"
-	guard := Guard{At: prefixes(vip+"/32", pod+"/32"), From: prefixes("203.0.113.0/24"), Subnet: prefixes("192.0.2.0/24")[0], PodIPs: prefixes(pod + "/32")}
+	guard := Guard{At: prefixes(vip+"/32", pod+"/32"), From: prefixes("203.0.113.0/24")}
 	for ends, admitted := range map[[2]string]bool{
-		{"192.0.2.50", vip}: true, {"203.0.113.5", vip}: true, {"203.0.113.5", pod}: true,
-		{"192.0.2.50", pod}: false, {"203.0.113.5", other}: false, {"198.51.100.9", vip}: false,
+		{"203.0.113.5", vip}: true, {"203.0.113.5", pod}: true,
+		{"192.0.2.50", vip}: false, {"192.0.2.50", pod}: false, {"203.0.113.5", other}: false, {"198.51.100.9", vip}: false,
 	} {
 		client, own := netip.MustParseAddr(ends[0]), netip.MustParseAddr(ends[1])
 		NewWithT(t).Expect(guard.refusal(client, own) == "").To(Equal(admitted), "%v", ends)

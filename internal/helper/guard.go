@@ -13,9 +13,6 @@ import (
 type Guard struct {
 	// At are the addresses by which hosts come, and From their networks.
 	At, From []netip.Prefix
-	// Subnet is admitted too, but not at PodIPs: there a Service makes anyone seem to be a node, and the nodes may be in it.
-	Subnet netip.Prefix
-	PodIPs []netip.Prefix
 	// Advice is logged when a client is in none of the networks.
 	Advice string
 }
@@ -29,7 +26,7 @@ func (g *Guard) refusal(client, own netip.Addr) string {
 	switch {
 	case len(g.At) > 0 && !within(g.At, own):
 		return "hosts do not come by this address"
-	case within(g.At, own) && (within(g.From, client) || g.Subnet.Contains(client) && !within(g.PodIPs, own)):
+	case within(g.At, own) && within(g.From, client):
 		return ""
 	}
 	return "not from a network of hosts; " + g.Advice

@@ -30,6 +30,7 @@ func (w Way) IsUsable() bool { return w.Problem.Reason == "" }
 type checker struct {
 	hurry  chan struct{}
 	checks map[string]check
+	known  knownBMCs
 }
 
 type check struct {
@@ -44,9 +45,10 @@ func (s *Site) assignDevices() {
 		names[i] = host.Host
 	}
 	s.devices = fence.Assign(s.config.Entries, names)
+	s.checker.known.forgetRetired(names, s.config.Entries)
 	kept := map[string]check{}
 	for name, last := range s.checker.checks {
-		if last.way == s.way(name) {
+		if last.way == s.configuredWay(name) {
 			kept[name] = last
 		}
 	}
@@ -62,6 +64,15 @@ func (s *Site) Way(host string) Way {
 }
 
 func (s *Site) way(host string) Way {
+	way := s.configuredWay(host)
+	if s.checker.known.doubts(way.Entry, s.config.Object) {
+		way.Problem = s.checker.known.refusal(way.Entry)
+	}
+	return way
+}
+
+// configuredWay is fit for a check, which switches nothing.
+func (s *Site) configuredWay(host string) Way {
 	entry, found := s.devices[host]
 	switch {
 	case !found:
@@ -97,12 +108,12 @@ func (s *Site) Fenceability() (sum Fenceability) {
 		way := s.way(host.Host)
 		last, checked := s.checker.checks[host.Host]
 		switch {
-		case !way.IsUsable():
-			sum.Unfenceable = append(sum.Unfenceable, v1alpha1.HostNote{Host: host.Host, Reason: way.Problem.Reason, Message: way.Problem.Message})
-		case way.Agent != fence.AgentNoop && !checked:
+		case !checked && s.configuredWay(host.Host).IsUsable() && way.Agent != fence.AgentNoop:
 			sum.Unchecked++
 		case last.err != nil:
 			sum.Unfenceable = append(sum.Unfenceable, v1alpha1.HostNote{Host: host.Host, Reason: fence.ReasonOf(last.err), Message: last.err.Error()})
+		case !way.IsUsable():
+			sum.Unfenceable = append(sum.Unfenceable, v1alpha1.HostNote{Host: host.Host, Reason: way.Problem.Reason, Message: way.Problem.Message})
 		default:
 			sum.Fenceable++
 		}
@@ -114,7 +125,7 @@ func (s *Site) Fenceability() (sum Fenceability) {
 func (s *Site) NoteCheck(host string, way Way, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if way == s.way(host) {
+	if way == s.configuredWay(host) {
 		s.checker.checks[host] = check{way, time.Now(), err}
 	}
 }
@@ -128,10 +139,23 @@ func (s *Site) checkDevices(ctx context.Context) {
 			continue
 		}
 		bounded, cancel := context.WithTimeout(ctx, min(way.Timeout, checkPatience))
-		s.NoteCheck(host, way, s.Open(way).Check(bounded))
+		s.NoteCheck(host, way, s.checkDevice(bounded, way))
 		cancel()
 		rest(ctx, checkRest, nil)
 	}
+}
+
+func (s *Site) checkDevice(ctx context.Context, way Way) error {
+	if way.BMC() == "" {
+		return s.Open(way).Check(ctx)
+	}
+	system, err := fence.Identify(ctx, way.Entry, way.options)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if err == nil && way == s.configuredWay(way.Host) {
+		s.checker.known.learn(way.Entry, system, s.config.Object)
+	}
+	return err
 }
 
 // nextCheck returns the host whose check is due first, and how long it is until then.
@@ -141,7 +165,7 @@ func (s *Site) nextCheck() (host string, way Way, wait time.Duration) {
 	interval := s.config.Object.Spec.BMCCheckInterval.Value()
 	wait = interval
 	for _, each := range s.view.Hosts {
-		its, last, pause := s.way(each.Host), s.checker.checks[each.Host], interval
+		its, last, pause := s.configuredWay(each.Host), s.checker.checks[each.Host], interval
 		switch {
 		case !its.IsUsable() || its.Agent == fence.AgentNoop:
 			continue

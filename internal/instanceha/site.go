@@ -50,7 +50,7 @@ func startSite(config Config, wake func()) *Site {
 	// A site outlives the call that starts it.
 	ctx, stop := context.WithCancel(context.Background())
 	s := &Site{
-		stop: stop, wake: wake, hurry: make(chan struct{}, 1), checker: checker{hurry: make(chan struct{}, 1)},
+		stop: stop, wake: wake, hurry: make(chan struct{}, 1), checker: checker{hurry: make(chan struct{}, 1), known: knownBMCsOf(config.Object)},
 		config: config, admin: openstack.NewAdmin(config.Credentials), view: &View{}, followers: map[string]*follower{},
 	}
 	go s.watch(ctx)

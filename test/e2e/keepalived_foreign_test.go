@@ -43,7 +43,8 @@ func testForeignRouters(t *testing.T) {
 		"10.84.0.251": firstChoice(crowdedVIP), "fd84::251": firstChoice(crowdedVIP6), "10.84.0.252": pinnedID, "10.84.0.253": firstChoice(crowdedIronic),
 	})}
 	// Under another segment's name, it does not learn what the group hears.
-	c.declare("Ironic", "ironic", "networking: {interface: edge1, segment: alone, ipAddress: %s/24, keepalived: {}, apiPort: 36385, imageServerPort: 36180}", crowdedIronic)
+	c.declare("Ironic", "ironic", `networking: {interface: edge1, segment: alone, ipAddress: %[1]s/24, agentCIDRs: [%[1]s/32],
+		keepalived: {}, apiPort: 36385, imageServerPort: 36180}`, crowdedIronic)
 	u.step("a group's addresses avoid a gateway's router IDs", c.avoid)
 	u.step("a pinned one is reported, and not used", c.pin)
 	u.step("an address leaves its ID to a router that comes later", c.yield)

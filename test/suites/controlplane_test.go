@@ -53,7 +53,7 @@ func TestControlPlanesShareASegmentAndKeepWhatTheirNodesWereGiven(t *testing.T) 
 	s.Expect(sameID.Spec.ControlPlaneEndpoint).To(BeNil())
 	s.Expect(s.tryPatch(sameID, "apiServer: {keepalived: {routerID: 8}}")).To(Succeed())
 	s.awaitReady(sameID)
-	ironic := s.ironic("ironic", "networking: {interface: eno1, ipAddress: 192.0.2.10/24, keepalived: {blacklistRouterIDs: [7]}}")
+	ironic := s.ironic("ironic", "networking: {interface: eno1, ipAddress: 192.0.2.10/24, agentCIDRs: [192.0.2.128/25], keepalived: {blacklistRouterIDs: [7]}}")
 	s.Expect(s.awaitReason(ironic, v1alpha1.ReasonAddressInUse).Message).To(HaveSuffix("/shop-infra"))
 
 	// Without the pin, only the Secret now knows the ID. The pin that then slips through is not followed.

@@ -122,3 +122,26 @@ func TestFence(t *testing.T) {
 		}},
 	})
 }
+
+func TestFenceIsNotSentToANewAddressUntilThatShowsTheSameSystem(t *testing.T) {
+	at := watch(start(t).simulate(t, "retyped", sim.Options{}), "")
+	web := at.host.AddInstance(sim.InstanceSpec{Name: "web", OnVolume: true})
+	at.setFencing(region.Fencing{"compute1": at.region.Fencing(region.Redfish)["compute1"]})
+	at.protect()
+	at.await(at.ha, func(g Gomega) { g.Expect(at.ha.Status.KnownBMCs).To(HaveLen(1)) })
+	at.killManager()
+	at.setFencing(region.Fencing{"compute1": at.region.Fencing(region.Redfish)["compute2"]})
+	at.restartManager()
+	at.await(at.ha, func(g Gomega) {
+		g.Expect(at.ha.Status.UnfenceableHosts).To(ContainElement(HaveField("Reason", v1alpha1.ReasonBMCUnconfirmed)))
+	})
+	at.host.Crash()
+	_, message := at.awaitStuck(v1alpha1.EvacuationFencing, v1alpha1.ReasonNoFenceDevice)
+	at.Expect(message).To(ContainSubstring(v1alpha1.ConfirmBMCAnnotation))
+	at.expectUntouched(at.region.Host("compute2"))
+
+	at.setFencing(at.region.Fencing(region.IPMI))
+	at.awaitEvacuation("compute1", v1alpha1.EvacuationCompleted)
+	at.expectMovedOnce(web)
+	at.Expect(at.region.BMC("compute2").Requests(rack.Off)).To(BeEmpty())
+}

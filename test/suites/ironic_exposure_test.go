@@ -9,6 +9,7 @@ import (
 	. "github.com/onsi/gomega"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/internal/controllers/host"
@@ -53,9 +54,39 @@ func TestUpgradeWaitsUntilItIsKnownWhereHostsAre(t *testing.T) {
 	s.dropProxy(api)
 	expectHeld("BareMetalHost " + s.namespace + "/far does: set spec.networking.bmcCIDRs")
 	s.Expect(s.tryPatch(ironic, "networking: {bmcCIDRs: [198.51.100.0/24], dhcp: null}")).To(Succeed())
-	expectHeld("set spec.networking.agentCIDRs")
+	expectHeld("networking.agentCIDRs")
 	s.Expect(s.tryPatch(ironic, "networking: {agentCIDRs: [172.22.0.128/25]}")).To(Succeed())
 	awaitProxy()
+}
+
+func TestPodsThatServeALiveISOAreNotReplaced(t *testing.T) {
+	s := start(t)
+	ironic := s.ironic("ironic", `image: "ironic:29"`)
+	api := s.deployed(ironic)
+	s.setSecret("bmc", map[string]string{"username": "admin", "password": "canary"})
+	machine := &v1alpha1.BareMetalHost{ObjectMeta: s.meta("r1"), Spec: decode[v1alpha1.BareMetalHostSpec](s, `ironicRef: {name: ironic},
+		bootMACAddress: "00:00:5e:00:53:02", bmc: {address: "redfish-virtualmedia://198.51.100.8/redfish/v1/Systems/1", credentialsName: bmc}`)}
+	server := &v1alpha1.BareMetalServer{ObjectMeta: s.meta("live"), Spec: decode[v1alpha1.BareMetalServerSpec](s, `image: {url: "http://images.invalid/live.iso", format: live-iso}`)}
+	server.Annotations = map[string]string{clusterv1.PausedAnnotation: "true"}
+	s.create(machine, server)
+	s.await(machine, func(g Gomega) { g.Expect(host.ReadRecord(machine).ID).NotTo(BeEmpty()) })
+	// No pod runs here, so nothing else would enrol or deploy it.
+	s.annotate(machine, clusterv1.PausedAnnotation, "true")
+	s.annotate(machine, v1alpha1.BMCAnnotation, "198.51.100.8")
+	s.annotate(machine, v1alpha1.ClaimAnnotation, s.namespace+"/live")
+	s.restartManager()
+
+	running := api.Generation
+	for _, edit := range []string{`customServiceConfig: "[DEFAULT]\ndebug = true"`, `customServiceConfig: null, image: "ironic:30"`} {
+		s.Expect(s.tryPatch(ironic, edit)).To(Succeed())
+		s.Expect(s.awaitReason(ironic, v1alpha1.ReasonLiveISOInUse).Message).To(containsAll(s.namespace+"/r1", v1alpha1.EjectLiveISOsAnnotation))
+		s.refresh(api)
+		s.Expect(api.Generation).To(Equal(running))
+	}
+	s.annotate(ironic, v1alpha1.EjectLiveISOsAnnotation, "true")
+	s.await(api, func(g Gomega) {
+		g.Expect(api.Spec.Template.Spec.Containers).To(ContainElement(HaveField("Image", "ironic:30")))
+	})
 }
 
 func TestBalancerThatHostsComeByKeepsTheirAddresses(t *testing.T) {

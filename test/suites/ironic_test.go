@@ -130,7 +130,7 @@ func TestFailedReadOfKubernetesSaysNothingOfTheAPI(t *testing.T) {
 func TestBadInputIsNamedWhileWhatRunsKeepsRunning(t *testing.T) {
 	startEarly(t)
 	s := start(t)
-	s.deployed(s.ironic("first", "networking: {interface: eno3, ipAddress: 172.22.0.3/24, keepalived: {routerID: 9, blacklistRouterIDs: [8]}}"))
+	s.deployed(s.ironic("first", "networking: {interface: eno3, ipAddress: 172.22.0.3/24, agentCIDRs: [172.22.0.128/25], keepalived: {routerID: 9, blacklistRouterIDs: [8]}}"))
 	s.setSecret("half", map[string]string{"username": "ops"})
 	ironic := s.ironic("ironic", provisioning)
 	running, good, claim := s.deployed(ironic), ironic.Spec, ironic.Annotations[v1alpha1.VIPsAnnotation]

@@ -64,7 +64,7 @@ func (s *scenario) playAPIPod(name string, api *appsv1.Deployment) *corev1.Pod {
 
 func TestIronicGivesUpARouterIDThatItsPodHearsUnlessThatIsPinned(t *testing.T) {
 	s := start(t)
-	ironic := s.ironic("ironic", "networking: {interface: eno1, ipAddress: 192.0.2.10/24, keepalived: {routerID: 9}}")
+	ironic := s.ironic("ironic", "networking: {interface: eno1, ipAddress: 192.0.2.10/24, agentCIDRs: [192.0.2.128/25], keepalived: {routerID: 9}}")
 	pod := s.playAPIPod("api", s.deployed(ironic))
 	heard := &keepalived.ConflictError{Conflict: gatewayWith("192.0.2.10", 9), Heard: routerIDsFrom(2)}
 	s.editStatus(pod, func() {
@@ -84,7 +84,7 @@ func TestIronicsPodsNeverAnnounceTwoAddressesUnderOneRouterID(t *testing.T) {
 	s := start(t)
 	s.setSecret("database", map[string]string{"username": "ironic", "password": "canary"})
 	ironic := s.ironic("ironic", `image: "ironic:29", database: {host: db, name: ironic, credentialsName: database}, apiReplicas: 2,
-		networking: {interface: eno1, ipAddress: 192.0.2.10/24, keepalived: {routerID: 9}}`)
+		networking: {interface: eno1, ipAddress: 192.0.2.10/24, agentCIDRs: [192.0.2.128/25], keepalived: {routerID: 9}}`)
 	job := s.awaitMigration("ironic:29")
 	s.editStatus(job, func() { job.Status.Succeeded = 1 })
 	api := s.deployed(ironic)

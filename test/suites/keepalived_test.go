@@ -146,7 +146,7 @@ func TestRouterIDsAreUniqueOnASegmentAndOutlastStatus(t *testing.T) {
 	a, b := s.group("a", pooled), s.group("b", "allowedCIDRs: [192.0.2.0/24], pinnedRouterIDs: [{address: 192.0.2.200, routerID: 1}]")
 	s.edit(a, func() { a.Spec.BlacklistRouterIDs = allButFour })
 	s.awaitReason(a, v1alpha1.ReasonPodsNotReady)
-	ironic := s.ironic("ironic", "networking: {interface: eno1, ipAddress: 192.0.2.10/24, keepalived: {}}")
+	ironic := s.ironic("ironic", "networking: {interface: eno1, ipAddress: 192.0.2.10/24, agentCIDRs: [192.0.2.128/25], keepalived: {}}")
 	s.deployed(ironic)
 	web := s.service("web", a, loadBalancer)
 	s.awaitVerdict(web, v1alpha1.ReasonAccepted, "192.0.2.11")

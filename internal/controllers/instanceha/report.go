@@ -48,7 +48,7 @@ func (s *scope) reportDevices() {
 	if news := newsIn(listed, status.UnfenceableHosts); news != nil {
 		s.Warn(v1alpha1.ReasonUnfenceableHosts, "Could not be fenced: %s", describe(news))
 	}
-	status.FenceableHosts, status.UnfenceableHosts = sum.Fenceable, listed
+	status.FenceableHosts, status.UnfenceableHosts, status.KnownBMCs = sum.Fenceable, listed, s.site.KnownBMCs()
 	switch {
 	case len(listed) > 0:
 		s.SetCondition(v1alpha1.FenceableCondition, metav1.ConditionFalse, v1alpha1.ReasonUnfenceableHosts, describe(sum.Unfenceable))

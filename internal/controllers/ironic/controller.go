@@ -47,7 +47,9 @@ func (r *reconciler) ensure(ctx context.Context, pass *reconcile.Pass[*v1alpha1.
 		r.ensureServices,
 		r.ensureKeys,
 		r.render,
+		r.findRunningAPI,
 		r.checkHostsStayServed,
+		r.keepLiveISOs,
 		r.register,
 		r.upgradeSchema,
 		r.rollOut,
@@ -106,6 +108,8 @@ type scope struct {
 
 	pods      []corev1.Pod
 	workloads deploy.Workloads
+	// runningAPI is the API's Deployment as it is before this pass, if there is one.
+	runningAPI *appsv1.Deployment
 }
 
 func (r *reconciler) newScope(pass *reconcile.Pass[*v1alpha1.Ironic]) *scope {

@@ -17,24 +17,38 @@ import (
 	"github.com/ironstack/ironstack/internal/reconcile"
 )
 
+func (r *reconciler) findRunningAPI(ctx context.Context, s *scope) reconcile.Outcome {
+	running := &appsv1.Deployment{}
+	if err := r.keeper.Find(ctx, client.ObjectKeyFromObject(s.workloads.API), running); client.IgnoreNotFound(err) != nil {
+		return reconcile.Failed(fmt.Errorf("reading the API's Deployment: %w", err))
+	}
+	if r.keeper.Owns(s.Object, running) {
+		s.runningAPI = running
+	}
+	return reconcile.Done()
+}
+
+// bootingHosts returns those that this Ironic may boot. The caller must not change them.
+func (r *reconciler) bootingHosts(ctx context.Context, s *scope) ([]v1alpha1.BareMetalHost, reconcile.Outcome) {
+	var all v1alpha1.BareMetalHostList
+	if err := r.Client.List(ctx, &all, client.UnsafeDisableDeepCopy); err != nil {
+		return nil, reconcile.Failed(fmt.Errorf("listing the hosts: %w", err))
+	}
+	return slices.DeleteFunc(all.Items, func(each v1alpha1.BareMetalHost) bool {
+		return host.IronicOf(&each) != s.key || host.ReadRecord(&each).BMC == "" || each.Spec.ExternallyProvisioned
+	}), reconcile.Done()
+}
+
 // checkHostsStayServed leaves pods that answer everyone as they are, while their successors might refuse a host.
 func (r *reconciler) checkHostsStayServed(ctx context.Context, s *scope) reconcile.Outcome {
 	const held = "the pods answer anyone who asks for a config drive, and are kept until you say where "
-	running := &appsv1.Deployment{}
-	err := r.keeper.Find(ctx, client.ObjectKeyFromObject(s.workloads.API), running)
-	if client.IgnoreNotFound(err) != nil {
-		return reconcile.Failed(fmt.Errorf("reading the API's Deployment: %w", err))
-	}
-	if !r.keeper.Owns(s.Object, running) || deploy.GuardsHostRoutes(&running.Spec.Template.Spec) {
+	if s.runningAPI == nil || deploy.GuardsHostRoutes(&s.runningAPI.Spec.Template.Spec) {
 		return reconcile.Done()
 	}
-	var all v1alpha1.BareMetalHostList
-	if err := r.Client.List(ctx, &all, client.UnsafeDisableDeepCopy); err != nil {
-		return reconcile.Failed(fmt.Errorf("listing the hosts: %w", err))
+	booting, outcome := r.bootingHosts(ctx, s)
+	if !outcome.IsDone() {
+		return outcome
 	}
-	booting := slices.DeleteFunc(all.Items, func(each v1alpha1.BareMetalHost) bool {
-		return host.IronicOf(&each) != s.key || host.ReadRecord(&each).BMC == "" || each.Spec.ExternallyProvisioned
-	})
 	network := s.Object.Spec.Networking
 	if network.DHCP == nil && len(network.AgentCIDRs) == 0 && (len(booting) > 0 || s.ironic.IsOpenToHosts()) {
 		return reconcile.Blocked(v1alpha1.ReasonInvalidSpec, held+"hosts boot: set spec.networking.agentCIDRs")

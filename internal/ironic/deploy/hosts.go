@@ -52,18 +52,9 @@ func (i *Ironic) imageNetworks() []netip.Prefix {
 	return append(i.agentNetworks(), prefixesOf(i.Spec.Networking.BMCCIDRs)...)
 }
 
-// defaultNetwork is where agents are taken to be if the spec does not say. It is not valid otherwise.
-// A range is better than its network, where the nodes may be: they masquerade their pods.
-func (i *Ironic) defaultNetwork() netip.Prefix {
-	if len(i.Spec.Networking.AgentCIDRs) > 0 || slices.ContainsFunc(i.agentNetworks(), i.Address().Overlaps) {
-		return netip.Prefix{}
-	}
-	return i.Address().Masked()
-}
-
 // ServesImagesTo reports whether the image server answers an address.
 func (i *Ironic) ServesImagesTo(client netip.Addr) bool {
-	return slices.ContainsFunc(append(i.imageNetworks(), i.defaultNetwork()), func(network netip.Prefix) bool { return network.Contains(client) })
+	return slices.ContainsFunc(i.imageNetworks(), func(network netip.Prefix) bool { return network.Contains(client) })
 }
 
 // IsOpenToHosts reports whether hosts can reach Ironic by more than the cluster's Service.
@@ -87,8 +78,9 @@ func (i *Ironic) checkHostNetworks() error {
 	switch network := i.Spec.Networking; {
 	case network.ExternalIP != "" && !i.listsNetworks():
 		return errors.New("networking.externalIP: list the networks that come by it in networking.bmcCIDRs and networking.agentCIDRs")
-	case i.defaultNetwork().IsSingleIP() && network.DHCP == nil:
-		return fmt.Errorf("networking.ipAddress: %s has no room for hosts: give the length of its network's prefix, or set networking.agentCIDRs", i.Address())
+	case i.Address().IsValid() && len(i.agentNetworks()) == 0:
+		// The network of ipAddress will not do: nodes may be in it, and they masquerade their pods.
+		return errors.New("networking.ipAddress: no host would be served: list the addresses that hosts boot with in networking.agentCIDRs, or give networking.dhcp a range")
 	case slices.ContainsFunc(i.Spec.ExternalEndpoints, func(each v1alpha1.ExternalEndpoint) bool { return each.SharedIP && i.servesHosts(each) }):
 		return errors.New("externalEndpoints: hosts come by the internal one, and sharedIP would hide their addresses")
 	}
@@ -97,7 +89,6 @@ func (i *Ironic) checkHostNetworks() error {
 
 // admit tells a server whom to answer where there is no login, and which fields to name when it refuses.
 func (i *Ironic) admit(container *corev1.Container, networks []netip.Prefix, fields string) {
-	const podIPs = "$(POD_IPS)"
 	flag := func(name string, value any) {
 		container.Command = append(container.Command, fmt.Sprint("--", name, "=", value))
 	}
@@ -111,14 +102,10 @@ func (i *Ironic) admit(container *corev1.Container, networks []netip.Prefix, fie
 	}
 	// A Service or a NAT brings hosts to the pod's own address.
 	if i.listsNetworks() && (external != "" || !i.Address().IsValid()) {
-		flag("at", podIPs)
+		flag("at", "$(POD_IPS)")
 	}
 	for _, network := range networks {
 		flag("from", network)
-	}
-	if network := i.defaultNetwork(); network.IsValid() {
-		flag("subnet", network)
-		flag("pod-ips", podIPs)
 	}
 	flag("advice", "a host's network belongs in spec.networking."+fields)
 }

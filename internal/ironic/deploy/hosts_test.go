@@ -16,7 +16,7 @@ func admitted(t *testing.T, spec, container string) string {
 	command := findContainer(&rendered(t, spec).API.Spec.Template.Spec, container).Command
 	return strings.Join(slices.DeleteFunc(command, func(word string) bool {
 		flag, _, _ := strings.Cut(word, "=")
-		return !slices.Contains([]string{"--at", "--from", "--subnet"}, flag)
+		return !slices.Contains([]string{"--at", "--from"}, flag)
 	}), " ")
 }
 
@@ -25,9 +25,8 @@ func TestHostsAreServedWhereTheSpecPutsThem(t *testing.T) {
 	for networking, want := range map[string]string{
 		"":                                    "",
 		"agentCIDRs: [10.0.1.9/24]":           "--at=$(POD_IPS) --from=10.0.1.0/24",
-		onLink:                                "--at=10.0.0.2 --subnet=10.0.0.0/24",
 		onLink + "agentCIDRs: [10.0.0.64/26]": "--at=10.0.0.2 --from=10.0.0.64/26",
-		onLink + "dhcp: {extraRanges: [" + relayed + "]}":            "--at=10.0.0.2 --from=10.0.1.16/28 --from=10.0.1.32/32 --subnet=10.0.0.0/24",
+		onLink + "dhcp: {extraRanges: [" + relayed + "]}":            "--at=10.0.0.2 --from=10.0.1.16/28 --from=10.0.1.32/32",
 		onLink + "dhcp: {rangeBegin: 10.0.0.8, rangeEnd: 10.0.0.15}": "--at=10.0.0.2 --from=10.0.0.8/29",
 		onLink + "externalIP: 192.0.2.1, agentCIDRs: [10.0.1.0/24]":  "--at=10.0.0.2 --at=192.0.2.1 --at=$(POD_IPS) --from=10.0.1.0/24",
 	} {
@@ -35,7 +34,7 @@ func TestHostsAreServedWhereTheSpecPutsThem(t *testing.T) {
 			NewWithT(t).Expect(admitted(t, "networking: {"+networking+"}", container)).To(Equal(want), networking)
 		}
 	}
-	const withBMCs = "networking: {" + onLink + "bmcCIDRs: [10.9.0.0/16]}"
+	const withBMCs = "networking: {" + onLink + "agentCIDRs: [10.0.0.64/26], bmcCIDRs: [10.9.0.0/16]}"
 	NewWithT(t).Expect(admitted(t, withBMCs, imagesContainer)).To(ContainSubstring("10.9.0.0/16"))
 	NewWithT(t).Expect(admitted(t, withBMCs, proxyContainer)).NotTo(ContainSubstring("10.9.0.0/16"))
 }
@@ -51,7 +50,7 @@ func TestPrefixesOfARangeHoldItAndNoMore(t *testing.T) {
 func TestWayInThatCouldServeNoHostIsNamed(t *testing.T) {
 	for spec, problem := range map[string]string{
 		"networking: {externalIP: 192.0.2.1}":                                                                "networking.bmcCIDRs",
-		"networking: {interface: e, ipAddress: 10.0.0.2/32}":                                                 "no room for hosts",
+		"networking: {interface: e, ipAddress: 10.0.0.2/24}":                                                 "networking.agentCIDRs",
 		"networking: {agentCIDRs: [10.0.0.0/24]}, externalEndpoints: [{endpoint: internal, sharedIP: true}]": "sharedIP would hide",
 	} {
 		NewWithT(t).Expect(ironicOf(t, spec).Check()).To(MatchError(ContainSubstring(problem)))

@@ -124,7 +124,7 @@ func TestPodsGetNoKeyOfTheCAAndDnsmasqNoSecret(t *testing.T) {
 }
 
 func TestMultusIsAskedForEachPodsNetworks(t *testing.T) {
-	const key, network = "k8s.v1.cni.cncf.io/networks", "networking: {provisionNetwork: pxe, networkAttachments: [bmc], ipAddress: 10.0.0.2/24"
+	const key, network = "k8s.v1.cni.cncf.io/networks", "networking: {agentCIDRs: [10.0.0.64/26], provisionNetwork: pxe, networkAttachments: [bmc], ipAddress: 10.0.0.2/24"
 	g, single := NewWithT(t), rendered(t, network+"}").API.Spec.Template
 	g.Expect(single.Annotations[key]).To(MatchJSON(`[{"name": "pxe", "interface": "provision0", "ips": ["10.0.0.2/24"]}, {"name": "bmc"}]`))
 	g.Expect(single.Spec.HostNetwork).To(BeFalse())

@@ -10,11 +10,14 @@ import (
 	"testing"
 	"time"
 
+	"github.com/google/uuid"
+
 	"github.com/ironstack/ironstack/internal/test/sim/metal"
 )
 
 // Machine is what a BMC controls. A metal.Machine brings all but Start and Stop.
 type Machine interface {
+	Name() string
 	Login() metal.Login
 	Reachable() bool
 	Hardware() metal.Hardware
@@ -120,4 +123,9 @@ func must(t testing.TB, err error) {
 	if err != nil {
 		t.Fatal(err)
 	}
+}
+
+// SystemUUID is the same over both protocols.
+func (b *BMC) SystemUUID() uuid.UUID {
+	return uuid.NewSHA1(uuid.NameSpaceOID, []byte(b.machine.Name()))
 }

@@ -11,6 +11,7 @@ var (
 	setBootOptions      = command{0x00, 0x08}
 	getBootOptions      = command{0x00, 0x09}
 	getDeviceID         = command{0x06, 0x01}
+	getSystemGUID       = command{0x06, 0x37}
 	getAuthCapabilities = command{0x06, 0x38}
 	setPrivilege        = command{0x06, 0x3b}
 	closeSession        = command{0x06, 0x3c}
@@ -76,6 +77,10 @@ func (b *BMC) execute(asked command, data []byte) []byte {
 	case asked == getDeviceID:
 		const version20, hasChassis = 0x02, 0x80
 		return completed(0x20, 1, 1, 0, version20, hasChassis, 0, 0, 0, 0, 0)
+	case asked == getSystemGUID:
+		// As in SMBIOS, the first three fields have their low byte first.
+		id := b.SystemUUID()
+		return completed(append([]byte{id[3], id[2], id[1], id[0], id[5], id[4], id[7], id[6]}, id[8:]...)...)
 	case asked == getChassisStatus:
 		return completed(bitIf(b.readPower() != "Off", 1), 0, 0)
 	case asked == controlChassis && len(data) == 1:

@@ -249,7 +249,7 @@ func (s *redfishService) system(t tree) object {
 	const controller = SystemPath + "/Storage/1"
 	boot, once := s.settings()
 	return object{
-		"Name": product, "Manufacturer": manufacturer,
+		"Name": product, "Manufacturer": manufacturer, "UUID": s.SystemUUID(),
 		"Boot":               bootOverride{boot.Device, choose(once, "Once", "Continuous"), choose(boot.UEFI, "UEFI", "Legacy")},
 		"MemorySummary":      object{"TotalSystemMemoryGiB": hardware.MemoryMiB >> 10},
 		"Processors":         t.collect(SystemPath+"/Processors", processor),
