@@ -36,6 +36,7 @@ func TestAMachineBootsOnAnEmulatedHost(t *testing.T) {
 	u.step("Ironic serves the rack's network", e.build)
 	u.step("the agent boots from the network, and finds an old array", e.inspect)
 	u.step("consent erases the array, and leaves the stick", e.consent)
+	u.step("the agent refuses to write over a system that no record knows of", e.guard)
 	u.step("the agent writes a Machine's image", e.deploy)
 	u.step("cloud-init runs the Machine's bootstrap data", e.checkConsole)
 	u.step("the cluster is deleted, and the agent erases the root disk alone", e.release)
@@ -86,6 +87,17 @@ func (e *emulatedRack) consent() {
 	e.Expect(e.host(guestHost)).To(HaveField("Status.Record.RootDisk", "serialNumber="+e.guest.Root.Serial))
 }
 
+func (e *emulatedRack) guard() {
+	e.guest.Root.WriteOldMirror(0)
+	image, checksum := e.serveImage(os.Getenv("IRONSTACK_GUEST_IMAGE"))
+	e.declare("BareMetalServer", "intruder", `image: {url: "%s", checksum: "%s"}`, image, checksum)
+	e.awaitReason("baremetalhost/"+guestHost, v1alpha1.ReasonHostOccupied)
+	e.kubectl("delete", "baremetalserver", "intruder")
+	e.Expect(e.guest.Root.Signatures()).To(ConsistOf(rack.PartitionTable, rack.ArraySuperblock, rack.OldConfigDrive))
+	e.ironstack("consent", guestHost)
+	e.awaitState(guestHost, v1alpha1.HostFree)
+}
+
 func (e *emulatedRack) deploy() {
 	image, checksum := e.serveImage(os.Getenv("IRONSTACK_GUEST_IMAGE"))
 	e.environment = append(e.environment, "IMAGE_URL="+image, "IMAGE_CHECKSUM="+checksum, "CONTROL_PLANE_ENDPOINT_HOST="+rackIP)
@@ -110,6 +122,7 @@ func (e *emulatedRack) checkConsole() {
 	console, err := e.guest.Console()
 	e.Expect(err).NotTo(HaveOccurred())
 	e.t.Log("the serial console says:", report.FindString(console))
+	e.Expect(regexp.MustCompile(`'configdrive': '.{5}`).FindAllString(console, -1)).To(HaveEach(HaveSuffix("<...>")), "the agent's log hides the config drive")
 
 	name, providerID := e.field("machines", ".items[0].metadata.name"), e.field("machines", ".items[0].spec.providerID")
 	e.Expect(providerID).To(HavePrefix("ironstack://"))
