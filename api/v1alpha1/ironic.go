@@ -410,7 +410,7 @@ type IronicRecord struct {
 	VIPs []VIP `json:"vips,omitempty"`
 }
 
-// EjectLiveISOsAnnotation, set to "true" on an Ironic, lets its pods be replaced although they serve a live ISO to a host's virtual CD.
+// EjectLiveISOsAnnotation is "true" on an Ironic whose pods may be replaced although they serve a live ISO to a host's virtual CD.
 const EjectLiveISOsAnnotation = Group + "/eject-live-isos"
 
 // ReasonLiveISOInUse says that an Ironic's pods are not replaced, because they serve a live ISO.
