@@ -180,7 +180,7 @@ func (f facts) pause(outcome reconcile.Outcome) plan {
 func (f facts) awaitHost() plan {
 	if booted := moment.Later(f.host.restarted, f.created).Add(f.spec.BootTimeout.Value()); !f.host.restarted.IsZero() && f.now.Before(booted) {
 		f.record.WaitTime = metav1.Time{}
-		return f.pause(f.await(booted, v1alpha1.ReasonWaitingForNode, "the instance runs again with its disk after its host's failure, and has until %s to boot", clock(booted)))
+		return f.pause(f.await(booted, v1alpha1.ReasonWaitingForNode, "the instance was moved off its failed host with its disk, or started on that host's return, and has until %s to boot", clock(booted)))
 	}
 	if f.host.state == hostFine {
 		f.record.WaitTime = metav1.Time{}
