@@ -48,7 +48,8 @@ func (s *Site) assignDevices() {
 	s.checker.known.forgetRetired(names, s.config.Entries)
 	kept := map[string]check{}
 	for name, last := range s.checker.checks {
-		if last.way == s.configuredWay(name) {
+		// A BMC that an admin has just vouched for is asked again, so that it is known when that word is taken away.
+		if last.way == s.configuredWay(name) && !s.checker.known.isNew(last.way.Entry) {
 			kept[name] = last
 		}
 	}

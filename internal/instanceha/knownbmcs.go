@@ -25,11 +25,14 @@ func knownBMCsOf(ha *v1alpha1.InstanceHA) knownBMCs {
 
 func confirmationOf(entry fence.Entry) string { return entry.Host + "=" + entry.BMC() }
 
+func (k knownBMCs) isNew(entry fence.Entry) bool {
+	last, known := k[entry.Host]
+	return known && entry.BMC() != "" && !bmc.SameMachine(last.Address, entry.BMC())
+}
+
 // doubts reports whether an entry has a new BMC, which no admin has vouched for.
 func (k knownBMCs) doubts(entry fence.Entry, ha *v1alpha1.InstanceHA) bool {
-	last, known := k[entry.Host]
-	return known && entry.BMC() != "" && !bmc.SameMachine(last.Address, entry.BMC()) &&
-		!slices.Contains(reconcile.ParseList(ha.Annotations[v1alpha1.ConfirmBMCAnnotation]), confirmationOf(entry))
+	return k.isNew(entry) && !slices.Contains(reconcile.ParseList(ha.Annotations[v1alpha1.ConfirmBMCAnnotation]), confirmationOf(entry))
 }
 
 // isSystemOf reports whether a UUID shows a host's machine. Some boards all have the same one.

@@ -75,7 +75,8 @@ func (s *Site) configure(config Config) {
 	if config.Credentials != old.Credentials {
 		s.admin.Close()
 		s.admin = openstack.NewAdmin(config.Credentials)
-	} else if config.Object.Generation == old.Object.Generation && config.Options == old.Options && slices.Equal(config.Entries, old.Entries) {
+	} else if config.Object.Generation == old.Object.Generation && config.Options == old.Options && slices.Equal(config.Entries, old.Entries) &&
+		config.Object.Annotations[v1alpha1.ConfirmBMCAnnotation] == old.Object.Annotations[v1alpha1.ConfirmBMCAnnotation] {
 		return
 	}
 	s.assignDevices()

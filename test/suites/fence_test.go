@@ -4,6 +4,7 @@ package suites
 
 import (
 	"net/http"
+	"regexp"
 	"testing"
 	"time"
 
@@ -144,4 +145,24 @@ func TestFenceIsNotSentToANewAddressUntilThatShowsTheSameSystem(t *testing.T) {
 	at.awaitEvacuation("compute1", v1alpha1.EvacuationCompleted)
 	at.expectMovedOnce(web)
 	at.Expect(at.region.BMC("compute2").Requests(rack.Off)).To(BeEmpty())
+}
+
+func TestAnAdminsWordMakesANewBMCKnown(t *testing.T) {
+	at := watch(start(t).simulate(t, "vouched", sim.Options{}), "")
+	at.setFencing(region.Fencing{"compute1": at.region.Fencing(region.Redfish)["compute2"]})
+	at.protect()
+	at.await(at.ha, func(g Gomega) { g.Expect(at.ha.Status.KnownBMCs).To(HaveLen(1)) })
+	at.setFencing(region.Fencing{"compute1": at.region.Fencing(region.Redfish)["compute1"]})
+	var refusal v1alpha1.HostNote
+	at.await(at.ha, func(g Gomega) {
+		g.Expect(at.ha.Status.UnfenceableHosts).To(ContainElement(HaveField("Reason", v1alpha1.ReasonBMCUnconfirmed), &refusal))
+	})
+	at.annotate(at.ha, v1alpha1.ConfirmBMCAnnotation, regexp.MustCompile(`compute1=\S+`).FindString(refusal.Message))
+	at.await(at.ha, func(g Gomega) {
+		g.Expect(at.ha.Status.KnownBMCs).To(ConsistOf(HaveField("SystemUUID", at.region.BMC("compute1").SystemUUID().String())))
+	})
+	at.annotate(at.ha, v1alpha1.ConfirmBMCAnnotation, "")
+	at.host.AddInstance(sim.InstanceSpec{OnVolume: true})
+	at.host.Crash()
+	at.awaitEvacuation("compute1", v1alpha1.EvacuationCompleted)
 }
