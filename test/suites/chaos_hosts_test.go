@@ -36,7 +36,11 @@ func metalCycle(r *trial) {
 	r.reach(func() { d.awaitFree(machine, spare) })
 	d.Expect(machine.news().Of(metal.Inspected, metal.Erased).Kinds()).To(HaveExactElements(metal.Inspected))
 	server := d.ask("web")
-	r.reach(func() { d.awaitReady(server, machine.host) })
+	r.reach(func() { d.awaitReady(server, machine.host, spare.host) })
+	// The smaller host is passed over if it has lost its status at that moment. Either way, one is written and the other is not.
+	if server.Status.Record.Host == spare.host.Name {
+		machine, spare = spare, machine
+	}
 	d.Expect(machine.news().Of(metal.ImageWritten, metal.Erased).Kinds()).To(HaveExactElements(metal.ImageWritten))
 
 	machine.store("ceph")
@@ -60,7 +64,7 @@ func metalCycle(r *trial) {
 
 	d.startDeleting(machine.host)
 	r.reach(func() { d.awaitGone(machine.host) })
-	d.Expect(d.backend.Nodes()).To(ConsistOf(HaveField("Name", HaveSuffix("~spare")), HaveField("Name", HaveSuffix("~stranger"))))
+	d.Expect(d.backend.Nodes()).To(ConsistOf(HaveField("Name", HaveSuffix("~"+spare.Name())), HaveField("Name", HaveSuffix("~stranger"))))
 	d.Expect(append(spare.news(), stranger.news()...)).To(BeEmpty())
 }
 
