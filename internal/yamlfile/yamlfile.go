@@ -6,8 +6,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io"
-	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -16,28 +14,13 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// Documents returns the top node of each document in a file of at most limit bytes.
-func Documents(data []byte, limit int) (documents []yaml.Node, err error) {
+// Documents returns the top node of each document in a file of at most limit bytes, which must also fit in that limit's Budget.
+func Documents(data []byte, limit int) ([]yaml.Node, error) {
 	text, err := DecodeText(data, limit)
 	if err != nil {
 		return nil, err
 	}
-	nodes, anchors := 0, sizes{}
-	for decoder := yaml.NewDecoder(bytes.NewReader(text)); ; {
-		var document yaml.Node
-		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
-			return documents, nil
-		} else if err != nil {
-			return nil, fmt.Errorf("is not valid YAML: %s", syntaxProblem(err, text))
-		}
-		size, err := anchors.count(&document)
-		if nodes += size; err != nil {
-			return nil, err
-		} else if nodes > mostNodes {
-			return nil, errTooManyNodes
-		}
-		documents = append(documents, *document.Content[0])
-	}
+	return NewBudget(limit).Parse(string(text))
 }
 
 // DecodeText turns a file with or without a byte order mark into UTF-8.
@@ -54,18 +37,26 @@ func DecodeText(data []byte, limit int) ([]byte, error) {
 
 // unseenCauses are what copying from a page or a chat brings, and the parser's own words do not name.
 var unseenCauses = []struct {
-	sign  *regexp.Regexp
+	isIn  func(line string) bool
 	cause string
 }{
-	{regexp.MustCompile("(?m)^```"), "is a Markdown fence: remove it"},
-	{regexp.MustCompile(`(?m)^ *\t`), "is indented with a tab: use spaces"},
-	{regexp.MustCompile(`(?m)(^ *|:)\x{A0}`), "has a no-break space: use a plain one"},
+	{func(line string) bool { return strings.HasPrefix(line, "```") }, "is a Markdown fence: remove it"},
+	{func(line string) bool { return isIndentedWith(line, "\t") }, "is indented with a tab: use spaces"},
+	{func(line string) bool { return isIndentedWith(line, "\u00a0") || strings.Contains(line, ":\u00a0") }, "has a no-break space: use a plain one"},
 }
 
-func syntaxProblem(err error, text []byte) string {
+func isIndentedWith(line, sign string) bool {
+	return strings.HasPrefix(strings.TrimLeft(line, " "), sign)
+}
+
+func syntaxProblem(err error, text string) string {
 	for _, unseen := range unseenCauses {
-		if at := unseen.sign.FindIndex(text); at != nil {
-			return fmt.Sprintf("line %d %s", 1+bytes.Count(text[:at[0]], []byte("\n")), unseen.cause)
+		number := 0
+		for line := range strings.Lines(text) {
+			number++
+			if unseen.isIn(line) {
+				return fmt.Sprintf("line %d %s", number, unseen.cause)
+			}
 		}
 	}
 	problem := strings.TrimPrefix(err.Error(), "yaml: ")
@@ -77,12 +68,7 @@ func syntaxProblem(err error, text []byte) string {
 }
 
 // Dereference returns what an alias stands for, and any other node as it is.
-func Dereference(node yaml.Node) yaml.Node {
-	if node.Kind == yaml.AliasNode {
-		return *node.Alias
-	}
-	return node
-}
+func Dereference(node yaml.Node) yaml.Node { return *target(&node) }
 
 // IsNull reports whether a node is absent or null.
 func IsNull(node yaml.Node) bool {
