@@ -74,6 +74,8 @@ type Fault struct {
 	Field, Message string
 	// ByRule says that the fault may depend on the fields beside Field.
 	ByRule bool
+	// IsOfSize says that the object was too large to be checked.
+	IsOfSize bool
 }
 
 func (f Fault) String() string { return strings.TrimPrefix(f.Field+": "+f.Message, ": ") }
@@ -83,14 +85,19 @@ func Check(object *unstructured.Unstructured) (faults []Fault) {
 	add := func(problems field.ErrorList, byRule bool) {
 		for _, problem := range problems {
 			detail := strings.TrimPrefix(strings.TrimPrefix(problem.Detail, problem.Field), " in body ")
-			faults = append(faults, Fault{strings.TrimPrefix(problem.Field, "<nil>"), cmp.Or(detail, strings.ToLower(problem.Type.String())), byRule})
+			faults = append(faults, Fault{strings.TrimPrefix(problem.Field, "<nil>"), cmp.Or(detail, strings.ToLower(problem.Type.String())), byRule, false})
+		}
+	}
+	kind, isOurs := definitions()[object.GetKind()]
+	if isOurs {
+		if fault := sizeFault(object.Object, kind.structure); fault != nil {
+			return []Fault{*fault}
 		}
 	}
 	if object.GetName() == "" && object.GetGenerateName() != "" {
 		object.SetName(object.GetGenerateName() + "x")
 	}
 	add(metavalidation.ValidateObjectMetaAccessor(object, object.GetNamespace() != "", metavalidation.NameIsDNSSubdomain, field.NewPath("metadata")), false)
-	kind, isOurs := definitions()[object.GetKind()]
 	if !isOurs {
 		return faults
 	}
