@@ -97,7 +97,7 @@ func settleEndpoint(from field, to place) {
 	case !isFloating && !server.at("fixedIP").exists():
 		to.remove("apiServer")
 		reportIdle(either(from, "apiServer.port", "apiServerPort"), "with an endpoint of your own")
-		for _, setting := range either(from, "apiServer.managedLoadBalancer", "apiServerLoadBalancer").children() {
+		for setting := range either(from, "apiServer.managedLoadBalancer", "apiServerLoadBalancer").children {
 			reportIdle(setting, "while the load balancer is off")
 		}
 	}

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/ironstack/ironstack/internal/yamlfile"
 )
 
 // rule says where a value goes, with all that is below it. In a path, * is any index.
@@ -35,7 +37,7 @@ func (r rules) under(from, to string) (moved rules) {
 func startsWith(p, pattern path) bool {
 	return len(p) >= len(pattern) && slices.EqualFunc(p[:len(pattern)], pattern, func(step, wanted string) bool {
 		_, isIndex := indexOf(step)
-		return step == wanted || isIndex && wanted == "*" || step == "*" && strings.HasPrefix(wanted, "[")
+		return step == wanted || isIndex && wanted == "*" || step == "*" && strings.HasPrefix(wanted, indexStart)
 	})
 }
 
@@ -82,9 +84,9 @@ func (p place) carryAt(from field, at path, r rules) {
 		if from.enter(); isStruct {
 			to.open()
 		} else if isListOfStructs && len(from.node.Content) == 0 && !to.needsContent() {
-			to.set(clone(from.node))
+			to.set(yamlfile.Clone(from.node))
 		}
-		for _, each := range from.children() {
+		for each := range from.children {
 			p.carryAt(each, at.with(each.path[len(each.path)-1]), r)
 		}
 	case wanted == nil:
@@ -98,7 +100,7 @@ func (p place) carryAt(from field, at path, r rules) {
 	case from.text() == "" && len(from.node.Content) == 0 && to.needsContent():
 	default:
 		from.drop()
-		to.set(clone(from.node))
+		to.set(yamlfile.Clone(from.node))
 	}
 }
 

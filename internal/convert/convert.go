@@ -3,12 +3,13 @@
 package convert
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"net/netip"
 	"slices"
 	"strings"
+
+	"github.com/ironstack/ironstack/internal/yamlfile"
 )
 
 // File is one input. Its name appears in notes, and its extension tells a list of hosts from manifests.
@@ -16,9 +17,6 @@ type File struct {
 	Name string
 	Data []byte
 }
-
-// MaxFileSize is the most bytes that a File may have.
-const MaxFileSize = 32 << 20
 
 // Options supply what the input does not say.
 type Options struct {
@@ -44,102 +42,117 @@ type Result struct {
 	Steps string
 }
 
-// Note says something of one place in the input.
-type Note struct {
-	File string
-	// Line counts from 1, and is 0 for a whole file.
-	Line int
-	// Object is a kind and a name, and Field a path in it or a column. Either may be empty.
-	Object, Field string
-	Message       string
-}
-
-func (n Note) String() string {
-	place := n.File
-	if n.Line > 0 {
-		place = fmt.Sprintf("%s:%d", n.File, n.Line)
-	}
-	return strings.Join(slices.DeleteFunc([]string{place, n.Object, n.Field, n.Message}, func(part string) bool { return part == "" }), ": ")
-}
-
 // run is one call of Convert.
 type run struct {
 	Options
-	variables variables
+	variables *variables
 	documents []*document
 	named     map[identity]*document
 	ironics   []*document
-	steps     steps
+	// served has the addresses of the Services by their group's namespace and name, once a group has asked.
+	served map[[2]string][]netip.Prefix
+	// made has the document that each object of the output came from, by its title.
+	made  map[string]*document
+	keys  keyIndexes
+	steps steps
 
-	losses, warnings, problems []Note
+	losses, warnings, problems *notes
+	// unchecked counts the objects that came when the list of problems was full.
+	unchecked int
+
+	// input is the budget of all files, and borrowed that of what documents take from each other.
+	input, borrowed        *yamlfile.Budget
+	converted, outputBytes int
+	// countedWith says in a message that earlier files count too.
+	countedWith string
+	// limit is the one that has stopped the run.
+	limit *Note
 }
 
 // Convert reads the files as one input, so that a document of one may refer to one of another.
-// The error names each place that cannot be converted at all, on a line of its own.
+// The error names each place that cannot be converted at all, on a line of its own, and cuts a long list off.
 func Convert(files []File, options Options) (Result, error) {
-	r := &run{Options: options, named: map[identity]*document{}, variables: newVariables(files)}
-	for _, file := range files {
-		r.read(file)
+	v := newVariables()
+	r := &run{
+		Options: options, variables: v, named: map[identity]*document{}, made: map[string]*document{}, keys: keyIndexes{},
+		losses: newNotes(v, mostNotes), warnings: newNotes(v, mostNotes), problems: newNotes(v, mostProblems),
+		input: yamlfile.NewBudget(MaxFileSize), borrowed: yamlfile.NewBudget(MaxFileSize),
 	}
-	if r.checkOptions(); len(r.problems) == 0 {
+	for _, file := range files {
+		if !r.isStopped() {
+			r.read(file)
+			r.countedWith = ", counting the files before it"
+		}
+	}
+	r.checkOptions()
+	if !r.hasFailed() {
 		r.convert()
 	}
-	manifests, err := r.write()
-	for _, problem := range r.tidy(r.problems) {
-		err = errors.Join(err, errors.New(problem.String()))
+	manifests := r.write()
+	if r.hasFailed() {
+		return Result{}, r.failure(files)
 	}
-	if err != nil {
-		return Result{}, err
+	return Result{
+		Manifests: manifests, Steps: r.steps.script(),
+		Losses: r.losses.list(files, "and %d more"), Warnings: r.warnings.list(files, "and %d more"),
+	}, nil
+}
+
+func (r *run) hasFailed() bool { return r.problems.added > 0 || r.isStopped() }
+
+func (r *run) failure(files []File) error {
+	var lines []string
+	for _, problem := range r.problems.list(files, "and %d more problems") {
+		lines = append(lines, problem.String())
 	}
-	return Result{Manifests: manifests, Losses: r.tidy(r.losses), Warnings: r.tidy(r.warnings), Steps: r.steps.script()}, nil
+	if r.unchecked > 0 {
+		lines = append(lines, fmt.Sprintf("%d more objects were not checked", r.unchecked))
+	}
+	if r.isStopped() {
+		lines = append(lines, r.limit.String())
+	}
+	return errors.New(strings.Join(lines, "\n"))
 }
 
 func (r *run) checkOptions() {
-	if r.Namespace != "" && len(r.problems) == 0 && !slices.ContainsFunc(r.documents, func(d *document) bool { return d.isRow }) {
-		r.problems = append(r.problems, Note{Message: "--namespace is for a list of hosts: manifests keep their own"})
+	if r.Namespace != "" && !r.hasFailed() && !slices.ContainsFunc(r.documents, func(d *document) bool { return d.isRow }) {
+		r.refuse("", "--namespace is for a list of hosts: manifests keep their own")
+	}
+}
+
+// inTurn yields the documents until a limit stops the run.
+func (r *run) inTurn(yield func(*document) bool) {
+	for _, d := range r.documents {
+		if r.isStopped() || !yield(d) {
+			return
+		}
 	}
 }
 
 func (r *run) convert() {
-	for _, d := range r.documents {
+	for d := range r.inTurn {
 		if converter := converters[d.kind]; converter != nil && d.checkVersion(converter.versions) {
 			d.replaced = true
 			converter.convert(d)
 		} else if d.isRow {
 			d.convertRow()
 		}
+		// Only an Ironic's objects change later. The others need not be kept as trees.
+		if !d.isIronic() {
+			d.finishObjects()
+		}
 	}
 	// A document may be taken into a later one, or be changed for its sake.
 	r.admitHosts()
-	for _, d := range r.documents {
+	for d := range r.inTurn {
+		d.finishObjects()
 		if !d.replaced && !d.isRow {
 			d.passThrough()
 		}
 	}
-	r.validate()
-	for _, d := range r.documents {
+	for d := range r.inTurn {
 		if d.replaced {
 			d.reportLeftovers()
 		}
 	}
-}
-
-// tidy puts notes in the order of the input, once each.
-func (r *run) tidy(notes []Note) []Note {
-	order := map[string]int{}
-	for at, d := range slices.Backward(r.documents) {
-		order[d.file] = at
-	}
-	var kept []Note
-	seen := map[Note]bool{}
-	for _, note := range notes {
-		for _, text := range []*string{&note.Object, &note.Field, &note.Message} {
-			*text = r.variables.restore(*text)
-		}
-		if !seen[note] {
-			kept, seen[note] = append(kept, note), true
-		}
-	}
-	slices.SortStableFunc(kept, func(a, b Note) int { return cmp.Or(order[a.File]-order[b.File], a.Line-b.Line) })
-	return kept
 }

@@ -31,13 +31,13 @@ type document struct {
 	// replaced says that the output has objects in the place of this document.
 	replaced bool
 	objects  []*object
+	// output has the objects that are finished, as text.
+	output []string
+	// classVariables has the schemas of a ClusterClass's variables, once a patch has asked.
+	classVariables map[string]field
 }
 
-// source is a document as it was written. An item of a List has none.
-type source struct {
-	lines     []string
-	firstLine int
-}
+func (d *document) isIronic() bool { return d.kind == standaloneIronic || d.kind == openStackIronic }
 
 // isLive reports whether the document came from a cluster. Generators write an empty status, or one of zeros.
 func (d *document) isLive() bool {
@@ -116,12 +116,16 @@ func (d *document) reportLeftovers() {
 
 // loseWholeLines names the variables that have no place in a document that is written anew.
 func (d *document) loseWholeLines() {
-	for at, line := range d.source.lines {
+	number := d.source.firstLine
+	for line := range strings.Lines(d.source.text) {
 		if d.run.variables.isWholeLine(line) {
-			note := d.note(strings.TrimSpace(line) + " stands for whole lines, which cannot be converted: put its value in first")
-			note.Line = d.source.firstLine + at
-			d.run.losses = append(d.run.losses, note)
+			d.run.losses.add(func() Note {
+				note := d.note(strings.TrimSpace(line) + " stands for whole lines, which cannot be converted: put its value in first")
+				note.Line = number
+				return note
+			})
 		}
+		number++
 	}
 }
 

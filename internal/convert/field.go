@@ -1,10 +1,9 @@
 package convert
 
 import (
-	"cmp"
-	"fmt"
 	"iter"
 	"slices"
+	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -15,37 +14,27 @@ import (
 // path leads from the top of a document to a value. An index is written [0].
 type path []string
 
-func (p path) String() string { return strings.ReplaceAll(strings.Join(p, "."), ".[", "[") }
+// indexStart is not valid UTF-8, so no key of the input can pass for an index.
+const indexStart = "\xff["
+
+func (p path) String() string {
+	return strings.ReplaceAll(strings.ReplaceAll(strings.Join(p, "."), "."+indexStart, "["), indexStart, "[")
+}
 
 func (p path) with(steps ...string) path { return slices.Concat(p, steps) }
 
 func parsePath(dotted string) path {
-	return strings.FieldsFunc(strings.ReplaceAll(dotted, "[", ".["), func(r rune) bool { return r == '.' })
+	return strings.FieldsFunc(strings.ReplaceAll(dotted, "[", "."+indexStart), func(r rune) bool { return r == '.' })
 }
 
-func index(number int) string { return fmt.Sprintf("[%d]", number) }
+func index(number int) string { return indexStart + strconv.Itoa(number) + "]" }
 
 func indexOf(step string) (number int, isIndex bool) {
-	_, err := fmt.Sscanf(step, "[%d]", &number)
-	return number, err == nil && number >= 0
-}
-
-// child returns nil where there is none.
-func child(node *yaml.Node, step string) *yaml.Node {
-	switch {
-	case node == nil:
-	case node.Kind == yaml.SequenceNode:
-		if number, isIndex := indexOf(step); isIndex && number < len(node.Content) {
-			return node.Content[number]
-		}
-	case node.Kind == yaml.MappingNode:
-		for pair := range slices.Chunk(node.Content, 2) {
-			if pair[0].Value == step {
-				return pair[1]
-			}
-		}
+	if !strings.HasPrefix(step, indexStart) || !strings.HasSuffix(step, "]") {
+		return 0, false
 	}
-	return nil
+	number, err := strconv.Atoi(step[len(indexStart) : len(step)-1])
+	return number, err == nil && number >= 0
 }
 
 // use is how far a value of the input has been accounted for. Whatever is not, in the end, is a loss.
@@ -63,7 +52,13 @@ type field struct {
 	path     path
 }
 
-func (f field) key(key string) field { return field{f.document, child(f.node, key), f.path.with(key)} }
+func (f field) key(key string) field {
+	below := field{document: f.document, path: f.path.with(key)}
+	if f.node != nil {
+		below.node = f.document.run.keys.child(f.node, key)
+	}
+	return below
+}
 
 func (f field) at(dotted string) field {
 	for _, step := range parsePath(dotted) {
@@ -95,17 +90,41 @@ func (f field) entries() iter.Seq2[string, field] {
 	}
 }
 
-func (f field) children() []field {
-	children := f.items()
-	for _, value := range f.entries() {
-		children = append(children, value)
+// children yields the items or the values one by one, since each has a path of its own.
+func (f field) children(yield func(field) bool) {
+	if f.node != nil && f.node.Kind == yaml.SequenceNode {
+		for number, item := range f.node.Content {
+			if !yield(field{f.document, item, f.path.with(index(number))}) {
+				return
+			}
+		}
 	}
-	return children
+	for _, value := range f.entries() {
+		if !yield(value) {
+			return
+		}
+	}
 }
 
-// holds reports whether the value, or any below it, passes a test.
-func (f field) holds(test func(field) bool) bool {
-	return f.node != nil && (test(f) || slices.ContainsFunc(f.children(), func(c field) bool { return c.holds(test) }))
+// holds reports whether the value, or any below it, passes a test. The test also gets the value's key, if it has one.
+func (f field) holds(test func(key string, value field) bool) bool {
+	var visit func(key string, node *yaml.Node) bool
+	visit = func(key string, node *yaml.Node) bool {
+		if test(key, field{document: f.document, node: node}) {
+			return true
+		}
+		for at, child := range node.Content {
+			if node.Kind == yaml.SequenceNode && visit("", child) || node.Kind == yaml.MappingNode && at%2 == 1 && visit(node.Content[at-1].Value, child) {
+				return true
+			}
+		}
+		return false
+	}
+	key := ""
+	if len(f.path) > 0 {
+		key = f.path[len(f.path)-1]
+	}
+	return f.node != nil && visit(key, f.node)
 }
 
 // text is empty for all but a scalar.
@@ -117,18 +136,16 @@ func (f field) text() string {
 }
 
 func (f field) hasVariable() bool {
-	return f.holds(func(f field) bool { return f.document.run.variables.areIn(f.text()) })
+	return f.holds(func(_ string, f field) bool { return f.document.run.variables.areIn(f.text()) })
 }
 
 // isEmpty reports whether the value says nothing. A variable can stand for keys and values, as in {${LABELS}}.
 func (f field) isEmpty() bool {
-	return !f.holds(func(f field) bool {
-		return f.text() != "" || len(f.path) > 0 && f.document.run.variables.areIn(f.path[len(f.path)-1])
-	})
+	return !f.holds(func(key string, f field) bool { return f.text() != "" || f.document.run.variables.areIn(key) })
 }
 
 func (f field) isZero() bool {
-	return !f.holds(func(f field) bool { return !slices.Contains([]string{"", "0", "false"}, f.text()) })
+	return !f.holds(func(_ string, f field) bool { return !slices.Contains([]string{"", "0", "false"}, f.text()) })
 }
 
 // flag reads a boolean. A variable is not known.
@@ -185,53 +202,13 @@ func (f field) enter() field {
 func (f field) reportLeftovers() {
 	switch {
 	case f.isUsed() || f.isEmpty():
-	case f.holds(func(f field) bool { return f.document.used[f.node] != 0 }):
-		for _, each := range f.children() {
+	case f.holds(func(_ string, f field) bool { return f.document.used[f.node] != 0 }):
+		for each := range f.children {
 			each.reportLeftovers()
 		}
 	default:
 		f.lose("has no counterpart")
 	}
-}
-
-func (f field) note(message string) Note {
-	d := f.document
-	note := Note{File: d.file, Line: d.node.Line, Field: f.path.String(), Message: message}
-	// A block starts on the line after its key.
-	for node, rest := d.node, f.path; len(rest) > 0 && child(node, rest[0]) != nil; node, rest = child(node, rest[0]), rest[1:] {
-		at := slices.Index(node.Content, child(node, rest[0]))
-		if node.Kind == yaml.MappingNode {
-			at--
-		}
-		note.Line = cmp.Or(node.Content[at].Line, note.Line)
-	}
-	if d.version != "" {
-		note.Object = strings.TrimSpace(d.kind.Kind + " " + strings.TrimPrefix(d.namespace+"/"+d.name, "/"))
-	}
-	return note
-}
-
-// lose names a value that the output lacks.
-func (f field) lose(format string, args ...any) {
-	f.drop()
-	f.document.run.losses = append(f.document.run.losses, f.note(fmt.Sprintf(format, args...)))
-}
-
-func (f field) warn(format string, args ...any) {
-	f.document.run.warnings = append(f.document.run.warnings, f.note(fmt.Sprintf(format, args...)))
-}
-
-// leaveOut names a value that the output can do without, unless it says nothing or only one of the peer's defaults.
-func (f field) leaveOut(why string, defaults ...string) {
-	if f.dropIf(defaults...); !f.isUsed() && !f.isEmpty() {
-		f.drop()
-		f.warn("is left out: %s", why)
-	}
-}
-
-// refuse fails the whole conversion.
-func (f field) refuse(format string, args ...any) {
-	f.document.run.problems = append(f.document.run.problems, f.note(fmt.Sprintf(format, args...)))
 }
 
 // rewrite changes a scalar of a document that passes through.
@@ -242,14 +219,10 @@ func (f field) rewrite(value string) {
 	}
 }
 
-func (f field) remove(key string) {
-	if value := f.key(key); value.node != nil {
-		at := slices.Index(f.node.Content, value.node)
-		f.node.Content = slices.Delete(f.node.Content, at-1, at+1)
-	}
-}
+func (f field) remove(key string) { removeKeys(f.node, func(each string) bool { return each == key }) }
 
 // rename changes a key that exists.
 func (f field) rename(key, to string) {
 	f.node.Content[slices.Index(f.node.Content, f.key(key).node)-1].Value = to
+	delete(f.document.run.keys, f.node)
 }

@@ -18,6 +18,7 @@ import (
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/internal/ironic/bmc"
+	"github.com/ironstack/ironstack/internal/yamlfile"
 )
 
 const secretSuffix = "-bmc"
@@ -34,65 +35,101 @@ type hostList struct {
 	file string
 	// first has the line on which each name, BMC and MAC stood first.
 	first map[[2]string]int
+	// keys has a node for each heading, which all rows share.
+	keys map[string]*yaml.Node
+	// required has the places of the required columns.
+	required []int
 }
 
 func (l *hostList) refuse(line, column int, format string, args ...any) {
-	heading := strconv.Itoa(column + 1)
-	if column < len(l.columns) && l.columns[column] != "" {
-		heading = l.columns[column]
-	}
-	l.run.problems = append(l.run.problems, Note{File: l.file, Field: fmt.Sprintf("row %d, column %s", line, heading), Message: fmt.Sprintf(format, args...)})
+	l.run.problems.add(func() Note {
+		heading := strconv.Itoa(column + 1)
+		if column < len(l.columns) && l.columns[column] != "" {
+			heading = l.columns[column]
+		}
+		return Note{File: l.file, Field: fmt.Sprintf("row %d, column %s", line, heading), Message: fmt.Sprintf(format, args...)}
+	})
 }
 
 func (r *run) readHosts(file, text string) {
+	refuseRow := func(line int, message string) {
+		r.problems.add(func() Note { return Note{File: file, Field: fmt.Sprint("row ", line), Message: message} })
+	}
+	if line := findLongRow(text); line > 0 {
+		refuseRow(line, fmt.Sprintf("has more than %d bytes, which is the limit", longestRow))
+		return
+	}
 	l := &hostList{table: findTable(text), run: r, file: file, first: map[[2]string]int{}}
 	if missing := missingColumns(l.columns); len(missing) > 0 {
-		r.problems = append(r.problems, Note{File: file, Field: fmt.Sprint("row ", max(l.line, 1)), Message: "the headings lack " + strings.Join(missing, ", ")})
+		refuseRow(max(l.line, 1), "the headings lack "+strings.Join(missing, ", "))
 		return
 	}
 	if !l.checkHeadings() {
 		return
 	}
-	rows, broken := l.rows()
-	if broken != nil {
-		l.refuse(broken.line, len(broken.cells), `has a quote out of place: a cell with one goes in quotes, and its own are doubled, as in "a""b"`)
-	}
-	// A separator at the end of every row is a habit. In some rows alone it is one in a value, which has shifted the cells.
-	isEven := !slices.ContainsFunc(rows, func(each row) bool { return len(each.cells) != len(rows[0].cells) })
-	for _, each := range rows {
-		if extra := each.cells[min(len(each.cells), len(l.columns)):]; len(extra) > 0 && (!isEven || strings.Join(extra, "") != "") {
+	isEven := l.measureRows()
+	for each := range l.rows {
+		switch extra := each.cells[min(len(each.cells), len(l.columns)):]; {
+		case r.isStopped(), each.isBroken:
+			return
+		// A separator at the end of every row is a habit. In some rows alone it is one in a value, which has shifted the cells.
+		case len(extra) > 0 && (!isEven || strings.Join(extra, "") != ""):
 			l.refuse(each.line, len(l.columns), "has no heading: if a value holds a %q, put it in quotes", l.separator)
-		} else {
+		default:
 			l.readRow(each)
 		}
 	}
 }
 
+// measureRows holds the list against the limits before anything is made of it, and reports whether all rows are of one length.
+func (l *hostList) measureRows() (isEven bool) {
+	lengths := map[int]bool{}
+	for each := range l.rows {
+		if each.isBroken {
+			l.refuse(each.line, len(each.cells), `has a quote out of place: a cell with one goes in quotes, and its own are doubled, as in "a""b"`)
+			break
+		}
+		lengths[len(each.cells)] = true
+		filled := len(slices.DeleteFunc(each.cells, func(cell string) bool { return cell == "" }))
+		if l.run.input.Spend(filled, 0) != nil {
+			l.run.stop(Note{File: l.file, Message: fmt.Sprintf("has more than %d filled cells%s: import it in parts", yamlfile.MostNodes, l.run.countedWith)})
+		}
+		if !l.run.countConverted(l.file, 1) {
+			break
+		}
+	}
+	return len(lengths) <= 1
+}
+
 func (l *hostList) checkHeadings() bool {
-	before := len(l.run.problems)
+	before := l.run.problems.added
+	l.keys = map[string]*yaml.Node{}
 	for at, column := range l.columns {
-		switch problems := content.IsLabelKey(column); {
-		case column == "" || slices.Index(l.columns, column) == at && slices.Contains(requiredColumns, column):
-		case slices.Index(l.columns, column) < at:
+		isTwice := l.keys[column] != nil
+		if !isTwice {
+			l.keys[column] = text(column)
+		}
+		switch {
+		case column == "":
+		case isTwice:
 			l.refuse(l.line, at, "is there twice")
+		case slices.Contains(requiredColumns, column):
+			l.required = append(l.required, at)
 		case secretColumn.MatchString(column):
 			l.refuse(l.line, at, "looks secret, and would become a label that anyone can read: remove or rename it")
-		case len(problems) > 0:
+		case len(content.IsLabelKey(column)) > 0:
 			l.refuse(l.line, at, "cannot be the key of a label, which has letters, digits and - _ . and at most 63 of them: rename or remove it")
 		}
 	}
-	return len(l.run.problems) == before
+	return l.run.problems.added == before
 }
 
 // readRow makes a document with a key for each column.
 func (l *hostList) readRow(each row) {
 	d := &document{run: l.run, file: l.file, isRow: true, used: map[*yaml.Node]use{}}
 	d.field = field{document: d, node: &yaml.Node{Kind: yaml.MappingNode, Line: each.line}}
-	for at, column := range l.columns {
-		cell := ""
-		if at < len(each.cells) {
-			cell = each.cells[at]
-		}
+	for at, cell := range each.cells[:min(len(each.cells), len(l.columns))] {
+		column := l.columns[at]
 		value, identity, err := readCell(column, cell)
 		key := [2]string{column, identity}
 		switch {
@@ -102,7 +139,12 @@ func (l *hostList) readRow(each row) {
 			l.refuse(each.line, at, "is the same as in row %d", l.first[key])
 		case value != "":
 			l.first[key] = each.line
-			d.node.Content = append(d.node.Content, text(column), text(value))
+			d.node.Content = append(d.node.Content, l.keys[column], text(value))
+		}
+	}
+	for _, at := range l.required {
+		if at >= len(each.cells) {
+			l.refuse(each.line, at, "is empty")
 		}
 	}
 	d.namespace, d.name = l.run.Namespace, d.key("name").text()
@@ -176,4 +218,6 @@ func (d *document) convertRow() {
 	for _, key := range slices.Sorted(maps.Keys(labels)) {
 		host.at("metadata.labels").key(key).copy(labels[key])
 	}
+	// Nothing reads a row again, and a long list should not be kept twice.
+	d.node.Content, d.used = nil, nil
 }

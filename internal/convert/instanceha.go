@@ -41,7 +41,7 @@ func convertInstanceHA(d *document) {
 	if secret == nil {
 		d.warn("the Secret %s is not in the input; in its fencing.yaml, a Redfish entry with no tls and an ipport other than 80 is %s", to.at("fencingSecret").text(), nowTLS)
 	}
-	carryFencing(secret, to)
+	d.carryFencing(secret, to)
 	d.run.steps.stop(d)
 }
 
@@ -63,14 +63,21 @@ func (d *document) contentOf(key string) (content string, at field) {
 	return string(decoded), at
 }
 
+// borrowContent returns a key of another document, which may be nil.
+func (d *document) borrowContent(holder *document, key string) (content string, at field) {
+	content, at = holder.contentOf(key)
+	d.borrowSize(0, len(at.text()))
+	return content, at
+}
+
 // carryAdmin joins the operators' ConfigMap and Secret into the one Secret that Ironstack reads.
 func (d *document) carryAdmin(to place) {
 	from, name := d.at("spec"), d.name+"-admin"
 	to.at("name").setText(name)
 	to.at("cloudName").setText(cmp.Or(from.at("openStackCloud").take(), "default"))
 	public, private := cmp.Or(from.at("openStackConfigMap").take(), "openstack-config"), cmp.Or(from.at("openStackConfigSecret").take(), "openstack-config-secret")
-	clouds, _ := d.neighbour(configMapKind, public).contentOf("clouds.yaml")
-	secure, _ := d.neighbour(secretKind, private).contentOf("secure.yaml")
+	clouds, _ := d.borrowContent(d.neighbour(configMapKind, public), "clouds.yaml")
+	secure, _ := d.borrowContent(d.neighbour(secretKind, private), "secure.yaml")
 	if clouds == "" || secure == "" || d.run.variables.areIn(clouds+secure) {
 		d.warn("create the Secret %s, with clouds.yaml of the ConfigMap %s and secure.yaml of the Secret %s; or import both along with it", name, public, private)
 		return
@@ -84,10 +91,12 @@ func (d *document) carryAdmin(to place) {
 func (d *document) findSettings() field {
 	reference := either(d.at("spec"), "instanceHAConfigMap", "instanceHaConfigMap")
 	if holder := d.neighbour(configMapKind, cmp.Or(reference.take(), "instanceha-config")); holder != nil {
-		content, at := holder.contentOf("config.yaml")
-		root := parse([]string{content})
+		content, at := d.borrowContent(holder, "config.yaml")
+		root := d.parseEmbedded(content)
 		if root == nil {
-			at.refuse("is not one document of valid YAML")
+			if !d.run.isStopped() {
+				at.refuse("is not one document of valid YAML")
+			}
 			return at.key("config")
 		}
 		// From here on it is part of its ConfigMap, so that what is left of it is reported.
@@ -96,7 +105,7 @@ func (d *document) findSettings() field {
 		holder.absorb()
 		return at.at("config").enter()
 	}
-	if bare := d.run.named[identity{kind: settingsKind}]; bare != nil {
+	if bare := d.run.named[identity{kind: settingsKind}]; bare != nil && d.borrow(bare.node) {
 		bare.absorb()
 		return bare.at("config").enter()
 	}
@@ -165,6 +174,9 @@ func carrySettings(from field, to place) {
 }
 
 func carrySkipped(from field, to place) {
+	if !from.document.borrowSize(strings.Count(from.text(), ","), 0) {
+		return
+	}
 	names := strings.Split(from.take(), ",")
 	for _, item := range from.items() {
 		names = append(names, item.take())
@@ -192,10 +204,13 @@ func fitPollInterval(from field, to place) {
 const nowTLS = `now reached by HTTPS, where the operator used plain HTTP: give the entry tls: "false" if its BMC speaks nothing else`
 
 // carryFencing sees to the entries of fencing.yaml that Ironstack does not take as the operator does.
-func carryFencing(secret *document, to place) {
-	content, at := secret.contentOf("fencing.yaml")
+func (d *document) carryFencing(secret *document, to place) {
+	if secret == nil {
+		return
+	}
+	content, at := d.borrowContent(secret, "fencing.yaml")
 	var secured []string
-	for host, entry := range (field{secret, parse([]string{content}), at.path}).at("FencingConfig").entries() {
+	for host, entry := range (field{secret, d.parseEmbedded(content), at.path}).at("FencingConfig").entries() {
 		switch agent := strings.ToLower(entry.at("agent").text()); {
 		case agent == "noop":
 			at.warn("%s has the agent noop, and is not evacuated unless you set spec.allowNoopFencing", host)

@@ -22,7 +22,7 @@ func (r *run) hostsIronic() (namespace, name string, found *document) {
 
 func (d *document) referToIronic(to place) {
 	if d.run.Ironic == "" && len(d.run.ironics) > 1 {
-		d.run.problems = append(d.run.problems, Note{Message: "the input has several Ironics: name that of the hosts with --ironic"})
+		d.run.refuse("", "the input has several Ironics: name that of the hosts with --ironic")
 	}
 	namespace, name, _ := d.run.hostsIronic()
 	if to.at("name").setText(name); namespace != "" && namespace != d.namespace {
@@ -36,10 +36,11 @@ func (r *run) admitHosts() {
 	if ironic == nil || len(ironic.objects) == 0 || ironic.namespace == "" {
 		return
 	}
-	admitted := []string{ironic.namespace}
+	admitted := map[string]bool{ironic.namespace: true}
 	for _, d := range r.documents {
-		if (d.isRow || d.kind.Kind == "BareMetalHost" && d.replaced) && !slices.Contains(admitted, d.namespace) {
-			if admitted = append(admitted, d.namespace); d.namespace == "" {
+		if (d.isRow || d.kind.Kind == "BareMetalHost" && d.replaced) && !admitted[d.namespace] {
+			admitted[d.namespace] = true
+			if d.namespace == "" {
 				ironic.warn("some hosts name no namespace: unless they go to this one, add theirs to spec.allowedNamespaces")
 			} else {
 				place{object: ironic.objects[0]}.at("spec.allowedNamespaces.names").next().setText(d.namespace)

@@ -34,35 +34,53 @@ func convertKeepalivedGroup(d *document) {
 		}
 		from.warn("allowedCIDRs has only the addresses of the Services in the input: widen it for others")
 	}
+	if !d.borrowSize(len(allowed), 0) {
+		return
+	}
 	for _, each := range allowed {
 		to.at("allowedCIDRs").next().setText(each.String())
 	}
 	d.run.steps.stop(d)
 }
 
-func (d *document) servedAddresses() (served []netip.Prefix) {
-	for _, service := range d.run.documents {
-		namespace, name, _ := strings.Cut(service.at("metadata.annotations").key(keepalivedPrefix+"keepalivedgroup").text(), "/")
-		if service.kind != serviceKind || name != d.name || d.namespace != "" && namespace != d.namespace {
+func (d *document) servedAddresses() []netip.Prefix {
+	if d.run.served == nil {
+		d.run.indexServices()
+	}
+	return d.run.served[[2]string{d.namespace, d.name}]
+}
+
+// indexServices also files each address under no namespace, where a group that names none finds it.
+func (r *run) indexServices() {
+	r.served = map[[2]string][]netip.Prefix{}
+	for _, service := range r.documents {
+		if service.kind != serviceKind {
 			continue
 		}
+		namespace, name, _ := strings.Cut(service.at("metadata.annotations").key(keepalivedPrefix+"keepalivedgroup").text(), "/")
 		addresses := append(service.at("spec.externalIPs").items(), service.at("spec.loadBalancerIP"))
 		for _, ingress := range service.at("status.loadBalancer.ingress").items() {
 			addresses = append(addresses, ingress.at("ip"))
 		}
+		var served []netip.Prefix
 		for _, each := range addresses {
 			if address, err := netip.ParseAddr(each.text()); err == nil {
 				served = append(served, netip.PrefixFrom(address, address.BitLen()))
 			}
 		}
+		for _, group := range [][2]string{{namespace, name}, {"", name}} {
+			r.served[group] = append(r.served[group], served...)
+		}
 	}
-	slices.SortFunc(served, netip.Prefix.Compare)
-	return slices.Compact(served)
+	for group, served := range r.served {
+		slices.SortFunc(served, netip.Prefix.Compare)
+		r.served[group] = slices.Compact(served)
+	}
 }
 
 func (d *document) rewriteServiceAnnotations() {
 	annotations := d.at("metadata.annotations")
-	var lost []string
+	lost := map[string]bool{}
 	for key, value := range annotations.entries() {
 		switch name, isPeers := strings.CutPrefix(key, keepalivedPrefix); {
 		case !isPeers:
@@ -75,10 +93,8 @@ func (d *document) rewriteServiceAnnotations() {
 			annotations.rename(key, v1alpha1.SpreadVIPsAnnotation)
 		default:
 			value.lose("has no counterpart")
-			lost = append(lost, key)
+			lost[key] = true
 		}
 	}
-	for _, key := range lost {
-		annotations.remove(key)
-	}
+	removeKeys(annotations.node, func(key string) bool { return lost[key] })
 }

@@ -16,10 +16,13 @@ const (
 
 // rewriteProviderIDs gives each kubelet that was set up for Metal3 the ID without which its Node never finds its Machine.
 func rewriteProviderIDs(f field) (hasChanged bool) {
+	if f.node == nil || len(f.node.Content) == 0 {
+		return false
+	}
 	if flags := f.at("nodeRegistration.kubeletExtraArgs"); flags.exists() {
 		return rewriteProviderID(flags)
 	}
-	for _, each := range f.children() {
+	for each := range f.children {
 		hasChanged = rewriteProviderIDs(each) || hasChanged
 	}
 	return hasChanged
@@ -50,6 +53,7 @@ func rewriteProviderID(flags field) bool {
 	case !strings.Contains(labels.text(), ","):
 		// One flag for another leaves the rest of the document as it was written.
 		labelsKey.Value = providerIDFlag
+		delete(flags.document.run.keys, flags.node)
 		labels.rewrite(providerID)
 	case flags.isMapping():
 		flags.node.Content = append(flags.node.Content, text(providerIDFlag), text(providerID))

@@ -9,6 +9,7 @@ import (
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/internal/yamlfile"
 )
 
 const (
@@ -54,8 +55,8 @@ func hostStatus(d *document) field {
 	if saved.drop(); !saved.exists() || !d.at("status").isZero() {
 		return d.at("status")
 	}
-	status := field{d, parse([]string{saved.text()}), saved.path}
-	if !status.isMapping() {
+	status := field{d, d.parseEmbedded(saved.text()), saved.path}
+	if !status.isMapping() && !d.run.isStopped() {
 		saved.refuse("is not a status in JSON, so it is not known whether the host runs a system")
 	}
 	return status
@@ -133,12 +134,12 @@ func (h metal3Host) carryHardware() {
 	}
 	to.carry(from, rules{{from: "nics"}})
 	// Metal3 lists a NIC once for each of its IP addresses.
-	var seen []string
+	seen := map[string]bool{}
 	for _, nic := range from.at("nics").items() {
 		name := nic.at("name").text() + " " + nic.at("mac").text()
-		if mac, err := net.ParseMAC(nic.at("mac").text()); err == nil && len(mac) == 6 && !slices.Contains(seen, name) {
+		if mac, err := net.ParseMAC(nic.at("mac").text()); err == nil && len(mac) == 6 && !seen[name] {
 			to.at("nics").next().carry(nic, nil)
-			seen = append(seen, name)
+			seen[name] = true
 		}
 	}
 }
@@ -179,7 +180,7 @@ func (h metal3Host) adopt() {
 	adoption := h.addServer().at("adopt").open()
 	if consumer := h.spec.at("consumerRef"); !consumer.isEmpty() {
 		kind, name := consumer.at("kind").text(), consumer.at("name").text()
-		if machine := h.run.named[identity{infrastructureKind(kind), cmp.Or(consumer.at("namespace").text(), h.namespace), name}]; machine != nil {
+		if machine := h.run.named[identity{infrastructureKind(kind), cmp.Or(consumer.at("namespace").text(), h.namespace), name}]; machine != nil && h.borrow(machine.at("spec.providerID").node) {
 			adoption.at("providerID").copy(machine.at("spec.providerID"))
 		}
 		consumer.warn("%s %s loses its host, which goes on running; once that machine is gone, delete the BareMetalServer and consent to the host's reuse", kind, name)
@@ -213,7 +214,7 @@ func giveUserDataItsKey(reference field, secret *document) {
 	}
 	for _, data := range []field{secret.at("data"), secret.at("stringData")} {
 		if data.at("userData").exists() && !secret.at("data.value").exists() && !secret.at("stringData.value").exists() {
-			data.node.Content = append(data.node.Content, text("value"), clone(data.at("userData").node))
+			data.node.Content = append(data.node.Content, text("value"), yamlfile.Clone(data.at("userData").node))
 		}
 	}
 }

@@ -63,7 +63,9 @@ func metal3MachineSpec(from field, to place) {
 		namespace := cmp.Or(reference.at("namespace").text(), d.namespace)
 		if template := cmp.Or(d.run.named[identity{dataTemplateKind, namespace, reference.at("name").text()}], d.neighbour(dataTemplateKind, reference.at("name").text())); template != nil {
 			reference.drop()
-			carryDataTemplate(template, to.at("bareMetal"))
+			if d.borrow(template.at("spec").node) {
+				carryDataTemplate(template, to.at("bareMetal"))
+			}
 		} else {
 			reference.lose("import the Metal3DataTemplate %s along with it", reference.at("name").text())
 		}

@@ -4,11 +4,13 @@ import (
 	"encoding/base64"
 	"slices"
 	"strconv"
+	"strings"
 
 	"go.yaml.in/yaml/v3"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
 
 	"github.com/ironstack/ironstack/internal/crd"
+	"github.com/ironstack/ironstack/internal/yamlfile"
 )
 
 // object is a document of the output. It is made of the input's own nodes, which keep their quotes and so their variables' types.
@@ -16,6 +18,7 @@ type object struct {
 	root *yaml.Node
 	// schema is nil for a kind that is not ours.
 	schema *schema.Structural
+	keys   keyIndexes
 }
 
 // place is a value of an object, which may not exist yet.
@@ -24,7 +27,19 @@ type place struct {
 	path   path
 }
 
+// isWord reports whether a value is text in every version of YAML with no quotes. That spares most values a run of the encoder.
+func isWord(value string) bool {
+	const letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+	if value == "" || !strings.Contains(letters, value[:1]) || strings.Trim(value, letters+"0123456789-_./") != "" {
+		return false
+	}
+	return len(value) > len("false") || !slices.Contains([]string{"y", "n", "yes", "no", "on", "off", "true", "false", "null"}, strings.ToLower(value))
+}
+
 func text(value string) *yaml.Node {
+	if isWord(value) {
+		return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: value}
+	}
 	node := &yaml.Node{}
 	// The library picks the quotes that keep this text in every version of YAML.
 	if node.Encode(value) != nil || node.Value != value {
@@ -42,7 +57,7 @@ func plain(value string) *yaml.Node { return &yaml.Node{Kind: yaml.ScalarNode, V
 
 // draft starts an object that is not in the output.
 func draft(kind string) place {
-	return place{object: &object{root: &yaml.Node{Kind: yaml.MappingNode}, schema: crd.Schema(kind)}}
+	return place{object: &object{root: &yaml.Node{Kind: yaml.MappingNode}, schema: crd.Schema(kind), keys: keyIndexes{}}}
 }
 
 // add starts an object that follows the document's others.
@@ -72,7 +87,7 @@ func (p place) at(dotted string) place { return place{p.object, p.path.with(pars
 func (p place) node() *yaml.Node {
 	node := p.object.root
 	for _, step := range p.path {
-		node = child(node, step)
+		node = p.object.keys.child(node, step)
 	}
 	return node
 }
@@ -103,9 +118,9 @@ func (p place) set(value *yaml.Node) {
 		parent.set(&yaml.Node{Kind: kind})
 	}
 	container := parent.node()
-	switch old := child(container, last); {
-	case old != nil:
-		container.Content[slices.Index(container.Content, old)] = value
+	switch at := p.object.keys.find(container, last); {
+	case at >= 0:
+		container.Content[at] = value
 	case isIndex:
 		for len(container.Content) < number {
 			container.Content = append(container.Content, &yaml.Node{Kind: yaml.MappingNode})
@@ -133,20 +148,11 @@ func (p place) open() place {
 func (p place) copy(from field) {
 	if !from.isEmpty() {
 		from.drop()
-		p.set(clone(from.node))
+		p.set(yamlfile.Clone(from.node))
 	}
 }
 
 func (p place) remove(key string) { field{node: p.node()}.remove(key) }
-
-func clone(node *yaml.Node) *yaml.Node {
-	copied := *node
-	copied.Content = nil
-	for _, each := range node.Content {
-		copied.Content = append(copied.Content, clone(each))
-	}
-	return &copied
-}
 
 // schema is nil where our kind has no such field.
 func (p place) schema() *schema.Structural {

@@ -41,7 +41,7 @@ func (d *document) passThrough() {
 
 func (d *document) rewriteClusterAPI(isLive bool) {
 	isClass := d.kind == coreKind("ClusterClass")
-	if isClass {
+	if isClass && d.checkNodes(d.node) {
 		d.rewritePatches()
 	}
 	hasChanged := rewriteReferences(d.at("spec"))
@@ -80,6 +80,9 @@ func peerKindOf(reference field) string {
 }
 
 func rewriteReferences(f field) (hasChanged bool) {
+	if f.node == nil || len(f.node.Content) == 0 {
+		return false
+	}
 	if kind := peerKindOf(f); kind != "" {
 		f.at("kind").rewrite(counterparts[kind])
 		for key, value := range map[string]string{"apiGroup": v1alpha1.Group, "apiVersion": v1alpha1.GroupVersion.String()} {
@@ -91,7 +94,7 @@ func rewriteReferences(f field) (hasChanged bool) {
 		f.remove("resourceVersion")
 		return true
 	}
-	for _, each := range f.children() {
+	for each := range f.children {
 		hasChanged = rewriteReferences(each) || hasChanged
 	}
 	return hasChanged

@@ -17,6 +17,12 @@ var templateRules = map[string]rules{
 
 const templateSpec = "/spec/template/spec"
 
+// longestPath is far above that of any field, and bounds the steps of one.
+const longestPath = 1024
+
+// highestIndex stands in for any higher one in a draft, whose list is filled up to it. The patch keeps its own.
+const highestIndex = 100
+
 // templateName is a variable that a Go template can name with dots.
 var templateName = regexp.MustCompile(`^[\w.]+$`)
 
@@ -63,11 +69,15 @@ func rewritePatch(operation field, kind string) (isKept bool) {
 	if strings.HasPrefix(pointer.text(), "/spec/template/metadata") {
 		return true
 	}
+	if len(pointer.text()) > longestPath || len(operation.at("valueFrom.variable").text()) > longestPath {
+		operation.refuse("has a path or a variable of more than %d bytes", longestPath)
+		return true
+	}
 	p := patch{field: operation, rules: templateRules[kind], template: draft(counterparts[kind]).at("spec.template.spec")}
 	steps := strings.Split(rest, "/")
 	for _, step := range steps {
 		if number, err := strconv.Atoi(step); err == nil || step == "-" {
-			step = index(number)
+			step = index(min(number, highestIndex))
 		}
 		p.from = append(p.from, step)
 	}
@@ -133,7 +143,8 @@ func (p patch) rewriteLiteral(value field, to place) bool {
 func (p patch) renamesIn(template string) bool {
 	return slices.ContainsFunc(p.rules.below(p.from), func(each rule) bool {
 		from := parsePath(each.from)
-		return regexp.MustCompile(`\b` + from[len(from)-1] + `"?\s*:`).MatchString(template)
+		key := from[len(from)-1]
+		return strings.Contains(template, key) && regexp.MustCompile(`\b`+key+`"?\s*:`).MatchString(template)
 	})
 }
 
@@ -153,18 +164,26 @@ func (p patch) fits(schema field, from, to path) bool {
 
 // variableSchema returns the schema of a class's variable, or of a part of one.
 func (d *document) variableSchema(name string) field {
-	steps := parsePath(name)
-	for _, variable := range d.at("spec.variables").items() {
-		if schema := variable.at("schema.openAPIV3Schema"); len(steps) > 0 && variable.at("name").text() == steps[0] {
-			for _, step := range steps[1:] {
-				if _, isIndex := indexOf(step); isIndex {
-					schema = schema.at("items")
-				} else {
-					schema = schema.at("properties").key(step)
-				}
-			}
-			return schema
+	if d.classVariables == nil {
+		d.classVariables = map[string]field{}
+		for _, variable := range slices.Backward(d.at("spec.variables").items()) {
+			d.classVariables[variable.at("name").text()] = variable.at("schema.openAPIV3Schema")
 		}
 	}
-	return field{document: d}
+	steps, absent := parsePath(name), field{document: d}
+	if len(steps) == 0 {
+		return absent
+	}
+	schema := d.classVariables[steps[0]]
+	for _, step := range steps[1:] {
+		if _, isIndex := indexOf(step); isIndex {
+			schema = schema.at("items")
+		} else {
+			schema = schema.at("properties").key(step)
+		}
+	}
+	if schema.node == nil || !d.borrow(schema.node) {
+		return absent
+	}
+	return schema
 }

@@ -3,9 +3,6 @@ package convert
 import (
 	"bytes"
 	"fmt"
-	"maps"
-	"regexp"
-	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -15,7 +12,7 @@ import (
 )
 
 func (r *run) refuse(file, format string, args ...any) {
-	r.problems = append(r.problems, Note{File: file, Message: fmt.Sprintf(format, args...)})
+	r.problems.add(func() Note { return Note{File: file, Message: fmt.Sprintf(format, args...)} })
 }
 
 func (r *run) read(file File) {
@@ -28,85 +25,69 @@ func (r *run) read(file File) {
 		r.refuse(file.Name, "%v", err)
 		return
 	}
-	text, before := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(decoded)), len(r.documents)+len(r.problems)
+	text, before := strings.ReplaceAll(strings.ReplaceAll(string(decoded), "\r\n", "\n"), "\r", "\n"), len(r.documents)+r.problems.added
 	if isHostList(file.Name, text) {
 		r.readHosts(file.Name, text)
 	} else {
-		r.readManifests(file.Name, r.variables.hide(text))
+		r.readManifests(file.Name, text)
 	}
-	if len(r.documents)+len(r.problems) == before {
+	if len(r.documents)+r.problems.added == before && !r.isStopped() {
 		r.refuse(file.Name, "has no object and no host")
 	}
 }
 
-var documentMarker = regexp.MustCompile(`^(---|\.\.\.)(\s|$)`)
-
-func (r *run) readManifests(file, text string) {
-	nodes, err := yamlfile.Documents([]byte(text), len(text))
-	if err != nil {
-		r.refuse(file, "%v", err)
+func (r *run) readManifests(file, written string) {
+	text, isHidden := r.variables.hide(written)
+	if !isHidden {
+		r.stop(Note{File: file, Message: fmt.Sprintf("has more than %d variables%s", mostVariables, r.countedWith)})
 		return
 	}
-	lines := strings.Split(strings.TrimSuffix(text, "\n"), "\n")
-	for _, node := range nodes {
-		if yamlfile.IsNull(node) {
-			continue
-		}
-		root, err := expand(node)
-		if err != nil {
+	nodes, err := r.input.Parse(text)
+	if err != nil && r.input.IsSpent() {
+		r.withinInput(file, err)
+	} else if err != nil {
+		r.refuse(file, "%v", err)
+	}
+	// All aliases are written out first, because adding a document can change it.
+	var roots []*yaml.Node
+	for at := range nodes {
+		if err := yamlfile.Expand(&nodes[at]); err != nil {
 			r.refuse(file, "%v", err)
-			continue
+		} else if !yamlfile.IsNull(nodes[at]) {
+			roots = append(roots, &nodes[at])
 		}
-		// The parser also counts some signs of Unicode as the end of a line.
-		first := min(node.Line, len(lines)) - 1
-		end := first + 1
-		for first > 0 && !documentMarker.MatchString(lines[first]) && !documentMarker.MatchString(lines[first-1]) {
-			first--
+	}
+	sources := sourceCutter{rest: text}
+	for _, root := range roots {
+		if r.isStopped() || !r.withinInput(file, r.input.Spend(0, r.variables.sizeBelow(root))) {
+			return
 		}
-		for end < len(lines) && !documentMarker.MatchString(lines[end]) {
-			end++
-		}
-		r.addDocument(file, root, source{lines: lines[first:end], firstLine: first + 1})
+		r.addDocument(file, root, sources.around(root.Line))
 	}
 }
 
-// expand returns a copy with its aliases and merge keys written out, so that a change of one place changes no other.
-func expand(node yaml.Node) (*yaml.Node, error) {
-	node = yamlfile.Dereference(node)
-	children := make([]yaml.Node, len(node.Content))
-	for at, child := range node.Content {
-		children[at] = *child
+// addItems adds the items of a List.
+func (r *run) addItems(file, kind, apiVersion string, items field) {
+	if !items.exists() {
+		return
 	}
-	if node.Kind == yaml.MappingNode {
-		values, err := yamlfile.Mapping(node)
-		if err != nil {
-			return nil, err
+	if items.node.Kind != yaml.SequenceNode {
+		items.refuse("is not a list")
+		return
+	}
+	// The API server leaves these out of the items of a list of one of Kubernetes' own kinds.
+	header := &yaml.Node{Content: []*yaml.Node{text("apiVersion"), text(apiVersion), text("kind"), text(strings.TrimSuffix(kind, "List"))}}
+	for _, item := range items.node.Content {
+		if kind != "List" && item.Kind == yaml.MappingNode && !(field{node: r.keys.child(item, "kind")}).exists() {
+			r.withinInput(file, r.input.Spend(len(header.Content), len(apiVersion)+len(kind)+r.variables.sizeBelow(header)))
+			removeKeys(item, func(key string) bool { return key == "apiVersion" || key == "kind" })
+			item.Content = append(yamlfile.Clone(header).Content, item.Content...)
 		}
-		children = inOrder(children, values)
-	}
-	node.Anchor, node.Content = "", nil
-	for _, child := range children {
-		expanded, err := expand(child)
-		if err != nil {
-			return nil, err
+		if r.isStopped() {
+			return
 		}
-		node.Content = append(node.Content, expanded)
+		r.addDocument(file, item, source{})
 	}
-	return &node, nil
-}
-
-// inOrder returns a mapping's own keys with their values, and then those that it merges.
-func inOrder(own []yaml.Node, values map[string]yaml.Node) (pairs []yaml.Node) {
-	for pair := range slices.Chunk(own, 2) {
-		if key := yamlfile.Dereference(pair[0]); key.ShortTag() != "!!merge" {
-			pairs = append(pairs, key, pair[1])
-			delete(values, key.Value)
-		}
-	}
-	for _, key := range slices.Sorted(maps.Keys(values)) {
-		pairs = append(pairs, *text(key), values[key])
-	}
-	return pairs
 }
 
 func (r *run) addDocument(file string, root *yaml.Node, written source) {
@@ -116,16 +97,7 @@ func (r *run) addDocument(file string, root *yaml.Node, written source) {
 	version, err := schema.ParseGroupVersion(d.at("apiVersion").text())
 	switch {
 	case strings.HasSuffix(kind, "List") && (items.exists() || kind == "List"):
-		if items.exists() && items.node.Kind != yaml.SequenceNode {
-			items.refuse("is not a list")
-		}
-		for _, item := range items.items() {
-			// The API server leaves these out of the items of a list of one of Kubernetes' own kinds.
-			if kind != "List" && item.isMapping() && !item.at("kind").exists() {
-				item.node.Content = append([]*yaml.Node{text("apiVersion"), text(version.String()), text("kind"), text(strings.TrimSuffix(kind, "List"))}, item.node.Content...)
-			}
-			r.addDocument(file, item.node, source{})
-		}
+		r.addItems(file, kind, version.String(), items)
 		return
 	case kind == "" && d.at("config").isMapping():
 		d.kind = settingsKind
@@ -140,8 +112,11 @@ func (r *run) addDocument(file string, root *yaml.Node, written source) {
 		d.kind = instanceHAKind
 	}
 	d.namespace, d.name = d.at("metadata.namespace").text(), d.at("metadata.name").text()
+	if converters[d.kind] != nil && (!r.countConverted(file, 1) || !d.checkSize()) {
+		return
+	}
 	r.documents, r.named[d.identity] = append(r.documents, d), d
-	if d.kind == standaloneIronic || d.kind == openStackIronic {
+	if d.isIronic() {
 		r.ironics = append(r.ironics, d)
 	}
 }

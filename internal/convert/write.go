@@ -4,39 +4,80 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"slices"
-	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
-
-	"github.com/ironstack/ironstack/internal/yamlfile"
 )
 
-func (r *run) write() ([]byte, error) {
+const documentSeparator = "---\n"
+
+// write returns the whole output. It adds the documents that pass through to those that are finished.
+func (r *run) write() []byte {
 	var documents []string
-	for _, d := range r.documents {
-		roots := []*yaml.Node{d.node}
-		if d.replaced || d.isRow {
-			roots = nil
-			for _, each := range d.objects {
-				roots = append(roots, each.root)
-			}
-		} else if kept, fits := d.editSource(); fits {
-			documents = append(documents, kept)
-			continue
-		} else {
-			d.loseWholeLines()
+	for d := range r.inTurn {
+		if !d.replaced && !d.isRow && !r.hasFailed() {
+			d.writePassing()
 		}
-		for _, root := range roots {
-			encoded, err := encode(root)
-			if err != nil {
-				return nil, fmt.Errorf("%s:%d: %w", d.file, d.node.Line, err)
-			}
-			documents = append(documents, strings.Join(slices.DeleteFunc(slices.Collect(strings.Lines(string(encoded))), r.variables.isWholeLine), ""))
+		documents = append(documents, d.output...)
+	}
+	if r.hasFailed() {
+		return nil
+	}
+	out := make([]byte, 0, r.outputBytes)
+	for at, document := range documents {
+		if at > 0 {
+			out = append(out, documentSeparator...)
+		}
+		out = append(out, document...)
+	}
+	return out
+}
+
+func (d *document) writePassing() {
+	if kept, fits := d.editSource(); fits {
+		d.writeText(kept)
+	} else if d.checkNodes(d.node) {
+		d.loseWholeLines()
+		d.writeAnew(d.node)
+	}
+}
+
+// finishObjects validates and writes the objects that a document has become, and lets go of their trees.
+func (d *document) finishObjects() {
+	for _, each := range d.objects {
+		if d.checkNodes(each.root) {
+			d.validate(each)
+		}
+		if !d.run.hasFailed() {
+			d.writeAnew(each.root)
 		}
 	}
-	return []byte(r.variables.restore(strings.Join(documents, "---\n"))), nil
+	d.objects = nil
+}
+
+func (d *document) writeAnew(root *yaml.Node) {
+	encoded, err := encode(root)
+	if err != nil {
+		d.refuse("%v", err)
+		return
+	}
+	var kept strings.Builder
+	kept.Grow(len(encoded))
+	for line := range strings.Lines(string(encoded)) {
+		if !d.run.variables.isWholeLine(line) {
+			kept.WriteString(line)
+		}
+	}
+	d.writeText(kept.String())
+}
+
+func (d *document) writeText(text string) {
+	text = d.run.variables.restore(text)
+	d.output = append(d.output, text)
+	d.run.outputBytes += len(text) + len(documentSeparator)
+	if d.run.outputBytes > mostOutputBytes {
+		d.run.stop(Note{Message: fmt.Sprintf("the output would have more than %d bytes: import the input in parts", mostOutputBytes)})
+	}
 }
 
 func encode(root *yaml.Node) ([]byte, error) {
@@ -62,52 +103,4 @@ func asBlocks(node *yaml.Node) *yaml.Node {
 		copied.Style &^= yaml.FlowStyle
 	}
 	return &copied
-}
-
-// editSource returns a document as it was written, with the scalars that have changed. It does not fit if more has changed.
-func (d *document) editSource() (edited string, fits bool) {
-	lines := slices.Clone(d.source.lines)
-	before := parse(lines)
-	if before == nil || before.Style == yaml.FlowStyle || documentMarker.MatchString(lines[0]) {
-		return "", false
-	}
-	var changed [][2]*yaml.Node
-	if !sameShape(before, d.node, func(old, now *yaml.Node) { changed = append(changed, [2]*yaml.Node{old, now}) }) {
-		return "", false
-	}
-	// From the right, so that the columns still hold.
-	slices.SortFunc(changed, func(a, b [2]*yaml.Node) int { return b[0].Column - a[0].Column })
-	for _, pair := range changed {
-		old, now := pair[0], pair[1]
-		if old.Line < 1 || old.Line > len(lines) {
-			return "", false
-		}
-		line, value := []rune(lines[old.Line-1]), now.Value
-		if old.Style != now.Style {
-			value = strconv.Quote(value)
-		}
-		start := min(old.Column-1, len(line))
-		lines[old.Line-1] = string(line[:start]) + strings.Replace(string(line[start:]), old.Value, value, 1)
-	}
-	// An alias or an escape can spoil that.
-	after, isSame := parse(lines), true
-	fits = after != nil && sameShape(after, d.node, func(_, _ *yaml.Node) { isSame = false })
-	return strings.Join(lines, "\n") + "\n", fits && isSame
-}
-
-func parse(lines []string) *yaml.Node {
-	joined := strings.Join(lines, "\n") + "\n"
-	nodes, err := yamlfile.Documents([]byte(joined), len(joined))
-	if err != nil || len(nodes) != 1 {
-		return nil
-	}
-	root, _ := expand(nodes[0])
-	return root
-}
-
-func sameShape(a, b *yaml.Node, differs func(a, b *yaml.Node)) bool {
-	if a.Value != b.Value {
-		differs(a, b)
-	}
-	return a.Kind == b.Kind && slices.EqualFunc(a.Content, b.Content, func(a, b *yaml.Node) bool { return sameShape(a, b, differs) })
 }
