@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/ironstack/ironstack/internal/convert"
 	"github.com/ironstack/ironstack/internal/fence"
 	"github.com/ironstack/ironstack/internal/openstack"
+	"github.com/ironstack/ironstack/internal/yamlfile"
 )
 
 // File is a user's file.
@@ -60,11 +62,34 @@ type visit struct {
 	clouds map[openstack.Credentials]*cloud
 	// objects are those of all manifests, and then those that their classes make.
 	objects []object
+	index
+	secrets map[reference]map[string][]byte
+	// budget is that of all manifests, and rendered counts the values that classes have made.
+	budget   *yamlfile.Budget
+	rendered int
+	failures int
+}
+
+// mostFailures are enough to show what to mend. After them, the remaining objects are only counted.
+const mostFailures = 100
+
+func newVisit(input Input, report func(Check)) *visit {
+	v := &visit{
+		Input: input, clouds: map[openstack.Credentials]*cloud{},
+		index: newIndex(), secrets: map[reference]map[string][]byte{}, budget: yamlfile.NewBudget(convert.MaxFileSize),
+	}
+	v.report = func(check Check) {
+		if check.Verdict == Failed {
+			v.failures++
+		}
+		report(check)
+	}
+	return v
 }
 
 // Run reports each check as it is made.
 func Run(ctx context.Context, input Input, report func(Check)) {
-	v := &visit{Input: input, report: report, clouds: map[openstack.Credentials]*cloud{}}
+	v := newVisit(input, report)
 	defer func() {
 		for _, each := range v.clouds {
 			each.Close()
@@ -75,11 +100,21 @@ func Run(ctx context.Context, input Input, report func(Check)) {
 		named = v.connect(ctx, input.Cloud)
 	}
 	for _, file := range input.Manifests {
-		v.read(file)
+		if !v.budget.IsSpent() {
+			v.read(file)
+		}
 	}
 	v.renderTopologies(ctx)
+	unchecked := 0
 	for _, each := range v.objects {
-		v.checkObject(ctx, each)
+		if v.failures < mostFailures {
+			v.checkObject(ctx, each)
+		} else if each.isOurs() || each.hasTopology() {
+			unchecked++
+		}
+	}
+	if unchecked > 0 {
+		v.report(Check{"the manifests", Warning, fmt.Sprintf("%d more objects were not checked, after %d failures", unchecked, v.failures), "Mend those, and run this again."})
 	}
 	// An InstanceHA may have taken it for its own.
 	if v.Fencing != nil {

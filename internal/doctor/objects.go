@@ -20,8 +20,11 @@ func (v *visit) checkObject(ctx context.Context, o object) {
 		return
 	}
 	faults := crd.Check(o.Unstructured)
-	for _, fault := range faults {
+	for _, fault := range faults[:min(len(faults), mostFailures)] {
 		v.judge(o.String(), errors.New(fault.String()), "Mend the manifest: the API server would refuse it.")
+	}
+	if len(faults) > mostFailures {
+		v.judge(o.String(), fmt.Errorf("has %d more faults", len(faults)-mostFailures), "")
 	}
 	if len(faults) > 0 {
 		return
@@ -103,7 +106,7 @@ func (v *visit) checkMachine(ctx context.Context, o object, spec *v1alpha1.OpenS
 	}
 	var c *cloud
 	placed := v.placementOf(o)
-	switch identities := v.clusterIdentities(o.GetNamespace()); {
+	switch identities := v.identities[o.GetNamespace()]; {
 	case spec.IdentityRef != nil:
 		c = v.cloudOf(ctx, o, *spec.IdentityRef)
 	case placed.cluster != nil:

@@ -6,14 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"slices"
 	"strings"
 
-	yamlv3 "go.yaml.in/yaml/v3"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
-	"sigs.k8s.io/yaml"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/internal/convert"
@@ -28,7 +25,8 @@ type object struct {
 }
 
 func (o object) String() string {
-	return cmp.Or(o.subject, o.GetKind()+" "+strings.TrimPrefix(o.GetNamespace()+"/"+o.GetName(), "/"))
+	// Each report repeats this, so it is cut at the longest name that Kubernetes takes.
+	return cmp.Or(o.subject, fmt.Sprintf("%.253s %s", o.GetKind(), strings.TrimPrefix(fmt.Sprintf("%.253s/%.253s", o.GetNamespace(), o.GetName()), "/")))
 }
 
 // field returns nil if the path leads nowhere.
@@ -68,14 +66,17 @@ func as[T any](o object) (typed T, err error) {
 }
 
 func (v *visit) read(file File) {
-	found, err := readObjects(file.Data)
+	found, err := readObjects(file.Data, v.budget)
 	ours := 0
 	for _, each := range found {
-		if v.objects = append(v.objects, each); each.isOurs() || each.hasTopology() || each.isClusterAPIs("ClusterClass") {
+		v.add(each)
+		if each.isOurs() || each.hasTopology() || each.isClusterAPIs("ClusterClass") {
 			ours++
 		}
 	}
 	switch {
+	case err != nil && v.budget.IsSpent():
+		v.judge(file.Name, err, "The limit is for all manifests together: check them in parts.")
 	case err != nil && bytes.Contains(file.Data, []byte("${")):
 		v.judge(file.Name, err, "If it is a template, fill in its variables first, with clusterctl generate.")
 	case err != nil:
@@ -85,45 +86,37 @@ func (v *visit) read(file File) {
 	}
 }
 
-func readObjects(data []byte) (objects []object, err error) {
-	documents, err := yamlfile.Documents(data, convert.MaxFileSize)
-	for _, document := range documents {
+func readObjects(data []byte, budget *yamlfile.Budget) (objects []object, err error) {
+	text, err := yamlfile.DecodeText(data, convert.MaxFileSize)
+	if err != nil {
+		return nil, err
+	}
+	documents, err := budget.Parse(string(text))
+	for at, document := range documents {
 		if yamlfile.IsNull(document) {
 			continue
 		}
-		// Kubernetes reads an older YAML, in which yes is true.
-		content := &unstructured.Unstructured{}
-		text, err := yamlv3.Marshal(&document)
-		if err != nil || yaml.UnmarshalStrict(text, content) != nil || content.GetAPIVersion() == "" {
-			return nil, fmt.Errorf("line %d starts no Kubernetes object, with an apiVersion, a kind and no key twice", document.Line)
+		value, err := yamlfile.Value(&documents[at])
+		if err != nil {
+			return nil, err
+		}
+		content := asPart(value)
+		if content.GetAPIVersion() == "" || content.GetKind() == "" {
+			return nil, fmt.Errorf("line %d starts no Kubernetes object, with an apiVersion and a kind", document.Line)
 		}
 		if !content.IsList() {
-			objects = append(objects, object{Unstructured: content})
-		} else if list, err := content.ToList(); err != nil {
+			objects = append(objects, content)
+			continue
+		}
+		list, err := content.ToList()
+		if err != nil {
 			return nil, fmt.Errorf("the list in line %d has an item that is no object", document.Line)
-		} else {
-			for at := range list.Items {
-				objects = append(objects, object{Unstructured: &list.Items[at]})
-			}
+		}
+		for at := range list.Items {
+			objects = append(objects, object{Unstructured: &list.Items[at]})
 		}
 	}
 	return objects, err
-}
-
-func (v *visit) find(kind, namespace, name string) (found object, exists bool) {
-	for _, each := range v.objects {
-		if each.GetKind() == kind && each.GetNamespace() == namespace && each.GetName() == name {
-			found, exists = each, true
-		}
-	}
-	return found, exists
-}
-
-func (v *visit) first(matches func(object) bool) (found object, exists bool) {
-	if at := slices.IndexFunc(v.objects, matches); at >= 0 {
-		return v.objects[at], true
-	}
-	return found, false
 }
 
 // secret returns nil if the manifests lack it.
@@ -131,6 +124,9 @@ func (v *visit) secret(namespace string, name v1alpha1.ObjectName) (map[string][
 	found, exists := v.find("Secret", namespace, string(name))
 	if !exists {
 		return nil, nil
+	}
+	if data, isKnown := v.secrets[found.reference()]; isKnown {
+		return data, nil
 	}
 	secret, err := as[corev1.Secret](found)
 	if err != nil {
@@ -141,5 +137,6 @@ func (v *visit) secret(namespace string, name v1alpha1.ObjectName) (map[string][
 	for key, text := range secret.StringData {
 		data[key] = []byte(text)
 	}
+	v.secrets[found.reference()] = data
 	return data, nil
 }

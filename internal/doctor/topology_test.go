@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	. "github.com/onsi/gomega"
+
+	"github.com/ironstack/ironstack/internal/yamlfile"
 )
 
 const smallTopology = `
@@ -66,10 +68,13 @@ func withEachFieldMissing(value any, try func()) {
 // Cluster API's code counts on an API server to have refused what lacks a required field. The doctor has none.
 func TestTopologyThatLacksAnyFieldGetsAVerdict(t *testing.T) {
 	g := NewWithT(t)
-	objects, err := readObjects([]byte(smallTopology))
+	objects, err := readObjects([]byte(smallTopology), yamlfile.NewBudget(len(smallTopology)))
 	g.Expect(err).NotTo(HaveOccurred())
 	render := func() (checks []Check) {
-		v := &visit{objects: slices.Clone(objects), report: func(check Check) { checks = append(checks, check) }}
+		v := newVisit(Input{}, func(check Check) { checks = append(checks, check) })
+		for _, each := range objects {
+			v.add(each)
+		}
 		v.renderTopologies(t.Context())
 		return checks
 	}
