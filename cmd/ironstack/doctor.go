@@ -65,11 +65,12 @@ Nothing is changed, and no management cluster is needed. A Secret among the mani
 }
 
 func (f doctorFlags) read(command *cobra.Command, manifests []string, into *doctor.Input) (err error) {
+	reader := newFileReader(command)
 	read := func(name string) []byte {
-		if name == "" {
+		if name == "" || reader.isFull() {
 			return nil
 		}
-		file, failure := readFile(command, name)
+		file, failure := reader.read(name)
 		err = errors.Join(err, failure)
 		return file.Data
 	}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bufio"
 	"bytes"
 	"encoding/json"
 	"errors"
@@ -13,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/yaml"
 
 	"github.com/ironstack/ironstack/internal/convert"
+	"github.com/ironstack/ironstack/internal/yamlfile"
 )
 
 func importCommand() *cobra.Command {
@@ -94,7 +96,11 @@ func deliver(out *output, result convert.Result, stepsFile string) (err error) {
 	if err != nil {
 		return err
 	}
-	return out.print(string(result.Manifests), list)
+	if out.isJSON {
+		return out.print("", list)
+	}
+	_, err = out.command.OutOrStdout().Write(result.Manifests)
+	return err
 }
 
 type manifestList struct {
@@ -103,14 +109,36 @@ type manifestList struct {
 	Items      []json.RawMessage `json:"items"`
 }
 
+// read takes one document at a time. Each is held against the limits anew, because a variable's default can be any YAML.
 func (l *manifestList) read(manifests []byte) error {
-	for decoder := yaml.NewYAMLToJSONDecoder(bytes.NewReader(manifests)); ; {
-		var item json.RawMessage
-		if err := decoder.Decode(&item); errors.Is(err, io.EOF) {
+	for reader := yaml.NewYAMLReader(bufio.NewReader(bytes.NewReader(manifests))); ; {
+		text, err := reader.Read()
+		if errors.Is(err, io.EOF) {
 			return nil
-		} else if err != nil {
-			return errors.New("JSON cannot hold the input's variables: fill them in, or leave out -o json")
 		}
-		l.Items = append(l.Items, item)
+		if err == nil {
+			err = l.add(string(text))
+		}
+		if err != nil {
+			return fmt.Errorf("JSON cannot hold the input's variables: fill them in, or leave out -o json (a document of the output %w)", err)
+		}
 	}
+}
+
+func (l *manifestList) add(text string) error {
+	documents, err := yamlfile.NewBudget(convert.MaxFileSize).Parse(text)
+	for at := range documents {
+		value, err := yamlfile.Value(&documents[at])
+		if err != nil {
+			return err
+		}
+		var item bytes.Buffer
+		encoder := json.NewEncoder(&item)
+		encoder.SetEscapeHTML(false)
+		if err := encoder.Encode(value); err != nil {
+			return err
+		}
+		l.Items = append(l.Items, item.Bytes())
+	}
+	return err
 }
