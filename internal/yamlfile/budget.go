@@ -18,11 +18,13 @@ var errTooDeep = fmt.Errorf("is nested more than %d levels deep, with its aliase
 type Budget struct {
 	mostNodes, mostBytes int
 	nodes, bytes         int
+	// mostComments is for each file. The parser keeps them all, at the cost of several nodes each.
+	mostComments int
 }
 
 // NewBudget returns the budget of a file of at most limit bytes. A real file of that size fits in it, and a dense one does not.
 func NewBudget(limit int) *Budget {
-	b := &Budget{mostNodes: MostNodes, mostBytes: min(max(4*limit, 64<<10), 64<<20)}
+	b := &Budget{mostNodes: MostNodes, mostBytes: min(max(4*limit, 64<<10), 64<<20), mostComments: min(max(limit/16, 4096), MostNodes/2)}
 	// Files this small are any tenant's, and the manager reads many at once.
 	if limit <= 512<<10 {
 		b.mostNodes = 1 << 16

@@ -94,11 +94,11 @@ func (m *meteredText) check() error {
 	// A question mark is the one token that can make two nodes, so it counts twice.
 	m.bareKeys += min(m.questionMarks, tokens-m.tokens)
 	m.tokens = tokens
-	switch mostComments := m.budget.mostNodes / 2; {
+	switch {
 	case tokens+m.bareKeys > tokensPerNode*(m.nodesLeft+1):
 		return m.budget.Spend(m.budget.mostNodes+1, 0)
-	case m.scanner.FieldByName("comments").Len() > mostComments:
-		return fmt.Errorf("has more than %d comments", mostComments)
+	case m.scanner.FieldByName("comments").Len() > m.budget.mostComments:
+		return fmt.Errorf("has more than %d comments", m.budget.mostComments)
 	case m.scanner.FieldByName("indents").Len() > mostLevels+1:
 		return errTooDeep
 	}

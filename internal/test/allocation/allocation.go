@@ -9,5 +9,5 @@ func MiB(run func()) int {
 	runtime.ReadMemStats(&before)
 	run()
 	runtime.ReadMemStats(&after)
-	return int((after.TotalAlloc - before.TotalAlloc) >> 20) //nolint:gosec // It is shifted far below the sign.
+	return int((after.TotalAlloc - before.TotalAlloc) >> 20)
 }
