@@ -33,7 +33,7 @@ func TestCostlyInputIsReadOrRefusedInLittleMemory(t *testing.T) {
 		"alias of a string":   {"in.yaml", aliased(long), "more than 67108864 bytes, with its aliases written out", 64},
 		"alias of a variable": {"in.yaml", aliased(`"${A:=` + long + `}"`), "more than 67108864 bytes, with its aliases written out", 64},
 		"incomplete rows":     {"in.csv", headings + strings.Repeat("a,b\n", 1_500_000), "more than 100000 rows", 128},
-		"many problems":       {"in.csv", headings + numbered(5000, "h%[1]d,b%[1]d\n"), "row 2, column username: is empty", 64},
+		"many problems":       {"in.csv", headings + numbered(5000, "h%[1]d,b%[1]d\n"), "row 2, column username: is empty", 64 + allocation.PoolLossMiB},
 		"many columns":        {"in.csv", headings + strings.Repeat(",", 4<<20), "row 2: has more than 65536 bytes", 64},
 		"one row of many lines": {
 			"in.csv", headings + "\n" + strings.Repeat("\"\n\""+strings.Repeat(",", 1000), 4000), "row 3, column", 64,
