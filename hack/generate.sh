@@ -12,6 +12,9 @@ mkdir -p "$out/docs"
 
 "$generator" object crd rbac:roleName=ironstack-system-manager paths=./{api,internal/controllers,cmd/manager}/... \
 	output:object:dir="$out/api/v1alpha1" output:crd:dir="$out/config/crd" output:rbac:dir="$out/config/rbac"
+# The next program is built on the API, and so needs its new deep copies.
+[ "${1:-}" = --check ] || cp -r "$out/api" .
+go run ./hack/crdlimits "$out"/config/crd/*.yaml
 "$documenter" --max-depth 30 --log-level=error --source-path=api --config=hack/api-reference.yaml --renderer=markdown --output-path="$out/docs/api.md"
 
 if [ "${1:-}" = --check ]; then

@@ -136,6 +136,24 @@ type BareMetalHostSpec struct {
 	// allowedNamespaces are those, beside its own, whose servers may claim this host. The default is none.
 	// +optional
 	AllowedNamespaces AllowedNamespaces `json:"allowedNamespaces,omitempty,omitzero"`
+
+	// guestLimits bound what each of those other namespaces can take.
+	// +optional
+	GuestLimits GuestLimits `json:"guestLimits,omitempty,omitzero"`
+}
+
+// GuestLimits count, for one guest namespace, all the hosts of this host's namespace. Give those the same limits.
+type GuestLimits struct {
+	// maxHosts is how many a guest can have at a time, those that it has left out of service included. The default is all that admit it.
+	// +optional
+	// +kubebuilder:validation:Minimum=1
+	MaxHosts int32 `json:"maxHosts,omitempty"`
+
+	// maxOutOfService is how many a guest can leave Occupied, set aside or reserved. It then gets no further host.
+	// The default is a third of those that admit it, and at least 2.
+	// +optional
+	// +kubebuilder:validation:Minimum=1
+	MaxOutOfService int32 `json:"maxOutOfService,omitempty"`
 }
 
 // IronicReference names an Ironic.

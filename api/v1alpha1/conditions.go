@@ -41,6 +41,8 @@ const (
 	ReasonInternalError = "InternalError"
 	ReasonInvalidSpec   = "InvalidSpec"
 	ReasonNameTaken     = "NameTaken"
+	ReasonUndecodable   = "Undecodable"
+	ReasonInvalidRecord = "InvalidRecord"
 )
 
 // Reasons that concern a cloud and the way to it.
@@ -214,6 +216,7 @@ const (
 	ReasonTooManyFailures       = "TooManyFailures"
 	ReasonSettling              = "Settling"
 	ReasonDuplicateInstanceHA   = "DuplicateInstanceHA"
+	ReasonNotRunning            = "NotRunning"
 	ReasonDryRun                = "DryRun"
 	ReasonHostDisabled          = "HostDisabled"
 	ReasonHostForcedDown        = "HostForcedDown"

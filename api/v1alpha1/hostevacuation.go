@@ -194,6 +194,10 @@ type EvacuatedInstance struct {
 	// +optional
 	ProjectID string `json:"projectID,omitempty"`
 
+	// mark is that of the OpenStackServer that made it, if one did.
+	// +optional
+	Mark string `json:"mark,omitempty"`
+
 	// outcome is what has become of it.
 	// +required
 	Outcome InstanceOutcome `json:"outcome"`

@@ -18,6 +18,7 @@ import (
 // +kubebuilder:printcolumn:name="Hosts",type=integer,JSONPath=`.status.hosts`
 // +kubebuilder:printcolumn:name="Fenceable",type=integer,JSONPath=`.status.fenceableHosts`
 // +kubebuilder:printcolumn:name="Acting",type=string,JSONPath=`.status.conditions[?(@.type=="Acting")].reason`
+// +kubebuilder:printcolumn:name="Heartbeat",type=date,JSONPath=`.status.heartbeatTime`
 // +kubebuilder:printcolumn:name="Region",type=string,JSONPath=`.status.region`,priority=1
 // +kubebuilder:printcolumn:name="Message",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].message`,priority=1
 // +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
@@ -342,6 +343,11 @@ type InstanceHAStatus struct {
 	// +listMapKey=type
 	// +kubebuilder:validation:MaxItems=32
 	Conditions []metav1.Condition `json:"conditions,omitempty"`
+
+	// heartbeatTime is when a manager or a dedicated pod last ran this InstanceHA, to within 15 s.
+	// If it is older than a minute, nobody does, and the rest of the status is outdated.
+	// +optional
+	HeartbeatTime *metav1.Time `json:"heartbeatTime,omitempty"`
 
 	// region is the one that is watched.
 	// +optional

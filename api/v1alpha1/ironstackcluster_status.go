@@ -206,6 +206,11 @@ type IronstackClusterRecord struct {
 	// +listType=map
 	// +listMapKey=role
 	Resources []ClusterResource `json:"resources,omitempty"`
+
+	// vips has the claim of the control plane's keepalived.
+	// +optional
+	// +listType=atomic
+	VIPs []VIP `json:"vips,omitempty"`
 }
 
 // ClusterResource is a resource that a cluster has made, or asked for.

@@ -181,3 +181,6 @@ const (
 	// RequestsAnnotation has a line for each instance: its ID, the attempt, the time, the migration before it or "-", and any refusal.
 	RequestsAnnotation = Group + "/requests"
 )
+
+// UndecodableAnnotation names the fields of a spec that Go cannot decode. Ironstack's clients add it as they read the object, and never store it.
+const UndecodableAnnotation = Group + "/undecodable"

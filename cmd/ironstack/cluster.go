@@ -17,6 +17,7 @@ import (
 
 	"github.com/ironstack/ironstack/internal/controllers"
 	"github.com/ironstack/ironstack/internal/operate"
+	"github.com/ironstack/ironstack/internal/salvage"
 	"github.com/ironstack/ironstack/internal/version"
 )
 
@@ -63,7 +64,9 @@ func (c *connection) open(ctx context.Context) (scope operate.Scope, err error) 
 	// Requests go one at a time, so a rate limit would only slow a large rack down.
 	config.QPS, config.Timeout, config.UserAgent = -1, cmp.Or(config.Timeout, time.Minute), "ironstack/"+version.String()
 	scope.Err = c.command.ErrOrStderr()
-	if scope.Client, err = client.NewWithWatch(config, client.Options{Scheme: controllers.NewScheme()}); err != nil {
+	scheme := controllers.NewScheme()
+	config.Wrap(salvage.Replies(scheme))
+	if scope.Client, err = client.NewWithWatch(config, client.Options{Scheme: scheme}); err != nil {
 		return scope, err
 	}
 	return scope, scope.Check(ctx)

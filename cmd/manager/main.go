@@ -2,7 +2,6 @@
 package main
 
 import (
-	"crypto/sha256"
 	"errors"
 	"flag"
 	"fmt"
@@ -20,9 +19,10 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
 	"sigs.k8s.io/controller-runtime/pkg/metrics"
 
+	"github.com/ironstack/ironstack/internal/budget"
 	"github.com/ironstack/ironstack/internal/controllers"
 	"github.com/ironstack/ironstack/internal/httpclient"
-	"github.com/ironstack/ironstack/internal/instanceha/deploy"
+	"github.com/ironstack/ironstack/internal/salvage"
 	"github.com/ironstack/ironstack/internal/traffic"
 	"github.com/ironstack/ironstack/internal/version"
 )
@@ -30,6 +30,7 @@ import (
 type options struct {
 	controllers.Options
 	healthAddress, leaseNamespace string
+	tenantBudgetMiB               uint16
 	leaderElect, version          bool
 	diagnostics                   flags.ManagerOptions
 	logs                          *logs.Options
@@ -46,6 +47,7 @@ func main() {
 	pflag.StringVar(&o.Images.Ramdisk, "ramdisk-image", image("ramdisk"), "The image with the default agent ramdisk.")
 	pflag.StringVar(&o.Images.InstanceHA, "instanceha-image", "localhost/ironstack:"+version.String(), "The image of dedicated InstanceHAs, which is the manager's own.")
 	pflag.StringVar(&o.InstanceHA, "instanceha", "", "Be the pod of this dedicated InstanceHA of --namespace, and nothing else. The manager sets it.")
+	pflag.Uint16Var(&o.tenantBudgetMiB, "tenant-budget-mib", budget.DefaultTenantMiB, "The memory for the replies of one namespace's or one identity's clouds.")
 	pflag.StringVar(&o.healthAddress, "health-addr", ":9440", "The address of /healthz and /readyz, or 0 for none.")
 	pflag.BoolVar(&o.leaderElect, "leader-elect", false, "Act only while holding the lease. Needed with several replicas.")
 	pflag.StringVar(&o.leaseNamespace, "leader-elect-namespace", "", "The namespace of the lease. The default is the pod's.")
@@ -73,6 +75,10 @@ func run(o options) error {
 		}
 		o.leaderElect, o.leaseNamespace = true, o.Namespace
 	}
+	if o.tenantBudgetMiB == 0 {
+		return errors.New("--tenant-budget-mib must be at least 1")
+	}
+	budget.SetTenantMiB(int64(o.tenantBudgetMiB))
 	if err := logsv1.ValidateAndApply(o.logs, nil); err != nil {
 		return err
 	}
@@ -82,25 +88,21 @@ func run(o options) error {
 		return err
 	}
 	config.UserAgent = "ironstack/" + version.String()
+	scheme := controllers.NewScheme()
 	config.Wrap(httpclient.LimitWatchStart)
+	config.Wrap(salvage.Replies(scheme))
 	metrics.Registry.MustRegister(traffic.Collectors()...)
 	_, diagnostics, err := flags.GetManagerOptions(o.diagnostics)
 	if err != nil {
 		return err
 	}
-	manager, err := ctrl.NewManager(config, ctrl.Options{
-		Scheme:                  controllers.NewScheme(),
-		Cache:                   o.Cache(),
-		Client:                  o.Client(),
-		Metrics:                 *diagnostics,
-		HealthProbeBindAddress:  o.healthAddress,
-		LeaderElection:          o.leaderElect,
-		LeaderElectionID:        leaseName(o),
-		LeaderElectionNamespace: o.leaseNamespace,
-		LeaseDuration:           new(deploy.LeaseDuration),
-		// This is safe because the process ends as soon as the manager does.
-		LeaderElectionReleaseOnCancel: true,
-	})
+	settings := ctrl.Options{Scheme: scheme, Cache: o.Cache(), Client: o.Client(), Metrics: *diagnostics, HealthProbeBindAddress: o.healthAddress}
+	if o.leaderElect {
+		if err := addElection(&settings, config, o); err != nil {
+			return err
+		}
+	}
+	manager, err := ctrl.NewManager(config, settings)
 	if err != nil {
 		return err
 	}
@@ -119,15 +121,4 @@ func run(o options) error {
 	}
 	ctrl.Log.Info("Starting Ironstack", "version", version.String())
 	return manager.Start(ctx)
-}
-
-// leaseName lets managers with different shares of the objects run side by side.
-func leaseName(o options) string {
-	if o.InstanceHA != "" {
-		return deploy.Name(o.InstanceHA)
-	}
-	if o.Namespace == "" && o.WatchFilter == "" {
-		return "ironstack"
-	}
-	return fmt.Sprintf("ironstack-%.8x", sha256.Sum256([]byte(o.Namespace+"/"+o.WatchFilter)))
 }

@@ -230,6 +230,27 @@ spec:
                   externallyProvisioned gives power control only. It takes effect once no server has the host.
                   When it is turned off again, the host is Occupied.
                 type: boolean
+              guestLimits:
+                description: guestLimits bound what each of those other namespaces
+                  can take.
+                properties:
+                  maxHosts:
+                    description: maxHosts is how many a guest can have at a time,
+                      those that it has left out of service included. The default
+                      is all that admit it.
+                    format: int32
+                    maximum: 2147483647
+                    minimum: 1
+                    type: integer
+                  maxOutOfService:
+                    description: |-
+                      maxOutOfService is how many a guest can leave Occupied, set aside or reserved. It then gets no further host.
+                      The default is a third of those that admit it, and at least 2.
+                    format: int32
+                    maximum: 2147483647
+                    minimum: 1
+                    type: integer
+                type: object
               hardware:
                 description: |-
                   hardware is set by inspection, and kept here so that it outlasts a restore and Ironic's database.
@@ -246,6 +267,7 @@ spec:
                       count:
                         description: count is the number of hardware threads.
                         format: int32
+                        maximum: 2147483647
                         minimum: 0
                         type: integer
                       model:
@@ -433,6 +455,7 @@ spec:
                   minSizeGigabytes:
                     description: minSizeGigabytes is the least size, in GiB.
                     format: int32
+                    maximum: 2147483647
                     minimum: 0
                     type: integer
                   model:
@@ -509,6 +532,7 @@ spec:
                         lastTransitionTime is the last time the condition transitioned from one status to another.
                         This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.
                       format: date-time
+                      pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]([01]\d|2[0-3]):[0-5]\d)$
                       type: string
                     message:
                       description: |-
@@ -576,6 +600,7 @@ spec:
                       count:
                         description: count is the number of hardware threads.
                         format: int32
+                        maximum: 2147483647
                         minimum: 0
                         type: integer
                       model:
@@ -741,6 +766,7 @@ spec:
               powerTime:
                 description: powerTime is when power got its value.
                 format: date-time
+                pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]([01]\d|2[0-3]):[0-5]\d)$
                 type: string
               record:
                 description: record repeats the annotations that the controllers keep,
@@ -750,6 +776,8 @@ spec:
                     description: attempt counts the tries of the inspection, deploy
                       or release that is under way.
                     format: int32
+                    maximum: 2147483647
+                    minimum: -2147483648
                     type: integer
                   bmc:
                     description: bmc is the BMC that the host was accepted with. No

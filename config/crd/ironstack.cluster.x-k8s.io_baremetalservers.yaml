@@ -518,11 +518,13 @@ spec:
                   minCPUs:
                     description: minCPUs is the least number of hardware threads.
                     format: int32
+                    maximum: 2147483647
                     minimum: 1
                     type: integer
                   minMemoryGiB:
                     description: minMemoryGiB is the least memory.
                     format: int32
+                    maximum: 2147483647
                     minimum: 1
                     type: integer
                 type: object
@@ -632,6 +634,7 @@ spec:
                         lastTransitionTime is the last time the condition transitioned from one status to another.
                         This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.
                       format: date-time
+                      pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]([01]\d|2[0-3]):[0-5]\d)$
                       type: string
                     message:
                       description: |-

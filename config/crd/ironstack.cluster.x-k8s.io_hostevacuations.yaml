@@ -130,6 +130,7 @@ spec:
                         lastTransitionTime is the last time the condition transitioned from one status to another.
                         This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.
                       format: date-time
+                      pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]([01]\d|2[0-3]):[0-5]\d)$
                       type: string
                     message:
                       description: |-
@@ -201,6 +202,10 @@ spec:
                         ephemeral disk, which is not on shared storage. An evacuation
                         replaces that with a blank one.
                       type: boolean
+                    mark:
+                      description: mark is that of the OpenStackServer that made it,
+                        if one did.
+                      type: string
                     message:
                       description: message says why it stays, waits or has failed.
                       type: string
@@ -238,6 +243,7 @@ spec:
                       the host was off, by Nova's clock. A later change is a sign
                       of life.
                     format: date-time
+                    pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]([01]\d|2[0-3]):[0-5]\d)$
                     type: string
                   fence:
                     description: fence says how the host is known to be off.
@@ -249,6 +255,7 @@ spec:
                     description: lastHeartbeat is the host's last before the fence,
                       by Nova's clock.
                     format: date-time
+                    pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]([01]\d|2[0-3]):[0-5]\d)$
                     type: string
                   mark:
                     description: mark is in the reason with which the host is disabled
@@ -268,6 +275,7 @@ spec:
                           description: requestTime is when its start was about to
                             be sent. It is saved before that.
                           format: date-time
+                          pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{6}(Z|[+-]([01]\d|2[0-3]):[0-5]\d)$
                           type: string
                       required:
                       - instanceID
@@ -289,6 +297,8 @@ spec:
                           description: attempt counts the requests since the evacuation
                             began or was retried.
                           format: int32
+                          maximum: 2147483647
+                          minimum: -2147483648
                           type: integer
                         instanceID:
                           description: instanceID is the instance.
@@ -300,6 +310,7 @@ spec:
                         time:
                           description: time is when it was about to be sent.
                           format: date-time
+                          pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{6}(Z|[+-]([01]\d|2[0-3]):[0-5]\d)$
                           type: string
                       required:
                       - instanceID
@@ -324,6 +335,7 @@ spec:
                         start:
                           description: start is when it began.
                           format: date-time
+                          pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{6}(Z|[+-]([01]\d|2[0-3]):[0-5]\d)$
                           type: string
                         took:
                           description: took is how long it lasted, once the next has

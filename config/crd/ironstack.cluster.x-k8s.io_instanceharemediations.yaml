@@ -141,6 +141,7 @@ spec:
                         lastTransitionTime is the last time the condition transitioned from one status to another.
                         This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.
                       format: date-time
+                      pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]([01]\d|2[0-3]):[0-5]\d)$
                       type: string
                     message:
                       description: |-
@@ -202,6 +203,7 @@ spec:
                     description: giveUpTime is when the Machine was found to need
                       replacing.
                     format: date-time
+                    pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]([01]\d|2[0-3]):[0-5]\d)$
                     type: string
                   id:
                     description: id is the remediation's random identity. The tokens
@@ -210,15 +212,19 @@ spec:
                   rebootTime:
                     description: rebootTime is when the last was asked for.
                     format: date-time
+                    pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]([01]\d|2[0-3]):[0-5]\d)$
                     type: string
                   reboots:
                     description: reboots counts the starts and reboots that were asked
                       for.
                     format: int32
+                    maximum: 2147483647
+                    minimum: -2147483648
                     type: integer
                   resumeTime:
                     description: resumeTime is when that last ended.
                     format: date-time
+                    pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]([01]\d|2[0-3]):[0-5]\d)$
                     type: string
                   suspended:
                     description: suspended says that too many of the cluster's Nodes
@@ -232,10 +238,12 @@ spec:
                     description: turnTime is when the repair of a bare-metal host
                       took its last step. The cluster's other hosts wait for it.
                     format: date-time
+                    pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]([01]\d|2[0-3]):[0-5]\d)$
                     type: string
                   waitTime:
                     description: waitTime is when the wait for the host began.
                     format: date-time
+                    pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]([01]\d|2[0-3]):[0-5]\d)$
                     type: string
                 type: object
             type: object

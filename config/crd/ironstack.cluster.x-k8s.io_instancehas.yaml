@@ -36,6 +36,9 @@ spec:
     - jsonPath: .status.conditions[?(@.type=="Acting")].reason
       name: Acting
       type: string
+    - jsonPath: .status.heartbeatTime
+      name: Heartbeat
+      type: date
     - jsonPath: .status.region
       name: Region
       priority: 1
@@ -442,6 +445,7 @@ spec:
                 description: maxConcurrentHosts is how many hosts are fenced and evacuated
                   at a time.
                 format: int32
+                maximum: 2147483647
                 minimum: 1
                 type: integer
               pollInterval:
@@ -545,6 +549,7 @@ spec:
                         lastTransitionTime is the last time the condition transitioned from one status to another.
                         This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.
                       format: date-time
+                      pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]([01]\d|2[0-3]):[0-5]\d)$
                       type: string
                     message:
                       description: |-
@@ -599,6 +604,8 @@ spec:
                 description: fenceableHosts counts those whose BMC answered its last
                   check.
                 format: int32
+                maximum: 2147483647
+                minimum: -2147483648
                 type: integer
               fingerprints:
                 description: fingerprints stand for a few of the hosts. Two InstanceHAs
@@ -607,9 +614,18 @@ spec:
                   type: string
                 type: array
                 x-kubernetes-list-type: atomic
+              heartbeatTime:
+                description: |-
+                  heartbeatTime is when a manager or a dedicated pod last ran this InstanceHA, to within 15 s.
+                  If it is older than a minute, nobody does, and the rest of the status is outdated.
+                format: date-time
+                pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]([01]\d|2[0-3]):[0-5]\d)$
+                type: string
               hosts:
                 description: hosts counts the compute hosts.
                 format: int32
+                maximum: 2147483647
+                minimum: -2147483648
                 type: integer
               knownBMCs:
                 description: knownBMCs has the BMC in fencing.yaml that has last answered

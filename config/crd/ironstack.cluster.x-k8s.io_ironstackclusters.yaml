@@ -215,6 +215,7 @@ spec:
                             description: delay is the seconds between checks. The
                               default is 3.
                             format: int32
+                            maximum: 2147483647
                             minimum: 1
                             type: integer
                           maxRetries:
@@ -235,6 +236,7 @@ spec:
                             description: timeout is the seconds that a check may take.
                               The default is 2.
                             format: int32
+                            maximum: 2147483647
                             minimum: 1
                             type: integer
                         type: object
@@ -368,6 +370,8 @@ spec:
                                   - 4
                                   - 6
                                   format: int32
+                                  maximum: 2147483647
+                                  minimum: -2147483648
                                   type: integer
                                 ipv6AddressMode:
                                   description: ipv6AddressMode is how IPv6 addresses
@@ -591,6 +595,7 @@ spec:
                                 sizeGiB:
                                   description: sizeGiB is the disk's size.
                                   format: int32
+                                  maximum: 2147483647
                                   minimum: 1
                                   type: integer
                                 storage:
@@ -886,6 +891,8 @@ spec:
                                                 - 4
                                                 - 6
                                                 format: int32
+                                                maximum: 2147483647
+                                                minimum: -2147483648
                                                 type: integer
                                               ipv6AddressMode:
                                                 description: ipv6AddressMode is how
@@ -1325,6 +1332,7 @@ spec:
                               sizeGiB:
                                 description: sizeGiB is the volume's size.
                                 format: int32
+                                maximum: 2147483647
                                 minimum: 1
                                 type: integer
                               type:
@@ -1908,6 +1916,8 @@ spec:
                                       - 4
                                       - 6
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                     ipv6AddressMode:
                                       description: ipv6AddressMode is how IPv6 addresses
@@ -2591,6 +2601,8 @@ spec:
                             - 4
                             - 6
                             format: int32
+                            maximum: 2147483647
+                            minimum: -2147483648
                             type: integer
                           ipv6AddressMode:
                             description: ipv6AddressMode is how IPv6 addresses are
@@ -2826,6 +2838,8 @@ spec:
                               - 4
                               - 6
                               format: int32
+                              maximum: 2147483647
+                              minimum: -2147483648
                               type: integer
                             ipv6AddressMode:
                               description: ipv6AddressMode is how IPv6 addresses are
@@ -3071,6 +3085,7 @@ spec:
                         lastTransitionTime is the last time the condition transitioned from one status to another.
                         This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.
                       format: date-time
+                      pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]([01]\d|2[0-3]):[0-5]\d)$
                       type: string
                     message:
                       description: |-
@@ -3319,6 +3334,8 @@ spec:
                           description: requests counts the create requests that may
                             have taken effect.
                           format: int32
+                          maximum: 2147483647
+                          minimum: -2147483648
                           type: integer
                         role:
                           description: role is what the resource is to the cluster,
@@ -3331,6 +3348,39 @@ spec:
                     x-kubernetes-list-map-keys:
                     - role
                     x-kubernetes-list-type: map
+                  vips:
+                    description: vips has the claim of the control plane's keepalived.
+                    items:
+                      description: VIP is an address that an object has claimed on
+                        its segment.
+                      properties:
+                        address:
+                          description: address is the address.
+                          type: string
+                        assigned:
+                          description: assigned is true if the group put the address
+                            in the Service's status.loadBalancer.
+                          type: boolean
+                        node:
+                          description: node is the node that holds a group's address
+                            now.
+                          type: string
+                        routerID:
+                          description: routerID is the virtual router that announces
+                            it.
+                          format: int32
+                          maximum: 255
+                          minimum: 1
+                          type: integer
+                        service:
+                          description: service is the namespace and name of the Service
+                            that a group announces it for.
+                          type: string
+                      required:
+                      - address
+                      type: object
+                    type: array
+                    x-kubernetes-list-type: atomic
                 type: object
               serverGroups:
                 description: serverGroups are the managed server groups of the cluster's

@@ -237,6 +237,7 @@ spec:
                                     description: delay is the seconds between checks.
                                       The default is 3.
                                     format: int32
+                                    maximum: 2147483647
                                     minimum: 1
                                     type: integer
                                   maxRetries:
@@ -258,6 +259,7 @@ spec:
                                     description: timeout is the seconds that a check
                                       may take. The default is 2.
                                     format: int32
+                                    maximum: 2147483647
                                     minimum: 1
                                     type: integer
                                 type: object
@@ -394,6 +396,8 @@ spec:
                                           - 4
                                           - 6
                                           format: int32
+                                          maximum: 2147483647
+                                          minimum: -2147483648
                                           type: integer
                                         ipv6AddressMode:
                                           description: ipv6AddressMode is how IPv6
@@ -622,6 +626,7 @@ spec:
                                         sizeGiB:
                                           description: sizeGiB is the disk's size.
                                           format: int32
+                                          maximum: 2147483647
                                           minimum: 1
                                           type: integer
                                         storage:
@@ -934,6 +939,8 @@ spec:
                                                         - 4
                                                         - 6
                                                         format: int32
+                                                        maximum: 2147483647
+                                                        minimum: -2147483648
                                                         type: integer
                                                       ipv6AddressMode:
                                                         description: ipv6AddressMode
@@ -1408,6 +1415,7 @@ spec:
                                       sizeGiB:
                                         description: sizeGiB is the volume's size.
                                         format: int32
+                                        maximum: 2147483647
                                         minimum: 1
                                         type: integer
                                       type:
@@ -2021,6 +2029,8 @@ spec:
                                               - 4
                                               - 6
                                               format: int32
+                                              maximum: 2147483647
+                                              minimum: -2147483648
                                               type: integer
                                             ipv6AddressMode:
                                               description: ipv6AddressMode is how
@@ -2725,6 +2735,8 @@ spec:
                                     - 4
                                     - 6
                                     format: int32
+                                    maximum: 2147483647
+                                    minimum: -2147483648
                                     type: integer
                                   ipv6AddressMode:
                                     description: ipv6AddressMode is how IPv6 addresses
@@ -2966,6 +2978,8 @@ spec:
                                       - 4
                                       - 6
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                     ipv6AddressMode:
                                       description: ipv6AddressMode is how IPv6 addresses
@@ -3162,6 +3176,7 @@ spec:
                         lastTransitionTime is the last time the condition transitioned from one status to another.
                         This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.
                       format: date-time
+                      pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]([01]\d|2[0-3]):[0-5]\d)$
                       type: string
                     message:
                       description: |-

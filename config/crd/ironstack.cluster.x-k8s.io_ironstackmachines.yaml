@@ -496,11 +496,13 @@ spec:
                       minCPUs:
                         description: minCPUs is the least number of hardware threads.
                         format: int32
+                        maximum: 2147483647
                         minimum: 1
                         type: integer
                       minMemoryGiB:
                         description: minMemoryGiB is the least memory.
                         format: int32
+                        maximum: 2147483647
                         minimum: 1
                         type: integer
                     type: object
@@ -537,6 +539,7 @@ spec:
                         sizeGiB:
                           description: sizeGiB is the disk's size.
                           format: int32
+                          maximum: 2147483647
                           minimum: 1
                           type: integer
                         storage:
@@ -866,6 +869,8 @@ spec:
                                         - 4
                                         - 6
                                         format: int32
+                                        maximum: 2147483647
+                                        minimum: -2147483648
                                         type: integer
                                       ipv6AddressMode:
                                         description: ipv6AddressMode is how IPv6 addresses
@@ -1288,6 +1293,7 @@ spec:
                       sizeGiB:
                         description: sizeGiB is the volume's size.
                         format: int32
+                        maximum: 2147483647
                         minimum: 1
                         type: integer
                       type:
@@ -1631,6 +1637,7 @@ spec:
                         lastTransitionTime is the last time the condition transitioned from one status to another.
                         This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.
                       format: date-time
+                      pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]([01]\d|2[0-3]):[0-5]\d)$
                       type: string
                     message:
                       description: |-

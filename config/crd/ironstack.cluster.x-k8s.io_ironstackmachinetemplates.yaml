@@ -564,11 +564,13 @@ spec:
                                 description: minCPUs is the least number of hardware
                                   threads.
                                 format: int32
+                                maximum: 2147483647
                                 minimum: 1
                                 type: integer
                               minMemoryGiB:
                                 description: minMemoryGiB is the least memory.
                                 format: int32
+                                maximum: 2147483647
                                 minimum: 1
                                 type: integer
                             type: object
@@ -606,6 +608,7 @@ spec:
                                 sizeGiB:
                                   description: sizeGiB is the disk's size.
                                   format: int32
+                                  maximum: 2147483647
                                   minimum: 1
                                   type: integer
                                 storage:
@@ -951,6 +954,8 @@ spec:
                                                 - 4
                                                 - 6
                                                 format: int32
+                                                maximum: 2147483647
+                                                minimum: -2147483648
                                                 type: integer
                                               ipv6AddressMode:
                                                 description: ipv6AddressMode is how
@@ -1390,6 +1395,7 @@ spec:
                               sizeGiB:
                                 description: sizeGiB is the volume's size.
                                 format: int32
+                                maximum: 2147483647
                                 minimum: 1
                                 type: integer
                               type:
@@ -1673,7 +1679,7 @@ spec:
                   anyOf:
                   - type: integer
                   - type: string
-                  pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                  pattern: ^[+-]?(\d{1,30}(\.\d{0,30})?|\.\d{1,30})([KMGTPE]i|[numkMGTPE]|[eE][+-]?\d{1,2})?$
                   x-kubernetes-int-or-string: true
                 description: capacity is the least that a machine will have, for an
                   autoscaler that has no node to look at.
@@ -1689,6 +1695,7 @@ spec:
                         lastTransitionTime is the last time the condition transitioned from one status to another.
                         This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.
                       format: date-time
+                      pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]([01]\d|2[0-3]):[0-5]\d)$
                       type: string
                     message:
                       description: |-

@@ -194,6 +194,7 @@ spec:
                 description: maxIPs is the most addresses that the pool has, the pre-allocated
                   ones included. The default is no limit.
                 format: int32
+                maximum: 2147483647
                 minimum: 0
                 type: integer
               preAllocatedFloatingIPs:
@@ -252,6 +253,7 @@ spec:
                         lastTransitionTime is the last time the condition transitioned from one status to another.
                         This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.
                       format: date-time
+                      pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]([01]\d|2[0-3]):[0-5]\d)$
                       type: string
                     message:
                       description: |-
@@ -330,6 +332,8 @@ spec:
                     description: attempt numbers the latest request for a floating
                       IP. Each has the number of its request in its mark.
                     format: int32
+                    maximum: 2147483647
+                    minimum: -2147483648
                     type: integer
                   id:
                     description: id is the pool's random identity.
@@ -339,6 +343,8 @@ spec:
                       if there is one, has gone to no claim yet.
                     items:
                       format: int32
+                      maximum: 2147483647
+                      minimum: -2147483648
                       type: integer
                     type: array
                     x-kubernetes-list-type: atomic

@@ -93,6 +93,7 @@ spec:
                     sizeGiB:
                       description: sizeGiB is the disk's size.
                       format: int32
+                      maximum: 2147483647
                       minimum: 1
                       type: integer
                     storage:
@@ -425,6 +426,8 @@ spec:
                                     - 4
                                     - 6
                                     format: int32
+                                    maximum: 2147483647
+                                    minimum: -2147483648
                                     type: integer
                                   ipv6AddressMode:
                                     description: ipv6AddressMode is how IPv6 addresses
@@ -852,6 +855,7 @@ spec:
                   sizeGiB:
                     description: sizeGiB is the volume's size.
                     format: int32
+                    maximum: 2147483647
                     minimum: 1
                     type: integer
                   type:
@@ -1238,6 +1242,7 @@ spec:
                         lastTransitionTime is the last time the condition transitioned from one status to another.
                         This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.
                       format: date-time
+                      pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]([01]\d|2[0-3]):[0-5]\d)$
                       type: string
                     message:
                       description: |-
@@ -1342,6 +1347,8 @@ spec:
                     description: attempt numbers the attempt to create the instance
                       that is under way or succeeded.
                     format: int32
+                    maximum: 2147483647
+                    minimum: -2147483648
                     type: integer
                   floatingIP:
                     description: floatingIP is the address from floatingIPPoolRef,

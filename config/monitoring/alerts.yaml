@@ -36,6 +36,12 @@ spec:
       labels: {severity: warning}
       annotations:
         summary: Objects in {{ $labels.namespace }} cannot reach their cloud ({{ $labels.reason }}).
+    - alert: IronstackObjectsUnreadable
+      expr: sum by (namespace, kind, reason) (ironstack_objects{reason=~"Undecodable|InvalidRecord"})
+      for: 10m
+      labels: {severity: warning}
+      annotations:
+        summary: Nothing is done for a {{ $labels.kind }} in {{ $labels.namespace }} ({{ $labels.reason }}). Its Ready condition names the value.
     - alert: IronstackClusterNotSynced
       expr: sum by (namespace) (ironstack_objects{kind="IronstackCluster", ready="True", reason!="Ready"})
       for: 15m
@@ -108,6 +114,12 @@ spec:
       labels: {severity: critical}
       annotations:
         summary: An InstanceHA in {{ $labels.namespace }} is not ready.
+    - alert: IronstackInstanceHANotRunning
+      expr: max by (namespace, name) (ironstack_instanceha_not_running{}) == 1
+      for: 2m
+      labels: {severity: critical}
+      annotations:
+        summary: Nobody runs the InstanceHA {{ $labels.namespace }}/{{ $labels.name }}, whatever its status says. No host is protected.
     - alert: IronstackHostsUnfenceable
       expr: max by (namespace, name) (ironstack_instanceha_unfenceable_hosts{}) > 0
       for: 30m

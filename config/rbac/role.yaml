@@ -58,14 +58,6 @@ rules:
   verbs:
   - patch
 - apiGroups:
-  - ""
-  - events.k8s.io
-  resources:
-  - events
-  verbs:
-  - create
-  - patch
-- apiGroups:
   - addons.cluster.x-k8s.io
   resources:
   - clusterresourcesets
@@ -157,6 +149,13 @@ rules:
   verbs:
   - list
   - watch
+- apiGroups:
+  - events.k8s.io
+  resources:
+  - events
+  verbs:
+  - create
+  - patch
 - apiGroups:
   - ipam.cluster.x-k8s.io
   resources:

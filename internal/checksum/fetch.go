@@ -17,10 +17,9 @@ import (
 )
 
 const (
-	maxFileSize   = 1 << 20
-	maxHeaderSize = 64 << 10
-	maxRedirects  = 5
-	fetchTimeout  = 10 * time.Second
+	maxFileSize  = 1 << 20
+	maxRedirects = 5
+	fetchTimeout = 10 * time.Second
 )
 
 var (
@@ -58,7 +57,7 @@ func download(ctx context.Context, fileURL, caBundle string) ([]byte, error) {
 		Proxy:                  http.ProxyFromEnvironment,
 		TLSClientConfig:        &tls.Config{MinVersion: tls.VersionTLS12, RootCAs: httpclient.Roots(caBundle)},
 		TLSHandshakeTimeout:    fetchTimeout,
-		MaxResponseHeaderBytes: maxHeaderSize,
+		MaxResponseHeaderBytes: httpclient.MaxHeaderSize,
 		DisableKeepAlives:      true,
 	}
 	client := http.Client{

@@ -12,6 +12,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/internal/leader"
 )
 
 const (
@@ -177,6 +178,9 @@ func failure(reason, format string, args ...any) error {
 
 // unreachable leaves out the network's own words, which hold a port that differs with each try.
 func unreachable(entry Entry, err error) error {
+	if errors.Is(err, leader.ErrNotLeader) {
+		return failure(v1alpha1.ReasonKubernetesUnavailable, "the BMC %s: %v", entry.endpoint(), leader.ErrNotLeader)
+	}
 	what := "does not answer"
 	if lookup, ok := errors.AsType[*net.DNSError](err); ok && lookup.IsNotFound {
 		what = "has a name that does not resolve"

@@ -2,6 +2,7 @@ package fence
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net"
 	"net/http"
@@ -12,6 +13,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/internal/leader"
 	"github.com/ironstack/ironstack/internal/test/rack"
 	"github.com/ironstack/ironstack/internal/test/sim/metal"
 )
@@ -200,4 +202,20 @@ func TestRefusalBesideAReadingIsNotSilence(t *testing.T) {
 	NewWithT(t).Expect(HasAnswered(err)).To(BeTrue())
 	_, err = Open(Entry{}, Options{}).Ensure(t.Context(), v1alpha1.PowerStopped)
 	NewWithT(t).Expect(err).To(And(HaveOccurred(), Not(Satisfy(HasAnswered))))
+}
+
+type lostLease struct{}
+
+func (lostLease) Confirm(context.Context) error { return errors.New("lost") }
+
+// It is not parallel, as the lease is the whole process's.
+func TestNoMachineIsSwitchedWithoutTheLease(t *testing.T) {
+	leader.Require(lostLease{})
+	defer leader.Require(nil)
+	for _, agent := range []Agent{AgentRedfish, AgentIPMI} {
+		b := newBench(t, agent)
+		b.Expect(b.device.Check(t.Context())).To(Succeed())
+		b.Expect(b.ensure(v1alpha1.PowerStopped)).Error().To(failWith(v1alpha1.ReasonKubernetesUnavailable, "lease"))
+		b.Expect(b.bmc.Requests(rack.Off, rack.On)).To(BeEmpty())
+	}
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/internal/leader"
 	"github.com/ironstack/ironstack/internal/traffic"
 )
 
@@ -73,7 +74,7 @@ func (i *ipmi) dial(ctx context.Context) (*ipmiSession, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := &line{Conn: connection, parse: func(packet []byte) {
+	l := &line{Conn: &leader.Conn{Conn: connection}, parse: func(packet []byte) {
 		_ = c.ParseRmcpResponse(ctx, packet, types.Command{}, &chassis.ChassisControlResponse{})
 	}}
 	return &ipmiSession{entry: i.entry, client: c.WithCipherSuiteID(cipherSuites[i.first]).WithUDPProxy(l), line: l}, nil
@@ -98,11 +99,18 @@ func (s *ipmiSession) request(ctx context.Context, power v1alpha1.PowerState) (r
 	if power == v1alpha1.PowerRunning {
 		control = chassis.ChassisControlPowerUp
 	}
-	if err = s.count("power", func() error {
+	// After an error the line stays guarded, the logout too: the library sends from a goroutine that can outlive the call.
+	write := leader.NewWrite(context.WithoutCancel(ctx))
+	end := s.line.Begin(write)
+	err = s.count("power", func() error {
 		_, err := s.client.ChassisControl(ctx, control)
 		return err
-	}); err == nil {
+	})
+	if err == nil {
+		end()
 		return nil, nil
+	} else if write.Refused() {
+		return nil, unreachable(s.entry, leader.ErrNotLeader)
 	}
 	explained := s.explain(err, "the request to power "+onOrOff(power))
 	if _, answered := types.IsResponseError(err); answered {

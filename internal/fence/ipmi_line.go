@@ -3,11 +3,13 @@ package fence
 import (
 	"net"
 	"sync/atomic"
+
+	"github.com/ironstack/ironstack/internal/leader"
 )
 
 // line is the socket of one IPMI session. It drops the packets that the library must not see.
 type line struct {
-	net.Conn
+	*leader.Conn
 	// parse has the library read a packet, to no effect.
 	parse func(packet []byte)
 	// heard says that the BMC has answered, and sealed that the session has begun.

@@ -20,6 +20,7 @@ import (
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/internal/httpclient"
+	"github.com/ironstack/ironstack/internal/leader"
 	"github.com/ironstack/ironstack/internal/traffic"
 )
 
@@ -46,10 +47,10 @@ func (r redfish) connect(ctx context.Context) (session, error) {
 		endpoint.Scheme = "https"
 	}
 	// This transport takes no proxy from the environment.
-	transport := &http.Transport{
+	transport := leader.Guard(&http.Transport{
 		DialContext: (&net.Dialer{Timeout: connectTimeout}).DialContext, DisableKeepAlives: true,
-		TLSClientConfig: r.options.tlsConfig(), TLSHandshakeTimeout: connectTimeout,
-	}
+		TLSClientConfig: r.options.tlsConfig(), TLSHandshakeTimeout: connectTimeout, MaxResponseHeaderBytes: httpclient.MaxHeaderSize,
+	})
 	client, err := gofish.ConnectContext(ctx, gofish.ClientConfig{
 		Endpoint: endpoint.String(), Username: r.entry.login, Password: r.entry.password.Value(), BasicAuth: true,
 		HTTPClient: &http.Client{Transport: httpclient.Bounded{Next: traffic.Counted("redfish", transport), Limit: longestReply}, CheckRedirect: stayHere},

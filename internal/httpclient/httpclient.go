@@ -8,6 +8,9 @@ import (
 	"net/http"
 )
 
+// MaxHeaderSize bounds the headers of a reply, for which Go would take 10 MiB.
+const MaxHeaderSize = 64 << 10
+
 // Bounded cuts off a reply that does not end.
 type Bounded struct {
 	Next http.RoundTripper

@@ -140,7 +140,8 @@ func (f Facts) planDeparted(id string) Move {
 	if at := slices.IndexFunc(f.Known, func(known v1alpha1.EvacuatedInstance) bool { return known.ID == id }); at >= 0 {
 		known = f.Known[at]
 	}
-	move.Name, move.ProjectID, move.KeepsDisk, move.LocalEphemeralDisk = known.Name, known.ProjectID, known.KeepsDisk, known.LocalEphemeralDisk
+	move.Name, move.ProjectID, move.Mark = known.Name, known.ProjectID, known.Mark
+	move.KeepsDisk, move.LocalEphemeralDisk = known.KeepsDisk, known.LocalEphemeralDisk
 	switch {
 	case !h.current && (known.Outcome == v1alpha1.InstanceEvacuated || known.Outcome == v1alpha1.InstanceLeft):
 		// It has been deleted since, and its migrations with it.

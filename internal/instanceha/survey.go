@@ -114,6 +114,6 @@ func (s Survey) sharesStorage(storage *v1alpha1.SharedStorage) (shared bool, wit
 // describe fills in what an instance is, and which of its disks outlive the host. Swap and a config drive hold nothing that a reboot would keep.
 func (s Survey) describe(instance *v1alpha1.EvacuatedInstance, resident openstack.Resident, storage *v1alpha1.SharedStorage) {
 	shared, _ := s.sharesStorage(storage)
-	instance.ID, instance.Name, instance.ProjectID = resident.ID, resident.Name, resident.ProjectID
+	instance.ID, instance.Name, instance.ProjectID, instance.Mark = resident.ID, resident.Name, resident.ProjectID, resident.Mark.Owner
 	instance.KeepsDisk, instance.LocalEphemeralDisk = shared || resident.ImageID == "", !shared && resident.EphemeralGiB > 0
 }

@@ -1,6 +1,7 @@
 package keepalived
 
 import (
+	"cmp"
 	"fmt"
 	"hash/crc32"
 	"net/netip"
@@ -54,22 +55,38 @@ type Segment struct {
 	ids       map[int32]holder
 	barred    map[int32]bool
 	pinned    map[int32]bool
+	avoided   map[int32]bool
 }
 
 // NewSegment returns a segment where all is free.
 func NewSegment() *Segment {
-	return &Segment{addresses: map[netip.Addr]holder{}, ids: map[int32]holder{}, barred: map[int32]bool{}, pinned: map[int32]bool{}}
+	return &Segment{
+		addresses: map[netip.Addr]holder{}, ids: map[int32]holder{}, barred: map[int32]bool{}, pinned: map[int32]bool{}, avoided: map[int32]bool{},
+	}
 }
 
 // Note records what another object has claimed.
 func (s *Segment) Note(claim Claim, name string, senior bool) {
-	if !s.addresses[claim.Address].senior {
-		s.addresses[claim.Address] = holder{name, senior}
-	}
-	if claim.RouterID != 0 && !s.ids[claim.RouterID].senior {
-		s.ids[claim.RouterID] = holder{name, senior}
+	s.NoteAddress(claim.Address, name, senior)
+	s.NoteRouterID(claim.RouterID, name, senior)
+}
+
+// NoteAddress is Note for an address alone.
+func (s *Segment) NoteAddress(address netip.Addr, name string, senior bool) {
+	if !s.addresses[address].senior {
+		s.addresses[address] = holder{name, senior}
 	}
 }
+
+// NoteRouterID is Note for a router ID alone.
+func (s *Segment) NoteRouterID(id int32, name string, senior bool) {
+	if id != 0 && !s.ids[id].senior {
+		s.ids[id] = holder{name, senior}
+	}
+}
+
+// Avoid has a router ID given out only if no other is free.
+func (s *Segment) Avoid(id int32) { s.avoided[id] = true }
 
 // Bar keeps a router ID from everyone.
 func (s *Segment) Bar(id int32) { s.barred[id] = true }
@@ -126,12 +143,16 @@ func (s *Segment) Route(claim *Claim, pin int32, name string) *Refusal {
 }
 
 // freeID starts at a hash of the address. So an address tends to get the same ID again, and two clusters on one segment different ones.
-func (s *Segment) freeID(address netip.Addr) int32 {
+func (s *Segment) freeID(address netip.Addr) (lastResort int32) {
 	first := int32(crc32.ChecksumIEEE(address.AsSlice()) % MaxRouterID)
 	for step := range int32(MaxRouterID) {
-		if id := (first+step)%MaxRouterID + 1; s.ids[id].name == "" && !s.barred[id] && !s.pinned[id] {
+		switch id := (first+step)%MaxRouterID + 1; {
+		case s.ids[id].name != "" || s.barred[id] || s.pinned[id]:
+		case !s.avoided[id]:
 			return id
+		default:
+			lastResort = cmp.Or(lastResort, id)
 		}
 	}
-	return 0
+	return lastResort
 }

@@ -11,7 +11,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
@@ -19,20 +19,24 @@ import (
 	"k8s.io/client-go/transport"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/ironstack/ironstack/internal/budget"
 	"github.com/ironstack/ironstack/internal/httpclient"
+	"github.com/ironstack/ironstack/internal/leader"
 	"github.com/ironstack/ironstack/internal/traffic"
+	"github.com/ironstack/ironstack/internal/yamlfile"
 )
 
 const (
 	// patience bounds each operation.
-	patience     = 5 * time.Second
-	largestReply = 4 << 20
+	patience          = 5 * time.Second
+	largestReply      = 4 << 20
+	largestKubeconfig = 256 << 10
 )
 
 // Cluster is the way to one workload cluster's Nodes and Services. It keeps no connection.
 type Cluster struct {
-	nodes    corev1client.NodeInterface
-	services corev1client.ServiceInterface
+	nodes corev1client.NodeInterface
+	core  rest.Interface
 }
 
 // OpenSecret opens the kubeconfig in a Secret of Cluster API. It needs a reader past the cache, which holds no Secret's data.
@@ -43,13 +47,15 @@ func OpenSecret(ctx context.Context, live client.Reader, key client.ObjectKey) (
 	} else if err != nil {
 		return nil, fmt.Errorf("reading Secret %s: %w", key.Name, err)
 	}
-	return Open(secret.Data["value"])
+	return Open(secret.Data["value"], budget.Of(budget.Namespace(key.Namespace)))
 }
 
 // Open reads a kubeconfig, and makes no call. Only the server, the CA, a client certificate and a token are taken from it.
 // Its errors quote nothing of the file.
-func Open(kubeconfig []byte) (*Cluster, error) {
+func Open(kubeconfig []byte, memory *budget.Budget) (*Cluster, error) {
+	done := memory.BeginParsing()
 	cluster, user, err := readCurrent(kubeconfig)
+	done()
 	if err != nil {
 		return nil, err
 	}
@@ -57,12 +63,15 @@ func Open(kubeconfig []byte) (*Cluster, error) {
 		Insecure: cluster.InsecureSkipTLSVerify, ServerName: cluster.TLSServerName, CAData: cluster.CertificateAuthorityData,
 		CertData: user.ClientCertificateData, KeyData: user.ClientKeyData,
 	}}
+	config.ContentType = runtime.ContentTypeJSON
 	secure, err := rest.TLSConfigFor(config)
 	if err != nil {
 		return nil, errors.New("the kubeconfig's certificates cannot be used")
 	}
-	direct := &http.Transport{TLSClientConfig: secure, Proxy: http.ProxyFromEnvironment, DisableKeepAlives: true}
-	way := traffic.Counted("workload", httpclient.Bounded{Next: direct, Limit: largestReply})
+	direct := leader.Guard(&http.Transport{
+		TLSClientConfig: secure, Proxy: http.ProxyFromEnvironment, DisableKeepAlives: true, MaxResponseHeaderBytes: httpclient.MaxHeaderSize,
+	})
+	way := traffic.Counted("workload", httpclient.Bounded{Next: asJSON{memory.Meter(direct)}, Limit: largestReply})
 	if user.Token != "" {
 		way = transport.NewBearerAuthRoundTripper(user.Token, way)
 	}
@@ -72,10 +81,25 @@ func Open(kubeconfig []byte) (*Cluster, error) {
 	if err != nil {
 		return nil, errors.New("the kubeconfig's server is no URL")
 	}
-	return &Cluster{core.Nodes(), core.Services(metav1.NamespaceAll)}, nil
+	return &Cluster{core.Nodes(), core.RESTClient()}, nil
+}
+
+// asJSON keeps client-go from decoding a reply as YAML or protobuf, whose cost the budget cannot tell.
+type asJSON struct{ next http.RoundTripper }
+
+func (j asJSON) RoundTrip(request *http.Request) (*http.Response, error) {
+	reply, err := j.next.RoundTrip(request)
+	if err == nil {
+		reply.Header.Set("Content-Type", runtime.ContentTypeJSON)
+	}
+	return reply, err
 }
 
 func readCurrent(kubeconfig []byte) (*clientcmdapi.Cluster, *clientcmdapi.AuthInfo, error) {
+	// client-go would write out every alias.
+	if _, err := yamlfile.Documents(kubeconfig, largestKubeconfig); err != nil {
+		return nil, nil, fmt.Errorf("the kubeconfig cannot be read: it %w", err)
+	}
 	file, err := clientcmd.Load(kubeconfig)
 	if err != nil {
 		return nil, nil, errors.New("the kubeconfig cannot be read")

@@ -13,6 +13,8 @@ import (
 
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
+
+	"github.com/ironstack/ironstack/internal/budget"
 )
 
 func kubeconfig(cluster, user string) []byte {
@@ -24,7 +26,7 @@ func serve(t *testing.T, handler http.HandlerFunc) *Cluster {
 	t.Helper()
 	server := httptest.NewTLSServer(handler)
 	t.Cleanup(server.Close)
-	cluster, err := Open(kubeconfig(fmt.Sprintf("server: %q, insecure-skip-tls-verify: true", server.URL), "token: secret"))
+	cluster, err := Open(kubeconfig(fmt.Sprintf("server: %q, insecure-skip-tls-verify: true", server.URL), "token: secret"), budget.Of(budget.Namespace(t.Name())))
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())
 	return cluster
 }
@@ -47,7 +49,7 @@ func TestKubeconfigOpensNoFileAndRunsNothing(t *testing.T) {
 		{[]byte("canary: ["), "cannot be read"},
 		{nil, "no current context"},
 	} {
-		NewWithT(t).Expect(Open(c.file)).Error().To(MatchError(And(ContainSubstring(c.want), Not(ContainSubstring("canary")))))
+		NewWithT(t).Expect(Open(c.file, budget.Of(budget.Namespace(t.Name())))).Error().To(MatchError(And(ContainSubstring(c.want), Not(ContainSubstring("canary")))))
 	}
 }
 

@@ -3,6 +3,7 @@ package node
 import (
 	"fmt"
 	"net/http"
+	"strings"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -25,11 +26,21 @@ func TestServicesAreReadToTheLastPageOrNotAtAll(t *testing.T) {
 			}
 		})
 		var names []string
-		g, err := NewWithT(t), cluster.EachService(t.Context(), func(service *corev1.Service) { names = append(names, service.Name) })
+		g, err := NewWithT(t), cluster.EachService(t.Context(), func(service *corev1.Service) error {
+			names = append(names, service.Name)
+			return nil
+		})
 		if lastPage == http.StatusOK {
 			g.Expect(names, err).To(Equal([]string{"first", "second"}))
 		} else {
 			g.Expect(err).To(MatchError("the API server answered 404"))
 		}
 	}
+}
+
+func TestDenseListOfServicesIsRefused(t *testing.T) {
+	cluster := serve(t, func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = fmt.Fprintf(w, `{"metadata": {}, "items": [{"spec": {"ports": [%s{}]}}]}`, strings.Repeat("{},", 1<<20))
+	})
+	NewWithT(t).Expect(cluster.EachService(t.Context(), func(*corev1.Service) error { return nil })).NotTo(Succeed())
 }

@@ -2,6 +2,8 @@ package openstack
 
 import (
 	"golang.org/x/time/rate"
+
+	"github.com/ironstack/ironstack/internal/budget"
 )
 
 // An evacuation is urgent, and several can run at once.
@@ -14,7 +16,7 @@ type Admin struct {
 
 // NewAdmin makes no call.
 func NewAdmin(c Credentials) *Admin {
-	session := newSession(c, &commons{})
+	session := newSession(c, newCommons(), budget.ForAdmin())
 	session.pacers[compute].limiter = rate.NewLimiter(adminRequestsPerSecond, adminRequestBurst)
 	return &Admin{session}
 }

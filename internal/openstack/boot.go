@@ -35,7 +35,7 @@ func (s *Session) CreateInstance(ctx context.Context, plan *Plan, boot Boot) (st
 		return "", err
 	}
 	now := time.Now()
-	remember(s.watcher, s.watcher.instances, now,
+	_ = remember(s.watcher, s.watcher.instances, now,
 		Instance{ID: id, ProjectID: s.Place().ProjectID, Mark: boot.Mark, Status: StatusBuild, Created: now, Updated: now})
 	return id, nil
 }

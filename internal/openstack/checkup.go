@@ -13,6 +13,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/internal/budget"
 )
 
 // Checkup asks a cloud whether specs can work. It changes nothing, and has no poller.
@@ -35,7 +36,9 @@ type Finding struct {
 }
 
 // NewCheckup makes no call.
-func NewCheckup(c Credentials) *Checkup { return &Checkup{newSession(c, &commons{})} }
+func NewCheckup(c Credentials) *Checkup {
+	return &Checkup{newSession(c, newCommons(), budget.ForAdmin())}
+}
 
 // Close drops the idle connections.
 func (c *Checkup) Close() { c.session.transport.CloseIdleConnections() }

@@ -6,15 +6,19 @@ import (
 	"net/http"
 
 	"github.com/gophercloud/gophercloud/v2"
+
+	"github.com/ironstack/ironstack/internal/budget"
+	"github.com/ironstack/ironstack/internal/leader"
 )
 
 // Direct is the way to one service. Unlike a Session it has no poller, and needs no Nova.
 type Direct struct {
 	credentials Credentials
 	which       service
-	transport   *http.Transport
+	transport   leader.Transport
 	keystone    *keystone
 	pacer       *pacer
+	budget      *budget.Budget
 }
 
 // Detour sends the requests for an Ironic in the cluster straight to its Service: past DNS, and past any proxy.
@@ -24,12 +28,12 @@ type Detour struct {
 }
 
 func newDirect(c Credentials, which service, detour Detour) *Direct {
-	d := &Direct{credentials: c, which: which, transport: newTransport(c)}
+	d := &Direct{credentials: c, which: which, transport: newTransport(c), budget: budget.ForAdmin()}
 	if c.authURL != "" {
 		// The login takes no detour, and is too rare to keep a connection for.
 		toKeystone := newTransport(c)
 		toKeystone.DisableKeepAlives = true
-		d.keystone = newKeystone(c, toKeystone, &outage{})
+		d.keystone = d.newKeystone(c, toKeystone)
 	}
 	if dial := d.transport.DialContext; detour != (Detour{}) {
 		d.transport.Proxy, d.transport.TLSClientConfig.ServerName = nil, detour.ServerName
@@ -37,8 +41,13 @@ func newDirect(c Credentials, which service, detour Detour) *Direct {
 			return dial(ctx, network, detour.Address)
 		}
 	}
-	d.pacer = newPacer(which, d.transport, &outage{})
+	d.pacer = newPacer(which, d.budget.Meter(d.transport), &outage{})
 	return d
+}
+
+func (d *Direct) newKeystone(c Credentials, transport http.RoundTripper) *keystone {
+	// One catalog at a time is bounded by the size of a reply.
+	return newKeystone(c, d.budget.Meter(transport), &outage{}, budget.ForAdmin().Open())
 }
 
 // NewIronic returns the way to the Ironic of ParseIronicCredentials. It makes no call.

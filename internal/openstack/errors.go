@@ -15,6 +15,8 @@ import (
 
 	"github.com/gophercloud/gophercloud/v2"
 
+	"github.com/ironstack/ironstack/internal/budget"
+	"github.com/ironstack/ironstack/internal/leader"
 	"github.com/ironstack/ironstack/internal/redact"
 )
 
@@ -51,6 +53,8 @@ type Error struct {
 	Message string
 	// Uncertain says that the request may have taken effect.
 	Uncertain bool
+	// excessive says that a reply was over a limit, as the next most likely is.
+	excessive bool
 }
 
 func (e *Error) Error() string { return e.Message }
@@ -69,6 +73,11 @@ func IsUncertain(err error) bool {
 	return ok && failure.Uncertain
 }
 
+func isExcessive(err error) bool {
+	failure, ok := errors.AsType[*Error](err)
+	return ok && failure.excessive
+}
+
 func ignoreNotFound(err error) error {
 	if KindOf(err) == NotFound {
 		return nil
@@ -83,6 +92,12 @@ func explain(name, doing string, err error) error {
 	}
 	if own, ok := errors.AsType[*Error](err); ok {
 		return own
+	}
+	if errors.Is(err, budget.ErrExceeded) {
+		return &Error{Kind: Unavailable, Uncertain: true, excessive: true, Message: fmt.Sprintf("%s: %s sends too much: %v", doing, name, err)}
+	}
+	if errors.Is(err, leader.ErrNotLeader) {
+		return &Error{Kind: Unavailable, Message: fmt.Sprintf("%s: %v", doing, leader.ErrNotLeader)}
 	}
 	if reply, ok := errors.AsType[gophercloud.ErrUnexpectedResponseCode](err); ok {
 		return explainReply(name, doing, reply.Actual, reply.Body)

@@ -27,6 +27,7 @@ type Resident struct {
 	// EphemeralGiB is the size of the further local disks that its flavor gives it, even if it boots from a volume.
 	EphemeralGiB int
 	Metadata     map[string]string
+	Mark         Mark
 }
 
 // UnmarshalJSON reads Nova's form of a server.
@@ -43,6 +44,7 @@ func (r *Resident) UnmarshalJSON(data []byte) error {
 		Image     json.RawMessage    `json:"image"`
 		Volumes   []named            `json:"os-extended-volumes:volumes_attached"`
 		Metadata  map[string]string  `json:"metadata"`
+		Tags      []string           `json:"tags"`
 		Flavor    struct {
 			Name      string            `json:"original_name"`
 			Specs     map[string]string `json:"extra_specs"`
@@ -61,7 +63,7 @@ func (r *Resident) UnmarshalJSON(data []byte) error {
 	*r = Resident{
 		ID: server.ID, Name: server.Name, ProjectID: server.ProjectID, Host: server.Host, State: server.State, Task: server.Task,
 		Fault: Brief(server.Fault.Message), Launched: server.Launched != "", ImageID: image.ID, Metadata: server.Metadata,
-		Power:  server.Power,
+		Power: server.Power, Mark: markOfInstance(server.Tags, server.Metadata),
 		Flavor: Flavor{Name: server.Flavor.Name, Specs: server.Flavor.Specs}, EphemeralGiB: server.Flavor.Ephemeral,
 	}
 	for _, volume := range server.Volumes {

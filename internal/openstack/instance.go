@@ -196,7 +196,7 @@ func (s *Session) SeekInstances(ctx context.Context, mark Mark) error {
 	begun := time.Now()
 	found, err := list[Instance](ctx, s, instanceListing(url.Values{"tags": {mark.tag()}}))
 	if err == nil {
-		remember(s.watcher, s.watcher.instances, begun, found...)
+		err = remember(s.watcher, s.watcher.instances, begun, found...)
 	}
 	return err
 }
@@ -242,7 +242,8 @@ func (s *Session) act(ctx context.Context, instance Instance, doing, task string
 		return err
 	}
 	instance.Task = task
-	remember(s.watcher, s.watcher.instances, time.Now(), instance)
+	// The action was taken. If there is no room to note that, Health says so.
+	_ = remember(s.watcher, s.watcher.instances, time.Now(), instance)
 	return nil
 }
 

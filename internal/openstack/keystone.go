@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/gophercloud/gophercloud/v2"
+
+	"github.com/ironstack/ironstack/internal/budget"
 )
 
 const (
@@ -32,16 +34,19 @@ type token struct {
 type keystone struct {
 	client *gophercloud.ServiceClient
 	login  login
+	kept   *budget.Account
 
 	mu      sync.Mutex
 	current *token
-	refusal error
-	retryAt time.Time
-	pause   time.Duration
+	// catalogSize is what kept counts for the latest catalog.
+	catalogSize int64
+	refusal     error
+	retryAt     time.Time
+	pause       time.Duration
 }
 
-func newKeystone(c Credentials, transport http.RoundTripper, shared *outage) *keystone {
-	return &keystone{login: c.login, client: newClient(c.authURL, paced{newPacer(identity, transport, shared), c.authURL})}
+func newKeystone(c Credentials, transport http.RoundTripper, shared *outage, kept *budget.Account) *keystone {
+	return &keystone{login: c.login, kept: kept, client: newClient(c.authURL, paced{newPacer(identity, transport, shared), c.authURL})}
 }
 
 func isLogin(request *http.Request) bool {
@@ -64,7 +69,7 @@ func (k *keystone) token(ctx context.Context) (*token, error) {
 	}
 	failure, _ := errors.AsType[*Error](err)
 	// Whatever became of the login, the request that waited for it was not sent.
-	k.refusal = &Error{Kind: failure.Kind, Message: failure.Message}
+	k.refusal = &Error{Kind: failure.Kind, Message: failure.Message, excessive: failure.excessive}
 	if failure.Kind != Unavailable {
 		k.current = nil
 		k.refusal = &Error{Kind: Unauthorized, Message: failure.Message}
@@ -103,9 +108,14 @@ func (k *keystone) logIn(ctx context.Context) (*token, error) {
 	}
 	reply, err := k.client.Post(ctx, k.client.ServiceURL("auth", "tokens"), k.login.request(), &answer, //nolint:bodyclose // gophercloud closes it.
 		&gophercloud.RequestOpts{OkCodes: []int{http.StatusOK, http.StatusCreated}})
+	size := budget.SizeOf(answer)
+	if err == nil {
+		err = k.kept.Add(size - k.catalogSize)
+	}
 	if err != nil {
 		return nil, explain("Keystone", "logging in at "+k.client.Endpoint, err)
 	}
+	k.catalogSize = size
 	issued := answer.Token
 	value := reply.Header.Get("X-Subject-Token")
 	if value == "" || issued.Project.ID == "" && !k.login.system {

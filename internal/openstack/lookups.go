@@ -1,11 +1,12 @@
 package openstack
 
 import (
-	"maps"
 	"sync"
 	"time"
 
 	"golang.org/x/sync/singleflight"
+
+	"github.com/ironstack/ironstack/internal/budget"
 )
 
 const (
@@ -17,6 +18,7 @@ const (
 // lookups caches and merges a session's reads of what seldom changes.
 type lookups struct {
 	flights singleflight.Group
+	kept    *budget.Account
 	mu      sync.Mutex
 	answers map[string]answer
 }
@@ -25,6 +27,7 @@ type answer struct {
 	value   any
 	err     error
 	expires time.Time
+	size    int64
 }
 
 // cached returns what fetch returned for the key within the lifetime. Failures are kept too, but briefly.
@@ -38,7 +41,7 @@ func cached[T any](s *Session, key string, lifetime time.Duration, fetch func() 
 		if err != nil {
 			lifetime = missLifetime
 		}
-		l.put(key, answer{value, err, time.Now().Add(lifetime)})
+		l.put(key, answer{value, err, time.Now().Add(lifetime), budget.SizeOf(value) + budget.SizeOf(key)})
 		return value, err
 	})
 	value, _ := shared.(T)
@@ -58,13 +61,25 @@ func (l *lookups) put(key string, fresh answer) {
 	if l.answers == nil {
 		l.answers = map[string]answer{}
 	}
-	maps.DeleteFunc(l.answers, func(_ string, old answer) bool { return time.Now().After(old.expires) })
-	l.answers[key] = fresh
+	l.drop(func(other string, old answer) bool { return other == key || time.Now().After(old.expires) })
+	// An answer that there is no room for is asked for again.
+	if l.kept.Add(fresh.size) == nil {
+		l.answers[key] = fresh
+	}
+}
+
+func (l *lookups) drop(picks func(key string, old answer) bool) {
+	for key, old := range l.answers {
+		if picks(key, old) {
+			_ = l.kept.Add(-old.size)
+			delete(l.answers, key)
+		}
+	}
 }
 
 // ForgetLookups empties the cache, after a refusal that a stale answer may have caused.
 func (s *Session) ForgetLookups() {
 	s.lookups.mu.Lock()
 	defer s.lookups.mu.Unlock()
-	clear(s.lookups.answers)
+	s.lookups.drop(func(string, answer) bool { return true })
 }

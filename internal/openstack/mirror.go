@@ -3,6 +3,8 @@ package openstack
 import (
 	"reflect"
 	"time"
+
+	"github.com/ironstack/ironstack/internal/budget"
 )
 
 // mirrored is a resource that the watcher follows.
@@ -14,38 +16,47 @@ type mirrored interface {
 type mirror[T mirrored] struct {
 	byID    map[string]sighting[T]
 	byOwner map[string]map[string]bool
+	kept    *budget.Account
 }
 
 type sighting[T mirrored] struct {
 	value T
 	// at is a time at which the value was true or yet to be read, so a slow reply never replaces a fresher one.
-	at time.Time
+	at   time.Time
+	size int64
 }
 
-func newMirror[T mirrored]() mirror[T] {
-	return mirror[T]{byID: map[string]sighting[T]{}, byOwner: map[string]map[string]bool{}}
+func newMirror[T mirrored](kept *budget.Account) mirror[T] {
+	return mirror[T]{byID: map[string]sighting[T]{}, byOwner: map[string]map[string]bool{}, kept: kept}
 }
 
-// put notes a sighting, and reports whether it is news.
-func (m mirror[T]) put(value T, at time.Time) bool {
+// put notes a sighting, and reports whether it is news. If there is no room for it, the old one stays.
+func (m mirror[T]) put(value T, at time.Time) (news bool, err error) {
+	// The entries of the maps take about this much.
+	const overhead = 512
 	id, mark := value.identity()
 	old, known := m.byID[id]
 	if old.at.After(at) {
-		return false
+		return false, nil
+	}
+	size := budget.SizeOf(value) + overhead
+	if err := m.kept.Add(size); err != nil {
+		return false, err
 	}
 	m.drop(id)
-	m.byID[id] = sighting[T]{value, at}
+	m.byID[id] = sighting[T]{value, at, size}
 	if mark.Owner != "" {
 		if m.byOwner[mark.Owner] == nil {
 			m.byOwner[mark.Owner] = map[string]bool{}
 		}
 		m.byOwner[mark.Owner][id] = true
 	}
-	return !known || !reflect.DeepEqual(old.value, value)
+	return !known || !reflect.DeepEqual(old.value, value), nil
 }
 
 func (m mirror[T]) drop(id string) {
 	_, mark := m.byID[id].value.identity()
+	_ = m.kept.Add(-m.byID[id].size)
 	delete(m.byID, id)
 	if delete(m.byOwner[mark.Owner], id); len(m.byOwner[mark.Owner]) == 0 {
 		delete(m.byOwner, mark.Owner)

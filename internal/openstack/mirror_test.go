@@ -5,14 +5,16 @@ import (
 	"time"
 
 	. "github.com/onsi/gomega"
+
+	"github.com/ironstack/ironstack/internal/budget"
 )
 
 func TestSlowListingNeitherUndoesNorDropsAFresherSighting(t *testing.T) {
-	g, m, begun := NewWithT(t), newMirror[Instance](), time.Now()
+	g, m, begun := NewWithT(t), newMirror[Instance](budget.ForAdmin().Open()), time.Now()
 	fresh := Instance{ID: "fresh", Mark: Mark{Owner: "us"}, Task: TaskDeleting}
 	stale := Instance{ID: "stale", Mark: Mark{Owner: "us"}}
-	m.put(stale, begun.Add(-time.Second))
-	m.put(fresh, begun.Add(time.Second))
+	g.Expect(m.put(stale, begun.Add(-time.Second))).To(BeTrue())
+	g.Expect(m.put(fresh, begun.Add(time.Second))).To(BeTrue())
 
 	g.Expect(m.put(Instance{ID: "fresh"}, begun)).To(BeFalse())
 	g.Expect(m.prune(begun, func(Instance) bool { return false })).To(ConsistOf(stale))

@@ -9,6 +9,8 @@ import (
 const (
 	// tryPause lies between the requests that all failing sessions together send to one endpoint.
 	tryPause = time.Second
+	// longestTryPause bounds what overdue tries add to that, so that the end of an outage is still seen soon.
+	longestTryPause = 5 * time.Second
 	// probePause lies between the starts of two probes, and is the time that each has.
 	probePause = 4 * time.Second
 )
@@ -18,7 +20,7 @@ type outage struct {
 	mu sync.Mutex
 	// failures counts those in a row, of any session.
 	failures int
-	triedAt  time.Time
+	nextTry  time.Time
 
 	// dead says that a probe has failed, and nothing was answered since. That last ended at endedAt.
 	dead    bool
@@ -27,13 +29,18 @@ type outage struct {
 	probeBegun, probePassed time.Time
 }
 
-func (o *outage) admit() bool {
+// admit never refuses a try that is overdue, but has the others wait longer for it.
+func (o *outage) admit(isOverdue bool) bool {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if o.failures >= failuresToTrip && time.Since(o.triedAt) < tryPause {
+	var left time.Duration
+	if o.failures >= failuresToTrip {
+		left = max(time.Until(o.nextTry), 0)
+	}
+	if left > 0 && !isOverdue {
 		return false
 	}
-	o.triedAt = time.Now()
+	o.nextTry = time.Now().Add(min(left+tryPause, longestTryPause))
 	return true
 }
 
@@ -62,7 +69,7 @@ func (o *outage) awaitEnd(ctx context.Context, sent time.Time, lives func(contex
 		settled := !o.dead && (ended || slow)
 		if !settled && time.Since(o.probeBegun) >= probePause {
 			o.probeBegun = time.Now()
-			go o.probe(context.WithoutCancel(ctx), o.probeBegun, lives)
+			go o.probe(o.probeBegun, lives) //nolint:gosec // It serves all who wait, and so takes nothing from the context of one.
 		}
 		o.mu.Unlock()
 		if settled {
@@ -76,8 +83,8 @@ func (o *outage) awaitEnd(ctx context.Context, sent time.Time, lives func(contex
 	return false
 }
 
-func (o *outage) probe(ctx context.Context, begun time.Time, lives func(context.Context) bool) {
-	ctx, cancel := context.WithTimeout(ctx, probePause)
+func (o *outage) probe(begun time.Time, lives func(context.Context) bool) {
+	ctx, cancel := context.WithTimeout(context.Background(), probePause)
 	defer cancel()
 	alive := lives(ctx)
 	o.mu.Lock()

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/ironstack/ironstack/internal/httpclient"
+	"github.com/ironstack/ironstack/internal/leader"
 	"github.com/ironstack/ironstack/internal/traffic"
 )
 
@@ -22,6 +23,9 @@ const (
 	failuresToTrip = 3
 	// The longest is below outagePoll, so that no poll of a lone session is held back.
 	firstTrippedPause, longestTrippedPause = time.Second, 4 * time.Second
+
+	// longestTryWait keeps the sessions of a tenant that goes on failing from taking all the shared tries.
+	longestTryWait = time.Minute
 
 	// silence is how long a request waits before it is asked whether the endpoint lives.
 	silence = 8 * time.Second
@@ -40,6 +44,8 @@ type pacer struct {
 	failures int
 	problem  trouble
 	retryAt  time.Time
+	// triedAt is when its last request was admitted.
+	triedAt time.Time
 }
 
 // trouble is why a request failed. The zero value is a success.
@@ -73,15 +79,14 @@ func (p paced) RoundTrip(request *http.Request) (*http.Response, error) {
 		return nil, &Error{Kind: Unavailable, Message: "too many requests wait for " + name}
 	}
 	reply, err := p.send(request)
+	if errors.Is(err, leader.ErrNotLeader) {
+		return nil, err
+	}
 	// A request that its sender has called off says nothing of the endpoint.
 	if deadline, limited := request.Context().Deadline(); request.Context().Err() == nil || limited && !time.Now().Before(deadline) {
 		p.note(troubleOf(reply, err))
 	}
-	if err != nil {
-		return nil, err
-	}
-	reply.Body = http.MaxBytesReader(nil, reply.Body, maxReplySize)
-	return reply, nil
+	return reply, err
 }
 
 // send repeats a read or a login that an outage has swallowed, as soon as that is over. It would else wait for its timeout.
@@ -142,12 +147,11 @@ func troubleOf(reply *http.Response, err error) trouble {
 func (p *pacer) admit() (problem string, admitted bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.failures == 0 {
-		return "", true
-	}
-	if time.Now().Before(p.retryAt) || !p.problem.private && !p.outage.admit() {
+	isOverdue := time.Since(p.triedAt) >= longestTryWait
+	if p.failures > 0 && (time.Now().Before(p.retryAt) || !p.problem.private && !p.outage.admit(isOverdue)) {
 		return p.problem.text, false
 	}
+	p.triedAt = time.Now()
 	p.rest()
 	return "", true
 }

@@ -109,6 +109,30 @@ func TestProjectsShareOneTryASecondButNotTheirTrouble(t *testing.T) {
 	})
 }
 
+func TestSessionThatLosesEachTryGetsOneAMinuteAtTheOthersCost(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		const minutes = 10
+		g, nova := NewWithT(t), answering(http.StatusServiceUnavailable)
+		greedy := []paced{nova.session(), nova.session(), nova.session(), nova.session(), nova.session()}
+		var all sync.WaitGroup
+		tries := make([]int, 30)
+		for i := range tries {
+			all.Go(func() {
+				time.Sleep(time.Duration(i)*2*time.Second + 5*time.Millisecond)
+				for p, end := nova.session(), time.Now().Add((minutes-1)*time.Minute); time.Now().Before(end); time.Sleep(5 * time.Second) {
+					if p.ask(t.Context(), http.MethodGet, "servers") != 0 {
+						tries[i]++
+					}
+				}
+			})
+		}
+		// The first request of each session is never held back.
+		g.Expect(nova.hammer(t.Context(), minutes*time.Minute, greedy...)).To(BeNumerically("<=", minutes*60+len(tries)+len(greedy)))
+		all.Wait()
+		g.Expect(tries).To(HaveEach(BeNumerically(">=", minutes-1)))
+	})
+}
+
 func TestOnlyReadsAndLoginsAreSentAgainWhenAnOutageEnds(t *testing.T) {
 	for name, each := range map[string]struct {
 		method, path string

@@ -11,6 +11,8 @@ const (
 	quickPoll, restPoll = time.Second, 10 * time.Second
 	// outagePoll gets up to a second more, or the same few projects of a cloud would have all the tries.
 	outagePoll = 4500 * time.Millisecond
+	// excessPause follows a listing that was over a limit.
+	excessPause = 30 * time.Second
 	// pollSpacing lies between the quick polls of all projects of a cloud, on average.
 	pollSpacing = 200 * time.Millisecond
 	// busyShare keeps a cloud free of polls for this many times as long as one takes, while it works on our other requests.
@@ -20,7 +22,7 @@ const (
 // poller repeats one of a watcher's listings.
 type poller struct {
 	*watcher
-	poll    func(context.Context)
+	poll    func(context.Context) error
 	hurry   <-chan struct{}
 	pending func(Interest) bool
 	// ofHealth says that the session's health follows from the poll, which so goes on at rest and in an outage.
@@ -47,11 +49,14 @@ func (p *poller) repeat(ctx context.Context) {
 		var due <-chan time.Time
 		if pause, wanted := p.pace(); wanted && time.Since(last) >= pause {
 			begun := time.Now()
-			p.poll(ctx)
+			err := p.pollOnce(ctx)
 			p.took = time.Since(begun)
 			// A cloud that answers slowly is busy, so it gets a little more rest.
 			if last = time.Now().Add(min(p.took, quickPoll)); p.isFailing() {
 				last = time.Now().Add(rand.N(time.Second)) //nolint:gosec // It only spreads the polls.
+			}
+			if isExcessive(err) {
+				last = last.Add(excessPause)
 			}
 			continue
 		} else if wanted {
@@ -63,6 +68,13 @@ func (p *poller) repeat(ctx context.Context) {
 		case <-due:
 		}
 	}
+}
+
+// pollOnce gives the memory of its listings back as it ends.
+func (p *poller) pollOnce(ctx context.Context) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	return p.poll(ctx)
 }
 
 func (p *poller) isFailing() bool { return p.ofHealth && !p.failingSince.IsZero() }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"sync"
 	"sync/atomic"
+
+	"github.com/ironstack/ironstack/internal/budget"
 )
 
 // Holder is an object that uses a session.
@@ -11,16 +13,26 @@ type Holder struct {
 	Kind, Namespace, Name string
 }
 
-// Pool shares sessions among holders with equal credentials, and closes those that nobody holds.
+// holderShare is what each holder adds to its session's budget, as a fleet can have many sessions in one project.
+const holderShare = 64 << 10
+
+// Access is credentials with the tenant whose budget the cloud's replies draw on.
+type Access struct {
+	Credentials
+	Tenant budget.Tenant
+}
+
+// Pool shares sessions among holders with equal access, and closes those that nobody holds.
 type Pool struct {
 	mu       sync.Mutex
-	sessions map[Credentials]*pooled
+	sessions map[Access]*pooled
 	held     map[Holder]*pooled
 	clouds   map[cloud]*commons
 }
 
 type pooled struct {
 	*Session
+	access  Access
 	holders int
 	stop    context.CancelFunc
 }
@@ -37,49 +49,62 @@ func (c Credentials) cloud() cloud { return cloud{c.authURL, c.region, c.endpoin
 type commons struct {
 	// sessions is guarded by the pool.
 	sessions int
-	gate     gate
+	gate     *gate
 	outages  [serviceCount]outage
 	// eager counts the pollers that await a change.
 	eager atomic.Int32
 }
 
+func newCommons() *commons { return &commons{gate: newGate()} }
+
 // NewPool returns an empty pool.
 func NewPool() *Pool {
-	return &Pool{sessions: map[Credentials]*pooled{}, held: map[Holder]*pooled{}, clouds: map[cloud]*commons{}}
+	return &Pool{sessions: map[Access]*pooled{}, held: map[Holder]*pooled{}, clouds: map[cloud]*commons{}}
 }
 
 // Acquire returns the holder's session, and lets go of the one that it had with other credentials. It makes no call:
 // a new session logs in by itself. Wake is called when something that the holder waits for changes, and must not block.
-func (p *Pool) Acquire(holder Holder, credentials Credentials, wake func()) *Session {
+func (p *Pool) Acquire(holder Holder, access Access, wake func()) *Session {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if current := p.held[holder]; current != nil && current.credentials == credentials {
+	if current := p.held[holder]; current != nil && current.access == access {
 		return current.Session
 	}
 	p.release(holder)
-	session := p.sessions[credentials]
+	session := p.sessions[access]
 	if session == nil {
-		session = p.open(credentials)
+		session = p.open(access)
 	}
 	session.holders++
+	session.budget.Extend(holderShare)
 	session.watcher.subscribe(holder, wake)
 	p.held[holder] = session
 	return session.Session
 }
 
-func (p *Pool) open(credentials Credentials) *pooled {
-	shared := p.clouds[credentials.cloud()]
+func (p *Pool) open(access Access) *pooled {
+	shared := p.clouds[access.cloud()]
 	if shared == nil {
-		shared = &commons{}
-		p.clouds[credentials.cloud()] = shared
+		shared = newCommons()
+		p.clouds[access.cloud()] = shared
 	}
 	shared.sessions++
 	// A session outlives the call that opens it.
 	ctx, stop := context.WithCancel(context.Background())
-	session := &pooled{Session: newSession(credentials, shared), stop: stop}
-	p.sessions[credentials] = session
+	session := &pooled{Session: newSession(access.Credentials, shared, budget.Of(access.Tenant)), access: access, stop: stop}
+	p.sessions[access] = session
 	go session.watcher.run(ctx)
 	return session
+}
+
+// RealmOf returns where a holder's session has logged in. It is zero for one that has none.
+func (p *Pool) RealmOf(holder Holder) Realm {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if session := p.held[holder]; session != nil {
+		return session.Realm()
+	}
+	return Realm{}
 }
 
 // Release lets go of the holder's session, if it has one.
@@ -97,12 +122,14 @@ func (p *Pool) release(holder Holder) {
 	delete(p.held, holder)
 	session.watcher.unsubscribe(holder)
 	session.commons.gate.forget(holder)
+	session.budget.Extend(-holderShare)
 	if session.holders--; session.holders > 0 {
 		return
 	}
 	session.stop()
+	session.kept.Close()
 	session.transport.CloseIdleConnections()
-	delete(p.sessions, session.credentials)
+	delete(p.sessions, session.access)
 	if session.commons.sessions--; session.commons.sessions == 0 {
 		delete(p.clouds, session.credentials.cloud())
 	}

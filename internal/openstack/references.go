@@ -57,11 +57,10 @@ func (q search) String() string {
 
 func (s *Session) find(ctx context.Context, q search) ([]Resource, error) {
 	return cached(s, q.path+" "+q.String(), lookupLifetime, func() ([]Resource, error) {
-		found, err := s.listResources(ctx, q.listing)
+		found, err := s.listResources(ctx, q)
 		if err != nil {
 			return nil, err
 		}
-		found = slices.DeleteFunc(found, func(r Resource) bool { return q.id != "" && r.ID != q.id || q.name != "" && r.Name != q.name })
 		slices.SortFunc(found, func(a, b Resource) int { return cmp.Compare(a.ID, b.ID) })
 		switch {
 		case len(found) == 0:
@@ -78,18 +77,36 @@ func (s *Session) find(ctx context.Context, q search) ([]Resource, error) {
 	})
 }
 
-func (s *Session) listResources(ctx context.Context, what listing) (found []Resource, err error) {
-	if what.service != image {
-		return list[Resource](ctx, s, what)
+func (q search) matches(r Resource) bool {
+	return (q.id == "" || r.ID == q.id) && (q.name == "" || r.Name == q.name)
+}
+
+func (s *Session) listResources(ctx context.Context, q search) (found []Resource, err error) {
+	if q.key == "security_groups" {
+		// A group can have thousands of rules.
+		query := url.Values{"fields": {"id", "name", "project_id"}}
+		maps.Copy(query, q.query)
+		q.query = query
 	}
-	// An image's own properties stand beside Glance's, and may have the name of any other field.
-	images, err := list[map[string]json.RawMessage](ctx, s, what)
-	for _, fields := range images {
-		var each Resource
-		_, _ = json.Unmarshal(fields["id"], &each.ID), json.Unmarshal(fields["name"], &each.Name)
-		found = append(found, each)
+	if q.service != image {
+		found, _, err = listSome(ctx, s, q.listing, q.matches)
+		return found, err
+	}
+	images, _, err := listSome(ctx, s, q.listing, func(each imageName) bool { return q.matches(Resource{ID: each.id, Name: each.name}) })
+	for _, each := range images {
+		found = append(found, Resource{ID: each.id, Name: each.name})
 	}
 	return found, err
+}
+
+type imageName struct{ id, name string }
+
+// UnmarshalJSON takes the keys as they are spelt. An image's own properties stand beside Glance's, and may be called ID or Name.
+func (i *imageName) UnmarshalJSON(data []byte) error {
+	var fields map[string]json.RawMessage
+	err := json.Unmarshal(data, &fields)
+	_, _ = json.Unmarshal(fields["id"], &i.id), json.Unmarshal(fields["name"], &i.name)
+	return err
 }
 
 func (s *Session) findOne(ctx context.Context, q search) (Resource, error) {

@@ -254,7 +254,7 @@ func (r Registry) ensureUser(ctx context.Context, user *users.User, wanted Regis
 	// A new password revokes the user's tokens, so it is set only when the old one fails.
 	service := r.credentials
 	service.login = login{user: named{ID: user.ID}, password: wanted.Password, system: true}
-	if _, err := newKeystone(service, r.transport, &outage{}).token(ctx); KindOf(err) != Unauthorized {
+	if _, err := r.newKeystone(service, r.transport).token(ctx); KindOf(err) != Unauthorized {
 		return err
 	}
 	return r.Call(ctx, "setting the password of user "+wanted.User, func(client *gophercloud.ServiceClient) error {

@@ -69,7 +69,7 @@ func (t *novaTime) UnmarshalText(text []byte) error {
 // Services lists them all in one request. The time is Nova's when it answered, or zero if it did not say.
 // A cell that is down is left out without a word.
 func (a *Admin) Services(ctx context.Context) ([]Service, time.Time, error) {
-	listed, took, err := listPages[Service](ctx, a.session, listing{service: compute, path: "os-services", key: "services"})
+	listed, took, err := listSome(ctx, a.session, listing{service: compute, path: "os-services", key: "services"}, func(Service) bool { return true })
 	return listed, took.date, err
 }
 

@@ -3,21 +3,26 @@ package openstack
 import (
 	"context"
 	"errors"
-	"net/http"
 	"sync"
 	"time"
 
 	"github.com/gophercloud/gophercloud/v2"
+
+	"github.com/ironstack/ironstack/internal/budget"
+	"github.com/ironstack/ironstack/internal/leader"
 )
 
 // Session is the way to one project in one region, shared by all who have equal credentials.
 type Session struct {
 	credentials Credentials
-	transport   *http.Transport
+	transport   leader.Transport
 	keystone    *keystone
 	commons     *commons
-	lookups     lookups
-	watcher     *watcher
+	budget      *budget.Budget
+	// kept counts the catalog, the look-ups and the sightings.
+	kept    *budget.Account
+	lookups lookups
+	watcher *watcher
 
 	mu     sync.Mutex
 	pacers [serviceCount]*pacer
@@ -31,11 +36,13 @@ type Place struct {
 	ProjectID, Region string
 }
 
-func newSession(c Credentials, shared *commons) *Session {
-	s := &Session{credentials: c, transport: newTransport(c), commons: shared}
-	s.keystone = newKeystone(c, s.transport, &shared.outages[identity])
+func newSession(c Credentials, shared *commons, memory *budget.Budget) *Session {
+	s := &Session{credentials: c, transport: newTransport(c), commons: shared, budget: memory, kept: memory.Open()}
+	metered := memory.Meter(s.transport)
+	s.keystone = newKeystone(c, metered, &shared.outages[identity], s.kept)
+	s.lookups.kept = s.kept
 	for each := range serviceCount {
-		s.pacers[each] = newPacer(each, s.transport, &shared.outages[each])
+		s.pacers[each] = newPacer(each, metered, &shared.outages[each])
 	}
 	s.watcher = newWatcher(s)
 	return s
@@ -47,6 +54,14 @@ func (s *Session) Place() Place {
 	defer s.mu.Unlock()
 	return s.place
 }
+
+// Realm is a project of one Keystone. A project's ID alone proves nothing, as anyone can run a Keystone that names it.
+type Realm struct {
+	authURL, projectID string
+}
+
+// Realm returns where the session has logged in.
+func (s *Session) Realm() Realm { return Realm{s.credentials.authURL, s.Place().ProjectID} }
 
 // client returns a client for a service, at the address in the latest catalog.
 func (s *Session) client(ctx context.Context, which service) (*gophercloud.ServiceClient, error) {

@@ -9,26 +9,27 @@ import (
 	"github.com/gophercloud/gophercloud/v2"
 
 	"github.com/ironstack/ironstack/internal/httpclient"
+	"github.com/ironstack/ironstack/internal/leader"
 )
 
 const (
 	requestTimeout = 90 * time.Second
 	dialTimeout    = 10 * time.Second
-	maxReplySize   = 64 << 20
 	userAgent      = "ironstack"
 )
 
-func newTransport(c Credentials) *http.Transport {
+func newTransport(c Credentials) leader.Transport {
 	config := &tls.Config{MinVersion: tls.VersionTLS12, RootCAs: httpclient.Roots(c.caCert), InsecureSkipVerify: c.insecure} //nolint:gosec // The user asked for it.
-	return &http.Transport{
+	return leader.Guard(&http.Transport{
 		Proxy:               http.ProxyFromEnvironment,
 		DialContext:         (&net.Dialer{Timeout: dialTimeout}).DialContext,
 		TLSClientConfig:     config,
 		TLSHandshakeTimeout: dialTimeout,
 		MaxIdleConnsPerHost: slotsPerCloud,
 		// Below Apache's five seconds, or a create could be sent on a connection that is being closed.
-		IdleConnTimeout: 4 * time.Second,
-	}
+		IdleConnTimeout:        4 * time.Second,
+		MaxResponseHeaderBytes: httpclient.MaxHeaderSize,
+	})
 }
 
 func newClient(root string, transport http.RoundTripper) *gophercloud.ServiceClient {

@@ -64,7 +64,7 @@ func (s *Session) CreateVolume(ctx context.Context, plan VolumePlan, mark Mark) 
 	if err != nil {
 		return "", err
 	}
-	remember(s.watcher, s.watcher.volumes, time.Now(), Volume{ID: id, Name: plan.Name, Status: "creating", Metadata: options.Metadata})
+	_ = remember(s.watcher, s.watcher.volumes, time.Now(), Volume{ID: id, Name: plan.Name, Status: "creating", Metadata: options.Metadata})
 	return id, nil
 }
 
@@ -88,13 +88,11 @@ func (s *Session) Volume(ctx context.Context, id string) (Volume, error) {
 // and a volume may have been renamed, so this lists those of the project.
 func (s *Session) FindVolumes(ctx context.Context, owner string) ([]Volume, error) {
 	begun := time.Now()
-	listed, err := list[Volume](ctx, s, volumeListing(nil))
+	owned, _, err := listSome(ctx, s, volumeListing(nil), func(v Volume) bool { return v.Mark().Owner == owner })
 	if err != nil {
 		return nil, err
 	}
-	owned := slices.DeleteFunc(listed, func(v Volume) bool { return v.Mark().Owner != owner })
-	remember(s.watcher, s.watcher.volumes, begun, owned...)
-	return owned, nil
+	return owned, remember(s.watcher, s.watcher.volumes, begun, owned...)
 }
 
 // DeleteVolume asks Cinder to delete a volume. It refuses one that has snapshots.

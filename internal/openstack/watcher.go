@@ -1,6 +1,7 @@
 package openstack
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/url"
@@ -45,6 +46,8 @@ type watcher struct {
 	instances     mirror[Instance]
 	volumes       mirror[Volume]
 	health        error
+	// overflowedAt is when a sighting was last lost for want of room. It is zero once a whole listing has made up for that.
+	overflowedAt time.Time
 }
 
 func newWatcher(session *Session) *watcher {
@@ -53,8 +56,8 @@ func newWatcher(session *Session) *watcher {
 		hurryInstances: make(chan struct{}, 1),
 		hurryVolumes:   make(chan struct{}, 1),
 		subscriptions:  map[Holder]*subscription{},
-		instances:      newMirror[Instance](),
-		volumes:        newMirror[Volume](),
+		instances:      newMirror[Instance](session.kept),
+		volumes:        newMirror[Volume](session.kept),
 		health:         &Error{Kind: Connecting, Message: "connecting to " + session.credentials.authURL},
 	}
 }
@@ -104,26 +107,29 @@ func (w *watcher) wake(holder Holder) {
 	}
 }
 
-func (w *watcher) pollInstances(ctx context.Context) {
+func (w *watcher) pollInstances(ctx context.Context) error {
+	w.mu.Lock()
 	begun := time.Now()
-	whole := begun.After(w.resyncAt)
+	whole := begun.After(w.resyncAt) || !w.overflowedAt.IsZero()
+	w.mu.Unlock()
 	// No tag filter: Nova drops the tags of a deleted instance, so a filter would hide each deletion.
 	query := url.Values{}
 	if !whole {
 		query.Set("changes-since", w.changesSince.UTC().Format(time.RFC3339))
 	}
-	listed, took, err := listPages[Instance](ctx, w.session, instanceListing(query))
+	listed, took, err := listSome(ctx, w.session, instanceListing(query), isFollowed(w, w.instances))
 	if err == nil && !whole && w.lacksBuilds(listed, begun) {
 		// An instance that is queued at its host has no time of change yet. One listing spares a read of each.
 		var building []Instance
-		building, err = list[Instance](ctx, w.session, instanceListing(url.Values{"status": {StatusBuild}}))
+		building, _, err = listSome(ctx, w.session, instanceListing(url.Values{"status": {StatusBuild}}), isFollowed(w, w.instances))
 		listed = append(listed, building...)
 	}
 
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.setHealth(err, begun); err != nil {
-		return
+	if err != nil {
+		w.setHealth(err, begun)
+		return err
 	}
 	if took.date.IsZero() {
 		took.date = time.Now()
@@ -136,7 +142,10 @@ func (w *watcher) pollInstances(ctx context.Context) {
 			listed[i].Fault = old.Fault
 		}
 	}
-	changed := putAll(w.instances, listed, begun)
+	changed, err := putAll(w, w.instances, listed, begun)
+	if err != nil {
+		return err
+	}
 	if whole {
 		w.resyncAt = begun.Add(max(resyncPeriod, time.Duration(took.pages)*resyncPeriodPerPage))
 		watched := map[string]bool{}
@@ -148,6 +157,11 @@ func (w *watcher) pollInstances(ctx context.Context) {
 		changed = append(changed, w.instances.prune(begun, func(i Instance) bool { return !i.mayVanish(since) })...)
 	}
 	wakeFor(w, changed)
+	if w.overflowedAt.Before(begun) {
+		w.overflowedAt = time.Time{}
+		w.setHealth(nil, begun)
+	}
+	return nil
 }
 
 // mayVanish picks the builds that a list of changes should show. One that is deleted before it is scheduled leaves no trace: it only stops being listed.
@@ -172,28 +186,15 @@ func (w *watcher) lacksBuilds(listed []Instance, begun time.Time) bool {
 }
 
 // pollVolumes wakes those who wait for volumes if it fails, so that their own calls can report why.
-func (w *watcher) pollVolumes(ctx context.Context) {
+func (w *watcher) pollVolumes(ctx context.Context) error {
 	begun := time.Now()
-	listed, err := list[Volume](ctx, w.session, volumeListing(nil))
+	listed, _, err := listSome(ctx, w.session, volumeListing(nil), isFollowed(w, w.volumes))
 
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if err != nil {
-		listed = nil
-	}
-	changed := putAll(w.volumes, listed, begun)
+	changed, noRoom := putAll(w, w.volumes, listed, begun)
 	wakeFor(w, append(changed, w.volumes.prune(begun, func(Volume) bool { return false })...))
-}
-
-func putAll[T mirrored](m mirror[T], values []T, at time.Time) (changed []T) {
-	for _, value := range values {
-		id, _ := value.identity()
-		// The old sighting counts too: a purged instance has lost the mark by which its owner watches it.
-		if old := m.byID[id].value; m.put(value, at) {
-			changed = append(changed, old, value)
-		}
-	}
-	return changed
+	return cmp.Or(err, noRoom)
 }
 
 func wakeFor[T mirrored](w *watcher, changed []T) {
@@ -233,38 +234,4 @@ func (w *watcher) setHealth(err error, begun time.Time) {
 	for _, each := range w.subscriptions {
 		each.wake()
 	}
-}
-
-// recall returns the latest sighting of a resource, and fetches one if the watcher has none.
-func recall[T mirrored](w *watcher, m mirror[T], id string, fetch func() (T, error)) (T, error) {
-	w.mu.Lock()
-	seen, known := m.byID[id]
-	w.mu.Unlock()
-	if known {
-		return seen.value, nil
-	}
-	return reread(w, m, fetch)
-}
-
-// reread fetches a resource, and notes the sighting.
-func reread[T mirrored](w *watcher, m mirror[T], fetch func() (T, error)) (T, error) {
-	begun := time.Now()
-	value, err := fetch()
-	if err == nil {
-		remember(w, m, begun, value)
-	}
-	return value, err
-}
-
-func remember[T mirrored](w *watcher, m mirror[T], at time.Time, values ...T) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	putAll(m, values, at)
-}
-
-// forgetInstance makes the next reader ask Nova, after a reply has shown that the last sighting is stale.
-func (w *watcher) forgetInstance(id string) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.instances.drop(id)
 }

@@ -6,12 +6,14 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/internal/instanceha"
 	"github.com/ironstack/ironstack/internal/reconcile"
 )
 
@@ -150,10 +152,7 @@ func (f family) node(object reconcile.Object) Node {
 	if evacuation, is := object.(*v1alpha1.HostEvacuation); is {
 		node.Host, node.Summary = oneLine(string(evacuation.Spec.Host)), oneLine(evacuation.Status.Summary)
 	}
-	verdict := reconcile.Ready(object)
-	if _, isCluster := object.(*clusterv1.Cluster); isCluster {
-		verdict = meta.FindStatusCondition(object.GetConditions(), clusterv1.AvailableCondition)
-	}
+	verdict := readinessOf(object)
 	if synced := meta.FindStatusCondition(object.GetConditions(), v1alpha1.SyncedCondition); synced != nil {
 		node.Synced = synced.Status
 	}
@@ -170,6 +169,20 @@ func (f family) node(object reconcile.Object) Node {
 		node.Children = append(node.Children, f.node(child))
 	}
 	return node
+}
+
+// readinessOf does not wait for the manager to report what can be told without it.
+func readinessOf(object reconcile.Object) *metav1.Condition {
+	if why := reconcile.WhyUndecodable(object); why != "" {
+		return &metav1.Condition{Status: metav1.ConditionUnknown, Reason: v1alpha1.ReasonUndecodable, Message: why}
+	}
+	switch typed := object.(type) {
+	case *clusterv1.Cluster:
+		return meta.FindStatusCondition(object.GetConditions(), clusterv1.AvailableCondition)
+	case *v1alpha1.InstanceHA:
+		return cmp.Or(instanceha.NotRunning(typed, time.Now()), reconcile.Ready(object))
+	}
+	return reconcile.Ready(object)
 }
 
 func (n Node) isSynced() bool { return n.Synced == "" || n.Synced == metav1.ConditionTrue }

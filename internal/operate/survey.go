@@ -13,6 +13,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/internal/instanceha"
 	"github.com/ironstack/ironstack/internal/reconcile"
 )
 
@@ -89,9 +90,9 @@ func ofKind[T reconcile.Object](v *survey) (found []T) {
 	return found
 }
 
-// awaitChange returns when anything that was listed has changed, or a watch has ended.
+// awaitChange returns when anything that was listed has changed, or a watch has ended. A heartbeat that stops changes nothing, so it also returns after a while.
 func (v *survey) awaitChange(ctx context.Context) {
-	ctx, changed := context.WithCancel(ctx)
+	ctx, changed := context.WithTimeout(ctx, 2*instanceha.HeartbeatPeriod)
 	defer changed()
 	for _, each := range v.listings {
 		go func() {

@@ -27,7 +27,7 @@ func FindHome(ctx context.Context, live client.Reader) (types.UID, error) {
 
 // IsPassive reports whether an object's own metadata says to leave it alone. It needs no status, which a copy lacks.
 func IsPassive(object metav1.Object) bool {
-	return annotations.HasPaused(object) || IsMoved(object) || IsCopy(object)
+	return annotations.HasPaused(object) || IsMoved(object) || IsCopy(object) || WhyUndecodable(object) != ""
 }
 
 // IsMoved reports whether clusterctl has copied an object, and is deleting it here.

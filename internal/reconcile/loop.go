@@ -3,6 +3,7 @@ package reconcile
 import (
 	"context"
 	"errors"
+	"maps"
 	"sync"
 	"time"
 
@@ -73,6 +74,8 @@ type Loop[T Object] struct {
 	// Halt, if set, stops the pods of an object that another management cluster has, or is to get. It is done when they have ended.
 	// Ready already says why.
 	Halt func(context.Context, *Pass[T]) Outcome
+	// NeedsManager says that an object does nothing by itself, and so is not ready while it is paused.
+	NeedsManager bool
 	// Busy, if set, picks the objects that must be paused to be moved, as their record is about to change.
 	Busy func(context.Context, T) bool
 	// StaysReady, if set, picks the objects whose Ready is True whatever a pass finds, until they are deleted.
@@ -89,6 +92,9 @@ type Loop[T Object] struct {
 
 // Reconcile implements controller-runtime's Reconciler.
 func (l *Loop[T]) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Result, error) {
+	// What a pass has listed counts in its namespace's budget until this ends.
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
 	key, object := request.NamespacedName, l.New()
 	err := l.Client.Get(ctx, key, object)
 	if apierrors.IsNotFound(err) || err == nil && !l.isOurs(object) {
@@ -106,6 +112,9 @@ func (l *Loop[T]) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Res
 
 	pass := &Pass[T]{Object: object, client: l.Client, saved: clone(object)}
 	outcome, err := l.visit(ctx, pass)
+	if pass.rejection != nil {
+		err = errors.Join(err, pass.reportRejection(ctx))
+	}
 	l.written.Store(key, version{pass.saved.GetResourceVersion(), time.Now()})
 	l.publish(ctx, pass)
 	return nextPass(ctx, outcome, err)
@@ -155,11 +164,16 @@ func (l *Loop[T]) visit(ctx context.Context, pass *Pass[T]) (Outcome, error) {
 	deleting := !object.GetDeletionTimestamp().IsZero()
 	pass.hasSynced = l.StaysReady != nil
 	pass.staysReady = pass.hasSynced && !deleting && !c.isManagedElsewhere(object) && l.StaysReady(ctx, object)
+	if WhyUndecodable(object) != "" {
+		return l.setUndecodableAside(ctx, pass)
+	}
 	if why := c.whyRest(object); why.reason != "" {
 		return l.rest(ctx, pass, why, changed)
 	}
 
+	unprepared := maps.Clone(object.GetAnnotations())
 	changed = l.Prepare != nil && l.Prepare(object) || changed
+	pass.warnOfResets(unprepared)
 	if l.Finalize != nil && !deleting && controllerutil.AddFinalizer(object, v1alpha1.Finalizer) || changed {
 		if err := pass.Save(ctx); err != nil {
 			return Outcome{}, client.IgnoreNotFound(err)
@@ -186,10 +200,7 @@ func (l *Loop[T]) visit(ctx context.Context, pass *Pass[T]) (Outcome, error) {
 
 	news := pass.report(outcome)
 	pass.SetCondition(clusterv1.PausedCondition, metav1.ConditionFalse, clusterv1.NotPausedReason, "")
-	if err = pass.SaveStatus(ctx); err == nil {
-		pass.events = append(pass.events, news...)
-	}
-	return outcome, errors.Join(outcome.err, client.IgnoreNotFound(err))
+	return outcome, errors.Join(outcome.err, pass.saveReport(ctx, news))
 }
 
 // publish logs the events too: a namespace that is being deleted accepts none.

@@ -7,6 +7,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -35,6 +36,8 @@ type Pass[T Object] struct {
 	backUp func(T)
 	// hasSynced and staysReady follow from the loop's StaysReady.
 	hasSynced, staysReady bool
+	// rejection is why the API server has found a write of the object invalid.
+	rejection error
 }
 
 type event struct {
@@ -57,6 +60,15 @@ func (p *Pass[T]) Save(ctx context.Context) error {
 // SaveStatus writes the status now, for a pass that goes on long after it has news. The end of each pass does so too.
 func (p *Pass[T]) SaveStatus(ctx context.Context) error {
 	return p.write(p.Object, p.patchStatus(ctx))
+}
+
+// saveReport writes the status, and gives the events that go with it only if that has worked.
+func (p *Pass[T]) saveReport(ctx context.Context, news []event) error {
+	err := p.SaveStatus(ctx)
+	if err == nil {
+		p.events = append(p.events, news...)
+	}
+	return client.IgnoreNotFound(err)
 }
 
 // saveBackup brings the record in the status up to the object's annotations, and writes nothing else.
@@ -86,6 +98,9 @@ func (p *Pass[T]) write(wanted T, send patcher) error {
 	// The reply lands in a copy, because it lacks the part that this request does not write.
 	sent := clone(wanted)
 	if err := send(sent, client.MergeFromWithOptions(p.saved, client.MergeFromWithOptimisticLock{})); err != nil {
+		if apierrors.IsInvalid(err) {
+			p.rejection = err
+		}
 		return fmt.Errorf("saving %s: %w", p.Object.GetName(), err)
 	}
 	sent.SetManagedFields(p.Object.GetManagedFields())

@@ -3,6 +3,7 @@ package reconcile
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -67,7 +68,7 @@ func (l *Loop[T]) rest(ctx context.Context, pass *Pass[T], why rest, changed boo
 
 	if IsCopy(object) {
 		pass.report(Waiting(why.reason, "%s", why.message).AsUnknown())
-	} else if why.halts && l.Halt != nil {
+	} else if why.halts && l.Halt != nil || l.NeedsManager {
 		pass.report(Waiting(why.reason, "%s", why.message))
 	}
 	if why.halts && l.Halt != nil {
@@ -81,7 +82,8 @@ func (l *Loop[T]) rest(ctx context.Context, pass *Pass[T], why rest, changed boo
 
 // wake drops what rest has said of readiness, which a quiet outcome would leave standing.
 func wake[T Object](pass *Pass[T]) {
-	if ready := Ready(pass.Object); ready != nil && (ready.Reason == v1alpha1.ReasonManagedElsewhere || ready.Reason == v1alpha1.ReasonPausedForMove) {
+	atRest := []string{v1alpha1.ReasonManagedElsewhere, v1alpha1.ReasonPausedForMove, clusterv1.PausedReason, v1alpha1.ReasonUndecodable}
+	if ready := Ready(pass.Object); ready != nil && slices.Contains(atRest, ready.Reason) {
 		if ready.Reason == v1alpha1.ReasonManagedElsewhere {
 			pass.Announce("TakenOver", "This management cluster acts on it from now on")
 		}

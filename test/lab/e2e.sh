@@ -23,7 +23,7 @@ all() {
 	# The upgrade needs a next build.
 	hack/release.sh "$(ls dist/infrastructure-ironstack | awk -F'[.-]' '{ print $1 "." $2 "." $3 + 1 }')" localhost "linux/$arch" "$arch" "" "$STATE/next-release"
 	# Both packages at once, so that one works while the other waits. Few scenarios at once: the whole cloud shares this machine.
-	IRONSTACK_SCENARIOS=7 IRONSTACK_LONG_SCENARIOS=4 run_tests -tags e2e -p 2 -parallel 512 -timeout 55m "$@" ./test/e2e ./test/suites
+	IRONSTACK_SCENARIOS=7 IRONSTACK_LONG_SCENARIOS=4 run_tests -tags e2e -p 2 -parallel 512 -timeout 75m "$@" ./test/e2e ./test/suites
 	(($#)) || clusters -run TestRealClusterLivesAndGoes
 }
 

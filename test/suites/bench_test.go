@@ -28,11 +28,18 @@ func (s *scenario) peakMemory() float64 {
 	return kibibytes / 1024
 }
 
+// logMetric logs a figure too, because a benchmark that misses a target prints no metric.
+func logMetric(b *testing.B, figure float64, unit string) {
+	b.Helper()
+	b.ReportMetric(figure, unit)
+	b.Logf("%.3g %s", figure, unit)
+}
+
 // atMost reports a figure that has a target. It logs it too, because a benchmark that fails reports nothing.
 func atMost(b *testing.B, figure, target float64, unit string) {
 	b.Helper()
-	b.ReportMetric(figure, unit)
-	if b.Logf("%.3g %s", figure, unit); figure > target {
+	logMetric(b, figure, unit)
+	if figure > target {
 		b.Errorf("that is above the target of %g", target)
 	}
 }

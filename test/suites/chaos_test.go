@@ -32,6 +32,15 @@ const (
 	chances = 2
 )
 
+// seedOf returns what picks a test's random choices, and says how to repeat them if it fails.
+func seedOf(t *testing.T) uint64 {
+	t.Helper()
+	seed, err := strconv.ParseUint(cmp.Or(os.Getenv("SEED"), "1"), 10, 64)
+	NewWithT(t).Expect(err).NotTo(HaveOccurred())
+	t.Logf("SEED=%d", seed)
+	return seed
+}
+
 // TestChaos runs each life cycle clean, to find its writes, and then with one fault at one write: a sample, or all that IRONSTACK_CHAOS covers.
 func TestChaos(t *testing.T) {
 	t.Parallel()
@@ -40,8 +49,7 @@ func TestChaos(t *testing.T) {
 	wanted, err := chaos.ParseCase(asked)
 	g.Expect(err).NotTo(HaveOccurred())
 	g.Expect(append(slices.Collect(maps.Keys(lifeCycles)), "")).To(ContainElement(wanted.Cycle))
-	seed, err := strconv.ParseUint(cmp.Or(os.Getenv("SEED"), "1"), 10, 64)
-	g.Expect(err).NotTo(HaveOccurred())
+	seed := seedOf(t)
 	if !whole {
 		startEarly(t)
 	}

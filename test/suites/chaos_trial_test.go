@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	. "github.com/onsi/gomega"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -24,6 +25,10 @@ type trial struct {
 	kubeTap  *tap.Tap
 	taps     []*tap.Tap
 	injector *chaos.Injector
+	// standbyWanted gets a value when the leader is frozen.
+	standbyWanted chan struct{}
+	// replaced has the objects that have lost a finalizer to the fault.
+	replaced []unstructured.Unstructured
 	// settled says that a check has passed since the fault ended.
 	settled bool
 	// clean is the run with no fault, unless this is it.
@@ -34,7 +39,7 @@ type trial struct {
 
 func try(t testing.TB, plan chaos.Case, clean *trial, programs string) *trial {
 	t.Helper()
-	r := &trial{plan: plan, clean: clean, findings: map[string][]string{}}
+	r := &trial{plan: plan, clean: clean, findings: map[string][]string{}, standbyWanted: make(chan struct{}, 1)}
 	// This runs last, so it knows of a failure in any other clean-up. It prints at once, as the whole takes long.
 	t.Cleanup(func() {
 		if t.Failed() {
@@ -45,7 +50,11 @@ func try(t testing.TB, plan chaos.Case, clean *trial, programs string) *trial {
 	// Nodes are named after their cluster, and all scenarios share their API server.
 	r.name, r.programs = r.namespace, programs
 
-	r.kubeTap = r.startBehindTap(chaos.Management)
+	if plan.Fault == chaos.Frozen {
+		r.startElected()
+	} else {
+		r.kubeTap = r.startBehindTap(chaos.Management)
+	}
 
 	defer r.end()
 	lifeCycles[plan.Cycle](r)
@@ -59,7 +68,8 @@ func (r *trial) begin(taps ...*tap.Tap) {
 	args := r.args
 	r.taps = taps
 	r.injector = chaos.Arm(r.plan, chaos.Victim{
-		Kill: r.killManager, Start: func() { r.startManager(args...) }, EraseStatus: r.eraseAllStatus, Kubernetes: r.kubeTap,
+		Kill: r.killManager, Start: func() { r.startManager(args...) }, Freeze: r.freezeLeader,
+		EraseStatus: r.eraseAllStatus, Replace: r.replaceAll, Kubernetes: r.kubeTap,
 	}, taps...)
 }
 
@@ -85,6 +95,7 @@ func (r *trial) reach(await func()) {
 	await()
 	if !r.settled && r.injector.AwaitCalm() {
 		r.settled = true
+		r.awaitFinalizers()
 		await()
 	}
 }

@@ -70,6 +70,7 @@ func TestDedicatedPod(t *testing.T) {
 	tellIn(t, prepareAlone(t), map[string]story{
 		"takes over an evacuation, and hands it back":   {name: "relay", tell: changeHands},
 		"lets a dump postpone the fence, within limits": {name: "kdump", tell: writeDumps},
+		"sends nothing once its lease is taken":         {name: "stale", tell: loseLeaseInMidFence},
 		"is missed when it dies":                        {name: "lost", tell: losePod},
 		"stands back for an older one in the manager":   {name: "twin", tell: standBack},
 		"stands still when restored elsewhere":          {name: "copy", tell: standBy},

@@ -23,6 +23,12 @@ func prepareAlone(t *testing.T) *scenario {
 	return prepare(t, startManagement(t))
 }
 
+func (s *scenario) currentManager() *env.Process {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.manager
+}
+
 func (s *scenario) freeAddress() string {
 	address, err := env.FreeAddress(s.ctx)
 	s.Expect(err).NotTo(HaveOccurred())

@@ -19,6 +19,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/metrics"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/internal/instanceha"
 	"github.com/ironstack/ironstack/internal/reconcile"
 )
 
@@ -37,6 +38,8 @@ var (
 	hosts       = prometheus.NewDesc("ironstack_hosts", "BareMetalHosts, by status.state.", []string{"namespace", "state"}, nil)
 	evacuations = prometheus.NewDesc("ironstack_evacuations", "HostEvacuations, by status.phase.", []string{"namespace", "phase"}, nil)
 	suspensions = prometheus.NewDesc("ironstack_remediation_suspended", "A Cluster's MachineHealthChecks whose condition RemediationSuspended is True.",
+		[]string{"namespace", "name"}, nil)
+	notRunning = prometheus.NewDesc("ironstack_instanceha_not_running", "1 for an InstanceHA that no process has run for a minute, and whose status does not say why.",
 		[]string{"namespace", "name"}, nil)
 )
 
@@ -78,7 +81,7 @@ func (c *census) leads() bool {
 
 // Describe implements prometheus.Collector.
 func (c *census) Describe(into chan<- *prometheus.Desc) {
-	for _, each := range []*prometheus.Desc{objects, servers, hosts, evacuations, suspensions} {
+	for _, each := range []*prometheus.Desc{objects, servers, hosts, evacuations, suspensions, notRunning} {
 		into <- each
 	}
 }
@@ -92,11 +95,13 @@ type series struct {
 
 type tally map[series]int
 
-func (t tally) add(metric *prometheus.Desc, values ...string) {
+func seriesOf(metric *prometheus.Desc, values ...string) series {
 	key := series{metric: metric}
 	key.width = copy(key.values[:], values)
-	t[key]++
+	return key
 }
+
+func (t tally) add(metric *prometheus.Desc, values ...string) { t[seriesOf(metric, values...)]++ }
 
 // Collect implements prometheus.Collector. A kind that cannot be read is left out, so that the other metrics still show.
 func (c *census) Collect(into chan<- prometheus.Metric) {
@@ -110,6 +115,9 @@ func (c *census) Collect(into chan<- prometheus.Metric) {
 		if err := c.count(ctx, kind, counted); err != nil {
 			ctrl.Log.Error(err, "Could not count objects for the metrics")
 		}
+	}
+	if err := c.countNotRunning(ctx, counted); err != nil {
+		ctrl.Log.Error(err, "Could not count InstanceHAs for the metrics")
 	}
 	if err := c.countSuspensions(ctx, counted); err != nil {
 		ctrl.Log.Error(err, "Could not count MachineHealthChecks for the metrics")
@@ -145,6 +153,22 @@ func (c *census) countSuspensions(ctx context.Context, counted tally) error {
 		check := &checks.Items[i]
 		if c.Serves(check) && meta.IsStatusConditionTrue(check.Status.Conditions, v1alpha1.RemediationSuspendedCondition) {
 			counted.add(suspensions, check.Namespace, check.Spec.ClusterName)
+		}
+	}
+	return nil
+}
+
+// countNotRunning goes beyond the watch filter, because an InstanceHA may be within no manager's.
+func (c *census) countNotRunning(ctx context.Context, counted tally) error {
+	var all v1alpha1.InstanceHAList
+	if err := c.Client.List(ctx, &all, client.UnsafeDisableDeepCopy); err != nil {
+		return err
+	}
+	for i := range all.Items {
+		each := &all.Items[i]
+		counted[seriesOf(notRunning, each.Namespace, each.Name)] = 0
+		if instanceha.NotRunning(each, time.Now()) != nil {
+			counted.add(notRunning, each.Namespace, each.Name)
 		}
 	}
 	return nil

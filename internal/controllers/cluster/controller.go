@@ -10,7 +10,6 @@ import (
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
@@ -98,7 +97,7 @@ func Setup(manager ctrl.Manager, shared reconcile.Shared, connector *credentials
 			WatchesRawSource(resourceSetChanges(manager)).
 			WatchesRawSource(r.claims).
 			WatchesRawSource(&r.alarm).
-			WithOptions(controller.Options{MaxConcurrentReconciles: workers})
+			WithOptions(reconcile.Workers(workers))
 		for _, source := range keepalived.Sources(manager) {
 			built.WatchesRawSource(source)
 		}

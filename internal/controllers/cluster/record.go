@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/google/uuid"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/internal/controllers/vips"
 	"github.com/ironstack/ironstack/internal/openstack"
 	"github.com/ironstack/ironstack/internal/reconcile"
 )
@@ -39,7 +41,9 @@ func (r record) belongsTo(cluster *v1alpha1.IronstackCluster) bool {
 }
 
 func backUp(cluster *v1alpha1.IronstackCluster) {
+	claims := vips.Report(vips.Recorded(cluster))
 	cluster.Status.Record = v1alpha1.IronstackClusterRecord(readRecord(cluster))
+	cluster.Status.Record.VIPs = claims
 }
 
 func readRecord(cluster *v1alpha1.IronstackCluster) record {
@@ -49,13 +53,19 @@ func readRecord(cluster *v1alpha1.IronstackCluster) record {
 		ProjectID: annotations[v1alpha1.ProjectIDAnnotation], Region: annotations[v1alpha1.RegionAnnotation],
 	}
 	// What a broken line stood for is found again by its label.
+	entries := map[string]v1alpha1.ClusterResource{}
 	for line := range strings.Lines(annotations[v1alpha1.ResourcesAnnotation]) {
 		if fields := append(strings.Fields(line), "", "", "", ""); fields[0] != "" {
 			entry := v1alpha1.ClusterResource{Role: fields[0], Requests: reconcile.ParseCount(fields[1]), Address: fields[3]}
 			if fields[2] != none {
 				entry.ID = fields[2]
 			}
-			read = read.with(entry)
+			entries[entry.Role] = entry
+		}
+	}
+	for _, of := range slices.Sorted(maps.Keys(entries)) {
+		if entries[of] != (v1alpha1.ClusterResource{Role: of}) {
+			read.Resources = append(read.Resources, entries[of])
 		}
 	}
 	return read

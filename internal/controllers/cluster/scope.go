@@ -62,7 +62,7 @@ func (s *scope) close() {
 		s.seen.OpenStack.ObservedGeneration = s.cluster.Generation
 	}
 	s.report(&s.cluster.Status)
-	s.cluster.Status.Record = v1alpha1.IronstackClusterRecord(s.record)
+	backUp(s.cluster)
 }
 
 // report copies into a status what has been seen of the cloud.

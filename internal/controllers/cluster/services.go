@@ -64,7 +64,15 @@ func (r *reconciler) listKept(ctx context.Context, owner client.ObjectKey) (kept
 	if err != nil {
 		return nil, err
 	}
-	err = workload.EachService(ctx, func(service *corev1.Service) { kept = append(kept, cloudprovider.KeptAddresses(service)...) })
+	err = workload.EachService(ctx, func(service *corev1.Service) error {
+		// They are saved in an annotation, which has room for few more.
+		const mostKept = 10_000
+		kept = append(kept, cloudprovider.KeptAddresses(service)...)
+		if len(kept) > mostKept {
+			return fmt.Errorf("the Services keep more than %d floating IPs, which is the limit", mostKept)
+		}
+		return nil
+	})
 	return slices.Compact(slices.Sorted(slices.Values(kept))), err
 }
 

@@ -69,7 +69,9 @@ func (r *reconciler) tearDown(ctx context.Context, s *scope) reconcile.Outcome {
 	// The cache may not show a bastion that was made a moment ago.
 	b := &bastion{reconciler: r}
 	steps := []step{b.read(r.Live), b.deleteServer}
-	if s.record.ProjectID != "" {
+	if s.record.ProjectID != "" && s.cluster.Spec.OpenStack == nil {
+		return reconcile.Blocked(v1alpha1.ReasonInvalidRecord, "the annotation %s names a project, but spec.openStack is not set", v1alpha1.ProjectIDAnnotation)
+	} else if s.record.ProjectID != "" {
 		steps = append(steps, r.connect, r.removeResources)
 	}
 	return reconcile.Steps(ctx, s, append(steps, func(ctx context.Context, s *scope) reconcile.Outcome {

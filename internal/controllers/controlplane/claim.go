@@ -13,6 +13,8 @@ type verdict struct {
 	refusal *keepalived.Refusal
 	// contested says that a group or an Ironic would have given up the router ID.
 	contested bool
+	// duplicated says that the cluster keeps an address that another has recorded too.
+	duplicated bool
 }
 
 // recordedID is zero if the claim is on another address: it came along in a copy of the object, or no node was given it.
@@ -29,7 +31,9 @@ func decide(segment *keepalived.Segment, recorded []keepalived.Claim, address ne
 	claim, ours := keepalived.Claim{Address: address, RouterID: recordedID(recorded, address)}, false
 	if claim.RouterID != 0 {
 		decided.contested = (pin == 0 || pin == claim.RouterID) && segment.Contests(claim.RouterID)
+		hasOther := segment.Holder(address) != ""
 		_, ours = segment.Keep(claim, self)
+		decided.duplicated = ours && hasOther
 	}
 	if !ours {
 		decided.refusal = segment.Take(address, self)

@@ -95,9 +95,18 @@ func (k *Keeper) claim(ctx context.Context, s *scope) reconcile.Outcome {
 			return reconcile.Failed(err)
 		}
 	}
+	given := credentials.SecretMetadata()
+	if err := k.Client.Get(ctx, s.secret, given); client.IgnoreNotFound(err) != nil {
+		return reconcile.Failed(fmt.Errorf("reading Secret %s: %w", s.secret.Name, err))
+	}
 	var decided verdict
-	claims, err := k.Registry.Settle(ctx, s.Object, func(segment *keepalived.Segment) []keepalived.Claim {
+	self := vips.Claimant{Object: s.Object, IsEstablished: given.UID != ""}
+	claims, err := k.Registry.Settle(ctx, self, func(segment *keepalived.Segment) []keepalived.Claim {
 		decided = decide(segment, s.claims, s.address, int32(s.options.RouterID))
+		if decided.refusal != nil && !self.IsEstablished && s.Object.Spec.ControlPlaneEndpoint == nil {
+			// No node has the claim, and two newcomers would keep each other out for good.
+			return nil
+		}
 		return decided.claims
 	}, s.Save)
 	switch s.claims = claims; {
@@ -106,7 +115,11 @@ func (k *Keeper) claim(ctx context.Context, s *scope) reconcile.Outcome {
 	case decided.refusal != nil:
 		// The holder may be another tenant, so it is not named. A manager of one namespace does not see it leave.
 		return vips.Explain(decided.refusal).RetryAfter(time.Minute)
-	case decided.contested:
+	}
+	if decided.duplicated {
+		s.Warn(v1alpha1.ReasonAddressInUse, "Another cluster of the segment has recorded %s too. This one keeps it, as its nodes may have it", s.address)
+	}
+	if decided.contested {
 		s.Warn(v1alpha1.ReasonRouterIDInUse, "Router ID %d is on a blacklist of the segment, or an older object has it too. "+
 			"This cluster's nodes cannot change it, so change it there, or name another segment", claims[0].RouterID)
 	}

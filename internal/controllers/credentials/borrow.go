@@ -43,6 +43,11 @@ func (c *Connector) borrow(ctx context.Context, namespace string, ref v1alpha1.O
 	return found
 }
 
+// IsLentTo reports whether a namespace gets credentials from an identity.
+func (c *Connector) IsLentTo(ctx context.Context, ref v1alpha1.OpenStackIdentityReference, namespace string) bool {
+	return c.borrow(ctx, namespace, ref).outcome.IsDone()
+}
+
 // describe names the Secret that a reference leads to, in its user's terms.
 func describe(ref v1alpha1.OpenStackIdentityReference) string {
 	if ref.Type == v1alpha1.IdentityCluster {

@@ -13,6 +13,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/internal/budget"
 	"github.com/ironstack/ironstack/internal/ironic/bmc"
 	"github.com/ironstack/ironstack/internal/openstack"
 	"github.com/ironstack/ironstack/internal/reconcile"
@@ -66,16 +67,17 @@ func (c *Connector) Connect(ctx context.Context, holder openstack.Holder, ref v1
 	// This comes first, so that no change of an identity falls between the reading and the wish to be woken.
 	c.noteBorrower(holder, ref, wake)
 	var found parsed
+	var tenant budget.Tenant
 	if ref.Type == v1alpha1.IdentityCluster {
-		found = c.borrow(ctx, holder.Namespace, ref)
+		found, tenant = c.borrow(ctx, holder.Namespace, ref), budget.Identity(string(ref.Name))
 	} else {
-		found = c.credentials(ctx, secretKey(holder.Namespace, ref.Name), reading{ref: ref})
+		found, tenant = c.credentials(ctx, secretKey(holder.Namespace, ref.Name), reading{ref: ref}), budget.Namespace(holder.Namespace)
 	}
 	if !found.outcome.IsDone() {
 		c.pool.Release(holder)
 		return nil, found.outcome
 	}
-	session := c.pool.Acquire(holder, found.credentials, wake)
+	session := c.pool.Acquire(holder, openstack.Access{Credentials: found.credentials, Tenant: tenant}, wake)
 	if err := session.Health(); err != nil {
 		return nil, Explain(err)
 	}
@@ -93,6 +95,9 @@ func CheckPlace(session *openstack.Session, recorded openstack.Place, whose stri
 	}
 	return reconcile.Done()
 }
+
+// RealmOf returns where a holder has logged in, if it has.
+func (c *Connector) RealmOf(holder openstack.Holder) openstack.Realm { return c.pool.RealmOf(holder) }
 
 // Disconnect lets go of the holder's session.
 func (c *Connector) Disconnect(holder openstack.Holder) {
@@ -135,7 +140,7 @@ func secretKey[S ~string](namespace S, name v1alpha1.ObjectName) client.ObjectKe
 func (c *Connector) credentials(ctx context.Context, key client.ObjectKey, use reading) (found parsed) {
 	if outcome := c.open(ctx, key, func(known *secret) {
 		if _, done := known.parsed[use]; !done {
-			known.parsed[use] = parse(known.data, use)
+			known.parsed[use] = parse(key.Namespace, known.data, use)
 		}
 		found = known.parsed[use]
 	}); !outcome.IsDone() {
@@ -196,7 +201,9 @@ func (c *Connector) refresh(ctx context.Context, key client.ObjectKey, known *se
 	return nil
 }
 
-func parse(data map[string][]byte, use reading) (found parsed) {
+func parse(namespace string, data map[string][]byte, use reading) (found parsed) {
+	done := budget.Of(budget.Namespace(namespace)).BeginParsing()
+	defer done()
 	read := openstack.ParseCredentials
 	if use.forIronic {
 		read = openstack.ParseIronicCredentials

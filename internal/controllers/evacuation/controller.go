@@ -11,7 +11,6 @@ import (
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
@@ -91,12 +90,13 @@ func Setup(ctx context.Context, manager ctrl.Manager, shared reconcile.Shared, s
 			return r.Matching(ctx, &v1alpha1.HostEvacuationList{}, client.InNamespace(owner.GetNamespace()), client.MatchingFields{ownerIndex: owner.GetName()})
 		}), builder.WithPredicates(predicate.GenerationChangedPredicate{})).
 		WatchesRawSource(&r.alarm).
-		WithOptions(controller.Options{MaxConcurrentReconciles: workers}).
+		WithOptions(reconcile.Workers(workers)).
 		Complete(&reconcile.Loop[*v1alpha1.HostEvacuation]{
 			Shared:  shared,
 			New:     func() *v1alpha1.HostEvacuation { return &v1alpha1.HostEvacuation{} },
 			Ignores: func(evacuation *v1alpha1.HostEvacuation) bool { return r.isElsewhere(ctx, evacuation) },
 			Prepare: identify,
+			BackUp:  backUp,
 			Ensure:  r.ensure,
 			Suspend: r.forget,
 			Forget:  r.forget,

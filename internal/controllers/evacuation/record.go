@@ -45,6 +45,10 @@ func identify(evacuation *v1alpha1.HostEvacuation) bool {
 	return record.writeTo(evacuation)
 }
 
+func backUp(evacuation *v1alpha1.HostEvacuation) {
+	evacuation.Status.Record = v1alpha1.HostEvacuationRecord(ReadRecord(evacuation))
+}
+
 // Phase returns the latest.
 func (r *Record) Phase() v1alpha1.EvacuationPhase {
 	if len(r.Timeline) == 0 {

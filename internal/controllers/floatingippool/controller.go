@@ -10,7 +10,6 @@ import (
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 	"sigs.k8s.io/controller-runtime/pkg/source"
@@ -83,7 +82,7 @@ func Setup(manager ctrl.Manager, shared reconcile.Shared, connector *credentials
 		For(&v1alpha1.OpenStackFloatingIPPool{}, builder.WithPredicates(reconcile.NotOwnReport())).
 		Watches(credentials.SecretMetadata(), connector.Users(pools)).
 		WatchesRawSource(&r.alarm).
-		WithOptions(controller.Options{MaxConcurrentReconciles: workers}).
+		WithOptions(reconcile.Workers(workers)).
 		Build(&reconcile.Loop[*v1alpha1.OpenStackFloatingIPPool]{
 			Shared:   shared,
 			New:      func() *v1alpha1.OpenStackFloatingIPPool { return &v1alpha1.OpenStackFloatingIPPool{} },

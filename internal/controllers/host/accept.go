@@ -64,7 +64,7 @@ func (r *reconciler) accept(ctx context.Context, s *scope) reconcile.Outcome {
 	if s.record.BMC == "" && !s.link.ironic.DeletionTimestamp.IsZero() {
 		return reconcile.Blocked(v1alpha1.ReasonIronicNotFound, "Ironic %s is being deleted", s.link.ironic.Name)
 	}
-	if outcome := r.reserve(ctx, client.ObjectKeyFromObject(s.host), wanted); !outcome.IsDone() {
+	if outcome := r.reserve(ctx, s, wanted); !outcome.IsDone() {
 		return outcome
 	}
 	outcome := s.amend(ctx, func(record *Record) {
@@ -87,7 +87,8 @@ func (r *reconciler) accept(ctx context.Context, s *scope) reconcile.Outcome {
 	return outcome
 }
 
-func (r *reconciler) reserve(ctx context.Context, own client.ObjectKey, wanted identity) reconcile.Outcome {
+func (r *reconciler) reserve(ctx context.Context, s *scope, wanted identity) reconcile.Outcome {
+	own := client.ObjectKeyFromObject(s.host)
 	r.accepting.Lock()
 	defer r.accepting.Unlock()
 	rivals := map[client.ObjectKey]identity{}
@@ -112,7 +113,12 @@ func (r *reconciler) reserve(ctx context.Context, own client.ObjectKey, wanted i
 		case key.Namespace == own.Namespace:
 			return reconcile.Blocked(v1alpha1.ReasonDuplicateHost, "host %s has %s", key.Name, shared)
 		default:
-			return reconcile.Blocked(v1alpha1.ReasonDuplicateHost, "a host of another namespace has %s", shared)
+			// Anyone can write a record, so it counts only in a namespace that the Ironic admits.
+			if admitted, err := admits(ctx, r.Client, s.link.ironic, key.Namespace); err != nil {
+				return reconcile.Failed(err)
+			} else if admitted {
+				return reconcile.Blocked(v1alpha1.ReasonDuplicateHost, "a host of another namespace has %s", shared)
+			}
 		}
 	}
 	r.accepted[own] = wanted

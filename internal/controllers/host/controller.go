@@ -9,7 +9,6 @@ import (
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 
@@ -112,12 +111,12 @@ func Setup(ctx context.Context, manager ctrl.Manager, shared reconcile.Shared, c
 			return r.Matching(ctx, hosts, client.MatchingFields{identityIndex: unaccepted})
 		})).
 		WatchesRawSource(&r.alarm).
-		WithOptions(controller.Options{MaxConcurrentReconciles: workers}).
+		WithOptions(reconcile.Workers(workers)).
 		Build(&reconcile.Loop[*v1alpha1.BareMetalHost]{
 			Shared:   shared,
 			New:      func() *v1alpha1.BareMetalHost { return &v1alpha1.BareMetalHost{} },
 			Prepare:  identify,
-			BackUp:   backUpIdentity,
+			BackUp:   backUp,
 			Ensure:   r.ensure,
 			Finalize: r.finalize,
 			Suspend:  r.linker.Forget,

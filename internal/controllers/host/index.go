@@ -68,20 +68,21 @@ func departures(manager ctrl.Manager, wake handler.TypedMapFunc[*v1alpha1.BareMe
 		})
 }
 
-// CountEnrolled returns how many hosts may have a node in an Ironic. Those that it does not admit cannot hold it up.
-func CountEnrolled(ctx context.Context, cache client.Reader, ironic *v1alpha1.Ironic) (count int, err error) {
+// Enrolled returns the hosts that may have a node in an Ironic. The caller must not change them.
+// Those that it does not admit are left out: anyone can write a record.
+func Enrolled(ctx context.Context, cache client.Reader, ironic *v1alpha1.Ironic) (enrolled []v1alpha1.BareMetalHost, err error) {
 	var hosts v1alpha1.BareMetalHostList
 	if err := cache.List(ctx, &hosts, client.MatchingFields{ironicIndex: client.ObjectKeyFromObject(ironic).String()}, client.UnsafeDisableDeepCopy); err != nil {
-		return 0, fmt.Errorf("listing the hosts: %w", err)
+		return nil, fmt.Errorf("listing the hosts: %w", err)
 	}
 	for i := range hosts.Items {
 		admitted, err := admits(ctx, cache, ironic, hosts.Items[i].Namespace)
 		if err != nil {
-			return 0, err
+			return nil, err
 		}
 		if admitted && ReadRecord(&hosts.Items[i]).BMC != "" {
-			count++
+			enrolled = append(enrolled, hosts.Items[i])
 		}
 	}
-	return count, nil
+	return enrolled, nil
 }

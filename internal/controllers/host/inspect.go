@@ -32,6 +32,13 @@ func (s *scope) saveHardware(ctx context.Context) reconcile.Outcome {
 	if !hasBootNIC(spec, hardware) {
 		hardware.NICs = append(hardware.NICs, v1alpha1.NIC{MAC: v1alpha1.MACAddress(strings.ToLower(string(spec.BootMACAddress)))})
 	}
+	if needsInspection(spec) {
+		// A manifest lacks it, so `kubectl replace` would cost another boot.
+		s.host.Status.Hardware = hardware.DeepCopy()
+		if err := s.SaveStatus(ctx); err != nil {
+			return reconcile.Failed(err)
+		}
+	}
 	outcome = s.amend(ctx, func(record *Record) {
 		if needsInspection(spec) {
 			spec.Hardware = hardware

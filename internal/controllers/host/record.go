@@ -173,11 +173,9 @@ func identify(host *v1alpha1.BareMetalHost) bool {
 	return record.WriteTo(host)
 }
 
-// backUpIdentity keeps a replace from orphaning the node. Any later record that one loses is made good from the node, or leaves the host Occupied.
-func backUpIdentity(host *v1alpha1.BareMetalHost) {
-	if record := ReadRecord(host); host.Status.Record.ID != record.ID {
-		host.Status.Record = v1alpha1.BareMetalHostRecord(record)
-	}
+// backUp copies the record to the status, from where it is restored after `kubectl replace`.
+func backUp(host *v1alpha1.BareMetalHost) {
+	host.Status.Record = v1alpha1.BareMetalHostRecord(ReadRecord(host))
 }
 
 // IsPaused reports whether a host is to be left alone, by its server too.

@@ -33,7 +33,7 @@ func (r *reconciler) ensure(ctx context.Context, pass *reconcile.Pass[*v1alpha1.
 		r.vouch,
 	)
 	s.reportActing(outcome)
-	return outcome
+	return outcome.Then(s.reportHeartbeat())
 }
 
 // finalize keeps the InstanceHA at work until the hosts that it has touched are back.
@@ -98,14 +98,15 @@ func (r *reconciler) build(begun *builder.Builder, where placement) (controller.
 			return []ctrl.Request{{NamespacedName: evacuation.OwnerOf(changed)}}
 		})).
 		WatchesRawSource(&r.alarm).
-		WithOptions(controller.Options{MaxConcurrentReconciles: workers}).
+		WithOptions(reconcile.Workers(workers)).
 		Build(&reconcile.Loop[*v1alpha1.InstanceHA]{
-			Shared:   r.Shared,
-			New:      func() *v1alpha1.InstanceHA { return &v1alpha1.InstanceHA{} },
-			Ensure:   r.ensure,
-			Finalize: r.finalize,
-			Suspend:  func(key client.ObjectKey) { r.stop(key) },
-			Halt:     r.halt,
+			Shared:       r.Shared,
+			New:          func() *v1alpha1.InstanceHA { return &v1alpha1.InstanceHA{} },
+			Ensure:       r.ensure,
+			Finalize:     r.finalize,
+			Suspend:      func(key client.ObjectKey) { r.stop(key) },
+			Halt:         r.halt,
+			NeedsManager: true,
 			// A host can fail at any time, and clusterctl would leave its new HostEvacuation behind.
 			Busy: func(context.Context, *v1alpha1.InstanceHA) bool { return true },
 			Forget: func(key client.ObjectKey) {

@@ -21,6 +21,7 @@ import (
 	"github.com/ironstack/ironstack/internal/controllers/credentials"
 	"github.com/ironstack/ironstack/internal/instanceha"
 	"github.com/ironstack/ironstack/internal/instanceha/deploy"
+	leaderlease "github.com/ironstack/ironstack/internal/leader/lease"
 	"github.com/ironstack/ironstack/internal/reconcile"
 	"github.com/ironstack/ironstack/internal/workload"
 )
@@ -63,7 +64,6 @@ type sighting struct {
 // +kubebuilder:rbac:groups=rbac.authorization.k8s.io,resources=roles;rolebindings,verbs=get;list;watch;create;update;delete
 // +kubebuilder:rbac:groups=coordination.k8s.io,resources=leases,verbs=get;create;update;delete
 // +kubebuilder:rbac:groups="",resources=pods,verbs=list;watch
-// +kubebuilder:rbac:groups="",resources=events,verbs=create;patch
 
 // Deployed returns the kinds that a dedicated InstanceHA has in its namespace, and that are watched.
 func Deployed() []client.Object {
@@ -153,7 +153,7 @@ func (m *inManager) isHeld(key client.ObjectKey, lease *coordinationv1.Lease) bo
 	if seen.version != lease.ResourceVersion {
 		seen.version, seen.since = lease.ResourceVersion, time.Now()
 	}
-	return ptr.Deref(lease.Spec.HolderIdentity, "") != "" && time.Since(seen.since) < deploy.LeaseDuration
+	return ptr.Deref(lease.Spec.HolderIdentity, "") != "" && time.Since(seen.since) < leaderlease.Duration
 }
 
 func (m *inManager) whyNoPod(ctx context.Context, pod deploy.Pod, deployment *appsv1.Deployment) reconcile.Outcome {

@@ -4,12 +4,14 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/internal/controllers/credentials"
+	"github.com/ironstack/ironstack/internal/instanceha"
 	"github.com/ironstack/ironstack/internal/reconcile"
 )
 
@@ -100,6 +102,16 @@ func (s *scope) reportActing(outcome reconcile.Outcome) {
 			}
 		}
 	})
+}
+
+// reportHeartbeat lets a reader tell the status from one that a dead process has left.
+func (s *scope) reportHeartbeat() reconcile.Outcome {
+	status := &s.Object.Status
+	// One that lies ahead is from another machine's clock.
+	if status.HeartbeatTime == nil || time.Since(status.HeartbeatTime.Time).Abs() >= instanceha.HeartbeatPeriod {
+		status.HeartbeatTime = new(metav1.Now().Rfc3339Copy())
+	}
+	return reconcile.Done().RetryAfter(time.Until(status.HeartbeatTime.Add(instanceha.HeartbeatPeriod)))
 }
 
 // newsIn returns the notes whose host had none, or another reason.

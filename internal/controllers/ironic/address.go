@@ -16,14 +16,15 @@ func (r *reconciler) claimAddress(ctx context.Context, s *scope) reconcile.Outco
 	var refusal *keepalived.Refusal
 	recorded := vips.Recorded(s.Object)
 	conflict := s.findConflict(recorded)
-	claims, err := r.registry.Settle(ctx, s.Object, func(segment *keepalived.Segment) (claims []keepalived.Claim) {
+	claims, err := r.registry.Settle(ctx, vips.Claimant{Object: s.Object}, func(segment *keepalived.Segment) (claims []keepalived.Claim) {
 		claims, refusal = claim(segment, &s.ironic, recorded, conflict)
 		return claims
 	}, s.Save)
 	if err != nil {
 		return reconcile.Failed(err)
 	}
-	if s.copyRecord(); len(claims) > 0 {
+	backUp(s.Object)
+	if len(claims) > 0 {
 		s.ironic.RouterID = claims[0].RouterID
 	}
 	if conflict.routerID != 0 && s.ironic.RouterID != 0 && s.ironic.RouterID != conflict.routerID {

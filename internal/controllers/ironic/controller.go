@@ -15,7 +15,6 @@ import (
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/source"
@@ -68,7 +67,8 @@ func (r *reconciler) finalize(ctx context.Context, pass *reconcile.Pass[*v1alpha
 
 // awaitHosts keeps the Ironic at work for as long as hosts are enrolled in it.
 func (r *reconciler) awaitHosts(ctx context.Context, s *scope) reconcile.Outcome {
-	count, err := host.CountEnrolled(ctx, r.Client, s.Object)
+	enrolled, err := host.Enrolled(ctx, r.Client, s.Object)
+	count := len(enrolled)
 	switch {
 	case err != nil:
 		return reconcile.Failed(err)
@@ -114,7 +114,7 @@ type scope struct {
 
 func (r *reconciler) newScope(pass *reconcile.Pass[*v1alpha1.Ironic]) *scope {
 	s := &scope{Pass: pass, key: client.ObjectKeyFromObject(pass.Object), ironic: deploy.Ironic{Ironic: pass.Object, Images: r.images}}
-	s.copyRecord()
+	backUp(s.Object)
 	return s
 }
 
@@ -147,11 +147,12 @@ func Setup(manager ctrl.Manager, shared reconcile.Shared, connector *credentials
 		Watches(credentials.SecretMetadata(), handler.EnqueueRequestsFromMapFunc(r.usersOf)).
 		WatchesRawSource(host.Departures(manager)).
 		WatchesRawSource(&r.alarm).
-		WithOptions(controller.Options{MaxConcurrentReconciles: workers}).
+		WithOptions(reconcile.Workers(workers)).
 		Build(&reconcile.Loop[*v1alpha1.Ironic]{
 			Shared:   shared,
 			New:      func() *v1alpha1.Ironic { return &v1alpha1.Ironic{} },
 			Prepare:  identify,
+			BackUp:   backUp,
 			Ensure:   r.ensure,
 			Finalize: r.finalize,
 			Suspend:  func(key client.ObjectKey) { watchers.Stop(key.String()) },

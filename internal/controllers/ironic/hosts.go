@@ -30,13 +30,11 @@ func (r *reconciler) findRunningAPI(ctx context.Context, s *scope) reconcile.Out
 
 // bootingHosts returns those that this Ironic may boot. The caller must not change them.
 func (r *reconciler) bootingHosts(ctx context.Context, s *scope) ([]v1alpha1.BareMetalHost, reconcile.Outcome) {
-	var all v1alpha1.BareMetalHostList
-	if err := r.Client.List(ctx, &all, client.UnsafeDisableDeepCopy); err != nil {
-		return nil, reconcile.Failed(fmt.Errorf("listing the hosts: %w", err))
+	enrolled, err := host.Enrolled(ctx, r.Client, s.Object)
+	if err != nil {
+		return nil, reconcile.Failed(err)
 	}
-	return slices.DeleteFunc(all.Items, func(each v1alpha1.BareMetalHost) bool {
-		return host.IronicOf(&each) != s.key || host.ReadRecord(&each).BMC == "" || each.Spec.ExternallyProvisioned
-	}), reconcile.Done()
+	return slices.DeleteFunc(enrolled, func(each v1alpha1.BareMetalHost) bool { return each.Spec.ExternallyProvisioned }), reconcile.Done()
 }
 
 // checkHostsStayServed leaves pods that answer everyone as they are, while their successors might refuse a host.

@@ -47,11 +47,11 @@ func identify(ironic *v1alpha1.Ironic) bool {
 	return reconcile.Annotate(ironic, values)
 }
 
-// copyRecord repeats the annotations in status.
-func (s *scope) copyRecord() {
-	claims := vips.Report(vips.Recorded(s.Object))
-	s.Object.Status.Record = readRecord(s.Object)
-	s.Object.Status.Record.VIPs = claims
+// backUp repeats the annotations in status.
+func backUp(ironic *v1alpha1.Ironic) {
+	claims := vips.Report(vips.Recorded(ironic))
+	ironic.Status.Record = readRecord(ironic)
+	ironic.Status.Record.VIPs = claims
 }
 
 // amend saves one annotation of the record.
@@ -63,6 +63,6 @@ func (s *scope) amend(ctx context.Context, key, value string) error {
 	if err := s.Save(ctx); err != nil {
 		return err
 	}
-	s.copyRecord()
+	backUp(s.Object)
 	return nil
 }

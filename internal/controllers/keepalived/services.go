@@ -86,7 +86,7 @@ func (r *reconciler) claimAddresses(ctx context.Context, s *scope) reconcile.Out
 		})
 		return claims
 	}
-	claims, err := r.registry.Settle(ctx, s.Object, decide, func(ctx context.Context) error {
+	claims, err := r.registry.Settle(ctx, vips.Claimant{Object: s.Object}, decide, func(ctx context.Context) error {
 		if err := r.takeBack(ctx, dropped); err != nil {
 			return err
 		}

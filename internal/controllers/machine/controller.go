@@ -12,7 +12,6 @@ import (
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 
@@ -93,7 +92,7 @@ func Setup(ctx context.Context, manager ctrl.Manager, shared reconcile.Shared) e
 				handler.EnqueueRequestsFromMapFunc(util.MachineToInfrastructureMapFunc(v1alpha1.GroupVersion.WithKind(kind))),
 				builder.WithPredicates(predicate.GenerationChangedPredicate{})).
 			WatchesRawSource(shared.ClusterChanges(manager, machines)).
-			WithOptions(controller.Options{MaxConcurrentReconciles: workers}).
+			WithOptions(reconcile.Workers(workers)).
 			Complete(&reconcile.Loop[*v1alpha1.IronstackMachine]{
 				Shared:   shared,
 				New:      func() *v1alpha1.IronstackMachine { return &v1alpha1.IronstackMachine{} },

@@ -5,14 +5,13 @@ package remediation
 import (
 	"context"
 	"errors"
-	"sync"
 	"time"
 
+	"k8s.io/utils/keymutex"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 
@@ -59,8 +58,8 @@ type reconciler struct {
 	workloads *workloads
 	// started is when this process began to act. An InstanceHA's status may be from before.
 	started time.Time
-	// turns is held from the look for a free turn until it is saved.
-	turns sync.Mutex
+	// turns holds a namespace's lock from the look for a free turn until it is saved.
+	turns keymutex.KeyMutex
 }
 
 // scope is what one pass knows of a request.
@@ -90,7 +89,7 @@ func newScope(pass *reconcile.Pass[*v1alpha1.InstanceHARemediation]) *scope {
 // Setup adds the controllers to a manager, from the time that Cluster API is installed.
 func Setup(manager ctrl.Manager, shared reconcile.Shared) {
 	shared.ClusterAPI.WhenInstalled(func() error {
-		r := &reconciler{Shared: shared, started: time.Now()}
+		r := &reconciler{Shared: shared, started: time.Now(), turns: keymutex.NewHashed(1024)}
 		r.workloads = newWorkloads(r.openWorkload)
 		return errors.Join(r.setupRequests(manager), r.setupJoins(manager), r.setupPowerOns(manager))
 	})
@@ -110,7 +109,7 @@ func (r *reconciler) setupRequests(manager ctrl.Manager) error {
 		Watches(&v1alpha1.HostEvacuation{}, r.wake(requests, anyNamespace)).
 		Watches(reconcile.NamespaceMetadata(), r.wake(requests, anyNamespace), builder.WithPredicates(predicate.LabelChangedPredicate{})).
 		Watches(&clusterv1.Cluster{}, neighbours, builder.WithPredicates(clusterNews())).
-		WithOptions(controller.Options{MaxConcurrentReconciles: workers}).
+		WithOptions(reconcile.Workers(workers)).
 		Complete(&reconcile.Loop[*v1alpha1.InstanceHARemediation]{
 			Shared:   r.Shared,
 			New:      func() *v1alpha1.InstanceHARemediation { return &v1alpha1.InstanceHARemediation{} },

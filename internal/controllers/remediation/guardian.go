@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	evacuationcontroller "github.com/ironstack/ironstack/internal/controllers/evacuation"
+	"github.com/ironstack/ironstack/internal/instanceha"
 	"github.com/ironstack/ironstack/internal/reconcile"
 )
 
@@ -53,10 +55,10 @@ func (g guardian) covers(place v1alpha1.Placement) bool {
 	return (ready == nil || ready.Reason != v1alpha1.ReasonDuplicateInstanceHA) && (g.Status.Region == "" || place.Region == "" || g.Status.Region == place.Region)
 }
 
-func (g guardian) sees() bool {
+func (g guardian) sees(now time.Time) bool {
 	ready := reconcile.Ready(g)
 	return ready != nil && ready.Status == metav1.ConditionTrue && ready.ObservedGeneration == g.Generation &&
-		!meta.IsStatusConditionTrue(g.Status.Conditions, clusterv1.PausedCondition)
+		instanceha.NotRunning(g.InstanceHA, now) == nil && !meta.IsStatusConditionTrue(g.Status.Conditions, clusterv1.PausedCondition)
 }
 
 // whyFailed quotes only a reason, because a message may name hosts.

@@ -62,7 +62,7 @@ func judgeHost(p patient, guardians []guardian, bootTimeout time.Duration, now t
 	guardians = slices.DeleteFunc(slices.Clone(guardians), func(g guardian) bool { return !g.covers(place) })
 	for _, g := range guardians {
 		v.notice = max(v.notice, g.Spec.StaleAfter.Value()/2+g.Spec.PollInterval.Value()+reportLag)
-		if !g.sees() || place.HostID == "" {
+		if !g.sees(now) || place.HostID == "" {
 			v.state, v.why = hostInDoubt, "its InstanceHA cannot tell how its host is"
 		}
 	}
@@ -80,6 +80,10 @@ func judgeHost(p patient, guardians []guardian, bootTimeout time.Duration, now t
 	// With its control plane down too, nobody has marked the Node of an instance that now runs again.
 	if instance.Outcome != v1alpha1.InstanceLeft || !evacuation.Status.Phase.IsOver() || !p.isNodeReady() || !runs {
 		v.follow(evacuation, instance, g.Spec.Evacuation.ReplacementTimeout.Value())
+	}
+	if !p.provesOwn(instance, evacuation.Namespace) {
+		// A taint delays the host's power-on, and keeps the instance from being started.
+		v.offUntil, v.fence = time.Time{}, fence{}
 	}
 	if evacuation.Status.Phase == v1alpha1.EvacuationCompleted && hasStayed(instance) && runs {
 		v.restarted = ended(evacuation)

@@ -10,10 +10,12 @@ import (
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/internal/openstack"
 )
 
 func watching(changes ...func(*guardian)) guardian {
 	g := guardian{InstanceHA: &v1alpha1.InstanceHA{Spec: v1alpha1.InstanceHASpec{StaleAfter: "30s", PollInterval: "10s"}}}
+	g.Status.HeartbeatTime = new(ago(0))
 	g.Status.Region, g.Status.Conditions = "north", []metav1.Condition{{Type: v1alpha1.ReadyCondition, Status: metav1.ConditionTrue}}
 	for _, change := range changes {
 		change(&g)
@@ -66,6 +68,14 @@ func TestVerdictOnTheHost(t *testing.T) {
 	const fencing, moving, completed = v1alpha1.EvacuationFencing, v1alpha1.EvacuationEvacuating, v1alpha1.EvacuationCompleted
 	type says = []func(*guardian)
 	onAnotherHost := func(f *facts) { f.instance().Status.HostID = "another" }
+	markedFor := func(namespace string) func(*guardian) {
+		return func(g *guardian) { g.evacuations[0].Status.Instances[0].Mark = openstack.OwnerOf("id", namespace, "") }
+	}
+	inNamespace := func(namespace string) change {
+		return func(f *facts) {
+			f.instance().Namespace, f.instance().Annotations[v1alpha1.IDAnnotation] = namespace, "id"
+		}
+	}
 	blind := func(g *guardian) { g.Status.Conditions[0].Status = metav1.ConditionFalse }
 	for name, c := range map[string]struct {
 		says    says
@@ -78,6 +88,7 @@ func TestVerdictOnTheHost(t *testing.T) {
 		"a dry run":          {says: says{silent("compute1", v1alpha1.ReasonDryRun)}, want: "failed"},
 		"not ready":          {says: says{blind}, want: "in doubt"},
 		"not ready, silent":  {says: says{blind, silent("compute1", v1alpha1.ReasonTooManyFailures)}, want: "failed"},
+		"not running":        {says: says{func(g *guardian) { g.Status.HeartbeatTime = new(ago(time.Minute)) }}, want: "in doubt"},
 		"just edited":        {says: says{func(g *guardian) { g.Generation++ }}, want: "in doubt"},
 		"paused": {says: says{func(g *guardian) {
 			g.Status.Conditions = append(g.Status.Conditions, metav1.Condition{Type: clusterv1.PausedCondition, Status: metav1.ConditionTrue})
@@ -91,6 +102,10 @@ func TestVerdictOnTheHost(t *testing.T) {
 		"left, before the fence":     {says: says{evacuating(minute, fencing, left, false)}, want: "failed"},
 		"left, but the host is back": {says: says{evacuating(minute, v1alpha1.EvacuationCancelled, left, false)}, want: "fine"},
 		"left, and fenced":           {says: says{evacuating(minute, moving, left, false)}, want: "failed, lost, off"},
+		"left, and marked for another namespace's server": {
+			says: says{evacuating(minute, moving, left, false), markedFor("shop")}, machine: inNamespace("shop"), want: "failed, lost, off"},
+		"left, and only claimed by another namespace's server": {
+			says: says{evacuating(minute, moving, left, false), markedFor("shop")}, machine: inNamespace("forger"), want: "failed, lost"},
 		"left, with no proof": {says: says{evacuating(minute, moving, left, false), func(g *guardian) {
 			g.evacuations[0].Status.Record.Fence = v1alpha1.FenceByNothing
 		}}, want: "failed, lost"},

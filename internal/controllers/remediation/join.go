@@ -21,6 +21,7 @@ import (
 	ctrlreconcile "sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/internal/reconcile"
 )
 
 const templateKind = "InstanceHARemediationTemplate"
@@ -38,6 +39,7 @@ func (r *reconciler) setupJoins(manager ctrl.Manager) error {
 		Watches(&v1alpha1.BareMetalServer{}, neighbours).
 		Watches(&clusterv1.Machine{}, neighbours).
 		Watches(&clusterv1.Cluster{}, neighbours, builder.WithPredicates(clusterNews())).
+		WithOptions(reconcile.Workers(1)).
 		Complete(ctrlreconcile.AsReconciler(r.Client, joiner{r}))
 }
 

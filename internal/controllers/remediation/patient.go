@@ -17,6 +17,7 @@ import (
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/internal/controllers/machine"
 	"github.com/ironstack/ironstack/internal/moment"
+	"github.com/ironstack/ironstack/internal/openstack"
 	"github.com/ironstack/ironstack/internal/reconcile"
 )
 
@@ -134,6 +135,12 @@ func (p patient) isServerGone() bool {
 
 func (p patient) serverReadiness() metav1.Condition {
 	return ptr.Deref(reconcile.Ready(p.server), metav1.Condition{})
+}
+
+// provesOwn reports whether an instance is the server's, on other evidence than the server's record and cloud, which its tenant chooses.
+// A mark is bound to a namespace. An adopted instance has none, so it counts only in the InstanceHA's own.
+func (p patient) provesOwn(instance v1alpha1.EvacuatedInstance, trustedNamespace string) bool {
+	return p.server.GetNamespace() == trustedNamespace || openstack.IsOwn(p.server, p.server.GetAnnotations()[v1alpha1.IDAnnotation], instance.Mark)
 }
 
 // isBound reports whether the server will outlive the Machine.

@@ -61,7 +61,7 @@ func earlierRepairs(server v1alpha1.Server, own record, now time.Time) (lines []
 func identify(request *v1alpha1.InstanceHARemediation) bool {
 	switch {
 	case readRecord(request).ID != "":
-		return false
+		return writeRecord(request, readRecord(request))
 	case request.Status.Record.ID != "":
 		return writeRecord(request, record(request.Status.Record))
 	}

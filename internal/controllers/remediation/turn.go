@@ -56,8 +56,8 @@ func (r *reconciler) takeTurn(ctx context.Context, s *scope) reconcile.Outcome {
 	if !s.plan.takeTurn {
 		return reconcile.Done()
 	}
-	r.turns.Lock()
-	defer r.turns.Unlock()
+	r.turns.LockKey(s.Object.Namespace)
+	defer func() { _ = r.turns.UnlockKey(s.Object.Namespace) }()
 	holder, err := r.turnHolder(ctx, r.Live, s.patient.machine, time.Now())
 	switch {
 	case err != nil:

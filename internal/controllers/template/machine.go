@@ -11,7 +11,6 @@ import (
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 
@@ -87,7 +86,7 @@ func setupMachines(ctx context.Context, manager ctrl.Manager, shared reconcile.S
 				return []client.ListOption{client.MatchingFields{guestIndex: namespace.GetName()}}
 			}), builder.WithPredicates(predicate.LabelChangedPredicate{})).
 			WatchesRawSource(&r.alarm).
-			WithOptions(controller.Options{MaxConcurrentReconciles: workers}).
+			WithOptions(reconcile.Workers(workers)).
 			Complete(&reconcile.Loop[*v1alpha1.IronstackMachineTemplate]{
 				Shared:  shared,
 				New:     func() *v1alpha1.IronstackMachineTemplate { return &v1alpha1.IronstackMachineTemplate{} },

@@ -14,11 +14,15 @@ import (
 
 const assignedWord = "assigned"
 
-// Recorded returns what an object has claimed. If an edit has dropped the annotation of an Ironic or a group, status still has it.
+// Recorded returns what an object has claimed. If an edit has dropped the annotation, status still has it.
 func Recorded(owner client.Object) (claims []keepalived.Claim) {
 	text, found := owner.GetAnnotations()[v1alpha1.VIPsAnnotation]
 	if !found {
 		text = encode(reported(owner))
+	}
+	// A tenant can edit a cluster's annotation, and must not take a whole segment that way.
+	if _, single := owner.(*v1alpha1.IronstackCluster); single {
+		text, _, _ = strings.Cut(text, "\n")
 	}
 	for line := range strings.Lines(text) {
 		fields := append(strings.Fields(line), "", "", "", "")
@@ -28,10 +32,6 @@ func Recorded(owner client.Object) (claims []keepalived.Claim) {
 			claims = append(claims, keepalived.Claim{Address: address, RouterID: int32(id), Service: fields[2], Assigned: fields[3] == assignedWord})
 		}
 	}
-	// A tenant can edit a cluster's annotation, and must not take a whole segment that way.
-	if _, single := owner.(*v1alpha1.IronstackCluster); single {
-		return claims[:min(len(claims), 1)]
-	}
 	return claims
 }
 
@@ -40,6 +40,8 @@ func reported(owner client.Object) []v1alpha1.VIP {
 	case *v1alpha1.KeepalivedGroup:
 		return owner.Status.VIPs
 	case *v1alpha1.Ironic:
+		return owner.Status.Record.VIPs
+	case *v1alpha1.IronstackCluster:
 		return owner.Status.Record.VIPs
 	}
 	return nil

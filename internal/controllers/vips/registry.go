@@ -3,7 +3,6 @@
 package vips
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -24,45 +23,10 @@ import (
 	"github.com/ironstack/ironstack/internal/reconcile"
 )
 
-// Registry makes one claim at a time. If two managers make the same claim at once, the younger object gives it back.
+// Registry makes one claim at a time. If two managers make the same claim at once, one object gives it back.
 type Registry struct {
 	reconcile.Shared
 	mu sync.Mutex
-}
-
-// claimant is what an object's spec says about its segment.
-type claimant struct {
-	name              string
-	segment           v1alpha1.SegmentName
-	blacklist, pinned []v1alpha1.RouterID
-	// heard are the IDs that its nodes hear other routers use.
-	heard []v1alpha1.RouterID
-}
-
-func describe(object client.Object) claimant {
-	switch object := object.(type) {
-	case *v1alpha1.KeepalivedGroup:
-		c := claimant{name: "KeepalivedGroup " + object.Name, segment: object.Spec.Segment, blacklist: object.Spec.BlacklistRouterIDs}
-		c.heard = object.Status.HeardRouterIDs
-		for _, pin := range object.Spec.PinnedRouterIDs {
-			c.pinned = append(c.pinned, pin.RouterID)
-		}
-		return c
-	case *v1alpha1.Ironic:
-		c := claimant{name: "Ironic " + object.Namespace + "/" + object.Name, segment: object.Spec.Networking.Segment}
-		if options := object.Spec.Networking.Keepalived; options != nil {
-			c.blacklist, c.pinned = options.BlacklistRouterIDs, []v1alpha1.RouterID{options.RouterID}
-		}
-		return c
-	case *v1alpha1.IronstackCluster:
-		// A tenant writes this spec, so it keeps nothing from the others but what it has claimed.
-		c := claimant{name: "IronstackCluster " + object.Namespace + "/" + object.Name}
-		if options := KeepalivedOf(object); options != nil {
-			c.segment = cmp.Or(options.Segment, v1alpha1.SegmentName(object.Annotations[v1alpha1.VIPNetworkAnnotation]))
-		}
-		return c
-	}
-	return claimant{}
 }
 
 // KeepalivedOf returns the settings of a cluster's keepalived, or nil.
@@ -77,15 +41,16 @@ func KeepalivedOf(cluster *v1alpha1.IronstackCluster) *v1alpha1.ControlPlaneKeep
 type Decision func(*keepalived.Segment) []keepalived.Claim
 
 // Settle returns an object's claims once they are saved in its annotation.
-func (r *Registry) Settle(ctx context.Context, owner client.Object, decide Decision, save func(context.Context) error) ([]keepalived.Claim, error) {
-	claims, err := decideWith(ctx, r.Client, owner, decide)
+func (r *Registry) Settle(ctx context.Context, self Claimant, decide Decision, save func(context.Context) error) ([]keepalived.Claim, error) {
+	owner := self.Object
+	claims, err := decideWith(ctx, r.Client, self, decide)
 	if err != nil || isRecorded(owner, claims) {
 		return claims, err
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	// The cache may lack the latest claim, and those of other namespaces.
-	if claims, err = decideWith(ctx, r.Live, owner, decide); err != nil || isRecorded(owner, claims) {
+	if claims, err = decideWith(ctx, r.Live, self, decide); err != nil || isRecorded(owner, claims) {
 		return claims, err
 	}
 	before := maps.Clone(owner.GetAnnotations())
@@ -97,49 +62,30 @@ func (r *Registry) Settle(ctx context.Context, owner client.Object, decide Decis
 	return claims, nil
 }
 
-func decideWith(ctx context.Context, reader client.Reader, owner client.Object, decide Decision) ([]keepalived.Claim, error) {
+func decideWith(ctx context.Context, reader client.Reader, self Claimant, decide Decision) ([]keepalived.Claim, error) {
 	var groups v1alpha1.KeepalivedGroupList
 	var ironics v1alpha1.IronicList
 	var clusters v1alpha1.IronstackClusterList
-	if err := errors.Join(reader.List(ctx, &groups), reader.List(ctx, &ironics), reader.List(ctx, &clusters)); err != nil {
+	shared := client.UnsafeDisableDeepCopy
+	if err := errors.Join(reader.List(ctx, &groups, shared), reader.List(ctx, &ironics, shared), reader.List(ctx, &clusters, shared)); err != nil {
 		return nil, fmt.Errorf("listing the claims on the segment: %w", err)
 	}
-	self, segment := describe(owner), keepalived.NewSegment()
-	self.declare(segment)
-	note := func(object client.Object) {
-		other := describe(object)
-		if other.name == self.name || other.segment != self.segment {
-			return
-		}
-		other.declare(segment)
-		senior := cmp.Or(object.GetCreationTimestamp().Compare(owner.GetCreationTimestamp().Time), cmp.Compare(other.name, self.name)) < 0
-		for _, claim := range Recorded(object) {
-			segment.Note(claim, other.name, senior)
-		}
-	}
+	var others []client.Object
 	for at := range groups.Items {
-		note(&groups.Items[at])
+		others = append(others, &groups.Items[at])
 	}
 	for at := range ironics.Items {
-		note(&ironics.Items[at])
+		others = append(others, &ironics.Items[at])
 	}
 	for at := range clusters.Items {
 		if KeepalivedOf(&clusters.Items[at]) != nil {
-			note(&clusters.Items[at])
+			others = append(others, &clusters.Items[at])
 		}
 	}
+	segment := self.segment(others)
 	claims := decide(segment)
 	slices.SortFunc(claims, func(a, b keepalived.Claim) int { return a.Address.Compare(b.Address) })
 	return claims, nil
-}
-
-func (c claimant) declare(segment *keepalived.Segment) {
-	for _, id := range c.blacklist {
-		segment.Bar(int32(id))
-	}
-	for _, id := range slices.Concat(c.pinned, c.heard) {
-		segment.Reserve(int32(id))
-	}
 }
 
 // Changes returns the sources that wake all objects of a kind when any object's claims, blacklist, pins or heard IDs change.

@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
 	coordinationv1 "k8s.io/api/coordination/v1"
@@ -38,9 +37,6 @@ func (p Pod) meta() metav1.ObjectMeta {
 	return metav1.ObjectMeta{Namespace: p.Namespace, Name: Name(p.Name), Labels: p.Labels()}
 }
 
-// LeaseDuration is that of every leader election. A holder whose requests hang tries for 17 s in all before it exits.
-const LeaseDuration = 20 * time.Second
-
 // Lease returns what a pod must hold to act, with no holder. A pod cannot create it, so none acts once it is deleted.
 func (p Pod) Lease() *coordinationv1.Lease { return &coordinationv1.Lease{ObjectMeta: p.meta()} }
 
@@ -72,7 +68,6 @@ func (p Pod) Access() (*corev1.ServiceAccount, *rbacv1.Role, *rbacv1.RoleBinding
 	// An object's Cluster can pause it.
 	all(clusterv1.GroupVersion.Group, "clusters", "get")
 	all(eventsv1.GroupName, "events", "create", "patch")
-	all(corev1.GroupName, "events", "create", "patch")
 	return &corev1.ServiceAccount{ObjectMeta: p.meta()}, &rbacv1.Role{ObjectMeta: p.meta(), Rules: rules}, &rbacv1.RoleBinding{
 		ObjectMeta: p.meta(),
 		RoleRef:    rbacv1.RoleRef{APIGroup: rbacv1.GroupName, Kind: "Role", Name: name},

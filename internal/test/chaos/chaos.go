@@ -29,10 +29,13 @@ const (
 	Answer401    Fault = "401"
 	StaleCache   Fault = "stale cache"
 	ErasedStatus Fault = "erased status"
+	// Frozen lasts until a standby has the lease, and the story waits for the fault's end.
+	Frozen   Fault = "frozen"
+	Replaced Fault = "replaced"
 )
 
 // Faults lists them all.
-var Faults = []Fault{DeathBefore, DeathAfter, LostReply, LateRequest, Answer500, Answer429, Answer401, StaleCache, ErasedStatus}
+var Faults = []Fault{DeathBefore, DeathAfter, LostReply, LateRequest, Answer500, Answer429, Answer401, StaleCache, ErasedStatus, Frozen, Replaced}
 
 const lateness, staleness = 5 * time.Second, 3 * time.Second
 
@@ -67,8 +70,10 @@ func (c Case) Covers(other Case) bool {
 // Victim is the manager under test.
 type Victim struct {
 	Kill, Start func()
-	// EraseStatus erases that of all its objects.
-	EraseStatus func()
+	// Freeze stops it and starts a standby. Thaw returns when that has taken over, and the old leader has woken and ended.
+	Freeze func() (thaw func())
+	// EraseStatus erases that of all its objects, and Replace puts their manifests in their places.
+	EraseStatus, Replace func()
 	// Kubernetes is its way to the management cluster.
 	Kubernetes *tap.Tap
 }
@@ -85,11 +90,16 @@ type Injector struct {
 	struck *tap.Request
 	// repeated gets a value when the write that was struck is sent again. over is closed when the fault has run its course.
 	repeated, over chan struct{}
+	// thaw hands the end of a freeze to whoever waits for it first.
+	thaw chan func()
 }
 
 // Arm starts to follow the writes that pass the taps.
 func Arm(plan Case, victim Victim, taps ...*tap.Tap) *Injector {
-	i := &Injector{plan: plan, victim: victim, armed: true, counts: map[string]int{}, repeated: make(chan struct{}, 1), over: make(chan struct{})}
+	i := &Injector{
+		plan: plan, victim: victim, armed: true, counts: map[string]int{},
+		repeated: make(chan struct{}, 1), over: make(chan struct{}), thaw: make(chan func(), 1),
+	}
 	for _, each := range append(taps, victim.Kubernetes) {
 		each.Always(i.selects, i.strike)
 	}
@@ -109,10 +119,16 @@ func (i *Injector) AwaitCalm() (struck bool) {
 	i.mu.Lock()
 	struck = i.struck != nil
 	i.mu.Unlock()
-	if struck {
-		<-i.over
+	if !struck {
+		return false
 	}
-	return struck
+	select {
+	case <-i.over:
+	case thaw := <-i.thaw:
+		defer close(i.over)
+		thaw()
+	}
+	return true
 }
 
 // Writes names those so far, in order.
@@ -166,6 +182,10 @@ func (i *Injector) strike(call tap.Call) {
 			end()
 		})
 		call.Forward(call)
+	case Frozen:
+		// The write has left, so it lands. Its reply waits in the leader's socket.
+		i.thaw <- i.victim.Freeze()
+		call.Forward(call)
 	default:
 		defer end()
 		i.atOnce()(call)
@@ -186,6 +206,8 @@ func (i *Injector) atOnce() tap.Fault {
 		return tap.LoseReply()
 	case ErasedStatus:
 		return tap.DelayReply(i.victim.EraseStatus)
+	case Replaced:
+		return tap.DelayReply(i.victim.Replace)
 	default:
 		return tap.Answer(map[Fault]int{Answer500: http.StatusInternalServerError, Answer429: http.StatusTooManyRequests, Answer401: http.StatusUnauthorized}[i.plan.Fault], "")
 	}

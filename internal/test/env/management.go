@@ -34,6 +34,9 @@ const crdPatience = 2 * time.Minute
 // Management is a cluster with the provider's manifests installed. It has no nodes, so programs run beside it.
 type Management struct {
 	*APIServer
+	// ManagerEnvironment has the variables that a manager gets beside ours.
+	ManagerEnvironment []string
+
 	assets    Assets
 	dir       string
 	processes []*Process
@@ -171,9 +174,9 @@ func (m *Management) StartCollector() (bool, error) {
 
 // StartManager runs the manager in the folder of programs, under its real RBAC. The caller stops it.
 func (m *Management) StartManager(programs, log string, args ...string) (*Process, error) {
-	return StartProcess(log, filepath.Join(programs, "manager"), slices.Concat([]string{
+	return startProcess(log, m.ManagerEnvironment, filepath.Join(programs, "manager"), slices.Concat([]string{
 		"--kubeconfig", m.ManagerKubeconfigFile(), "--leader-elect-namespace", Namespace, "--health-addr=0", "--diagnostics-address=0",
-	}, args)...)
+	}, args))
 }
 
 // Stop ends the cluster.

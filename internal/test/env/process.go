@@ -21,12 +21,17 @@ type Process struct {
 
 // StartProcess starts a program, and appends its output to a file.
 func StartProcess(log, program string, args ...string) (*Process, error) {
+	return startProcess(log, nil, program, args)
+}
+
+func startProcess(log string, environment []string, program string, args []string) (*Process, error) {
 	output, err := openLog(log)
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = output.Close() }()
 	p := &Process{Log: log, command: exec.Command(program, args...), exited: make(chan struct{})} //nolint:noctx // Stop ends it.
+	p.command.Env = append(os.Environ(), environment...)
 	p.command.Stdout, p.command.Stderr = output, output
 	// In a group of its own it outlives Ctrl-C, and can finish a clean-up.
 	p.command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
@@ -57,6 +62,12 @@ func (p *Process) ExitCode() int { return p.command.ProcessState.ExitCode() }
 func (p *Process) Kill() {
 	_ = p.command.Process.Kill()
 	<-p.exited
+}
+
+// Freeze stops the process where it is, until the returned function is called.
+func (p *Process) Freeze() (thaw func()) {
+	_ = p.command.Process.Signal(syscall.SIGSTOP)
+	return func() { _ = p.command.Process.Signal(syscall.SIGCONT) }
 }
 
 // Stop asks the process to end, and kills it if it does not.

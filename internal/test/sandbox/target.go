@@ -70,7 +70,7 @@ func (t Target) pickNetwork(ctx context.Context, data map[string][]byte) (string
 	}
 	pool, holder := openstack.NewPool(), openstack.Holder{Kind: "demo"}
 	defer pool.Release(holder)
-	networks, err := pool.Acquire(holder, credentials, func() {}).Networks(ctx)
+	networks, err := pool.Acquire(holder, openstack.Access{Credentials: credentials}, func() {}).Networks(ctx)
 	if err != nil || t.Network != "" {
 		return t.Network, err
 	}

@@ -75,7 +75,11 @@ func (r *reconciler) claim(ctx context.Context, s *scope) reconcile.Outcome {
 	if err != nil {
 		return reconcile.Blocked(v1alpha1.ReasonInvalidSpec, "hostSelector: %v", err)
 	}
-	candidates, outcome := r.listCandidates(ctx, s)
+	seen, err := r.readRack(ctx, r.Client, s.server)
+	if err != nil {
+		return reconcile.Failed(err)
+	}
+	candidates, outcome := seen.candidates(s.server)
 	if !outcome.IsDone() {
 		return outcome
 	}
@@ -85,7 +89,7 @@ func (r *reconciler) claim(ctx context.Context, s *scope) reconcile.Outcome {
 	if outcome := s.checkFailures(candidates); !outcome.IsDone() {
 		return outcome
 	}
-	chosen, outcome := r.choose(ctx, s, wanted, candidates)
+	chosen, outcome := r.choose(ctx, s, wanted, seen, candidates)
 	if !outcome.IsDone() {
 		return outcome
 	}
@@ -95,20 +99,11 @@ func (r *reconciler) claim(ctx context.Context, s *scope) reconcile.Outcome {
 	return outcome
 }
 
-// listCandidates returns the hosts that the server may know of, at least one. They are the cache's own, and must not be changed.
-func (r *reconciler) listCandidates(ctx context.Context, s *scope) (candidates []*v1alpha1.BareMetalHost, outcome reconcile.Outcome) {
-	var hosts v1alpha1.BareMetalHostList
-	place, name := hostNamespace(s.server), string(s.server.Spec.HostName)
-	err := r.Client.List(ctx, &hosts, client.InNamespace(place), client.UnsafeDisableDeepCopy)
-	own := reconcile.NamespaceMetadata()
-	if own.Name = s.server.Namespace; err == nil && place != own.Name {
-		err = r.Client.Get(ctx, client.ObjectKeyFromObject(own), own)
-	}
-	if err != nil {
-		return nil, reconcile.Failed(fmt.Errorf("listing the hosts: %w", err))
-	}
-	for i := range hosts.Items {
-		if each := &hosts.Items[i]; (name == "" || name == each.Name) && each.Admits(own) {
+// candidates returns the hosts that a server may know of, at least one.
+func (k rack) candidates(server *v1alpha1.BareMetalServer) (candidates []*v1alpha1.BareMetalHost, outcome reconcile.Outcome) {
+	place, name := hostNamespace(server), string(server.Spec.HostName)
+	for i := range k.hosts {
+		if each := &k.hosts[i]; (name == "" || name == each.Name) && each.Admits(k.user) {
 			candidates = append(candidates, each)
 		}
 	}
@@ -116,8 +111,8 @@ func (r *reconciler) listCandidates(ctx context.Context, s *scope) (candidates [
 		return candidates, reconcile.Done()
 	}
 	missing := strings.TrimSpace("namespace " + place + " has no host " + name)
-	if place != own.Name {
-		missing += " with " + own.Name + " in its allowedNamespaces"
+	if isGuest(server) {
+		missing += " with " + server.Namespace + " in its allowedNamespaces"
 	}
 	return nil, reconcile.Waiting(v1alpha1.ReasonNoHostAvailable, "%s", missing)
 }
@@ -142,8 +137,9 @@ func (s *scope) checkFailures(candidates []*v1alpha1.BareMetalHost) reconcile.Ou
 		"the hosts %s were set aside, so the image or the agent is the likely cause, and no other is tried until one is returned: %s", strings.Join(failed, ", "), why)
 }
 
-func (r *reconciler) choose(ctx context.Context, s *scope, wanted demand, candidates []*v1alpha1.BareMetalHost) (*v1alpha1.BareMetalHost, reconcile.Outcome) {
-	if best, whyNone := wanted.choose(candidates, func(*v1alpha1.BareMetalHost) bool { return false }); best == nil {
+func (r *reconciler) choose(ctx context.Context, s *scope, wanted demand, seen rack, candidates []*v1alpha1.BareMetalHost) (*v1alpha1.BareMetalHost, reconcile.Outcome) {
+	wanted.loans = seen.loans(nonePicked)
+	if best, whyNone := wanted.choose(candidates, nonePicked); best == nil {
 		return nil, reconcile.Waiting(v1alpha1.ReasonNoHostAvailable, "%s", whyNone)
 	}
 	// A server that could not deploy is not to hold a host.
@@ -152,14 +148,17 @@ func (r *reconciler) choose(ctx context.Context, s *scope, wanted demand, candid
 	}
 	r.choosing.Lock()
 	defer r.choosing.Unlock()
+	wanted.loans = seen.loans(func(candidate *v1alpha1.BareMetalHost) bool {
+		return r.chosen[client.ObjectKeyFromObject(candidate)] == pick{candidate.ResourceVersion, s.server.Namespace}
+	})
 	best, whyNone := wanted.choose(candidates, func(candidate *v1alpha1.BareMetalHost) bool {
-		return r.chosen[client.ObjectKeyFromObject(candidate)] == candidate.ResourceVersion
+		return r.chosen[client.ObjectKeyFromObject(candidate)].version == candidate.ResourceVersion
 	})
 	if best == nil {
 		// The other's claim may yet fail.
 		return nil, reconcile.Waiting(v1alpha1.ReasonNoHostAvailable, "%s", whyNone).RetryAfter(recountPause)
 	}
-	r.chosen[client.ObjectKeyFromObject(best)] = best.ResourceVersion
+	r.chosen[client.ObjectKeyFromObject(best)] = pick{best.ResourceVersion, s.server.Namespace}
 	return best, reconcile.Done()
 }
 

@@ -5,10 +5,10 @@ import (
 	"context"
 	"sync"
 
+	"k8s.io/utils/keymutex"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 
@@ -70,15 +70,22 @@ type reconciler struct {
 
 	choosing sync.Mutex
 	// chosen holds the version of each host that a server has picked, so that the others need not lose a race for it.
-	chosen map[client.ObjectKey]string
+	chosen map[client.ObjectKey]pick
+	// guestLocks has one for each guest namespace that is about to take a host out of service.
+	guestLocks keymutex.KeyMutex
 }
+
+// pick is the version of a host, and the namespace of the server that has picked it.
+type pick struct{ version, namespace string }
 
 // +kubebuilder:rbac:groups=ironstack.cluster.x-k8s.io,resources=baremetalservers,verbs=get;list;watch;patch
 // +kubebuilder:rbac:groups=ironstack.cluster.x-k8s.io,resources=baremetalservers/status,verbs=patch
 
 // Setup adds the controller to a manager, after that of the hosts.
 func Setup(ctx context.Context, manager ctrl.Manager, shared reconcile.Shared, watchers *ironic.Watchers) error {
-	r := &reconciler{Shared: shared, linker: host.NewLinker(kind, shared.Client, watchers), chosen: map[client.ObjectKey]string{}}
+	r := &reconciler{
+		Shared: shared, linker: host.NewLinker(kind, shared.Client, watchers), chosen: map[client.ObjectKey]pick{}, guestLocks: keymutex.NewHashed(1024),
+	}
 	err := reconcile.Index(ctx, manager, &v1alpha1.BareMetalServer{}, indexes)
 	if err != nil {
 		return err
@@ -96,12 +103,12 @@ func Setup(ctx context.Context, manager ctrl.Manager, shared reconcile.Shared, w
 		}), builder.WithPredicates(predicate.LabelChangedPredicate{})).
 		WatchesRawSource(r.addresses).
 		WatchesRawSource(&r.alarm).
-		WithOptions(controller.Options{MaxConcurrentReconciles: workers}).
+		WithOptions(reconcile.Workers(workers)).
 		Build(&reconcile.Loop[*v1alpha1.BareMetalServer]{
 			Shared:   shared,
 			New:      func() *v1alpha1.BareMetalServer { return &v1alpha1.BareMetalServer{} },
 			Prepare:  identify,
-			BackUp:   func(server *v1alpha1.BareMetalServer) { server.Status.Record = readRecord(server) },
+			BackUp:   backUp,
 			Ensure:   r.ensure,
 			Finalize: r.finalize,
 			Suspend:  r.linker.Forget,

@@ -84,7 +84,13 @@ func (r *reconciler) checkAttempts(ctx context.Context, s *scope) reconcile.Outc
 	}); !outcome.IsDone() {
 		return outcome
 	}
-	outcome := s.link.Retire(ctx, s.node, "deploying", func(why string) reconcile.Outcome { return r.moveOn(ctx, s, why) })
+	outcome := s.link.Retire(ctx, s.node, "deploying", func(why string) reconcile.Outcome {
+		moved, refusal := r.takeOutOfService(ctx, s, func() reconcile.Outcome { return r.moveOn(ctx, s, why) })
+		if refusal != "" {
+			return reconcile.Blocked(v1alpha1.ReasonDeployFailed, "the server keeps host %s until it is deleted, because %s: %s", name, refusal, why).RetryAfter(loanRecheck)
+		}
+		return moved
+	})
 	return outcome.Then(reconcile.Blocked(v1alpha1.ReasonSetAside, "host %s is set aside: %s", name, s.node.Problem()))
 }
 
@@ -140,7 +146,7 @@ func (r *reconciler) startDeploy(ctx context.Context, s *scope) reconcile.Outcom
 	}
 	return s.link.Attempt(
 		func() reconcile.Outcome {
-			return r.amendHost(ctx, s, s.host, func(held *host.Record) { held.StartDeploy(s.host, attempt) })
+			return r.amendHostForRequest(ctx, s, func(held *host.Record) { held.StartDeploy(s.host, attempt) })
 		},
 		func() reconcile.Outcome { return r.takeBack(ctx, s, before) },
 		func() error {

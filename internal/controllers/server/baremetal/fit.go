@@ -96,11 +96,12 @@ func isStuck(released *v1alpha1.BareMetalHost) bool {
 type demand struct {
 	server   *v1alpha1.BareMetalServer
 	selector labels.Selector
+	loans    loans
 }
 
 func newDemand(server *v1alpha1.BareMetalServer) (demand, error) {
 	selector, err := metav1.LabelSelectorAsSelector(cmp.Or(server.Spec.HostSelector, &metav1.LabelSelector{}))
-	return demand{server, selector}, err
+	return demand{server: server, selector: selector}, err
 }
 
 // group is the server's reuse group as hosts record it.
@@ -121,7 +122,7 @@ func (d demand) whyNot(candidate *v1alpha1.BareMetalHost) obstacle {
 	if host.ReadRecord(candidate).IsReservedAgainst(d.server.Namespace) {
 		return reserved
 	}
-	return d.whyUnfit(candidate)
+	return cmp.Or(d.whyUnfit(candidate), d.loans.whyNoMore(candidate))
 }
 
 func (d demand) whyElsewhere(candidate *v1alpha1.BareMetalHost) obstacle {

@@ -29,6 +29,11 @@ func identify(server *v1alpha1.BareMetalServer) bool {
 	return writeRecord(server, record{ID: id, Mark: openstack.OwnerOf(id, server.Namespace, server.Name)})
 }
 
+func backUp(server *v1alpha1.BareMetalServer) {
+	server.Status.Record = readRecord(server)
+	power.BackUp(server)
+}
+
 func readRecord(server *v1alpha1.BareMetalServer) record {
 	noted := server.Annotations
 	return record{

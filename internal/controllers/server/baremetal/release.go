@@ -42,21 +42,14 @@ func (r *reconciler) release(ctx context.Context, s *scope) reconcile.Outcome {
 	case !s.hostRecord.MayHoldSystem():
 		return r.amendHost(ctx, s, s.host, (*host.Record).Unclaim)
 	case reconcile.Says(s.server, v1alpha1.AbandonAnnotation) || s.leavesRunning() && !s.hostRecord.IsBeingReleased():
-		return r.leave(ctx, s)
+		return r.leaveIfAllowed(ctx, s)
 	case host.IsPaused(s.host):
 		return reconcile.Blocked(v1alpha1.ReasonDeleting, "host %s is paused", s.host.Name)
 	}
 	// An edit can still have less erased, but not more.
 	mode, underWay := cleaningMode(s.server, s.host), s.hostRecord.EraseMode()
 	if !s.hostRecord.IsBeingReleased() || host.Gentler(mode, underWay) != underWay {
-		blame, err := r.blame(ctx, s)
-		if err != nil {
-			return reconcile.Failed(err)
-		}
-		if outcome := r.amendHost(ctx, s, s.host, func(held *host.Record) {
-			held.StartRelease(mode)
-			held.SetAside = cmp.Or(held.SetAside, blame)
-		}); !outcome.IsDone() {
+		if outcome := r.startRelease(ctx, s, mode); !outcome.IsDone() {
 			return outcome
 		}
 	}
@@ -69,6 +62,30 @@ func (r *reconciler) release(ctx context.Context, s *scope) reconcile.Outcome {
 	}
 	return reconcile.Waiting(v1alpha1.ReasonDeleting, "host %s is being released", s.host.Name)
 }
+
+// startRelease sets a host that has failed aside, as far as its owner allows.
+func (r *reconciler) startRelease(ctx context.Context, s *scope, mode v1alpha1.CleaningMode) reconcile.Outcome {
+	start := func(setAside string) reconcile.Outcome {
+		return r.amendHost(ctx, s, s.host, func(held *host.Record) {
+			held.StartRelease(mode)
+			held.SetAside = cmp.Or(held.SetAside, setAside)
+		})
+	}
+	blame, err := r.blame(ctx, s)
+	if err != nil {
+		return reconcile.Failed(err)
+	} else if blame == "" {
+		return start("")
+	}
+	outcome, refusal := r.takeOutOfService(ctx, s, func() reconcile.Outcome { return start(blame) })
+	if refusal == "" {
+		return outcome
+	}
+	s.Warn(v1alpha1.ReasonQuotaExceeded, "Host %s has failed, but is not set aside: %s", s.host.Name, refusal)
+	return start("")
+}
+
+func failedUnder(namespace string) string { return "failed under BareMetalServer " + namespace + "/" }
 
 func (r *reconciler) blame(ctx context.Context, s *scope) (string, error) {
 	if s.server.Annotations[v1alpha1.HostFailedAnnotation] == "" {
@@ -87,7 +104,7 @@ func (r *reconciler) blame(ctx context.Context, s *scope) (string, error) {
 
 // whySetAside returns the reason for a server's host, if any, given those of the others. One bad image or tenant must not use up a rack.
 func whySetAside(server *v1alpha1.BareMetalServer, others []string) string {
-	aside, failure := 0, "failed under BareMetalServer "+server.Namespace+"/"
+	aside, failure := 0, failedUnder(server.Namespace)
 	for _, why := range others {
 		if strings.Contains(why, failure) {
 			aside++
@@ -107,6 +124,21 @@ func (s *scope) leavesRunning() bool {
 	spec := s.server.Spec
 	return spec.DeletionPolicy == v1alpha1.DeletionPolicyRetain || spec.DeletionPolicy == "" && spec.Adopt != nil ||
 		s.host.Spec.Detached || s.host.Spec.ExternallyProvisioned
+}
+
+// leaveIfAllowed has a guest wait that may leave no more hosts Occupied. Nobody has chosen to erase its system, so that stays.
+func (r *reconciler) leaveIfAllowed(ctx context.Context, s *scope) reconcile.Outcome {
+	// The owner has chosen these. An adopter is no exception, or a guest could adopt each host that it retains, and then leave all.
+	if s.host.Spec.Detached || s.host.Spec.ExternallyProvisioned || s.hostRecord.IsBeingReleased() {
+		return r.leave(ctx, s)
+	}
+	outcome, refusal := r.takeOutOfService(ctx, s, func() reconcile.Outcome { return r.leave(ctx, s) })
+	if refusal == "" {
+		return outcome
+	}
+	return reconcile.Waiting(v1alpha1.ReasonQuotaExceeded,
+		"host %s cannot be left as it is, because %s: ask its owner or, to give up its system, set deletionPolicy to Delete and remove any annotation %s",
+		s.host.Name, refusal, v1alpha1.AbandonAnnotation).RetryAfter(loanRecheck)
 }
 
 // leave drops the claim of a host that may go on running, and so using its addresses.

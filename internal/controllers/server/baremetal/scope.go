@@ -80,6 +80,18 @@ func (r *reconciler) amendHost(ctx context.Context, s *scope, read *v1alpha1.Bar
 	return reconcile.Done()
 }
 
+// amendHostForRequest is amendHost for a change that the server acts on before the host's controller has copied it to the status.
+// That copy is written first, or `kubectl replace` could take the host back to before the request.
+func (r *reconciler) amendHostForRequest(ctx context.Context, s *scope, change func(*host.Record)) reconcile.Outcome {
+	copied, held := s.host.DeepCopy(), s.hostRecord
+	change(&held)
+	copied.Status.Record = v1alpha1.BareMetalHostRecord(held)
+	if err := r.Client.Status().Patch(ctx, copied, client.MergeFromWithOptions(s.host, client.MergeFromWithOptimisticLock{})); err != nil {
+		return reconcile.Failed(fmt.Errorf("changing host %s: %w", s.host.Name, err))
+	}
+	return r.amendHost(ctx, s, copied, func(record *host.Record) { *record = held })
+}
+
 // takeIfClaimed takes a host as the server's own if its claim says so, and reports whether it does.
 func (s *scope) takeIfClaimed(candidate *v1alpha1.BareMetalHost) bool {
 	if s.host, s.hostRecord = candidate, host.ReadRecord(candidate); s.hostRecord.Claim != s.key() || s.hostRecord.ClaimMark != s.record.Mark {

@@ -33,7 +33,7 @@ var indexes = map[string]func(*v1alpha1.BareMetalServer) []string{
 		return []string{hostNamespace(server)}
 	},
 	guestIndex: func(server *v1alpha1.BareMetalServer) []string {
-		if readRecord(server).Host != "" || hostNamespace(server) == server.Namespace {
+		if readRecord(server).Host != "" || !isGuest(server) {
 			return nil
 		}
 		return []string{server.Namespace}

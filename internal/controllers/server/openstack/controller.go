@@ -8,7 +8,6 @@ import (
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
@@ -66,8 +65,8 @@ func (r *reconciler) finalize(ctx context.Context, pass *reconcile.Pass[*v1alpha
 }
 
 const (
-	// workers leaves room for the others while several clouds hang.
-	workers = 64
+	// workers leaves a namespace room for its other clouds while several hang.
+	workers = 32
 
 	userDataIndex = "userDataRef.name"
 	instanceIndex = "instanceID"
@@ -82,7 +81,7 @@ type reconciler struct {
 	mu      sync.Mutex
 	ledgers map[client.ObjectKey]*ledger
 	// adopters holds each adoption for as long as its server exists, because the cache may not show it yet.
-	adopters map[string]client.ObjectKey
+	adopters map[adoption]client.ObjectKey
 }
 
 // +kubebuilder:rbac:groups=ironstack.cluster.x-k8s.io,resources=openstackservers,verbs=get;list;watch;patch
@@ -90,7 +89,7 @@ type reconciler struct {
 
 // Setup adds the controller to a manager.
 func Setup(ctx context.Context, manager ctrl.Manager, shared reconcile.Shared, connector *credentials.Connector) error {
-	r := &reconciler{Shared: shared, connector: connector, ledgers: map[client.ObjectKey]*ledger{}, adopters: map[string]client.ObjectKey{}}
+	r := &reconciler{Shared: shared, connector: connector, ledgers: map[client.ObjectKey]*ledger{}, adopters: map[adoption]client.ObjectKey{}}
 	if err := reconcile.Index(ctx, manager, &v1alpha1.OpenStackServer{}, map[string]func(*v1alpha1.OpenStackServer) []string{
 		userDataIndex: awaitedUserData, instanceIndex: heldInstance,
 	}); err != nil {
@@ -106,7 +105,7 @@ func Setup(ctx context.Context, manager ctrl.Manager, shared reconcile.Shared, c
 		})).
 		WatchesRawSource(r.addresses).
 		WatchesRawSource(&r.alarm).
-		WithOptions(controller.Options{MaxConcurrentReconciles: workers}).
+		WithOptions(reconcile.Workers(workers)).
 		Build(&reconcile.Loop[*v1alpha1.OpenStackServer]{
 			Shared:   shared,
 			New:      func() *v1alpha1.OpenStackServer { return &v1alpha1.OpenStackServer{} },

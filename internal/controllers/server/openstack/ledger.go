@@ -118,7 +118,7 @@ func (r *reconciler) forget(key client.ObjectKey) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	delete(r.ledgers, key)
-	maps.DeleteFunc(r.adopters, func(_ string, adopter client.ObjectKey) bool { return adopter == key })
+	maps.DeleteFunc(r.adopters, func(_ adoption, adopter client.ObjectKey) bool { return adopter == key })
 }
 
 func holderOf(key client.ObjectKey) openstack.Holder {

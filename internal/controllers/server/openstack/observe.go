@@ -34,6 +34,10 @@ func (r *reconciler) observe(ctx context.Context, s *scope) reconcile.Outcome {
 		return reconcile.Done()
 	}
 	instance, outcome := s.read(ctx, s.record.InstanceID)
+	if outcome.Reason() == v1alpha1.ReasonQueued && reconcile.Ready(s.server) != nil {
+		// A new session reads each adopted instance once. The wait for that is no news about it.
+		return outcome.Quietly()
+	}
 	if !outcome.IsDone() {
 		return outcome
 	}

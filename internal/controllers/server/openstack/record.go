@@ -40,7 +40,10 @@ func isBusy(_ context.Context, server *v1alpha1.OpenStackServer) bool {
 	})
 }
 
-func backUp(server *v1alpha1.OpenStackServer) { server.Status.Record = readRecord(server) }
+func backUp(server *v1alpha1.OpenStackServer) {
+	server.Status.Record = readRecord(server)
+	power.BackUp(server)
+}
 
 func readRecord(server *v1alpha1.OpenStackServer) v1alpha1.OpenStackServerRecord {
 	annotations := server.Annotations

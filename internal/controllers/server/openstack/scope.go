@@ -8,6 +8,7 @@ import (
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/internal/controllers/credentials"
+	"github.com/ironstack/ironstack/internal/controllers/server/power"
 	"github.com/ironstack/ironstack/internal/openstack"
 	"github.com/ironstack/ironstack/internal/reconcile"
 )
@@ -106,7 +107,11 @@ func queued() reconcile.Outcome {
 }
 
 func (s *scope) takeSlot() (taken bool) {
-	if s.leave == nil {
+	switch {
+	case s.leave != nil:
+	case power.IsAwaited(s.server):
+		s.leave, _ = s.session.EnterFirst(s.holder)
+	default:
 		s.leave, _ = s.session.Enter(s.holder)
 	}
 	return s.leave != nil

@@ -136,6 +136,13 @@ func Prepare(server v1alpha1.Server, isNew bool) bool {
 	return false
 }
 
+// BackUp copies the answer to the standing request to the status, from where Prepare restores it.
+func BackUp(server v1alpha1.Server) {
+	if last := lastReboot(server); last.Token != "" && last.Token == server.GetAnnotations()[v1alpha1.RebootAnnotation] {
+		server.GetServerStatus().Reboot = last
+	}
+}
+
 // Report fills the status, however far the pass has come. confirmedOff says that it has seen the server off, for its hold.
 func Report(server v1alpha1.Server, outcome reconcile.Outcome, confirmedOff bool) {
 	status, last := server.GetServerStatus(), lastReboot(server)
