@@ -25,7 +25,7 @@ FUZZTIME ?= 1m
 # These packages start first, and the others are linked meanwhile.
 SLOWEST := ./test/suites ./internal/test/sandbox
 
-.PHONY: help build assets demo test chaos race fuzz e2e e2e-cluster e2e-metal bench verify generate release push
+.PHONY: help build assets demo test chaos race race-unit fuzz e2e e2e-cluster e2e-metal bench verify generate release push
 
 help: ## List the targets.
 	@sed -n 's/^\([a-z0-9-]*\):.*## /\1\t/p' Makefile
@@ -47,10 +47,13 @@ test: build assets ## Run every test that needs no root.
 chaos: build assets ## Strike every write of every life cycle with every fault. Slow. ONLY='cycle | fault | write' picks some.
 	GOGC=$(TEST_GOGC) IRONSTACK_SCENARIOS=$(PARALLEL) IRONSTACK_CHAOS="$$ONLY" $(BUILT) go test -C test/suites -count=1 -vet=off -timeout 12h -run '^TestChaos$$' $(ARGS)
 
-race: assets ## Run the tests, and the manager in them, under the race detector. Needs a C compiler.
+race-unit: ## Run the unit tests under the race detector. Needs a C compiler.
+	CGO_ENABLED=1 go test -race -count=1 -vet=off $(ARGS) $$(go list ./api/... ./internal/... | grep -v /test/)
+
+race: assets race-unit ## Also run the scenarios, and the manager in them, under it.
 	CGO_ENABLED=1 go build -race -o bin/race/ ./cmd/manager ./cmd/ironstack
 	CGO_ENABLED=1 IRONSTACK_SCENARIOS=4 IRONSTACK_LONG_SCENARIOS=2 IRONSTACK_BIN="$(CURDIR)/bin/race" \
-		go test -race -count=1 -vet=off -p 1 -parallel 512 -timeout 3h $(ARGS) $$(go list ./internal/... | grep -v /test/) ./test/suites
+		go test -race -count=1 -vet=off -p 1 -parallel 512 -timeout 3h $(ARGS) ./test/suites
 
 fuzz: ## Fuzz the parsers and the renderers, each for FUZZTIME.
 	hack/fuzz.sh $(FUZZTIME)

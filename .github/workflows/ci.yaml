@@ -12,14 +12,17 @@ jobs:
     timeout-minutes: 60
     strategy:
       fail-fast: false
-      matrix: {target: [verify, test]}
+      matrix: {target: [verify, race-unit, test]}
     steps:
     - uses: actions/checkout@v4
     - uses: actions/setup-go@v5
       with: {go-version-file: go.mod, cache-dependency-path: "**/go.sum"}
     - uses: mamba-org/setup-micromamba@v2
       with: {init-shell: none}
-    - run: make ${{ matrix.target }}
+    - run: |
+        seed=$(hack/seed.sh)
+        echo "SEED=$seed"
+        make ${{ matrix.target }} SEED="$seed"
 
   # The lab needs root, Debian and the hybrid cgroup layout, which GitHub's own runners lack.
   # The repository variable LAB_RUNNER is the label of a runner that has them. Pull requests never run there.
