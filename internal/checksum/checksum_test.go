@@ -93,6 +93,7 @@ func TestFetchTrustsOnlyVerifiedTLSAndRepeatsNoReply(t *testing.T) {
 			_ = connection.Close()
 		case "/slow":
 			<-r.Context().Done()
+			panic(http.ErrAbortHandler)
 		default:
 			http.Error(w, "canary", http.StatusForbidden)
 		}

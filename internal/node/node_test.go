@@ -94,7 +94,10 @@ func TestServerThatIsNoAPIServerIsNeitherQuotedNorAwaited(t *testing.T) {
 		"a page":            func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "canary") },
 		"a redirect":        func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, "/canary", http.StatusFound) },
 		"endless conflicts": func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusConflict) },
-		"a hang":            func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() },
+		"a hang": func(_ http.ResponseWriter, r *http.Request) {
+			<-r.Context().Done()
+			panic(http.ErrAbortHandler)
+		},
 		"an endless Node": func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("Content-Type", "application/json")
 			_, _ = io.WriteString(w, "{"+strings.Repeat(" ", largestReply)+"}")

@@ -58,6 +58,8 @@ func (b *BMC) redfish() http.Handler {
 		case b.currentQuirks().Hangs:
 			_, _ = io.Copy(io.Discard, r.Body) // Until then the server does not notice that the client has left.
 			<-r.Context().Done()
+			// A return would send 200, which a client can still read while it closes its TLS connection.
+			panic(http.ErrAbortHandler)
 		case public || s.admits(r):
 			mux.ServeHTTP(w, r)
 		default:

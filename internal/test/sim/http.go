@@ -130,6 +130,7 @@ func (c *Cloud) open(pattern string, handle func(request) reply) {
 		case <-time.After(result.delay):
 			result.write(w)
 		case <-incoming.Context().Done():
+			panic(http.ErrAbortHandler)
 		}
 	})
 }
