@@ -37,6 +37,8 @@ func TestServerRebootsOnceForEachTokenAndIsHeldOff(t *testing.T) {
 	s.tap.Once(action, tap.LoseReply(s.killManager, func() { close(killed) }))
 	s.annotate(server, v1alpha1.RebootAnnotation, "through a crash")
 	s.Eventually(killed).Should(BeClosed())
+	s.refresh(server)
+	s.Expect(server.Status.Reboot.Result).To(Equal(v1alpha1.RebootPending), "a request that is on its way has no answer yet")
 	s.eraseStatus(server)
 	s.restartManager()
 	s.awaitReboot(server, "through a crash", v1alpha1.RebootUnconfirmed)

@@ -18,13 +18,13 @@ type record = v1alpha1.BareMetalServerRecord
 // identify gives a server its identity, and reports whether that changed its annotations.
 func identify(server *v1alpha1.BareMetalServer) bool {
 	// Either `kubectl replace` has dropped the annotations, or they came along in a copy, which owns nothing.
-	for _, known := range []record{readRecord(server), server.Status.Record} {
+	for origin, known := range []record{power.Annotated: readRecord(server), power.Restored: server.Status.Record} {
 		if openstack.IsOwn(server, known.ID, known.Mark) {
 			changed := writeRecord(server, known)
-			return power.Prepare(server, false) || changed
+			return power.Prepare(server, power.Origin(origin)) || changed
 		}
 	}
-	power.Prepare(server, true)
+	power.Prepare(server, power.New)
 	id := uuid.NewString()
 	return writeRecord(server, record{ID: id, Mark: openstack.OwnerOf(id, server.Namespace, server.Name)})
 }

@@ -15,18 +15,17 @@ import (
 
 // identify gives a server its identity, and reports whether that changed its annotations.
 func identify(server *v1alpha1.OpenStackServer) bool {
-	record := readRecord(server)
+	record, origin := readRecord(server), power.Annotated
 	if !belongsTo(record, server) {
 		// Either `kubectl replace` has dropped the annotations, or they came along in a copy, which owns nothing.
-		record = server.Status.Record
+		record, origin = server.Status.Record, power.Restored
 	}
-	isNew := !belongsTo(record, server)
-	if isNew {
-		record = v1alpha1.OpenStackServerRecord{ID: uuid.NewString()}
+	if !belongsTo(record, server) {
+		record, origin = v1alpha1.OpenStackServerRecord{ID: uuid.NewString()}, power.New
 		record.Mark = openstack.OwnerOf(record.ID, server.Namespace, server.Name)
 	}
 	changed := writeRecord(server, record)
-	return power.Prepare(server, isNew) || changed
+	return power.Prepare(server, origin) || changed
 }
 
 func belongsTo(record v1alpha1.OpenStackServerRecord, server *v1alpha1.OpenStackServer) bool {

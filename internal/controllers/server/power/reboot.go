@@ -123,13 +123,32 @@ func save[T Server](ctx context.Context, pass *reconcile.Pass[T], answer v1alpha
 	return reconcile.Done()
 }
 
+// Origin is where a server's record has come from in this pass.
+type Origin int
+
+const (
+	// Annotated is a record that was in the annotations.
+	Annotated Origin = iota
+	// Restored is one from the status, after `kubectl replace`.
+	Restored
+	// New is that of a server that had none.
+	New
+)
+
+// sending is the status while a request is on its way. Its record already says Unconfirmed, which whoever waits would take for the answer.
+func sending(token string) v1alpha1.RebootStatus {
+	return v1alpha1.RebootStatus{Token: token, Result: v1alpha1.RebootPending, Message: "the request is being sent"}
+}
+
 // Prepare keeps an old token from counting as new: one that came with the manifest, or whose answer `kubectl replace` has dropped.
 // It reports whether it changed the annotations.
-func Prepare(server v1alpha1.Server, isNew bool) bool {
+func Prepare(server v1alpha1.Server, origin Origin) bool {
 	token, shown := server.GetAnnotations()[v1alpha1.RebootAnnotation], server.GetServerStatus().Reboot
 	switch last := lastReboot(server); {
-	case isNew && token != "":
+	case origin == New && token != "":
 		return note(server, v1alpha1.RebootStatus{Token: token, Result: v1alpha1.RebootFailed, Message: "the request is as old as the server"})
+	case origin == Restored && last.Token == "" && shown == sending(shown.Token):
+		return note(server, v1alpha1.RebootStatus{Token: shown.Token, Result: v1alpha1.RebootUnconfirmed})
 	case last.Token == "" && shown.Token != "" && shown.Result != v1alpha1.RebootPending:
 		return note(server, shown)
 	}
@@ -138,8 +157,13 @@ func Prepare(server v1alpha1.Server, isNew bool) bool {
 
 // BackUp copies the answer to the standing request to the status, from where Prepare restores it.
 func BackUp(server v1alpha1.Server) {
-	if last := lastReboot(server); last.Token != "" && last.Token == server.GetAnnotations()[v1alpha1.RebootAnnotation] {
-		server.GetServerStatus().Reboot = last
+	status := server.GetServerStatus()
+	switch last := lastReboot(server); {
+	case last.Token == "" || last.Token != server.GetAnnotations()[v1alpha1.RebootAnnotation] || last == status.Reboot:
+	case last.Result == v1alpha1.RebootUnconfirmed && last.Message == "":
+		status.Reboot = sending(last.Token)
+	default:
+		status.Reboot = last
 	}
 }
 
@@ -149,7 +173,7 @@ func Report(server v1alpha1.Server, outcome reconcile.Outcome, confirmedOff bool
 	switch token := server.GetAnnotations()[v1alpha1.RebootAnnotation]; {
 	case token == "" || token == last.Token:
 		status.Reboot = last
-	case status.Reboot.Token != token || status.Reboot.Result != v1alpha1.RebootPending:
+	case status.Reboot.Token != token || status.Reboot.Result != v1alpha1.RebootPending || status.Reboot == sending(token):
 		status.Reboot = v1alpha1.RebootStatus{Token: token, Result: v1alpha1.RebootPending}
 	}
 	if token := Hold(server); confirmedOff || outcome.IsQuiet() && status.HeldOff == token {
