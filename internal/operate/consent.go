@@ -107,8 +107,8 @@ func (s Scope) giveUp(ctx context.Context, consents ...consent) error {
 	return errors.Join(failures...)
 }
 
-// isTakenUp reports whether the host's status is from after the consent, which is removed just before that is written.
+// isTakenUp reports whether the host's status is from after the consent. Its record is written before the consent is removed, and the rest afterwards.
 func (c consent) isTakenUp() bool {
-	noted, record := c.host.Annotations, c.host.Status.Record
-	return noted[v1alpha1.ConsentAnnotation] == "" && !asksForConsent(c.host) && string(record.State) == noted[v1alpha1.StateAnnotation]
+	looksFreeStill := c.host.Status.State == v1alpha1.HostFree && c.host.Annotations[v1alpha1.StateAnnotation] != string(v1alpha1.HostFree)
+	return c.host.Annotations[v1alpha1.ConsentAnnotation] == "" && !asksForConsent(c.host) && !looksFreeStill
 }

@@ -163,6 +163,12 @@ func (s Scope) answerFailure(ctx context.Context, evacuation *v1alpha1.HostEvacu
 	}
 	phases, said := len(evacuation.Status.Record.Timeline), readiness(evacuation)
 	return goesOn(s.followEvacuation(ctx, evacuation, func() bool {
-		return len(evacuation.Status.Record.Timeline) > phases || annotation == v1alpha1.AbandonAnnotation && readiness(evacuation) != said
+		return hasMovedOn(evacuation.Status, phases) || annotation == v1alpha1.AbandonAnnotation && readiness(evacuation) != said
 	}))
+}
+
+// hasMovedOn reports whether a status is of a later phase than the first so many. Its record is written before the rest of it.
+func hasMovedOn(status v1alpha1.HostEvacuationStatus, phases int) bool {
+	timeline := status.Record.Timeline
+	return len(timeline) > phases && timeline[len(timeline)-1].Phase == status.Phase
 }
