@@ -38,17 +38,29 @@ linters:
     depguard:
       rules:
         cloud-client:
-          files: ["**/internal/openstack/**"]
+          files: ["**/pkg/openstack/**"]
           deny:
           - {pkg: sigs.k8s.io/controller-runtime, desc: the cloud client knows no Kubernetes client}
           - {pkg: k8s.io/client-go, desc: the cloud client knows no Kubernetes client}
         controllers:
           files: ["**/controllers/**"]
           deny:
-          - {pkg: net/http, desc: controllers decide and report; the packages beside them make the calls}
-          - {pkg: github.com/gophercloud, desc: controllers decide and report; the packages beside them make the calls}
+          - {pkg: net/http, desc: controllers decide and report; the packages in pkg make the calls}
+          - {pkg: github.com/gophercloud, desc: controllers decide and report; the packages in pkg make the calls}
+        one-controller:
+          files: ["**/controllers/*/**", "**/pkg/**", "**/api/**", "**/cmd/ironstack/**", "**/cmd/ironstack-helper/**"]
+          deny:
+          - {pkg: github.com/ironstack/ironstack/controllers, desc: only the manager imports controllers; move what is shared to pkg}
+        api:
+          files: ["**/api/**"]
+          deny:
+          - {pkg: github.com/ironstack/ironstack/pkg, desc: users import the API alone}
+        product:
+          files: ["**/controllers/**", "**/pkg/**", "**/api/**", "**/cmd/manager/**", "**/cmd/ironstack/**", "!$test"]
+          deny:
+          - {pkg: github.com/ironstack/ironstack/test, desc: no test code is shipped}
         servers:
-          files: ["**/controllers/server/**"]
+          files: ["**/controllers/*server/**", "**/pkg/scheduler/**", "**/pkg/servers/power/**"]
           list-mode: lax
           allow: [sigs.k8s.io/cluster-api/api/ipam]
           deny:

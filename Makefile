@@ -23,7 +23,7 @@ TEST_GOGC ?= 300
 # The time that each target is fuzzed for.
 FUZZTIME ?= 1m
 # These packages start first, and the others are linked meanwhile.
-SLOWEST := ./test/suites ./internal/test/sandbox
+SLOWEST := ./test/suites ./test/sandbox
 
 .PHONY: help build assets demo test chaos race race-unit fuzz e2e e2e-cluster e2e-metal bench verify generate release push
 
@@ -32,7 +32,7 @@ help: ## List the targets.
 
 build: ## Build bin/manager, bin/ironstack and bin/sandbox.
 	@bash -c 'set -o pipefail; . hack/lib.sh; say building bin/; \
-		go_build -C . -ldflags "-X github.com/ironstack/ironstack/internal/version.release=$(VERSION)" -o bin/ ./cmd/{manager,ironstack,sandbox}'
+		go_build -C . -ldflags "-X github.com/ironstack/ironstack/pkg/version.release=$(VERSION)" -o bin/ ./cmd/{manager,ironstack,sandbox}'
 
 assets:
 	@hack/assets.sh >/dev/null
@@ -48,7 +48,7 @@ chaos: build assets ## Strike every write of every life cycle with every fault. 
 	GOGC=$(TEST_GOGC) IRONSTACK_SCENARIOS=$(PARALLEL) IRONSTACK_CHAOS="$$ONLY" $(BUILT) go test -C test/suites -count=1 -vet=off -timeout 12h -run '^TestChaos$$' $(ARGS)
 
 race-unit: ## Run the unit tests under the race detector. Needs a C compiler.
-	CGO_ENABLED=1 go test -race -count=1 -vet=off $(ARGS) $$(go list ./api/... ./internal/... | grep -v /test/)
+	CGO_ENABLED=1 go test -race -count=1 -vet=off $(ARGS) ./api/... ./cmd/... ./controllers/... ./pkg/...
 
 race: assets race-unit ## Also run the scenarios, and the manager in them, under it.
 	CGO_ENABLED=1 go build -race -o bin/race/ ./cmd/manager ./cmd/ironstack

@@ -8,5 +8,5 @@ failed=0
 while IFS=: read -r file target; do
 	say "${target#func } in ${file%/*}"
 	go test -vet=off -run '^$' -fuzz "^${target#func }\$" -fuzztime "$1" -fuzzminimizetime 5s "./${file%/*}" | tail -n 25 || failed=1
-done < <(grep -roE '^func Fuzz\w+' --include='*_test.go' internal | sort)
+done < <(grep -roE '^func Fuzz\w+' --include='*_test.go' controllers pkg | sort)
 exit $failed

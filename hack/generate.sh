@@ -10,7 +10,7 @@ out=$(mktemp -d)
 trap 'rm -r "$out"' EXIT
 mkdir -p "$out/docs"
 
-"$generator" object crd rbac:roleName=ironstack-system-manager paths=./{api,internal/controllers,cmd/manager}/... \
+"$generator" object crd rbac:roleName=ironstack-system-manager paths=./{api,controllers,pkg,cmd/manager}/... \
 	output:object:dir="$out/api/v1alpha1" output:crd:dir="$out/config/crd" output:rbac:dir="$out/config/rbac"
 # The next program is built on the API, and so needs its new deep copies.
 [ "${1:-}" = --check ] || cp -r "$out/api" .

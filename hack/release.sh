@@ -28,7 +28,7 @@ mkdir "$dist"
 mkdir -p "$provider" "$work"
 
 build() { # PLATFORM FOLDER PACKAGE...
-	GOOS=${1%/*} GOARCH=${1#*/} go_build -C "$REPO" -o "$2/" -ldflags "-s -w -X github.com/ironstack/ironstack/internal/version.release=$version" "${@:3}"
+	GOOS=${1%/*} GOARCH=${1#*/} go_build -C "$REPO" -o "$2/" -ldflags "-s -w -X github.com/ironstack/ironstack/pkg/version.release=$version" "${@:3}"
 }
 for platform in "${platforms[@]}"; do
 	say "building $version for $platform"

@@ -15,8 +15,8 @@ import (
 	"github.com/spf13/cobra"
 	"k8s.io/client-go/rest"
 
-	"github.com/ironstack/ironstack/internal/helper"
-	"github.com/ironstack/ironstack/internal/workload"
+	"github.com/ironstack/ironstack/pkg/helper"
+	"github.com/ironstack/ironstack/pkg/workload"
 )
 
 // terminationLog is where the kubelet looks for a container's last word, which the controller then repeats.
@@ -68,7 +68,8 @@ func member() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if job.Exchange, err = helper.NewExchange(config, namespace, plan, reports); err != nil {
+		job.Exchange, err = helper.NewExchange(config, namespace, plan, reports)
+		if err != nil {
 			return err
 		}
 		return job.Run(ctx)

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/ironstack/ironstack/internal/helper"
+	"github.com/ironstack/ironstack/pkg/helper"
 )
 
 func apiProxy() *cobra.Command {

@@ -15,10 +15,10 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/ironstack/ironstack/internal/controllers"
-	"github.com/ironstack/ironstack/internal/operate"
-	"github.com/ironstack/ironstack/internal/salvage"
-	"github.com/ironstack/ironstack/internal/version"
+	"github.com/ironstack/ironstack/pkg/cli"
+	"github.com/ironstack/ironstack/pkg/kinds"
+	"github.com/ironstack/ironstack/pkg/salvage"
+	"github.com/ironstack/ironstack/pkg/version"
 )
 
 // connection is the flags that pick a management cluster and a namespace, as kubectl's do.
@@ -48,7 +48,7 @@ func (c *connection) withAllNamespaces() *connection {
 	return c
 }
 
-func (c *connection) open(ctx context.Context) (scope operate.Scope, err error) {
+func (c *connection) open(ctx context.Context) (scope cli.Scope, err error) {
 	kubeconfig := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(c.rules, &c.overrides)
 	config, err := kubeconfig.ClientConfig()
 	if clientcmd.IsEmptyConfig(err) {
@@ -56,7 +56,8 @@ func (c *connection) open(ctx context.Context) (scope operate.Scope, err error) 
 	} else if err != nil {
 		return scope, err
 	}
-	if scope.Namespace, _, err = kubeconfig.Namespace(); err != nil {
+	scope.Namespace, _, err = kubeconfig.Namespace()
+	if err != nil {
 		return scope, err
 	} else if c.all {
 		scope.Namespace = ""
@@ -64,9 +65,10 @@ func (c *connection) open(ctx context.Context) (scope operate.Scope, err error) 
 	// Requests go one at a time, so a rate limit would only slow a large rack down.
 	config.QPS, config.Timeout, config.UserAgent = -1, cmp.Or(config.Timeout, time.Minute), "ironstack/"+version.String()
 	scope.Err = c.command.ErrOrStderr()
-	scheme := controllers.NewScheme()
+	scheme := kinds.NewScheme()
 	config.Wrap(salvage.Replies(scheme))
-	if scope.Client, err = client.NewWithWatch(config, client.Options{Scheme: scheme}); err != nil {
+	scope.Client, err = client.NewWithWatch(config, client.Options{Scheme: scheme})
+	if err != nil {
 		return scope, err
 	}
 	return scope, scope.Check(ctx)
@@ -80,7 +82,8 @@ func (c *connection) completion(kinds ...schema.GroupVersionKind) cobra.Completi
 		scope, err := c.open(ctx)
 		for _, kind := range kinds {
 			list := &metav1.PartialObjectMetadataList{}
-			if list.SetGroupVersionKind(kind); err != nil || scope.Client.List(ctx, list, client.InNamespace(scope.Namespace)) != nil {
+			list.SetGroupVersionKind(kind)
+			if err != nil || scope.Client.List(ctx, list, client.InNamespace(scope.Namespace)) != nil {
 				continue
 			}
 			for _, each := range list.Items {
@@ -94,7 +97,7 @@ func (c *connection) completion(kinds ...schema.GroupVersionKind) cobra.Completi
 }
 
 // changing makes a command of work that changes objects and waits for the manager.
-func (c *connection) changing(work func(context.Context, operate.Scope, []string) error) *cobra.Command {
+func (c *connection) changing(work func(context.Context, cli.Scope, []string) error) *cobra.Command {
 	out := addOutput(c.command, "text")
 	timeout := c.command.Flags().Duration("timeout", 10*time.Minute, "How long to wait for the manager.")
 	c.command.RunE = func(command *cobra.Command, args []string) error {
@@ -105,8 +108,8 @@ func (c *connection) changing(work func(context.Context, operate.Scope, []string
 		if err != nil {
 			return err
 		}
-		changes := newStream[operate.Change](out)
-		scope.Timeout, scope.Report = *timeout, func(change operate.Change) { changes.add(change, change.String()) }
+		changes := newStream[cli.Change](out)
+		scope.Timeout, scope.Report = *timeout, func(change cli.Change) { changes.add(change, change.String()) }
 		return errors.Join(work(command.Context(), scope, args), changes.end())
 	}
 	return c.command

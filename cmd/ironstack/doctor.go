@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/ironstack/ironstack/internal/cloudfiles"
-	"github.com/ironstack/ironstack/internal/doctor"
-	"github.com/ironstack/ironstack/internal/openstack"
+	"github.com/ironstack/ironstack/pkg/cloudfiles"
+	"github.com/ironstack/ironstack/pkg/doctor"
+	"github.com/ironstack/ironstack/pkg/openstack/config"
 )
 
 // doctorFlags name the files that a user has.
@@ -43,7 +43,8 @@ Nothing is changed, and no management cluster is needed. A Secret among the mani
 
 	command.RunE = func(command *cobra.Command, manifests []string) error {
 		if input.Cloud.Cloud == "" && files.fencing == "" && len(manifests) == 0 {
-			if input.Cloud.Cloud = os.Getenv("OS_CLOUD"); input.Cloud.Cloud == "" {
+			input.Cloud.Cloud = os.Getenv("OS_CLOUD")
+			if input.Cloud.Cloud == "" {
 				return errors.New("there is nothing to check: give --cloud, --fencing or a manifest")
 			}
 		}
@@ -52,7 +53,8 @@ Nothing is changed, and no management cluster is needed. A Secret among the mani
 		}
 		checks, failures := newStream[doctor.Check](out), 0
 		doctor.Run(command.Context(), input, func(check doctor.Check) {
-			if checks.add(check, check.String()); check.Verdict == doctor.Failed {
+			checks.add(check, check.String())
+			if check.Verdict == doctor.Failed {
 				failures++
 			}
 		})
@@ -81,7 +83,8 @@ func (f doctorFlags) read(command *cobra.Command, manifests []string, into *doct
 		into.Cloud.CloudsYAML, into.Cloud.SecureYAML = read(found.Clouds), read(found.Secure)
 	}
 	into.Cloud.CACert = read(f.caCert)
-	if into.BMCs.CABundle = openstack.ReadCertificates(read(f.bmcCA)); err == nil && f.bmcCA != "" && into.BMCs.CABundle == "" {
+	into.BMCs.CABundle = config.ReadCertificates(read(f.bmcCA))
+	if err == nil && f.bmcCA != "" && into.BMCs.CABundle == "" {
 		return fmt.Errorf("%s holds no certificate in PEM", f.bmcCA)
 	}
 	if f.fencing != "" {

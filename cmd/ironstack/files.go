@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/ironstack/ironstack/internal/convert"
+	"github.com/ironstack/ironstack/pkg/convert"
 )
 
 const standardInput = "-"
@@ -38,7 +38,8 @@ func (r *fileReader) read(name string) (file convert.File, err error) {
 	file.Name = name
 	from := r.command.InOrStdin()
 	if name == standardInput {
-		if file.Name = "standard input"; isTerminal(os.Stdin) {
+		file.Name = "standard input"
+		if isTerminal(os.Stdin) {
 			return file, errors.New("name a file, or pipe one in")
 		}
 	} else {

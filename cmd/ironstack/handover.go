@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/ironstack/ironstack/internal/operate"
+	"github.com/ironstack/ironstack/pkg/cli"
 )
 
 func pauseCommand() *cobra.Command {
@@ -20,7 +20,7 @@ Deploys, cleanings, evacuations and deletions that are under way end first.`,
 		Example: `  ironstack pause -n shop
   clusterctl move -n shop --to-kubeconfig target.yaml
   ironstack resume -n shop --kubeconfig target.yaml`,
-	}, func(ctx context.Context, scope operate.Scope) error { return scope.Pause(ctx, now) })
+	}, func(ctx context.Context, scope cli.Scope) error { return scope.Pause(ctx, now) })
 	command.Flags().BoolVar(&now, "now", false, "Do not wait for the work under way. A deploy or a cleaning may then fail.")
 	return command
 }
@@ -31,12 +31,12 @@ func resumeCommand() *cobra.Command {
 		Short: "Have this management cluster act again, or take over after a move or a restore",
 		Long: `Take back ironstack pause, and hand the copies from another management cluster to this one.
 Be sure that the other no longer acts on them. What you have paused by hand stays paused.`,
-	}, func(ctx context.Context, scope operate.Scope) error { return scope.Resume(ctx) })
+	}, func(ctx context.Context, scope cli.Scope) error { return scope.Resume(ctx) })
 }
 
-func handoverCommand(command *cobra.Command, work func(context.Context, operate.Scope) error) *cobra.Command {
+func handoverCommand(command *cobra.Command, work func(context.Context, cli.Scope) error) *cobra.Command {
 	command.Args = cobra.NoArgs
-	return addConnection(command).withAllNamespaces().changing(func(ctx context.Context, scope operate.Scope, _ []string) error {
+	return addConnection(command).withAllNamespaces().changing(func(ctx context.Context, scope cli.Scope, _ []string) error {
 		ctx, cancel := context.WithTimeout(ctx, scope.Timeout)
 		defer cancel()
 		return work(ctx, scope)

@@ -13,8 +13,8 @@ import (
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/util/yaml"
 
-	"github.com/ironstack/ironstack/internal/convert"
-	"github.com/ironstack/ironstack/internal/yamlfile"
+	"github.com/ironstack/ironstack/pkg/convert"
+	"github.com/ironstack/ironstack/pkg/yamlfile"
 )
 
 func importCommand() *cobra.Command {

@@ -12,7 +12,7 @@ import (
 	"k8s.io/klog/v2"
 	ctrl "sigs.k8s.io/controller-runtime"
 
-	"github.com/ironstack/ironstack/internal/version"
+	"github.com/ironstack/ironstack/pkg/version"
 )
 
 func main() {

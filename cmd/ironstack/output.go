@@ -27,7 +27,8 @@ func (o *output) String() string { return o.plain }
 func (o *output) Type() string { return "format" }
 
 func (o *output) Set(format string) error {
-	if o.isJSON = format == "json"; !o.isJSON && format != o.plain {
+	o.isJSON = format == "json"
+	if !o.isJSON && format != o.plain {
 		return fmt.Errorf("must be %s or json", o.plain)
 	}
 	return nil
@@ -54,7 +55,8 @@ type stream[T any] struct {
 func newStream[T any](out *output) *stream[T] { return &stream[T]{out: out, Items: []T{}} }
 
 func (s *stream[T]) add(item T, line string) {
-	if s.Items = append(s.Items, item); !s.out.isJSON {
+	s.Items = append(s.Items, item)
+	if !s.out.isJSON {
 		_ = s.out.print(line+"\n", nil)
 	}
 }

@@ -9,26 +9,26 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/internal/operate"
+	"github.com/ironstack/ironstack/pkg/cli"
 )
 
 // requestCommands each ask one thing of the manager, once a user has confirmed it.
 func requestCommands() []*cobra.Command {
 	var instanceHA string
 	evacuate := requestCommand("evacuate COMPUTE-HOST", "Power a compute host off, and evacuate its instances",
-		func(scope operate.Scope, ctx context.Context, host string) error {
+		func(scope cli.Scope, ctx context.Context, host string) error {
 			return scope.Evacuate(ctx, host, instanceHA)
 		})
 	evacuate.Flags().StringVar(&instanceHA, "instanceha", "", "The InstanceHA of the host's region. The default is the only one of the namespace.")
 	return []*cobra.Command{
 		evacuate,
-		requestCommand("reboot [KIND/]SERVER", "Reset a server, or start one that is off", operate.Scope.Reboot, "OpenStackServer", "BareMetalServer"),
+		requestCommand("reboot [KIND/]SERVER", "Reset a server, or start one that is off", cli.Scope.Reboot, "OpenStackServer", "BareMetalServer"),
 		consentCommand(),
-		requestCommand("confirm-bmc HOST", "State that a BareMetalHost's new BMC address leads to the same machine", operate.Scope.ConfirmBMC, "BareMetalHost"),
-		requestCommand("return HOST", "Put a BareMetalHost that was set aside back in use", operate.Scope.Return, "BareMetalHost"),
-		requestCommand("confirm-off EVACUATION|COMPUTE-HOST", "State that a compute host is off, where its BMC cannot", operate.Scope.ConfirmOff, "HostEvacuation"),
-		requestCommand("retry EVACUATION|COMPUTE-HOST", "Try again the instances that an evacuation could not move", operate.Scope.Retry, "HostEvacuation"),
-		requestCommand("abandon [KIND/]NAME", "Give up the clean-up of an object that is being deleted, or the rest of a failed evacuation", operate.Scope.Abandon,
+		requestCommand("confirm-bmc HOST", "State that a BareMetalHost's new BMC address leads to the same machine", cli.Scope.ConfirmBMC, "BareMetalHost"),
+		requestCommand("return HOST", "Put a BareMetalHost that was set aside back in use", cli.Scope.Return, "BareMetalHost"),
+		requestCommand("confirm-off EVACUATION|COMPUTE-HOST", "State that a compute host is off, where its BMC cannot", cli.Scope.ConfirmOff, "HostEvacuation"),
+		requestCommand("retry EVACUATION|COMPUTE-HOST", "Try again the instances that an evacuation could not move", cli.Scope.Retry, "HostEvacuation"),
+		requestCommand("abandon [KIND/]NAME", "Give up the clean-up of an object that is being deleted, or the rest of a failed evacuation", cli.Scope.Abandon,
 			"OpenStackServer", "BareMetalServer", "BareMetalHost", "IronstackCluster", "HostEvacuation"),
 	}
 }
@@ -36,7 +36,7 @@ func requestCommands() []*cobra.Command {
 func consentCommand() *cobra.Command {
 	var selector string
 	command := requestCommand("consent HOST|--selector LABELS", "Give up all that BareMetalHosts hold, and erase their disks' metadata, so that they can be deployed",
-		func(scope operate.Scope, ctx context.Context, host string) error {
+		func(scope cli.Scope, ctx context.Context, host string) error {
 			if host == "" {
 				return scope.ConsentBySelector(ctx, selector)
 			}
@@ -53,7 +53,7 @@ func consentCommand() *cobra.Command {
 }
 
 // requestCommand makes a command that takes one name, which is empty if the command's Args allow none.
-func requestCommand(use, short string, ask func(operate.Scope, context.Context, string) error, kinds ...string) *cobra.Command {
+func requestCommand(use, short string, ask func(cli.Scope, context.Context, string) error, kinds ...string) *cobra.Command {
 	command := &cobra.Command{Use: use, Short: short, Args: cobra.ExactArgs(1)}
 	cluster, yes := addConnection(command), command.Flags().BoolP("yes", "y", false, "Do not ask for confirmation.")
 	var offered []schema.GroupVersionKind
@@ -61,7 +61,7 @@ func requestCommand(use, short string, ask func(operate.Scope, context.Context, 
 		offered = append(offered, v1alpha1.GroupVersion.WithKind(kind))
 	}
 	command.ValidArgsFunction = cluster.completion(offered...)
-	return cluster.changing(func(ctx context.Context, scope operate.Scope, args []string) error {
+	return cluster.changing(func(ctx context.Context, scope cli.Scope, args []string) error {
 		if !*yes {
 			scope.Answers = command.InOrStdin()
 		}

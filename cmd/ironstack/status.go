@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
-	"github.com/ironstack/ironstack/internal/operate"
+	"github.com/ironstack/ironstack/pkg/cli"
 )
 
 const clearScreen = "\x1b[H\x1b[2J"
@@ -30,7 +30,7 @@ Without a name, show all clusters, and the standalone servers, hosts, pools, Iro
 		}
 		name := append(args, "")[0]
 		if *watch {
-			return scope.Watch(command.Context(), name, func(tree operate.Tree) {
+			return scope.Watch(command.Context(), name, func(tree cli.Tree) {
 				text := time.Now().Format(time.TimeOnly) + "\n" + tree.Draw(scope.Namespace) + "\n"
 				if isTerminal(os.Stdout) {
 					text = clearScreen + text

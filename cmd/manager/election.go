@@ -9,9 +9,9 @@ import (
 	"k8s.io/klog/v2"
 	ctrl "sigs.k8s.io/controller-runtime"
 
-	"github.com/ironstack/ironstack/internal/instanceha/deploy"
-	"github.com/ironstack/ironstack/internal/leader"
-	"github.com/ironstack/ironstack/internal/leader/lease"
+	"github.com/ironstack/ironstack/pkg/instanceha/deploy"
+	"github.com/ironstack/ironstack/pkg/leader"
+	"github.com/ironstack/ironstack/pkg/leader/lease"
 )
 
 const podNamespaceFile = "/var/run/secrets/kubernetes.io/serviceaccount/namespace"

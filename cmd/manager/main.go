@@ -19,12 +19,13 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
 	"sigs.k8s.io/controller-runtime/pkg/metrics"
 
-	"github.com/ironstack/ironstack/internal/budget"
-	"github.com/ironstack/ironstack/internal/controllers"
-	"github.com/ironstack/ironstack/internal/httpclient"
-	"github.com/ironstack/ironstack/internal/salvage"
-	"github.com/ironstack/ironstack/internal/traffic"
-	"github.com/ironstack/ironstack/internal/version"
+	"github.com/ironstack/ironstack/controllers"
+	"github.com/ironstack/ironstack/pkg/budget"
+	"github.com/ironstack/ironstack/pkg/httpclient"
+	"github.com/ironstack/ironstack/pkg/httpmetrics"
+	"github.com/ironstack/ironstack/pkg/kinds"
+	"github.com/ironstack/ironstack/pkg/salvage"
+	"github.com/ironstack/ironstack/pkg/version"
 )
 
 type options struct {
@@ -88,10 +89,10 @@ func run(o options) error {
 		return err
 	}
 	config.UserAgent = "ironstack/" + version.String()
-	scheme := controllers.NewScheme()
+	scheme := kinds.NewScheme()
 	config.Wrap(httpclient.LimitWatchStart)
 	config.Wrap(salvage.Replies(scheme))
-	metrics.Registry.MustRegister(traffic.Collectors()...)
+	metrics.Registry.MustRegister(httpmetrics.Collectors()...)
 	_, diagnostics, err := flags.GetManagerOptions(o.diagnostics)
 	if err != nil {
 		return err

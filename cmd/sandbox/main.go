@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/cobra"
 	ctrl "sigs.k8s.io/controller-runtime"
 
-	"github.com/ironstack/ironstack/internal/test/sandbox"
+	"github.com/ironstack/ironstack/test/sandbox"
 )
 
 func main() {
@@ -23,7 +23,8 @@ func main() {
 	root := &cobra.Command{Use: "sandbox", Short: "Run Ironstack with a local management cluster and a simulated cloud", SilenceUsage: true}
 	root.AddCommand(upCommand(), crashHostCommand(), demoCommand())
 	err := root.ExecuteContext(ctx)
-	if stop(); err != nil {
+	stop()
+	if err != nil {
 		os.Exit(1)
 	}
 }

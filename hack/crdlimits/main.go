@@ -56,7 +56,8 @@ func rewrite(file string) error {
 		return err
 	}
 	narrow(crd.Spec.Versions[0].Schema.OpenAPIV3Schema, scheme.KnownTypes(v1alpha1.GroupVersion)[crd.Spec.Names.Kind])
-	if text, err = yaml.Marshal(crd); err != nil {
+	text, err = yaml.Marshal(crd)
+	if err != nil {
 		return err
 	}
 	return os.WriteFile(file, append([]byte("---\n"), text...), 0o600)

@@ -14,9 +14,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/internal/controllers/host"
-	"github.com/ironstack/ironstack/internal/test/rack"
-	"github.com/ironstack/ironstack/internal/test/sim/metal"
+	"github.com/ironstack/ironstack/pkg/baremetal"
+	"github.com/ironstack/ironstack/test/rack"
+	"github.com/ironstack/ironstack/test/sim/metal"
 )
 
 // The hosts, and their servers, are named for what sets them apart.
@@ -260,7 +260,7 @@ func (r *metalRack) power() {
 
 func (r *metalRack) fence() {
 	for _, name := range []string{redfishHost, ipmiHost} {
-		device := host.NewFenceDevice(r.kube, client.ObjectKey{Namespace: r.namespace, Name: name}, "the test")
+		device := baremetal.NewFenceDevice(r.kube, client.ObjectKey{Namespace: r.namespace, Name: name}, "the test")
 		ensure := func(power v1alpha1.PowerState) {
 			r.Eventually(device.Ensure).WithArguments(r.t.Context(), power).Should(BeTrue())
 		}

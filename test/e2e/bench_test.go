@@ -11,7 +11,7 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"github.com/ironstack/ironstack/internal/test/env"
+	"github.com/ironstack/ironstack/test/framework/env"
 )
 
 // BenchmarkFailover measures the longest time without an answer that a client sees when a Service's holder is cut off.
@@ -54,7 +54,8 @@ func (t tenant) measureGap() time.Duration {
 				if node, err := client.get("http://" + blueVIP + "/hostname"); err == nil {
 					mu.Lock()
 					defer mu.Unlock()
-					if last[node] = time.Now(); first[node].IsZero() {
+					last[node] = time.Now()
+					if first[node].IsZero() {
 						first[node] = last[node]
 					}
 				}

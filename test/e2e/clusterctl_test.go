@@ -18,8 +18,8 @@ import (
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/ironstack/ironstack/internal/test/env"
-	"github.com/ironstack/ironstack/internal/test/project"
+	"github.com/ironstack/ironstack/test/framework/env"
+	"github.com/ironstack/ironstack/test/framework/project"
 )
 
 const cluster, workers = "shop", "shop-md-0"

@@ -9,8 +9,8 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"github.com/ironstack/ironstack/internal/keepalived/deploy"
-	"github.com/ironstack/ironstack/internal/test/env"
+	"github.com/ironstack/ironstack/pkg/keepalived/deploy"
+	"github.com/ironstack/ironstack/test/framework/env"
 )
 
 var controlPlaneEndpoint = netip.MustParseAddrPort("10.77.0.100:6443")

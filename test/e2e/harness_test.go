@@ -18,9 +18,9 @@ import (
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/ironstack/ironstack/internal/controllers"
-	"github.com/ironstack/ironstack/internal/test/env"
-	"github.com/ironstack/ironstack/internal/test/project"
+	"github.com/ironstack/ironstack/pkg/kinds"
+	"github.com/ironstack/ironstack/test/framework/env"
+	"github.com/ironstack/ironstack/test/framework/project"
 )
 
 // hostIP is where the pods of the lab reach this test.
@@ -46,7 +46,7 @@ func newUser(t testing.TB) *user {
 	u.Expect(os.Getenv("IRONSTACK_LAB")).NotTo(BeEmpty(), "this test runs inside the lab: use make e2e")
 
 	var err error
-	u.kube, err = client.New(ctrl.GetConfigOrDie(), client.Options{Scheme: controllers.NewScheme()})
+	u.kube, err = client.New(ctrl.GetConfigOrDie(), client.Options{Scheme: kinds.NewScheme()})
 	u.Expect(err).NotTo(HaveOccurred())
 	u.cloud = project.New(t, project.Lab)
 	u.environment = []string{"XDG_CONFIG_HOME=" + t.TempDir(), "KUBECACHEDIR=" + t.TempDir()}

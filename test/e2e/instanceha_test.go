@@ -9,10 +9,10 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/internal/test/env"
-	"github.com/ironstack/ironstack/internal/test/project"
-	"github.com/ironstack/ironstack/internal/test/rack"
-	"github.com/ironstack/ironstack/internal/test/sim/metal"
+	"github.com/ironstack/ironstack/test/framework/env"
+	"github.com/ironstack/ironstack/test/framework/project"
+	"github.com/ironstack/ironstack/test/rack"
+	"github.com/ironstack/ironstack/test/sim/metal"
 )
 
 // runDedicatedInstanceHA is a dry run, so it fences none of the lab's hosts.

@@ -15,8 +15,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/yaml"
 
-	"github.com/ironstack/ironstack/internal/keepalived"
-	"github.com/ironstack/ironstack/internal/keepalived/deploy"
+	"github.com/ironstack/ironstack/pkg/keepalived"
+	"github.com/ironstack/ironstack/pkg/keepalived/deploy"
 )
 
 // crowded is a segment whose gateway has the very router IDs that Ironstack would pick.

@@ -106,7 +106,8 @@ func openIn[Socket any](namespace string, open func() (Socket, error)) (socket S
 		// The thread is never unlocked, so it ends with this goroutine.
 		runtime.LockOSThread()
 		var handle netns.NsHandle
-		if handle, err = netns.GetFromName(namespace); err != nil {
+		handle, err = netns.GetFromName(namespace)
+		if err != nil {
 			return
 		}
 		if err = errors.Join(netns.Set(handle), handle.Close()); err == nil {
@@ -142,7 +143,8 @@ func (b browser) send(method, url, body string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if request.Header = b.headers.Clone(); b.username != "" {
+	request.Header = b.headers.Clone()
+	if b.username != "" {
 		request.SetBasicAuth(b.username, b.password)
 	}
 	reply, err := b.transport.RoundTrip(request)

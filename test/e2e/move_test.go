@@ -10,7 +10,7 @@ import (
 	clusterctlv1 "sigs.k8s.io/cluster-api/cmd/clusterctl/api/v1alpha3"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/internal/test/env"
+	"github.com/ironstack/ironstack/test/framework/env"
 )
 
 // move makes the lab the source of one move and the target of the next, because only its nodes can run Ironic's pods.

@@ -12,9 +12,9 @@ import (
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/internal/test/project"
-	"github.com/ironstack/ironstack/internal/test/rack"
-	"github.com/ironstack/ironstack/internal/test/region"
+	"github.com/ironstack/ironstack/test/framework/project"
+	"github.com/ironstack/ironstack/test/rack"
+	"github.com/ironstack/ironstack/test/region"
 )
 
 // The InstanceHA and the template's health checks have their default settings.

@@ -14,8 +14,8 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/internal/ironic/deploy"
-	"github.com/ironstack/ironstack/internal/keepalived"
+	"github.com/ironstack/ironstack/pkg/ironic/deploy"
+	"github.com/ironstack/ironstack/pkg/keepalived"
 )
 
 const randomSpecs = 200

@@ -11,7 +11,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/ironstack/ironstack/internal/workload"
+	"github.com/ironstack/ironstack/pkg/workload"
 )
 
 // tenant is a user in a namespace.

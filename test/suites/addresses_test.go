@@ -16,12 +16,12 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/internal/reconcile"
-	"github.com/ironstack/ironstack/internal/test/project"
-	"github.com/ironstack/ironstack/internal/test/tap"
+	"github.com/ironstack/ironstack/pkg/reconcile"
+	"github.com/ironstack/ironstack/test/framework/faultproxy"
+	"github.com/ironstack/ironstack/test/framework/project"
 )
 
-var associations = tap.Calls("PUT", "/floatingips/.*")
+var associations = faultproxy.Calls("PUT", "/floatingips/.*")
 
 // floatingIPPool returns the pool "public", which the fields of the YAML add to or replace.
 func (s *scenario) floatingIPPool(fields ...string) *v1alpha1.OpenStackFloatingIPPool {
@@ -104,10 +104,10 @@ func TestServersGetAddressesFromPoolsAndLeakNone(t *testing.T) {
 	s.await(web, func(g Gomega) {
 		g.Expect(reconcile.Ready(web)).To(HaveField("Message", ContainSubstring("there is no such pool")))
 	})
-	s.Expect(s.tap.Requests(tap.Writes)).To(BeEmpty())
+	s.Expect(s.tap.Requests(faultproxy.Writes)).To(BeEmpty())
 
 	// An association that has worked, though its reply was lost, is not repeated.
-	s.tap.Once(associations, tap.LoseReply())
+	s.tap.Once(associations, faultproxy.LoseReply())
 	pool := s.floatingIPPool("maxIPs: 2", "reclaimPolicy: Delete", "preAllocatedFloatingIPs: ["+given.FloatingIP+"]")
 	s.create(pool)
 	s.awaitReady(pool, web)
@@ -118,7 +118,7 @@ func TestServersGetAddressesFromPoolsAndLeakNone(t *testing.T) {
 
 	// The manager dies as it allocates. Meanwhile every status is lost, as in a move, and someone takes web's address.
 	died := make(chan struct{})
-	s.tap.Once(floatingMakes, tap.LoseReply(s.killManager, func() { close(died) }))
+	s.tap.Once(floatingMakes, faultproxy.LoseReply(s.killManager, func() { close(died) }))
 	kept := s.apply("kept", "floatingIPPoolRef: {name: public}", "deletionPolicy: Retain")
 	s.Eventually(died).Should(BeClosed())
 	ofWeb := s.awaitClaim(web, v1alpha1.FloatingIPPoolKind)
@@ -174,7 +174,7 @@ func TestFloatingIPPoolKeepsCountThroughFaults(t *testing.T) {
 
 	// A request lands after the pool has given up on it.
 	late := make(chan func() int, 1)
-	s.tap.Once(floatingMakes, tap.Delay(late))
+	s.tap.Once(floatingMakes, faultproxy.Delay(late))
 	first := s.claimFloatingIP("first")
 	s.awaitReason(pool, v1alpha1.ReasonWaitingForReply)
 	ofFirst := s.awaitAddress(first)
@@ -200,7 +200,7 @@ func TestFloatingIPPoolKeepsCountThroughFaults(t *testing.T) {
 	s.cloud.SetQuota("floatingip", 5)
 	s.edit(pool, func() { pool.Spec.ReclaimPolicy = v1alpha1.DeletionPolicyDelete })
 	s.awaitReady(pool)
-	writes := len(s.tap.Requests(tap.Writes))
+	writes := len(s.tap.Requests(faultproxy.Writes))
 	moveAway := func(object client.Object) {
 		s.annotate(object, clusterctlv1.DeleteForMoveAnnotation, "true")
 		s.startDeleting(object)
@@ -222,7 +222,7 @@ func TestFloatingIPPoolKeepsCountThroughFaults(t *testing.T) {
 	s.Expect(pool.Status.AvailableIPs).To(ConsistOf(address))
 	s.edit(cluster, func() { cluster.Spec.Paused = nil })
 	s.Expect(s.awaitAddress(third).Spec.Address).To(Equal(address))
-	s.Expect(s.tap.Requests(tap.Writes)).To(HaveLen(writes))
+	s.Expect(s.tap.Requests(faultproxy.Writes)).To(HaveLen(writes))
 
 	// In another project all would seem gone. A claim can still leave, and its address is deleted later.
 	s.setCredentials(project.New(t, world.cloud).CloudsYAML(s.tap.AuthURL()))

@@ -9,8 +9,8 @@ import (
 	. "github.com/onsi/gomega"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/ironstack/ironstack/internal/reconcile"
-	"github.com/ironstack/ironstack/internal/test/tap"
+	"github.com/ironstack/ironstack/pkg/reconcile"
+	"github.com/ironstack/ironstack/test/framework/faultproxy"
 )
 
 func TestAdoptedServersStayReadyWhileANewManagerReadsThem(t *testing.T) {
@@ -27,9 +27,9 @@ func TestAdoptedServersStayReadyWhileANewManagerReadsThem(t *testing.T) {
 	}
 
 	s.killManager()
-	reads, answer := tap.Calls("GET", "/servers/[0-9a-f-]{36}"), make(chan struct{})
+	reads, answer := faultproxy.Calls("GET", "/servers/[0-9a-f-]{36}"), make(chan struct{})
 	before := len(s.tap.Requests(reads))
-	s.tap.Always(reads, tap.DelayReply(func() {
+	s.tap.Always(reads, faultproxy.DelayReply(func() {
 		select {
 		case <-answer:
 		case <-s.ctx.Done():

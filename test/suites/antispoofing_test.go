@@ -8,7 +8,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/internal/test/tap"
+	"github.com/ironstack/ironstack/test/framework/faultproxy"
 )
 
 const (
@@ -94,7 +94,7 @@ func TestAddressOnAnotherProjectsNetworkIsRefusedWhileTheEndpointCanChange(t *te
 
 func TestPodsDoWithoutAddressPairsWhereNeutronRefusesThemToAll(t *testing.T) {
 	s := start(t)
-	s.tap.Always(func(r tap.Request) bool { return bytes.Contains(r.Body, []byte("allowed_address_pairs")) }, tap.Answer(http.StatusForbidden,
+	s.tap.Always(func(r faultproxy.Request) bool { return bytes.Contains(r.Body, []byte("allowed_address_pairs")) }, faultproxy.Answer(http.StatusForbidden,
 		`{"NeutronError": {"type": "PolicyNotAuthorized", "message": "(rule:create_port:allowed_address_pairs) is disallowed by policy"}}`))
 	c := s.provisionedCluster("", ownNetwork, routedPods)
 	s.setPodCIDRs(c, "192.168.0.0/16")

@@ -10,8 +10,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/internal/ironic/bmc"
-	"github.com/ironstack/ironstack/internal/test/env"
+	"github.com/ironstack/ironstack/pkg/ironic/bmc"
+	"github.com/ironstack/ironstack/test/framework/env"
 )
 
 const (

@@ -14,7 +14,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/internal/test/tap"
+	"github.com/ironstack/ironstack/test/framework/faultproxy"
 )
 
 // awaitCapacity waits for exactly the given "name=amount" words.
@@ -83,16 +83,16 @@ func TestTemplateTellsAnAutoscalerWhatItsMachinesWillHave(t *testing.T) {
 	s.awaitCapacity(inherited, machine+"example.com/card=1")
 
 	// Other credentials open another session, which has looked nothing up.
-	ailing := s.newTap(tap.Options{})
-	ailing.Always(tap.Calls("GET", "/flavors/detail"), tap.Answer(http.StatusServiceUnavailable, ""))
+	ailing := s.newTap(faultproxy.Options{})
+	ailing.Always(faultproxy.Calls("GET", "/flavors/detail"), faultproxy.Answer(http.StatusServiceUnavailable, ""))
 	s.setCredentials(s.cloud.CloudsYAML(ailing.AuthURL()))
 	s.Expect(s.awaitCapacityReason(own, v1alpha1.ReasonCloudUnavailable).Status).To(Equal(metav1.ConditionUnknown))
 	s.awaitCapacity(own, onVolume)
 
 	retire()
-	s.setCredentials(s.cloud.CloudsYAML(s.newTap(tap.Options{}).AuthURL()))
+	s.setCredentials(s.cloud.CloudsYAML(s.newTap(faultproxy.Options{}).AuthURL()))
 	s.awaitCapacity(own, "")
 
-	s.Expect(s.tap.Requests(tap.Writes)).To(BeEmpty())
+	s.Expect(s.tap.Requests(faultproxy.Writes)).To(BeEmpty())
 	s.removeAll(cluster, own, mistyped, s.setSecret(string(s.identity.Name), nil))
 }

@@ -14,7 +14,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/internal/test/chaos"
+	"github.com/ironstack/ironstack/test/framework/chaos"
 )
 
 // startElected starts a manager with a lease. As a kubelet would, it starts another if that ends, which a busy machine can cause.

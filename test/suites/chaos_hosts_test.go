@@ -13,12 +13,12 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/internal/test/chaos"
-	"github.com/ironstack/ironstack/internal/test/rack"
-	"github.com/ironstack/ironstack/internal/test/region"
-	"github.com/ironstack/ironstack/internal/test/sim"
-	"github.com/ironstack/ironstack/internal/test/sim/metal"
-	"github.com/ironstack/ironstack/internal/test/tap"
+	"github.com/ironstack/ironstack/test/framework/chaos"
+	"github.com/ironstack/ironstack/test/framework/faultproxy"
+	"github.com/ironstack/ironstack/test/rack"
+	"github.com/ironstack/ironstack/test/region"
+	"github.com/ironstack/ironstack/test/sim"
+	"github.com/ironstack/ironstack/test/sim/metal"
 )
 
 // metalCycle enrols a host, deploys it, adopts it after the loss of Ironic's database, cleans it and removes it.
@@ -69,11 +69,11 @@ func metalCycle(r *trial) {
 }
 
 // tapBMC puts a tap before the BMC of the host that is to fail.
-func (at *watchedSite) tapBMC() *tap.Tap {
+func (at *watchedSite) tapBMC() *faultproxy.Proxy {
 	fencing, trusted := at.region.Fencing(region.Redfish), x509.NewCertPool()
 	entry := fencing[at.host.Name]
 	trusted.AppendCertsFromPEM([]byte(rack.CA()))
-	front, err := tap.StartBefore("bmc", "https://"+net.JoinHostPort(entry.Address, entry.Port),
+	front, err := faultproxy.StartBefore("bmc", "https://"+net.JoinHostPort(entry.Address, entry.Port),
 		&http.Transport{TLSClientConfig: &tls.Config{RootCAs: trusted}, DisableKeepAlives: true})
 	at.Expect(err).NotTo(HaveOccurred())
 	at.t.Cleanup(front.Close)
@@ -128,7 +128,7 @@ func remediationCycle(r *trial) {
 	patient := r.awaitMachines(workers)[0]
 	r.await(controlPlane, func(g Gomega) { g.Expect(controlPlane.Spec.ProviderID).NotTo(BeEmpty()) })
 	// This matcher only looks on.
-	workloadTap.Always(func(request tap.Request) bool {
+	workloadTap.Always(func(request faultproxy.Request) bool {
 		if strings.Contains(string(request.Body), corev1.TaintNodeOutOfService) && simulator.Guest(instanceOf(patient)).Runs {
 			r.t.Error("the Node was tainted while its instance ran")
 		}

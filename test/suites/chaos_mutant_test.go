@@ -14,8 +14,8 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"github.com/ironstack/ironstack/internal/test/chaos"
-	"github.com/ironstack/ironstack/internal/test/env"
+	"github.com/ironstack/ironstack/test/framework/chaos"
+	"github.com/ironstack/ironstack/test/framework/env"
 )
 
 // buildMutant returns a folder with a manager in which one piece of a file is replaced. The product has no switch for a safeguard.
@@ -54,7 +54,7 @@ func (d *doomed) Fatalf(format string, args ...any) {
 func TestChaosCatchesAManagerThatRetriesOnAGuess(t *testing.T) {
 	startEarly(t)
 	t.Parallel()
-	mutant := buildMutant(t, "internal/controllers/server/openstack/attempt.go", "if openstack.IsUncertain(err) {", "if false {")
+	mutant := buildMutant(t, "controllers/openstackserver/attempt.go", "if openstack.IsUncertain(err) {", "if false {")
 	run, ended := &doomed{TB: t}, make(chan struct{})
 	go func() {
 		defer close(ended)

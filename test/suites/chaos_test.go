@@ -17,7 +17,7 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"github.com/ironstack/ironstack/internal/test/chaos"
+	"github.com/ironstack/ironstack/test/framework/chaos"
 )
 
 // lifeCycles set the stage, call begin, and then tell a story in which each check is an invariant.
@@ -56,14 +56,14 @@ func TestChaos(t *testing.T) {
 	var cycles sync.WaitGroup
 	for cycle := range lifeCycles {
 		if wanted.Cycle == "" || wanted.Cycle == cycle {
-			cycles.Go(func() { t.Run(cycle, func(t *testing.T) { shake(t, cycle, wanted, whole, seed) }) })
+			cycles.Go(func() { t.Run(cycle, func(t *testing.T) { runFaults(t, cycle, wanted, whole, seed) }) })
 		}
 	}
 	cycles.Wait()
 }
 
-// shake runs the cases of one cycle, in the order of the seed.
-func shake(t *testing.T, cycle string, wanted chaos.Case, whole bool, seed uint64) {
+// runFaults runs the cases of one cycle, in the order of the seed.
+func runFaults(t *testing.T, cycle string, wanted chaos.Case, whole bool, seed uint64) {
 	t.Helper()
 	var clean *trial
 	if !t.Run("clean", func(t *testing.T) { clean = try(t, chaos.Case{Cycle: cycle}, nil, world.programs) }) {
@@ -81,7 +81,8 @@ func shake(t *testing.T, cycle string, wanted chaos.Case, whole bool, seed uint6
 	var struck atomic.Int32
 	strikes := func(c chaos.Case) (hit bool) {
 		passed := t.Run(string(c.Fault)+" at "+c.Write, func(t *testing.T) { hit = try(t, c, clean, world.programs).injector.AwaitCalm() })
-		if hit = hit || !passed; hit {
+		hit = hit || !passed
+		if hit {
 			struck.Add(1)
 		}
 		return hit

@@ -14,16 +14,16 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/ironstack/ironstack/internal/test/chaos"
-	"github.com/ironstack/ironstack/internal/test/tap"
+	"github.com/ironstack/ironstack/test/framework/chaos"
+	"github.com/ironstack/ironstack/test/framework/faultproxy"
 )
 
 // trial is one run of a life cycle, under a manager whose way to Kubernetes leads through a tap.
 type trial struct {
 	*scenario
 	plan     chaos.Case
-	kubeTap  *tap.Tap
-	taps     []*tap.Tap
+	kubeTap  *faultproxy.Proxy
+	taps     []*faultproxy.Proxy
 	injector *chaos.Injector
 	// standbyWanted gets a value when the leader is frozen.
 	standbyWanted chan struct{}
@@ -58,13 +58,13 @@ func try(t testing.TB, plan chaos.Case, clean *trial, programs string) *trial {
 
 	defer r.end()
 	lifeCycles[plan.Cycle](r)
-	r.Expect(r.kubeTap.Requests(tap.Calls("GET", "/secrets"))).To(HaveEach(HaveField("Accept", ContainSubstring("as=PartialObjectMetadata"))),
+	r.Expect(r.kubeTap.Requests(faultproxy.Calls("GET", "/secrets"))).To(HaveEach(HaveField("Accept", ContainSubstring("as=PartialObjectMetadata"))),
 		"the data of Secrets is never listed or watched")
 	return r
 }
 
 // begin makes each write from now on, to Kubernetes or through the taps, a place for a fault.
-func (r *trial) begin(taps ...*tap.Tap) {
+func (r *trial) begin(taps ...*faultproxy.Proxy) {
 	args := r.args
 	r.taps = taps
 	r.injector = chaos.Arm(r.plan, chaos.Victim{
@@ -116,7 +116,7 @@ func (r *trial) expectAsClean(what string, found []string) {
 func (r *trial) expectUnnamed(foreign ...string) {
 	r.t.Helper()
 	for _, each := range r.taps {
-		r.Expect(each.Requests(func(request tap.Request) bool {
+		r.Expect(each.Requests(func(request faultproxy.Request) bool {
 			return request.Method != http.MethodGet && slices.ContainsFunc(foreign, func(id string) bool { return strings.Contains(request.Path+string(request.Body), id) })
 		})).To(BeEmpty(), "something foreign was touched")
 	}

@@ -9,8 +9,8 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/internal/doctor"
-	"github.com/ironstack/ironstack/internal/test/tap"
+	"github.com/ironstack/ironstack/pkg/doctor"
+	"github.com/ironstack/ironstack/test/framework/faultproxy"
 )
 
 func TestInstanceOfCAPOIsImportedUntouchedAndThenRebooted(t *testing.T) {
@@ -27,7 +27,7 @@ func TestInstanceOfCAPOIsImportedUntouchedAndThenRebooted(t *testing.T) {
 
 	s.Expect(s.answering("", "reboot", "web")).To(fails("is reset with no shutdown", "not confirmed"))
 	s.Expect(s.answering("y", "reboot", "baremetalserver/web")).To(fails("has no baremetalserver/web"))
-	s.Expect(s.tap.Requests(tap.Writes)).To(BeEmpty())
+	s.Expect(s.tap.Requests(faultproxy.Writes)).To(BeEmpty())
 	s.Expect(s.answering("y", "reboot", "web")).To(And(succeeds("/web rebooted"), HaveField("Err", ContainSubstring("Done"))))
 	s.Expect(s.actions(id)).To(ConsistOf("reboot"))
 
@@ -114,11 +114,11 @@ spec: {hostName: r1, adopt: {}, powr: Running}
 		delete(bad, subject)
 	}
 	s.Expect(bad).To(HaveEach(HavePrefix("ok")))
-	s.Expect(s.tap.Requests(tap.Writes)).To(BeEmpty())
+	s.Expect(s.tap.Requests(faultproxy.Writes)).To(BeEmpty())
 
 	own := []string{"--cloud", "test", "--clouds", s.saved("clouds.yaml", clouds)}
-	s.tap.Always(tap.To("compute"), tap.Answer(http.StatusNotAcceptable, `{"computeFault": {"code": 406, "message": "Maximum is 2.53."}}`))
-	s.tap.Always(tap.To("load-balancer"), tap.Answer(http.StatusBadGateway, ""))
+	s.tap.Always(faultproxy.To("compute"), faultproxy.Answer(http.StatusNotAcceptable, `{"computeFault": {"code": 406, "message": "Maximum is 2.53."}}`))
+	s.tap.Always(faultproxy.To("load-balancer"), faultproxy.Answer(http.StatusBadGateway, ""))
 	s.Expect(s.diagnose(1, "", own...)).To(And(
 		HaveKeyWithValue("cloud test, Nova 2.60", containsAll("failed", "Maximum is 2.53", "too old")), HaveKeyWithValue("cloud test, Octavia", HavePrefix("warning"))))
 	s.cloud.SetPassword("canary-new")

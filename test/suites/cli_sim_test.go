@@ -16,12 +16,12 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/internal/operate"
-	"github.com/ironstack/ironstack/internal/test/rack"
-	"github.com/ironstack/ironstack/internal/test/region"
-	"github.com/ironstack/ironstack/internal/test/sim"
-	"github.com/ironstack/ironstack/internal/test/sim/metal"
-	"github.com/ironstack/ironstack/internal/test/tap"
+	"github.com/ironstack/ironstack/pkg/cli"
+	"github.com/ironstack/ironstack/test/framework/faultproxy"
+	"github.com/ironstack/ironstack/test/rack"
+	"github.com/ironstack/ironstack/test/region"
+	"github.com/ironstack/ironstack/test/sim"
+	"github.com/ironstack/ironstack/test/sim/metal"
 )
 
 func TestHostsComeFromASpreadsheetAndAreGivenUpAndReturnedByCommand(t *testing.T) {
@@ -47,7 +47,7 @@ func TestHostsComeFromASpreadsheetAndAreGivenUpAndReturnedByCommand(t *testing.T
 	d.awaitReason(blind.host, v1alpha1.ReasonSetAside)
 	blind.FailNext(metal.Inspection, 0)
 	returned := d.answering("y", "return", "blind", "-o", "json")
-	d.Expect(fromJSON[struct{ Items []operate.Change }](d.scenario, returned.Out).Items).To(ConsistOf(HaveField("Result", BeEquivalentTo("returned"))), returned.Err)
+	d.Expect(fromJSON[struct{ Items []cli.Change }](d.scenario, returned.Out).Items).To(ConsistOf(HaveField("Result", BeEquivalentTo("returned"))), returned.Err)
 	d.refresh(blind.host)
 	d.Expect(blind.host.Status.State).To(Equal(v1alpha1.HostFree))
 }
@@ -79,7 +79,7 @@ func TestAbandonCommandNeedsADeletionAndTellsWhatIsLeft(t *testing.T) {
 	server := s.running("web")
 	id := server.Status.InstanceID
 	s.Expect(s.answering("y", "abandon", "web")).To(fails("is not being deleted"))
-	s.tap.Always(tap.All, tap.Answer(http.StatusServiceUnavailable, ""))
+	s.tap.Always(faultproxy.All, faultproxy.Answer(http.StatusServiceUnavailable, ""))
 	s.startDeleting(server)
 	s.Expect(s.answering("y", "abandon", "OpenStackServers.ironstack.cluster.x-k8s.io/web")).To(succeeds("/web abandoned: ", id))
 	s.expectAbsent(server)
@@ -87,7 +87,7 @@ func TestAbandonCommandNeedsADeletionAndTellsWhatIsLeft(t *testing.T) {
 }
 
 func TestEvacuationsByCommand(t *testing.T) {
-	tellSideBySide(t, map[string]story{
+	tellSideBySide(t, map[string]testCase{
 		"start only when confirmed, and for a host that exists": {name: "drill", tell: func(at *watchedSite) {
 			web := at.host.AddInstance(sim.InstanceSpec{Name: "web", OnVolume: true})
 			at.protect()
@@ -168,7 +168,7 @@ func TestStatusShowsOneTreeAndWhatItWaitsFor(t *testing.T) {
 	d.Expect(watch.Wait()).To(Succeed())
 
 	var kinds []string
-	for nodes := fromJSON[operate.Tree](d.scenario, d.cli("", "status", "-n", d.namespace, cluster.Name, "-o", "json").Out).Items; len(nodes) > 0; {
+	for nodes := fromJSON[cli.Tree](d.scenario, d.cli("", "status", "-n", d.namespace, cluster.Name, "-o", "json").Out).Items; len(nodes) > 0; {
 		last := nodes[len(nodes)-1]
 		kinds, nodes = append(kinds, last.Kind), last.Children
 	}

@@ -66,7 +66,7 @@ func (s *scenario) cli(input string, args ...string) printed {
 // answering runs a command on the scenario's namespace, for a user who gives an answer.
 func (s *scenario) answering(answer string, args ...string) printed {
 	s.t.Helper()
-	return s.cli(answer+"\n", append([]string{args[0], "-n", s.namespace, "--timeout", patience.String()}, args[1:]...)...)
+	return s.cli(answer+"\n", append([]string{args[0], "-n", s.namespace, "--timeout", eventuallyTimeout.String()}, args[1:]...)...)
 }
 
 func containsAll(parts ...string) OmegaMatcher {

@@ -14,11 +14,11 @@ import (
 	. "github.com/onsi/gomega"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/ironstack/ironstack/internal/test/project"
+	"github.com/ironstack/ironstack/test/framework/project"
 )
 
-// patience bounds each wait. It is no target: a passing test never uses it up.
-const patience = 10 * time.Minute
+// eventuallyTimeout bounds each wait. It is no target: a passing test never uses it up.
+const eventuallyTimeout = 10 * time.Minute
 
 const quirkyPath = "/v2.1"
 

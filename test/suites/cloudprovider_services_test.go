@@ -8,9 +8,9 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/internal/reconcile"
-	"github.com/ironstack/ironstack/internal/test/project"
-	"github.com/ironstack/ironstack/internal/test/tap"
+	"github.com/ironstack/ironstack/pkg/reconcile"
+	"github.com/ironstack/ironstack/test/framework/faultproxy"
+	"github.com/ironstack/ironstack/test/framework/project"
 )
 
 const deletesBalancers = "serviceLoadBalancers: {deletionPolicy: Delete}"
@@ -41,11 +41,11 @@ func TestServicesLoadBalancersGoWithTheClusterAndKeptAddressesStay(t *testing.T)
 	s.name = "exposed"
 	s.playWorkload(s.cloud.Guests)
 	// The test stands between the manager and the workload cluster, which at first does not answer.
-	front, diverted, err := tap.StartKubernetes("workload", world.workload.Kubeconfig)
+	front, diverted, err := faultproxy.StartKubernetes("workload", world.workload.Kubeconfig)
 	s.Expect(err).NotTo(HaveOccurred())
 	t.Cleanup(front.Close)
 	s.setSecret(s.name+"-kubeconfig", map[string]string{"value": string(diverted)})
-	answer := front.Always(tap.Calls("GET", "/services"), tap.Answer(503, ""))
+	answer := front.Always(faultproxy.Calls("GET", "/services"), faultproxy.Answer(503, ""))
 
 	c := s.provisionedCluster(byKeepalived, ownNetwork, ownGroups, deletesBalancers)
 	controlPlane := s.applyControlPlane("a")
@@ -80,14 +80,14 @@ func TestServicesLoadBalancersGoWithTheClusterAndKeptAddressesStay(t *testing.T)
 	answer()
 	// The first load balancer's deletion has no reply, and the manager dies with it.
 	killed := make(chan struct{})
-	s.tap.Once(tap.Calls("DELETE", "/loadbalancers/.*"), tap.LoseReply(s.killManager, func() { close(killed) }))
+	s.tap.Once(faultproxy.Calls("DELETE", "/loadbalancers/.*"), faultproxy.LoseReply(s.killManager, func() { close(killed) }))
 	s.Eventually(killed).Should(BeClosed())
 	s.eraseStatus(c.IronstackCluster)
 	s.startManager(s.args...)
 	s.awaitGone(c.owner)
 	s.Expect(s.cloud.Inventory()).To(ConsistOf("floating IP "+kept, "floating IP "+named))
 	s.Expect(s.floatingTargets()).To(HaveKey(users.FloatingIP))
-	s.Expect(s.tap.Requests(tap.Writes)).NotTo(ContainElement(HaveField("Service", Or(ContainSubstring("volume"), ContainSubstring("storage")))))
+	s.Expect(s.tap.Requests(faultproxy.Writes)).NotTo(ContainElement(HaveField("Service", Or(ContainSubstring("volume"), ContainSubstring("storage")))))
 }
 
 func TestOnlyTheClustersOwnLoadBalancersOnItsOwnSubnetAreDeleted(t *testing.T) {

@@ -20,10 +20,10 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/internal/cloudprovider"
-	"github.com/ironstack/ironstack/internal/test/env"
-	"github.com/ironstack/ironstack/internal/test/project"
-	"github.com/ironstack/ironstack/internal/test/tap"
+	"github.com/ironstack/ironstack/pkg/cloudprovider"
+	"github.com/ironstack/ironstack/test/framework/env"
+	"github.com/ironstack/ironstack/test/framework/faultproxy"
+	"github.com/ironstack/ironstack/test/framework/project"
 )
 
 // labelCluster gives a Cluster the label by which its ClusterResourceSet selects it.
@@ -118,7 +118,7 @@ func TestCloudProviderReachesTheWorkloadClusterAndFollowsItsCredentials(t *testi
 	s.awaitReason(c.IronstackCluster, v1alpha1.ReasonAuthenticationFailed)
 	s.refresh(source)
 	s.Expect(source.ResourceVersion).To(Equal(version))
-	mend := s.tap.Always(tap.To("load-balancer"), tap.Answer(503, ""))
+	mend := s.tap.Always(faultproxy.To("load-balancer"), faultproxy.Answer(503, ""))
 	rotated, idLine := s.applicationCloudsYAML(s.cloud, "rotated")
 	podsBefore := manager.Spec.Template.Annotations
 	s.setCredentials(rotated)
@@ -209,7 +209,7 @@ func TestCloudProviderGetsTheOctaviaProviderThatTheCloudHas(t *testing.T) {
 
 	// With no load balancer for the API, only Octavia's list tells.
 	s.name = "other"
-	s.tap.Always(tap.Calls("GET", "/providers"), tap.Answer(200, `{"providers": [{"name": "ovn"}]}`))
+	s.tap.Always(faultproxy.Calls("GET", "/providers"), faultproxy.Answer(200, `{"providers": [{"name": "ovn"}]}`))
 	c = s.applyCluster("fixedIP: 10.1.0.9", existingNetwork, "cloudProvider: {}")
 	s.labelCluster(c.owner)
 	s.awaitCloudConf(`lb-provider = "ovn"`, `address-sort-order = "10.1.0.0/16"`)
@@ -218,11 +218,11 @@ func TestCloudProviderGetsTheOctaviaProviderThatTheCloudHas(t *testing.T) {
 
 func TestCinderCSIAsksOnlyForZonesThatCinderHas(t *testing.T) {
 	s := start(t)
-	cindersZones := func(r tap.Request) bool {
+	cindersZones := func(r faultproxy.Request) bool {
 		return r.Service != "compute" && strings.HasSuffix(r.Path, "/os-availability-zone")
 	}
 	hasOnly := func(zone string) (stop func()) {
-		return s.tap.Always(cindersZones, tap.Answer(200, fmt.Sprintf(`{"availabilityZoneInfo": [{"zoneName": %q, "zoneState": {"available": true}}]}`, zone)))
+		return s.tap.Always(cindersZones, faultproxy.Answer(200, fmt.Sprintf(`{"availabilityZoneInfo": [{"zoneName": %q, "zoneState": {"available": true}}]}`, zone)))
 	}
 	awaitDriver := func(matcher OmegaMatcher) {
 		t.Helper()

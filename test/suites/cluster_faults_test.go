@@ -10,23 +10,23 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/internal/test/project"
-	"github.com/ironstack/ironstack/internal/test/tap"
+	"github.com/ironstack/ironstack/test/framework/faultproxy"
+	"github.com/ironstack/ironstack/test/framework/project"
 )
 
 func TestClusterMakesNothingTwiceWhateverIsLost(t *testing.T) {
 	startEarly(t)
 	s := start(t)
-	once := []tap.Matcher{balancerMakes, floatingMakes, tap.Calls("PUT", "/floatingips/.*"), tap.Calls("PUT", "/add_router_interface")}
+	once := []faultproxy.Matcher{balancerMakes, floatingMakes, faultproxy.Calls("PUT", "/floatingips/.*"), faultproxy.Calls("PUT", "/add_router_interface")}
 	for _, path := range []string{"/subnets", "/listeners", "/pools", "/healthmonitors"} {
-		once = append(once, tap.Calls("POST", path))
+		once = append(once, faultproxy.Calls("POST", path))
 	}
-	for _, request := range append(once, tap.Calls("POST", "/security-groups"), tap.Calls("POST", "/security-group-rules")) {
-		s.tap.Once(request, tap.LoseReply())
+	for _, request := range append(once, faultproxy.Calls("POST", "/security-groups"), faultproxy.Calls("POST", "/security-group-rules")) {
+		s.tap.Once(request, faultproxy.LoseReply())
 	}
 	late := make(chan func() int, 1)
-	s.tap.Once(tap.Calls("POST", "/networks"), tap.Delay(late))
-	s.tap.Once(tap.Calls("POST", "/routers"), tap.LoseReply(s.killManager))
+	s.tap.Once(faultproxy.Calls("POST", "/networks"), faultproxy.Delay(late))
+	s.tap.Once(faultproxy.Calls("POST", "/routers"), faultproxy.LoseReply(s.killManager))
 	c := s.applyCluster(byBalancer, ownNetwork, ownGroups)
 	s.awaitReason(c.IronstackCluster, v1alpha1.ReasonWaitingForReply)
 	s.Eventually(s.manager.Exited()).Should(BeClosed())
@@ -34,7 +34,7 @@ func TestClusterMakesNothingTwiceWhateverIsLost(t *testing.T) {
 	s.restartManager()
 	s.awaitProvisioned(c)
 
-	for _, request := range append(once, tap.Calls("POST", "/routers")) {
+	for _, request := range append(once, faultproxy.Calls("POST", "/routers")) {
 		s.Expect(s.tap.Requests(request)).To(HaveLen(1))
 	}
 	name, api := s.namespace+"-"+s.name, c.Status.APIServer
@@ -63,7 +63,7 @@ func TestClusterMakesNothingTwiceWhateverIsLost(t *testing.T) {
 	s.Expect(s.cloud.FloatingIPs()).To(BeEmpty())
 
 	for _, path := range []string{"/loadbalancers/.*", "/subnets/.*", "/routers/.*", "/networks/.*", "/security-groups/.*"} {
-		s.tap.Once(tap.Calls("DELETE", path), tap.LoseReply())
+		s.tap.Once(faultproxy.Calls("DELETE", path), faultproxy.LoseReply())
 	}
 	s.removeAll(c.owner)
 }
@@ -71,7 +71,7 @@ func TestClusterMakesNothingTwiceWhateverIsLost(t *testing.T) {
 func TestNetworkThatLandsAfterItsClusterIsProvisionedGoesSoon(t *testing.T) {
 	s := start(t)
 	late := make(chan func() int, 1)
-	s.tap.Once(tap.Calls("POST", "/networks"), tap.Delay(late))
+	s.tap.Once(faultproxy.Calls("POST", "/networks"), faultproxy.Delay(late))
 	c := s.provisionedCluster(byKeepalived+", enableFloatingIP: false", ownNetwork)
 	whole := s.cloud.Inventory()
 	s.Expect((<-late)()).To(Equal(http.StatusCreated))
@@ -81,7 +81,7 @@ func TestNetworkThatLandsAfterItsClusterIsProvisionedGoesSoon(t *testing.T) {
 
 func TestRequestThatMadeNoPortDoesNotTieKeepalivedsAddressToTheCloud(t *testing.T) {
 	s := start(t)
-	s.tap.Once(portCreates, tap.Hang(nil))
+	s.tap.Once(portCreates, faultproxy.Hang(nil))
 	c := s.applyCluster(byKeepalived+", enableFloatingIP: false", existingNetwork)
 	s.Eventually(s.tap.Requests).WithArguments(portCreates).ShouldNot(BeEmpty())
 	s.killManager()
@@ -131,8 +131,8 @@ func TestLoadBalancerInErrorCostsNoFloatingIP(t *testing.T) {
 	startEarly(t)
 	s := start(t)
 	s.cloud.AddRouter("given", s.cloud.NetworkID)
-	listenerMakes := tap.Calls("POST", "/listeners")
-	release := s.tap.Always(listenerMakes, tap.Answer(http.StatusServiceUnavailable, ""))
+	listenerMakes := faultproxy.Calls("POST", "/listeners")
+	release := s.tap.Always(listenerMakes, faultproxy.Answer(http.StatusServiceUnavailable, ""))
 	c := s.applyCluster(byBalancer, existingNetwork)
 	s.Eventually(s.tap.Requests).WithArguments(listenerMakes).ShouldNot(BeEmpty())
 	s.killManager()

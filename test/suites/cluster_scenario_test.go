@@ -11,8 +11,8 @@ import (
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/internal/test/project"
-	"github.com/ironstack/ironstack/internal/test/tap"
+	"github.com/ironstack/ironstack/test/framework/faultproxy"
+	"github.com/ironstack/ironstack/test/framework/project"
 )
 
 // The parts of a cluster's spec that most scenarios have.
@@ -92,7 +92,7 @@ func (s *scenario) awaitClusterCondition(c wholeCluster, condition, reason strin
 func (s *scenario) nextDoor() *scenario {
 	other := *s
 	other.namespace, other.managerRuns = s.createNamespace(), &managerRuns{}
-	other.tap = other.newTap(tap.Options{})
+	other.tap = other.newTap(faultproxy.Options{})
 	other.setCredentials(s.cloud.CloudsYAML(other.tap.AuthURL()))
 	s.t.Cleanup(other.finish)
 	other.startManager("--namespace", other.namespace)
@@ -183,8 +183,8 @@ func (s *scenario) ingress(c wholeCluster, whose v1alpha1.ManagedGroup) (rules [
 }
 
 var (
-	memberAdds    = tap.Calls("POST", "/members")
-	memberDrops   = tap.Calls("DELETE", "/members/.*")
-	instanceDrops = tap.Calls("DELETE", "/servers/.*")
-	balancerMakes = tap.Calls("POST", "/loadbalancers")
+	memberAdds    = faultproxy.Calls("POST", "/members")
+	memberDrops   = faultproxy.Calls("DELETE", "/members/.*")
+	instanceDrops = faultproxy.Calls("DELETE", "/servers/.*")
+	balancerMakes = faultproxy.Calls("POST", "/loadbalancers")
 )

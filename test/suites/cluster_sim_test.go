@@ -10,8 +10,8 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/internal/openstack"
-	"github.com/ironstack/ironstack/internal/test/tap"
+	"github.com/ironstack/ironstack/pkg/openstack"
+	"github.com/ironstack/ironstack/test/framework/faultproxy"
 )
 
 // The lab's load balancers carry no traffic, so none of their members is ever online.
@@ -38,7 +38,7 @@ func TestOldMemberStaysUntilItsSuccessorIsOnline(t *testing.T) {
 	s.startDeleting(old.owner)
 	s.restartManager()
 	s.awaitNodes(successor)
-	s.awaitMore(s.tap, tap.Calls("GET", "/members"), 2)
+	s.awaitMore(s.tap, faultproxy.Calls("GET", "/members"), 2)
 	s.Expect(s.tap.Requests(memberDrops)).To(BeEmpty())
 	s.Expect(s.tap.Requests(instanceDrops)).To(BeEmpty())
 
@@ -48,7 +48,7 @@ func TestOldMemberStaysUntilItsSuccessorIsOnline(t *testing.T) {
 
 	// An Octavia that is gone for good does not keep the cluster.
 	s.remove(successor.owner)
-	s.tap.Always(tap.To("load-balancer"), tap.Answer(http.StatusServiceUnavailable, ""))
+	s.tap.Always(faultproxy.To("load-balancer"), faultproxy.Answer(http.StatusServiceUnavailable, ""))
 	s.startDeleting(c.owner)
 	s.Eventually(func() string { return s.awaitReason(c.IronstackCluster, v1alpha1.ReasonCloudUnavailable).Message }).Should(ContainSubstring(v1alpha1.AbandonAnnotation))
 	s.annotate(c.IronstackCluster, v1alpha1.AbandonAnnotation, "true")
@@ -66,17 +66,17 @@ func TestRefusedSettingHoldsUpNoMachineEvenAfterAMove(t *testing.T) {
 	s.Expect(s.tryPatch(c.IronstackCluster, "openStack: {externalNetwork: {filter: {name: public}}}")).To(Succeed())
 	s.awaitReady(c.IronstackCluster)
 
-	label := openstack.Label{Purpose: "port/6443", Owner: c.Status.Record.Mark}
-	mend := s.tap.Always(tap.Calls("GET", "/listeners"), tap.Answer(http.StatusOK,
+	label := openstack.OwnerDescription{Purpose: "port/6443", Owner: c.Status.Record.Mark}
+	mend := s.tap.Always(faultproxy.Calls("GET", "/listeners"), faultproxy.Answer(http.StatusOK,
 		fmt.Sprintf(`{"listeners": [{"id": "failed", "protocol_port": 6443, "provisioning_status": "ERROR", "description": %q}]}`, label)))
 	s.Expect(s.tryPatch(c.IronstackCluster, "apiServer: {managedLoadBalancer: {additionalPorts: [8132]}}")).To(Succeed())
 	s.Expect(s.awaitReason(c.IronstackCluster, v1alpha1.ReasonRequestRefused).Message).To(ContainSubstring("could not make the listener of port 6443"))
 
-	s.tap.Always(tap.Calls("POST", "/listeners"), tap.Answer(http.StatusBadRequest, ""))
+	s.tap.Always(faultproxy.Calls("POST", "/listeners"), faultproxy.Answer(http.StatusBadRequest, ""))
 	// The manager dies before it hears the first refusal, so its record still counts that request.
-	subnetMakes := tap.Calls("POST", "/subnets")
-	s.tap.Once(subnetMakes, tap.Hang(nil))
-	s.tap.Always(subnetMakes, tap.Answer(http.StatusBadRequest, ""))
+	subnetMakes := faultproxy.Calls("POST", "/subnets")
+	s.tap.Once(subnetMakes, faultproxy.Hang(nil))
+	s.tap.Always(subnetMakes, faultproxy.Answer(http.StatusBadRequest, ""))
 	mend()
 	s.Expect(s.tryPatch(c.IronstackCluster, "openStack: {managedSubnets: [{cidr: 'fd06::/64'}, {cidr: 10.6.0.0/24}]}")).To(Succeed())
 	s.Eventually(s.tap.Requests).WithArguments(subnetMakes).Should(HaveLen(2))
@@ -91,7 +91,7 @@ func TestRefusedSettingHoldsUpNoMachineEvenAfterAMove(t *testing.T) {
 func TestClusterGoesWithoutOctaviaAndSparesAUsersSubnet(t *testing.T) {
 	s := start(t)
 	began := s.cloud.Inventory()
-	s.tap.Always(tap.Calls("GET", "/loadbalancers"), tap.Answer(http.StatusForbidden, ""))
+	s.tap.Always(faultproxy.Calls("GET", "/loadbalancers"), faultproxy.Answer(http.StatusForbidden, ""))
 	c := s.applyCluster(byBalancer, ownNetwork, ownGroups)
 	s.awaitReason(c.IronstackCluster, v1alpha1.ReasonRequestRefused)
 	subnetID := s.cloud.AddSubnet(c.Status.OpenStack.Network.ID, "of the user", "10.9.0.0/24")

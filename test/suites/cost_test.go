@@ -10,7 +10,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/internal/test/tap"
+	"github.com/ironstack/ironstack/test/framework/faultproxy"
 )
 
 const fleetSize = 30
@@ -29,16 +29,16 @@ func (s *scenario) makeFleet(size int) []client.Object {
 	return objects
 }
 
-func (s *scenario) requestsSince(since time.Time) []tap.Request {
-	return s.tap.Requests(func(r tap.Request) bool { return r.At.After(since) })
+func (s *scenario) requestsSince(since time.Time) []faultproxy.Request {
+	return s.tap.Requests(func(r faultproxy.Request) bool { return r.At.After(since) })
 }
 
 // minuteAtRest returns the requests that reach a tap in the coming minute.
-func (s *scenario) minuteAtRest(at *tap.Tap) []tap.Request {
+func (s *scenario) minuteAtRest(at *faultproxy.Proxy) []faultproxy.Request {
 	begun := time.Now()
 	end := begun.Add(time.Minute)
 	s.awaitRequestAfter(at, end)
-	return at.Requests(func(r tap.Request) bool { return r.At.After(begun) && r.At.Before(end) })
+	return at.Requests(func(r faultproxy.Request) bool { return r.At.After(begun) && r.At.Before(end) })
 }
 
 func (s *scenario) versionsOf(objects []client.Object) (versions []string) {
@@ -53,7 +53,7 @@ func TestRequestsStayWithinTheBudget(t *testing.T) {
 	startEarly(t)
 	s := start(t)
 	fleet := s.makeFleet(fleetSize)
-	toReady := len(s.tap.Requests(tap.All))
+	toReady := len(s.tap.Requests(faultproxy.All))
 	s.Expect(toReady).To(BeNumerically("<=", 5*fleetSize))
 
 	versions, atRest := s.versionsOf(fleet), s.minuteAtRest(s.tap)

@@ -9,8 +9,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/internal/test/project"
-	"github.com/ironstack/ironstack/internal/test/tap"
+	"github.com/ironstack/ironstack/test/framework/faultproxy"
+	"github.com/ironstack/ironstack/test/framework/project"
 )
 
 // probe creates a server that can only fail, after a login and a call to Nova, for want of its flavor.
@@ -21,7 +21,7 @@ func (s *scenario) probe(secret string, data map[string]string) *v1alpha1.OpenSt
 
 func TestCloudsYAMLAsPeopleHaveIt(t *testing.T) {
 	s := start(t)
-	secure := s.newTap(tap.Options{TLS: true})
+	secure := s.newTap(faultproxy.Options{TLS: true})
 	applicationID, secret := s.cloud.AddApplicationCredential("automation")
 	fill := strings.NewReplacer("$URL", s.tap.AuthURL(), "$ROOT", strings.TrimSuffix(s.tap.AuthURL(), "/v3"), "$NAME", s.cloud.Name,
 		"$PASSWORD", s.cloud.Password, "$PROJECT", s.cloud.ID, "$USER", s.cloud.UserID, "$APPLICATION", applicationID, "$SECRET", secret).Replace
@@ -57,7 +57,7 @@ clouds:
 
 	override := "compute_endpoint_override: " + s.tap.URL("compute-quirky", quirkyPath)
 	s.awaitReason(s.probe("override", map[string]string{"clouds.yaml": s.cloud.CloudsYAML(s.tap.AuthURL(), override)}), v1alpha1.ReasonReferenceNotFound)
-	s.Expect(s.tap.Requests(tap.To("compute-quirky"))).NotTo(BeEmpty())
+	s.Expect(s.tap.Requests(faultproxy.To("compute-quirky"))).NotTo(BeEmpty())
 }
 
 func TestBadCredentialsNameTheirCause(t *testing.T) {
@@ -72,7 +72,7 @@ func TestBadCredentialsNameTheirCause(t *testing.T) {
 		"cloud":     {file(strings.Replace(good, "test:", "prod:", 1)), v1alpha1.ReasonInvalidCredentials, `no cloud "test"; it has "prod"`},
 		"password":  {file(strings.Replace(good, "canary-", "canary-wrong-", 1)), v1alpha1.ReasonAuthenticationFailed, "Keystone answered 401"},
 		"region":    {file(strings.Replace(good, "RegionOne", "Mars", 1)), v1alpha1.ReasonServiceNotFound, `in region "Mars"; it has "internal in RegionOne"`},
-		"untrusted": {file(s.cloud.CloudsYAML(s.newTap(tap.Options{TLS: true}).AuthURL())), v1alpha1.ReasonCloudUnavailable, "a private CA goes in the Secret's key cacert"},
+		"untrusted": {file(s.cloud.CloudsYAML(s.newTap(faultproxy.Options{TLS: true}).AuthURL())), v1alpha1.ReasonCloudUnavailable, "a private CA goes in the Secret's key cacert"},
 		"path":      {file(s.cloud.CloudsYAML(s.tap.URL("horizon", ""))), v1alpha1.ReasonCloudUnavailable, "/horizon/v3/: Keystone answered 404"},
 	} {
 		s.Expect(s.awaitReason(s.probe(name, c.data), c.reason).Message).To(ContainSubstring(c.message))
@@ -90,7 +90,7 @@ func TestRefusedPasswordIsNotHammeredAndCanBeMended(t *testing.T) {
 	for _, server := range servers {
 		s.awaitReason(server, v1alpha1.ReasonAuthenticationFailed)
 	}
-	logins := s.tap.Requests(tap.All)
+	logins := s.tap.Requests(faultproxy.All)
 	for i := 1; i < len(logins); i++ {
 		s.Expect(logins[i].At.Sub(logins[i-1].At).Seconds()).To(BeNumerically(">=", 30))
 	}
@@ -102,7 +102,7 @@ func TestRefusedPasswordIsNotHammeredAndCanBeMended(t *testing.T) {
 func TestRotatedPasswordReplacesNothing(t *testing.T) {
 	s := start(t)
 	server := s.running("web")
-	id, writes, history := server.Status.InstanceID, len(s.tap.Requests(tap.Writes)), s.recordReadiness(server)
+	id, writes, history := server.Status.InstanceID, len(s.tap.Requests(faultproxy.Writes)), s.recordReadiness(server)
 
 	// YAML would read this password as a number.
 	s.cloud.SetPassword("0071e3")
@@ -111,7 +111,7 @@ func TestRotatedPasswordReplacesNothing(t *testing.T) {
 	s.awaitReady(server)
 
 	s.Expect(server.Status.InstanceID).To(Equal(id))
-	s.Expect(s.tap.Requests(tap.Writes)).To(HaveLen(writes))
+	s.Expect(s.tap.Requests(faultproxy.Writes)).To(HaveLen(writes))
 	s.Expect(history()).NotTo(ContainElement(metav1.ConditionFalse))
 }
 

@@ -9,9 +9,9 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/internal/test/rack"
-	"github.com/ironstack/ironstack/internal/test/region"
-	"github.com/ironstack/ironstack/internal/test/tap"
+	"github.com/ironstack/ironstack/test/framework/faultproxy"
+	"github.com/ironstack/ironstack/test/rack"
+	"github.com/ironstack/ironstack/test/region"
 )
 
 // The two hosts of a zone die in turn, under a cluster with the real MachineHealthCheck.
@@ -26,7 +26,7 @@ func TestDeadHostCostsOnlyTheMachinesThatCannotBeSaved(t *testing.T) {
 	c.Eventually(c.cloud.Status).WithArguments(stopped).Should(Equal("SHUTOFF"))
 	c.Expect(c.loseHost()).To(And(HaveKeyWithValue(pet, v1alpha1.InstanceLeftOnHost), HaveKeyWithValue(stopped, v1alpha1.InstanceLeftOnHost)))
 	c.expectStartedInPlace(pet)
-	c.Expect(c.adminTap.Requests(tap.Calls("POST", stopped+"/action"))).To(BeEmpty())
+	c.Expect(c.adminTap.Requests(faultproxy.Calls("POST", stopped+"/action"))).To(BeEmpty())
 	c.Expect(c.cloud.Instance(stopped)).To(And(HaveField("Status", "SHUTOFF"), HaveField("Host", c.doomed)))
 	c.cloud.Delete(pet)
 	c.cloud.Delete(stopped)
@@ -48,7 +48,7 @@ func TestDeadHostCostsOnlyTheMachinesThatCannotBeSaved(t *testing.T) {
 	c.configure(func(spec *v1alpha1.InstanceHASpec) { spec.Evacuable = nil })
 	c.gatherOn("compute1", "compute2")
 	killed := make(chan struct{})
-	c.adminTap.Once(evacuates, tap.LoseReply(c.killManager, func() { close(killed) }))
+	c.adminTap.Once(evacuates, faultproxy.LoseReply(c.killManager, func() { close(killed) }))
 	c.loseHost(func() {
 		c.Eventually(killed).Should(BeClosed())
 		c.restartManager()
@@ -88,13 +88,13 @@ func (c *doomedCluster) loseHost(meanwhile ...func()) map[string]v1alpha1.Instan
 	c.Expect(c.identities(saved)).To(Equal(identities))
 	c.Expect(outcomes).To(HaveKeyWithValue(instanceOf(local), v1alpha1.InstanceLeft))
 	c.Expect(c.machines(onLocalDisk)).To(ConsistOf(HaveField("Name", Not(Equal(local.Name)))))
-	c.Expect(c.adminTap.Requests(tap.Calls("POST", instanceOf(local)+"/action"))).To(BeEmpty())
+	c.Expect(c.adminTap.Requests(faultproxy.Calls("POST", instanceOf(local)+"/action"))).To(BeEmpty())
 	c.Expect(c.cloud.Status(instanceOf(local))).To(Equal("unknown to Nova"))
 	c.Expect(c.cloud.Service(c.doomed)).To(And(HaveField("State", "up"), HaveField("Status", "enabled"), HaveField("ForcedDown", false)))
 
-	calls := c.adminTap.Requests(func(r tap.Request) bool { return r.At.After(crashed) && evacuates(r) })
+	calls := c.adminTap.Requests(func(r faultproxy.Request) bool { return r.At.After(crashed) && evacuates(r) })
 	for id := range moved {
-		c.Expect(slices.DeleteFunc(slices.Clone(calls), func(r tap.Request) bool { return !strings.Contains(r.Path, id) })).To(HaveLen(1), "one request")
+		c.Expect(slices.DeleteFunc(slices.Clone(calls), func(r faultproxy.Request) bool { return !strings.Contains(r.Path, id) })).To(HaveLen(1), "one request")
 	}
 	bmc := c.hosts.BMC(c.doomed)
 	asked := firstAfter(crashed, bmc.Requests(rack.Off))
@@ -115,7 +115,7 @@ func (c *doomedCluster) expectStartedInPlace(id string) {
 	c.Expect(c.cloud.Evacuations(id)).To(BeEmpty())
 	c.Expect(c.cloud.Instance(id)).To(And(HaveField("Status", "ACTIVE"), HaveField("Host", c.doomed)))
 	c.Expect(c.cloud.Runs(id)).To(BeTrue())
-	c.Expect(c.adminTap.Requests(tap.Calls("POST", id+"/action"))).To(HaveLen(1))
+	c.Expect(c.adminTap.Requests(faultproxy.Calls("POST", id+"/action"))).To(HaveLen(1))
 }
 
 // firstAfter returns the time of the first request after a moment, or zero.

@@ -8,7 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/internal/test/tap"
+	"github.com/ironstack/ironstack/test/framework/faultproxy"
 )
 
 func TestDeletionOutlivesItsImageUserDataAndSecret(t *testing.T) {
@@ -52,7 +52,7 @@ func TestServerThatMadeNothingNeedsNoCloudToGo(t *testing.T) {
 
 func TestHalfMadeServerIsDeleted(t *testing.T) {
 	s := start(t)
-	s.tap.Always(boots, tap.Answer(http.StatusTooManyRequests, ""))
+	s.tap.Always(boots, faultproxy.Answer(http.StatusTooManyRequests, ""))
 	server := s.apply("web", oneOfEach)
 	s.awaitReason(server, v1alpha1.ReasonCloudUnavailable)
 	s.Expect(s.cloud.Inventory()).To(ConsistOf("port web-0", "trunk web-0", "volume web-root"))
@@ -63,7 +63,7 @@ func TestServerIsDeletedBeforeItIsScheduled(t *testing.T) {
 	s := start(t)
 	server := s.server("web", oneOfEach)
 	target := server.DeepCopy()
-	s.tap.Once(boots, func(call tap.Call) {
+	s.tap.Once(boots, func(call faultproxy.Call) {
 		s.startDeleting(target)
 		call.Forward(call)
 	})
@@ -77,7 +77,7 @@ func TestAbandonEndsAStuckDeletionAndSaysWhatIsLeft(t *testing.T) {
 	s := start(t)
 	server := s.running("web")
 	id, port := server.Status.InstanceID, s.cloud.Ports()[0].ID
-	s.tap.Always(tap.All, tap.Answer(http.StatusServiceUnavailable, ""))
+	s.tap.Always(faultproxy.All, faultproxy.Answer(http.StatusServiceUnavailable, ""))
 	s.startDeleting(server)
 	s.Expect(s.awaitReason(server, v1alpha1.ReasonCloudUnavailable).Message).To(ContainSubstring(v1alpha1.AbandonAnnotation))
 

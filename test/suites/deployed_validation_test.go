@@ -12,7 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/validation"
 
 	"github.com/ironstack/ironstack/config"
-	"github.com/ironstack/ironstack/internal/test/env"
+	"github.com/ironstack/ironstack/test/framework/env"
 )
 
 func TestBadIronicOrGroupIsRefusedWithItsField(t *testing.T) {

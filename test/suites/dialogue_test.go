@@ -91,7 +91,8 @@ func (d dialogue) makes(name, call, included string) {
 			PortID string `json:"vip_port_id"`
 		}
 		_ = json.Unmarshal(resource, &fields)
-		if d.ids[name], d.ids[name+"Port"] = fields.ID, fields.PortID; !includes(resource, d.toJSON(included)) {
+		d.ids[name], d.ids[name+"Port"] = fields.ID, fields.PortID
+		if !includes(resource, d.toJSON(included)) {
 			d.t.Errorf("%s\n got %s\nwant %s", call, resource, d.expand(included))
 		}
 	}
@@ -111,7 +112,7 @@ func (d dialogue) awaits(call, included string) {
 	NewWithT(d.t).Eventually(func() string {
 		_, answer := d.send(call)
 		return string(answer)
-	}, patience, 500*time.Millisecond).Should(Satisfy(func(answer string) bool { return includes([]byte(answer), wanted) }), "waiting for %s", wanted)
+	}, eventuallyTimeout, 500*time.Millisecond).Should(Satisfy(func(answer string) bool { return includes([]byte(answer), wanted) }), "waiting for %s", wanted)
 }
 
 // includes compares two JSON values. An object may have more members than are wanted, and a list any order.

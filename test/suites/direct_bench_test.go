@@ -9,7 +9,7 @@ import (
 	. "github.com/onsi/gomega"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/ironstack/ironstack/internal/test/project"
+	"github.com/ironstack/ironstack/test/framework/project"
 )
 
 // BenchmarkFleet measures one-port servers that are made and deleted at once, against the same work by direct calls.

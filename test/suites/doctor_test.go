@@ -8,7 +8,7 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"github.com/ironstack/ironstack/internal/test/tap"
+	"github.com/ironstack/ironstack/test/framework/faultproxy"
 )
 
 // diagnoseWithOwnClouds is diagnose for a manifest that has no Secret.
@@ -85,7 +85,7 @@ func TestDoctorChecksWhatAClassMakesOfACluster(t *testing.T) {
 	} {
 		s.Expect(s.diagnoseWithOwnClouds(0, manifest)).To(And(limit, Not(HaveKey(HaveSuffix("flavor")))))
 	}
-	s.Expect(s.tap.Requests(tap.Writes)).To(BeEmpty())
+	s.Expect(s.tap.Requests(faultproxy.Writes)).To(BeEmpty())
 }
 
 func TestDoctorFindsWhatTheCloudWouldRefuseLater(t *testing.T) {

@@ -11,16 +11,16 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/internal/test/rack"
-	"github.com/ironstack/ironstack/internal/test/sim"
-	"github.com/ironstack/ironstack/internal/test/tap"
+	"github.com/ironstack/ironstack/test/framework/faultproxy"
+	"github.com/ironstack/ironstack/test/rack"
+	"github.com/ironstack/ironstack/test/sim"
 )
 
 func TestRestartAfterEachWriteEvacuatesNothingTwice(t *testing.T) {
 	at := watch(start(t).simulate(t, "restarts", sim.Options{}), "")
 	ids := []string{at.host.AddInstance(sim.InstanceSpec{OnVolume: true}), at.host.AddInstance(sim.InstanceSpec{OnVolume: true})}
 	killed, bmc := make(chan struct{}, 1), at.region.BMC("compute1")
-	stop := at.adminTap.Always(tap.Writes, tap.LoseReply(at.killManager, func() { killed <- struct{}{} }))
+	stop := at.adminTap.Always(faultproxy.Writes, faultproxy.LoseReply(at.killManager, func() { killed <- struct{}{} }))
 	at.host.Crash()
 	at.protect(`evacuation: {workers: 1}`)
 	var backup *v1alpha1.HostEvacuation
@@ -82,7 +82,7 @@ func TestSecretThatKubernetesDoesNotServeStopsFencingAndSaysWhy(t *testing.T) {
 	at.protect()
 
 	// The manager reads a Secret only when it has changed.
-	mend := kubernetes.Always(tap.Calls(http.MethodGet, ".*/secrets/unread-ca"), tap.Answer(http.StatusServiceUnavailable, ""))
+	mend := kubernetes.Always(faultproxy.Calls(http.MethodGet, ".*/secrets/unread-ca"), faultproxy.Answer(http.StatusServiceUnavailable, ""))
 	at.setSecret(at.named("ca"), map[string]string{"renamed.crt": rack.CA()})
 	at.Expect(at.awaitCondition(v1alpha1.ActingCondition, v1alpha1.ReasonKubernetesUnavailable)).To(ContainSubstring("reading Secret unread-ca"))
 	at.awaitMetric(fmt.Sprintf(`reason=%q} 1`, v1alpha1.ReasonKubernetesUnavailable))

@@ -10,16 +10,16 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/internal/test/project"
-	"github.com/ironstack/ironstack/internal/test/region"
-	"github.com/ironstack/ironstack/internal/test/sim"
-	"github.com/ironstack/ironstack/internal/test/tap"
+	"github.com/ironstack/ironstack/test/framework/faultproxy"
+	"github.com/ironstack/ironstack/test/framework/project"
+	"github.com/ironstack/ironstack/test/region"
+	"github.com/ironstack/ironstack/test/sim"
 )
 
-var diagnoses = tap.Calls(http.MethodGet, "/diagnostics")
+var diagnoses = faultproxy.Calls(http.MethodGet, "/diagnostics")
 
 func TestInstancesWithLocalDisksOutliveTheirHost(t *testing.T) {
-	tellSideBySide(t, map[string]story{
+	tellSideBySide(t, map[string]testCase{
 		"and those that ran are started":             {name: "stay", tell: keepsLocalDisks},
 		"also before Nova has noticed they are off":  {name: "unsynced", hosts: firstHost(sim.HostSpec{SyncsLate: true}), tell: keepsLocalDisks},
 		"and are not reset if Nova has resumed them": {name: "resumed", hosts: firstHost(sim.HostSpec{ResumesGuests: true}), tell: leavesResumedGuests},
@@ -99,7 +99,7 @@ func leavesResumedGuests(at *watchedSite) {
 	at.protect()
 	at.awaitEvacuation("compute1", v1alpha1.EvacuationCompleted)
 	at.expectStartedOnce(pet)
-	at.Expect(at.adminTap.Requests(tap.Calls(http.MethodPost, "/action"))).To(BeEmpty())
+	at.Expect(at.adminTap.Requests(faultproxy.Calls(http.MethodPost, "/action"))).To(BeEmpty())
 }
 
 func rebuildsByChoice(at *watchedSite) {
@@ -154,7 +154,7 @@ func respectsUsers(at *watchedSite) {
 func startsAfterAdmin(at *watchedSite) {
 	pet := at.host.AddInstance(sim.InstanceSpec{})
 	at.awaitRepair()
-	mend := at.adminTap.Always(tap.Writes, tap.Answer(http.StatusServiceUnavailable, ""))
+	mend := at.adminTap.Always(faultproxy.Writes, faultproxy.Answer(http.StatusServiceUnavailable, ""))
 	at.host.Machine.SetPower(true)
 	at.Eventually(at.region.Guest).WithArguments(pet).Should(HaveField("Status", "SHUTOFF"))
 	at.Expect(at.cloud.TryChangeService("compute1", project.ServiceChange{ForcedDown: new(false), Status: "enabled"})).To(Succeed())
@@ -165,7 +165,7 @@ func startsAfterAdmin(at *watchedSite) {
 
 func startsWithoutDiagnostics(at *watchedSite) {
 	pet := at.host.AddInstance(sim.InstanceSpec{})
-	at.adminTap.Always(diagnoses, tap.Answer(http.StatusForbidden, ""))
+	at.adminTap.Always(diagnoses, faultproxy.Answer(http.StatusForbidden, ""))
 	at.host.Crash()
 	at.protect(`evacuation: {timeout: 1h}`)
 	at.awaitEvacuation("compute1", v1alpha1.EvacuationCompleted)
@@ -174,7 +174,7 @@ func startsWithoutDiagnostics(at *watchedSite) {
 
 func givesUpStarts(at *watchedSite) {
 	pet := at.host.AddInstance(sim.InstanceSpec{})
-	at.adminTap.Always(diagnoses, tap.Answer(http.StatusForbidden, ""))
+	at.adminTap.Always(diagnoses, faultproxy.Answer(http.StatusForbidden, ""))
 	at.host.Crash()
 	at.protect(`evacuation: {timeout: 3s}`)
 	evacuation := at.awaitEvacuation("compute1", v1alpha1.EvacuationCompleted)
@@ -192,8 +192,8 @@ func TestRestartsAndLateRequestsStartNothingTwice(t *testing.T) {
 		at.restartManager()
 	}
 	killed, late := make(chan struct{}), make(chan func() int, 1)
-	at.adminTap.Once(asksTo("reboot"), tap.LoseReply(at.killManager, func() { close(killed) }))
-	at.adminTap.Once(asksTo("reboot"), tap.Delay(late))
+	at.adminTap.Once(asksTo("reboot"), faultproxy.LoseReply(at.killManager, func() { close(killed) }))
+	at.adminTap.Once(asksTo("reboot"), faultproxy.Delay(late))
 	at.host.Crash()
 	at.protect(`evacuation: {workers: 1}`)
 	at.Eventually(killed).Should(BeClosed())

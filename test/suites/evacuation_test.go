@@ -11,10 +11,10 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/internal/reconcile"
-	"github.com/ironstack/ironstack/internal/test/region"
-	"github.com/ironstack/ironstack/internal/test/sim"
-	"github.com/ironstack/ironstack/internal/test/tap"
+	"github.com/ironstack/ironstack/pkg/reconcile"
+	"github.com/ironstack/ironstack/test/framework/faultproxy"
+	"github.com/ironstack/ironstack/test/region"
+	"github.com/ironstack/ironstack/test/sim"
 )
 
 // awaitStuck waits until the host's evacuation is in a phase for a reason, and returns it with its message.
@@ -41,7 +41,7 @@ func phasesOf(evacuation *v1alpha1.HostEvacuation) (phases []string) {
 }
 
 func TestEvacuation(t *testing.T) {
-	tellSideBySide(t, map[string]story{
+	tellSideBySide(t, map[string]testCase{
 		"tells its story, and is pruned":               {name: "whole", tell: tellsItsStory},
 		"keeps the host off until it is retried":       {name: "retry", tell: isRetried},
 		"waits for a request that lands late":          {name: "late", tell: outlastsLostReplies},
@@ -53,7 +53,7 @@ func TestEvacuation(t *testing.T) {
 			at.host.Crash()
 			at.protect(`evacuation: {workers: 1}`)
 			at.Eventually(at.region.EvacuateCalls).ShouldNot(BeEmpty())
-			mend := at.adminTap.Always(tap.Calls("GET", "/(servers/detail|os-migrations)"), tap.Answer(http.StatusOK, `{"servers": [], "migrations": []}`))
+			mend := at.adminTap.Always(faultproxy.Calls("GET", "/(servers/detail|os-migrations)"), faultproxy.Answer(http.StatusOK, `{"servers": [], "migrations": []}`))
 			at.awaitStuck(v1alpha1.EvacuationEvacuating, v1alpha1.ReasonListingFailed)
 			mend()
 			release()
@@ -160,9 +160,9 @@ func isRetried(at *watchedSite) {
 func outlastsLostReplies(at *watchedSite) {
 	ids := []string{at.host.AddInstance(sim.InstanceSpec{OnVolume: true}), at.host.AddInstance(sim.InstanceSpec{OnVolume: true})}
 	late := make(chan func() int, 1)
-	at.adminTap.Once(tap.Calls("PUT", "/os-services/.*"), tap.LoseReply())
-	at.adminTap.Once(evacuates, tap.LoseReply())
-	at.adminTap.Once(evacuates, tap.Delay(late))
+	at.adminTap.Once(faultproxy.Calls("PUT", "/os-services/.*"), faultproxy.LoseReply())
+	at.adminTap.Once(evacuates, faultproxy.LoseReply())
+	at.adminTap.Once(evacuates, faultproxy.Delay(late))
 	at.host.Crash()
 	at.protect()
 	var land func() int

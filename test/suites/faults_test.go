@@ -10,16 +10,16 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/internal/reconcile"
-	"github.com/ironstack/ironstack/internal/test/tap"
+	"github.com/ironstack/ironstack/pkg/reconcile"
+	"github.com/ironstack/ironstack/test/framework/faultproxy"
 )
 
 // oneOfEach is a server with every kind of resource, and creates are the requests that make them.
 const oneOfEach = "{rootVolume: {sizeGiB: 1}, trunk: true}"
 
 var (
-	creates = map[string]tap.Matcher{
-		"volume": tap.Calls("POST", "/volumes"), "port": portCreates, "trunk": tap.Calls("POST", "/trunks"), "instance": boots,
+	creates = map[string]faultproxy.Matcher{
+		"volume": faultproxy.Calls("POST", "/volumes"), "port": portCreates, "trunk": faultproxy.Calls("POST", "/trunks"), "instance": boots,
 	}
 	oneOfEachInventory = []string{"instance web", "port web-0", "trunk web-0", "volume web-root"}
 )
@@ -27,13 +27,13 @@ var (
 func TestLostRepliesMakeNothingTwice(t *testing.T) {
 	s := start(t)
 	for _, create := range creates {
-		s.tap.Once(create, tap.LoseReply())
+		s.tap.Once(create, faultproxy.LoseReply())
 	}
 	server := s.running("web", oneOfEach)
-	s.Expect(s.tap.Requests(tap.Writes)).To(HaveLen(len(creates)))
+	s.Expect(s.tap.Requests(faultproxy.Writes)).To(HaveLen(len(creates)))
 
 	for _, path := range []string{"/servers/.*", "/trunks/.*", "/ports/.*"} {
-		s.tap.Once(tap.Calls("DELETE", path), tap.LoseReply())
+		s.tap.Once(faultproxy.Calls("DELETE", path), faultproxy.LoseReply())
 	}
 	s.removeAll(server)
 }
@@ -43,7 +43,7 @@ func TestCrashAfterEachCreateLeavesOneOfEach(t *testing.T) {
 	for name, create := range creates {
 		t.Run(name, func(t *testing.T) {
 			s := start(t)
-			s.tap.Once(create, tap.LoseReply(s.killManager))
+			s.tap.Once(create, faultproxy.LoseReply(s.killManager))
 			server := s.apply("web", oneOfEach)
 			s.Eventually(s.manager.Exited()).Should(BeClosed())
 
@@ -62,7 +62,7 @@ func TestRequestThatLandsLateLeavesNothing(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			s := start(t)
 			delayed := make(chan func() int, 1)
-			s.tap.Once(creates[name], tap.Delay(delayed))
+			s.tap.Once(creates[name], faultproxy.Delay(delayed))
 			server := s.apply("web")
 			s.Expect(s.awaitReason(server, v1alpha1.ReasonWaitingForReply).Message).To(ContainSubstring("504"))
 			s.awaitReady(server)
@@ -79,10 +79,10 @@ func TestRequestThatLandsLateLeavesNothing(t *testing.T) {
 
 func TestLeftoverThatWillNotGoDelaysNoHold(t *testing.T) {
 	s := start(t)
-	delayed, portDeletes := make(chan func() int, 1), tap.Calls("DELETE", "/ports/.*")
-	s.tap.Once(portCreates, tap.Delay(delayed))
-	s.tap.Once(boots, tap.DelayReply(func() { (<-delayed)() }))
-	relent := s.tap.Always(portDeletes, tap.Answer(http.StatusConflict, ""))
+	delayed, portDeletes := make(chan func() int, 1), faultproxy.Calls("DELETE", "/ports/.*")
+	s.tap.Once(portCreates, faultproxy.Delay(delayed))
+	s.tap.Once(boots, faultproxy.DelayReply(func() { (<-delayed)() }))
+	relent := s.tap.Always(portDeletes, faultproxy.Answer(http.StatusConflict, ""))
 	server := s.running("web")
 	s.Eventually(s.tap.Requests).WithArguments(portDeletes).ShouldNot(BeEmpty())
 
@@ -94,7 +94,7 @@ func TestLeftoverThatWillNotGoDelaysNoHold(t *testing.T) {
 
 func TestVolumeReservedByABootThatDiedIsFreed(t *testing.T) {
 	s := start(t)
-	s.tap.Once(boots, func(call tap.Call) {
+	s.tap.Once(boots, func(call faultproxy.Call) {
 		s.cloud.ReserveVolume(s.cloud.Volumes()[0].ID, "00000000-0000-4000-8000-000000000000")
 		call.WriteHeader(http.StatusInternalServerError)
 	})
@@ -106,7 +106,7 @@ func TestVolumeReservedByABootThatDiedIsFreed(t *testing.T) {
 func TestDeletionWaitsForARequestOnItsWay(t *testing.T) {
 	s := start(t)
 	delayed := make(chan func() int, 1)
-	s.tap.Once(portCreates, tap.Delay(delayed))
+	s.tap.Once(portCreates, faultproxy.Delay(delayed))
 	server := s.apply("web")
 	s.awaitReason(server, v1alpha1.ReasonWaitingForReply)
 	s.killManager()
@@ -124,10 +124,10 @@ func TestDeletionWaitsForARequestOnItsWay(t *testing.T) {
 
 func TestPassingErrorsAreOutlasted(t *testing.T) {
 	s := start(t)
-	s.tap.Once(tap.To("identity"), tap.Answer(http.StatusBadGateway, "<html>canary</html>"))
-	s.tap.Once(tap.Calls("GET", "/networks"), tap.Answer(http.StatusInternalServerError, "canary"))
-	s.tap.Once(portCreates, tap.Answer(http.StatusTooManyRequests, ""))
-	s.tap.Once(boots, tap.Answer(http.StatusUnauthorized, ""))
+	s.tap.Once(faultproxy.To("identity"), faultproxy.Answer(http.StatusBadGateway, "<html>canary</html>"))
+	s.tap.Once(faultproxy.Calls("GET", "/networks"), faultproxy.Answer(http.StatusInternalServerError, "canary"))
+	s.tap.Once(portCreates, faultproxy.Answer(http.StatusTooManyRequests, ""))
+	s.tap.Once(boots, faultproxy.Answer(http.StatusUnauthorized, ""))
 	s.running("web")
 	s.Expect(s.cloud.Inventory()).To(ConsistOf("instance web", "port web-0"))
 	s.Expect(s.tap.Requests(portCreates)).To(HaveLen(2), "a request that had no effect needs no new attempt")
@@ -138,7 +138,7 @@ func TestOutageIsNoFailureOfTheInstance(t *testing.T) {
 	server := s.running("web")
 	history := s.recordReadiness(server)
 
-	end := s.tap.Always(tap.All, tap.Answer(http.StatusServiceUnavailable, ""))
+	end := s.tap.Always(faultproxy.All, faultproxy.Answer(http.StatusServiceUnavailable, ""))
 	s.Expect(s.awaitReason(server, v1alpha1.ReasonCloudUnavailable).Message).To(ContainSubstring("503"))
 	s.Expect(server.Status.Power).To(Equal(v1alpha1.PowerUnknown))
 	end()
@@ -153,8 +153,8 @@ func TestAbsenceNeedsNovasOwnWord(t *testing.T) {
 	history := s.recordReadiness(server)
 
 	s.killManager()
-	emptyPages := s.tap.Always(polls, tap.Answer(http.StatusOK, `{"servers": []}`))
-	proxy404 := s.tap.Always(tap.Calls("GET", "/servers/.*"), tap.Answer(http.StatusNotFound, "404 page not found"))
+	emptyPages := s.tap.Always(polls, faultproxy.Answer(http.StatusOK, `{"servers": []}`))
+	proxy404 := s.tap.Always(faultproxy.Calls("GET", "/servers/.*"), faultproxy.Answer(http.StatusNotFound, "404 page not found"))
 	s.restartManager()
 	s.awaitReason(server, v1alpha1.ReasonCloudUnavailable)
 	proxy404()
@@ -167,8 +167,8 @@ func TestAbsenceNeedsNovasOwnWord(t *testing.T) {
 
 func TestHangingCloudDoesNotStallAnother(t *testing.T) {
 	s := start(t)
-	sick := s.newTap(tap.Options{})
-	sick.Always(tap.To("network"), tap.Hang(nil))
+	sick := s.newTap(faultproxy.Options{})
+	sick.Always(faultproxy.To("network"), faultproxy.Hang(nil))
 	s.setSecret("sick", map[string]string{"clouds.yaml": s.cloud.CloudsYAML(sick.AuthURL())})
 	const moreThanTheWorkers = 80
 	for range moreThanTheWorkers {
@@ -188,18 +188,18 @@ func TestHangingCloudDoesNotStallAnother(t *testing.T) {
 	}).Should(Equal(moreThanTheWorkers - 8))
 
 	s.running("web")
-	s.Expect(len(sick.Requests(tap.Calls("GET", "/v2.0/.+")))).To(BeNumerically("<=", 2), "equal look-ups share a request")
+	s.Expect(len(sick.Requests(faultproxy.Calls("GET", "/v2.0/.+")))).To(BeNumerically("<=", 2), "equal look-ups share a request")
 }
 
 func TestHangingCinderHidesNoChangeInNova(t *testing.T) {
 	s := start(t)
 	server := s.running("web")
-	hanging := tap.Calls("GET", "/volumes/detail")
-	s.tap.Always(hanging, tap.Hang(nil))
+	hanging := faultproxy.Calls("GET", "/volumes/detail")
+	s.tap.Always(hanging, faultproxy.Hang(nil))
 	s.apply("with-volume", oneOfEach)
 	s.Eventually(s.tap.Requests).WithArguments(hanging).Should(HaveLen(1))
 
 	s.cloud.Stop(server.Status.InstanceID)
 	s.awaitReason(server, v1alpha1.ReasonInstanceStopped)
-	s.Expect(s.tap.Requests(tap.Calls("GET", "/volumes/.*"))).To(HaveLen(1), "that request still hangs")
+	s.Expect(s.tap.Requests(faultproxy.Calls("GET", "/volumes/.*"))).To(HaveLen(1), "that request still hangs")
 }

@@ -11,14 +11,14 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/internal/test/rack"
-	"github.com/ironstack/ironstack/internal/test/region"
-	"github.com/ironstack/ironstack/internal/test/sim"
-	"github.com/ironstack/ironstack/internal/test/tap"
+	"github.com/ironstack/ironstack/test/framework/faultproxy"
+	"github.com/ironstack/ironstack/test/rack"
+	"github.com/ironstack/ironstack/test/region"
+	"github.com/ironstack/ironstack/test/sim"
 )
 
 func TestFence(t *testing.T) {
-	tellSideBySide(t, map[string]story{
+	tellSideBySide(t, map[string]testCase{
 		"is the power that the BMC reports, not the one that was asked for": {name: "stubborn", tell: func(at *watchedSite) {
 			web, bmc := at.host.AddInstance(sim.InstanceSpec{Name: "web", OnVolume: true}), at.region.BMC("compute1")
 			bmc.SetQuirks(rack.Quirks{StaysOn: true})
@@ -28,7 +28,7 @@ func TestFence(t *testing.T) {
 			at.annotate(evacuation, v1alpha1.ConfirmOffAnnotation, "true")
 			asked := len(bmc.Requests(rack.Off))
 			at.Eventually(func() int { return len(bmc.Requests(rack.Off)) }).Should(BeNumerically(">=", asked+2))
-			at.Expect(at.adminTap.Requests(tap.Writes)).To(BeEmpty())
+			at.Expect(at.adminTap.Requests(faultproxy.Writes)).To(BeEmpty())
 
 			at.annotate(evacuation, v1alpha1.ConfirmOffAnnotation, "")
 			bmc.SetQuirks(rack.Quirks{OffTakes: time.Second, RestAfterOff: 3 * time.Second})
@@ -62,7 +62,7 @@ func TestFence(t *testing.T) {
 			at.protect(`fencingTimeout: 2s`)
 			evacuation, message := at.awaitStuck(v1alpha1.EvacuationFencing, v1alpha1.ReasonFenceFailed)
 			at.Expect(message).To(ContainSubstring(v1alpha1.ConfirmOffAnnotation))
-			at.Expect(at.adminTap.Requests(tap.Writes)).To(BeEmpty())
+			at.Expect(at.adminTap.Requests(faultproxy.Writes)).To(BeEmpty())
 
 			at.annotate(evacuation, v1alpha1.ConfirmOffAnnotation, "true")
 			at.awaitStuck(v1alpha1.EvacuationRestoring, v1alpha1.ReasonWaitingForHost)
@@ -83,10 +83,10 @@ func TestFence(t *testing.T) {
 			at.Expect(at.awaitReason(at.byHand("second", "compute1"), v1alpha1.ReasonCancelled).Message).To(ContainSubstring("miswired-first has it"))
 			at.awaitReason(at.byHand("typo", "compute9"), v1alpha1.ReasonHostNotFound)
 			at.Expect(at.awaitReason(evacuation, v1alpha1.ReasonCancelled).Message).To(ContainSubstring("another machine"))
-			at.Expect(at.adminTap.Requests(tap.Writes)).To(BeEmpty())
+			at.Expect(at.adminTap.Requests(faultproxy.Writes)).To(BeEmpty())
 		}},
 		"that Nova was never told of is no reason for the next": {name: "untold", tell: func(at *watchedSite) {
-			at.adminTap.Always(tap.Writes, tap.Answer(http.StatusInternalServerError, ""))
+			at.adminTap.Always(faultproxy.Writes, faultproxy.Answer(http.StatusInternalServerError, ""))
 			at.host.Crash()
 			at.protect()
 			evacuation, _ := at.awaitStuck(v1alpha1.EvacuationFencing, v1alpha1.ReasonCloudUnavailable)

@@ -15,8 +15,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/internal/reconcile"
-	"github.com/ironstack/ironstack/internal/test/tap"
+	"github.com/ironstack/ironstack/pkg/reconcile"
+	"github.com/ironstack/ironstack/test/framework/faultproxy"
 )
 
 // restoreFromElsewhere makes objects what a restore of another management cluster's backup would make them.
@@ -37,7 +37,7 @@ func TestCopiesAndWhatHasMovedAwayTouchNothing(t *testing.T) {
 	member := &v1alpha1.OpenStackServer{ObjectMeta: s.meta(machine.Name)}
 	s.awaitReady(kept, discarded, moved)
 	s.awaitPolls(1)
-	writes := s.tap.Requests(tap.Writes)
+	writes := s.tap.Requests(faultproxy.Writes)
 
 	// The Cluster has never been paused here, so the backup's origin may still be at work.
 	s.restoreFromElsewhere(machine, member, kept, discarded)
@@ -49,7 +49,7 @@ func TestCopiesAndWhatHasMovedAwayTouchNothing(t *testing.T) {
 	s.Expect(s.kube.Patch(s.ctx, moved, client.RawPatch(types.JSONPatchType,
 		[]byte(`[{"op": "add", "path": "/metadata/annotations", "value": {"`+clusterctlv1.DeleteForMoveAnnotation+`": ""}}]`)))).To(Succeed())
 	s.remove(moved)
-	s.Expect(s.tap.Requests(tap.Writes)).To(Equal(writes))
+	s.Expect(s.tap.Requests(faultproxy.Writes)).To(Equal(writes))
 
 	s.Expect(s.ironstack("resume")).To(ContainSubstring("discarded stays passive: it is a copy that is being deleted"))
 	s.awaitState(member, "SHUTOFF")
@@ -74,7 +74,7 @@ func TestPauseLetsWorkEndAndStopsIronicLast(t *testing.T) {
 	before := keys.Data
 
 	unblock := make(chan struct{})
-	d.front.Once(tap.Calls("PUT", "/states/provision"), tap.Hang(unblock))
+	d.front.Once(faultproxy.Calls("PUT", "/states/provision"), faultproxy.Hang(unblock))
 	server := d.ask("db")
 	d.await(machine.host, func(g Gomega) { g.Expect(machine.host.Status.State).To(Equal(v1alpha1.HostDeploying)) })
 	d.refresh(server)

@@ -8,7 +8,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/internal/test/tap"
+	"github.com/ironstack/ironstack/test/framework/faultproxy"
 )
 
 // These scenarios slow or kill compute hosts, which on the real cloud all others share.
@@ -28,7 +28,7 @@ func TestLongBuildIsAwaitedAtAFallingPace(t *testing.T) {
 	s.awaitPolls(2)
 	release()
 	s.awaitReady(server)
-	s.Expect(s.tap.Requests(tap.Writes)).To(HaveLen(2), "one port and one instance")
+	s.Expect(s.tap.Requests(faultproxy.Writes)).To(HaveLen(2), "one port and one instance")
 }
 
 func TestInstanceDeletedBeforeItIsScheduledIsReported(t *testing.T) {
@@ -50,7 +50,7 @@ func TestDeletionOutlivesItsComputeHost(t *testing.T) {
 	notice()
 	s.awaitGone(server)
 	s.Expect(s.cloud.Inventory()).To(BeEmpty())
-	s.Expect(s.tap.Requests(tap.Calls("DELETE", "/servers/.*"))).To(HaveLen(2))
+	s.Expect(s.tap.Requests(faultproxy.Calls("DELETE", "/servers/.*"))).To(HaveLen(2))
 }
 
 func TestQueuedBuildsAreWatchedInBulk(t *testing.T) {

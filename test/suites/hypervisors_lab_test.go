@@ -6,8 +6,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/ironstack/ironstack/internal/test/project"
-	"github.com/ironstack/ironstack/internal/test/region"
+	"github.com/ironstack/ironstack/test/framework/project"
+	"github.com/ironstack/ironstack/test/region"
 )
 
 // takeHypervisors keeps its test from being parallel, so that no other scenario has an instance on a host that dies.

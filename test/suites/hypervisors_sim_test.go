@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/ironstack/ironstack/internal/test/sim"
+	"github.com/ironstack/ironstack/test/sim"
 )
 
 func takeHypervisors(t *testing.T) hypervisors {

@@ -3,8 +3,8 @@ package suites
 import (
 	"time"
 
-	"github.com/ironstack/ironstack/internal/test/project"
-	"github.com/ironstack/ironstack/internal/test/region"
+	"github.com/ironstack/ironstack/test/framework/project"
+	"github.com/ironstack/ironstack/test/region"
 )
 
 // hypervisors are a cloud that one test has to itself: compute1 and compute2 in az1, and compute3 in az2, with their BMCs.

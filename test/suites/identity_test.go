@@ -9,10 +9,10 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/internal/openstack"
-	"github.com/ironstack/ironstack/internal/reconcile"
-	"github.com/ironstack/ironstack/internal/test/project"
-	"github.com/ironstack/ironstack/internal/test/tap"
+	"github.com/ironstack/ironstack/pkg/reconcile"
+	"github.com/ironstack/ironstack/pkg/record"
+	"github.com/ironstack/ironstack/test/framework/faultproxy"
+	"github.com/ironstack/ironstack/test/framework/project"
 )
 
 func TestIdentityLendsCredentialsOnlyAsFarAsItSays(t *testing.T) {
@@ -45,7 +45,7 @@ func TestIdentityLendsCredentialsOnlyAsFarAsItSays(t *testing.T) {
 		shared.Spec.NamespaceSelector = &metav1.LabelSelector{MatchLabels: map[string]string{"cloud": s.namespace}}
 	})
 	s.awaitReady(shared)
-	s.Expect(s.tap.Requests(tap.All)).To(BeEmpty())
+	s.Expect(s.tap.Requests(faultproxy.All)).To(BeEmpty())
 	admit := func(value string) { s.edit(tenant, func() { tenant.Labels["cloud"] = value }) }
 	admit(s.namespace)
 
@@ -58,7 +58,7 @@ func TestIdentityLendsCredentialsOnlyAsFarAsItSays(t *testing.T) {
 	spy := s.server("spy", ref, "power: Stopped")
 	for _, server := range []*v1alpha1.OpenStackServer{adopter, spy} {
 		server.Annotations = map[string]string{
-			v1alpha1.IDAnnotation: "x", v1alpha1.MarkAnnotation: openstack.OwnerOf("x", tenant.Name, server.Name), v1alpha1.InstanceIDAnnotation: handMade,
+			v1alpha1.IDAnnotation: "x", v1alpha1.MarkAnnotation: record.MarkOf("x", tenant.Name, server.Name), v1alpha1.InstanceIDAnnotation: handMade,
 		}
 		createIn(tenant.Name, server)
 	}
@@ -112,10 +112,10 @@ func TestWrittenRecordReachesNoInstanceOfAnotherProject(t *testing.T) {
 	s.Eventually(elsewhere.Status).WithArguments(foreign).Should(Equal("ACTIVE"))
 	adopter := s.server("adopter", "adopt: {id: "+foreign+"}", "power: Stopped", "deletionPolicy: Delete")
 	adopter.Annotations = map[string]string{
-		v1alpha1.IDAnnotation: "x", v1alpha1.MarkAnnotation: openstack.OwnerOf("x", s.namespace, adopter.Name), v1alpha1.InstanceIDAnnotation: foreign,
+		v1alpha1.IDAnnotation: "x", v1alpha1.MarkAnnotation: record.MarkOf("x", s.namespace, adopter.Name), v1alpha1.InstanceIDAnnotation: foreign,
 	}
 	s.create(adopter)
 	s.awaitReason(adopter, v1alpha1.ReasonInstanceNotOwned)
 	s.remove(adopter)
-	s.Expect(s.tap.Requests(tap.Writes)).To(BeEmpty())
+	s.Expect(s.tap.Requests(faultproxy.Writes)).To(BeEmpty())
 }

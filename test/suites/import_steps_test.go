@@ -17,7 +17,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/envtest"
 
-	"github.com/ironstack/ironstack/internal/test/env"
+	"github.com/ironstack/ironstack/test/framework/env"
 )
 
 // peerKind stands in for a peer's CRD, whose controller the test plays.
@@ -68,7 +68,7 @@ func TestStepsHaveThePeersLetGoBeforeAnythingIsDeleted(t *testing.T) {
 	t.Parallel()
 	s := newScenario(t, startManagement(t), world.cloud)
 	s.namespace = "default"
-	s.Expect(envtest.InstallCRDs(s.management.Config, envtest.CRDInstallOptions{MaxTime: patience, CRDs: []*apiextensionsv1.CustomResourceDefinition{
+	s.Expect(envtest.InstallCRDs(s.management.Config, envtest.CRDInstallOptions{MaxTime: eventuallyTimeout, CRDs: []*apiextensionsv1.CustomResourceDefinition{
 		peerKind("infrastructure.cluster.x-k8s.io", "OpenStackServer"), peerKind("metal3.io", "BareMetalHost"),
 	}})).Error().NotTo(HaveOccurred())
 	objects, err := env.Decode([]byte(runningPeers))

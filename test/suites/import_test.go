@@ -10,10 +10,10 @@ import (
 	. "github.com/onsi/gomega"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/ironstack/ironstack/internal/test/env"
+	"github.com/ironstack/ironstack/test/framework/env"
 )
 
-const peerSamples = "../../internal/convert/testdata"
+const peerSamples = "../../pkg/convert/testdata"
 
 func (s *scenario) importSample(name string, args ...string) printed {
 	s.t.Helper()

@@ -11,10 +11,10 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/internal/test/rack"
-	"github.com/ironstack/ironstack/internal/test/region"
-	"github.com/ironstack/ironstack/internal/test/sim"
-	"github.com/ironstack/ironstack/internal/test/tap"
+	"github.com/ironstack/ironstack/test/framework/faultproxy"
+	"github.com/ironstack/ironstack/test/rack"
+	"github.com/ironstack/ironstack/test/region"
+	"github.com/ironstack/ironstack/test/sim"
 )
 
 // BenchmarkEvacuation measures an InstanceHA with the default settings, and Nova's default heartbeat: at rest, and when one host in a hundred crashes.
@@ -36,7 +36,7 @@ func BenchmarkEvacuation(b *testing.B) {
 			var toFence, toEvacuate []float64
 			for b.Loop() {
 				atRest := at.minuteAtRest(at.adminTap)
-				listings := slices.DeleteFunc(slices.Clone(atRest), func(r tap.Request) bool { return !servicePolls(r) })
+				listings := slices.DeleteFunc(slices.Clone(atRest), func(r faultproxy.Request) bool { return !servicePolls(r) })
 				b.ReportMetric(float64(len(atRest)), "requests/min-at-rest")
 				b.ReportMetric(float64(len(atRest))/float64(len(listings)), "requests/poll")
 

@@ -9,7 +9,7 @@ import (
 )
 
 func TestInstanceHAWaitsForAConductor(t *testing.T) {
-	tellSideBySide(t, map[string]story{
+	tellSideBySide(t, map[string]testCase{
 		"and then fences only the host that stays silent": {name: "conductors", tell: func(at *watchedSite) {
 			at.protect()
 			mend := at.region.StopConductors()

@@ -22,11 +22,11 @@ import (
 	clusterctlv1 "sigs.k8s.io/cluster-api/cmd/clusterctl/api/v1alpha3"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/internal/test/env"
-	"github.com/ironstack/ironstack/internal/test/rack"
-	"github.com/ironstack/ironstack/internal/test/region"
-	"github.com/ironstack/ironstack/internal/test/sim"
-	"github.com/ironstack/ironstack/internal/test/tap"
+	"github.com/ironstack/ironstack/test/framework/env"
+	"github.com/ironstack/ironstack/test/framework/faultproxy"
+	"github.com/ironstack/ironstack/test/rack"
+	"github.com/ironstack/ironstack/test/region"
+	"github.com/ironstack/ironstack/test/sim"
 )
 
 func (at *watchedSite) podMeta() metav1.ObjectMeta { return at.meta("instanceha-" + at.name) }
@@ -61,13 +61,13 @@ func (at *watchedSite) expectNobodyAtWork() {
 	at.t.Helper()
 	at.awaitReason(at.ha, v1alpha1.ReasonPodsNotReady)
 	// A poll may have been on its way.
-	calls := func() int { return len(at.adminTap.Requests(tap.All)) }
+	calls := func() int { return len(at.adminTap.Requests(faultproxy.All)) }
 	at.Consistently(calls, "2500ms", "500ms").Should(BeNumerically("<=", calls()+1))
 }
 
 func TestDedicatedPod(t *testing.T) {
 	// Behind the requests of all other scenarios, the renewal of a lease can come too late.
-	tellIn(t, prepareAlone(t), map[string]story{
+	tellIn(t, prepareAlone(t), map[string]testCase{
 		"takes over an evacuation, and hands it back":   {name: "relay", tell: changeHands},
 		"lets a dump postpone the fence, within limits": {name: "kdump", tell: writeDumps},
 		"sends nothing once its lease is taken":         {name: "stale", tell: loseLeaseInMidFence},
@@ -199,7 +199,7 @@ func standBy(at *watchedSite) {
 	_, series := at.get(at.metrics, "")
 	at.Expect(series).To(And(ContainSubstring("ironstack_"), Not(MatchRegexp(`instanceha_declining.*ManagedElsewhere`))), "a copy raises no alert")
 	at.host.Crash()
-	calls := func() int { return len(at.adminTap.Requests(tap.All)) }
+	calls := func() int { return len(at.adminTap.Requests(faultproxy.All)) }
 	at.Consistently(calls, "2500ms", "500ms").Should(BeNumerically("<=", calls()+1))
 	pod.Stop()
 

@@ -12,11 +12,11 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/internal/test/env"
-	"github.com/ironstack/ironstack/internal/test/rack"
-	"github.com/ironstack/ironstack/internal/test/region"
-	"github.com/ironstack/ironstack/internal/test/sim"
-	"github.com/ironstack/ironstack/internal/test/tap"
+	"github.com/ironstack/ironstack/test/framework/env"
+	"github.com/ironstack/ironstack/test/framework/faultproxy"
+	"github.com/ironstack/ironstack/test/rack"
+	"github.com/ironstack/ironstack/test/region"
+	"github.com/ironstack/ironstack/test/sim"
 )
 
 // watchedSite is a region with the InstanceHA of one story. Its host compute1 is the one to fail.
@@ -31,29 +31,29 @@ func watch(at *simulatedSite, metrics string) *watchedSite {
 	return &watchedSite{simulatedSite: at, host: at.region.Hosts()[0], metrics: metrics}
 }
 
-// story is one region's, which has the default hosts unless it names others.
-type story struct {
+// testCase is one region's, which has the default hosts unless it names others.
+type testCase struct {
 	name  string
 	tell  func(*watchedSite)
 	hosts []sim.HostSpec
 }
 
 // tellSideBySide gives each story a region and an InstanceHA of its own, all under one manager.
-func tellSideBySide(t *testing.T, stories map[string]story) {
+func tellSideBySide(t *testing.T, stories map[string]testCase) {
 	t.Helper()
 	tellIn(t, startWithoutManager(t), stories)
 }
 
-func tellIn(t *testing.T, s *scenario, stories map[string]story) {
+func tellIn(t *testing.T, s *scenario, stories map[string]testCase) {
 	t.Helper()
 	metrics := s.startWithMetrics("--namespace", s.namespace)
 	yieldTurn(t)
-	env.SideBySide(t, stories, func(t *testing.T, each story) {
+	env.SideBySide(t, stories, func(t *testing.T, each testCase) {
 		each.tell(watch(s.simulate(t, each.name, sim.Options{Hosts: each.hosts}), metrics))
 	})
 }
 
-var servicePolls = tap.Calls("GET", "/os-services")
+var servicePolls = faultproxy.Calls("GET", "/os-services")
 
 func (at *watchedSite) awaitServicePolls(more int) {
 	at.t.Helper()
@@ -99,7 +99,7 @@ func (at *watchedSite) expectUntouched(hosts ...*sim.Host) {
 		at.Expect(at.region.BMC(host.Name).Requests(rack.Off, rack.On)).To(BeEmpty(), host.Name)
 	}
 	if len(hosts) == len(at.region.Hosts()) {
-		at.Expect(at.adminTap.Requests(tap.Writes)).To(BeEmpty())
+		at.Expect(at.adminTap.Requests(faultproxy.Writes)).To(BeEmpty())
 	}
 }
 

@@ -10,13 +10,13 @@ import (
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/internal/test/region"
-	"github.com/ironstack/ironstack/internal/test/sim"
-	"github.com/ironstack/ironstack/internal/test/tap"
+	"github.com/ironstack/ironstack/test/framework/faultproxy"
+	"github.com/ironstack/ironstack/test/region"
+	"github.com/ironstack/ironstack/test/sim"
 )
 
 func TestInstanceHADeclines(t *testing.T) {
-	tellSideBySide(t, map[string]story{
+	tellSideBySide(t, map[string]testCase{
 		"for a host in maintenance": {name: "maintenance", tell: func(at *watchedSite) {
 			at.host.AddInstance(sim.InstanceSpec{Name: "web", OnVolume: true})
 			at.host.Disable("")
@@ -24,7 +24,7 @@ func TestInstanceHADeclines(t *testing.T) {
 			at.protect()
 			at.awaitDeclining(v1alpha1.ReasonHostDisabled)
 			at.Expect(at.evacuations()).To(BeEmpty())
-			at.Expect(at.adminTap.Requests(tap.To("compute"))).To(HaveEach(Satisfy(servicePolls)), "a poll is one request")
+			at.Expect(at.adminTap.Requests(faultproxy.To("compute"))).To(HaveEach(Satisfy(servicePolls)), "a poll is one request")
 		}},
 		"when too many hosts fall silent, and until those that are well have been heard": {name: "partition", tell: func(at *watchedSite) {
 			at.protect(`staleAfter: 8s`)
@@ -43,7 +43,7 @@ func TestInstanceHADeclines(t *testing.T) {
 		}},
 		"while it is cut off from Nova": {name: "isolated", tell: func(at *watchedSite) {
 			at.protect()
-			mend := at.adminTap.Always(tap.To("compute"), tap.Answer(http.StatusInternalServerError, ""))
+			mend := at.adminTap.Always(faultproxy.To("compute"), faultproxy.Answer(http.StatusInternalServerError, ""))
 			revive := at.host.StopCompute()
 			at.awaitDeclining(v1alpha1.ReasonCloudUnavailable)
 			at.awaitServicePolls(5)
@@ -99,7 +99,7 @@ func TestInstanceHADeclines(t *testing.T) {
 			moved := []string{add(sim.InstanceSpec{Flavor: "safe"}), add(sim.InstanceSpec{Image: "tagged"}), add(sim.InstanceSpec{Image: "tagged", OnVolume: true})}
 			add(sim.InstanceSpec{Flavor: "unsafe", Image: "mistagged"})
 			add(sim.InstanceSpec{Flavor: "safe", Name: "by-name"})
-			mend := at.adminTap.Always(tap.To("image"), tap.Answer(http.StatusInternalServerError, ""))
+			mend := at.adminTap.Always(faultproxy.To("image"), faultproxy.Answer(http.StatusInternalServerError, ""))
 			at.host.Crash()
 			at.protect(`{evacuable: {flavors: true, images: true}, skipInstanceNames: [by-name], evacuation: {rebuild: true}}`)
 			at.awaitDeclining(v1alpha1.ReasonListingFailed)
@@ -153,7 +153,7 @@ func followsItsSecrets(at *watchedSite) {
 	at.setFencing(at.region.Fencing(region.Redfish))
 	at.awaitCondition(v1alpha1.FenceableCondition, v1alpha1.ReasonFenceable)
 
-	other := at.newTap(tap.Options{TLS: true})
+	other := at.newTap(faultproxy.Options{TLS: true})
 	at.setSecret(at.named("ca"), map[string]string{"tls-ca-bundle.pem": string(other.CA())})
 	at.Expect(at.awaitCondition(v1alpha1.FenceableCondition, v1alpha1.ReasonUnfenceableHosts)).To(ContainSubstring("certificate"))
 

@@ -12,7 +12,7 @@ import (
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/internal/controllers/host"
+	"github.com/ironstack/ironstack/pkg/baremetal"
 )
 
 func isProxy(container corev1.Container) bool { return container.Name == "api-proxy" }
@@ -48,7 +48,7 @@ func TestUpgradeWaitsUntilItIsKnownWhereHostsAre(t *testing.T) {
 	far := &v1alpha1.BareMetalHost{ObjectMeta: s.meta("far"), Spec: decode[v1alpha1.BareMetalHostSpec](s, `ironicRef: {name: ironic},
 		bootMACAddress: "00:00:5e:00:53:01", bmc: {address: "redfish-virtualmedia://198.51.100.7/redfish/v1/Systems/1", credentialsName: bmc}`)}
 	s.create(far)
-	s.await(far, func(g Gomega) { g.Expect(host.ReadRecord(far).ID).NotTo(BeEmpty()) })
+	s.await(far, func(g Gomega) { g.Expect(baremetal.ReadRecord(far).ID).NotTo(BeEmpty()) })
 	// No pod runs here, so nothing else would enrol it.
 	s.annotate(far, v1alpha1.BMCAnnotation, "198.51.100.7")
 	s.dropProxy(api)
@@ -69,7 +69,7 @@ func TestPodsThatServeALiveISOAreNotReplaced(t *testing.T) {
 	server := &v1alpha1.BareMetalServer{ObjectMeta: s.meta("live"), Spec: decode[v1alpha1.BareMetalServerSpec](s, `image: {url: "http://images.invalid/live.iso", format: live-iso}`)}
 	server.Annotations = map[string]string{clusterv1.PausedAnnotation: "true"}
 	s.create(machine, server)
-	s.await(machine, func(g Gomega) { g.Expect(host.ReadRecord(machine).ID).NotTo(BeEmpty()) })
+	s.await(machine, func(g Gomega) { g.Expect(baremetal.ReadRecord(machine).ID).NotTo(BeEmpty()) })
 	// No pod runs here, so nothing else would enrol or deploy it.
 	s.annotate(machine, clusterv1.PausedAnnotation, "true")
 	s.annotate(machine, v1alpha1.BMCAnnotation, "198.51.100.8")

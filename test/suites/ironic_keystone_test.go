@@ -11,15 +11,16 @@ import (
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/internal/controllers/credentials"
-	"github.com/ironstack/ironstack/internal/test/tap"
+	"github.com/ironstack/ironstack/pkg/credentials"
+	"github.com/ironstack/ironstack/test/framework/faultproxy"
 )
 
 // ironic creates an Ironic on the scenario's own segment. No pod of it runs.
 func (s *scenario) ironic(name, spec string, args ...any) *v1alpha1.Ironic {
 	s.t.Helper()
 	ironic := &v1alpha1.Ironic{ObjectMeta: s.meta(name), Spec: decode[v1alpha1.IronicSpec](s, spec, args...)}
-	if ironic.Labels = map[string]string{clusterv1.WatchLabel: s.namespace}; ironic.Spec.Networking.IPAddress != "" {
+	ironic.Labels = map[string]string{clusterv1.WatchLabel: s.namespace}
+	if ironic.Spec.Networking.IPAddress != "" {
 		ironic.Spec.Networking.Segment = v1alpha1.SegmentName(s.namespace)
 	}
 	s.create(ironic)
@@ -48,7 +49,7 @@ func (s *scenario) registered(user string) *v1alpha1.Ironic {
 func TestRegistrationOutlastsLostRepliesAndGoesWithItsIronic(t *testing.T) {
 	s := startRegistering(t)
 	for _, kind := range []string{"/users", "/services", "/endpoints"} {
-		s.tap.Once(tap.Calls("POST", kind), tap.LoseReply())
+		s.tap.Once(faultproxy.Calls("POST", kind), faultproxy.LoseReply())
 	}
 	ironic, inside := s.registered(s.namespace), "https://ironic."+s.namespace+".svc:6385"
 	s.awaitReason(ironic, v1alpha1.ReasonPodsNotReady)
@@ -80,27 +81,27 @@ func TestServiceThatLandsLateIsRemovedAgain(t *testing.T) {
 	startEarly(t)
 	s := startRegistering(t)
 	late := make(chan func() int, 2)
-	s.tap.Once(tap.Calls("POST", "/users"), tap.Delay(late))
+	s.tap.Once(faultproxy.Calls("POST", "/users"), faultproxy.Delay(late))
 	// As on a busy machine, the next try gets through only when that request has had its time to land.
 	var lostAt time.Time
-	s.tap.Once(func(r tap.Request) bool {
-		if tap.Calls("POST", "/services")(r) {
+	s.tap.Once(func(r faultproxy.Request) bool {
+		if faultproxy.Calls("POST", "/services")(r) {
 			lostAt = r.At
 			return true
 		}
 		return false
-	}, tap.Delay(late))
-	s.tap.Always(func(r tap.Request) bool {
-		return tap.Calls("GET", "/projects")(r) && r.At.Before(lostAt.Add(credentials.SettleTime+5*time.Second))
-	}, tap.Answer(http.StatusTooManyRequests, ""))
+	}, faultproxy.Delay(late))
+	s.tap.Always(func(r faultproxy.Request) bool {
+		return faultproxy.Calls("GET", "/projects")(r) && r.At.Before(lostAt.Add(credentials.SettleTime+5*time.Second))
+	}, faultproxy.Answer(http.StatusTooManyRequests, ""))
 	// The third look at the services ends in success. This holds the look after that, however slow the cloud is.
 	landed, looks := make(chan struct{}), 0
-	s.tap.Always(func(r tap.Request) bool {
-		if tap.Calls("GET", "/services")(r) {
+	s.tap.Always(func(r faultproxy.Request) bool {
+		if faultproxy.Calls("GET", "/services")(r) {
 			looks++
 		}
 		return looks > 3
-	}, tap.Hang(landed))
+	}, faultproxy.Hang(landed))
 	ironic := s.registered(s.namespace)
 	s.Eventually(s.cloud.Endpoints).Should(HaveLen(2))
 	s.Expect((<-late)()).To(Equal(http.StatusConflict), "a user's name is unique")
@@ -137,7 +138,7 @@ func TestUnregisteringWaitsForTheRightKeystoneOrIsAbandoned(t *testing.T) {
 	ironic := s.registered(s.namespace)
 	s.Expect(s.awaitReason(ironic, v1alpha1.ReasonRequestRefused).Message).To(ContainSubstring("region_id"))
 
-	s.tap.Always(tap.Calls("GET", "/projects"), tap.Answer(http.StatusOK, `{"projects": [{"id": "elsewhere"}]}`))
+	s.tap.Always(faultproxy.Calls("GET", "/projects"), faultproxy.Answer(http.StatusOK, `{"projects": [{"id": "elsewhere"}]}`))
 	s.startDeleting(ironic)
 	s.Expect(s.awaitReason(ironic, v1alpha1.ReasonWrongProject).Message).To(ContainSubstring(v1alpha1.AbandonAnnotation))
 	mark := ironic.Annotations[v1alpha1.MarkAnnotation]

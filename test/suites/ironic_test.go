@@ -20,7 +20,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/internal/test/tap"
+	"github.com/ironstack/ironstack/test/framework/faultproxy"
 )
 
 // No pod runs in these scenarios. They are about the objects, and test/e2e is about the pods.
@@ -119,7 +119,7 @@ func TestFailedReadOfKubernetesSaysNothingOfTheAPI(t *testing.T) {
 	}
 	before := available()
 
-	mend := kubernetes.Always(tap.Calls("GET", "/secrets/"+ironic.Status.CloudsSecretName), tap.Answer(http.StatusInternalServerError, ""))
+	mend := kubernetes.Always(faultproxy.Calls("GET", "/secrets/"+ironic.Status.CloudsSecretName), faultproxy.Answer(http.StatusInternalServerError, ""))
 	s.annotate(ironic, "note", "another pass")
 	s.awaitReason(ironic, v1alpha1.ReasonInternalError)
 	s.Expect(available()).To(Equal(before))

@@ -18,8 +18,8 @@ import (
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/internal/keepalived"
-	"github.com/ironstack/ironstack/internal/test/env"
+	"github.com/ironstack/ironstack/pkg/keepalived"
+	"github.com/ironstack/ironstack/test/framework/env"
 )
 
 // No member runs in these scenarios. They are about who gets what, and test/e2e is about keepalived.

@@ -10,17 +10,17 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/internal/reconcile"
+	"github.com/ironstack/ironstack/pkg/reconcile"
 )
 
 func TestKeeperDoesNotBringBackWhatWasDeletedSinceItWasRead(t *testing.T) {
 	s := startWithoutManager(t)
-	keeper := reconcile.Keeper{Shared: reconcile.Shared{Client: s.kube, Live: s.kube}, Label: v1alpha1.IronicLabel}
+	keeper := reconcile.Applier{Shared: reconcile.Shared{Client: s.kube, APIReader: s.kube}, Label: v1alpha1.IronicLabel}
 	owner, keys := s.setSecret("owner", nil), &corev1.Secret{ObjectMeta: s.meta("keys")}
-	s.Expect(keeper.Keep(s.ctx, owner, keys).IsDone()).To(BeTrue())
+	s.Expect(keeper.Apply(s.ctx, owner, keys).IsDone()).To(BeTrue())
 	read := keys.DeepCopy()
 	s.remove(keys)
 
-	s.Expect(keeper.Keep(s.ctx, owner, read).IsDone()).To(BeFalse())
+	s.Expect(keeper.Apply(s.ctx, owner, read).IsDone()).To(BeFalse())
 	s.Expect(refresh(s.ctx, s.kube, keys)).To(MatchError(apierrors.IsNotFound, "is not found"))
 }

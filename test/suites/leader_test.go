@@ -14,10 +14,10 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/internal/test/env"
-	"github.com/ironstack/ironstack/internal/test/sim"
-	"github.com/ironstack/ironstack/internal/test/sim/metal"
-	"github.com/ironstack/ironstack/internal/test/tap"
+	"github.com/ironstack/ironstack/test/framework/env"
+	"github.com/ironstack/ironstack/test/framework/faultproxy"
+	"github.com/ironstack/ironstack/test/sim"
+	"github.com/ironstack/ironstack/test/sim/metal"
 )
 
 func TestLeaderDiesUnderLoadAndInMidEvacuation(t *testing.T) {
@@ -37,18 +37,18 @@ func TestLeaderDiesUnderLoadAndInMidEvacuation(t *testing.T) {
 
 	// Two instances are on their way, of which the leader knows only one, and two wait their turn.
 	letMove := at.region.HoldEvacuations()
-	at.adminTap.Once(evacuates, tap.LoseReply())
+	at.adminTap.Once(evacuates, faultproxy.LoseReply())
 	at.host.Crash()
 	at.Eventually(at.region.EvacuateCalls).Should(HaveLen(2))
 
 	// The tap calls a matcher under its lock.
 	booted := 0
-	s.tap.Once(func(r tap.Request) bool {
+	s.tap.Once(func(r faultproxy.Request) bool {
 		if boots(r) {
 			booted++
 		}
 		return booted == bootedAtDeath
-	}, tap.LoseReply(leader.Kill, letMove))
+	}, faultproxy.LoseReply(leader.Kill, letMove))
 	var servers []client.Object
 	var inventory []string
 	for i := range fleet {
@@ -69,9 +69,9 @@ func TestLeaderDiesUnderLoadAndInMidEvacuation(t *testing.T) {
 }
 
 // freezeAt stops the leader when a write has reached a tap, and returns a channel that then gives what wakes it.
-func freezeAt(front *tap.Tap, write tap.Matcher, leader *env.Process) <-chan func() {
+func freezeAt(front *faultproxy.Proxy, write faultproxy.Matcher, leader *env.Process) <-chan func() {
 	frozen := make(chan func(), 1)
-	front.Once(write, tap.DelayReply(func() { frozen <- leader.Freeze() }))
+	front.Once(write, faultproxy.DelayReply(func() { frozen <- leader.Freeze() }))
 	return frozen
 }
 
@@ -90,7 +90,7 @@ func TestLeaderThatWakesFromAFreezeSendsNothing(t *testing.T) {
 
 	// The leader has the port of a server, and is about to boot it, when it asks for the first of fifteen evacuations.
 	portMade := make(chan struct{})
-	s.tap.Once(tap.Calls("POST", "/ports"), tap.DelayReply(func() { <-portMade }))
+	s.tap.Once(faultproxy.Calls("POST", "/ports"), faultproxy.DelayReply(func() { <-portMade }))
 	doomed := s.apply("doomed")
 	s.awaitInventory("instance warm", "port warm-0", "port doomed-0")
 	frozen := freezeAt(at.adminTap, evacuates, leader)
@@ -101,7 +101,9 @@ func TestLeaderThatWakesFromAFreezeSendsNothing(t *testing.T) {
 
 	s.removeAll(doomed, warm)
 	at.awaitEvacuation(at.host.Name, v1alpha1.EvacuationCompleted)
-	sent := func() int { return len(s.tap.Requests(tap.Writes)) + len(at.adminTap.Requests(tap.Writes)) }
+	sent := func() int {
+		return len(s.tap.Requests(faultproxy.Writes)) + len(at.adminTap.Requests(faultproxy.Writes))
+	}
 	before := sent()
 	thaw()
 	s.Eventually(leader.Exited()).Should(BeClosed())
@@ -123,7 +125,7 @@ func (s *scenario) takeLease(meta metav1.ObjectMeta) func() {
 func TestLeaderWhoseClocksStoodStillSendsNothing(t *testing.T) {
 	s := prepareAlone(t)
 	s.startManager("--leader-elect")
-	s.tap.Once(tap.Calls("POST", "/ports"), tap.DelayReply(s.takeLease(inProvider("ironstack"))))
+	s.tap.Once(faultproxy.Calls("POST", "/ports"), faultproxy.DelayReply(s.takeLease(inProvider("ironstack"))))
 	s.apply("web")
 	s.Eventually(s.manager.Exited()).Should(BeClosed())
 	s.Expect(s.cloud.Inventory()).To(ConsistOf("port web-0"))
@@ -137,8 +139,8 @@ func loseLeaseInMidFence(at *watchedSite) {
 	at.applyInstanceHA(quickly, "dedicated: {}")
 	pod := at.runPod()
 	at.awaitReady(at.ha)
-	at.adminTap.Once(tap.Writes, tap.DelayReply(at.takeLease(at.podMeta())))
+	at.adminTap.Once(faultproxy.Writes, faultproxy.DelayReply(at.takeLease(at.podMeta())))
 	at.host.Crash()
 	at.Eventually(pod.Exited()).Should(BeClosed())
-	at.Expect(at.adminTap.Requests(tap.Writes)).To(HaveLen(1))
+	at.Expect(at.adminTap.Requests(faultproxy.Writes)).To(HaveLen(1))
 }

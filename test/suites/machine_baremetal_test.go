@@ -9,7 +9,7 @@ import (
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/internal/test/env"
+	"github.com/ironstack/ironstack/test/framework/env"
 )
 
 func TestClusterWithoutACloudSpreadsItsControlPlaneOverRacks(t *testing.T) {

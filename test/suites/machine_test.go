@@ -11,8 +11,8 @@ import (
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/internal/reconcile"
-	"github.com/ironstack/ironstack/internal/test/tap"
+	"github.com/ironstack/ironstack/pkg/reconcile"
+	"github.com/ironstack/ironstack/test/framework/faultproxy"
 )
 
 func TestMachineGetsItsClustersDefaultsAndFulfilsTheContract(t *testing.T) {
@@ -180,7 +180,7 @@ func TestPauseReachesAClustersObjectsAndStopsItsServers(t *testing.T) {
 	_, machine := s.runningMachine()
 	server, standalone := &v1alpha1.OpenStackServer{ObjectMeta: s.meta("node")}, s.running("standalone")
 	s.running("keeps-the-polls-going")
-	writes := len(s.tap.Requests(tap.Writes))
+	writes := len(s.tap.Requests(faultproxy.Writes))
 
 	s.edit(cluster, func() { cluster.Spec.Paused = new(true) })
 	s.annotate(standalone, clusterv1.PausedAnnotation, "true")
@@ -188,7 +188,7 @@ func TestPauseReachesAClustersObjectsAndStopsItsServers(t *testing.T) {
 	s.edit(server, func() { server.Spec.Power = v1alpha1.PowerStopped })
 	s.startDeleting(standalone)
 	s.awaitPolls(2)
-	s.Expect(s.tap.Requests(tap.Writes)).To(HaveLen(writes))
+	s.Expect(s.tap.Requests(faultproxy.Writes)).To(HaveLen(writes))
 
 	s.edit(cluster, func() { cluster.Spec.Paused = nil })
 	s.annotate(standalone, clusterv1.PausedAnnotation, "")
@@ -212,7 +212,7 @@ func TestClusterSaysWhatItAwaitsAndOutlastsANeutronFault(t *testing.T) {
 	s.edit(cluster, func() { cluster.Spec.ControlPlaneEndpoint = clusterv1.APIEndpoint{Host: "api.invalid", Port: 6443} })
 	s.awaitReady(infrastructure)
 
-	end := s.tap.Always(tap.To("network"), tap.Answer(http.StatusInternalServerError, ""))
+	end := s.tap.Always(faultproxy.To("network"), faultproxy.Answer(http.StatusInternalServerError, ""))
 	s.restartManager()
 	s.Expect(s.awaitNotSynced(infrastructure, v1alpha1.ReasonCloudUnavailable).Status).To(Equal(metav1.ConditionUnknown))
 	s.Expect(infrastructure.Status).To(And(HaveField("Initialization.Provisioned", HaveValue(BeTrue())), HaveField("FailureDomains", HaveLen(2))))

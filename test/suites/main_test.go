@@ -10,8 +10,8 @@ import (
 	"github.com/go-logr/logr"
 	ctrl "sigs.k8s.io/controller-runtime"
 
-	"github.com/ironstack/ironstack/internal/test/env"
-	"github.com/ironstack/ironstack/internal/test/project"
+	"github.com/ironstack/ironstack/test/framework/env"
+	"github.com/ironstack/ironstack/test/framework/project"
 )
 
 // world is what all scenarios share. Each has its own namespace, project and manager in it.
@@ -39,16 +39,20 @@ func run(ctx context.Context, m *testing.M) error {
 		return err
 	}
 	world.dir = dir
-	if world.assets, err = env.FindAssets(ctx); err != nil {
+	world.assets, err = env.FindAssets(ctx)
+	if err != nil {
 		return err
 	}
-	if world.programs, err = env.Programs(ctx, dir); err != nil {
+	world.programs, err = env.Programs(ctx, dir)
+	if err != nil {
 		return err
 	}
-	if world.cloud, err = openCloud(); err != nil {
+	world.cloud, err = openCloud()
+	if err != nil {
 		return err
 	}
-	if world.management, err = env.StartManagement(ctx, world.assets, dir); err != nil {
+	world.management, err = env.StartManagement(ctx, world.assets, dir)
+	if err != nil {
 		return err
 	}
 	if err = world.management.StartClusterAPI(ctx); err == nil && m.Run() != 0 {

@@ -12,8 +12,8 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"github.com/ironstack/ironstack/internal/test/env"
-	"github.com/ironstack/ironstack/internal/test/tap"
+	"github.com/ironstack/ironstack/test/framework/env"
+	"github.com/ironstack/ironstack/test/framework/faultproxy"
 )
 
 // prepareAlone begins a scenario on a management cluster of its own, which has no Cluster API.
@@ -67,14 +67,14 @@ func (s *scenario) startWithMetrics(args ...string) string {
 }
 
 // startBehindTap starts a manager that reaches Kubernetes through the returned tap.
-func (s *scenario) startBehindTap(service string) *tap.Tap {
+func (s *scenario) startBehindTap(service string) *faultproxy.Proxy {
 	opened, kubeconfig := s.tapKubernetes(service)
 	s.startManager("--namespace", s.namespace, "--kubeconfig", kubeconfig)
 	return opened
 }
 
 // tapKubernetes returns a tap, and the path of a kubeconfig with the manager's rights that leads through it.
-func (s *scenario) tapKubernetes(service string) (opened *tap.Tap, kubeconfig string) {
+func (s *scenario) tapKubernetes(service string) (opened *faultproxy.Proxy, kubeconfig string) {
 	own, err := os.ReadFile(s.management.ManagerKubeconfigFile())
 	s.Expect(err).NotTo(HaveOccurred())
 	opened, diverted := s.divert(service, own)
@@ -83,8 +83,8 @@ func (s *scenario) tapKubernetes(service string) (opened *tap.Tap, kubeconfig st
 	return opened, kubeconfig
 }
 
-func (s *scenario) divert(service string, kubeconfig []byte) (*tap.Tap, []byte) {
-	opened, diverted, err := tap.StartKubernetes(service, kubeconfig)
+func (s *scenario) divert(service string, kubeconfig []byte) (*faultproxy.Proxy, []byte) {
+	opened, diverted, err := faultproxy.StartKubernetes(service, kubeconfig)
 	s.Expect(err).NotTo(HaveOccurred())
 	s.t.Cleanup(opened.Close)
 	return opened, diverted

@@ -14,7 +14,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/internal/test/tap"
+	"github.com/ironstack/ironstack/test/framework/faultproxy"
 )
 
 func TestServersWorkWithoutClusterAPIWhichMayComeLater(t *testing.T) {
@@ -57,7 +57,7 @@ func TestOnlyTheLeaderActsAndTheOtherTakesOver(t *testing.T) {
 	s.awaitAnswer("http://"+health+"/healthz", "", http.StatusOK)
 	s.awaitAnswer("http://"+health+"/readyz", "", http.StatusOK)
 	s.awaitPolls(2)
-	s.Expect(s.tap.Requests(tap.To("identity"))).To(HaveLen(1), "the standby does not log in")
+	s.Expect(s.tap.Requests(faultproxy.To("identity"))).To(HaveLen(1), "the standby does not log in")
 
 	leader.Kill()
 	s.removeAll(server)
@@ -68,7 +68,7 @@ func TestWatchThatIsNeverAnsweredIsSentAgain(t *testing.T) {
 	s := startWithoutManager(t)
 	kubernetes, kubeconfig := s.tapKubernetes("kubernetes")
 	// No controller starts before this kind is in the cache.
-	kubernetes.Once(tap.Watches("hostevacuations"), tap.Hang(nil))
+	kubernetes.Once(faultproxy.Watches("hostevacuations"), faultproxy.Hang(nil))
 	s.startManager("--namespace", s.namespace, "--kubeconfig", kubeconfig)
 
 	s.running("web")

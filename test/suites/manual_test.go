@@ -12,8 +12,8 @@ import (
 	. "github.com/onsi/gomega"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/ironstack/ironstack/internal/fence"
-	"github.com/ironstack/ironstack/internal/test/env"
+	"github.com/ironstack/ironstack/pkg/fence"
+	"github.com/ironstack/ironstack/test/framework/env"
 )
 
 // filesOf reads the files of the repository that some patterns match.
@@ -58,7 +58,8 @@ func TestManualsExamplesAndTheSamplesAreValid(t *testing.T) {
 	examples := 0
 	for name, page := range manual(s) {
 		for _, example := range matches("(?s)```ya?ml\n(.*?)```", page) {
-			if examples++; strings.HasPrefix(example, "FencingConfig:") {
+			examples++
+			if strings.HasPrefix(example, "FencingConfig:") {
 				s.Expect(fence.Parse([]byte(example))).To(HaveEach(HaveField("Problem", BeZero())), name)
 			} else {
 				apply(name, example)
@@ -86,7 +87,8 @@ func TestManualsLinksLeadSomewhere(t *testing.T) {
 			if file != "" {
 				target = filepath.Join(filepath.Dir(name), file)
 			}
-			if g.Expect(target).To(BeAnExistingFile(), name); hasAnchor {
+			g.Expect(target).To(BeAnExistingFile(), name)
+			if hasAnchor {
 				g.Expect(anchors[target]).To(ContainElement(anchor), "%s links to %s", name, link)
 			}
 		}

@@ -18,9 +18,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/internal/test/project"
-	"github.com/ironstack/ironstack/internal/test/sim"
-	"github.com/ironstack/ironstack/internal/test/tap"
+	"github.com/ironstack/ironstack/test/framework/faultproxy"
+	"github.com/ironstack/ironstack/test/framework/project"
+	"github.com/ironstack/ironstack/test/sim"
 )
 
 // measured is a manager of all namespaces, alone on its API server.
@@ -52,7 +52,7 @@ func (m *measured) awaitIdle(passes int) {
 // usage is what a piece of work took.
 type usage struct {
 	time, cpu time.Duration
-	requests  []tap.Request
+	requests  []faultproxy.Request
 	// writes are all that the API server got, but for events and its own.
 	writes int
 }
@@ -61,7 +61,7 @@ func (m *measured) measure(c *tenantCloud, work func()) usage {
 	writes, cpu, begun := m.kubernetesWrites(), m.cpuTime(), time.Now()
 	work()
 	used := usage{time: time.Since(begun), cpu: m.cpuTime() - cpu, writes: m.kubernetesWrites() - writes}
-	used.requests = c.tap.Requests(func(r tap.Request) bool { return r.At.After(begun) })
+	used.requests = c.tap.Requests(func(r faultproxy.Request) bool { return r.At.After(begun) })
 	return used
 }
 
@@ -94,14 +94,14 @@ func (s *scenario) cpuTime() (total time.Duration) {
 type tenantCloud struct {
 	*measured
 	backend    *sim.Cloud
-	tap        *tap.Tap
+	tap        *faultproxy.Proxy
 	namespaces []string
 	servers    int
-	sickness   atomic.Pointer[tap.Fault]
+	sickness   atomic.Pointer[faultproxy.Fault]
 }
 
 // latencyOf is of the order of a small real cloud's.
-func latencyOf(r tap.Request) time.Duration {
+func latencyOf(r faultproxy.Request) time.Duration {
 	switch {
 	case boots(r):
 		return 500 * time.Millisecond
@@ -117,13 +117,13 @@ func (m *measured) addCloud(projects int) *tenantCloud {
 	var err error
 	c.backend, err = sim.Start(sim.Options{Step: buildTime})
 	m.Expect(err).NotTo(HaveOccurred())
-	c.tap, err = tap.Start(c.backend.AuthURL(), tap.Options{TLS: true})
+	c.tap, err = faultproxy.Start(c.backend.AuthURL(), faultproxy.Options{TLS: true})
 	m.Expect(err).NotTo(HaveOccurred())
 	m.t.Cleanup(func() {
 		c.tap.Close()
 		m.Expect(c.backend.Close()).To(Succeed())
 	})
-	c.tap.Always(tap.All, func(call tap.Call) {
+	c.tap.Always(faultproxy.All, func(call faultproxy.Call) {
 		if sickness := c.sickness.Load(); sickness != nil {
 			(*sickness)(call)
 			return
@@ -142,7 +142,7 @@ func (m *measured) addCloud(projects int) *tenantCloud {
 	return c
 }
 
-func (c *tenantCloud) fail(fault tap.Fault) (end func()) {
+func (c *tenantCloud) fail(fault faultproxy.Fault) (end func()) {
 	c.sickness.Store(&fault)
 	return func() { c.sickness.Store(nil) }
 }

@@ -11,8 +11,8 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/internal/test/sim"
-	"github.com/ironstack/ironstack/internal/test/tap"
+	"github.com/ironstack/ironstack/test/framework/faultproxy"
+	"github.com/ironstack/ironstack/test/sim"
 )
 
 // BenchmarkHosts measures hosts that are enrolled and inspected, deployed, left at rest, and adopted after the loss of Ironic's database.
@@ -21,18 +21,18 @@ func BenchmarkHosts(b *testing.B) {
 		b.Run(fmt.Sprint(size), func(b *testing.B) {
 			m := startMeasuring(b)
 			d := addRack(m.scenario, 1000)
-			d.front.Always(tap.All, func(call tap.Call) {
+			d.front.Always(faultproxy.All, func(call faultproxy.Call) {
 				time.Sleep(latencyOf(call.Request))
 				call.Forward(call)
 			})
 			machines := d.mountMany(size)
 			phase := func(name, metric string, state labelled, work func()) {
-				begun, cpu, before := time.Now(), m.cpuTime(), len(d.front.Requests(tap.All))
+				begun, cpu, before := time.Now(), m.cpuTime(), len(d.front.Requests(faultproxy.All))
 				work()
 				d.Eventually(func(g Gomega) float64 { return m.scrape(g, m.metrics).sum(metric, state) }).Should(BeEquivalentTo(size))
 				b.ReportMetric(time.Since(begun).Seconds(), "s-"+name)
 				b.ReportMetric((m.cpuTime()-cpu).Seconds()*1000/float64(size), "ms-CPU/host-"+name)
-				b.ReportMetric(float64(len(d.front.Requests(tap.All))-before)/float64(size), "requests/host-"+name)
+				b.ReportMetric(float64(len(d.front.Requests(faultproxy.All))-before)/float64(size), "requests/host-"+name)
 			}
 			for b.Loop() {
 				phase("enrol", "ironstack_hosts", labelled{"state": string(v1alpha1.HostFree)}, func() { d.register(machines...) })

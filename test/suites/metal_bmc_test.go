@@ -8,7 +8,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/internal/test/sim/metal"
+	"github.com/ironstack/ironstack/test/sim/metal"
 )
 
 func TestMistypedBMCAddressSwitchesNoOtherMachineOff(t *testing.T) {

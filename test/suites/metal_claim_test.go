@@ -15,8 +15,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/internal/test/sim/metal"
-	"github.com/ironstack/ironstack/internal/test/tap"
+	"github.com/ironstack/ironstack/test/framework/faultproxy"
+	"github.com/ironstack/ironstack/test/sim/metal"
 )
 
 func TestServerTakesTheSmallestHostThatFitsOrSaysWhyNoneDoes(t *testing.T) {
@@ -79,7 +79,8 @@ func TestFiftyServersRaceForTwentyHosts(t *testing.T) {
 		reasons := map[string]int{}
 		for _, server := range d.allServers() {
 			reason, _, _ := strings.Cut(readiness(&server), ":")
-			if reasons[reason]++; reason == v1alpha1.ReasonReady {
+			reasons[reason]++
+			if reason == v1alpha1.ReasonReady {
 				holders[server.Status.HostName] = server.Name
 			}
 		}
@@ -95,7 +96,7 @@ func TestFiftyServersRaceForTwentyHosts(t *testing.T) {
 
 	rest := time.Now()
 	d.expectUntouched(machines...)
-	d.Expect(d.front.Requests(func(r tap.Request) bool { return r.At.After(rest) })).To(
+	d.Expect(d.front.Requests(func(r faultproxy.Request) bool { return r.At.After(rest) })).To(
 		HaveEach(And(HaveField("Method", http.MethodGet), HaveField("Path", BeElementOf("/v1/nodes", "/v1/drivers")))), "at rest no host costs a request of its own")
 }
 

@@ -11,8 +11,8 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/internal/test/sim/metal"
-	"github.com/ironstack/ironstack/internal/test/tap"
+	"github.com/ironstack/ironstack/test/framework/faultproxy"
+	"github.com/ironstack/ironstack/test/sim/metal"
 )
 
 const (
@@ -79,7 +79,7 @@ func TestMissingImageIsAwaitedAndSetsNoHostAside(t *testing.T) {
 	d.register(machine)
 	server := d.ask("web")
 	d.awaitMessage(server, v1alpha1.ReasonImageNotFound, ubuntu.URL, "404")
-	d.Eventually(d.front.Requests).WithArguments(tap.Matcher(deploys)).Should(HaveLen(tries))
+	d.Eventually(d.front.Requests).WithArguments(faultproxy.Matcher(deploys)).Should(HaveLen(tries))
 	d.awaitNode(machine, "deploy failed")
 	d.Expect(machine.news()).To(BeEmpty())
 
@@ -87,7 +87,7 @@ func TestMissingImageIsAwaitedAndSetsNoHostAside(t *testing.T) {
 	d.awaitReady(server)
 }
 
-func deploys(r tap.Request) bool {
+func deploys(r faultproxy.Request) bool {
 	return strings.HasSuffix(r.Path, "/states/provision") && bytes.Contains(r.Body, []byte(`"target":"active"`))
 }
 
@@ -130,7 +130,7 @@ func TestHostThatIsDetachedInAStuckReleaseKeepsItsAddress(t *testing.T) {
 	claim := d.playPool(server, "192.0.2.20", "192.0.2.1")
 	d.awaitReady(server)
 	forget(machine)
-	d.front.Always(tap.All, tap.Answer(http.StatusServiceUnavailable, ""))
+	d.front.Always(faultproxy.All, faultproxy.Answer(http.StatusServiceUnavailable, ""))
 	d.startDeleting(server)
 	d.await(server, func(g Gomega) { g.Expect(readiness(server)).To(ContainSubstring(v1alpha1.AbandonAnnotation)) })
 
@@ -146,12 +146,12 @@ func TestEveryLostReplyOfIronicIsSurvived(t *testing.T) {
 	d := startMetal(t)
 	seen := map[string]bool{}
 	// Only the first of each kind of write loses its reply. The tap calls a matcher under its lock.
-	d.front.Always(func(r tap.Request) bool {
+	d.front.Always(func(r faultproxy.Request) bool {
 		kind := r.Method + r.Path + string(r.Body)
 		isNew := !seen[kind]
 		seen[kind] = true
 		return isNew && r.Method != http.MethodGet
-	}, tap.LoseReply())
+	}, faultproxy.LoseReply())
 	machine := d.mount("web")
 	d.remove(d.inService(machine))
 	d.remove(machine.host)

@@ -11,10 +11,10 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/internal/controllers/host"
-	"github.com/ironstack/ironstack/internal/fence"
-	"github.com/ironstack/ironstack/internal/test/sim/metal"
-	"github.com/ironstack/ironstack/internal/test/tap"
+	"github.com/ironstack/ironstack/pkg/baremetal"
+	"github.com/ironstack/ironstack/pkg/fence"
+	"github.com/ironstack/ironstack/test/framework/faultproxy"
+	"github.com/ironstack/ironstack/test/sim/metal"
 )
 
 // fencer is one holder's way to a host's power.
@@ -24,7 +24,7 @@ type fencer struct {
 }
 
 func (d *dataCentre) fencer(machine *racked, holder string) fencer {
-	return fencer{d, host.NewFenceDevice(d.kube, client.ObjectKeyFromObject(machine.host), holder)}
+	return fencer{d, baremetal.NewFenceDevice(d.kube, client.ObjectKeyFromObject(machine.host), holder)}
 }
 
 func (f fencer) bring(power v1alpha1.PowerState) {
@@ -96,7 +96,7 @@ func TestWhatIronicRemembersIsNoFence(t *testing.T) {
 	f.bring(v1alpha1.PowerStopped)
 	d.Expect(machine.On()).To(BeFalse())
 
-	mend := d.front.Always(tap.All, tap.Answer(http.StatusServiceUnavailable, "{}"))
+	mend := d.front.Always(faultproxy.All, faultproxy.Answer(http.StatusServiceUnavailable, "{}"))
 	f.failToStop(v1alpha1.ReasonIronicUnavailable)
 	mend()
 	f.bring(v1alpha1.PowerStopped)
@@ -107,8 +107,8 @@ func TestWhatIronicRemembersIsNoFence(t *testing.T) {
 	d.killManager()
 	d.lose(machine.host)
 	d.create(backup...)
-	before := d.front.Requests(tap.Writes)
+	before := d.front.Requests(faultproxy.Writes)
 	d.restartManager()
 	d.awaitReason(machine.host, v1alpha1.ReasonPowerHeld)
-	d.Expect(d.front.Requests(tap.Writes)).To(HaveLen(len(before)))
+	d.Expect(d.front.Requests(faultproxy.Writes)).To(HaveLen(len(before)))
 }

@@ -11,8 +11,8 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/internal/test/sim/metal"
-	"github.com/ironstack/ironstack/internal/test/tap"
+	"github.com/ironstack/ironstack/test/framework/faultproxy"
+	"github.com/ironstack/ironstack/test/sim/metal"
 )
 
 func TestEveryBMCSchemeAndBootModeReachesIronic(t *testing.T) {
@@ -152,7 +152,7 @@ func TestBMCFaultIsNamedAndRetried(t *testing.T) {
 	d.awaitMessage(ipmi.host, v1alpha1.ReasonBMCError, "IPMI call failed")
 	d.awaitMessage(silent.host, v1alpha1.ReasonBMCUnreachable, d.bmcHost("silent"))
 	d.Expect(silent.host.Status.Power).To(Equal(v1alpha1.PowerUnknown))
-	attempts := tap.Calls(http.MethodPut, redfish.host.Status.NodeID+"/states/provision")
+	attempts := faultproxy.Calls(http.MethodPut, redfish.host.Status.NodeID+"/states/provision")
 	d.expectUntouched(redfish, ipmi, silent)
 	d.Expect(len(d.front.Requests(attempts))).To(BeNumerically("<=", 3), "a BMC locks an account that is tried again and again")
 
@@ -176,7 +176,7 @@ func TestPowerIsWhatTheBMCReportsOrUnknown(t *testing.T) {
 	d.awaitPower(machine, v1alpha1.PowerRunning)
 	d.awaitReady(machine.host, server)
 
-	end := d.front.Always(tap.All, tap.Answer(http.StatusServiceUnavailable, ""))
+	end := d.front.Always(faultproxy.All, faultproxy.Answer(http.StatusServiceUnavailable, ""))
 	d.awaitReason(machine.host, v1alpha1.ReasonIronicUnavailable)
 	d.awaitPower(machine, v1alpha1.PowerUnknown)
 	machine.SetPower(false)

@@ -9,9 +9,9 @@ import (
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/internal/test/env"
-	"github.com/ironstack/ironstack/internal/test/sim/metal"
-	"github.com/ironstack/ironstack/internal/test/tap"
+	"github.com/ironstack/ironstack/test/framework/env"
+	"github.com/ironstack/ironstack/test/framework/faultproxy"
+	"github.com/ironstack/ironstack/test/sim/metal"
 )
 
 func TestClusterOnMetalAloneFulfilsTheContract(t *testing.T) {
@@ -39,7 +39,7 @@ func TestClusterOnMetalAloneFulfilsTheContract(t *testing.T) {
 	d.awaitFree(far)
 	d.Expect(far.disk(0)).To(BeZero())
 	d.Expect(near.news()).To(BeEmpty())
-	d.Expect(d.tap.Requests(tap.All)).To(BeEmpty(), "no cloud is needed")
+	d.Expect(d.tap.Requests(faultproxy.All)).To(BeEmpty(), "no cloud is needed")
 }
 
 func TestHybridClusterRollsItsMetalWorkersOntoTheirOwnHosts(t *testing.T) {

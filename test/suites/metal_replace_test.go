@@ -8,7 +8,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/internal/test/tap"
+	"github.com/ironstack/ironstack/test/framework/faultproxy"
 )
 
 func TestReplaceDuringAServersFirstPassTakesNoSecondHost(t *testing.T) {
@@ -16,7 +16,7 @@ func TestReplaceDuringAServersFirstPassTakesNoSecondHost(t *testing.T) {
 	first, second := d.mount("first"), d.mount("second")
 	d.offer(first, second)
 	server := d.metalServer("db")
-	d.front.Once(tap.Calls("PUT", "/states/provision"), tap.DelayReply(d.replacer(server)))
+	d.front.Once(faultproxy.Calls("PUT", "/states/provision"), faultproxy.DelayReply(d.replacer(server)))
 	d.create(server)
 	d.awaitReady(server)
 	d.Expect([]string{first.disk(0).Image, second.disk(0).Image}).To(ConsistOf(ubuntu.URL, ""))
@@ -28,7 +28,7 @@ func TestReplaceDuringAServersFirstPassTakesNoSecondHost(t *testing.T) {
 func TestReplaceDuringAHostsFirstPassLeavesNoNodeBehind(t *testing.T) {
 	d := startMetal(t)
 	machine := d.mount("web")
-	d.front.Once(tap.Calls("POST", "/nodes"), tap.DelayReply(d.replacer(machine.host)))
+	d.front.Once(faultproxy.Calls("POST", "/nodes"), faultproxy.DelayReply(d.replacer(machine.host)))
 	d.offer(machine)
 	d.remove(machine.host)
 	d.Expect(d.backend.Nodes()).To(BeEmpty())

@@ -16,9 +16,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/internal/reconcile"
-	"github.com/ironstack/ironstack/internal/test/sim/metal"
-	"github.com/ironstack/ironstack/internal/test/tap"
+	"github.com/ironstack/ironstack/pkg/reconcile"
+	"github.com/ironstack/ironstack/test/framework/faultproxy"
+	"github.com/ironstack/ironstack/test/sim/metal"
 )
 
 func TestImageAndConfigDriveReachTheMachine(t *testing.T) {
@@ -211,7 +211,7 @@ func TestAbandonEndsADeletionWhoseIronicIsGone(t *testing.T) {
 	d := startMetal(t)
 	machine := d.mount("web")
 	server := d.inService(machine)
-	d.front.Always(tap.All, tap.Answer(http.StatusServiceUnavailable, ""))
+	d.front.Always(faultproxy.All, faultproxy.Answer(http.StatusServiceUnavailable, ""))
 	for _, object := range []reconcile.Object{server, machine.host} {
 		d.startDeleting(object)
 		d.await(object, func(g Gomega) { g.Expect(readiness(object)).To(ContainSubstring(v1alpha1.AbandonAnnotation)) })

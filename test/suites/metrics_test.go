@@ -20,10 +20,10 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/internal/test/env"
-	"github.com/ironstack/ironstack/internal/test/region"
-	"github.com/ironstack/ironstack/internal/test/sim"
-	"github.com/ironstack/ironstack/internal/test/tap"
+	"github.com/ironstack/ironstack/test/framework/env"
+	"github.com/ironstack/ironstack/test/framework/faultproxy"
+	"github.com/ironstack/ironstack/test/region"
+	"github.com/ironstack/ironstack/test/sim"
 )
 
 type (
@@ -145,7 +145,7 @@ func TestMetricsCountEveryRequestAndAnswerTheShippedQueries(t *testing.T) {
 	startEarly(t)
 	s := prepareAlone(t)
 	leader := s.startWithMetrics("--leader-elect", "-v=6")
-	s.tap.Once(portCreates, tap.Answer(http.StatusTooManyRequests, ""))
+	s.tap.Once(portCreates, faultproxy.Answer(http.StatusTooManyRequests, ""))
 	server, d := s.running("web"), addRack(s, smallPage)
 	d.inService(d.mount("metal", "inspection: None"))
 	standby := s.startWithMetrics("--leader-elect")
@@ -162,7 +162,7 @@ func TestMetricsCountEveryRequestAndAnswerTheShippedQueries(t *testing.T) {
 	at.host.Crash()
 	at.protect()
 	at.awaitEvacuation(at.host.Name, v1alpha1.EvacuationCompleted)
-	at.adminTap.Always(tap.All, tap.Answer(http.StatusServiceUnavailable, ""))
+	at.adminTap.Always(faultproxy.All, faultproxy.Answer(http.StatusServiceUnavailable, ""))
 
 	// Neither is news of a new server.
 	s.eraseStatus(server)
@@ -175,7 +175,7 @@ func TestMetricsCountEveryRequestAndAnswerTheShippedQueries(t *testing.T) {
 			now.expectAnswerable(g, query)
 		}
 		for service, kind := range map[string]string{"keystone": "identity", "nova": "compute", "neutron": "network", "glance": "image", "ironic": "baremetal"} {
-			seen := slices.Concat(s.tap.Requests(tap.To(kind)), at.adminTap.Requests(tap.To(kind)), d.front.Requests(tap.To(kind)))
+			seen := slices.Concat(s.tap.Requests(faultproxy.To(kind)), at.adminTap.Requests(faultproxy.To(kind)), d.front.Requests(faultproxy.To(kind)))
 			g.Expect(now.sum("ironstack_requests_total", labelled{"service": service})).To(BeEquivalentTo(len(seen)), service)
 		}
 		for _, expected := range []struct {

@@ -16,14 +16,14 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/internal/reconcile"
-	"github.com/ironstack/ironstack/internal/test/env"
-	"github.com/ironstack/ironstack/internal/test/tap"
+	"github.com/ironstack/ironstack/pkg/reconcile"
+	"github.com/ironstack/ironstack/test/framework/env"
+	"github.com/ironstack/ironstack/test/framework/faultproxy"
 )
 
 func (s *scenario) ironstack(command string) string {
 	s.t.Helper()
-	output, err := s.tryIronstack(command, "--timeout", patience.String())
+	output, err := s.tryIronstack(command, "--timeout", eventuallyTimeout.String())
 	s.Expect(err).NotTo(HaveOccurred())
 	return output
 }
@@ -97,7 +97,9 @@ func (h *household) awaitRunning() {
 // touchingNothing checks that no request changes the cloud or Ironic, and that no machine notices anything, until all runs again.
 func (h *household) touchingNothing(act func()) {
 	h.t.Helper()
-	writes := func() []tap.Request { return slices.Concat(h.tap.Requests(tap.Writes), h.front.Requests(tap.Writes)) }
+	writes := func() []faultproxy.Request {
+		return slices.Concat(h.tap.Requests(faultproxy.Writes), h.front.Requests(faultproxy.Writes))
+	}
 	before := writes()
 	forget(h.machines...)
 	act()

@@ -5,7 +5,7 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"github.com/ironstack/ironstack/internal/test/project"
+	"github.com/ironstack/ironstack/test/framework/project"
 )
 
 // No Ironstack takes part: this holds the simulator to the habits of the real services that a cluster's network has to know.

@@ -6,14 +6,14 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"github.com/ironstack/ironstack/internal/test/project"
+	"github.com/ironstack/ironstack/test/framework/project"
 )
 
 // No Ironstack takes part: this holds the simulator to the habits of the real Nova that an evacuation has to know.
 func TestNovaKeepsItsHabitsAroundADeadHost(t *testing.T) {
 	hosts := takeHypervisors(t)
 	g, cloud := NewWithT(t), project.New(t, hosts.cloud)
-	g.SetDefaultEventuallyTimeout(patience)
+	g.SetDefaultEventuallyTimeout(eventuallyTimeout)
 	g.SetDefaultEventuallyPollingInterval(500 * time.Millisecond)
 	awaitRecords := func(id string, statuses ...string) {
 		t.Helper()

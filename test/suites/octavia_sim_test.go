@@ -7,7 +7,7 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"github.com/ironstack/ironstack/internal/test/project"
+	"github.com/ironstack/ironstack/test/framework/project"
 )
 
 // Other scenarios trust that the simulator refuses a hasty change and notices an outage. A real Octavia is not held pending for a test.

@@ -1,6 +1,6 @@
 package suites
 
-import "github.com/ironstack/ironstack/internal/test/project"
+import "github.com/ironstack/ironstack/test/framework/project"
 
 func (d dialogue) settles() {
 	d.t.Helper()

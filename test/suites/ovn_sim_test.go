@@ -8,7 +8,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/internal/test/tap"
+	"github.com/ironstack/ironstack/test/framework/faultproxy"
 )
 
 // Octavia's API shows nothing of a lost port mapping, so only the simulator can tell that it is back.
@@ -43,8 +43,8 @@ func TestBalancerThatTheFirstReleaseBrokeIsMendedOnce(t *testing.T) {
 	s.Eventually(simulator.Targets).WithArguments(id, 6443).Should(ConsistOf(first.address()))
 	s.editCluster(c, func(spec *v1alpha1.IronstackClusterSpec) { spec.OpenStack.Tags = []v1alpha1.ServerTag{"again"} })
 	s.awaitReady(c.IronstackCluster)
-	s.Expect(s.tap.Requests(tap.Calls("DELETE", "/healthmonitors/.*"))).To(HaveLen(1))
-	s.Expect(s.tap.Requests(tap.Calls("PUT", "/healthmonitors/.*"))).To(BeEmpty(), "an upgrade leaves a monitor its settings")
+	s.Expect(s.tap.Requests(faultproxy.Calls("DELETE", "/healthmonitors/.*"))).To(HaveLen(1))
+	s.Expect(s.tap.Requests(faultproxy.Calls("PUT", "/healthmonitors/.*"))).To(BeEmpty(), "an upgrade leaves a monitor its settings")
 }
 
 func TestAllowedCIDRsAreAnInvalidSpecWhereOVNIsTheDefault(t *testing.T) {

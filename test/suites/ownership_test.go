@@ -8,8 +8,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/internal/test/project"
-	"github.com/ironstack/ironstack/internal/test/tap"
+	"github.com/ironstack/ironstack/test/framework/faultproxy"
+	"github.com/ironstack/ironstack/test/framework/project"
 )
 
 // inOtherNamespace moves a server that is yet to be created to a new namespace with the given clouds.yaml, if any.
@@ -73,7 +73,7 @@ func TestRenamedCopyOwnsNothing(t *testing.T) {
 func TestErasedStatusAndRestoredObjectChangeNothing(t *testing.T) {
 	s := start(t)
 	server := s.running("web", "power: Running", "rootVolume: {sizeGiB: 1}")
-	id, writes := server.Status.InstanceID, len(s.tap.Requests(tap.Writes))
+	id, writes := server.Status.InstanceID, len(s.tap.Requests(faultproxy.Writes))
 
 	s.eraseStatus(server)
 	s.awaitReady(server)
@@ -95,7 +95,7 @@ func TestErasedStatusAndRestoredObjectChangeNothing(t *testing.T) {
 		s.awaitReady(server)
 		s.Expect(server.Status.InstanceID).To(Equal(id))
 	}
-	s.Expect(s.tap.Requests(tap.Writes)).To(HaveLen(writes))
+	s.Expect(s.tap.Requests(faultproxy.Writes)).To(HaveLen(writes))
 	s.removeAll(server)
 }
 
@@ -103,14 +103,14 @@ func TestStatusErasedAtEveryWriteMakesOneOfEach(t *testing.T) {
 	s := start(t)
 	server := s.server("web", "rootVolume: {sizeGiB: 1}", "trunk: true")
 	target := server.DeepCopy()
-	stop := s.tap.Always(tap.Writes, func(call tap.Call) {
+	stop := s.tap.Always(faultproxy.Writes, func(call faultproxy.Call) {
 		s.eraseStatus(target)
 		call.Forward(call)
 	})
 	s.create(server)
 	s.awaitReady(server)
 	stop()
-	s.Expect(s.tap.Requests(tap.Writes)).To(HaveLen(4), "a volume, a port, a trunk and an instance")
+	s.Expect(s.tap.Requests(faultproxy.Writes)).To(HaveLen(4), "a volume, a port, a trunk and an instance")
 	s.removeAll(server)
 }
 
@@ -164,7 +164,7 @@ func TestAdoptionTouchesNothingAndRetainsByDefault(t *testing.T) {
 
 	s.remove(adopter)
 	s.awaitReady(second)
-	s.Expect(s.tap.Requests(tap.Writes)).To(BeEmpty())
+	s.Expect(s.tap.Requests(faultproxy.Writes)).To(BeEmpty())
 	s.removeAll(second)
 }
 

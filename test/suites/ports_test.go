@@ -11,7 +11,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/internal/test/tap"
+	"github.com/ironstack/ironstack/test/framework/faultproxy"
 )
 
 // deletePort returns once Nova has dropped the port. Only a listing of all instances shows that, which a manager makes at its start.
@@ -28,14 +28,14 @@ func TestPortDeletedByHandIsReportedAndNotReplaced(t *testing.T) {
 	s.cloud.AddNetwork("storage", "10.8.0.0/24")
 	server := s.running("web", "ports: [{network: {filter: {name: private}}}, {network: {filter: {name: storage}}}]")
 	id, ports := server.Status.InstanceID, s.cloud.Ports()
-	s.Expect(s.tap.Requests(tap.Calls("GET", "/ports"))).To(BeEmpty(), "a server that has its ports costs no request")
+	s.Expect(s.tap.Requests(faultproxy.Calls("GET", "/ports"))).To(BeEmpty(), "a server that has its ports costs no request")
 
 	// A port on another network does not make up for the loss, and Nova's word alone does not prove it.
 	s.killManager()
 	s.cloud.RenamePort(ports[0].ID, "renamed")
 	s.cloud.AttachPort(id, s.cloud.AddPort("extra"))
 	s.deletePort(id, ports[1].ID)
-	end := s.tap.Always(tap.To("network"), tap.Answer(http.StatusInternalServerError, ""))
+	end := s.tap.Always(faultproxy.To("network"), faultproxy.Answer(http.StatusInternalServerError, ""))
 	s.restartManager()
 	s.Expect(s.awaitReason(server, v1alpha1.ReasonCloudUnavailable).Status).To(Equal(metav1.ConditionUnknown))
 	end()

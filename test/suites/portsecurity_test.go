@@ -8,7 +8,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/internal/test/tap"
+	"github.com/ironstack/ironstack/test/framework/faultproxy"
 )
 
 // switchPortSecurityOff has the admin change a network's default.
@@ -98,7 +98,7 @@ func TestNewClusterGetsPortSecurityOrSaysWhyItsGroupsCannotApply(t *testing.T) {
 	})
 	s.Expect(s.awaitReason(c.IronstackCluster, v1alpha1.ReasonPortSecurityOff)).To(And(
 		HaveField("Status", metav1.ConditionFalse), HaveField("Message", ContainSubstring("managedNetwork.enablePortSecurity is false"))))
-	s.Expect(s.tap.Requests(tap.Calls("POST", "/loadbalancers"))).To(BeEmpty())
+	s.Expect(s.tap.Requests(faultproxy.Calls("POST", "/loadbalancers"))).To(BeEmpty())
 
 	// Now the network is as a cloud makes it whose default is off.
 	s.editCluster(c, func(spec *v1alpha1.IronstackClusterSpec) { spec.OpenStack.ManagedNetwork = nil })

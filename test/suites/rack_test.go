@@ -14,11 +14,11 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/internal/reconcile"
-	"github.com/ironstack/ironstack/internal/test/env"
-	"github.com/ironstack/ironstack/internal/test/sim"
-	"github.com/ironstack/ironstack/internal/test/sim/metal"
-	"github.com/ironstack/ironstack/internal/test/tap"
+	"github.com/ironstack/ironstack/pkg/reconcile"
+	"github.com/ironstack/ironstack/test/framework/env"
+	"github.com/ironstack/ironstack/test/framework/faultproxy"
+	"github.com/ironstack/ironstack/test/sim"
+	"github.com/ironstack/ironstack/test/sim/metal"
 )
 
 // dataCentre is a scenario with a rack and a simulated Ironic of its own, which its Ironic "sim" leads to.
@@ -26,7 +26,7 @@ type dataCentre struct {
 	*scenario
 	rack    *sim.Rack
 	backend *sim.Ironic
-	front   *tap.Tap
+	front   *faultproxy.Proxy
 	service *v1alpha1.Ironic
 }
 
@@ -46,7 +46,7 @@ func addRack(s *scenario, pageSize int) *dataCentre {
 		Rack: d.rack, Password: "canary-ironic", Step: 100 * time.Millisecond, PowerSync: 300 * time.Millisecond, MaxLimit: pageSize,
 	})
 	s.Expect(err).NotTo(HaveOccurred())
-	d.front, err = tap.StartFor("baremetal", d.backend.URL(), tap.Options{})
+	d.front, err = faultproxy.StartFor("baremetal", d.backend.URL(), faultproxy.Options{})
 	s.Expect(err).NotTo(HaveOccurred())
 	d.backend.SetURL(d.front.URL("baremetal", ""))
 	s.t.Cleanup(d.closeRack)
@@ -232,7 +232,7 @@ func (d *dataCentre) awaitMessage(object reconcile.Object, reason string, parts 
 	})
 }
 
-func nodeListings(r tap.Request) bool {
+func nodeListings(r faultproxy.Request) bool {
 	return r.Method == http.MethodGet && r.Path == "/v1/nodes" && !strings.Contains(r.Query, "marker=")
 }
 

@@ -8,8 +8,8 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/internal/reconcile"
-	"github.com/ironstack/ironstack/internal/test/tap"
+	"github.com/ironstack/ironstack/pkg/reconcile"
+	"github.com/ironstack/ironstack/test/framework/faultproxy"
 )
 
 func TestUserDataIsAwaitedAndMeasured(t *testing.T) {
@@ -20,7 +20,7 @@ func TestUserDataIsAwaitedAndMeasured(t *testing.T) {
 
 	s.setSecret("boot", map[string]string{"value": strings.Repeat("#", limit+1)})
 	s.Expect(s.awaitReason(server, v1alpha1.ReasonUserDataTooLarge).Message).To(ContainSubstring("49150 bytes"))
-	s.Expect(s.tap.Requests(tap.Writes)).To(BeEmpty())
+	s.Expect(s.tap.Requests(faultproxy.Writes)).To(BeEmpty())
 
 	s.setSecret("boot", map[string]string{"value": strings.Repeat("#", limit)})
 	s.awaitReady(server)
@@ -47,7 +47,7 @@ func TestBadReferencesAreNamedBeforeAnythingIsMade(t *testing.T) {
 	server := s.apply("web")
 	s.Expect(s.awaitReason(server, v1alpha1.ReasonReferenceAmbiguous).Message).To(And(
 		HavePrefix(`ports[0].network: 2 networks have name "private"`), ContainSubstring(twin)))
-	s.Expect(s.tap.Requests(tap.Writes)).To(BeEmpty())
+	s.Expect(s.tap.Requests(faultproxy.Writes)).To(BeEmpty())
 	s.Eventually(s.events).Should(ContainElement(HavePrefix("ReferenceAmbiguous: ports[0].network")))
 
 	s.cloud.DeleteNetwork(twin)
@@ -77,7 +77,7 @@ func TestServersThatRaceForTheLastQuotaTakeTurns(t *testing.T) {
 	s.cloud.SetQuota("instances", 1)
 	// Nova accepts requests that come together, and fails them at its second look.
 	together := make(chan struct{})
-	s.tap.Always(boots, tap.Hang(together))
+	s.tap.Always(boots, faultproxy.Hang(together))
 	servers := []*v1alpha1.OpenStackServer{s.apply("a"), s.apply("b")}
 	s.Eventually(s.tap.Requests).WithArguments(boots).Should(HaveLen(2))
 	close(together)
@@ -101,7 +101,7 @@ func TestFullQuotaIsOnlyLookedAt(t *testing.T) {
 	s := start(t)
 	s.cloud.SetQuota("instances", 0)
 	server := s.apply("web")
-	s.Eventually(func() int { return len(s.tap.Requests(tap.Calls("GET", "/limits"))) }).Should(BeNumerically(">=", 2))
+	s.Eventually(func() int { return len(s.tap.Requests(faultproxy.Calls("GET", "/limits"))) }).Should(BeNumerically(">=", 2))
 	s.awaitReason(server, v1alpha1.ReasonQuotaExceeded)
 	s.Expect(s.tap.Requests(portCreates)).To(HaveLen(1))
 	s.removeAll(server)

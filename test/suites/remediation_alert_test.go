@@ -11,7 +11,7 @@ import (
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/internal/test/tap"
+	"github.com/ironstack/ironstack/test/framework/faultproxy"
 )
 
 func TestOutageIsReportedAndRememberedThoughTheCheckMakesNoRequest(t *testing.T) {
@@ -39,5 +39,5 @@ func TestOutageIsReportedAndRememberedThoughTheCheckMakesNoRequest(t *testing.T)
 	revive()
 	s.awaitStep(straggler, v1alpha1.ReasonWaitingForNode, "outage of its cluster has just ended")
 	s.Eventually(func(g Gomega) scraped { return s.scrape(g, metrics) }).ShouldNot(HaveKey("ironstack_remediation_suspended"))
-	s.Expect(s.tap.Requests(tap.Calls("POST", "/action"))).To(BeEmpty())
+	s.Expect(s.tap.Requests(faultproxy.Calls("POST", "/action"))).To(BeEmpty())
 }

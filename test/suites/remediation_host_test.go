@@ -14,12 +14,12 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/internal/test/env"
+	"github.com/ironstack/ironstack/test/framework/env"
 )
 
 func TestRemediationFollowsWhatBecomesOfTheHost(t *testing.T) {
 	startEarly(t)
-	tellSideBySide(t, map[string]story{
+	tellSideBySide(t, map[string]testCase{
 		"Machines join the evacuation, with a request or without": {name: "joined", tell: machinesJoinTheEvacuation},
 		"a request fences nothing, and its wait has an end":       {name: "declined", tell: requestFencesNothing},
 	})

@@ -10,8 +10,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/internal/controllers/host"
-	"github.com/ironstack/ironstack/internal/test/sim/metal"
+	"github.com/ironstack/ironstack/pkg/baremetal"
+	"github.com/ironstack/ironstack/test/sim/metal"
 )
 
 func TestMetalMachineIsPowerCycledAndItsHostThenSetAside(t *testing.T) {
@@ -33,7 +33,7 @@ func TestMetalMachineIsPowerCycledAndItsHostThenSetAside(t *testing.T) {
 	// A fence wins over a reboot, and over the end of a hold.
 	d.annotate(server, v1alpha1.HoldOffAnnotation, "mine")
 	d.await(server, func(g Gomega) { g.Expect(server.Status.HeldOff).To(Equal("mine")) })
-	fence := host.NewFenceDevice(d.kube, client.ObjectKeyFromObject(faulty.host), "a test")
+	fence := baremetal.NewFenceDevice(d.kube, client.ObjectKeyFromObject(faulty.host), "a test")
 	d.Eventually(fence.Ensure).WithArguments(d.ctx, v1alpha1.PowerStopped).Should(BeTrue())
 	d.awaitReason(server, v1alpha1.ReasonPowerHeld)
 	d.annotate(server, v1alpha1.HoldOffAnnotation, "")

@@ -9,7 +9,7 @@ import (
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/internal/test/tap"
+	"github.com/ironstack/ironstack/test/framework/faultproxy"
 )
 
 func (s *scenario) awaitSuspension(check *clusterv1.MachineHealthCheck, reason string) (message string) {
@@ -38,7 +38,7 @@ func TestNodesThatFallSilentTogetherAreNeitherRebootedNorReplaced(t *testing.T) 
 	s := start(t)
 	nodes, workers := s.runThreeWorkers("switch")
 	early, late, off := workers[0], workers[1], workers[2]
-	actions := tap.Calls("POST", "/action")
+	actions := faultproxy.Calls("POST", "/action")
 
 	// The check has failed the first before the others show.
 	s.silence(nodes, early)

@@ -13,13 +13,13 @@ import (
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/internal/test/rack"
-	"github.com/ironstack/ironstack/internal/test/sim"
+	"github.com/ironstack/ironstack/test/rack"
+	"github.com/ironstack/ironstack/test/sim"
 )
 
 func TestHostStaysOffWhileItsNodesTaintCannotBeLifted(t *testing.T) {
 	startEarly(t)
-	tellSideBySide(t, map[string]story{
+	tellSideBySide(t, map[string]testCase{
 		"until the lift works": {name: "lifted", tell: func(at *watchedSite) {
 			machine, _, mend := at.failLift()
 			mend()

@@ -13,8 +13,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/internal/reconcile"
-	"github.com/ironstack/ironstack/internal/test/tap"
+	"github.com/ironstack/ironstack/pkg/reconcile"
+	"github.com/ironstack/ironstack/test/framework/faultproxy"
 )
 
 // healthCheck creates the blueprint's MachineHealthCheck, after any changes, with a template of the default limits,
@@ -141,7 +141,7 @@ func instanceOf(machine *clusterv1.Machine) string {
 
 // actions returns the name of each action that the tenant's manager has asked of Nova for an instance.
 func (s *scenario) actions(instanceID string) (names []string) {
-	for _, request := range s.tap.Requests(tap.Calls("POST", "/servers/"+instanceID+"/action")) {
+	for _, request := range s.tap.Requests(faultproxy.Calls("POST", "/servers/"+instanceID+"/action")) {
 		names = append(names, strings.Split(string(request.Body), `"`)[1])
 	}
 	return names

@@ -10,7 +10,7 @@ import (
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/internal/test/tap"
+	"github.com/ironstack/ironstack/test/framework/faultproxy"
 )
 
 func TestServerRebootsOnceForEachTokenAndIsHeldOff(t *testing.T) {
@@ -19,7 +19,7 @@ func TestServerRebootsOnceForEachTokenAndIsHeldOff(t *testing.T) {
 	server.Annotations = map[string]string{v1alpha1.RebootAnnotation: "from the manifest"}
 	s.create(server)
 	s.awaitReady(server)
-	id, action := server.Status.InstanceID, tap.Calls("POST", "/action")
+	id, action := server.Status.InstanceID, faultproxy.Calls("POST", "/action")
 	reboot := func(token string, result v1alpha1.RebootResult) string {
 		s.annotate(server, v1alpha1.RebootAnnotation, token)
 		return s.awaitReboot(server, token, result)
@@ -27,14 +27,14 @@ func TestServerRebootsOnceForEachTokenAndIsHeldOff(t *testing.T) {
 	s.awaitReboot(server, "from the manifest", v1alpha1.RebootFailed)
 
 	s.cloud.ResetState(id, servers.StateError)
-	s.tap.Once(action, tap.Answer(http.StatusTooManyRequests, ""))
+	s.tap.Once(action, faultproxy.Answer(http.StatusTooManyRequests, ""))
 	reboot("after a refusal", v1alpha1.RebootDone)
 	s.awaitReady(server)
 	s.Expect(s.actions(id)).To(HaveExactElements("reboot", "reboot"))
 	s.Expect(s.tap.Requests(action)).To(HaveEach(HaveField("Body", ContainSubstring("HARD"))))
 
 	killed := make(chan struct{})
-	s.tap.Once(action, tap.LoseReply(s.killManager, func() { close(killed) }))
+	s.tap.Once(action, faultproxy.LoseReply(s.killManager, func() { close(killed) }))
 	s.annotate(server, v1alpha1.RebootAnnotation, "through a crash")
 	s.Eventually(killed).Should(BeClosed())
 	s.refresh(server)
@@ -158,6 +158,6 @@ func TestControlPlaneThatIsOffIsStartedThoughItsClusterIsOutOfReach(t *testing.T
 	s.Eventually(s.actions).WithArguments(instanceOf(first.owner)).Should(HaveExactElements("os-start", "os-start"))
 	s.awaitNodes(first)
 	s.awaitGone(s.requestOf(first))
-	s.Expect(s.tap.Requests(tap.Calls("POST", "/action"))).To(HaveLen(3), "the others stay off, and nothing is rebooted")
+	s.Expect(s.tap.Requests(faultproxy.Calls("POST", "/action"))).To(HaveLen(3), "the others stay off, and nothing is rebooted")
 	s.removeAll(cluster)
 }

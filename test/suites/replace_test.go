@@ -9,7 +9,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/internal/test/tap"
+	"github.com/ironstack/ironstack/test/framework/faultproxy"
 )
 
 // replacer returns a function that does what `kubectl replace` does with the manifest that made an object.
@@ -32,7 +32,7 @@ func (s *scenario) warmUp() *v1alpha1.OpenStackServer { return s.running("warm")
 func TestReplaceAtEveryWriteOfAServerMakesOneOfEach(t *testing.T) {
 	s := start(t)
 	warm, server := s.warmUp(), s.server("web", "trunk: true")
-	stop := s.tap.Always(tap.Writes, tap.DelayReply(s.replacer(server)))
+	stop := s.tap.Always(faultproxy.Writes, faultproxy.DelayReply(s.replacer(server)))
 	s.create(server)
 	s.awaitReady(server)
 	stop()
@@ -43,7 +43,7 @@ func TestReplaceAtEveryWriteOfAServerMakesOneOfEach(t *testing.T) {
 func TestReplaceAfterACrashInTheFirstPassMakesNoSecondInstance(t *testing.T) {
 	s := start(t)
 	warm, server, died := s.warmUp(), s.server("web"), make(chan struct{})
-	s.tap.Once(boots, tap.LoseReply(s.killManager, s.replacer(server), func() { close(died) }))
+	s.tap.Once(boots, faultproxy.LoseReply(s.killManager, s.replacer(server), func() { close(died) }))
 	s.create(server)
 	s.Eventually(died).Should(BeClosed())
 	s.restartManager()
@@ -55,12 +55,12 @@ func TestReplaceAfterACrashInTheFirstPassMakesNoSecondInstance(t *testing.T) {
 func TestReplaceLosesNothingOfAClusterOrAPool(t *testing.T) {
 	s := start(t)
 	warm, pool := s.warmUp(), s.floatingIPPool()
-	s.tap.Once(floatingMakes, tap.DelayReply(s.replacer(pool)))
+	s.tap.Once(floatingMakes, faultproxy.DelayReply(s.replacer(pool)))
 	claim := s.claimFloatingIP("first")
 	s.create(pool)
 	s.awaitFloatingIPs(s.awaitAddress(claim).Spec.Address)
 
-	s.tap.Always(tap.Calls("POST", "/(networks|subnets|routers)"), tap.DelayReply(s.replacer(s.blueprint().Infrastructure())))
+	s.tap.Always(faultproxy.Calls("POST", "/(networks|subnets|routers)"), faultproxy.DelayReply(s.replacer(s.blueprint().Infrastructure())))
 	c := s.provisionedCluster("fixedIP: 10.6.0.250", ownNetwork)
 	s.Expect(s.cloud.Networks()).To(HaveLen(2), "the cluster's, and the project's own")
 	s.removeAll(c.owner, claim, pool, warm)

@@ -6,36 +6,36 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"github.com/ironstack/ironstack/internal/test/tap"
+	"github.com/ironstack/ironstack/test/framework/faultproxy"
 )
 
 var (
-	polls         = tap.Calls("GET", "/servers/detail")
-	readsByID     = tap.Calls("GET", "/servers/[0-9a-f-]{36}")
-	probes        = tap.Calls("GET", "/v[0-9.]+/")
-	boots         = tap.Calls("POST", "/servers")
-	portCreates   = tap.Calls("POST", "/ports")
-	floatingMakes = tap.Calls("POST", "/floatingips")
+	polls         = faultproxy.Calls("GET", "/servers/detail")
+	readsByID     = faultproxy.Calls("GET", "/servers/[0-9a-f-]{36}")
+	probes        = faultproxy.Calls("GET", "/v[0-9.]+/")
+	boots         = faultproxy.Calls("POST", "/servers")
+	portCreates   = faultproxy.Calls("POST", "/ports")
+	floatingMakes = faultproxy.Calls("POST", "/floatingips")
 	evacuates     = asksTo("evacuate")
 )
 
-func asksTo(name string) tap.Matcher {
-	return func(r tap.Request) bool {
+func asksTo(name string) faultproxy.Matcher {
+	return func(r faultproxy.Request) bool {
 		return r.Service == "compute" && bytes.HasPrefix(r.Body, []byte(`{"`+name+`":`))
 	}
 }
 
 // awaitMore waits until a tap has had that many more of some requests.
-func (s *scenario) awaitMore(at *tap.Tap, selects tap.Matcher, more int) {
+func (s *scenario) awaitMore(at *faultproxy.Proxy, selects faultproxy.Matcher, more int) {
 	s.t.Helper()
 	count := func() int { return len(at.Requests(selects)) }
 	s.Eventually(count).Should(BeNumerically(">=", count()+more))
 }
 
 // awaitRequestAfter returns at a tap's first request after a moment.
-func (s *scenario) awaitRequestAfter(at *tap.Tap, moment time.Time) {
+func (s *scenario) awaitRequestAfter(at *faultproxy.Proxy, moment time.Time) {
 	s.t.Helper()
-	s.Eventually(at.Requests).WithArguments(func(r tap.Request) bool { return r.At.After(moment) }).ShouldNot(BeEmpty())
+	s.Eventually(at.Requests).WithArguments(func(r faultproxy.Request) bool { return r.At.After(moment) }).ShouldNot(BeEmpty())
 }
 
 // awaitPolls waits for more polls. That gives the manager the time, and the news, to do what it should not.

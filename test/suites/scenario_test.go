@@ -28,10 +28,10 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/internal/reconcile"
-	"github.com/ironstack/ironstack/internal/test/env"
-	"github.com/ironstack/ironstack/internal/test/project"
-	"github.com/ironstack/ironstack/internal/test/tap"
+	"github.com/ironstack/ironstack/pkg/reconcile"
+	"github.com/ironstack/ironstack/test/framework/env"
+	"github.com/ironstack/ironstack/test/framework/faultproxy"
+	"github.com/ironstack/ironstack/test/framework/project"
 )
 
 // scenario is one test's share of the world: a project, a tap in front of it, a namespace and a manager.
@@ -43,7 +43,7 @@ type scenario struct {
 	kube       client.WithWatch
 	namespace  string
 	cloud      *project.Project
-	tap        *tap.Tap
+	tap        *faultproxy.Proxy
 	authURL    string
 	// name is that of its cluster, and identity leads to its project.
 	name     string
@@ -100,10 +100,10 @@ func newScenario(t testing.TB, management *env.Management, cloud project.Cloud) 
 		WithT: NewWithT(t), t: t, ctx: t.Context(), management: management, kube: management.Client,
 		authURL: cloud.AuthURL, name: "demo", identity: identity, managerRuns: &managerRuns{},
 	}
-	s.SetDefaultEventuallyTimeout(patience)
+	s.SetDefaultEventuallyTimeout(eventuallyTimeout)
 	s.SetDefaultEventuallyPollingInterval(300 * time.Millisecond)
 	s.cloud = project.New(t, cloud)
-	s.tap = s.newTap(tap.Options{})
+	s.tap = s.newTap(faultproxy.Options{})
 	return s
 }
 
@@ -120,8 +120,8 @@ func startManagement(t testing.TB) *env.Management {
 // outlastingContext serves a clean-up too.
 func (s *scenario) outlastingContext() context.Context { return context.WithoutCancel(s.ctx) }
 
-func (s *scenario) newTap(options tap.Options) *tap.Tap {
-	opened, err := tap.Start(s.authURL, options)
+func (s *scenario) newTap(options faultproxy.Options) *faultproxy.Proxy {
+	opened, err := faultproxy.Start(s.authURL, options)
 	s.Expect(err).NotTo(HaveOccurred())
 	s.t.Cleanup(opened.Close)
 	return opened
@@ -216,7 +216,8 @@ func (s *scenario) annotate(object client.Object, key, value string) {
 	s.edit(object, func() {
 		annotations := map[string]string{}
 		maps.Copy(annotations, object.GetAnnotations())
-		if annotations[key] = value; value == "" {
+		annotations[key] = value
+		if value == "" {
 			delete(annotations, key)
 		}
 		object.SetAnnotations(annotations)

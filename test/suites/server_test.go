@@ -10,7 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/internal/test/tap"
+	"github.com/ironstack/ironstack/test/framework/faultproxy"
 )
 
 func TestServerLivesAndLeavesNothing(t *testing.T) {
@@ -96,7 +96,7 @@ ports:
 		And(HaveField("Name", "full-root"), HaveField("Size", 2), HaveField("Bootable", "true"), HaveField("Status", "in-use")),
 		And(HaveField("Name", "full-data"), HaveField("Size", 3), HaveField("Bootable", "false"), HaveField("Status", "in-use"))))
 	// The type and the zone are the cloud's defaults, so only the request shows that they were asked for.
-	s.Expect(s.tap.Requests(tap.Calls("POST", "/volumes"))).To(ContainElement(HaveField("Body", And(ContainSubstring(`"name":"full-root"`),
+	s.Expect(s.tap.Requests(faultproxy.Calls("POST", "/volumes"))).To(ContainElement(HaveField("Body", And(ContainSubstring(`"name":"full-root"`),
 		ContainSubstring(`"volume_type":"__DEFAULT__"`), ContainSubstring(`"availability_zone":"nova"`), ContainSubstring(`"imageRef":%q`, image)))))
 
 	ports := s.cloud.Ports()
@@ -123,7 +123,7 @@ func TestBareMetalPortIsAskedFor(t *testing.T) {
 func TestStatusFollowsErrorAndShutoffAndBack(t *testing.T) {
 	s := start(t)
 	server := s.running("web")
-	id, writes := server.Status.InstanceID, len(s.tap.Requests(tap.Writes))
+	id, writes := server.Status.InstanceID, len(s.tap.Requests(faultproxy.Writes))
 
 	s.cloud.ResetState(id, servers.StateError)
 	s.Expect(s.awaitReason(server, v1alpha1.ReasonInstanceError).Status).To(Equal(metav1.ConditionFalse))
@@ -138,7 +138,7 @@ func TestStatusFollowsErrorAndShutoffAndBack(t *testing.T) {
 	s.awaitReady(server)
 
 	s.Expect(server.Status.InstanceID).To(Equal(id))
-	s.Expect(s.tap.Requests(tap.Writes)).To(HaveLen(writes), "with power unset, the server only watches")
+	s.Expect(s.tap.Requests(faultproxy.Writes)).To(HaveLen(writes), "with power unset, the server only watches")
 }
 
 func TestStatusFollowsAMigration(t *testing.T) {
@@ -168,7 +168,7 @@ func TestPowerIsKeptAsTheSpecSays(t *testing.T) {
 	s.Expect(s.cloud.Status(id)).To(Equal("ACTIVE"))
 
 	s.cloud.Stop(id)
-	actions := func() []tap.Request { return s.tap.Requests(tap.Calls("POST", "/action")) }
+	actions := func() []faultproxy.Request { return s.tap.Requests(faultproxy.Calls("POST", "/action")) }
 	s.Eventually(actions).Should(HaveLen(3))
 	s.awaitActiveInCloud(id)
 	s.awaitReady(server)
@@ -219,5 +219,5 @@ func TestSmallPagesAndSoftDeletion(t *testing.T) {
 
 	s.removeAll(a, b, c)
 	s.Expect(s.cloud.Status(id)).To(Equal("unknown to Nova"), "a soft-deleted instance would keep its host")
-	s.Expect(s.tap.Requests(tap.To("compute"))).To(BeEmpty())
+	s.Expect(s.tap.Requests(faultproxy.To("compute"))).To(BeEmpty())
 }

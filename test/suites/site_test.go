@@ -9,10 +9,10 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/internal/test/project"
-	"github.com/ironstack/ironstack/internal/test/rack"
-	"github.com/ironstack/ironstack/internal/test/region"
-	"github.com/ironstack/ironstack/internal/test/tap"
+	"github.com/ironstack/ironstack/test/framework/faultproxy"
+	"github.com/ironstack/ironstack/test/framework/project"
+	"github.com/ironstack/ironstack/test/rack"
+	"github.com/ironstack/ironstack/test/region"
 )
 
 // site is a scenario in a region with an InstanceHA. Several can share a namespace and a manager: the names of their objects begin with their own.
@@ -20,7 +20,7 @@ import (
 type site struct {
 	*scenario
 	// adminTap carries the calls of the InstanceHA, and no others.
-	adminTap *tap.Tap
+	adminTap *faultproxy.Proxy
 	ha       *v1alpha1.InstanceHA
 }
 
@@ -34,7 +34,7 @@ func (s *scenario) newSite(t testing.TB, name string, cloud project.Cloud, fenci
 
 	admin := project.New(t, cloud)
 	admin.Promote()
-	at.adminTap = at.newTap(tap.Options{})
+	at.adminTap = at.newTap(faultproxy.Options{})
 	at.setSecret(at.named("admin"), map[string]string{"clouds.yaml": admin.CloudsYAML(at.adminTap.AuthURL())})
 	at.setSecret(at.named("ca"), map[string]string{"ca.crt": rack.CA()})
 	at.setFencing(fencing)

@@ -24,7 +24,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/internal/test/env"
+	"github.com/ironstack/ironstack/test/framework/env"
 )
 
 const (
@@ -52,7 +52,7 @@ var installKubeadm = sync.OnceValue(func() error {
 	for _, kind := range kinds.CRDs {
 		kind.Labels = map[string]string{clusterv1.GroupVersion.String(): clusterv1.GroupVersion.Version}
 	}
-	_, err := envtest.InstallCRDs(world.management.Config, envtest.CRDInstallOptions{CRDs: kinds.CRDs, MaxTime: patience})
+	_, err := envtest.InstallCRDs(world.management.Config, envtest.CRDInstallOptions{CRDs: kinds.CRDs, MaxTime: eventuallyTimeout})
 	return err
 })
 

@@ -15,22 +15,22 @@ import (
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/internal/reconcile"
-	"github.com/ironstack/ironstack/internal/test/tap"
+	"github.com/ironstack/ironstack/pkg/reconcile"
+	"github.com/ironstack/ironstack/test/framework/faultproxy"
 )
 
 // markedInstance has the fields of one that the manager keeps.
 var markedInstance = `"tags": ["ironstack-mark:` + strings.Repeat("0", 32) + `.1"], "OS-EXT-AZ:availability_zone": "` + strings.Repeat("z", 1000) + `"`
 
 // endlessPages gives a listing of Nova new instances, and a further page, for ever.
-func endlessPages(perPage int, instance string) tap.Fault {
+func endlessPages(perPage int, instance string) faultproxy.Fault {
 	var last atomic.Int64
-	return func(call tap.Call) {
+	return func(call faultproxy.Call) {
 		items := make([]string, perPage)
 		for i := range items {
 			items[i] = fmt.Sprintf(`{"id": "%d", "status": "ACTIVE", %s}`, last.Add(1), instance)
 		}
-		tap.Answer(http.StatusOK, fmt.Sprintf(`{"servers": [%s], "servers_links": [{"rel": "next", "href": "?marker=%d"}]}`, strings.Join(items, ","), last.Load()))(call)
+		faultproxy.Answer(http.StatusOK, fmt.Sprintf(`{"servers": [%s], "servers_links": [{"rel": "next", "href": "?marker=%d"}]}`, strings.Join(items, ","), last.Load()))(call)
 	}
 }
 
@@ -39,24 +39,24 @@ func TestCloudsThatSendTooMuchTakeLittleMemory(t *testing.T) {
 	s := prepareAlone(t)
 	s.management.ManagerEnvironment = []string{"GOGC=100"}
 	s.startManager()
-	dense, listings := "["+strings.Repeat("{},", 2<<20)+"{}]", tap.Calls("GET", "/servers/detail")
+	dense, listings := "["+strings.Repeat("{},", 2<<20)+"{}]", faultproxy.Calls("GET", "/servers/detail")
 	type excess struct {
-		selects tap.Matcher
-		fault   tap.Fault
+		selects faultproxy.Matcher
+		fault   faultproxy.Fault
 	}
 	tenants, answers := []*scenario{s.neighbour(), s.neighbour()}, map[*v1alpha1.OpenStackServer]string{}
 	for name, c := range map[string]excess{
 		"marked-pages":  {listings, endlessPages(1000, markedInstance)},
 		"foreign-pages": {listings, endlessPages(1000, `"name": "foreign"`)},
-		"dense-page":    {listings, tap.Answer(http.StatusOK, `{"servers": `+dense+`}`)},
-		"dense-item":    {listings, tap.Answer(http.StatusOK, `{"servers": [{"addresses": {"net": `+dense+`}}]}`)},
-		"dense-catalog": {tap.To("identity"), tap.Answer(http.StatusCreated, `{"token": {"catalog": `+dense+`}}`)},
-		"dense-flavors": {tap.Calls("GET", "/flavors.*"), tap.Answer(http.StatusOK, `{"flavors": `+dense+`}`)},
-		"dense-port":    {tap.Calls("POST", "/ports"), tap.Answer(http.StatusCreated, `{"port": {"fixed_ips": `+dense+`}}`)},
+		"dense-page":    {listings, faultproxy.Answer(http.StatusOK, `{"servers": `+dense+`}`)},
+		"dense-item":    {listings, faultproxy.Answer(http.StatusOK, `{"servers": [{"addresses": {"net": `+dense+`}}]}`)},
+		"dense-catalog": {faultproxy.To("identity"), faultproxy.Answer(http.StatusCreated, `{"token": {"catalog": `+dense+`}}`)},
+		"dense-flavors": {faultproxy.Calls("GET", "/flavors.*"), faultproxy.Answer(http.StatusOK, `{"flavors": `+dense+`}`)},
+		"dense-port":    {faultproxy.Calls("POST", "/ports"), faultproxy.Answer(http.StatusCreated, `{"port": {"fixed_ips": `+dense+`}}`)},
 	} {
 		// Each tenant has every such cloud.
 		for _, tenant := range tenants {
-			front := s.newTap(tap.Options{})
+			front := s.newTap(faultproxy.Options{})
 			front.Always(c.selects, c.fault)
 			tenant.setSecret(name, map[string]string{"clouds.yaml": s.cloud.CloudsYAML(front.AuthURL())})
 			answers[tenant.apply(name, "identityRef: {name: "+name+", cloudName: test}")] = name
@@ -76,7 +76,7 @@ func TestIdentityHasABudgetApartFromItsSecretsNamespace(t *testing.T) {
 	s := startWithoutManager(t)
 	s.startManager("--watch-filter", s.namespace, "--tenant-budget-mib=4")
 	labels := map[string]string{clusterv1.WatchLabel: s.namespace}
-	s.tap.Always(tap.Calls("GET", "/servers/detail"), endlessPages(1000, markedInstance))
+	s.tap.Always(faultproxy.Calls("GET", "/servers/detail"), endlessPages(1000, markedInstance))
 	s.lendIdentity(labels, s.namespace)
 	own, borrower := s.server("own"), s.server("borrower", "identityRef: {type: ClusterIdentity, name: "+s.namespace+", cloudName: test}")
 	s.createWatched(labels, own, borrower)
@@ -97,22 +97,22 @@ func TestTenantWhoseCloudsHangHoldsNoOtherUp(t *testing.T) {
 	s, labels := startAcross(t)
 	tenant := s.neighbour()
 	// The last is the very cloud that the other namespace uses, where only this tenant's requests hang.
-	var fronts []*tap.Tap
+	var fronts []*faultproxy.Proxy
 	for range spellings - 1 {
-		fronts = append(fronts, s.newTap(tap.Options{}))
+		fronts = append(fronts, s.newTap(faultproxy.Options{}))
 	}
-	hangs := func(r tap.Request) bool {
+	hangs := func(r faultproxy.Request) bool {
 		return r.Method == http.MethodPost && strings.Contains(string(r.Body), "stuck-")
 	}
 	for i, front := range slices.Backward(append(fronts, s.tap)) {
-		front.Always(hangs, tap.Hang(nil))
+		front.Always(hangs, faultproxy.Hang(nil))
 		secret := tenant.setSecret(fmt.Sprint("cloud-", i), map[string]string{"clouds.yaml": s.cloud.CloudsYAML(front.AuthURL())})
 		for j := range serversEach {
 			s.createWatched(labels, tenant.server(fmt.Sprint("stuck-", i, "-", j), "identityRef: {name: "+secret.Name+", cloudName: test}"))
 		}
 		// The tenant's workers last for its first four clouds.
 		if i >= spellings-4 {
-			s.Eventually(front.Requests).WithArguments(tap.Matcher(hangs)).Should(HaveLen(serversEach))
+			s.Eventually(front.Requests).WithArguments(faultproxy.Matcher(hangs)).Should(HaveLen(serversEach))
 		}
 	}
 	web := s.server("web")

@@ -21,9 +21,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/internal/crd"
-	"github.com/ironstack/ironstack/internal/test/schemas"
-	"github.com/ironstack/ironstack/internal/test/sim"
+	"github.com/ironstack/ironstack/pkg/crd"
+	"github.com/ironstack/ironstack/test/framework/schemas"
+	"github.com/ironstack/ironstack/test/sim"
 )
 
 // annotationKeys returns each annotation that the API declares.

@@ -12,7 +12,7 @@ import (
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/internal/controllers/vips"
+	"github.com/ironstack/ironstack/pkg/vips"
 )
 
 func TestClustersWrittenClaimTakesNoAddressFromAnother(t *testing.T) {

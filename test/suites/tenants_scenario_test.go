@@ -10,7 +10,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/internal/openstack"
+	"github.com/ironstack/ironstack/pkg/record"
 )
 
 // neighbour returns the scenario as a tenant of another namespace has it. That shares the manager and the project, and has no Secret yet.
@@ -32,9 +32,9 @@ func (s *scenario) createWatched(labels map[string]string, objects ...client.Obj
 }
 
 // forge gives an object a record that passes for its own, as any tenant can.
-func forge(object client.Object, record map[string]string) {
-	noted := map[string]string{v1alpha1.IDAnnotation: "forged", v1alpha1.MarkAnnotation: openstack.OwnerOf("forged", object.GetNamespace(), object.GetName())}
-	maps.Copy(noted, record)
+func forge(object client.Object, fields map[string]string) {
+	noted := map[string]string{v1alpha1.IDAnnotation: "forged", v1alpha1.MarkAnnotation: record.MarkOf("forged", object.GetNamespace(), object.GetName())}
+	maps.Copy(noted, fields)
 	object.SetAnnotations(noted)
 }
 

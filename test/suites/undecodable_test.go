@@ -16,8 +16,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/internal/test/env"
-	"github.com/ironstack/ironstack/internal/test/sim"
+	"github.com/ironstack/ironstack/test/framework/env"
+	"github.com/ironstack/ironstack/test/sim"
 )
 
 // dropMaximum makes a CRD admit what an earlier release's did.

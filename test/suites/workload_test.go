@@ -10,7 +10,7 @@ import (
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/ironstack/ironstack/internal/test/env"
+	"github.com/ironstack/ironstack/test/framework/env"
 )
 
 // startWorkload starts, for the first scenario that asks, the API server that stands for every workload cluster.

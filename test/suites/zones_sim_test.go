@@ -8,14 +8,14 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/internal/test/tap"
+	"github.com/ironstack/ironstack/test/framework/faultproxy"
 )
 
 func TestVolumeFollowsItsServerWhereNovaAttachesNoneAcrossZones(t *testing.T) {
 	s := start(t)
 	const onVolume = "rootVolume: {sizeGiB: 1}"
 	simulator.SeparateZones(s.cloud.ID, "az1")
-	creations := func() int { return len(s.tap.Requests(tap.Calls("POST", "/volumes"))) }
+	creations := func() int { return len(s.tap.Requests(faultproxy.Calls("POST", "/volumes"))) }
 
 	first := s.running("first", onVolume, "availabilityZone: az1")
 	s.Expect(creations()).To(Equal(2))

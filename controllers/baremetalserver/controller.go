@@ -1,0 +1,123 @@
+// Package baremetalserver reconciles BareMetalServers: each claims a host, deploys it, and hands it back.
+package baremetalserver
+
+import (
+	"context"
+	"sync"
+
+	"k8s.io/utils/keymutex"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
+	"sigs.k8s.io/controller-runtime/pkg/predicate"
+
+	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/pkg/baremetal"
+	"github.com/ironstack/ironstack/pkg/credentials"
+	"github.com/ironstack/ironstack/pkg/ipam"
+	"github.com/ironstack/ironstack/pkg/ironic"
+	"github.com/ironstack/ironstack/pkg/reconcile"
+	"github.com/ironstack/ironstack/pkg/servers/power"
+)
+
+// ensure gives the server a host that runs its image, and reports what that is doing.
+func (r *reconciler) ensure(ctx context.Context, pass *reconcile.Pass[*v1alpha1.BareMetalServer]) reconcile.Outcome {
+	s := newScope(pass)
+	defer s.close()
+	outcome := s.unknownIfUnobserved(reconcile.Steps(ctx, s,
+		r.findHost,
+		r.claim,
+		r.noteDeployment,
+		r.leaseAddresses,
+		r.observe,
+		r.deploy,
+		r.reboot,
+		r.noteHold,
+		r.ensurePower,
+	))
+	power.Report(s.server, outcome, s.confirmedOff)
+	return outcome
+}
+
+// finalize hands the host back, and needs neither the image nor the user data.
+func (r *reconciler) finalize(ctx context.Context, pass *reconcile.Pass[*v1alpha1.BareMetalServer]) reconcile.Outcome {
+	s := newScope(pass)
+	defer s.close()
+	return reconcile.Steps(ctx, s,
+		r.findHost,
+		r.release,
+		r.returnAddresses,
+	).WithAbandonHint()
+}
+
+const (
+	kind    = "BareMetalServer"
+	workers = 32
+
+	userDataIndex = "userDataRef.name"
+	// waitingIndex finds, by the namespace of the hosts, the servers that have none.
+	waitingIndex = "waiting"
+	// guestIndex finds, by their namespace, the servers that wait for a host of another.
+	guestIndex = "guest"
+)
+
+type reconciler struct {
+	reconcile.Shared
+	linker    *baremetal.Linker
+	trigger   reconcile.Trigger
+	addresses *ipam.Claims
+
+	choosing sync.Mutex
+	// chosen holds the version of each host that a server has picked, so that the others need not lose a race for it.
+	chosen map[client.ObjectKey]pick
+	// guestLocks has one for each guest namespace that is about to take a host out of service.
+	guestLocks keymutex.KeyMutex
+}
+
+// pick is the version of a host, and the namespace of the server that has picked it.
+type pick struct{ version, namespace string }
+
+// +kubebuilder:rbac:groups=ironstack.cluster.x-k8s.io,resources=baremetalservers,verbs=get;list;watch;patch
+// +kubebuilder:rbac:groups=ironstack.cluster.x-k8s.io,resources=baremetalservers/status,verbs=patch
+
+// Setup adds the controller to a manager, after that of the hosts.
+func Setup(ctx context.Context, manager ctrl.Manager, shared reconcile.Shared, watchers *ironic.Watchers) error {
+	r := &reconciler{
+		Shared: shared, linker: baremetal.NewLinker(kind, shared.Client, watchers), chosen: map[client.ObjectKey]pick{}, guestLocks: keymutex.NewHashed(1024),
+	}
+	err := reconcile.Index(ctx, manager, &v1alpha1.BareMetalServer{}, indexes)
+	if err != nil {
+		return err
+	}
+	servers := &v1alpha1.BareMetalServerList{}
+	r.addresses = ipam.NewClaims(manager, shared, &v1alpha1.BareMetalServer{})
+	built, err := ctrl.NewControllerManagedBy(manager).
+		For(&v1alpha1.BareMetalServer{}, builder.WithPredicates(reconcile.NotOwnReport())).
+		WatchesRawSource(r.hostChanges(manager)).
+		Watches(credentials.SecretMetadata(), handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, secret client.Object) []ctrl.Request {
+			return r.Matching(ctx, servers, client.InNamespace(secret.GetNamespace()), client.MatchingFields{userDataIndex: secret.GetName()})
+		})).
+		Watches(reconcile.NamespaceMetadata(), handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, namespace client.Object) []ctrl.Request {
+			return r.Matching(ctx, servers, client.MatchingFields{guestIndex: namespace.GetName()})
+		}), builder.WithPredicates(predicate.LabelChangedPredicate{})).
+		WatchesRawSource(r.addresses).
+		WatchesRawSource(&r.trigger).
+		WithOptions(reconcile.Workers(workers)).
+		Build(&reconcile.Loop[*v1alpha1.BareMetalServer]{
+			Shared:     shared,
+			New:        func() *v1alpha1.BareMetalServer { return &v1alpha1.BareMetalServer{} },
+			Prepare:    identify,
+			BackUp:     backUp,
+			Ensure:     r.ensure,
+			Finalize:   r.finalize,
+			Suspend:    r.linker.Forget,
+			BlocksMove: isBusy,
+			Forget:     r.linker.Forget,
+		})
+	if err != nil {
+		return err
+	}
+	shared.ClusterAPI.WhenInstalled(func() error { return built.Watch(shared.ClusterChanges(manager, servers)) })
+	return nil
+}

@@ -1,0 +1,144 @@
+// Package hostevacuation reconciles HostEvacuations: it fences a host, moves its instances, and brings it back.
+package hostevacuation
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
+	"sigs.k8s.io/controller-runtime/pkg/predicate"
+
+	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/pkg/evacuations"
+	"github.com/ironstack/ironstack/pkg/instanceha"
+	"github.com/ironstack/ironstack/pkg/reconcile"
+)
+
+// ensure takes an evacuation as far as it can go now.
+func (r *reconciler) ensure(ctx context.Context, pass *reconcile.Pass[*v1alpha1.HostEvacuation]) reconcile.Outcome {
+	s := r.newScope(pass)
+	defer s.close()
+	return reconcile.Steps(ctx, s,
+		r.findOwner,
+		r.joinMonitor,
+		r.restoreInstanceStatus,
+		r.readRetry,
+		r.findHost,
+		r.advance,
+		r.conclude,
+	)
+}
+
+// advance runs phases until one has to wait. A phase that is done has entered the next.
+func (r *reconciler) advance(ctx context.Context, s *scope) (outcome reconcile.Outcome) {
+	for outcome.IsDone() && !s.record.Phase().IsOver() {
+		switch s.record.Phase() {
+		case v1alpha1.EvacuationWaitingForDump:
+			outcome = s.within(ctx, r.justify, r.awaitDump)
+		case v1alpha1.EvacuationFencing:
+			outcome = s.within(ctx, r.beginFence, r.holdOff, r.takeDown)
+		case v1alpha1.EvacuationEvacuating:
+			outcome = s.within(ctx, r.ensureHostDisabled, r.checkFence, r.delay, r.moveInstances)
+		case v1alpha1.EvacuationFailed:
+			outcome = s.within(ctx, r.ensureHostDisabled, r.awaitAdmin)
+		case v1alpha1.EvacuationPoweringOn:
+			outcome = s.within(ctx, r.ensureHostDisabled, r.powerOn)
+		case v1alpha1.EvacuationRestoring:
+			outcome = s.within(ctx, r.ensureHostDisabled, r.awaitHeartbeat, r.restore)
+		default:
+			outcome = s.within(ctx, r.justify, r.claimHost, r.consider)
+		}
+	}
+	return outcome
+}
+
+// workers leaves room for the others while several BMCs hang.
+const workers = 64
+
+type reconciler struct {
+	reconcile.Shared
+	monitors *instanceha.Monitors
+	trigger  reconcile.Trigger
+
+	mu       sync.Mutex
+	memories map[client.ObjectKey]*memory
+}
+
+// +kubebuilder:rbac:groups=ironstack.cluster.x-k8s.io,resources=hostevacuations,verbs=get;list;watch;patch;delete
+// +kubebuilder:rbac:groups=ironstack.cluster.x-k8s.io,resources=hostevacuations/status,verbs=patch
+
+// Setup adds the controller to a manager.
+func Setup(ctx context.Context, manager ctrl.Manager, shared reconcile.Shared, sites *instanceha.Monitors) error {
+	r := &reconciler{Shared: shared, monitors: sites, memories: map[client.ObjectKey]*memory{}}
+	if err := reconcile.Index(ctx, manager, &v1alpha1.HostEvacuation{}, map[string]func(*v1alpha1.HostEvacuation) []string{
+		evacuations.OwnerIndex: func(evacuation *v1alpha1.HostEvacuation) []string {
+			return []string{evacuations.OwnerOf(evacuation).Name}
+		},
+	}); err != nil {
+		return err
+	}
+	return ctrl.NewControllerManagedBy(manager).
+		For(&v1alpha1.HostEvacuation{}, builder.WithPredicates(reconcile.NotOwnReport())).
+		Watches(&v1alpha1.InstanceHA{}, handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, owner client.Object) []ctrl.Request {
+			return r.Matching(ctx, &v1alpha1.HostEvacuationList{}, client.InNamespace(owner.GetNamespace()), client.MatchingFields{evacuations.OwnerIndex: owner.GetName()})
+		}), builder.WithPredicates(predicate.GenerationChangedPredicate{})).
+		WatchesRawSource(&r.trigger).
+		WithOptions(reconcile.Workers(workers)).
+		Complete(&reconcile.Loop[*v1alpha1.HostEvacuation]{
+			Shared:  shared,
+			New:     func() *v1alpha1.HostEvacuation { return &v1alpha1.HostEvacuation{} },
+			Ignores: func(evacuation *v1alpha1.HostEvacuation) bool { return r.isElsewhere(ctx, evacuation) },
+			Prepare: r.identify,
+			BackUp:  evacuations.Store.BackUp,
+			Ensure:  r.ensure,
+			Suspend: r.forget,
+			Forget:  r.forget,
+		})
+}
+
+// isElsewhere reports whether another process has an evacuation. Even a write of its status would make that one's saves fail.
+func (r *reconciler) isElsewhere(ctx context.Context, evacuation *v1alpha1.HostEvacuation) bool {
+	owner := &v1alpha1.InstanceHA{}
+	if r.Client.Get(ctx, evacuations.OwnerOf(evacuation), owner, client.UnsafeDisableDeepCopy) != nil {
+		// The manager says what is missing.
+		return r.monitors.Dedicated != ""
+	}
+	return !r.monitors.Serves(owner)
+}
+
+// conclude says how an evacuation has ended, and prunes it after the retention time.
+// A manual one stays: its manifest may be in a repository that would create it, and so fence the host, again.
+func (r *reconciler) conclude(ctx context.Context, s *scope) (ending reconcile.Outcome) {
+	r.forget(client.ObjectKeyFromObject(s.Object))
+	if s.record.Phase() == v1alpha1.EvacuationCancelled {
+		ending = reconcile.Waiting(v1alpha1.ReasonCancelled, "%s", s.record.Cancellation)
+	}
+	if s.owner == nil || s.isManual() {
+		return ending
+	}
+	left := s.spec.Retention.Value() - time.Since(s.record.Since())
+	if left <= 0 {
+		return r.delete(ctx, s).Then(ending)
+	}
+	// With an owner any sooner, a cascading deletion of the InstanceHA would end the evacuation with its host off.
+	if len(s.Object.OwnerReferences) == 0 {
+		if err := errors.Join(controllerutil.SetOwnerReference(s.owner, s.Object, r.Client.Scheme()), s.Save(ctx)); err != nil {
+			return reconcile.Failed(err)
+		}
+	}
+	return ending.RetryAfter(left)
+}
+
+func (r *reconciler) delete(ctx context.Context, s *scope) reconcile.Outcome {
+	if err := r.Client.Delete(ctx, s.Object, client.Preconditions{UID: &s.Object.UID}); client.IgnoreNotFound(err) != nil {
+		return reconcile.Failed(fmt.Errorf("deleting this object: %w", err))
+	}
+	return reconcile.Done()
+}

@@ -1,0 +1,119 @@
+package instanceha
+
+import (
+	"bytes"
+	"context"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/pkg/baremetal"
+	"github.com/ironstack/ironstack/pkg/credentials"
+	"github.com/ironstack/ironstack/pkg/fence"
+	"github.com/ironstack/ironstack/pkg/instanceha"
+	"github.com/ironstack/ironstack/pkg/reconcile"
+)
+
+// configure gives the site what the spec and the Secrets say now. With a Secret that is unfit it stops: an old password or BMC may be wrong by now.
+func (r *reconciler) configure(ctx context.Context, s *scope) reconcile.Outcome {
+	config := &instanceha.Config{
+		Object:  s.Object.DeepCopy(),
+		Options: fence.Options{Insecure: s.Object.Spec.DisableCertificateVerification},
+		OpenHost: func(name string) fence.Device {
+			return baremetal.NewFenceDevice(r.Client, client.ObjectKey{Namespace: s.key.Namespace, Name: name}, "InstanceHA "+s.key.Name)
+		},
+	}
+	if outcome := reconcile.Steps(ctx, config, r.readCredentials, r.readCABundle, r.readEntries); !outcome.IsDone() {
+		if outcome.IsBlocked() {
+			r.stop(s.key)
+		}
+		return outcome
+	}
+	s.monitor = r.monitors.Run(*config, r.trigger.For(s.Object))
+	if err := s.monitor.Listen(); err != nil {
+		return reconcile.Blocked(v1alpha1.ReasonInvalidSpec, "dedicated.kdump: %v", err).RetryAfter(time.Minute)
+	}
+	return reconcile.Done()
+}
+
+func (r *reconciler) readCredentials(ctx context.Context, config *instanceha.Config) (outcome reconcile.Outcome) {
+	config.Credentials, outcome = r.connector.Read(ctx, config.Object.Namespace, config.Object.Spec.IdentityRef)
+	return outcome
+}
+
+func (r *reconciler) readCABundle(ctx context.Context, config *instanceha.Config) reconcile.Outcome {
+	name := config.Object.Spec.CABundleSecretName
+	if name == "" {
+		return reconcile.Done()
+	}
+	data, outcome := r.connector.ReadData(ctx, config.Object.Namespace, name)
+	if !outcome.IsDone() {
+		return outcome
+	}
+	config.Options.CABundle, outcome = credentials.CABundle(name, data)
+	if !outcome.IsDone() {
+		return outcome
+	}
+	config.Credentials = config.Credentials.Trusting(config.Options.CABundle)
+	return reconcile.Done()
+}
+
+func (r *reconciler) readEntries(ctx context.Context, config *instanceha.Config) reconcile.Outcome {
+	spec := &config.Object.Spec
+	config.Entries = fence.EntriesOf(spec.BareMetalHosts)
+	if spec.FencingSecret == "" {
+		return reconcile.Done()
+	}
+	data, outcome := r.connector.ReadData(ctx, config.Object.Namespace, spec.FencingSecret)
+	if !outcome.IsDone() {
+		return outcome
+	}
+	if len(data[fence.SecretKey]) == 0 {
+		return reconcile.Blocked(v1alpha1.ReasonInvalidSecret, "Secret %s: the key %s is missing or empty; it has the keys [%s]",
+			spec.FencingSecret, fence.SecretKey, strings.Join(slices.Sorted(maps.Keys(data)), ", "))
+	}
+	entries, err := r.files.parse(client.ObjectKeyFromObject(config.Object), data[fence.SecretKey])
+	if err != nil {
+		return reconcile.Blocked(v1alpha1.ReasonInvalidSecret, "Secret %s: %v", spec.FencingSecret, err)
+	}
+	config.Entries = append(config.Entries, entries...)
+	return reconcile.Done()
+}
+
+// files spares each poll the parsing of a fencing.yaml that has not changed.
+type files struct {
+	mu     sync.Mutex
+	parsed map[client.ObjectKey]file
+}
+
+type file struct {
+	text    []byte
+	entries []fence.Entry
+}
+
+func (f *files) parse(owner client.ObjectKey, text []byte) ([]fence.Entry, error) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if known := f.parsed[owner]; bytes.Equal(known.text, text) {
+		return known.entries, nil
+	}
+	entries, err := fence.Parse(text)
+	if f.parsed == nil {
+		f.parsed = map[client.ObjectKey]file{}
+	}
+	if err == nil {
+		f.parsed[owner] = file{text, entries}
+	}
+	return entries, err
+}
+
+func (f *files) forget(owner client.ObjectKey) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	delete(f.parsed, owner)
+}

@@ -1,0 +1,135 @@
+// Package instanceha reconciles InstanceHAs: it has a region watched, and makes a HostEvacuation for each host that fails.
+package instanceha
+
+import (
+	"context"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
+
+	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/pkg/credentials"
+	"github.com/ironstack/ironstack/pkg/evacuations"
+	"github.com/ironstack/ironstack/pkg/instanceha"
+	"github.com/ironstack/ironstack/pkg/reconcile"
+)
+
+// ensure answers what the latest poll has shown. It makes no call to the cloud.
+func (r *reconciler) ensure(ctx context.Context, pass *reconcile.Pass[*v1alpha1.InstanceHA]) reconcile.Outcome {
+	s := &scope{Pass: pass, key: client.ObjectKeyFromObject(pass.Object)}
+	if outcome := r.placement.place(ctx, s); !outcome.IsDone() {
+		return outcome
+	}
+	outcome := reconcile.Steps(ctx, s,
+		r.configure,
+		r.observe,
+		r.answerSilence,
+		r.vouch,
+	)
+	s.reportActing(outcome)
+	return outcome.Then(s.reportHeartbeat())
+}
+
+// finalize keeps the InstanceHA at work until the hosts that it has touched are back.
+func (r *reconciler) finalize(ctx context.Context, pass *reconcile.Pass[*v1alpha1.InstanceHA]) reconcile.Outcome {
+	listed, err := evacuations.Of(ctx, r.Client, client.ObjectKeyFromObject(pass.Object))
+	if err != nil {
+		return reconcile.Failed(err)
+	}
+	var hosts []string
+	for i := range listed {
+		if record := evacuations.ReadRecord(&listed[i]); record.HasBegun() {
+			hosts = append(hosts, string(listed[i].Spec.Host))
+		}
+	}
+	switch {
+	case hosts == nil:
+		return r.placement.retire(ctx, pass.Object)
+	case reconcile.AnnotationIsTrue(pass.Object, v1alpha1.AbandonAnnotation):
+		outcome := r.placement.retire(ctx, pass.Object)
+		if outcome.IsDone() {
+			pass.Warningf("Abandoned", "Left as they are, perhaps off or forced down: %s", strings.Join(hosts, ", "))
+		}
+		return outcome
+	}
+	waiting := reconcile.Blocked(v1alpha1.ReasonInUse, "these hosts are not back yet: %s", strings.Join(hosts, ", ")).WithAbandonHint()
+	return waiting.Then(r.ensure(ctx, pass))
+}
+
+const workers = 4
+
+type reconciler struct {
+	reconcile.Shared
+	connector *credentials.Connector
+	monitors  *instanceha.Monitors
+	placement placement
+	trigger   reconcile.Trigger
+	files     files
+}
+
+// scope is what one pass knows of an InstanceHA.
+type scope struct {
+	*reconcile.Pass[*v1alpha1.InstanceHA]
+	key     client.ObjectKey
+	monitor *instanceha.Monitor
+	view    *instanceha.View
+	// standing is why no evacuation is started at all, and declined has the stale hosts that nothing is done for.
+	standing instanceha.Objection
+	declined []v1alpha1.HostNote
+}
+
+// +kubebuilder:rbac:groups=ironstack.cluster.x-k8s.io,resources=instancehas,verbs=get;list;watch;patch
+// +kubebuilder:rbac:groups=ironstack.cluster.x-k8s.io,resources=instancehas/status,verbs=patch
+// +kubebuilder:rbac:groups=ironstack.cluster.x-k8s.io,resources=hostevacuations,verbs=create
+
+// build adds what the manager and a dedicated pod have in common.
+func (r *reconciler) build(begun *builder.Builder, where placement) (controller.Controller, error) {
+	r.placement = where
+	return begun.
+		For(&v1alpha1.InstanceHA{}, builder.WithPredicates(reconcile.NotOwnReport())).
+		Watches(&v1alpha1.HostEvacuation{}, handler.EnqueueRequestsFromMapFunc(func(_ context.Context, object client.Object) []ctrl.Request {
+			changed, _ := object.(*v1alpha1.HostEvacuation)
+			return []ctrl.Request{{NamespacedName: evacuations.OwnerOf(changed)}}
+		})).
+		WatchesRawSource(&r.trigger).
+		WithOptions(reconcile.Workers(workers)).
+		Build(&reconcile.Loop[*v1alpha1.InstanceHA]{
+			Shared:       r.Shared,
+			New:          func() *v1alpha1.InstanceHA { return &v1alpha1.InstanceHA{} },
+			Ensure:       r.ensure,
+			Finalize:     r.finalize,
+			Suspend:      func(key client.ObjectKey) { r.stop(key) },
+			Halt:         r.halt,
+			NeedsManager: true,
+			// A host can fail at any time, and clusterctl would leave its new HostEvacuation behind.
+			BlocksMove: func(context.Context, *v1alpha1.InstanceHA) bool { return true },
+			Forget: func(key client.ObjectKey) {
+				r.stop(key)
+				where.forget(key)
+			},
+		})
+}
+
+// halt is done when neither this process nor a pod can fence a host any more.
+func (r *reconciler) halt(ctx context.Context, pass *reconcile.Pass[*v1alpha1.InstanceHA]) reconcile.Outcome {
+	if idle := r.stop(client.ObjectKeyFromObject(pass.Object)); !idle {
+		return reconcile.Waiting(v1alpha1.ReasonStopping, "an evacuation is ending its step").RetryAfter(handOverPoll)
+	}
+	// The gauges stay away: a copy that stands by is no cause for an alert.
+	pass.SetCondition(v1alpha1.ActingCondition, metav1.ConditionFalse, reconcile.Ready(pass.Object).Reason, "no host is protected from this management cluster")
+	meta.RemoveStatusCondition(&pass.Object.Status.Conditions, v1alpha1.FenceableCondition)
+	return r.placement.retire(ctx, pass.Object)
+}
+
+// stop ends the work for an InstanceHA in this process, and reports whether the last pass of its evacuations has ended too.
+func (r *reconciler) stop(key client.ObjectKey) (idle bool) {
+	r.files.forget(key)
+	gauges.forget(key)
+	return r.monitors.Stop(key)
+}

@@ -1,0 +1,139 @@
+// Package openstackserver reconciles OpenStackServers.
+package openstackserver
+
+import (
+	"context"
+	"sync"
+
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
+
+	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/pkg/credentials"
+	"github.com/ironstack/ironstack/pkg/ipam"
+	"github.com/ironstack/ironstack/pkg/reconcile"
+	"github.com/ironstack/ironstack/pkg/servers/power"
+)
+
+// ensure makes the instance exist and reports what it is doing.
+func (r *reconciler) ensure(ctx context.Context, pass *reconcile.Pass[*v1alpha1.OpenStackServer]) reconcile.Outcome {
+	s := r.newScope(pass)
+	defer s.close()
+	outcome := s.unknownIfUnobserved(reconcile.Steps(ctx, s,
+		r.holdAddresses,
+		r.connect,
+		r.permitAdoption,
+		r.adopt,
+		r.recoverInstance,
+		r.create,
+		r.observe,
+		r.readFault,
+		r.deleteLateResources,
+		r.retryPlacement,
+		r.reboot,
+		r.noteHold,
+		r.confirmOff,
+		r.ensurePower,
+		r.checkSecurityGroups,
+		r.assess,
+		r.checkPorts,
+		r.ensureFloatingIP,
+		r.requireSecurityGroups,
+	))
+	power.Report(s.server, outcome, s.confirmedOff)
+	return outcome
+}
+
+// finalize removes what the server made, and needs nothing for that but the credentials.
+func (r *reconciler) finalize(ctx context.Context, pass *reconcile.Pass[*v1alpha1.OpenStackServer]) reconcile.Outcome {
+	s := r.newScope(pass)
+	defer s.close()
+	if leavesAtOnce(s) {
+		return r.returnAddresses(ctx, s)
+	}
+	return reconcile.Steps(ctx, s,
+		r.connect,
+		r.permitAdoption,
+		r.awaitReplies,
+		r.recoverInstance,
+		r.observe,
+		r.release,
+		r.returnAddresses,
+	).WithAbandonHint()
+}
+
+const (
+	// workers leaves a namespace room for its other clouds while several hang.
+	workers = 32
+
+	userDataIndex = "userDataRef.name"
+	instanceIndex = "instanceID"
+)
+
+type reconciler struct {
+	reconcile.Shared
+	connector *credentials.Connector
+	addresses *ipam.Claims
+	trigger   reconcile.Trigger
+
+	mu      sync.Mutex
+	ledgers map[client.ObjectKey]*ledger
+	// adopters holds each adoption for as long as its server exists, because the cache may not show it yet.
+	adopters map[adoption]client.ObjectKey
+}
+
+// +kubebuilder:rbac:groups=ironstack.cluster.x-k8s.io,resources=openstackservers,verbs=get;list;watch;patch
+// +kubebuilder:rbac:groups=ironstack.cluster.x-k8s.io,resources=openstackservers/status,verbs=patch
+
+// Setup adds the controller to a manager.
+func Setup(ctx context.Context, manager ctrl.Manager, shared reconcile.Shared, connector *credentials.Connector) error {
+	r := &reconciler{Shared: shared, connector: connector, ledgers: map[client.ObjectKey]*ledger{}, adopters: map[adoption]client.ObjectKey{}}
+	if err := reconcile.Index(ctx, manager, &v1alpha1.OpenStackServer{}, map[string]func(*v1alpha1.OpenStackServer) []string{
+		userDataIndex: awaitedUserData, instanceIndex: heldInstance,
+	}); err != nil {
+		return err
+	}
+	r.addresses = ipam.NewClaims(manager, shared, &v1alpha1.OpenStackServer{})
+	servers := &v1alpha1.OpenStackServerList{}
+	built, err := ctrl.NewControllerManagedBy(manager).
+		For(&v1alpha1.OpenStackServer{}, builder.WithPredicates(reconcile.NotOwnReport())).
+		Watches(credentials.SecretMetadata(), connector.Users(servers)).
+		Watches(credentials.SecretMetadata(), handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, secret client.Object) []ctrl.Request {
+			return r.Matching(ctx, servers, client.InNamespace(secret.GetNamespace()), client.MatchingFields{userDataIndex: secret.GetName()})
+		})).
+		WatchesRawSource(r.addresses).
+		WatchesRawSource(&r.trigger).
+		WithOptions(reconcile.Workers(workers)).
+		Build(&reconcile.Loop[*v1alpha1.OpenStackServer]{
+			Shared:     shared,
+			New:        func() *v1alpha1.OpenStackServer { return &v1alpha1.OpenStackServer{} },
+			Prepare:    identify,
+			BackUp:     backUp,
+			Ensure:     r.ensure,
+			Finalize:   r.finalize,
+			Suspend:    func(key client.ObjectKey) { connector.Disconnect(holderOf(key)) },
+			BlocksMove: isBusy,
+			Forget:     r.forget,
+		})
+	if err != nil {
+		return err
+	}
+	shared.ClusterAPI.WhenInstalled(func() error { return built.Watch(shared.ClusterChanges(manager, servers)) })
+	return nil
+}
+
+func awaitedUserData(server *v1alpha1.OpenStackServer) []string {
+	if server.Spec.UserDataRef == nil {
+		return nil
+	}
+	return []string{string(server.Spec.UserDataRef.Name)}
+}
+
+func heldInstance(server *v1alpha1.OpenStackServer) []string {
+	if record := store.Read(server); record.InstanceID != "" {
+		return []string{record.InstanceID}
+	}
+	return nil
+}

@@ -1,0 +1,86 @@
+package template
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"k8s.io/utils/ptr"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/pkg/credentials"
+	"github.com/ironstack/ironstack/pkg/openstack"
+	"github.com/ironstack/ironstack/pkg/openstack/transport"
+	"github.com/ironstack/ironstack/pkg/reconcile"
+)
+
+const (
+	// reviewPeriod is how soon it shows that a name has passed to another flavor or image.
+	reviewPeriod = 10 * time.Minute
+	retryPeriod  = time.Minute
+)
+
+func (r *reconciler) measureFlavor(ctx context.Context, template *v1alpha1.IronstackMachineTemplate) (size, reconcile.Outcome) {
+	key, spec := client.ObjectKeyFromObject(template), template.Spec.Template.Spec.OpenStack
+	identity, outcome := r.identityOf(ctx, template)
+	if !outcome.IsDone() {
+		r.disconnect(key)
+		return size{}, outcome
+	}
+	session, outcome := r.connector.Connect(ctx, holderOf(key), *identity, r.trigger.For(template))
+	if outcome.Reason() == v1alpha1.ReasonConnecting {
+		return size{}, outcome.KeepCondition()
+	} else if !outcome.IsDone() {
+		// Nothing wakes a template when its cluster's Secret changes.
+		return size{}, outcome.AsUnknown().RetryAfter(retryPeriod)
+	}
+	leave, entered := session.Enter(holderOf(key))
+	if !entered {
+		return size{}, reconcile.Stop().RetryAfter(retryPeriod)
+	}
+	defer leave()
+	shape, err := session.Shape(ctx, spec.OpenStackInstanceSpec)
+	if err != nil {
+		outcome = credentials.Explain(fmt.Errorf("openStack.%w", err)).RetryAfter(retryPeriod)
+		if kind := transport.KindOf(err); kind != transport.NotFound && kind != transport.Ambiguous {
+			outcome = outcome.AsUnknown()
+		}
+		return size{}, outcome
+	}
+	// A template that has its answer is no reason to keep polling a project.
+	r.disconnect(key)
+	return sizeOfInstance(shape, spec.RootVolume, template.Spec.GPU), reconcile.Done().RetryAfter(reviewPeriod)
+}
+
+// identityOf returns the template's own credentials, or else those of the first of its Clusters that has some.
+func (r *reconciler) identityOf(ctx context.Context, template *v1alpha1.IronstackMachineTemplate) (*v1alpha1.OpenStackIdentityReference, reconcile.Outcome) {
+	identity := template.Spec.Template.Spec.OpenStack.IdentityRef
+	for _, name := range clustersOf(template) {
+		cluster, infrastructure := &clusterv1.Cluster{}, &v1alpha1.IronstackCluster{}
+		err := r.Client.Get(ctx, client.ObjectKey{Namespace: template.Namespace, Name: name}, cluster)
+		if ref := cluster.Spec.InfrastructureRef; ref.GroupKind() == v1alpha1.GroupVersion.WithKind("IronstackCluster").GroupKind() {
+			err = r.Client.Get(ctx, client.ObjectKey{Namespace: template.Namespace, Name: ref.Name}, infrastructure)
+		}
+		switch {
+		case client.IgnoreNotFound(err) != nil:
+			return nil, reconcile.Failed(fmt.Errorf("reading Cluster %s: %w", name, err))
+		case ptr.Deref(cluster.Spec.Paused, false):
+			// The loop pauses only what has the Cluster's label.
+			return nil, reconcile.Stop()
+		case identity == nil && infrastructure.Spec.OpenStack != nil:
+			identity = &infrastructure.Spec.OpenStack.IdentityRef
+		}
+	}
+	if identity == nil {
+		return nil, reconcile.Waiting(v1alpha1.ReasonWaitingForCluster, "the template has no openStack.identityRef, and no cluster with one uses it yet").AsUnknown()
+	}
+	return identity, reconcile.Done()
+}
+
+func holderOf(key client.ObjectKey) openstack.ObjectRef {
+	return openstack.ObjectRef{Kind: "IronstackMachineTemplate", Namespace: key.Namespace, Name: key.Name}
+}
+
+func (r *reconciler) disconnect(key client.ObjectKey) { r.connector.Disconnect(holderOf(key)) }

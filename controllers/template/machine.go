@@ -1,0 +1,135 @@
+package template
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
+	"sigs.k8s.io/controller-runtime/pkg/predicate"
+
+	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/pkg/credentials"
+	"github.com/ironstack/ironstack/pkg/reconcile"
+)
+
+// ensure reports a machine template's capacity. No machine waits for that, so it has a condition of its own.
+func (r *reconciler) ensure(ctx context.Context, pass *reconcile.Pass[*v1alpha1.IronstackMachineTemplate]) reconcile.Outcome {
+	template := pass.Object
+	size, outcome := r.measure(ctx, template)
+	status, reason, message := outcome.Condition(v1alpha1.ReasonCapacityKnown)
+	if status != "" {
+		pass.SetCondition(v1alpha1.CapacityKnownCondition, status, reason, message)
+	}
+	// What was known outlasts an outage, but not the word that no machine can be made.
+	if status == metav1.ConditionTrue || status == metav1.ConditionFalse {
+		template.Status.Capacity, template.Status.NodeInfo = size.capacity, size.node
+	}
+	return outcome.NonBlocking()
+}
+
+func (r *reconciler) measure(ctx context.Context, template *v1alpha1.IronstackMachineTemplate) (size, reconcile.Outcome) {
+	switch {
+	case len(ownersOf(template, clusterv1.ClusterClassKind)) > 0 && len(clustersOf(template)) == 0:
+		r.disconnect(client.ObjectKeyFromObject(template))
+		return size{}, reconcile.Waiting(v1alpha1.ReasonClusterClassPattern, "a ClusterClass patches this template: each cluster's copy has the capacity")
+	case template.Spec.Template.Spec.BareMetal != nil:
+		return r.measureHosts(ctx, template)
+	}
+	return r.measureFlavor(ctx, template)
+}
+
+const (
+	clusterIndex = "cluster"
+	// hostsIndex finds templates by the namespace of their hosts.
+	hostsIndex = "hostNamespace"
+	// guestIndex finds, by their own namespace, the templates for the hosts of another.
+	guestIndex = "guest"
+	workers    = 16
+)
+
+type reconciler struct {
+	reconcile.Shared
+	connector *credentials.Connector
+	trigger   reconcile.Trigger
+}
+
+func setupMachines(ctx context.Context, manager ctrl.Manager, shared reconcile.Shared, connector *credentials.Connector) error {
+	r, templates := &reconciler{Shared: shared, connector: connector}, &v1alpha1.IronstackMachineTemplateList{}
+	wake := func(selecting func(client.Object) []client.ListOption) handler.EventHandler {
+		return handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, changed client.Object) []ctrl.Request {
+			return r.Matching(ctx, templates, selecting(changed)...)
+		})
+	}
+	ofCluster := func(name func(client.Object) string) handler.EventHandler {
+		return wake(func(changed client.Object) []client.ListOption {
+			return []client.ListOption{client.InNamespace(changed.GetNamespace()), client.MatchingFields{clusterIndex: name(changed)}}
+		})
+	}
+	edited := builder.WithPredicates(predicate.Or[client.Object](predicate.GenerationChangedPredicate{}, predicate.LabelChangedPredicate{}))
+	shared.ClusterAPI.WhenInstalled(func() error {
+		return ctrl.NewControllerManagedBy(manager).
+			For(&v1alpha1.IronstackMachineTemplate{}, builder.WithPredicates(reconcile.NotOwnReport())).
+			Watches(credentials.SecretMetadata(), connector.Users(templates)).
+			Watches(&clusterv1.Cluster{}, ofCluster(client.Object.GetName), edited).
+			Watches(&v1alpha1.IronstackCluster{}, ofCluster(reconcile.ClusterName), edited).
+			Watches(&v1alpha1.BareMetalHost{}, wake(func(host client.Object) []client.ListOption {
+				return []client.ListOption{client.MatchingFields{hostsIndex: host.GetNamespace()}}
+			}), edited).
+			Watches(reconcile.NamespaceMetadata(), wake(func(namespace client.Object) []client.ListOption {
+				return []client.ListOption{client.MatchingFields{guestIndex: namespace.GetName()}}
+			}), builder.WithPredicates(predicate.LabelChangedPredicate{})).
+			WatchesRawSource(&r.trigger).
+			WithOptions(reconcile.Workers(workers)).
+			Complete(&reconcile.Loop[*v1alpha1.IronstackMachineTemplate]{
+				Shared:  shared,
+				New:     func() *v1alpha1.IronstackMachineTemplate { return &v1alpha1.IronstackMachineTemplate{} },
+				Ensure:  r.ensure,
+				Suspend: r.disconnect,
+				Forget:  r.disconnect,
+			})
+	})
+	return reconcile.Index(ctx, manager, &v1alpha1.IronstackMachineTemplate{}, map[string]func(*v1alpha1.IronstackMachineTemplate) []string{
+		clusterIndex: clustersOf,
+		hostsIndex: func(template *v1alpha1.IronstackMachineTemplate) []string {
+			if template.Spec.Template.Spec.BareMetal == nil {
+				return nil
+			}
+			return []string{hostNamespace(template)}
+		},
+		guestIndex: func(template *v1alpha1.IronstackMachineTemplate) []string {
+			if template.Spec.Template.Spec.BareMetal == nil || hostNamespace(template) == template.Namespace {
+				return nil
+			}
+			return []string{template.Namespace}
+		},
+	})
+}
+
+// clustersOf names the Clusters that use a template. A MachineDeployment or a control plane gives it an owner reference, but no label.
+func clustersOf(template *v1alpha1.IronstackMachineTemplate) []string {
+	if name := reconcile.ClusterName(template); name != "" {
+		return []string{name}
+	}
+	return ownersOf(template, clusterv1.ClusterKind)
+}
+
+func ownersOf(object client.Object, kind string) (names []string) {
+	for _, owner := range object.GetOwnerReferences() {
+		if schema.FromAPIVersionAndKind(owner.APIVersion, owner.Kind).GroupKind() == clusterv1.GroupVersion.WithKind(kind).GroupKind() {
+			names = append(names, owner.Name)
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
+func hostNamespace(template *v1alpha1.IronstackMachineTemplate) string {
+	return cmp.Or(string(template.Spec.Template.Spec.BareMetal.HostNamespace), template.Namespace)
+}

@@ -1,0 +1,181 @@
+// Package ironic watches Ironics and drives their nodes. It knows nothing of the Kubernetes API server.
+package ironic
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/gophercloud/gophercloud/v2"
+
+	"github.com/ironstack/ironstack/pkg/openstack"
+	"github.com/ironstack/ironstack/pkg/openstack/config"
+	"github.com/ironstack/ironstack/pkg/openstack/transport"
+)
+
+// An Ironic that is not available is asked more often at first.
+const (
+	firstPause, restingPause = time.Second, 10 * time.Second
+	probeTimeout             = 15 * time.Second
+)
+
+// Target is the way to an Ironic. A change of any part starts a new watch.
+type Target struct {
+	Credentials config.Credentials
+	Detour      openstack.DialOverride
+	// Epoch names the pods that answer, so that what their predecessors said does not count.
+	Epoch string
+}
+
+// View is what an Ironic last said.
+type View struct {
+	URL, APIVersion string
+	Drivers         []string
+	// Err is an openstack.Error.
+	Err error
+}
+
+// Watchers has one poller for each Ironic. The zero value is ready.
+type Watchers struct {
+	// mu also guards all that the maps lead to.
+	mu     sync.Mutex
+	byName map[string]*nodeCache
+	// byHolder is the fleet that each holder follows a node of.
+	byHolder map[string]*nodeCache
+}
+
+// watch is the polling of one Target.
+type watch struct {
+	target Target
+	api    *openstack.ServiceClient
+	stop   context.CancelFunc
+	view   View
+}
+
+// Look returns the latest view of the named Ironic without a call. Wake is called when that changes, and must not block.
+func (w *Watchers) Look(name string, target Target, wake func()) View {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	f := w.cache(name)
+	if f.watch != nil && f.watch.target == target {
+		return f.watch.view
+	} else if f.watch != nil {
+		f.watch.stop()
+	}
+	// A watch outlives the call that starts it.
+	ctx, stop := context.WithCancel(context.Background())
+	started := &watch{
+		target: target, api: openstack.NewIronic(target.Credentials, target.Detour), stop: stop,
+		view: View{Err: &transport.Error{Kind: transport.Connecting, Message: "asking Ironic for its drivers"}},
+	}
+	f.watch, f.listErr = started, errUnlisted
+	f.review()
+	go f.pollDrivers(ctx, started, wake)
+	go f.pollNodes(ctx, started)
+	return started.view
+}
+
+// Stop ends the watch of the named Ironic, if there is one. Those who follow its nodes learn that it is unavailable.
+func (w *Watchers) Stop(name string) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	f := w.cache(name)
+	if f.watch != nil {
+		f.watch.stop()
+	}
+	f.watch = nil
+	f.report(&transport.Error{Kind: transport.Unavailable, Message: "it is paused, or its API is not ready"})
+}
+
+// Forget is Stop for an Ironic that is gone.
+func (w *Watchers) Forget(name string) {
+	w.Stop(name)
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	// Its followers would not hear of another Ironic of this name.
+	if len(w.cache(name).followers) == 0 {
+		delete(w.byName, name)
+	}
+}
+
+func (w *Watchers) cache(name string) *nodeCache {
+	if w.byName == nil {
+		w.byName, w.byHolder = map[string]*nodeCache{}, map[string]*nodeCache{}
+	}
+	if w.byName[name] == nil {
+		w.byName[name] = newFleet(&w.mu)
+	}
+	return w.byName[name]
+}
+
+func (f *nodeCache) pollDrivers(ctx context.Context, own *watch, wake func()) {
+	defer own.api.Close()
+	for retry := firstPause; ; {
+		view, pause := probe(ctx, own.api), restingPause
+		f.mu.Lock()
+		changed := f.watch == own && !reflect.DeepEqual(own.view, view)
+		own.view = view
+		if changed {
+			f.review()
+			f.poke()
+		}
+		f.mu.Unlock()
+		if changed {
+			wake()
+		}
+		if len(view.Drivers) > 0 {
+			retry = firstPause
+		} else {
+			pause, retry = retry, min(retry*3/2, restingPause)
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(pause):
+		}
+	}
+}
+
+var (
+	driverName = regexp.MustCompile(`^[\w.-]{1,64}$`)
+	apiVersion = regexp.MustCompile(`^\d{1,4}\.\d{1,4}$`)
+)
+
+// probe lists the drivers, which only a living conductor offers. Of the answer it keeps only what looks like Ironic's.
+func probe(ctx context.Context, api *openstack.ServiceClient) (view View) {
+	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
+	defer cancel()
+	view.Err = api.Call(ctx, "listing drivers", func(client *gophercloud.ServiceClient) error {
+		var answer struct {
+			Drivers []struct {
+				Name string `json:"name"`
+			} `json:"drivers"`
+		}
+		view.URL = strings.TrimSuffix(client.Endpoint, "/v1/")
+		reply, err := client.Get(ctx, client.ServiceURL("drivers"), &answer, nil) //nolint:bodyclose // gophercloud closes it.
+		// Ironic 29 answers 500 to a token of the wrong scope.
+		if api.IsProjectScoped() && (gophercloud.ResponseCodeIs(err, http.StatusForbidden) || gophercloud.ResponseCodeIs(err, http.StatusInternalServerError)) {
+			return &transport.Error{Kind: transport.Unauthorized, Message: "Ironic lists no driver for a project's token: set auth.system_scope to all"}
+		} else if err != nil {
+			return err
+		}
+		view.APIVersion = apiVersion.FindString(reply.Header.Get("X-OpenStack-Ironic-API-Maximum-Version"))
+		if view.APIVersion == "" {
+			return errors.New("the reply has no version")
+		}
+		for _, driver := range answer.Drivers {
+			if driverName.MatchString(driver.Name) {
+				view.Drivers = append(view.Drivers, driver.Name)
+			}
+		}
+		slices.Sort(view.Drivers)
+		return nil
+	})
+	return view
+}

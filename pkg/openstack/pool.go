@@ -1,0 +1,139 @@
+package openstack
+
+import (
+	"context"
+	"sync"
+	"sync/atomic"
+
+	"github.com/ironstack/ironstack/pkg/budget"
+	"github.com/ironstack/ironstack/pkg/openstack/config"
+)
+
+// ObjectRef is an object that uses a session.
+type ObjectRef struct {
+	Kind, Namespace, Name string
+}
+
+// holderShare is what each holder adds to its session's budget, as a fleet can have many sessions in one project.
+const holderShare = 64 << 10
+
+// Access is credentials with the tenant whose budget the cloud's replies draw on.
+type Access struct {
+	config.Credentials
+	Tenant budget.Tenant
+}
+
+// Pool shares sessions among holders with equal access, and closes those that nobody holds.
+type Pool struct {
+	mu       sync.Mutex
+	sessions map[Access]*pooled
+	held     map[ObjectRef]*pooled
+	clouds   map[cloud]*cloudLimits
+}
+
+type pooled struct {
+	*Session
+	access  Access
+	holders int
+	stop    context.CancelFunc
+}
+
+// cloud is the part of the credentials that says which servers are called.
+type cloud struct {
+	authURL, region string
+	endpoints       [config.ServiceCount]config.EndpointChoice
+}
+
+func cloudOf(c config.Credentials) cloud { return cloud{c.AuthURL, c.Region, c.Endpoints} }
+
+// cloudLimits is what the sessions of one cloud share, so that its load does not grow with their number.
+type cloudLimits struct {
+	// sessions is guarded by the pool.
+	sessions int
+	gate     *semaphore
+	outages  [config.ServiceCount]outage
+	// eager counts the pollers that await a change.
+	eager atomic.Int32
+}
+
+func newCommons() *cloudLimits { return &cloudLimits{gate: newGate()} }
+
+// NewPool returns an empty pool.
+func NewPool() *Pool {
+	return &Pool{sessions: map[Access]*pooled{}, held: map[ObjectRef]*pooled{}, clouds: map[cloud]*cloudLimits{}}
+}
+
+// Acquire returns the holder's session, and lets go of the one that it had with other credentials. It makes no call:
+// a new session logs in by itself. Wake is called when something that the holder waits for changes, and must not block.
+func (p *Pool) Acquire(holder ObjectRef, access Access, wake func()) *Session {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if current := p.held[holder]; current != nil && current.access == access {
+		return current.Session
+	}
+	p.release(holder)
+	session := p.sessions[access]
+	if session == nil {
+		session = p.open(access)
+	}
+	session.holders++
+	session.budget.Extend(holderShare)
+	session.watcher.subscribe(holder, wake)
+	p.held[holder] = session
+	return session.Session
+}
+
+func (p *Pool) open(access Access) *pooled {
+	shared := p.clouds[cloudOf(access.Credentials)]
+	if shared == nil {
+		shared = newCommons()
+		p.clouds[cloudOf(access.Credentials)] = shared
+	}
+	shared.sessions++
+	// A session outlives the call that opens it.
+	ctx, stop := context.WithCancel(context.Background())
+	session := &pooled{Session: newSession(access.Credentials, shared, budget.Of(access.Tenant)), access: access, stop: stop}
+	p.sessions[access] = session
+	go session.watcher.run(ctx)
+	return session
+}
+
+// RealmOf returns where a holder's session has logged in. It is zero for one that has none.
+func (p *Pool) RealmOf(holder ObjectRef) Realm {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if session := p.held[holder]; session != nil {
+		return session.Realm()
+	}
+	return Realm{}
+}
+
+// Release lets go of the holder's session, if it has one.
+func (p *Pool) Release(holder ObjectRef) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.release(holder)
+}
+
+func (p *Pool) release(holder ObjectRef) {
+	session := p.held[holder]
+	if session == nil {
+		return
+	}
+	delete(p.held, holder)
+	session.watcher.unsubscribe(holder)
+	session.commons.gate.forget(holder)
+	session.budget.Extend(-holderShare)
+	session.holders--
+	if session.holders > 0 {
+		return
+	}
+	session.stop()
+	session.kept.Close()
+	session.transport.CloseIdleConnections()
+	delete(p.sessions, session.access)
+	session.commons.sessions--
+	if session.commons.sessions == 0 {
+		delete(p.clouds, cloudOf(session.credentials))
+	}
+}

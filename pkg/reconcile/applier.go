@@ -1,0 +1,196 @@
+package reconcile
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"sync"
+	"time"
+
+	appsv1 "k8s.io/api/apps/v1"
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+
+	"github.com/ironstack/ironstack/api/v1alpha1"
+)
+
+// Applier keeps the objects that a controller deploys as they are rendered. It writes whole objects,
+// because a server-side apply would leave what someone has added, such as a container.
+type Applier struct {
+	Shared
+	// Label names an object's owner. Unlike an owner reference, it outlasts a restore.
+	Label string
+
+	mu sync.Mutex
+	// applied has, for each owner, what each object was last found to match. The API server's defaults make a comparison useless.
+	applied map[client.ObjectKey]map[string][sha256.Size]byte
+}
+
+// Apply creates or mends the objects in order, and leaves each as the API server has it.
+// An annotation with no value is one to remove. A resource version, if set, is the one to replace.
+func (k *Applier) Apply(ctx context.Context, owner client.Object, objects ...client.Object) Outcome {
+	const retry = time.Minute
+	for _, object := range objects {
+		name := reflect.TypeOf(object).Elem().Name() + " " + object.GetName()
+		ours, err := k.apply(ctx, owner, object, name)
+		switch {
+		case apierrors.IsInvalid(err) || apierrors.IsForbidden(err) || apierrors.IsBadRequest(err):
+			return Blocked(v1alpha1.ReasonInvalidSpec, "%s is refused: %v", name, err).RetryAfter(retry)
+		case err != nil:
+			return Failed(fmt.Errorf("writing %s: %w", name, err))
+		case !ours:
+			return Blocked(v1alpha1.ReasonNameTaken, "%s exists, and belongs to something else: delete it, or use another name", name).RetryAfter(retry)
+		}
+	}
+	return Done()
+}
+
+func (k *Applier) apply(ctx context.Context, owner, wanted client.Object, name string) (ours bool, err error) {
+	wanted.SetLabels(merged(wanted.GetLabels(), map[string]string{v1alpha1.ManagedByLabel: v1alpha1.ManagedBy, k.Label: owner.GetName()}))
+	if err := controllerutil.SetControllerReference(owner, wanted, k.Client.Scheme(), controllerutil.WithBlockOwnerDeletion(false)); err != nil {
+		return false, err
+	}
+	rendered, err := json.Marshal(wanted)
+	if err != nil {
+		return false, err
+	}
+	found, _ := reflect.New(reflect.TypeOf(wanted).Elem()).Interface().(client.Object)
+	switch err = k.Find(ctx, client.ObjectKeyFromObject(wanted), found); {
+	case apierrors.IsNotFound(err) && wanted.GetResourceVersion() != "":
+		// To create it would bring back what was read from it, such as keys that were deleted to be renewed.
+		err = apierrors.NewConflict(schema.GroupResource{}, wanted.GetName(), err)
+	case apierrors.IsNotFound(err):
+		wanted.SetAnnotations(withoutEmpty(wanted.GetAnnotations()))
+		err = k.Client.Create(ctx, wanted)
+	case err != nil:
+	case !k.Owns(owner, found):
+		return false, nil
+	case !k.recall(owner, name, fingerprint(rendered, found)) && carryOver(found, wanted):
+		err = k.Client.Update(ctx, wanted)
+	default:
+		reflect.ValueOf(wanted).Elem().Set(reflect.ValueOf(found).Elem())
+	}
+	if err == nil {
+		k.remember(owner, name, fingerprint(rendered, wanted))
+	}
+	return true, err
+}
+
+// Find reads an object that may be ours. The cache holds no Secret, and no object that has lost its labels.
+func (k *Applier) Find(ctx context.Context, key client.ObjectKey, object client.Object) error {
+	if _, secret := object.(*corev1.Secret); !secret {
+		if err := k.Client.Get(ctx, key, object); !apierrors.IsNotFound(err) {
+			return err
+		}
+	}
+	return k.APIReader.Get(ctx, key, object)
+}
+
+// Owns reports whether an object was deployed for an owner.
+func (k *Applier) Owns(owner, object client.Object) bool {
+	return object.GetLabels()[k.Label] == owner.GetName() || metav1.IsControlledBy(object, owner)
+}
+
+// Delete deletes an object, if it is still the one that was seen, and what that owns.
+func (k *Applier) Delete(ctx context.Context, object client.Object) error {
+	return client.IgnoreNotFound(k.Client.Delete(ctx, object,
+		client.Preconditions{UID: new(object.GetUID())}, client.PropagationPolicy(metav1.DeletePropagationBackground)))
+}
+
+// Forget drops what is remembered for an owner.
+func (k *Applier) Forget(owner client.ObjectKey) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	delete(k.applied, owner)
+}
+
+func (k *Applier) recall(owner client.Object, name string, state [sha256.Size]byte) bool {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	return k.applied[client.ObjectKeyFromObject(owner)][name] == state
+}
+
+func (k *Applier) remember(owner client.Object, name string, state [sha256.Size]byte) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	key := client.ObjectKeyFromObject(owner)
+	if k.applied == nil {
+		k.applied = map[client.ObjectKey]map[string][sha256.Size]byte{}
+	}
+	if k.applied[key] == nil {
+		k.applied[key] = map[string][sha256.Size]byte{}
+	}
+	k.applied[key][name] = state
+}
+
+// fingerprint changes with what is rendered, and with all of the stored object but a workload's status.
+func fingerprint(rendered []byte, stored client.Object) [sha256.Size]byte {
+	version := stored.GetResourceVersion()
+	if stored.GetGeneration() > 0 {
+		version = fmt.Sprint(stored.GetGeneration(), stored.GetLabels(), len(stored.GetOwnerReferences()))
+	}
+	return sha256.Sum256(fmt.Append(rendered, stored.GetUID(), version))
+}
+
+// carryOver gives the wanted object what others may set on the found one, and reports whether the two still differ.
+func carryOver(found, wanted client.Object) bool {
+	wanted.GetObjectKind().SetGroupVersionKind(found.GetObjectKind().GroupVersionKind())
+	wanted.SetUID(found.GetUID())
+	wanted.SetCreationTimestamp(found.GetCreationTimestamp())
+	wanted.SetManagedFields(found.GetManagedFields())
+	wanted.SetFinalizers(found.GetFinalizers())
+	wanted.SetLabels(merged(found.GetLabels(), wanted.GetLabels()))
+	wanted.SetAnnotations(withoutEmpty(merged(found.GetAnnotations(), wanted.GetAnnotations())))
+	wanted.SetOwnerReferences(append(wanted.GetOwnerReferences(), slices.DeleteFunc(slices.Clone(found.GetOwnerReferences()),
+		func(other metav1.OwnerReference) bool { return other.Controller != nil && *other.Controller })...))
+	if wanted.GetResourceVersion() == "" {
+		wanted.SetResourceVersion(found.GetResourceVersion())
+	}
+	switch was := found.(type) {
+	case *batchv1.Job:
+		return false // Its pod cannot change.
+	case *corev1.ServiceAccount:
+		account, _ := wanted.(*corev1.ServiceAccount)
+		account.Secrets, account.ImagePullSecrets = was.Secrets, was.ImagePullSecrets
+	}
+	// Taking back a `kubectl rollout restart` would roll the pods a second time.
+	const restarted = "kubectl.kubernetes.io/restartedAt"
+	if template := podTemplate(found); template != nil && template.Annotations[restarted] != "" {
+		metav1.SetMetaDataAnnotation(&podTemplate(wanted).ObjectMeta, restarted, template.Annotations[restarted])
+	}
+	return !equality.Semantic.DeepEqual(found, wanted)
+}
+
+func podTemplate(object client.Object) *corev1.PodTemplateSpec {
+	switch workload := object.(type) {
+	case *appsv1.Deployment:
+		return &workload.Spec.Template
+	case *appsv1.StatefulSet:
+		return &workload.Spec.Template
+	case *appsv1.DaemonSet:
+		return &workload.Spec.Template
+	}
+	return nil
+}
+
+func merged(below, above map[string]string) map[string]string {
+	all := map[string]string{}
+	maps.Copy(all, below)
+	maps.Copy(all, above)
+	return all
+}
+
+func withoutEmpty(annotations map[string]string) map[string]string {
+	maps.DeleteFunc(annotations, func(_, value string) bool { return value == "" })
+	return annotations
+}
