@@ -105,7 +105,7 @@ func Setup(ctx context.Context, manager ctrl.Manager, options Options) error {
 		return err
 	}
 	shared := reconcile.Shared{
-		Client: manager.GetClient(), APIReader: manager.GetAPIReader(), Events: manager.GetEventRecorder("ironstack"),
+		Clock: reconcile.RealClock(), Client: manager.GetClient(), APIReader: manager.GetAPIReader(), Events: manager.GetEventRecorder("ironstack"),
 		ClusterAPI: clusterAPI, WatchFilter: options.WatchFilter,
 	}
 	if options.InstanceHA != "" {

@@ -3,6 +3,7 @@ package baremetalhost
 import (
 	"context"
 	"strings"
+	"time"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/pkg/baremetal"
@@ -131,9 +132,9 @@ func (s *scope) underWay() reconcile.Outcome {
 	return reconcile.Waiting(v1alpha1.ReasonRegistering, "preparing the node")
 }
 
-// pauseAfterFailure reports the failure that the node shows, until it is time for the next attempt.
-func (s *scope) pauseAfterFailure() reconcile.Outcome {
-	if left := s.link.PauseAfterFailure(s.record.Attempt); left > 0 {
+// delayAfterFailure reports the failure that the node shows, until it is time for the next attempt.
+func (s *scope) delayAfterFailure() reconcile.Outcome {
+	if left := s.link.DelayAfterFailure(s.record.Attempt); left > 0 {
 		return reconcile.Blocked(v1alpha1.ReasonRetrying, "attempt %d of %d failed: %s", s.record.Attempt, baremetal.MostAttempts, s.node.Problem()).RetryAfter(left)
 	}
 	return reconcile.Done()
@@ -142,7 +143,7 @@ func (s *scope) pauseAfterFailure() reconcile.Outcome {
 func (s *scope) manage(ctx context.Context) (outcome reconcile.Outcome) {
 	switch s.node.State {
 	case ironic.InspectFailed, ironic.CleanFailed:
-		outcome = s.pauseAfterFailure()
+		outcome = s.delayAfterFailure()
 		if outcome.IsDone() {
 			// A node that is manageable again must not count as erased.
 			outcome = s.updateRecord(ctx, func(record *baremetal.Record) { record.EraseRequest = "" })
@@ -154,10 +155,10 @@ func (s *scope) manage(ctx context.Context) (outcome reconcile.Outcome) {
 		}
 	case ironic.AdoptFailed:
 		// An adoption reaches no machine, so it is tried for as long as it takes.
-		if pause := &s.link.State.Adoption; pause.Left() > 0 {
-			outcome = reconcile.Blocked(v1alpha1.ReasonAdopting, "%s", s.node.Problem()).RetryAfter(pause.Left())
+		if gate := s.Gate(adoption); gate.Left() > 0 {
+			outcome = reconcile.Blocked(v1alpha1.ReasonAdopting, "%s", s.node.Problem()).RetryAfter(gate.Left())
 		} else {
-			pause.Fail(baremetal.AttemptPause, baremetal.SlotRecheckInterval)
+			gate.BackOff(outcome, reconcile.Backoff{Initial: baremetal.AttemptDelay, Max: time.Minute})
 		}
 	}
 	if !outcome.IsDone() {
@@ -171,7 +172,7 @@ func (s *scope) manage(ctx context.Context) (outcome reconcile.Outcome) {
 
 func (s *scope) tearDown(ctx context.Context) reconcile.Outcome {
 	if s.node.State == ironic.DeleteFailed {
-		if outcome := s.pauseAfterFailure(); !outcome.IsDone() {
+		if outcome := s.delayAfterFailure(); !outcome.IsDone() {
 			return outcome
 		}
 	}

@@ -48,8 +48,8 @@ func (r *reconciler) endReservation(ctx context.Context, s *scope) reconcile.Out
 	if s.record.ReservedUntil == "" {
 		return reconcile.Done()
 	}
-	if until, err := time.Parse(time.RFC3339, s.record.ReservedUntil); err == nil && time.Until(until) > 0 {
-		return reconcile.Done().RetryAfter(time.Until(until))
+	if until, err := time.Parse(time.RFC3339, s.record.ReservedUntil); err == nil && s.Until(until) > 0 {
+		return reconcile.Done().RetryAfter(s.Until(until))
 	}
 	return s.updateRecord(ctx, func(record *baremetal.Record) { record.ReservedUntil = "" })
 }

@@ -74,7 +74,7 @@ const workers = 32
 type reconciler struct {
 	reconcile.Shared
 	connector *credentials.Connector
-	linker    *baremetal.Linker
+	linker    baremetal.Linker
 	trigger   reconcile.Trigger
 
 	// accepting makes the search for a duplicate and the entry in accepted one step.
@@ -90,7 +90,7 @@ type reconciler struct {
 // Setup adds the controller to a manager.
 func Setup(ctx context.Context, manager ctrl.Manager, shared reconcile.Shared, connector *credentials.Connector, watchers *ironic.Watchers) error {
 	r := &reconciler{
-		Shared: shared, connector: connector, linker: baremetal.NewLinker("BareMetalHost", shared.Client, watchers), accepted: map[client.ObjectKey]identity{},
+		Shared: shared, connector: connector, linker: baremetal.Linker{Cache: shared.Client, Watchers: watchers}, accepted: map[client.ObjectKey]identity{},
 	}
 	if err := reconcile.Index(ctx, manager, &v1alpha1.BareMetalHost{}, indexes); err != nil {
 		return err
@@ -115,17 +115,12 @@ func Setup(ctx context.Context, manager ctrl.Manager, shared reconcile.Shared, c
 		WithOptions(reconcile.Workers(workers)).
 		Build(&reconcile.Loop[*v1alpha1.BareMetalHost]{
 			Shared:     shared,
-			New:        func() *v1alpha1.BareMetalHost { return &v1alpha1.BareMetalHost{} },
 			Prepare:    identify,
 			BackUp:     baremetal.Store.BackUp,
 			Ensure:     r.ensure,
 			Finalize:   r.finalize,
-			Suspend:    r.linker.Forget,
 			BlocksMove: func(_ context.Context, host *v1alpha1.BareMetalHost) bool { return baremetal.IsBusy(host) },
-			Forget: func(key client.ObjectKey) {
-				r.linker.Forget(key)
-				r.disown(key)
-			},
+			Forget:     r.disown,
 		})
 	if err != nil {
 		return err

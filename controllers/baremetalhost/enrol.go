@@ -25,7 +25,7 @@ func (r *reconciler) enrol(ctx context.Context, s *scope) reconcile.Outcome {
 		if other := s.link.Named(ironic.NodeName(s.host.Namespace, s.host.Name)); other != nil {
 			return s.replaceNode(ctx, other).Then(registering)
 		}
-		s.link.State.Verify, s.link.State.Hold = baremetal.Verification{}, baremetal.HoldRequest{}
+		s.retryBMCNow()
 		return s.link.Call(func() error { return s.link.Enrol(ctx, s.enrolment) }).Then(registering)
 	case node.Marks.Group != wanted.Group && !node.State.IsBusy():
 		// This comes first, as Ironic does nothing else to a node whose group has no conductor.
@@ -33,7 +33,8 @@ func (r *reconciler) enrol(ctx context.Context, s *scope) reconcile.Outcome {
 	case node.IsLeaving() || node.Marks.Machine != wanted.Machine || node.Marks.Login != wanted.Login && node.Fault == ironic.PowerFailure:
 		return s.link.Call(func() error { return s.link.Remove(ctx, node.ID) }).Then(registering)
 	case node.Marks.Login != wanted.Login && !node.State.IsBusy():
-		s.link.State.Verify, s.link.State.Power, s.link.State.Hold = baremetal.Verification{}, reconcile.Backoff{}, baremetal.HoldRequest{}
+		s.retryBMCNow()
+		s.link.RetryPowerNow()
 		if node.State != ironic.Enroll {
 			registering = registering.KeepCondition()
 		}
@@ -63,7 +64,7 @@ func (s *scope) replaceNode(ctx context.Context, other *ironic.Node) reconcile.O
 
 // checkNode has Ironic try the BMC of a new node, and stops at what makes any other step pointless.
 func (r *reconciler) checkNode(ctx context.Context, s *scope) reconcile.Outcome {
-	node, verify := s.node, &s.link.State.Verify
+	node, verify, gate := s.node, reconcile.RetryState[verification](s.Memory), s.Gate(bmcCheck)
 	checking := reconcile.Waiting(v1alpha1.ReasonRegistering, "Ironic is checking the BMC")
 	if ready := reconcile.Ready(s.host); ready != nil && baremetal.IsBMCReason(ready.Reason) && ready.ObservedGeneration == s.host.Generation {
 		checking = checking.KeepCondition()
@@ -77,19 +78,19 @@ func (r *reconciler) checkNode(ctx context.Context, s *scope) reconcile.Outcome 
 		return checking
 	case node.State != ironic.Enroll:
 		return reconcile.Done()
-	case !verify.Asked:
+	case !verify.asked:
 	case node.BMCReason() == v1alpha1.ReasonBMCAuthenticationFailed:
 		// BMCs lock an account after a few wrong passwords.
-		verify.Fail(time.Minute, 30*time.Minute)
+		gate.BackOff(s.bmcFailure(), reconcile.Backoff{Initial: time.Minute, Max: 30 * time.Minute})
 	default:
-		verify.Fail(5*time.Second, 5*time.Minute)
+		gate.BackOff(s.bmcFailure(), reconcile.Backoff{Initial: 5 * time.Second, Max: 5 * time.Minute})
 	}
-	verify.Asked = false
-	if verify.Left() > 0 {
-		return s.bmcFailure().RetryAfter(verify.Left())
+	verify.asked = false
+	if gate.Left() > 0 {
+		return s.bmcFailure().RetryAfter(gate.Left())
 	}
 	outcome := s.link.Call(func() error { return s.link.Manage(ctx) })
-	verify.Asked = outcome.IsDone()
+	verify.asked = outcome.IsDone()
 	return outcome.Then(checking)
 }
 
@@ -105,4 +106,21 @@ func (s *scope) bmcFailure() reconcile.Outcome {
 		return reconcile.Blocked(reason, "%s is unreachable from Ironic, or refuses the username or password of Secret %s: %s", way.Address, way.CredentialsName, problem)
 	}
 	return reconcile.Blocked(reason, "Ironic cannot use %s; check the system's path and the certificate: %s", way.Address, problem)
+}
+
+// The concerns that a host retries apart from its calls to Ironic.
+const (
+	// The backoff of bmcCheck starts when a failure is seen, as a check can take a minute.
+	bmcCheck reconcile.Concern = "BMC"
+	adoption reconcile.Concern = "adoption"
+)
+
+// verification says whether Ironic has been asked to check the BMC.
+type verification struct{ asked bool }
+
+// retryBMCNow forgets how the BMC has fared with an earlier node or login.
+func (s *scope) retryBMCNow() {
+	s.Gate(bmcCheck).Reset()
+	*reconcile.RetryState[verification](s.Memory) = verification{}
+	*reconcile.RetryState[holdRequest](s.Memory) = holdRequest{}
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
-	"time"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/pkg/baremetal"
@@ -90,7 +89,7 @@ func (s *scope) finishRelease(ctx context.Context) reconcile.Outcome {
 		if wasClaimed {
 			record.FinishErasing(s.host)
 		} else {
-			record.FinishRelease(s.host, time.Now())
+			record.FinishRelease(s.host, s.Now())
 		}
 		record.PinAfterRelease(s.host, erasedAll)
 	})

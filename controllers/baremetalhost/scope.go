@@ -39,9 +39,8 @@ func (r *reconciler) newScope(pass *reconcile.Pass[*v1alpha1.BareMetalHost]) *sc
 	return &scope{Pass: pass, host: pass.Object, record: baremetal.ReadRecord(pass.Object)}
 }
 
-
 func (r *reconciler) connect(ctx context.Context, s *scope) (outcome reconcile.Outcome) {
-	s.link, outcome = r.linker.Connect(ctx, s.host, s.host, r.trigger.For(s.host))
+	s.link, outcome = r.linker.Connect(ctx, s.Memory, s.host, s.host, r.trigger.For(s.host))
 	return outcome
 }
 
@@ -72,7 +71,7 @@ func (s *scope) close() {
 		power = s.node.Power()
 	}
 	if status.Power != power && !s.powerHolds {
-		status.Power, status.PowerTime = power, new(metav1.Now())
+		status.Power, status.PowerTime = power, new(metav1.NewTime(s.Now()))
 	}
 }
 

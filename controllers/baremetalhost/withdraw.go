@@ -29,7 +29,7 @@ func (r *reconciler) withdraw(ctx context.Context, s *scope) reconcile.Outcome {
 			return removed
 		}
 	}
-	r.linker.Forget(key)
+	baremetal.Disconnect(s.Memory)
 	r.disown(key)
 	return s.updateRecord(ctx, func(record *baremetal.Record) {
 		// A detached host may come back with another address.

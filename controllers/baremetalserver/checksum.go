@@ -20,7 +20,7 @@ func (r *reconciler) resolveImage(ctx context.Context, s *scope) (v1alpha1.DiskI
 	}
 	bundle, outcome := credentials.ReadCABundle(ctx, r.APIReader, s.server.Namespace, image.ChecksumCASecretName)
 	if !outcome.IsDone() {
-		return image, outcome.RetryAfter(checksumBackoff(s.server))
+		return image, outcome.RetryAfter(s.checksumBackoff())
 	}
 	sum, err := checksum.Fetch(ctx, image.Checksum, image.URL, bundle)
 	if err == nil {
@@ -34,15 +34,15 @@ func (r *reconciler) resolveImage(ctx context.Context, s *scope) (v1alpha1.DiskI
 	case errors.Is(err, checksum.ErrUnknownCA):
 		outcome = outcome.Explained("; a private CA goes in the Secret that image.checksumCASecretName names")
 	}
-	return image, outcome.RetryAfter(checksumBackoff(s.server))
+	return image, outcome.RetryAfter(s.checksumBackoff())
 }
 
 // checksumBackoff grows with the time for which the server has not been ready.
-func checksumBackoff(server *v1alpha1.BareMetalServer) time.Duration {
+func (s *scope) checksumBackoff() time.Duration {
 	const shortest, longest = 5 * time.Second, 2 * time.Minute
-	ready := reconcile.Ready(server)
+	ready := reconcile.Ready(s.server)
 	if ready == nil {
 		return shortest
 	}
-	return min(max(time.Since(ready.LastTransitionTime.Time)/4, shortest), longest)
+	return min(max(s.Since(ready.LastTransitionTime.Time)/4, shortest), longest)
 }

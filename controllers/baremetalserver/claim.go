@@ -58,7 +58,7 @@ func (r *reconciler) claim(ctx context.Context, s *scope) reconcile.Outcome {
 	if s.host != nil {
 		return reconcile.Done()
 	}
-	r.linker.Forget(client.ObjectKeyFromObject(s.server))
+	baremetal.Disconnect(s.Memory)
 	if s.record.Deployed {
 		// The host may come back in a restore.
 		return reconcile.Blocked(v1alpha1.ReasonHostLost,

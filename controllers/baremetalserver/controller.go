@@ -64,7 +64,7 @@ const (
 
 type reconciler struct {
 	reconcile.Shared
-	linker    *baremetal.Linker
+	linker    baremetal.Linker
 	trigger   reconcile.Trigger
 	addresses *ipam.Claims
 
@@ -84,7 +84,7 @@ type pick struct{ version, namespace string }
 // Setup adds the controller to a manager, after that of the hosts.
 func Setup(ctx context.Context, manager ctrl.Manager, shared reconcile.Shared, watchers *ironic.Watchers) error {
 	r := &reconciler{
-		Shared: shared, linker: baremetal.NewLinker(kind, shared.Client, watchers), chosen: map[client.ObjectKey]pick{}, guestLocks: keymutex.NewHashed(1024),
+		Shared: shared, linker: baremetal.Linker{Cache: shared.Client, Watchers: watchers}, chosen: map[client.ObjectKey]pick{}, guestLocks: keymutex.NewHashed(1024),
 	}
 	err := reconcile.Index(ctx, manager, &v1alpha1.BareMetalServer{}, indexes)
 	if err != nil {
@@ -106,14 +106,11 @@ func Setup(ctx context.Context, manager ctrl.Manager, shared reconcile.Shared, w
 		WithOptions(reconcile.Workers(workers)).
 		Build(&reconcile.Loop[*v1alpha1.BareMetalServer]{
 			Shared:     shared,
-			New:        func() *v1alpha1.BareMetalServer { return &v1alpha1.BareMetalServer{} },
 			Prepare:    identify,
 			BackUp:     backUp,
 			Ensure:     r.ensure,
 			Finalize:   r.finalize,
-			Suspend:    r.linker.Forget,
 			BlocksMove: isBusy,
-			Forget:     r.linker.Forget,
 		})
 	if err != nil {
 		return err

@@ -21,7 +21,7 @@ func (r *reconciler) observe(ctx context.Context, s *scope) (outcome reconcile.O
 	case baremetal.IsPaused(s.host):
 		return reconcile.Waiting(v1alpha1.ReasonNoHostAvailable, "host %s is paused", s.host.Name)
 	}
-	s.link, outcome = r.linker.Connect(ctx, s.server, s.host, r.trigger.For(s.server))
+	s.link, outcome = r.linker.Connect(ctx, s.Memory, s.server, s.host, r.trigger.For(s.server))
 	if !outcome.IsDone() {
 		return outcome
 	}
@@ -63,7 +63,7 @@ func (r *reconciler) deploy(ctx context.Context, s *scope) reconcile.Outcome {
 func (r *reconciler) checkAttempts(ctx context.Context, s *scope) reconcile.Outcome {
 	name, attempt := s.host.Name, s.hostRecord.Attempt
 	if s.node.LacksImage() {
-		if left := s.link.PauseForImage(); left > 0 {
+		if left := s.link.DelayForImage(); left > 0 {
 			return reconcile.Blocked(v1alpha1.ReasonImageNotFound, "%s", s.node.Problem()).RetryAfter(left)
 		}
 		return reconcile.Done()
@@ -72,7 +72,7 @@ func (r *reconciler) checkAttempts(ctx context.Context, s *scope) reconcile.Outc
 		if s.node.State != ironic.DeployFailed {
 			return reconcile.Done()
 		}
-		if left := s.link.PauseAfterFailure(attempt); left > 0 {
+		if left := s.link.DelayAfterFailure(attempt); left > 0 {
 			return reconcile.Blocked(v1alpha1.ReasonRetrying, "attempt %d of %d on host %s failed: %s", attempt, baremetal.MostAttempts, name, s.node.Problem()).RetryAfter(left)
 		}
 		return reconcile.Done()

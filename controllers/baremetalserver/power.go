@@ -5,8 +5,8 @@ import (
 	"context"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/pkg/servers/power"
 	"github.com/ironstack/ironstack/pkg/reconcile"
+	"github.com/ironstack/ironstack/pkg/servers/power"
 )
 
 // reboot answers the annotation reboot.

@@ -140,7 +140,7 @@ func (s *scope) change(ctx context.Context, c *periodicTask, balancer openstack.
 	err := change(ctx)
 	switch {
 	case err == nil:
-		c.poll = reconcile.Backoff{}
+		c.poll.Reset()
 	case openstack.RefusesAllowedCIDRs(err):
 		return reconcile.Blocked(v1alpha1.ReasonInvalidSpec,
 			"%s.allowedCIDRs: the provider %s cannot restrict clients, so a port that is open admits everyone, and no other is opened: remove the field (%v)",

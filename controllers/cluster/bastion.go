@@ -11,8 +11,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/labels"
-	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -45,7 +43,9 @@ func (s *scope) bastionKey() client.ObjectKey {
 	return client.ObjectKey{Namespace: s.cluster.Namespace, Name: s.cluster.Name + bastionSuffix}
 }
 
-func (s *scope) creator() string { return kind + "/" + s.cluster.Name }
+func (b *bastion) owner(s *scope) servers.Owner {
+	return servers.Owner{Client: b.Client, Object: s.cluster}
+}
 
 // reconcileBastion starts once the cluster is provisioned, so that the bastion cannot take the last of a quota from it.
 func (r *reconciler) reconcileBastion(ctx context.Context, s *scope) reconcile.Outcome {
@@ -67,7 +67,7 @@ func (b *bastion) read(reader client.Reader) step {
 		case apierrors.IsNotFound(err):
 		case err != nil:
 			return reconcile.Failed(fmt.Errorf("reading the bastion's server: %w", err))
-		case server.Annotations[v1alpha1.CreatedByAnnotation] == s.creator():
+		case b.owner(s).HasCreated(server):
 			b.server = server
 		default:
 			b.taken = true
@@ -106,14 +106,7 @@ func (b *bastion) deleteServer(ctx context.Context, s *scope) reconcile.Outcome 
 	if outcome := b.holdServer(ctx, s); !outcome.IsDone() {
 		return outcome
 	}
-	if b.server.DeletionTimestamp.IsZero() {
-		if err := b.Client.Delete(ctx, b.server, client.Preconditions{UID: &b.server.UID}); client.IgnoreNotFound(err) != nil {
-			return reconcile.Failed(fmt.Errorf("deleting the bastion's server: %w", err))
-		}
-	} else if ready := reconcile.Ready(b.server); ready != nil && ready.Message != "" {
-		return reconcile.Waiting(v1alpha1.ReasonDeleting, "server %s: %s", b.server.Name, ready.Message)
-	}
-	return reconcile.Waiting(v1alpha1.ReasonDeleting, "waiting for the deletion of server %s", b.server.Name)
+	return b.owner(s).Delete(ctx, b.server)
 }
 
 // keepOrphan holds the cluster's deletion, which would take the bastion's floating IP and network away, unless that is abandoned.
@@ -162,37 +155,23 @@ func (b *bastion) createServer(ctx context.Context, s *scope) reconcile.Outcome 
 	}
 	key, spec := s.bastionKey(), b.spec.Spec.DeepCopy()
 	server := &v1alpha1.OpenStackServer{
-		ObjectMeta: metav1.ObjectMeta{Namespace: key.Namespace, Name: key.Name, Annotations: map[string]string{v1alpha1.CreatedByAnnotation: s.creator()}},
+		ObjectMeta: metav1.ObjectMeta{Namespace: key.Namespace, Name: key.Name},
 		Spec:       v1alpha1.OpenStackServerSpec{OpenStackInstanceSpec: spec.OpenStackInstanceSpec, UserDataRef: spec.UserDataRef},
 	}
 	server.Spec.AvailabilityZone = cmp.Or(b.spec.AvailabilityZone, spec.AvailabilityZone)
 	defaults.Apply(&server.Spec.OpenStackInstanceSpec, s.cluster.Spec.OpenStack, &s.seen, bastions)
 	b.claim(s, server)
-	switch err := b.Client.Create(ctx, server); {
-	case apierrors.IsInvalid(err):
-		return reconcile.Blocked(v1alpha1.ReasonIncompleteSpec, "with the cluster's defaults the bastion's server is not valid: %v", err)
-	case client.IgnoreAlreadyExists(err) != nil:
-		return reconcile.Failed(fmt.Errorf("creating the bastion's server: %w", err))
-	}
-	return reconcile.Waiting(v1alpha1.ReasonWaitingForServer, "server %s has not reported yet", key.Name)
+	b.server = server
+	return b.owner(s).Create(ctx, server)
 }
 
-// claim brings the server under the cluster's credentials, pause and watch filter, and lets a move take it along.
+// claim brings the server under the cluster and its credentials.
 func (b *bastion) claim(s *scope, server *v1alpha1.OpenStackServer) {
 	server.Spec.IdentityRef = s.cluster.Spec.OpenStack.IdentityRef
-	server.OwnerReferences = []metav1.OwnerReference{{
-		APIVersion: v1alpha1.GroupVersion.String(), Kind: kind, Name: s.cluster.Name, UID: s.cluster.UID, Controller: new(true),
-	}}
-	for _, label := range []string{clusterv1.ClusterNameLabel, clusterv1.WatchLabel} {
-		if value, found := s.cluster.Labels[label]; found {
-			server.Labels = labels.Merge(server.Labels, labels.Set{label: value})
-		}
-	}
+	b.owner(s).Claim(server)
+	b.owner(s).PassOnAbandon(server)
 	if b.spec.IsEnabled() && server.Annotations[v1alpha1.BastionSpecAnnotation] == "" {
-		server.Annotations[v1alpha1.BastionSpecAnnotation] = b.digest()
-	}
-	if !s.cluster.DeletionTimestamp.IsZero() && reconcile.AnnotationIsTrue(s.cluster, v1alpha1.AbandonAnnotation) {
-		server.Annotations[v1alpha1.AbandonAnnotation] = "true"
+		reconcile.Annotate(server, map[string]string{v1alpha1.BastionSpecAnnotation: b.digest()})
 	}
 }
 
@@ -207,13 +186,8 @@ func (b *bastion) holdServer(ctx context.Context, s *scope) reconcile.Outcome {
 }
 
 func (b *bastion) mirrorStatus(_ context.Context, s *scope) reconcile.Outcome {
-	switch ready := servers.Health(b.server); {
-	case ready == nil:
-		return reconcile.Waiting(v1alpha1.ReasonWaitingForServer, "server %s has not reported yet", b.server.Name)
-	case ready.Status == metav1.ConditionFalse:
-		return reconcile.Waiting(ready.Reason, "%s", ready.Message)
-	case ready.Status != metav1.ConditionTrue:
-		return reconcile.Waiting(ready.Reason, "%s", ready.Message).AsUnknown()
+	if outcome := servers.Readiness(b.server); !outcome.IsDone() {
+		return outcome
 	}
 	s.seen.Bastion = cmp.Or(s.seen.Bastion, &v1alpha1.BastionStatus{})
 	s.seen.Bastion.FixedIP = b.address(corev1.NodeInternalIP)

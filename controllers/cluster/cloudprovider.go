@@ -38,8 +38,6 @@ type cloudProviderState struct {
 	// features were discovered for the inputs discoveredFor.
 	features      features
 	discoveredFor string
-	// applier remembers what it has written, so it is kept.
-	applier *reconcile.Applier
 }
 
 // features are what both the spec and the cloud allow.
@@ -52,9 +50,10 @@ type features struct {
 // delivery is one try at handing a cluster's cloud provider to Cluster API.
 type delivery struct {
 	*reconciler
-	spec  *v1alpha1.CloudProvider
-	login openstack.Login
-	set   *addonsv1.ClusterResourceSet
+	applier *reconcile.Applier
+	spec    *v1alpha1.CloudProvider
+	login   openstack.Login
+	set     *addonsv1.ClusterResourceSet
 }
 
 // +kubebuilder:rbac:groups=addons.cluster.x-k8s.io,resources=clusterresourcesets,verbs=get;list;watch;create;update;delete
@@ -65,21 +64,18 @@ func resourceSetChanges(manager ctrl.Manager) source.Source {
 		handler.EnqueueRequestForOwner(manager.GetScheme(), manager.GetRESTMapper(), &v1alpha1.IronstackCluster{}, handler.OnlyControllerOwner()))
 }
 
-// cloudProviderHolder holds the session that tries the workload cluster's own credentials.
-func cloudProviderHolder(cluster openstack.ObjectRef) openstack.ObjectRef {
-	cluster.Kind += "CloudProvider"
-	return cluster
-}
+// workloadConnection tries the workload cluster's own credentials.
+type workloadConnection struct{ credentials.Connection }
 
 // reconcileCloudProvider keeps the ClusterResourceSet and its Secret. Trouble leaves what was delivered before, and holds up a new cluster,
 // whose Nodes would stay tainted. Cluster API can apply the set only once there is a control plane, so nothing waits for that.
 func (r *reconciler) reconcileCloudProvider(ctx context.Context, s *scope) reconcile.Outcome {
-	d := &delivery{reconciler: r, spec: ptr.Deref(s.cluster.Spec.OpenStack, v1alpha1.OpenStackClusterSpec{}).CloudProvider}
-	if s.cloudProvider.applier == nil {
-		s.cloudProvider.applier = &reconcile.Applier{Shared: r.Shared, Label: v1alpha1.IronstackClusterLabel}
+	d := &delivery{
+		reconciler: r, applier: r.ApplierOf(s.Memory, v1alpha1.IronstackClusterLabel),
+		spec: ptr.Deref(s.cluster.Spec.OpenStack, v1alpha1.OpenStackClusterSpec{}).CloudProvider,
 	}
 	if d.spec == nil || d.spec.IdentityRef == nil {
-		r.connector.Disconnect(cloudProviderHolder(s.holder))
+		reconcile.Forget[workloadConnection](s.Memory)
 	}
 	if d.spec == nil {
 		return s.aside(v1alpha1.CloudProviderAppliedCondition, false, d.withdraw(ctx, s))
@@ -109,10 +105,10 @@ func (d *delivery) chooseLogin(ctx context.Context, s *scope) reconcile.Outcome 
 	}
 	outcome := d.refuseLent(ctx, s.cluster.Namespace, ref)
 	if outcome.IsDone() && d.spec.IdentityRef != nil {
-		session, outcome = d.connector.Connect(ctx, cloudProviderHolder(s.holder), ref, s.wake)
-		if outcome.IsDone() {
-			outcome = credentials.CheckProjectScope(session, s.session.ProjectScope(), "the cluster's")
-		}
+		connection, holder := reconcile.State[workloadConnection](s.Memory), s.connection.Holder
+		holder.Kind += "CloudProvider"
+		connection.Init(d.connector, s.Memory, holder)
+		session, outcome = connection.Open(ctx, ref, s.session.ProjectScope(), s.wake)
 		outcome = outcome.Explained(" (" + cloudProviderField + ".identityRef)")
 	}
 	if outcome.IsDone() {
@@ -246,7 +242,7 @@ func (d *delivery) apply(ctx context.Context, s *scope) reconcile.Outcome {
 		Resources:       []addonsv1.ResourceRef{{Kind: string(addonsv1.SecretClusterResourceSetResourceKind), Name: secret.Name}},
 		Strategy:        string(addonsv1.ClusterResourceSetStrategyReconcile),
 	}}
-	return s.cloudProvider.applier.Apply(ctx, s.cluster, secret, d.set)
+	return d.applier.Apply(ctx, s.cluster, secret, d.set)
 }
 
 func (d *delivery) awaitApplied(s *scope) reconcile.Outcome {
@@ -265,8 +261,8 @@ func (d *delivery) withdraw(ctx context.Context, s *scope) reconcile.Outcome {
 	key := client.ObjectKey{Namespace: s.cluster.Namespace, Name: s.resourceSetMeta().Name}
 	for _, object := range []client.Object{&addonsv1.ClusterResourceSet{}, credentials.SecretMetadata()} {
 		err := d.Client.Get(ctx, key, object)
-		if err == nil && object.GetDeletionTimestamp().IsZero() && s.cloudProvider.applier.Owns(s.cluster, object) {
-			err = s.cloudProvider.applier.Delete(ctx, object)
+		if err == nil && object.GetDeletionTimestamp().IsZero() && d.applier.Owns(s.cluster, object) {
+			err = d.applier.Delete(ctx, object)
 		}
 		if client.IgnoreNotFound(err) != nil {
 			return reconcile.Failed(fmt.Errorf("deleting ClusterResourceSet %s and its Secret: %w", key.Name, err))

@@ -33,7 +33,7 @@ func checkConnection(_ context.Context, s *scope) reconcile.Outcome {
 	if since.IsZero() || endpointKindOf(&s.cluster.Spec) != byLoadBalancer {
 		return reconcile.Done()
 	}
-	if left := time.Until(since.Add(connectTimeout)); left > 0 {
+	if left := s.Until(since.Add(connectTimeout)); left > 0 {
 		return reconcile.Done().RetryAfter(left)
 	}
 	s.disconnected = true

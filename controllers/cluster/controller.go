@@ -3,7 +3,6 @@ package cluster
 
 import (
 	"context"
-	"sync"
 
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/cluster-api/util/annotations"
@@ -65,9 +64,6 @@ type reconciler struct {
 	claims     *ipam.Claims
 	keepalived *controlplane.VIPReconciler
 	trigger    reconcile.Trigger
-
-	mu       sync.Mutex
-	memories map[client.ObjectKey]*memory
 }
 
 // +kubebuilder:rbac:groups=ironstack.cluster.x-k8s.io,resources=ironstackclusters,verbs=get;list;watch;patch
@@ -76,7 +72,7 @@ type reconciler struct {
 // Setup adds the controller to a manager, from the time that Cluster API is installed.
 func Setup(manager ctrl.Manager, shared reconcile.Shared, connector *credentials.Connector, keepalived *controlplane.VIPReconciler) {
 	r := &reconciler{
-		Shared: shared, connector: connector, keepalived: keepalived, memories: map[client.ObjectKey]*memory{},
+		Shared: shared, connector: connector, keepalived: keepalived,
 		claims: ipam.NewClaims(manager, shared, &v1alpha1.IronstackCluster{}),
 	}
 	clusters := &v1alpha1.IronstackClusterList{}
@@ -103,7 +99,6 @@ func Setup(manager ctrl.Manager, shared reconcile.Shared, connector *credentials
 		}
 		return built.Complete(&reconcile.Loop[*v1alpha1.IronstackCluster]{
 			Shared: shared,
-			New:    func() *v1alpha1.IronstackCluster { return &v1alpha1.IronstackCluster{} },
 			// One that is handed over to another manager keeps what it has, and loses only our finalizer when it goes.
 			Ignores: func(cluster *v1alpha1.IronstackCluster) bool {
 				return annotations.IsExternallyManaged(cluster) && cluster.DeletionTimestamp.IsZero()
@@ -113,8 +108,6 @@ func Setup(manager ctrl.Manager, shared reconcile.Shared, connector *credentials
 			StaysReady: r.wasProvisioned,
 			Ensure:     r.ensure,
 			Finalize:   r.finalize,
-			Suspend:    r.forget,
-			Forget:     r.forget,
 		})
 	})
 }

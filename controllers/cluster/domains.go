@@ -8,9 +8,9 @@ import (
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/pkg/credentials"
 	"github.com/ironstack/ironstack/pkg/openstack"
 	"github.com/ironstack/ironstack/pkg/reconcile"
+	"github.com/ironstack/ironstack/pkg/retry"
 )
 
 const mostDomainsThatClusterAPITakes = 100
@@ -20,7 +20,7 @@ func surveyZones(ctx context.Context, s *scope) reconcile.Outcome {
 	spec := s.cluster.Spec.OpenStack
 	zones, err := s.session.AvailabilityZones(ctx)
 	if err != nil {
-		return credentials.Explain(err)
+		return retry.Explain(err)
 	}
 	domains := failureDomains(&s.cluster.Spec, zones)
 	if len(spec.ControlPlaneAvailabilityZones) > 0 && !ptr.Deref(spec.ControlPlaneOmitAvailabilityZone, false) &&

@@ -34,7 +34,7 @@ func (r *reconciler) reconcileEndpoint(ctx context.Context, s *scope) reconcile.
 		return reconcile.Waiting(v1alpha1.ReasonWaitingForEndpoint, "set spec.apiServer, or spec.controlPlaneEndpoint here or on Cluster %s", s.owner.Name)
 	case spec.APIServer == nil:
 		return reconcile.Done()
-	case spec.OpenStack != nil && (!s.networkIsCurrent || !s.isInUse() && !s.network.outcome.IsDone()):
+	case spec.OpenStack != nil && (!s.networkIsCurrent || !s.isInUse() && !s.network.gate.Last().IsDone()):
 		// The network's own outcome says why. Until it is well, the endpoint must stay free to change.
 		return reconcile.Stop()
 	}
@@ -96,8 +96,8 @@ func (e *endpoint) provide(ctx context.Context, s *scope) reconcile.Outcome {
 		s.pendingSince = time.Time{}
 		return outcome
 	}
-	s.pendingSince = cmp.Or(s.pendingSince, time.Now())
-	if time.Since(s.pendingSince) < changeTimeout &&
+	s.pendingSince = cmp.Or(s.pendingSince, s.Now())
+	if s.Since(s.pendingSince) < changeTimeout &&
 		s.seen.APIServer != nil && s.record.entry(balancerRole).ID == idOf(s.seen.APIServer.LoadBalancer) {
 		// A load balancer goes on working while it changes.
 		return outcome.KeepCondition()
@@ -187,7 +187,7 @@ func (r *reconciler) floatingIP(ctx context.Context, s *scope) (openstack.Floati
 	}
 	floating, outcome := r.obtainFloatingIP(ctx, s, floatingRole, floatingField, had)
 	if outcome.Reason() == v1alpha1.ReasonRequestRefused {
-		_, _, cause := outcome.Condition("")
+		cause := outcome.Message()
 		return floating, reconcile.Blocked(v1alpha1.ReasonEndpointLost, "the endpoint's floating IP %s was deleted: have an admin allocate it to this project again (%s)", had, cause)
 	}
 	return floating, outcome

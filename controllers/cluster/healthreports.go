@@ -30,10 +30,10 @@ func (s *scope) checkHealthReports(balancer openstack.LoadBalancer, subject stri
 		return nil
 	}
 	if s.quiet.subject != subject {
-		s.quiet = quietPeriod{subject: subject, end: time.Now().Add(healthReportTime)}
+		s.quiet = quietPeriod{subject: subject, end: s.Now().Add(healthReportTime)}
 	}
-	if left := time.Until(s.quiet.end); left > 0 {
-		s.knownPause = left
+	if left := s.Until(s.quiet.end); left > 0 {
+		s.knownDelay = left
 		return errHealthReportDue
 	}
 	return nil

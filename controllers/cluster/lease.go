@@ -19,7 +19,7 @@ func (r *reconciler) lease(ctx context.Context, s *scope, pool v1alpha1.PoolRefe
 	case entry.ID != "" && entry.ID != name:
 		return "", s.needsRecreate("apiServer.keepalived.fromPool: the address is claimed from %s", entry.ID)
 	case entry.Address != "":
-		if _, outcome := r.claims.Hold(ctx, s.claim(pool)); outcome.Reason() == v1alpha1.ReasonInternalError {
+		if _, outcome := r.claims.Hold(ctx, s.claim(pool)); outcome.HasFailed() {
 			return "", outcome
 		}
 		return entry.Address, reconcile.Done()

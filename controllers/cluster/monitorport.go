@@ -18,7 +18,7 @@ func (s *scope) releaseMonitorPorts(ctx context.Context, balancer openstack.Load
 	}
 	outcome := s.addPlaceholder(ctx, balancer)
 	if outcome.IsBlocked() && outcome.Reason() != v1alpha1.ReasonCloudUnavailable {
-		_, _, cause := outcome.Condition("")
+		cause := outcome.Message()
 		s.Warningf("Left", "The monitor port of load balancer %s may stay: %s", balancer.ID, cause)
 		return reconcile.Done()
 	}

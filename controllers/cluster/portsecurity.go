@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -71,7 +70,7 @@ func (r *reconciler) listServers(ctx context.Context, s *scope) ([]v1alpha1.Open
 
 // noticeReplacedServers brings the next survey forward when an unfiltered server has gone, so that the last one's rule goes at once.
 func (r *reconciler) noticeReplacedServers(ctx context.Context, s *scope) {
-	if len(s.unfiltered) == 0 || !s.network.outcome.IsDone() {
+	if len(s.unfiltered) == 0 || !s.network.gate.Last().IsDone() {
 		return
 	}
 	servers, err := r.listServers(ctx, s)
@@ -79,7 +78,7 @@ func (r *reconciler) noticeReplacedServers(ctx context.Context, s *scope) {
 		return !slices.ContainsFunc(servers, func(server v1alpha1.OpenStackServer) bool { return server.Name == name })
 	}
 	if err == nil && slices.ContainsFunc(s.unfiltered, isGone) {
-		s.network.due = time.Time{}
+		s.network.gate.Open()
 	}
 }
 

@@ -3,17 +3,16 @@ package cluster
 import (
 	"context"
 	"slices"
-	"time"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/pkg/credentials"
 	"github.com/ironstack/ironstack/pkg/openstack"
 	"github.com/ironstack/ironstack/pkg/openstack/transport"
 	"github.com/ironstack/ironstack/pkg/reconcile"
+	"github.com/ironstack/ironstack/pkg/retry"
 )
 
 // A request that lands after the settleTime makes a twin, which the record's count of requests condemns.
-const settleTime = credentials.SettleTime
+const settleTime = retry.SettleTime
 
 // resource is the one thing that a cluster has in a role.
 type resource[T openstack.Collected] struct {
@@ -128,7 +127,7 @@ func (r resource[T]) make(ctx context.Context, s *scope) (made T, outcome reconc
 	made, err := r.create(s.label(r.role))
 	switch {
 	case transport.IsUncertain(err):
-		s.sent[r.role] = time.Now()
+		s.sent[r.role] = s.Now()
 		return made, failed(r.field, err)
 	case err != nil:
 		s.session.ForgetLookups()
@@ -156,9 +155,9 @@ func (s *scope) awaitReply(of role, noun string) reconcile.Outcome {
 	sent, known := s.sent[of]
 	entry := s.record.entry(of)
 	if !known && entry.ID == "" {
-		sent = s.born
+		sent = s.FirstSeen
 	}
-	if unanswered := entry.Requests > 1 || entry.Requests == 1 && entry.ID == ""; unanswered && time.Since(sent) < settleTime {
+	if unanswered := entry.Requests > 1 || entry.Requests == 1 && entry.ID == ""; unanswered && s.Since(sent) < settleTime {
 		return reconcile.Waiting(v1alpha1.ReasonWaitingForReply, "a request had no reply; waiting to see whether the %s appears", noun)
 	}
 	return reconcile.Done()
@@ -191,7 +190,7 @@ func discard[T openstack.Collected](ctx context.Context, s *scope, in openstack.
 	id := resource.Shared().ID
 	if !resource.Shared().IsBusy() {
 		if err := in.Delete(ctx, s.session, id); err != nil {
-			return credentials.Explain(err)
+			return retry.Explain(err)
 		}
 		s.Eventf("Deleted", "Deleted %s %s", in.Noun, id)
 	}
@@ -206,7 +205,7 @@ func remove[T openstack.Collected](ctx context.Context, s *scope, of role, in op
 	held, err := look(ctx, s, of, in)
 	switch {
 	case err != nil:
-		return credentials.Explain(err)
+		return retry.Explain(err)
 	case held.disowned != nil:
 		s.Warningf("Left", "The %s %s does not carry this cluster's mark, and stays", in.Noun, (*held.disowned).Shared().ID)
 	case held.own != nil:

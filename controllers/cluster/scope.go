@@ -17,13 +17,14 @@ import (
 	"github.com/ironstack/ironstack/pkg/credentials"
 	"github.com/ironstack/ironstack/pkg/openstack"
 	"github.com/ironstack/ironstack/pkg/reconcile"
+	"github.com/ironstack/ironstack/pkg/retry"
 	"github.com/ironstack/ironstack/pkg/vips"
 )
 
 // scope is what one pass knows of a cluster.
 type scope struct {
 	*reconcile.Pass[*v1alpha1.IronstackCluster]
-	*memory
+	*state
 	cluster  *v1alpha1.IronstackCluster
 	owner    *clusterv1.Cluster
 	machines []machine
@@ -31,33 +32,29 @@ type scope struct {
 	// disconnected says that Cluster API cannot reach the cluster, so what its Machines say of their Nodes is stale.
 	disconnected bool
 
-	holder  openstack.ObjectRef
-	wake    func()
-	session *openstack.Session
-	// leave gives back the cloud's slot, if the pass has taken one.
-	leave func()
+	connection *credentials.Connection
+	wake       func()
+	session    *openstack.Session
 
 	// networkIsCurrent says that the network in seen is that of the spec.
 	networkIsCurrent bool
 	// tolerated is the first trouble that a chore has gone on in spite of.
 	tolerated reconcile.Outcome
-	// knownPause is set by a step of a chore that knows how long it has to wait.
-	knownPause time.Duration
+	// knownDelay is set by a step of a chore that knows how long it has to wait.
+	knownDelay time.Duration
 }
 
 func (r *reconciler) newScope(pass *reconcile.Pass[*v1alpha1.IronstackCluster]) *scope {
 	cluster := pass.Object
 	return &scope{
-		Pass: pass, memory: r.memoryOf(cluster), cluster: cluster, record: store.Read(cluster),
-		holder: holderOf(client.ObjectKeyFromObject(cluster)), wake: r.trigger.For(cluster),
+		Pass: pass, state: stateOf(pass), cluster: cluster, record: store.Read(cluster),
+		connection: r.connector.ConnectionOf(pass.Memory, cluster), wake: r.trigger.For(cluster),
 	}
 }
 
 // close reports all that is known, so a status that was erased or not saved costs no request.
 func (s *scope) close() {
-	if s.leave != nil {
-		s.leave()
-	}
+	s.connection.ReleaseSlot()
 	if s.networkIsCurrent {
 		s.seen.OpenStack.ObservedGeneration = s.cluster.Generation
 	}
@@ -66,7 +63,7 @@ func (s *scope) close() {
 }
 
 // report copies into a status what has been seen of the cloud.
-func (m *memory) report(status *v1alpha1.IronstackClusterStatus) {
+func (m *state) report(status *v1alpha1.IronstackClusterStatus) {
 	seen := m.seen.DeepCopy()
 	seen.Conditions, seen.Record = status.Conditions, status.Record
 	*status = *seen
@@ -84,19 +81,11 @@ func (r *reconciler) findOwner(ctx context.Context, s *scope) reconcile.Outcome 
 	return reconcile.Done()
 }
 
-// connect finds the session, and makes sure that it leads to where the cluster's resources are:
-// anywhere else they would all seem to be gone.
-func (r *reconciler) connect(ctx context.Context, s *scope) reconcile.Outcome {
-	if s.cluster.Spec.OpenStack == nil {
-		return reconcile.Done()
-	}
-	session, outcome := r.connector.Connect(ctx, s.holder, s.cluster.Spec.OpenStack.IdentityRef, s.wake)
-	if !outcome.IsDone() {
-		return outcome
-	}
-	outcome = credentials.CheckProjectScope(session, openstack.ProjectScope{ProjectID: s.record.ProjectID, Region: s.record.Region}, "the cluster's")
-	if outcome.IsDone() {
-		s.session = session
+// connect finds the session for the project that the cluster's resources are in.
+func (r *reconciler) connect(ctx context.Context, s *scope) (outcome reconcile.Outcome) {
+	if cloud := s.cluster.Spec.OpenStack; cloud != nil {
+		recorded := openstack.ProjectScope{ProjectID: s.record.ProjectID, Region: s.record.Region}
+		s.session, outcome = s.connection.Open(ctx, cloud.IdentityRef, recorded, s.wake)
 	}
 	return outcome
 }
@@ -115,7 +104,7 @@ func (r *reconciler) wasProvisioned(ctx context.Context, cluster *v1alpha1.Irons
 	if meta.IsStatusConditionTrue(cluster.Status.Conditions, v1alpha1.ReadyCondition) {
 		return true
 	}
-	s := &scope{memory: &memory{seen: cluster.Status}, cluster: cluster, record: store.Read(cluster)}
+	s := &scope{state: &state{seen: cluster.Status}, cluster: cluster, record: store.Read(cluster)}
 	// What cannot be read is no evidence, and the pass reports it.
 	r.findOwner(ctx, s)
 	r.listMachines(ctx, s)
@@ -180,5 +169,5 @@ func failed(field string, err error) reconcile.Outcome {
 	if err == nil {
 		return reconcile.Done()
 	}
-	return credentials.Explain(fmt.Errorf("%s: %w", field, err))
+	return retry.Explain(fmt.Errorf("%s: %w", field, err))
 }

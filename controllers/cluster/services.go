@@ -23,12 +23,14 @@ const (
 	servicesField = "openStack.serviceLoadBalancers"
 	// noneKept records a listing in which no Service asked for its address.
 	noneKept = "none"
+	// serviceListing is the call to the workload cluster.
+	serviceListing reconcile.Concern = "services"
 )
 
 // servicesState is what this process remembers while it deletes the load balancers of a cluster's Services.
 type servicesState struct {
-	// listing paces the calls to the workload cluster.
-	listing reconcile.Backoff
+	// warned says that a failed listing has had its event.
+	warned  bool
 	cleanup periodicTask
 }
 
@@ -47,17 +49,19 @@ func (r *reconciler) noteKeptFloatingIPs(ctx context.Context, s *scope) reconcil
 	case !s.cluster.Spec.DeletesServiceLoadBalancers() || s.cluster.Annotations[v1alpha1.KeptFloatingIPsAnnotation] != "" || len(s.machines) == 0:
 		return reconcile.Done()
 	}
-	if s.services.listing.Left() == 0 {
-		kept, err := r.listKept(ctx, client.ObjectKeyFromObject(owner))
-		if err == nil {
-			return s.saveKept(ctx, cmp.Or(strings.Join(kept, ","), noneKept))
-		}
-		if s.services.listing == (reconcile.Backoff{}) {
-			s.Warningf("ServicesUnknown", "Could not read which floating IPs the workload cluster's Services keep: %v", err)
-		}
-		s.services.listing.Fail(time.Second, 10*time.Second)
+	gate := s.Gate(serviceListing)
+	if outcome, closed := gate.Wait(); closed {
+		return outcome
 	}
-	return reconcile.Done().RetryAfter(s.services.listing.Left())
+	kept, err := r.listKept(ctx, client.ObjectKeyFromObject(owner))
+	if err == nil {
+		return s.saveKept(ctx, cmp.Or(strings.Join(kept, ","), noneKept))
+	}
+	if !s.services.warned {
+		s.services.warned = true
+		s.Warningf("ServicesUnknown", "Could not read which floating IPs the workload cluster's Services keep: %v", err)
+	}
+	return gate.BackOff(reconcile.Done(), reconcile.Backoff{Initial: time.Second, Max: 10 * time.Second})
 }
 
 func (r *reconciler) listKept(ctx context.Context, owner client.ObjectKey) (kept []string, _ error) {
@@ -78,12 +82,7 @@ func (r *reconciler) listKept(ctx context.Context, owner client.ObjectKey) (kept
 }
 
 func (s *scope) saveKept(ctx context.Context, kept string) reconcile.Outcome {
-	if reconcile.Annotate(s.cluster, map[string]string{v1alpha1.KeptFloatingIPsAnnotation: kept}) {
-		if err := s.Save(ctx); err != nil {
-			return reconcile.Failed(err)
-		}
-	}
-	return reconcile.Done()
+	return s.SaveAnnotations(ctx, map[string]string{v1alpha1.KeptFloatingIPsAnnotation: kept})
 }
 
 // deleteServiceLoadBalancers waits for the machines, because a cloud provider that still runs would make them again.

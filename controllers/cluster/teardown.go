@@ -8,16 +8,8 @@ import (
 	"strings"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/pkg/credentials"
-	"github.com/ironstack/ironstack/pkg/openstack"
 	"github.com/ironstack/ironstack/pkg/reconcile"
 )
-
-// removalOrder has the kinds of role, each before what it stands on.
-var removalOrder = []string{
-	floatingRole.kind(), balancerRole.kind(), addressRole.kind(), serverGroupRoles,
-	subnetRoles, routerRole.kind(), networkRole.kind(), securityGroupRoles, givenRouterRole.kind(),
-}
 
 // needsRecreate reports a resource that an edit has outdated, and that cannot change. If nothing relies on the cluster yet, it starts over.
 func (s *scope) needsRecreate(format string, args ...any) reconcile.Outcome {
@@ -87,7 +79,7 @@ func (r *reconciler) tearDown(ctx context.Context, s *scope) reconcile.Outcome {
 func (r *reconciler) removeResources(ctx context.Context, s *scope) reconcile.Outcome {
 	roles := slices.Compact(slices.Sorted(slices.Values(append(s.record.roles(), wantedRoles(&s.cluster.Spec)...))))
 	slices.SortStableFunc(roles, func(a, b role) int {
-		return cmp.Compare(slices.Index(removalOrder, a.kind()), slices.Index(removalOrder, b.kind()))
+		return cmp.Compare(removalIndex(a), removalIndex(b))
 	})
 	return s.run(ctx, &s.teardown, fmt.Sprint(s.cluster.Generation), func(ctx context.Context, s *scope) reconcile.Outcome {
 		for _, each := range slices.DeleteFunc(roles, func(each role) bool { return s.removed[each] }) {
@@ -97,7 +89,8 @@ func (r *reconciler) removeResources(ctx context.Context, s *scope) reconcile.Ou
 			if !outcome.IsDone() && (s.record.has(each) || !closed) {
 				return outcome
 			}
-			s.removed[each], s.teardown.poll = true, reconcile.Backoff{}
+			s.removed[each] = true
+			s.teardown.poll.Reset()
 		}
 		return reconcile.Done()
 	})
@@ -111,94 +104,6 @@ func (r *reconciler) release(of role) step {
 		}
 		return s.removeEntry(ctx, of)
 	}
-}
-
-func (s *scope) removeRole(ctx context.Context, of role) reconcile.Outcome {
-	switch of.kind() {
-	case floatingRole.kind():
-		if outcome := s.spareNamedAddress(ctx, of); !outcome.IsDone() {
-			return outcome
-		}
-		return remove(ctx, s, of, openstack.FloatingIPs, nil)
-	case balancerRole.kind():
-		return remove(ctx, s, of, openstack.LoadBalancers, func(balancer openstack.LoadBalancer) reconcile.Outcome {
-			if outcome := s.awaitLastHealthReports(balancer); !outcome.IsDone() {
-				return outcome
-			}
-			return s.releaseMonitorPorts(ctx, balancer)
-		})
-	case addressRole.kind():
-		return remove(ctx, s, of, openstack.Ports, nil)
-	case serverGroupRoles:
-		return remove(ctx, s, of, openstack.ServerGroups, nil)
-	case subnetRoles:
-		return remove(ctx, s, of, openstack.Subnets, func(subnet openstack.Subnet) reconcile.Outcome { return s.vacate(ctx, subnet) })
-	case routerRole.kind():
-		return remove(ctx, s, of, openstack.Routers, nil)
-	case networkRole.kind():
-		return remove(ctx, s, of, openstack.Networks, func(network openstack.Network) reconcile.Outcome { return s.awaitSubnets(ctx, network) })
-	case securityGroupRoles:
-		return remove(ctx, s, of, openstack.SecurityGroups, nil)
-	}
-	return reconcile.Done()
-}
-
-// vacate detaches a subnet from the cluster's router, but not while that would cut off something of the user's.
-func (s *scope) vacate(ctx context.Context, subnet openstack.Subnet) reconcile.Outcome {
-	const mostNamed = 5
-	ports, err := s.session.PortsOn(ctx, subnet.NetworkID)
-	if err != nil {
-		return credentials.Explain(err)
-	}
-	var routers, monitorPorts, others []string
-	for _, port := range ports {
-		switch attached := port.IsRouterInterface() && port.AddressIn(subnet.ID) != ""; {
-		case attached && s.isOwnRouter(ctx, port.DeviceID):
-			routers = append(routers, port.DeviceID)
-		case port.IsMonitorPort():
-			monitorPorts = append(monitorPorts, port.ID)
-		case attached || !port.IsNeutronsOwn():
-			others = append(others, strings.TrimSpace(fmt.Sprintf("%s %q %s", port.ID, port.Name, port.DeviceOwner)))
-		}
-	}
-	slices.Sort(others)
-	if len(others) > 0 {
-		return reconcile.Blocked(v1alpha1.ReasonInUse, "network %s still has %d ports that the cluster did not make, such as those of Services' load balancers (see openStack.serviceLoadBalancers): %s",
-			subnet.NetworkID, len(others), strings.Join(others[:min(len(others), mostNamed)], ", "))
-	}
-	// The provider ovn may leave these behind. With no other port on the network, there is nothing left to probe.
-	for _, id := range monitorPorts {
-		if err := openstack.Ports.Delete(ctx, s.session, id); err != nil {
-			return credentials.Explain(err)
-		}
-	}
-	for _, id := range routers {
-		if err := s.session.DetachSubnet(ctx, id, subnet.ID); err != nil {
-			return credentials.Explain(err)
-		}
-	}
-	return reconcile.Done()
-}
-
-// awaitSubnets keeps a network that has subnets of the user's, because Neutron would delete them with it.
-func (s *scope) awaitSubnets(ctx context.Context, network openstack.Network) reconcile.Outcome {
-	subnets, err := s.session.SubnetsOf(ctx, network.ID)
-	switch {
-	case err != nil:
-		return credentials.Explain(err)
-	case len(subnets) > 0:
-		return reconcile.Blocked(v1alpha1.ReasonInUse, "network %s still has subnet %s, which is not the cluster's: delete that, or take the mark out of the network's description",
-			network.ID, subnets[0].ID)
-	}
-	return reconcile.Done()
-}
-
-func (s *scope) isOwnRouter(ctx context.Context, id string) bool {
-	if id == s.record.entry(routerRole).ID || id == s.record.entry(givenRouterRole).ID {
-		return true
-	}
-	router, err := openstack.Routers.Get(ctx, s.session, id)
-	return err == nil && openstack.Routers.IsOf(router, s.record.Mark)
 }
 
 // abandon gives up the clean-up, and says what stays.

@@ -128,7 +128,7 @@ func (r *reconciler) unprotect(ctx context.Context, object client.Object) error 
 
 // tellWaiting says on each claim without an address what the pool waits for.
 func (r *reconciler) tellWaiting(ctx context.Context, s *scope, cause reconcile.Outcome) reconcile.Outcome {
-	_, reason, message := cause.Condition("")
+	reason, message := cause.Reason(), cause.Message()
 	switch {
 	case cause.KeepsCondition() || reason == v1alpha1.ReasonConnecting || reason == v1alpha1.ReasonInternalError:
 		return reconcile.Done()

@@ -9,15 +9,15 @@ import (
 	"time"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/pkg/credentials"
 	"github.com/ironstack/ironstack/pkg/openstack"
 	"github.com/ironstack/ironstack/pkg/openstack/transport"
 	"github.com/ironstack/ironstack/pkg/reconcile"
+	"github.com/ironstack/ironstack/pkg/retry"
 )
 
 const (
-	// During the settleTime there is a look every doubtPoll. What lands later has its number, and goes to the next claim or is swept.
-	settleTime, doubtPoll = credentials.SettleTime, 3 * time.Second
+	// During the settleTime there is a look every inFlightPollInterval. What lands later has its number, and goes to the next claim or is swept.
+	settleTime, inFlightPollInterval = retry.SettleTime, 3 * time.Second
 	// restPeriod is how soon a change by someone else shows, and faultPeriod how soon one that is awaited does.
 	restPeriod, faultPeriod = 5 * time.Minute, time.Minute
 	// mostNamed bounds the lists in messages.
@@ -39,36 +39,37 @@ func (r *reconciler) survey(ctx context.Context, s *scope) reconcile.Outcome {
 	var err error
 	s.listed, err = s.session.FindFloatingIPs(ctx, "")
 	if err != nil {
-		return s.ledger.calls.note(err)
+		return retry.OnError(s.Gate(listing), err)
 	}
-	_, _, s.adoptionRefusal = r.connector.MayAdopt(ctx, s.pool.Spec.IdentityRef).Condition("")
+	s.adoptionRefusal = r.connector.MayAdopt(ctx, s.pool.Spec.IdentityRef).Message()
 	s.surveyed = true
-	s.ledger.calls.pause.ResetIfIdle()
+	s.Gate(listing).ResetIfOpen()
 	return reconcile.Done()
 }
 
 // sweepAndServe first deletes what has been given back, and what a request made after its claim was served or gone.
 // An address that the cloud will not delete holds up no claim.
 func (r *reconciler) sweepAndServe(ctx context.Context, s *scope) reconcile.Outcome {
-	swept := s.deleteAll(ctx, s.facts().doomed(len(s.waiting) > 0))
-	if swept.Reason() == v1alpha1.ReasonInternalError {
+	swept := s.deleteAll(ctx, s.facts().toDelete(len(s.waiting) > 0))
+	if swept.HasFailed() {
 		return swept
 	}
-	s.withheld = s.facts().doomed(len(s.waiting) > 0)
+	s.withheld = s.facts().toDelete(len(s.waiting) > 0)
 	return r.serve(ctx, s).Then(swept)
 }
 
-func (s *scope) deleteAll(ctx context.Context, doomed []openstack.FloatingIP) reconcile.Outcome {
-	for _, ip := range doomed {
-		if outcome := s.ledger.deletion.check(); !outcome.IsDone() {
+func (s *scope) deleteAll(ctx context.Context, toDelete []openstack.FloatingIP) reconcile.Outcome {
+	for _, ip := range toDelete {
+		if outcome, closed := s.Gate(deletion).Wait(); closed {
 			return outcome
 		}
 		if err := openstack.FloatingIPs.Delete(ctx, s.session, ip.ID); err != nil {
-			return s.ledger.deletion.note(err)
+			return retry.OnError(s.Gate(deletion), err)
 		}
 		s.Eventf("Deleted", "Deleted floating IP %s", ip.Address)
 		s.listed = slices.DeleteFunc(s.listed, func(each openstack.FloatingIP) bool { return each.ID == ip.ID })
-		s.ledger.allocation, s.ledger.deletion = setback{}, setback{}
+		s.Gate(allocation).Reset()
+		s.Gate(deletion).Reset()
 		if outcome := s.closeAttempt(ctx, ip.Mark().Attempt); !outcome.IsDone() {
 			return outcome
 		}
@@ -117,22 +118,22 @@ func (r *reconciler) serve(ctx context.Context, s *scope) (outcome reconcile.Out
 
 // awaitReply holds back what must not happen while a request may still be on its way.
 func (r *reconciler) awaitReply(_ context.Context, s *scope) reconcile.Outcome {
-	if left := time.Until(s.ledger.doubtSince.Add(settleTime)); left > 0 && s.facts().isInDoubt() {
+	if left := s.Until(s.inFlightSince().Add(settleTime)); left > 0 && s.facts().hasRequestInFlight() {
 		return reconcile.Waiting(v1alpha1.ReasonWaitingForReply,
-			"the reply to a request for a floating IP was lost; waiting to see whether one appears").RetryAfter(min(left, doubtPoll))
+			"the reply to a request for a floating IP was lost; waiting to see whether one appears").RetryAfter(min(left, inFlightPollInterval))
 	}
 	return reconcile.Done()
 }
 
 // allocate saves the number of a request, and then sends it once.
 func (r *reconciler) allocate(ctx context.Context, s *scope) reconcile.Outcome {
-	l, attempt := s.ledger, s.facts().nextAttempt()
-	if outcome := l.allocation.check(); !outcome.IsDone() {
+	gate, attempt := s.Gate(allocation), s.facts().nextAttempt()
+	if outcome, closed := gate.Wait(); closed {
 		return outcome
 	}
 	network, err := s.network(ctx)
 	if err != nil {
-		return l.allocation.note(err)
+		return retry.OnError(gate, err)
 	}
 	if outcome := s.updateRecord(ctx, func(record *v1alpha1.FloatingIPPoolRecord) {
 		*record = s.facts().settled()
@@ -145,18 +146,19 @@ func (r *reconciler) allocate(ctx context.Context, s *scope) reconcile.Outcome {
 	ip, err := s.session.CreatePooledFloatingIP(ctx, network.ID, mark)
 	switch {
 	case transport.IsUncertain(err):
-		l.doubtSince = time.Now()
-		l.allocation.note(err)
+		s.state.lostAt = s.Now()
+		retry.OnError(gate, err)
 		return r.awaitReply(ctx, s).Explained(": " + err.Error())
 	case err != nil:
-		return s.closeAttempt(ctx, attempt).Then(l.allocation.note(err))
+		return s.closeAttempt(ctx, attempt).Then(retry.OnError(gate, err))
 	case ip.Mark() != mark:
 		// The pool would never find this one again, and would allocate until the quota is full.
-		return l.allocation.note(cmp.Or[error](openstack.FloatingIPs.Delete(ctx, s.session, ip.ID),
+		return retry.OnError(gate, cmp.Or[error](openstack.FloatingIPs.Delete(ctx, s.session, ip.ID),
 			&transport.Error{Kind: transport.Refused, Message: "Neutron keeps no description on a floating IP, so the pool cannot mark its own"}))
 	}
 	s.Eventf("Allocated", "Allocated floating IP %s", ip.Address)
-	s.listed, l.allocation = append(s.listed, ip), setback{}
+	s.listed = append(s.listed, ip)
+	gate.Reset()
 	return reconcile.Done()
 }
 
@@ -185,10 +187,10 @@ func (r *reconciler) assess(ctx context.Context, s *scope) reconcile.Outcome {
 	}
 	if limit := s.pool.Spec.MaxIPs; limit == nil || int(*limit) > len(s.pool.Spec.PreAllocatedFloatingIPs) {
 		if _, err := s.network(ctx); err != nil {
-			return credentials.Explain(err).RetryAfter(faultPeriod)
+			return retry.Explain(err).RetryAfter(faultPeriod)
 		}
 	}
-	if f.isInDoubt() && time.Since(s.ledger.doubtSince) < faultPeriod {
+	if f.hasRequestInFlight() && s.Since(s.inFlightSince()) < faultPeriod {
 		return reconcile.Done().RetryAfter(settleTime)
 	}
 	return reconcile.Done().RetryAfter(restPeriod)

@@ -3,7 +3,6 @@ package floatingippool
 
 import (
 	"context"
-	"sync"
 
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	ipamv1 "sigs.k8s.io/cluster-api/api/ipam/v1beta2"
@@ -22,7 +21,7 @@ import (
 // ensure gives each claim an address. What needs no cloud comes first, so that an outage holds up no deletion.
 func (r *reconciler) ensure(ctx context.Context, pass *reconcile.Pass[*v1alpha1.OpenStackFloatingIPPool]) reconcile.Outcome {
 	s := r.newScope(pass)
-	defer s.close()
+	defer s.connection.ReleaseSlot()
 	outcome := reconcile.Steps(ctx, s,
 		r.readClaims,
 		r.confirm,
@@ -39,7 +38,7 @@ func (r *reconciler) ensure(ctx context.Context, pass *reconcile.Pass[*v1alpha1.
 // finalize waits for the claims to go, and then deletes what the pool has allocated.
 func (r *reconciler) finalize(ctx context.Context, pass *reconcile.Pass[*v1alpha1.OpenStackFloatingIPPool]) reconcile.Outcome {
 	s := r.newScope(pass)
-	defer s.close()
+	defer s.connection.ReleaseSlot()
 	return reconcile.Steps(ctx, s,
 		r.readClaims,
 		r.confirm,
@@ -57,9 +56,6 @@ type reconciler struct {
 	trigger   reconcile.Trigger
 	// claimWatches start with the first pool, because the manager works without Cluster API.
 	claimWatches reconcile.LateWatches
-
-	mu      sync.Mutex
-	ledgers map[client.ObjectKey]*ledger
 }
 
 // +kubebuilder:rbac:groups=ironstack.cluster.x-k8s.io,resources=openstackfloatingippools,verbs=list;watch;patch
@@ -72,7 +68,7 @@ type reconciler struct {
 
 // Setup adds the controller to a manager.
 func Setup(manager ctrl.Manager, shared reconcile.Shared, connector *credentials.Connector) (err error) {
-	r := &reconciler{Shared: shared, connector: connector, ledgers: map[client.ObjectKey]*ledger{}}
+	r := &reconciler{Shared: shared, connector: connector}
 	pools := &v1alpha1.OpenStackFloatingIPPoolList{}
 	r.claimWatches.Sources = []source.Source{
 		changesOf(manager, &ipamv1.IPAddressClaim{}, func(claim *ipamv1.IPAddressClaim) ipamv1.IPPoolReference { return claim.Spec.PoolRef }),
@@ -85,15 +81,12 @@ func Setup(manager ctrl.Manager, shared reconcile.Shared, connector *credentials
 		WithOptions(reconcile.Workers(workers)).
 		Build(&reconcile.Loop[*v1alpha1.OpenStackFloatingIPPool]{
 			Shared:   shared,
-			New:      func() *v1alpha1.OpenStackFloatingIPPool { return &v1alpha1.OpenStackFloatingIPPool{} },
 			Prepare:  store.Prepare,
 			BackUp:   store.BackUp,
 			Ensure:   r.ensure,
 			Finalize: r.finalize,
-			Suspend:  func(key client.ObjectKey) { connector.Disconnect(holderOf(key)) },
 			// A claim can come at any time.
 			BlocksMove: func(context.Context, *v1alpha1.OpenStackFloatingIPPool) bool { return true },
-			Forget:     r.forget,
 		})
 	if err != nil {
 		return err

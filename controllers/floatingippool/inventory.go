@@ -93,9 +93,9 @@ func (f facts) whyUnusable(address string) (reason, why string) {
 	return "", ""
 }
 
-// doomed returns what reclaimPolicy Delete removes now. The lack of a claim is not enough, because a move or a restore
+// toDelete returns what reclaimPolicy Delete removes now. The lack of a claim is not enough, because a move or a restore
 // can take that away: the record must say that the address was given back, or never given out.
-func (f facts) doomed(claimsWait bool) []openstack.FloatingIP {
+func (f facts) toDelete(claimsWait bool) []openstack.FloatingIP {
 	return slices.DeleteFunc(f.allocated(), func(ip openstack.FloatingIP) bool {
 		unwanted := slices.Contains(f.record.ReleasedIPs, ip.Address) || !claimsWait && slices.Contains(f.record.LooseAttempts, ip.Mark().Attempt)
 		return f.spec.ReclaimPolicy != v1alpha1.DeletionPolicyDelete || !unwanted || ip.PortID != "" || slices.Contains(f.claimed, ip.Address)
@@ -127,8 +127,8 @@ func (f facts) madeBy(attempt int32) (openstack.FloatingIP, bool) {
 	return openstack.FloatingIP{}, false
 }
 
-// isInDoubt reports whether the latest request has had neither an answer nor an effect.
-func (f facts) isInDoubt() bool {
+// hasRequestInFlight reports whether the latest request has had neither an answer nor an effect.
+func (f facts) hasRequestInFlight() bool {
 	_, landed := f.madeBy(f.record.Attempt)
 	return !landed && slices.Contains(f.record.LooseAttempts, f.record.Attempt)
 }

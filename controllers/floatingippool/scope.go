@@ -4,12 +4,11 @@ import (
 	"context"
 	"time"
 
-	"k8s.io/apimachinery/pkg/types"
 	ipamv1 "sigs.k8s.io/cluster-api/api/ipam/v1beta2"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/pkg/credentials"
+	"github.com/ironstack/ironstack/pkg/moment"
 	"github.com/ironstack/ironstack/pkg/openstack"
 	"github.com/ironstack/ironstack/pkg/reconcile"
 )
@@ -19,15 +18,14 @@ type scope struct {
 	*reconcile.Pass[*v1alpha1.OpenStackFloatingIPPool]
 	pool   *v1alpha1.OpenStackFloatingIPPool
 	record v1alpha1.FloatingIPPoolRecord
-	ledger *ledger
+	state  *state
 
 	// holdings have an address, or have had one. The claims in waiting have none, and the oldest comes first.
 	holdings []holding
 	waiting  []*ipamv1.IPAddressClaim
 
-	session *openstack.Session
-	// leave gives back the cloud's slot, if the pass has taken one.
-	leave func()
+	connection *credentials.Connection
+	session    *openstack.Session
 	// listed are the project's floating IPs, once surveyed is true.
 	listed   []openstack.FloatingIP
 	surveyed bool
@@ -37,87 +35,42 @@ type scope struct {
 	adoptionRefusal string
 }
 
-// ledger is what this process remembers of a pool. It paces retries; losing it is safe.
-type ledger struct {
-	uid types.UID
-	// generation and session are what the back-offs were earned with.
-	generation int64
-	session    *openstack.Session
-	// doubtSince is when the latest request was lost, or taken over from another process.
-	doubtSince time.Time
-	// A full quota pauses only allocation, because a released address may be the cure.
-	calls, allocation, deletion setback
+// The concerns that a pool retries apart from each other. A full quota holds only allocation back, because a deletion may be the cure.
+const (
+	listing    reconcile.Concern = "listing"
+	allocation reconcile.Concern = "allocation"
+	deletion   reconcile.Concern = "deletion"
+)
+
+// state is what this process remembers of a pool.
+type state struct {
+	// lostAt is when a request last lost its reply.
+	lostAt time.Time
 }
 
-// setback is a failure, and the pause before the next try.
-type setback struct {
-	outcome reconcile.Outcome
-	pause   reconcile.Backoff
-}
-
-func (b *setback) note(err error) reconcile.Outcome {
-	b.outcome = credentials.Explain(err)
-	return b.outcome.RetryAfter(b.pause.Fail(credentials.Pause(b.outcome)))
-}
-
-// check repeats the failure until a retry is due.
-func (b *setback) check() reconcile.Outcome {
-	if left := b.pause.Left(); left > 0 {
-		return b.outcome.RetryAfter(left)
-	}
-	return reconcile.Done()
-}
+// inFlightSince is when the latest request lost its reply, or was taken over from another process.
+func (s *scope) inFlightSince() time.Time { return moment.Later(s.state.lostAt, s.FirstSeen) }
 
 func (r *reconciler) newScope(pass *reconcile.Pass[*v1alpha1.OpenStackFloatingIPPool]) *scope {
-	pool, key := pass.Object, client.ObjectKeyFromObject(pass.Object)
-	pool.Status.Record = store.Read(pool)
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if l := r.ledgers[key]; l == nil || l.uid != pool.UID {
-		r.ledgers[key] = &ledger{uid: pool.UID, doubtSince: time.Now()}
+	pool := pass.Object
+	return &scope{
+		Pass: pass, pool: pool, record: store.Read(pool),
+		state: reconcile.State[state](pass.Memory), connection: r.connector.ConnectionOf(pass.Memory, pool),
 	}
-	return &scope{Pass: pass, pool: pool, record: pool.Status.Record, ledger: r.ledgers[key]}
-}
-
-func (s *scope) close() {
-	if s.leave != nil {
-		s.leave()
-	}
-}
-
-func (r *reconciler) forget(key client.ObjectKey) {
-	r.connector.Disconnect(holderOf(key))
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	delete(r.ledgers, key)
-}
-
-func holderOf(key client.ObjectKey) openstack.ObjectRef {
-	return openstack.ObjectRef{Kind: v1alpha1.FloatingIPPoolKind, Namespace: key.Namespace, Name: key.Name}
 }
 
 // connect finds the session, makes sure that it leads to the pool's floating IPs, and takes one of the cloud's slots.
-func (r *reconciler) connect(ctx context.Context, s *scope) reconcile.Outcome {
-	holder, l := holderOf(client.ObjectKeyFromObject(s.pool)), s.ledger
-	session, outcome := r.connector.Connect(ctx, holder, s.pool.Spec.IdentityRef, r.trigger.For(s.pool))
+func (r *reconciler) connect(ctx context.Context, s *scope) (outcome reconcile.Outcome) {
+	recorded := openstack.ProjectScope{ProjectID: s.record.ProjectID, Region: s.record.Region}
+	s.session, outcome = s.connection.Open(ctx, s.pool.Spec.IdentityRef, recorded, r.trigger.For(s.pool))
 	if outcome.Reason() == v1alpha1.ReasonConnecting && reconcile.Ready(s.pool) != nil {
 		return outcome.KeepCondition()
 	} else if !outcome.IsDone() {
 		return outcome
 	}
-	if outcome := credentials.CheckProjectScope(session, openstack.ProjectScope{ProjectID: s.record.ProjectID, Region: s.record.Region}, "the pool's"); !outcome.IsDone() {
+	if outcome, closed := s.Gate(listing).Wait(); closed {
 		return outcome
 	}
-	if l.generation != s.pool.Generation || l.session != session {
-		l.generation, l.session, l.calls, l.allocation, l.deletion = s.pool.Generation, session, setback{}, setback{}, setback{}
-	}
-	if outcome := l.calls.check(); !outcome.IsDone() {
-		return outcome
-	}
-	s.leave, _ = session.Enter(holder)
-	if s.leave == nil {
-		return reconcile.Stop().RetryAfter(credentials.QueueRecheckInterval)
-	}
-	s.session = session
-	return reconcile.Done()
+	// A pool that waits for its turn is as ready as before.
+	return s.connection.TakeSlot(false).KeepCondition()
 }

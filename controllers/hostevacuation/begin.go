@@ -4,19 +4,11 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"time"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/pkg/evacuations"
 	"github.com/ironstack/ironstack/pkg/instanceha"
 	"github.com/ironstack/ironstack/pkg/reconcile"
-)
-
-const (
-	// viewLifetime is how old the view may be on which a host is powered off.
-	viewLifetime = 2 * time.Second
-	// orderLifetime ends an order to fence a host that is well. Later, as from a backup, nobody expects it.
-	orderLifetime = 10 * time.Minute
 )
 
 func (s *scope) isManual() bool { return s.Object.Spec.Trigger == v1alpha1.TriggerManual }
@@ -27,25 +19,18 @@ func (r *reconciler) justify(ctx context.Context, s *scope) reconcile.Outcome {
 	if err != nil {
 		return reconcile.Failed(err)
 	}
-	byHand := slices.IndexFunc(rivals, func(rival v1alpha1.HostEvacuation) bool { return rival.Spec.Trigger == v1alpha1.TriggerManual })
-	objection := s.monitor.Objection()
-	switch {
-	case s.isManual() && !s.host.Stale && time.Since(s.record.First(v1alpha1.EvacuationPending)) > orderLifetime:
-		return s.cancel(ctx, "it was not fenced within 10 minutes, and is well")
-	case s.isManual() && !s.view.CanSchedule():
-		objection = cmp.Or(objection, s.view.Doubt)
-	case s.isManual():
-	case s.host.IsTaken():
-		return s.cancel(ctx, "it is left alone, because "+s.view.Objection(s.host).Message)
-	case !s.host.Late:
-		return s.cancel(ctx, "it has been heard from again")
-	case byHand >= 0:
-		return s.cancel(ctx, "HostEvacuation "+rivals[byHand].Name+" takes over")
-	case !s.host.Stale:
-		// A new process dates the same heartbeat a little later than the last one did, and the host may be off already.
-		objection = cmp.Or(objection, s.view.Objection(s.host), instanceha.Objection{Reason: v1alpha1.ReasonLate, Message: "it has not been silent for all of staleAfter"})
-	default:
-		objection = cmp.Or(objection, s.view.Objection(s.host))
+	facts := reasonFacts{
+		manual: s.isManual(), age: s.timeIn(v1alpha1.EvacuationPending), host: s.host, general: s.monitor.Objection(), toHost: s.view.Objection(s.host),
+	}
+	if at := slices.IndexFunc(rivals, func(rival v1alpha1.HostEvacuation) bool { return rival.Spec.Trigger == v1alpha1.TriggerManual }); at >= 0 {
+		facts.manualRival = rivals[at].Name
+	}
+	if !s.view.CanSchedule() {
+		facts.toScheduling = s.view.Doubt
+	}
+	cancellation, objection := decideReason(facts)
+	if cancellation != "" {
+		return s.cancel(ctx, cancellation)
 	}
 	if objection.Reason != "" {
 		s.monitor.SetWorking(s.Object.Name, false)
@@ -93,7 +78,7 @@ func (r *reconciler) claimHost(ctx context.Context, s *scope) reconcile.Outcome 
 
 // consider looks at the host's instances before anything is touched: powering it off would only harm those that are skipped.
 func (r *reconciler) consider(ctx context.Context, s *scope) reconcile.Outcome {
-	if outcome := s.memory.nova.hold(); !outcome.IsDone() {
+	if outcome, closed := s.Gate(novaCalls).Wait(); closed {
 		return outcome
 	}
 	dumps := instanceha.KdumpOf(s.spec) != nil && !s.isManual()
@@ -103,7 +88,7 @@ func (r *reconciler) consider(ctx context.Context, s *scope) reconcile.Outcome {
 	survey, moves, outcome := s.look(ctx)
 	allSkipped := !slices.ContainsFunc(moves, func(move instanceha.Move) bool { return move.OnHost && !move.Exempt })
 	if outcome.IsDone() && (!survey.IsProtected(s.spec.Evacuable) || len(survey.Residents) > 0 && allSkipped) {
-		outcome = s.memory.nova.rest(reconcile.Blocked(v1alpha1.ReasonNotEvacuable,
+		outcome = s.Gate(novaCalls).Poll(reconcile.Blocked(v1alpha1.ReasonNotEvacuable,
 			"the host is not fenced: the InstanceHA protects neither it nor any of its instances"), s.spec.StaleAfter.Value())
 	}
 	if !outcome.IsDone() {
@@ -136,7 +121,7 @@ func (s *scope) adminsReason() string {
 func (r *reconciler) awaitDump(ctx context.Context, s *scope) reconcile.Outcome {
 	if settings := instanceha.KdumpOf(s.spec); settings != nil && !s.says(v1alpha1.ConfirmOffAnnotation) {
 		deadline := instanceha.DumpDeadline(settings, s.record.Since(), s.monitor.LastDump(ctx, s.hostName()))
-		if left := time.Until(deadline); left > 0 {
+		if left := s.Until(deadline); left > 0 {
 			return reconcile.Waiting(v1alpha1.ReasonWaitingForDump,
 				"the fence waits until no kdump packet has come for %s, and for %s at most", settings.Timeout, settings.MaxWait).RetryAfter(left)
 		}

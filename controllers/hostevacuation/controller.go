@@ -5,8 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"sync"
-	"time"
 
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
@@ -43,7 +41,7 @@ func (r *reconciler) advance(ctx context.Context, s *scope) (outcome reconcile.O
 		case v1alpha1.EvacuationWaitingForDump:
 			outcome = s.within(ctx, r.justify, r.awaitDump)
 		case v1alpha1.EvacuationFencing:
-			outcome = s.within(ctx, r.beginFence, r.holdOff, r.takeDown)
+			outcome = s.within(ctx, r.fenceHost, r.takeDown)
 		case v1alpha1.EvacuationEvacuating:
 			outcome = s.within(ctx, r.ensureHostDisabled, r.checkFence, r.delay, r.moveInstances)
 		case v1alpha1.EvacuationFailed:
@@ -66,9 +64,6 @@ type reconciler struct {
 	reconcile.Shared
 	monitors *instanceha.Monitors
 	trigger  reconcile.Trigger
-
-	mu       sync.Mutex
-	memories map[client.ObjectKey]*memory
 }
 
 // +kubebuilder:rbac:groups=ironstack.cluster.x-k8s.io,resources=hostevacuations,verbs=get;list;watch;patch;delete
@@ -76,7 +71,7 @@ type reconciler struct {
 
 // Setup adds the controller to a manager.
 func Setup(ctx context.Context, manager ctrl.Manager, shared reconcile.Shared, sites *instanceha.Monitors) error {
-	r := &reconciler{Shared: shared, monitors: sites, memories: map[client.ObjectKey]*memory{}}
+	r := &reconciler{Shared: shared, monitors: sites}
 	if err := reconcile.Index(ctx, manager, &v1alpha1.HostEvacuation{}, map[string]func(*v1alpha1.HostEvacuation) []string{
 		evacuations.OwnerIndex: func(evacuation *v1alpha1.HostEvacuation) []string {
 			return []string{evacuations.OwnerOf(evacuation).Name}
@@ -93,13 +88,10 @@ func Setup(ctx context.Context, manager ctrl.Manager, shared reconcile.Shared, s
 		WithOptions(reconcile.Workers(workers)).
 		Complete(&reconcile.Loop[*v1alpha1.HostEvacuation]{
 			Shared:  shared,
-			New:     func() *v1alpha1.HostEvacuation { return &v1alpha1.HostEvacuation{} },
 			Ignores: func(evacuation *v1alpha1.HostEvacuation) bool { return r.isElsewhere(ctx, evacuation) },
 			Prepare: r.identify,
 			BackUp:  evacuations.Store.BackUp,
 			Ensure:  r.ensure,
-			Suspend: r.forget,
-			Forget:  r.forget,
 		})
 }
 
@@ -116,14 +108,14 @@ func (r *reconciler) isElsewhere(ctx context.Context, evacuation *v1alpha1.HostE
 // conclude says how an evacuation has ended, and prunes it after the retention time.
 // A manual one stays: its manifest may be in a repository that would create it, and so fence the host, again.
 func (r *reconciler) conclude(ctx context.Context, s *scope) (ending reconcile.Outcome) {
-	r.forget(client.ObjectKeyFromObject(s.Object))
+	reconcile.Forget[state](s.Memory)
 	if s.record.Phase() == v1alpha1.EvacuationCancelled {
 		ending = reconcile.Waiting(v1alpha1.ReasonCancelled, "%s", s.record.Cancellation)
 	}
 	if s.owner == nil || s.isManual() {
 		return ending
 	}
-	left := s.spec.Retention.Value() - time.Since(s.record.Since())
+	left := s.spec.Retention.Value() - s.Since(s.record.Since())
 	if left <= 0 {
 		return r.delete(ctx, s).Then(ending)
 	}

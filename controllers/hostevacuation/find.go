@@ -5,13 +5,12 @@ import (
 	"fmt"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/pkg/credentials"
 	"github.com/ironstack/ironstack/pkg/evacuations"
 	"github.com/ironstack/ironstack/pkg/instanceha"
 	"github.com/ironstack/ironstack/pkg/reconcile"
+	"github.com/ironstack/ironstack/pkg/retry"
 )
 
 func (r *reconciler) findOwner(ctx context.Context, s *scope) reconcile.Outcome {
@@ -26,7 +25,7 @@ func (r *reconciler) findOwner(ctx context.Context, s *scope) reconcile.Outcome 
 	case err != nil:
 		return reconcile.Failed(fmt.Errorf("reading InstanceHA %s: %w", key.Name, err))
 	case !r.monitors.Serves(owner):
-		r.forget(client.ObjectKeyFromObject(s.Object))
+		reconcile.Forget[state](s.Memory)
 		// The status is the other process's to write.
 		return reconcile.Stop()
 	}
@@ -42,10 +41,10 @@ func (r *reconciler) joinMonitor(_ context.Context, s *scope) reconcile.Outcome 
 	if s.monitor == nil || s.monitor.Object().Generation < s.owner.Generation {
 		return s.awaitOwner().RetryAfter(monitorRecheckInterval)
 	}
-	s.memory = r.memoryOf(s.Object, s.monitor)
-	if now := (asked{s.owner.Generation, s.says(v1alpha1.ConfirmOffAnnotation), s.says(v1alpha1.AbandonAnnotation)}); now != s.memory.asked {
-		s.memory.asked = now
-		s.memory.endPauses()
+	s.state = r.stateOf(s)
+	if now := (asked{s.owner.Generation, s.says(v1alpha1.ConfirmOffAnnotation), s.says(v1alpha1.AbandonAnnotation)}); now != s.state.asked {
+		s.state.asked = now
+		s.ResetRetries()
 	}
 	if s.record.HasBegun() {
 		s.monitor.Claim(s.Object.Name, s.record.ServiceID)
@@ -72,13 +71,13 @@ func (r *reconciler) findHost(_ context.Context, s *scope) reconcile.Outcome {
 	}
 	s.view = s.monitor.View()
 	host, found := s.view.Host(s.hostName())
-	switch outdated := !s.view.At.After(s.memory.changedAt); {
-	case outdated && s.memory.changed != nil:
-		host = instanceha.Host{Service: *s.memory.changed}
+	switch outdated := !s.view.At.After(s.state.changedAt); {
+	case outdated && s.state.changed != nil:
+		host = instanceha.Host{Service: *s.state.changed}
 	case outdated:
 		return s.awaitOwner()
 	case s.view.Err != nil:
-		return credentials.Explain(s.view.Err)
+		return retry.Explain(s.view.Err)
 	case !found || !s.record.Concerns(host.ID):
 		return reconcile.Blocked(v1alpha1.ReasonHostNotFound, "Nova lists no such compute host, or another of its name: if it is gone for good, delete this object")
 	case host.Updated.Before(evacuations.TimeOf(s.record.DownTime)):
@@ -94,8 +93,8 @@ func (r *reconciler) readRetry(ctx context.Context, s *scope) reconcile.Outcome 
 	if !s.says(v1alpha1.RetryAnnotation) || s.record.Phase().IsOver() {
 		return reconcile.Done()
 	}
-	s.memory.endPauses()
-	s.memory.deviceFailed = false
+	s.ResetRetries()
+	s.state.fence.deviceFailed = false
 	return s.updateRecord(ctx, func(record *evacuations.Record) {
 		for i := range record.Requests {
 			record.Requests[i].Attempt = 0

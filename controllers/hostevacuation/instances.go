@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/pkg/evacuations"
@@ -19,7 +18,7 @@ func (s *scope) look(ctx context.Context) (instanceha.Survey, []instanceha.Move,
 	survey, moves, err := s.survey(ctx)
 	if err != nil {
 		failure := reconcile.Blocked(v1alpha1.ReasonListingFailed, "nothing is done until this works: %v", err)
-		return survey, nil, s.memory.nova.fail(failure, firstNovaPause, longestNovaPause)
+		return survey, nil, s.Gate(novaCalls).BackOff(failure, novaBackoff)
 	}
 	s.report(moves)
 	return survey, moves, s.noteStarts(ctx, moves)
@@ -32,7 +31,7 @@ func (s *scope) survey(ctx context.Context) (instanceha.Survey, []instanceha.Mov
 	}
 	facts := instanceha.Facts{
 		Survey: survey, Spec: s.spec, Hosts: s.view.Hosts, Requests: s.record.Requests, Known: s.Object.Status.Instances,
-		LastHeartbeat: cmp.Or(evacuations.TimeOf(s.record.LastHeartbeat), s.host.Updated), Begun: s.record.First(v1alpha1.EvacuationEvacuating), Now: time.Now(),
+		LastHeartbeat: cmp.Or(evacuations.TimeOf(s.record.LastHeartbeat), s.host.Updated), Begun: s.record.First(v1alpha1.EvacuationEvacuating, s.Now()), Now: s.Now(),
 	}
 	moves := instanceha.Plan(facts)
 	for i := range moves {
@@ -65,7 +64,7 @@ func (r *reconciler) restoreInstanceStatus(ctx context.Context, s *scope) reconc
 	s.view = s.monitor.View()
 	_, moves, err := s.survey(ctx)
 	if err != nil {
-		return reconcile.Done().RetryAfter(longestNovaPause)
+		return reconcile.Done().RetryAfter(novaBackoff.Max)
 	}
 	s.report(slices.DeleteFunc(moves, func(move instanceha.Move) bool {
 		// A host that is back may have new instances.

@@ -7,11 +7,11 @@ import (
 	"time"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/pkg/credentials"
 	"github.com/ironstack/ironstack/pkg/evacuations"
 	"github.com/ironstack/ironstack/pkg/instanceha"
 	"github.com/ironstack/ironstack/pkg/openstack/transport"
 	"github.com/ironstack/ironstack/pkg/reconcile"
+	"github.com/ironstack/ironstack/pkg/retry"
 )
 
 // movePoll is the pause between two looks at the migrations.
@@ -19,7 +19,7 @@ const movePoll = time.Second
 
 func (r *reconciler) delay(_ context.Context, s *scope) reconcile.Outcome {
 	delay := s.spec.Evacuation.Delay
-	if left := delay.Value() - time.Since(s.record.First(v1alpha1.EvacuationEvacuating)); left > 0 {
+	if left := delay.Value() - s.timeIn(v1alpha1.EvacuationEvacuating); left > 0 {
 		return reconcile.Waiting(v1alpha1.ReasonEvacuating, "waiting for evacuation.delay, %s", delay).RetryAfter(left)
 	}
 	return reconcile.Done()
@@ -27,7 +27,7 @@ func (r *reconciler) delay(_ context.Context, s *scope) reconcile.Outcome {
 
 // moveInstances follows the migrations, starts those that are due, and ends the phase when none is left.
 func (r *reconciler) moveInstances(ctx context.Context, s *scope) reconcile.Outcome {
-	if outcome := s.memory.nova.hold(); !outcome.IsDone() {
+	if outcome, closed := s.Gate(novaCalls).Wait(); closed {
 		return outcome
 	}
 	survey, moves, outcome := s.look(ctx)
@@ -41,15 +41,15 @@ func (r *reconciler) moveInstances(ctx context.Context, s *scope) reconcile.Outc
 	switch {
 	case has(moves, v1alpha1.InstancePending, v1alpha1.InstanceEvacuating):
 		outcome = r.send(ctx, s, slices.DeleteFunc(moves, func(move instanceha.Move) bool { return !move.Send }))
-		if outcome.Reason() == v1alpha1.ReasonInternalError {
+		if outcome.HasFailed() {
 			return outcome
 		}
-		return s.memory.nova.rest(outcome.Then(reconcile.Waiting(v1alpha1.ReasonEvacuating, "%s", s.Object.Status.Summary)), movePoll).Then(outcome)
+		return s.Gate(novaCalls).Poll(outcome.Then(reconcile.Waiting(v1alpha1.ReasonEvacuating, "%s", s.Object.Status.Summary)), movePoll).Then(outcome)
 	case has(moves, v1alpha1.InstanceFailed):
 		return s.enter(ctx, v1alpha1.EvacuationFailed, summary)
 	case slices.ContainsFunc(moves, func(move instanceha.Move) bool { return move.OnHost && move.Outcome == v1alpha1.InstanceLeft }) &&
-		time.Since(s.record.First(v1alpha1.EvacuationEvacuating)) < s.spec.Evacuation.ReplacementTimeout.Value():
-		return s.memory.nova.rest(reconcile.Waiting(v1alpha1.ReasonWaitingForReplacement, "%s; the host stays off until those that are left are deleted, for %s at most",
+		s.timeIn(v1alpha1.EvacuationEvacuating) < s.spec.Evacuation.ReplacementTimeout.Value():
+		return s.Gate(novaCalls).Poll(reconcile.Waiting(v1alpha1.ReasonWaitingForReplacement, "%s; the host stays off until those that are left are deleted, for %s at most",
 			summary, s.spec.Evacuation.ReplacementTimeout), movePoll)
 	}
 	return s.enter(ctx, v1alpha1.EvacuationPoweringOn, "all is moved that can be: "+summary)
@@ -67,14 +67,14 @@ func (r *reconciler) send(ctx context.Context, s *scope, due []instanceha.Move) 
 	if !s.view.CanSchedule() {
 		return reconcile.Blocked(s.view.Doubt.Reason, "nothing more is evacuated: %s", s.view.Doubt.Message)
 	}
-	if outcome := r.holdOff(ctx, s); !outcome.IsDone() {
+	if outcome := r.runFence(ctx, s, beforeEvacuating); !outcome.IsDone() {
 		return outcome
 	}
 	before := evacuations.ReadRecord(s.Object)
 	if outcome := s.updateRecord(ctx, func(record *evacuations.Record) {
-		record.Fence = s.memory.proof
+		record.Fence = s.state.fence.proof
 		for i := range due {
-			due[i].Request.Time.Time = time.Now()
+			due[i].Request.Time.Time = s.Now()
 			record.SetRequest(due[i].Request)
 		}
 	}); !outcome.IsDone() {
@@ -96,10 +96,10 @@ func (r *reconciler) send(ctx context.Context, s *scope, due []instanceha.Move) 
 				s.reportSent(move.ID)
 			case transport.IsUncertain(err):
 				// Nova may still have the request, however long we have waited for it.
-				move.Request.Time.Time = time.Now()
+				move.Request.Time.Time = s.Now()
 				record.SetRequest(move.Request)
 			case !record.Settle(move.Request, err, &before):
-				outcome = credentials.Explain(err)
+				outcome = retry.Explain(err)
 			}
 		}
 	})
@@ -108,7 +108,7 @@ func (r *reconciler) send(ctx context.Context, s *scope, due []instanceha.Move) 
 
 // enableSpare makes room before the first instance is moved. Without a spare the evacuation goes on.
 func (s *scope) enableSpare(ctx context.Context, survey instanceha.Survey, moves []instanceha.Move) reconcile.Outcome {
-	m := s.memory
+	m := s.state
 	if !s.spec.ReservedHosts || m.spareSought || len(s.record.Requests) > 0 || !has(moves, v1alpha1.InstancePending, v1alpha1.InstanceFailed) {
 		return reconcile.Done()
 	}
@@ -133,7 +133,7 @@ func (s *scope) enableSpare(ctx context.Context, survey instanceha.Survey, moves
 		s.Eventf("ReservedHostEnabled", "Enabled the reserved host %s", spare.Host)
 	}
 	// Destinations are picked from the view.
-	m.changedAt, m.changed = time.Now(), nil
+	m.changedAt, m.changed = s.Now(), nil
 	s.monitor.Hurry()
 	return reconcile.Waiting(v1alpha1.ReasonEvacuating, "enabling the reserved host %s", spare.Host)
 }

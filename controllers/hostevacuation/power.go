@@ -1,6 +1,7 @@
 package hostevacuation
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -10,69 +11,73 @@ import (
 	"github.com/ironstack/ironstack/pkg/reconcile"
 )
 
-const (
-	// switchPoll is the pause between two readings of a power that is changing.
-	switchPoll = 250 * time.Millisecond
-	// The back-off after a BMC has failed. A wrong password that is tried often locks the account.
-	firstBMCPause, longestBMCPause, longestLoginPause = time.Second, 30 * time.Second, 5 * time.Minute
+// switchPoll is the delay between two readings of a power that is changing.
+const switchPoll = 250 * time.Millisecond
+
+var (
+	bmcBackoff = reconcile.Backoff{Initial: time.Second, Max: 30 * time.Second}
+	// A wrong password that is tried often locks the account.
+	bmcLoginBackoff = reconcile.Backoff{Initial: time.Second, Max: 5 * time.Minute}
 )
 
 // followFenceMethod starts afresh with a host whose entry has been edited.
 func (s *scope) followFenceMethod() {
-	m := s.memory
-	if method := s.monitor.FenceMethod(s.hostName()); method != m.method {
-		if m.method.BareMetalHost != "" && m.method.BareMetalHost != method.BareMetalHost {
-			m.replaced = append(m.replaced, s.device())
-		}
-		m.method, m.device, m.deviceFailed, m.bmc = method, nil, false, pause{}
-		m.switching, m.offAt, m.fencedAt = time.Time{}, time.Time{}, time.Time{}
+	before, method := s.state.fence.method, s.monitor.FenceMethod(s.hostName())
+	if method == before {
+		return
 	}
+	if before.BareMetalHost != "" && before.BareMetalHost != method.BareMetalHost {
+		s.state.replaced = append(s.state.replaced, s.device())
+	}
+	s.state.fence, s.state.device = fenceState{method: method, proof: s.state.fence.proof}, nil
+	s.Gate(bmcCalls).Reset()
 }
 
 func (s *scope) device() fence.Device {
-	if s.memory.device == nil {
-		s.memory.device = s.monitor.Open(s.memory.method)
+	if s.state.device == nil {
+		s.state.device = s.monitor.Open(s.state.fence.method)
 	}
-	return s.memory.device
+	return s.state.device
 }
 
 // switchTo takes a step towards a power state, with a usable device, and is done when the device reports that state.
 func (s *scope) switchTo(ctx context.Context, power v1alpha1.PowerState) reconcile.Outcome {
-	m := s.memory
-	if outcome := m.bmc.hold(); !outcome.IsDone() {
+	known, gate := &s.state.fence, s.Gate(bmcCalls)
+	if outcome, closed := gate.Wait(); closed {
 		return outcome
 	}
-	if m.switching.IsZero() {
-		m.switching = time.Now()
-	}
-	bounded, cancel := context.WithTimeout(ctx, m.method.Timeout)
+	method := known.method
+	known.switchingSince = cmp.Or(known.switchingSince, s.Now())
+	bounded, cancel := context.WithTimeout(ctx, method.Timeout)
 	defer cancel()
 	reached, err := s.device().Ensure(bounded, power)
-	if err == nil && !reached && time.Since(m.switching) < m.method.Timeout {
-		return m.bmc.poll(switching(power, m.bmc.outcome), switchPoll)
+	isPending := err == nil && !reached
+	if isPending && s.Since(known.switchingSince) < method.Timeout {
+		return gate.Delay(switching(power, gate.Last()), switchPoll)
 	}
+	known.switchingSince = time.Time{}
 	// A BMC that says "on" is believed before an admin. Ironic's silence is not its word.
-	m.switching, m.deviceFailed = time.Time{}, err != nil && !fence.HasAnswered(err) || err == nil && !reached && m.method.Agent == fence.AgentBareMetalHost
-	if err == nil && !reached {
-		err = &fence.Error{Reason: v1alpha1.ReasonBMCError, Message: fmt.Sprintf("the power is not %s after %s", power, m.method.Timeout)}
+	known.deviceFailed = err != nil && !fence.HasAnswered(err) || isPending && method.Agent == fence.AgentBareMetalHost
+	if isPending {
+		err = &fence.Error{Reason: v1alpha1.ReasonBMCError, Message: fmt.Sprintf("the power is not %s after %s", power, method.Timeout)}
 	}
-	s.monitor.NoteCheck(s.hostName(), m.method, err)
+	s.monitor.NoteCheck(s.hostName(), method, err)
 	countSwitch(power, err)
 	if err == nil {
-		m.bmc = pause{}
+		gate.Reset()
 		return reconcile.Done()
 	}
-	failure, longest := reconcile.Blocked(v1alpha1.ReasonPowerOnFailed, "%v", err), longestBMCPause
+	failure := reconcile.Blocked(v1alpha1.ReasonPowerOnFailed, "%v", err)
 	if power == v1alpha1.PowerStopped {
 		failure = reconcile.Blocked(v1alpha1.ReasonFenceFailed, "%v", err)
-		if m.deviceFailed {
+		if known.deviceFailed {
 			failure = withConfirmOffHint(failure)
 		}
 	}
 	if fence.ReasonOf(err) == v1alpha1.ReasonBMCAuthenticationFailed {
-		longest = longestLoginPause
+		return gate.BackOff(failure, bmcLoginBackoff)
 	}
-	return m.bmc.fail(failure, firstBMCPause, longest)
+	return gate.BackOff(failure, bmcBackoff)
 }
 
 // switching goes on showing the last failure while the next try is under way.
@@ -88,8 +93,9 @@ func switching(power v1alpha1.PowerState, last reconcile.Outcome) reconcile.Outc
 
 // releaseReplaced ends the holds on BareMetalHosts that the spec no longer names. They would power the host off again.
 func (s *scope) releaseReplaced(ctx context.Context) reconcile.Outcome {
-	for s.followFenceMethod(); len(s.memory.replaced) > 0; s.memory.replaced = s.memory.replaced[1:] {
-		if err := s.memory.replaced[0].Release(ctx); err != nil && fence.ReasonOf(err) == v1alpha1.ReasonPowerHeld {
+	s.followFenceMethod()
+	for ; len(s.state.replaced) > 0; s.state.replaced = s.state.replaced[1:] {
+		if err := s.state.replaced[0].Release(ctx); err != nil && fence.ReasonOf(err) == v1alpha1.ReasonPowerHeld {
 			s.Warningf(v1alpha1.ReasonPowerHeld, "%v", err)
 		} else if err != nil {
 			return reconcile.Failed(err)
@@ -104,8 +110,8 @@ func (s *scope) releaseDevice(ctx context.Context) reconcile.Outcome {
 		return reconcile.Done()
 	}
 	s.followFenceMethod()
-	if s.memory.method.BareMetalHost != "" {
-		s.memory.replaced = append(s.memory.replaced, s.device())
+	if s.state.fence.method.BareMetalHost != "" {
+		s.state.replaced = append(s.state.replaced, s.device())
 	}
 	return s.releaseReplaced(ctx)
 }

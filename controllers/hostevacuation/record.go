@@ -2,7 +2,6 @@ package hostevacuation
 
 import (
 	"context"
-	"time"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/pkg/evacuations"
@@ -16,7 +15,7 @@ func (r *reconciler) identify(evacuation *v1alpha1.HostEvacuation) bool {
 	if len(own.Timeline) > 0 {
 		return changed
 	}
-	own.Enter(v1alpha1.EvacuationPending, time.Now())
+	own.Enter(v1alpha1.EvacuationPending, r.Now())
 	return evacuations.Store.Write(evacuation, own)
 }
 

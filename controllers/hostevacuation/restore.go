@@ -14,12 +14,12 @@ import (
 // awaitAdmin keeps the host of a failed evacuation off, and notices what an admin does about it, here or in Nova.
 func (r *reconciler) awaitAdmin(ctx context.Context, s *scope) reconcile.Outcome {
 	// One change of the service may be an admin's. Two are heartbeats.
-	if m := s.memory; s.isAlive() && m.firstSign.IsZero() {
+	if m := s.state; s.isAlive() && m.firstSign.IsZero() {
 		m.firstSign = s.host.Updated
 	} else if s.isAlive() && s.host.Updated.After(m.firstSign) {
 		return s.enter(ctx, v1alpha1.EvacuationRestoring, "someone has powered it on")
 	}
-	if outcome := s.memory.nova.hold(); !outcome.IsDone() {
+	if outcome, closed := s.Gate(novaCalls).Wait(); closed {
 		return outcome
 	}
 	_, moves, outcome := s.look(ctx)
@@ -40,7 +40,7 @@ func (r *reconciler) awaitAdmin(ctx context.Context, s *scope) reconcile.Outcome
 			"%s; instance %s: %s; to try again, set the annotation %s=true; to bring the host back with what is left on it, set %s=true",
 			s.Object.Status.Summary, failed.ID, failed.Message, v1alpha1.RetryAnnotation, v1alpha1.AbandonAnnotation)
 	}
-	return s.memory.nova.rest(outcome, max(s.spec.Evacuation.Timeout.Value()/10, movePoll))
+	return s.Gate(novaCalls).Poll(outcome, max(s.spec.Evacuation.Timeout.Value()/10, movePoll))
 }
 
 // powerOn starts the host once. If it is off again later, someone may have their hands in it.
@@ -54,7 +54,7 @@ func (r *reconciler) powerOn(ctx context.Context, s *scope) reconcile.Outcome {
 	if outcome := s.awaitTaints(ctx); !outcome.IsDone() {
 		return outcome
 	}
-	switch method := s.memory.method; {
+	switch method := s.state.fence.method; {
 	case !s.isOursToPowerOn() || method.Agent == fence.AgentNoop:
 		return s.enter(ctx, v1alpha1.EvacuationRestoring, "it is left for an admin to power on")
 	case !method.IsUsable():

@@ -10,12 +10,8 @@ import (
 	"github.com/ironstack/ironstack/pkg/reconcile"
 )
 
-const (
-	// monitorRecheckInterval is the pause before another look for a site that has not started.
-	monitorRecheckInterval = time.Second
-	// The back-off after Nova has failed a call.
-	firstNovaPause, longestNovaPause = time.Second, 30 * time.Second
-)
+// monitorRecheckInterval is the pause before another look for a site that has not started.
+const monitorRecheckInterval = time.Second
 
 // scope is what one pass knows of an evacuation.
 type scope struct {
@@ -28,12 +24,11 @@ type scope struct {
 	spec    *v1alpha1.InstanceHASpec
 	monitor *instanceha.Monitor
 	leave   func()
-	// memory, view and host are missing for an evacuation that is over.
-	memory *memory
-	view   *instanceha.View
-	host   instanceha.Host
-	// confirmed says that this pass has seen the host off.
-	confirmed bool
+	// state, view and host are missing for an evacuation that is over.
+	state    *state
+	view     *instanceha.View
+	host     instanceha.Host
+	progress fenceProgress
 }
 
 func (r *reconciler) newScope(pass *reconcile.Pass[*v1alpha1.HostEvacuation]) *scope {
@@ -64,7 +59,6 @@ func (s *scope) within(ctx context.Context, steps ...func(context.Context, *scop
 	return reconcile.Done()
 }
 
-
 // enter starts a phase, with any other changes to the record, and gives an event for it.
 func (s *scope) enter(ctx context.Context, phase v1alpha1.EvacuationPhase, note string, changes ...func(*evacuations.Record)) reconcile.Outcome {
 	if s.endsHold(phase) {
@@ -81,12 +75,12 @@ func (s *scope) enter(ctx context.Context, phase v1alpha1.EvacuationPhase, note 
 			// Kubernetes takes their pods and volumes for dead, so only their remediations may start them.
 			record.DropStart(evacuations.ReadTaints(s.Object).InstanceIDs()...)
 		}
-		record.Enter(phase, time.Now())
+		record.Enter(phase, s.Now())
 	}); !outcome.IsDone() {
 		return outcome
 	}
-	phaseSeconds.WithLabelValues(string(left)).Observe(time.Since(since).Seconds())
-	s.memory.endPauses()
+	phaseSeconds.WithLabelValues(string(left)).Observe(s.Since(since).Seconds())
+	s.ResetRetries()
 	if !s.record.IsUrgent() {
 		s.monitor.SetWorking(s.Object.Name, false)
 	}
@@ -110,4 +104,10 @@ func (s *scope) cancel(ctx context.Context, why string) reconcile.Outcome {
 		why += s.holdAdvice()
 	}
 	return s.enter(ctx, v1alpha1.EvacuationCancelled, why, func(record *evacuations.Record) { record.Cancellation = why })
+}
+
+// timeIn returns how long ago a phase was first entered. It is zero for one that has not been.
+func (s *scope) timeIn(phase v1alpha1.EvacuationPhase) time.Duration {
+	now := s.Now()
+	return now.Sub(s.record.First(phase, now))
 }

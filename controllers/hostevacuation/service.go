@@ -7,17 +7,20 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/pkg/credentials"
 	"github.com/ironstack/ironstack/pkg/evacuations"
 	"github.com/ironstack/ironstack/pkg/instanceha"
 	"github.com/ironstack/ironstack/pkg/openstack"
 	"github.com/ironstack/ironstack/pkg/reconcile"
+	"github.com/ironstack/ironstack/pkg/retry"
 )
+
+// recentPhase is how long after its start a phase cannot be from a backup of an earlier failure.
+const recentPhase = time.Hour
 
 // takeDown tells Nova what the fence has shown.
 func (r *reconciler) takeDown(ctx context.Context, s *scope) reconcile.Outcome {
 	if s.host.Owner != s.record.Mark {
-		if !s.isSilent() {
+		if !s.state.fence.isSilent(s.host) {
 			return reconcile.Waiting(v1alpha1.ReasonFencing, "the host counts as off: waiting for its heartbeats to end")
 		}
 		if outcome := s.updateRecord(ctx, s.noteHost); !outcome.IsDone() {
@@ -27,7 +30,7 @@ func (r *reconciler) takeDown(ctx context.Context, s *scope) reconcile.Outcome {
 			return outcome
 		}
 	}
-	proof := s.memory.proof
+	proof := s.state.fence.proof
 	note := map[v1alpha1.FenceProof]string{
 		v1alpha1.FenceByBMC: "its BMC reports it off", v1alpha1.FenceByAdmin: "an admin states that it is off", v1alpha1.FenceByNothing: "it is NOT fenced (noop)",
 	}[proof]
@@ -44,8 +47,8 @@ func (s *scope) markHost(ctx context.Context) reconcile.Outcome {
 
 // ensureHostDisabled ends an evacuation whose host no longer has its mark: an admin has taken over, or the object is from a backup.
 func (r *reconciler) ensureHostDisabled(ctx context.Context, s *scope) reconcile.Outcome {
-	phase, m := s.record.Phase(), s.memory
-	current := m.sawMark || time.Since(s.record.Since()) < recentPhase
+	phase, m := s.record.Phase(), s.state
+	current := m.sawMark || s.Since(s.record.Since()) < recentPhase
 	switch {
 	case s.host.Owner == s.record.Mark && (s.host.ForcedDown || !phase.HoldsHostOff()):
 		m.sawMark = true
@@ -78,15 +81,15 @@ func (s *scope) isAlive() bool {
 
 // changeHost sends a change of the host's service, unless the last call has just failed.
 func (s *scope) changeHost(change func(*openstack.Admin) (openstack.Service, error)) reconcile.Outcome {
-	if outcome := s.memory.nova.hold(); !outcome.IsDone() {
+	if outcome, closed := s.Gate(novaCalls).Wait(); closed {
 		return outcome
 	}
 	changed, err := change(s.view.Admin)
-	s.memory.changedAt, s.memory.changed = time.Now(), nil
+	s.state.changedAt, s.state.changed = s.Now(), nil
 	s.monitor.Hurry()
 	if err != nil {
-		return s.memory.nova.fail(credentials.Explain(err), firstNovaPause, longestNovaPause)
+		return s.Gate(novaCalls).BackOff(retry.Explain(err), novaBackoff)
 	}
-	s.memory.changed, s.host = &changed, instanceha.Host{Service: changed}
+	s.state.changed, s.host = &changed, instanceha.Host{Service: changed}
 	return reconcile.Done()
 }

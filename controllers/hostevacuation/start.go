@@ -9,12 +9,12 @@ import (
 	"time"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/pkg/credentials"
 	"github.com/ironstack/ironstack/pkg/evacuations"
 	"github.com/ironstack/ironstack/pkg/instanceha"
 	"github.com/ironstack/ironstack/pkg/openstack"
 	"github.com/ironstack/ironstack/pkg/openstack/transport"
 	"github.com/ironstack/ironstack/pkg/reconcile"
+	"github.com/ironstack/ironstack/pkg/retry"
 )
 
 // longestStartRound keeps a hypervisor that does not answer from holding a worker, and a decision from growing old before it is sent.
@@ -47,17 +47,17 @@ type startRound struct {
 
 // startInstances is done when no start is pending. It gives up on those that stall, so that they do not keep the host out of service.
 func (s *scope) startInstances(ctx context.Context) reconcile.Outcome {
-	m := s.memory
+	m := s.state
 	if len(s.record.PendingStarts) == 0 {
 		return reconcile.Done()
 	}
-	if outcome := m.nova.hold(); !outcome.IsDone() {
+	if outcome, closed := s.Gate(novaCalls).Wait(); closed {
 		return outcome
 	}
-	m.startProgress = cmp.Or(m.startProgress, time.Now())
+	m.startProgress = cmp.Or(m.startProgress, s.Now())
 	round, err := s.lookAtStarts(ctx)
 	if err != nil {
-		return m.nova.fail(credentials.Explain(err), firstNovaPause, longestNovaPause)
+		return s.Gate(novaCalls).BackOff(retry.Explain(err), novaBackoff)
 	}
 	if outcome := s.endStarts(ctx, round.ended); !outcome.IsDone() {
 		return outcome
@@ -69,12 +69,12 @@ func (s *scope) startInstances(ctx context.Context) reconcile.Outcome {
 	err = cmp.Or(err, round.err)
 	waiting := reconcile.Waiting(v1alpha1.ReasonStartingInstances, "the host is back; instances that are yet to start: %d", len(s.record.PendingStarts))
 	switch {
-	case time.Since(m.startProgress) > s.spec.Evacuation.Timeout.Value():
+	case s.Since(m.startProgress) > s.spec.Evacuation.Timeout.Value():
 		return s.giveUpStarts(ctx, err)
 	case err != nil:
-		return m.nova.fail(waiting.Explained("; "+err.Error()), firstNovaPause, longestNovaPause)
+		return s.Gate(novaCalls).BackOff(waiting.Explained("; "+err.Error()), novaBackoff)
 	}
-	return m.nova.rest(waiting, movePoll)
+	return s.Gate(novaCalls).Poll(waiting, movePoll)
 }
 
 func (s *scope) lookAtStarts(ctx context.Context) (startRound, error) {
@@ -99,7 +99,7 @@ func (s *scope) lookAtStarts(ctx context.Context) (startRound, error) {
 			_, evacuationFailed := s.record.Request(id)
 			step, err = instanceha.NextStart(bounded, admin, instanceha.StartFacts{
 				Resident: *resident, Requested: pending.RequestTime.Time, EvacuationFailed: evacuationFailed,
-				DownTime: evacuations.TimeOf(s.record.DownTime), Now: time.Now(), Timeout: s.spec.Evacuation.Timeout.Value(),
+				DownTime: evacuations.TimeOf(s.record.DownTime), Now: s.Now(), Timeout: s.spec.Evacuation.Timeout.Value(),
 			})
 			round.err = cmp.Or(round.err, err)
 		}
@@ -138,7 +138,7 @@ func (s *scope) endStarts(ctx context.Context, ended map[instanceha.StartStep][]
 	}); !outcome.IsDone() {
 		return outcome
 	}
-	s.memory.startProgress = time.Now()
+	s.state.startProgress = s.Now()
 	if ids := ended[instanceha.StartDone]; ids != nil {
 		s.Eventf("InstancesStarted", "Started on %s: %s", s.hostName(), strings.Join(ids, ", "))
 	}
@@ -152,7 +152,7 @@ func (s *scope) endStarts(ctx context.Context, ended map[instanceha.StartStep][]
 func (s *scope) sendStarts(ctx context.Context, due []openstack.Resident) (reconcile.Outcome, error) {
 	if outcome := s.updateRecord(ctx, func(record *evacuations.Record) {
 		for _, resident := range due {
-			record.SetStart(resident.ID, time.Now())
+			record.SetStart(resident.ID, s.Now())
 		}
 	}); !outcome.IsDone() {
 		return outcome, nil
@@ -167,9 +167,9 @@ func (s *scope) sendStarts(ctx context.Context, due []openstack.Resident) (recon
 		for i, resident := range due {
 			switch err := errs[i]; {
 			case err == nil:
-				s.memory.startProgress = time.Now()
+				s.state.startProgress = s.Now()
 			case transport.IsUncertain(err):
-				record.SetStart(resident.ID, time.Now())
+				record.SetStart(resident.ID, s.Now())
 			default:
 				record.SetStart(resident.ID, time.Time{})
 			}

@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/pkg/credentials"
 	"github.com/ironstack/ironstack/pkg/evacuations"
 	"github.com/ironstack/ironstack/pkg/reconcile"
+	"github.com/ironstack/ironstack/pkg/retry"
 )
 
 // taintTimeout bounds the wait for a taint's lift. A tenant can make that fail, while the instances of others wait for the host.
@@ -26,7 +26,7 @@ func (s *scope) awaitTaints(ctx context.Context) reconcile.Outcome {
 	}
 	slices.Sort(requests)
 	names, until := strings.Join(requests, ", "), s.record.Since().Add(taintTimeout)
-	if left := time.Until(until); left > 0 {
+	if left := s.Until(until); left > 0 {
 		return reconcile.Waiting(v1alpha1.ReasonNodesTainted,
 			"the host stays off until the out-of-service taints of its Nodes are lifted, or until %s UTC: see InstanceHARemediation %s; to power it on now, remove the annotation %s",
 			until.UTC().Format(time.TimeOnly), names, v1alpha1.TaintedInstancesAnnotation).RetryAfter(left)
@@ -43,13 +43,12 @@ func (s *scope) awaitTaints(ctx context.Context) reconcile.Outcome {
 
 // stopTainted keeps the host from resuming the guests of tainted Nodes. Nova takes a stop for a host that is down, and carries it out when that starts.
 func (s *scope) stopTainted(ctx context.Context) reconcile.Outcome {
-	m := s.memory
-	if outcome := m.nova.hold(); !outcome.IsDone() {
+	if outcome, closed := s.Gate(novaCalls).Wait(); closed {
 		return outcome
 	}
 	for _, id := range evacuations.ReadTaints(s.Object).InstanceIDs() {
 		if err := s.view.Admin.Stop(ctx, id); err != nil {
-			return m.nova.fail(credentials.Explain(err), firstNovaPause, longestNovaPause)
+			return s.Gate(novaCalls).BackOff(retry.Explain(err), novaBackoff)
 		}
 	}
 	return reconcile.Done()

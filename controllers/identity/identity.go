@@ -71,7 +71,6 @@ func (c *reconciler) setupIdentities(ctx context.Context, manager ctrl.Manager) 
 	}
 	return controller.Complete(&reconcile.Loop[*v1alpha1.OpenStackClusterIdentity]{
 		Shared:          c.Shared,
-		New:             func() *v1alpha1.OpenStackClusterIdentity { return &v1alpha1.OpenStackClusterIdentity{} },
 		Ensure:          c.checkIdentity,
 		Finalize:        c.awaitBorrowers,
 		NoExternalState: true,

@@ -6,7 +6,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -25,10 +24,14 @@ func (r *reconciler) configure(ctx context.Context, s *scope) reconcile.Outcome 
 		Object:  s.Object.DeepCopy(),
 		Options: fence.Options{Insecure: s.Object.Spec.DisableCertificateVerification},
 		OpenHost: func(name string) fence.Device {
-			return baremetal.NewFenceDevice(r.Client, client.ObjectKey{Namespace: s.key.Namespace, Name: name}, "InstanceHA "+s.key.Name)
+			return baremetal.NewFenceDevice(r.Client, r.Clock, client.ObjectKey{Namespace: s.key.Namespace, Name: name}, "InstanceHA "+s.key.Name)
 		},
 	}
-	if outcome := reconcile.Steps(ctx, config, r.readCredentials, r.readCABundle, r.readEntries); !outcome.IsDone() {
+	outcome := reconcile.Steps(ctx, config, r.readCredentials, r.readCABundle)
+	if outcome.IsDone() {
+		outcome = r.readEntries(ctx, reconcile.State[fencingFile](s.Memory), config)
+	}
+	if !outcome.IsDone() {
 		if outcome.IsBlocked() {
 			r.stop(s.key)
 		}
@@ -63,7 +66,7 @@ func (r *reconciler) readCABundle(ctx context.Context, config *instanceha.Config
 	return reconcile.Done()
 }
 
-func (r *reconciler) readEntries(ctx context.Context, config *instanceha.Config) reconcile.Outcome {
+func (r *reconciler) readEntries(ctx context.Context, file *fencingFile, config *instanceha.Config) reconcile.Outcome {
 	spec := &config.Object.Spec
 	config.Entries = fence.EntriesOf(spec.BareMetalHosts)
 	if spec.FencingSecret == "" {
@@ -77,7 +80,7 @@ func (r *reconciler) readEntries(ctx context.Context, config *instanceha.Config)
 		return reconcile.Blocked(v1alpha1.ReasonInvalidSecret, "Secret %s: the key %s is missing or empty; it has the keys [%s]",
 			spec.FencingSecret, fence.SecretKey, strings.Join(slices.Sorted(maps.Keys(data)), ", "))
 	}
-	entries, err := r.files.parse(client.ObjectKeyFromObject(config.Object), data[fence.SecretKey])
+	entries, err := file.parse(data[fence.SecretKey])
 	if err != nil {
 		return reconcile.Blocked(v1alpha1.ReasonInvalidSecret, "Secret %s: %v", spec.FencingSecret, err)
 	}
@@ -85,35 +88,19 @@ func (r *reconciler) readEntries(ctx context.Context, config *instanceha.Config)
 	return reconcile.Done()
 }
 
-// files spares each poll the parsing of a fencing.yaml that has not changed.
-type files struct {
-	mu     sync.Mutex
-	parsed map[client.ObjectKey]file
-}
-
-type file struct {
+// fencingFile spares each poll the parsing of a fencing.yaml that has not changed.
+type fencingFile struct {
 	text    []byte
 	entries []fence.Entry
 }
 
-func (f *files) parse(owner client.ObjectKey, text []byte) ([]fence.Entry, error) {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	if known := f.parsed[owner]; bytes.Equal(known.text, text) {
-		return known.entries, nil
+func (f *fencingFile) parse(text []byte) ([]fence.Entry, error) {
+	if bytes.Equal(f.text, text) {
+		return f.entries, nil
 	}
 	entries, err := fence.Parse(text)
-	if f.parsed == nil {
-		f.parsed = map[client.ObjectKey]file{}
-	}
 	if err == nil {
-		f.parsed[owner] = file{text, entries}
+		f.text, f.entries = text, entries
 	}
 	return entries, err
-}
-
-func (f *files) forget(owner client.ObjectKey) {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	delete(f.parsed, owner)
 }

@@ -22,7 +22,7 @@ import (
 
 // ensure answers what the latest poll has shown. It makes no call to the cloud.
 func (r *reconciler) ensure(ctx context.Context, pass *reconcile.Pass[*v1alpha1.InstanceHA]) reconcile.Outcome {
-	s := &scope{Pass: pass, key: client.ObjectKeyFromObject(pass.Object)}
+	s := newScope(pass)
 	if outcome := r.placement.place(ctx, s); !outcome.IsDone() {
 		return outcome
 	}
@@ -50,9 +50,9 @@ func (r *reconciler) finalize(ctx context.Context, pass *reconcile.Pass[*v1alpha
 	}
 	switch {
 	case hosts == nil:
-		return r.placement.retire(ctx, pass.Object)
+		return r.placement.retire(ctx, newScope(pass))
 	case reconcile.AnnotationIsTrue(pass.Object, v1alpha1.AbandonAnnotation):
-		outcome := r.placement.retire(ctx, pass.Object)
+		outcome := r.placement.retire(ctx, newScope(pass))
 		if outcome.IsDone() {
 			pass.Warningf("Abandoned", "Left as they are, perhaps off or forced down: %s", strings.Join(hosts, ", "))
 		}
@@ -70,7 +70,6 @@ type reconciler struct {
 	monitors  *instanceha.Monitors
 	placement placement
 	trigger   reconcile.Trigger
-	files     files
 }
 
 // scope is what one pass knows of an InstanceHA.
@@ -82,6 +81,10 @@ type scope struct {
 	// standing is why no evacuation is started at all, and declined has the stale hosts that nothing is done for.
 	standing instanceha.Objection
 	declined []v1alpha1.HostNote
+}
+
+func newScope(pass *reconcile.Pass[*v1alpha1.InstanceHA]) *scope {
+	return &scope{Pass: pass, key: client.ObjectKeyFromObject(pass.Object)}
 }
 
 // +kubebuilder:rbac:groups=ironstack.cluster.x-k8s.io,resources=instancehas,verbs=get;list;watch;patch
@@ -101,7 +104,6 @@ func (r *reconciler) build(begun *builder.Builder, where placement) (controller.
 		WithOptions(reconcile.Workers(workers)).
 		Build(&reconcile.Loop[*v1alpha1.InstanceHA]{
 			Shared:       r.Shared,
-			New:          func() *v1alpha1.InstanceHA { return &v1alpha1.InstanceHA{} },
 			Ensure:       r.ensure,
 			Finalize:     r.finalize,
 			Suspend:      func(key client.ObjectKey) { r.stop(key) },
@@ -124,12 +126,11 @@ func (r *reconciler) halt(ctx context.Context, pass *reconcile.Pass[*v1alpha1.In
 	// The gauges stay away: a copy that stands by is no cause for an alert.
 	pass.SetCondition(v1alpha1.ActingCondition, metav1.ConditionFalse, reconcile.Ready(pass.Object).Reason, "no host is protected from this management cluster")
 	meta.RemoveStatusCondition(&pass.Object.Status.Conditions, v1alpha1.FenceableCondition)
-	return r.placement.retire(ctx, pass.Object)
+	return r.placement.retire(ctx, newScope(pass))
 }
 
 // stop ends the work for an InstanceHA in this process, and reports whether the last pass of its evacuations has ended too.
 func (r *reconciler) stop(key client.ObjectKey) (idle bool) {
-	r.files.forget(key)
 	gauges.forget(key)
 	return r.monitors.Stop(key)
 }

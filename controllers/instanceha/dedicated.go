@@ -3,7 +3,6 @@ package instanceha
 import (
 	"context"
 	"fmt"
-	"sync"
 	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -34,7 +33,7 @@ type placement interface {
 	// place is done if this process is to do the InstanceHA's work.
 	place(ctx context.Context, s *scope) reconcile.Outcome
 	// retire is done if the finalizer of an InstanceHA with no more work can go.
-	retire(ctx context.Context, object *v1alpha1.InstanceHA) reconcile.Outcome
+	retire(ctx context.Context, s *scope) reconcile.Outcome
 	forget(key client.ObjectKey)
 }
 
@@ -43,15 +42,11 @@ type placement interface {
 type inManager struct {
 	*reconciler
 	image   string
-	applier reconcile.Applier
 	watches reconcile.LateWatches
-
-	mu   sync.Mutex
-	seen map[client.ObjectKey]*sighting
 }
 
-// sighting is what is remembered of one InstanceHA's pod.
-type sighting struct {
+// podState is what is remembered of one InstanceHA's pod.
+type podState struct {
 	// version is the Lease's, and since when it has had that by our own clock: the pod's may be wrong.
 	version string
 	since   time.Time
@@ -71,7 +66,7 @@ func Setup(manager ctrl.Manager, shared reconcile.Shared, connector *credentials
 	if monitors.Dedicated != "" {
 		return r.setupInPod(manager)
 	}
-	m := &inManager{reconciler: r, image: image, applier: reconcile.Applier{Shared: shared, Label: v1alpha1.InstanceHALabel}, seen: map[client.ObjectKey]*sighting{}}
+	m := &inManager{reconciler: r, image: image}
 	for _, kind := range deploy.Kinds() {
 		m.watches.Sources = append(m.watches.Sources, source.Kind(manager.GetCache(), kind, reconcile.ByLabel(v1alpha1.InstanceHALabel, true)))
 	}
@@ -89,7 +84,7 @@ func (m *inManager) place(ctx context.Context, s *scope) (outcome reconcile.Outc
 	case s.Object.Spec.Dedicated != nil:
 		outcome = m.delegate(ctx, s)
 	case !m.monitors.Runs(s.key):
-		outcome = m.retire(ctx, s.Object)
+		outcome = m.retire(ctx, s)
 	}
 	if !outcome.IsDone() && !outcome.KeepsCondition() {
 		s.reportActing(outcome)
@@ -110,25 +105,25 @@ func (m *inManager) delegate(ctx context.Context, s *scope) reconcile.Outcome {
 		m.connector.ReadData(ctx, s.key.Namespace, v1alpha1.ObjectName(name))
 	}
 	pod := deploy.Pod{InstanceHA: s.Object, Image: m.image}
-	lease, outcome := m.ensureLease(ctx, pod)
+	lease, outcome := m.ensureLease(ctx, s, pod)
 	if !outcome.IsDone() {
 		return outcome
 	}
 	account, role, binding := pod.Access()
 	deployment := pod.Deployment()
-	outcome = m.applier.Apply(ctx, s.Object, account, role, binding, deployment)
-	if !m.isHeld(s.key, lease) {
+	outcome = m.applier(s).Apply(ctx, s.Object, account, role, binding, deployment)
+	if !s.isHeld(lease) {
 		return outcome.Then(m.whyNoPod(ctx, pod, deployment)).RetryAfter(leasePoll)
 	}
 	// Ready is the pod's to write, so an edit that cannot reach the Deployment shows as an event.
-	if _, reason, message := outcome.Condition(""); outcome.IsBlocked() && message != m.sighting(s.key).refusal {
-		m.sighting(s.key).refusal = message
+	if reason, message := outcome.Reason(), outcome.Message(); outcome.IsBlocked() && message != reconcile.State[podState](s.Memory).refusal {
+		reconcile.State[podState](s.Memory).refusal = message
 		s.Warningf(reason, "The pod goes on as it was: %s", message)
 	}
 	return outcome.Then(reconcile.Stop()).KeepCondition().RetryAfter(leasePoll)
 }
 
-func (m *inManager) ensureLease(ctx context.Context, pod deploy.Pod) (*coordinationv1.Lease, reconcile.Outcome) {
+func (m *inManager) ensureLease(ctx context.Context, s *scope, pod deploy.Pod) (*coordinationv1.Lease, reconcile.Outcome) {
 	lease := &coordinationv1.Lease{}
 	err := m.APIReader.Get(ctx, client.ObjectKeyFromObject(pod.Lease()), lease)
 	if apierrors.IsNotFound(err) {
@@ -140,19 +135,19 @@ func (m *inManager) ensureLease(ctx context.Context, pod deploy.Pod) (*coordinat
 	switch {
 	case err != nil:
 		return nil, reconcile.Failed(fmt.Errorf("keeping the pod's Lease: %w", err))
-	case !m.applier.Owns(pod.InstanceHA, lease):
+	case !m.applier(s).Owns(pod.InstanceHA, lease):
 		return nil, reconcile.Blocked(v1alpha1.ReasonNameTaken, "Lease %s exists, and belongs to something else: delete it, or use another name", lease.Name).RetryAfter(time.Minute)
 	}
 	return lease, reconcile.Done()
 }
 
 // isHeld reports whether a pod may be at work.
-func (m *inManager) isHeld(key client.ObjectKey, lease *coordinationv1.Lease) bool {
-	seen := m.sighting(key)
+func (s *scope) isHeld(lease *coordinationv1.Lease) bool {
+	seen := reconcile.State[podState](s.Memory)
 	if seen.version != lease.ResourceVersion {
-		seen.version, seen.since = lease.ResourceVersion, time.Now()
+		seen.version, seen.since = lease.ResourceVersion, s.Now()
 	}
-	return ptr.Deref(lease.Spec.HolderIdentity, "") != "" && time.Since(seen.since) < leaderlease.Duration
+	return ptr.Deref(lease.Spec.HolderIdentity, "") != "" && s.Since(seen.since) < leaderlease.Duration
 }
 
 func (m *inManager) whyNoPod(ctx context.Context, pod deploy.Pod, deployment *appsv1.Deployment) reconcile.Outcome {
@@ -175,18 +170,18 @@ func (m *inManager) whyNoPod(ctx context.Context, pod deploy.Pod, deployment *ap
 }
 
 // retire is done when no pod is at work, and none can start. It reads past the cache, which may not show the Lease yet.
-func (m *inManager) retire(ctx context.Context, object *v1alpha1.InstanceHA) reconcile.Outcome {
-	owner := client.ObjectKeyFromObject(object)
+func (m *inManager) retire(ctx context.Context, s *scope) reconcile.Outcome {
+	object := s.Object
 	key := client.ObjectKey{Namespace: object.Namespace, Name: deploy.Name(object.Name)}
 	waiting := reconcile.Waiting(v1alpha1.ReasonPodsNotReady, "waiting for the pod of Deployment %s to end its work", key.Name).RetryAfter(handOverPoll)
 	// The pod keeps its rights until the Lease has gone, as it needs them to let go.
 	for _, each := range []client.Object{&appsv1.Deployment{}, &coordinationv1.Lease{}, &rbacv1.RoleBinding{}, &rbacv1.Role{}, &corev1.ServiceAccount{}} {
 		err := m.APIReader.Get(ctx, key, each)
 		switch lease, isLease := each.(*coordinationv1.Lease); {
-		case err != nil || !m.applier.Owns(object, each):
+		case err != nil || !m.applier(s).Owns(object, each):
 		case !isLease:
-			err = m.applier.Delete(ctx, each)
-		case m.isHeld(owner, lease):
+			err = m.applier(s).Delete(ctx, each)
+		case s.isHeld(lease):
 			return waiting
 		default:
 			// This fails if a pod has taken it since.
@@ -196,23 +191,12 @@ func (m *inManager) retire(ctx context.Context, object *v1alpha1.InstanceHA) rec
 			return reconcile.Failed(fmt.Errorf("removing the pod: %w", err))
 		}
 	}
-	m.forget(owner)
+	reconcile.Forget[podState](s.Memory)
 	return reconcile.Done()
 }
 
-// sighting returns what only the InstanceHA's own passes use.
-func (m *inManager) sighting(key client.ObjectKey) *sighting {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if m.seen[key] == nil {
-		m.seen[key] = &sighting{}
-	}
-	return m.seen[key]
+func (m *inManager) applier(s *scope) *reconcile.Applier {
+	return m.ApplierOf(s.Memory, v1alpha1.InstanceHALabel)
 }
 
-func (m *inManager) forget(key client.ObjectKey) {
-	m.applier.Forget(key)
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	delete(m.seen, key)
-}
+func (m *inManager) forget(client.ObjectKey) {}

@@ -46,7 +46,7 @@ func (r *reconciler) setupInPod(manager ctrl.Manager) (err error) {
 
 func (p *inPod) place(ctx context.Context, s *scope) reconcile.Outcome {
 	if !p.monitors.Serves(s.Object) {
-		return p.retire(ctx, s.Object)
+		return p.retire(ctx, s)
 	}
 	owner, names := client.ObjectKeyFromObject(s.Object), s.Object.Secrets()
 	p.unwatchAllBut(owner, names)
@@ -87,9 +87,9 @@ func (p *inPod) unwatchAllBut(owner client.ObjectKey, names []string) {
 	}
 }
 
-func (p *inPod) retire(_ context.Context, object *v1alpha1.InstanceHA) reconcile.Outcome {
-	p.stop(client.ObjectKeyFromObject(object))
-	p.forget(client.ObjectKeyFromObject(object))
+func (p *inPod) retire(_ context.Context, s *scope) reconcile.Outcome {
+	p.stop(s.key)
+	p.forget(s.key)
 	return reconcile.Stop()
 }
 

@@ -4,15 +4,14 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"time"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/pkg/credentials"
 	"github.com/ironstack/ironstack/pkg/instanceha"
 	"github.com/ironstack/ironstack/pkg/reconcile"
+	"github.com/ironstack/ironstack/pkg/retry"
 )
 
 // mostListed keeps the status of a large region with no fencing.yaml small.
@@ -25,7 +24,7 @@ func (r *reconciler) observe(_ context.Context, s *scope) reconcile.Outcome {
 	case s.view.At.IsZero():
 		return reconcile.Waiting(v1alpha1.ReasonConnecting, "listing Nova's services")
 	case s.view.Err != nil:
-		return credentials.Explain(s.view.Err)
+		return retry.Explain(s.view.Err)
 	}
 	s.standing = s.monitor.Objection()
 	s.Object.Status.Fingerprints = fingerprints(s.view)
@@ -110,10 +109,10 @@ func (s *scope) reportActing(outcome reconcile.Outcome) {
 func (s *scope) reportHeartbeat() reconcile.Outcome {
 	status := &s.Object.Status
 	// One that lies ahead is from another machine's clock.
-	if status.HeartbeatTime == nil || time.Since(status.HeartbeatTime.Time).Abs() >= instanceha.HeartbeatPeriod {
-		status.HeartbeatTime = new(metav1.Now().Rfc3339Copy())
+	if status.HeartbeatTime == nil || s.Since(status.HeartbeatTime.Time).Abs() >= instanceha.HeartbeatPeriod {
+		status.HeartbeatTime = new(metav1.NewTime(s.Now()).Rfc3339Copy())
 	}
-	return reconcile.Done().RetryAfter(time.Until(status.HeartbeatTime.Add(instanceha.HeartbeatPeriod)))
+	return reconcile.Done().RetryAfter(s.Until(status.HeartbeatTime.Add(instanceha.HeartbeatPeriod)))
 }
 
 // newsIn returns the notes whose host had none, or another reason.

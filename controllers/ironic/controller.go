@@ -5,7 +5,6 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -92,18 +91,16 @@ type reconciler struct {
 	connector *credentials.Connector
 	registry  *vips.Registry
 	images    workload.Images
-	applier   reconcile.Applier
 	watches   reconcile.LateWatches
 	trigger   reconcile.Trigger
 	watchers  *ironic.Watchers
-	// registrations holds a *registration for each Ironic with a Keystone.
-	registrations sync.Map
 }
 
 type scope struct {
 	*reconcile.Pass[*v1alpha1.Ironic]
-	key    client.ObjectKey
-	ironic deploy.Ironic
+	applier *reconcile.Applier
+	key     client.ObjectKey
+	ironic  deploy.Ironic
 
 	pods      []corev1.Pod
 	workloads deploy.Workloads
@@ -112,7 +109,10 @@ type scope struct {
 }
 
 func (r *reconciler) newScope(pass *reconcile.Pass[*v1alpha1.Ironic]) *scope {
-	s := &scope{Pass: pass, key: client.ObjectKeyFromObject(pass.Object), ironic: deploy.Ironic{Ironic: pass.Object, Images: r.images}}
+	s := &scope{
+		Pass: pass, key: client.ObjectKeyFromObject(pass.Object), ironic: deploy.Ironic{Ironic: pass.Object, Images: r.images},
+		applier: r.ApplierOf(pass.Memory, v1alpha1.IronicLabel),
+	}
 	backUp(s.Object)
 	return s
 }
@@ -128,7 +128,6 @@ func (r *reconciler) newScope(pass *reconcile.Pass[*v1alpha1.Ironic]) *scope {
 func Setup(manager ctrl.Manager, shared reconcile.Shared, connector *credentials.Connector, registry *vips.Registry, watchers *ironic.Watchers, images workload.Images) (err error) {
 	r := &reconciler{
 		Shared: shared, connector: connector, registry: registry, watchers: watchers, images: images,
-		applier: reconcile.Applier{Shared: shared, Label: v1alpha1.IronicLabel},
 	}
 	ironics := &v1alpha1.IronicList{}
 	r.watches.Sources = registry.Changes(manager, ironics)
@@ -146,18 +145,13 @@ func Setup(manager ctrl.Manager, shared reconcile.Shared, connector *credentials
 		WithOptions(reconcile.Workers(workers)).
 		Build(&reconcile.Loop[*v1alpha1.Ironic]{
 			Shared:   shared,
-			New:      func() *v1alpha1.Ironic { return &v1alpha1.Ironic{} },
 			Prepare:  store.Prepare,
 			BackUp:   backUp,
 			Ensure:   r.ensure,
 			Finalize: r.finalize,
 			Suspend:  func(key client.ObjectKey) { watchers.Stop(key.String()) },
 			Halt:     r.halt,
-			Forget: func(key client.ObjectKey) {
-				watchers.Forget(key.String())
-				r.applier.Forget(key)
-				r.registrations.Delete(key)
-			},
+			Forget:   func(key client.ObjectKey) { watchers.Forget(key.String()) },
 		})
 	shared.ClusterAPI.WhenInstalled(func() error { return r.watches.Controller.Watch(shared.ClusterChanges(manager, ironics)) })
 	return err

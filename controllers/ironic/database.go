@@ -82,7 +82,7 @@ func (r *reconciler) retireJobs(ctx context.Context, s *scope) reconcile.Outcome
 
 func (r *reconciler) runJob(ctx context.Context, s *scope, job *batchv1.Job) reconcile.Outcome {
 	args := job.Spec.Template.Spec.Containers[0].Args
-	if outcome := r.applier.Apply(ctx, s.Object, s.workloads.JobConfig, job); !outcome.IsDone() || job.Status.Succeeded > 0 {
+	if outcome := s.applier.Apply(ctx, s.Object, s.workloads.JobConfig, job); !outcome.IsDone() || job.Status.Succeeded > 0 {
 		return outcome
 	}
 	for _, condition := range job.Status.Conditions {

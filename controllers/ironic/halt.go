@@ -23,7 +23,7 @@ func (r *reconciler) halt(ctx context.Context, pass *reconcile.Pass[*v1alpha1.Ir
 	if pass.Object.Spec.External != nil {
 		return reconcile.Done()
 	}
-	s := &scope{Pass: pass, key: client.ObjectKeyFromObject(pass.Object)}
+	s := &scope{Pass: pass, key: client.ObjectKeyFromObject(pass.Object), applier: r.ApplierOf(pass.Memory, v1alpha1.IronicLabel)}
 	s.Object.Status.Drivers = nil
 	s.SetCondition(v1alpha1.AvailableCondition, metav1.ConditionFalse, reconcile.Ready(s.Object).Reason, "its pods do not run in this management cluster")
 	return reconcile.Steps(ctx, s, r.deleteWorkloads, r.findPods, r.awaitNoPods)
@@ -37,7 +37,7 @@ func (r *reconciler) deleteWorkloads(ctx context.Context, s *scope) reconcile.Ou
 		if err == nil {
 			err = meta.EachListItem(kind, func(item runtime.Object) error {
 				found, _ := item.(client.Object)
-				return r.applier.Delete(ctx, found)
+				return s.applier.Delete(ctx, found)
 			})
 		}
 		if err != nil {

@@ -19,10 +19,10 @@ import (
 
 func (r *reconciler) findRunningAPI(ctx context.Context, s *scope) reconcile.Outcome {
 	running := &appsv1.Deployment{}
-	if err := r.applier.Find(ctx, client.ObjectKeyFromObject(s.workloads.API), running); client.IgnoreNotFound(err) != nil {
+	if err := s.applier.Find(ctx, client.ObjectKeyFromObject(s.workloads.API), running); client.IgnoreNotFound(err) != nil {
 		return reconcile.Failed(fmt.Errorf("reading the API's Deployment: %w", err))
 	}
-	if r.applier.Owns(s.Object, running) {
+	if s.applier.Owns(s.Object, running) {
 		s.runningAPI = running
 	}
 	return reconcile.Done()

@@ -36,7 +36,7 @@ func (r *reconciler) readSecrets(ctx context.Context, s *scope) reconcile.Outcom
 	})
 	if spec.TLS != nil {
 		read(spec.TLS.CertificateName, func(data map[string][]byte) error {
-			certificate, err := deploy.ReadCertificate(data, time.Now())
+			certificate, err := deploy.ReadCertificate(data, s.Now())
 			into.Certificate = &certificate
 			return err
 		})
@@ -78,7 +78,7 @@ func (r *reconciler) ensureKeys(ctx context.Context, s *scope) reconcile.Outcome
 	if err := r.APIReader.Get(ctx, client.ObjectKeyFromObject(s.ironic.KeysSecret()), stored); client.IgnoreNotFound(err) != nil {
 		return reconcile.Failed(fmt.Errorf("reading the keys: %w", err))
 	}
-	due, err := s.ironic.RenewKeys(stored.Data, time.Now())
+	due, err := s.ironic.RenewKeys(stored.Data, s.Now())
 	if err != nil {
 		return reconcile.Failed(fmt.Errorf("generating keys: %w", err))
 	}
@@ -86,7 +86,7 @@ func (r *reconciler) ensureKeys(ctx context.Context, s *scope) reconcile.Outcome
 	secret.ResourceVersion = stored.ResourceVersion
 	// A timer stands still while its machine sleeps, and a user's certificate expires without an event.
 	const longest = time.Hour
-	return r.applier.Apply(ctx, s.Object, secret).Then(reconcile.Done().RetryAfter(min(time.Until(due), longest)))
+	return s.applier.Apply(ctx, s.Object, secret).Then(reconcile.Done().RetryAfter(min(s.Until(due), longest)))
 }
 
 func (r *reconciler) render(_ context.Context, s *scope) reconcile.Outcome {

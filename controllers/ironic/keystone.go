@@ -6,11 +6,11 @@ import (
 	"time"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/pkg/credentials"
 	"github.com/ironstack/ironstack/pkg/openstack"
 	"github.com/ironstack/ironstack/pkg/openstack/config"
 	"github.com/ironstack/ironstack/pkg/openstack/transport"
 	"github.com/ironstack/ironstack/pkg/reconcile"
+	"github.com/ironstack/ironstack/pkg/retry"
 )
 
 const (
@@ -18,26 +18,26 @@ const (
 	recheck = 10 * time.Minute
 	// keystoneTimeout bounds all the calls of one pass.
 	keystoneTimeout = time.Minute
+
+	keystoneCalls reconcile.Concern = "Keystone"
 )
 
 // registration is the last try at Keystone. It spares Keystone a round of calls at each event of a pod.
 type registration struct {
-	admin   config.Credentials
-	wish    string
-	outcome reconcile.Outcome
-	backoff reconcile.Backoff
-	// lostAt is when a request last lost its reply. It may still land, and make a twin or outlive the Ironic.
+	begun bool
+	admin config.Credentials
+	wish  string
+	// lostAt is when a request last lost its reply. It may still land, and make a duplicate or outlive the Ironic.
 	lostAt time.Time
 }
 
-func (r *reconciler) registrationOf(s *scope) *registration {
-	first := &registration{}
-	if s.Object.Status.Record.ProjectID != "" {
+func (s *scope) registration() *registration {
+	last := reconcile.State[registration](s.Memory)
+	if !last.begun && s.Object.Status.Record.ProjectID != "" {
 		// Another process may have sent anything.
-		first.lostAt = time.Now()
+		last.lostAt = s.Now()
 	}
-	stored, _ := r.registrations.LoadOrStore(s.key, first)
-	last, _ := stored.(*registration)
+	last.begun = true
 	return last
 }
 
@@ -56,31 +56,26 @@ func (r *reconciler) withKeystone(ctx context.Context, s *scope, wish string, ac
 	if !outcome.IsDone() {
 		return outcome
 	}
-	last := r.registrationOf(s)
+	last, gate := s.registration(), s.Gate(keystoneCalls)
 	wish += s.Object.Status.Record.Mark
 	if last.admin != admin || last.wish != wish {
-		*last = registration{admin: admin, wish: wish, lostAt: last.lostAt}
+		last.admin, last.wish = admin, wish
+		gate.Reset()
 	}
-	if last.backoff.Left() > 0 {
-		return last.outcome.RetryAfter(last.backoff.Left())
+	if outcome, closed := gate.Wait(); closed {
+		return outcome
 	}
 	outcome = r.callKeystone(ctx, s, admin, act)
-	first, longest := credentials.Pause(outcome)
 	switch {
-	case outcome.Reason() == v1alpha1.ReasonInternalError:
+	case outcome.HasFailed():
 		return outcome
 	case outcome.IsDone():
-		first = credentials.RecheckAfter(last.lostAt, recheck)
-		longest = first
+		return gate.Poll(outcome, retry.RecheckAfter(s.Since(last.lostAt), recheck))
 	case outcome.Reason() == v1alpha1.ReasonAuthenticationFailed:
 		// Keystone may lock the admin's account.
-		first, longest = 30*time.Second, 5*time.Minute
+		return gate.BackOff(outcome, reconcile.Backoff{Initial: 30 * time.Second, Max: 5 * time.Minute})
 	}
-	if last.outcome.IsDone() {
-		last.backoff.ResetIfIdle()
-	}
-	last.outcome = outcome
-	return outcome.RetryAfter(last.backoff.Fail(first, longest))
+	return gate.BackOff(outcome, retry.BackoffAfter(outcome))
 }
 
 func (r *reconciler) callKeystone(ctx context.Context, s *scope, admin config.Credentials, act func(context.Context, openstack.Registry, string) error) reconcile.Outcome {
@@ -91,7 +86,7 @@ func (r *reconciler) callKeystone(ctx context.Context, s *scope, admin config.Cr
 	defer registry.Close()
 	id, err := registry.ProjectID(ctx, project)
 	if err != nil {
-		return credentials.Explain(err)
+		return retry.Explain(err)
 	}
 	// In another cloud, finding nothing would prove nothing.
 	if record.ProjectID != "" && id != record.ProjectID {
@@ -99,7 +94,7 @@ func (r *reconciler) callKeystone(ctx context.Context, s *scope, admin config.Cr
 			"the credentials lead to another Keystone: project %s has the ID %s there, and Ironic is registered under %s", project, id, record.ProjectID)
 	}
 	if err := act(ctx, registry, id); err != nil {
-		return credentials.Explain(err)
+		return retry.Explain(err)
 	}
 	return reconcile.Done()
 }
@@ -114,10 +109,10 @@ func (r *reconciler) register(ctx context.Context, s *scope) reconcile.Outcome {
 	return r.withKeystone(ctx, s, fmt.Sprint(wanted, keystone.ServiceProject), func(ctx context.Context, registry openstack.Registry, projectID string) error {
 		wanted.ProjectID = projectID
 		err := registry.Register(ctx, wanted, func() error {
-return s.updateRecord(ctx, func(record *v1alpha1.IronicRecord) { record.ProjectID = projectID }).Err()
-})
+			return s.updateRecord(ctx, func(record *v1alpha1.IronicRecord) { record.ProjectID = projectID }).Err()
+		})
 		if transport.IsUncertain(err) {
-			r.registrationOf(s).lostAt = time.Now()
+			s.registration().lostAt = s.Now()
 		}
 		return err
 	})
@@ -133,7 +128,7 @@ func (r *reconciler) unregister(ctx context.Context, s *scope) reconcile.Outcome
 		s.Warningf("Abandoned", "Left in Keystone: the user and the baremetal service with the mark %s", record.Mark)
 		return reconcile.Done()
 	}
-	if left := time.Until(r.registrationOf(s).lostAt.Add(credentials.SettleTime)); left > 0 {
+	if left := s.Until(s.registration().lostAt.Add(retry.SettleTime)); left > 0 {
 		return reconcile.Waiting(v1alpha1.ReasonDeleting, "a request to Keystone may still be on its way").RetryAfter(left)
 	}
 	return r.withKeystone(ctx, s, "unregister", func(ctx context.Context, registry openstack.Registry, _ string) error {

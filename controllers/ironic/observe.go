@@ -11,20 +11,20 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/pkg/credentials"
 	"github.com/ironstack/ironstack/pkg/ironic"
 	"github.com/ironstack/ironstack/pkg/ironic/deploy"
 	"github.com/ironstack/ironstack/pkg/openstack"
 	"github.com/ironstack/ironstack/pkg/openstack/config"
 	"github.com/ironstack/ironstack/pkg/openstack/transport"
 	"github.com/ironstack/ironstack/pkg/reconcile"
+	"github.com/ironstack/ironstack/pkg/retry"
 )
 
 // observe reports what the API last said, as the condition Available.
 func (r *reconciler) observe(ctx context.Context, s *scope) reconcile.Outcome {
 	status := &s.Object.Status
 	target, outcome := r.findTarget(ctx, s)
-	if outcome.Reason() == v1alpha1.ReasonInternalError {
+	if outcome.HasFailed() {
 		// A failed read of Kubernetes says nothing of Ironic.
 		return outcome
 	}
@@ -35,11 +35,11 @@ func (r *reconciler) observe(ctx context.Context, s *scope) reconcile.Outcome {
 		}
 		status.Drivers = view.Drivers
 		if view.Err != nil {
-			outcome = credentials.Explain(view.Err)
+			outcome = retry.Explain(view.Err)
 		} else {
-status.URL, status.APIVersion = view.URL, view.APIVersion
-}
-if view.Err == nil && len(view.Drivers) == 0 {
+			status.URL, status.APIVersion = view.URL, view.APIVersion
+		}
+		if view.Err == nil && len(view.Drivers) == 0 {
 			outcome = reconcile.Waiting(v1alpha1.ReasonNoDrivers, "the API lists no driver, so no conductor is running")
 		}
 	} else {
@@ -53,7 +53,7 @@ if view.Err == nil && len(view.Drivers) == 0 {
 
 // whileConnecting keeps the conditions until the first answer, so that a restart of the manager does not show as an outage.
 func (s *scope) whileConnecting(view ironic.View) reconcile.Outcome {
-	outcome := credentials.Explain(view.Err)
+	outcome := retry.Explain(view.Err)
 	if ready := reconcile.Ready(s.Object); ready != nil && ready.Reason == v1alpha1.ReasonReady {
 		return outcome.KeepCondition()
 	}
@@ -68,17 +68,17 @@ func (r *reconciler) findTarget(ctx context.Context, s *scope) (target ironic.Ta
 	}
 	service, secret := &corev1.Service{}, &corev1.Secret{}
 	if err := errors.Join(
-		client.IgnoreNotFound(r.applier.Find(ctx, s.key, service)),
-		client.IgnoreNotFound(r.applier.Find(ctx, client.ObjectKey{Namespace: s.key.Namespace, Name: s.ironic.CloudsSecretName()}, secret)),
+		client.IgnoreNotFound(s.applier.Find(ctx, s.key, service)),
+		client.IgnoreNotFound(s.applier.Find(ctx, client.ObjectKey{Namespace: s.key.Namespace, Name: s.ironic.CloudsSecretName()}, secret)),
 	); err != nil {
 		return target, reconcile.Failed(fmt.Errorf("reading the way to the API: %w", err))
 	}
 	s.Object.Status.CloudsSecretName = ""
-	if r.applier.Owns(s.Object, secret) {
+	if s.applier.Owns(s.Object, secret) {
 		s.Object.Status.CloudsSecretName = secret.Name
 	}
 	serving := s.servingPods()
-	if len(serving) == 0 || !r.applier.Owns(s.Object, service) || !r.applier.Owns(s.Object, secret) || len(service.Spec.Ports) == 0 {
+	if len(serving) == 0 || !s.applier.Owns(s.Object, service) || !s.applier.Owns(s.Object, secret) || len(service.Spec.Ports) == 0 {
 		return target, reconcile.Waiting(v1alpha1.ReasonPodsNotReady, "no pod of the API is ready")
 	}
 	for _, pod := range serving {

@@ -49,7 +49,7 @@ func (r *reconciler) reapPods(ctx context.Context, s *scope) reconcile.Outcome {
 		if pod.DeletionTimestamp == nil || ptr.Deref(pod.DeletionGracePeriodSeconds, 0) == 0 {
 			continue
 		}
-		if left := time.Until(pod.DeletionTimestamp.Add(margin)); left > 0 {
+		if left := s.Until(pod.DeletionTimestamp.Add(margin)); left > 0 {
 			outcome = outcome.Then(reconcile.Done().RetryAfter(left))
 		} else if err := r.Client.Delete(ctx, &pod, client.GracePeriodSeconds(0), client.Preconditions{UID: &pod.UID}); client.IgnoreNotFound(err) != nil {
 			return reconcile.Failed(fmt.Errorf("deleting pod %s: %w", pod.Name, err))
@@ -64,7 +64,7 @@ func (r *reconciler) rollOut(ctx context.Context, s *scope) reconcile.Outcome {
 		w.API.Spec.Strategy = appsv1.DeploymentStrategy{Type: appsv1.RecreateDeploymentStrategyType}
 	}
 	conductors := objects(w.Conductors...)
-	outcome := r.applier.Apply(ctx, s.Object, slices.Concat(objects(w.Configs...), conductors, objects(w.API))...)
+	outcome := s.applier.Apply(ctx, s.Object, slices.Concat(objects(w.Configs...), conductors, objects(w.API))...)
 	if !outcome.IsDone() {
 		return outcome
 	}
@@ -85,7 +85,7 @@ func (r *reconciler) publish(ctx context.Context, s *scope) reconcile.Outcome {
 	if err != nil {
 		return reconcile.Failed(err)
 	}
-	return r.applier.Apply(ctx, s.Object, clouds)
+	return s.applier.Apply(ctx, s.Object, clouds)
 }
 
 func secretsOf(pod corev1.Pod) (names []string) {
@@ -114,7 +114,7 @@ func (r *reconciler) prune(ctx context.Context, s *scope, kind client.ObjectList
 			if !metav1.IsControlledBy(found, s.Object) || slices.ContainsFunc(wanted, func(each client.Object) bool { return each.GetName() == found.GetName() }) {
 				return nil
 			}
-			return r.applier.Delete(ctx, found)
+			return s.applier.Delete(ctx, found)
 		})
 	}
 	if err != nil {
@@ -144,7 +144,7 @@ func (r *reconciler) pruneConfigs(ctx context.Context, s *scope) reconcile.Outco
 	err := r.Client.List(ctx, secrets, client.InNamespace(s.key.Namespace))
 	for _, secret := range secrets.Items {
 		if metav1.IsControlledBy(&secret, s.Object) && strings.HasPrefix(secret.Name, s.ironic.ConfigPrefix()) && !slices.Contains(used, secret.Name) {
-			err = errors.Join(err, r.applier.Delete(ctx, &corev1.Secret{ObjectMeta: secret.ObjectMeta}))
+			err = errors.Join(err, s.applier.Delete(ctx, &corev1.Secret{ObjectMeta: secret.ObjectMeta}))
 		}
 	}
 	if err != nil {

@@ -22,7 +22,7 @@ func (r *reconciler) ensureServices(ctx context.Context, s *scope) reconcile.Out
 	if s.Object.Spec.Database != nil {
 		wanted = append(wanted, s.ironic.ConductorService())
 	}
-	if outcome := r.applier.Apply(ctx, s.Object, wanted...); !outcome.IsDone() {
+	if outcome := s.applier.Apply(ctx, s.Object, wanted...); !outcome.IsDone() {
 		return outcome
 	}
 	s.ironic.IPv6, s.ironic.Balancers = vips.Address(service.Spec.ClusterIP).Is6(), map[v1alpha1.EndpointInterface][]string{}
@@ -43,12 +43,12 @@ func (r *reconciler) ensureServices(ctx context.Context, s *scope) reconcile.Out
 // reconcileBalancer replaces a Service whose class has to change, which an update cannot do.
 func (r *reconciler) reconcileBalancer(ctx context.Context, s *scope, balancer *corev1.Service) reconcile.Outcome {
 	old := &corev1.Service{}
-	err := r.applier.Find(ctx, client.ObjectKeyFromObject(balancer), old)
+	err := s.applier.Find(ctx, client.ObjectKeyFromObject(balancer), old)
 	ours := func(service *corev1.Service) bool {
 		return ptr.Deref(service.Spec.LoadBalancerClass, "") == v1alpha1.LoadBalancerClass
 	}
-	if err == nil && r.applier.Owns(s.Object, old) && old.Spec.Type == corev1.ServiceTypeLoadBalancer && ours(old) != ours(balancer) {
-		if err = r.applier.Delete(ctx, old); err == nil {
+	if err == nil && s.applier.Owns(s.Object, old) && old.Spec.Type == corev1.ServiceTypeLoadBalancer && ours(old) != ours(balancer) {
+		if err = s.applier.Delete(ctx, old); err == nil {
 			return reconcile.Waiting(v1alpha1.ReasonWaitingForAddress, "Service %s is being replaced", old.Name)
 		}
 	}
@@ -59,7 +59,7 @@ func (r *reconciler) reconcileBalancer(ctx context.Context, s *scope, balancer *
 		// A webhook of the cluster's load balancer may have given it a class.
 		balancer.Spec.LoadBalancerClass = old.Spec.LoadBalancerClass
 	}
-	return r.applier.Apply(ctx, s.Object, balancer)
+	return s.applier.Apply(ctx, s.Object, balancer)
 }
 
 func checkBalancer(balancer *corev1.Service) reconcile.Outcome {

@@ -58,7 +58,6 @@ func (r *reconciler) halt(ctx context.Context, pass *reconcile.Pass[*v1alpha1.Ke
 type reconciler struct {
 	reconcile.Shared
 	registry         *vips.Registry
-	applier          reconcile.Applier
 	watches          reconcile.LateWatches
 	namespace, image string
 	// assignments paces the writes of each Service's addresses, in case another controller takes them out again.
@@ -67,8 +66,9 @@ type reconciler struct {
 
 type scope struct {
 	*reconcile.Pass[*v1alpha1.KeepalivedGroup]
-	group  deploy.Group
-	policy policy
+	applier *reconcile.Applier
+	group   deploy.Group
+	policy  policy
 	// invalid is what is wrong with the spec. The claims then stay as they are, and the members are still told where the endpoints are.
 	invalid error
 
@@ -88,6 +88,7 @@ type scope struct {
 func (r *reconciler) newScope(pass *reconcile.Pass[*v1alpha1.KeepalivedGroup]) *scope {
 	return &scope{
 		Pass: pass, group: deploy.Group{KeepalivedGroup: pass.Object, PodNamespace: r.namespace, Image: r.image}, claims: vips.Recorded(pass.Object),
+		applier: r.ApplierOf(pass.Memory, v1alpha1.KeepalivedGroupLabel),
 	}
 }
 
@@ -103,7 +104,6 @@ func Setup(manager ctrl.Manager, shared reconcile.Shared, registry *vips.Registr
 	r := &reconciler{
 		Shared: shared, registry: registry, namespace: namespace, image: image,
 		assignments: flowcontrol.NewBackOff(250*time.Millisecond, time.Minute),
-		applier:     reconcile.Applier{Shared: shared, Label: v1alpha1.KeepalivedGroupLabel},
 	}
 	groups, cache := &v1alpha1.KeepalivedGroupList{}, manager.GetCache()
 	r.watches.Sources = append(registry.Changes(manager, groups),
@@ -119,14 +119,10 @@ func Setup(manager ctrl.Manager, shared reconcile.Shared, registry *vips.Registr
 		For(&v1alpha1.KeepalivedGroup{}, builder.WithPredicates(reconcile.NotOwnReport())).
 		Build(&reconcile.Loop[*v1alpha1.KeepalivedGroup]{
 			Shared:   shared,
-			New:      func() *v1alpha1.KeepalivedGroup { return &v1alpha1.KeepalivedGroup{} },
 			Ensure:   r.ensure,
 			Finalize: r.finalize,
 			Halt:     r.halt,
-			Forget: func(key client.ObjectKey) {
-				r.applier.Forget(key)
-				holders.set(key.Name, nil)
-			},
+			Forget:   func(key client.ObjectKey) { holders.set(key.Name, nil) },
 		})
 	return errors.Join(err, setupStrays(manager, shared))
 }
@@ -150,14 +146,14 @@ func (r *reconciler) groupOfEndpoints(ctx context.Context, slice client.Object) 
 func (r *reconciler) runMembers(ctx context.Context, s *scope) reconcile.Outcome {
 	account, role, binding := s.group.Access()
 	s.members = s.group.DaemonSet()
-	return r.applier.Apply(ctx, s.Object, account, role, binding, s.members)
+	return s.applier.Apply(ctx, s.Object, account, role, binding, s.members)
 }
 
 func (r *reconciler) stopMembers(ctx context.Context, s *scope) reconcile.Outcome {
 	members := &appsv1.DaemonSet{}
-	err := r.applier.Find(ctx, client.ObjectKeyFromObject(s.group.DaemonSet()), members)
-	if err == nil && r.applier.Owns(s.Object, members) {
-		err = r.applier.Delete(ctx, members)
+	err := s.applier.Find(ctx, client.ObjectKeyFromObject(s.group.DaemonSet()), members)
+	if err == nil && s.applier.Owns(s.Object, members) {
+		err = s.applier.Delete(ctx, members)
 	}
 	if client.IgnoreNotFound(err) != nil {
 		return reconcile.Failed(fmt.Errorf("deleting the DaemonSet: %w", err))

@@ -141,7 +141,7 @@ func TestWhenANewMemberMayStand(t *testing.T) {
 		"the other sends":             {true, runningPod("other", time.Hour), map[string]keepalived.Report{"new": heard, "other": sending}, withOld, true},
 		"the other is on a lost node": {true, dead, map[string]keepalived.Report{"new": heard, "other": heard}, withOld, true},
 	} {
-		members := planMembers(c.unicast, []corev1.Pod{runningPod("new", 0), c.other}, c.reports, c.last)
+		members := planMembers(c.unicast, []corev1.Pod{runningPod("new", 0), c.other}, c.reports, c.last, time.Now())
 		NewWithT(t).Expect(!members[0].Joining).To(Equal(c.stands), name)
 	}
 }

@@ -27,8 +27,8 @@ func (r *reconciler) findMembers(ctx context.Context, s *scope) reconcile.Outcom
 	s.reportsMap = &corev1.ConfigMap{}
 	if err := errors.Join(
 		r.Client.List(ctx, &pods, client.InNamespace(r.namespace), client.MatchingLabels{v1alpha1.KeepalivedGroupLabel: s.Object.Name}),
-		client.IgnoreNotFound(r.applier.Find(ctx, client.ObjectKeyFromObject(s.group.Plan("")), plan)),
-		client.IgnoreNotFound(r.applier.Find(ctx, client.ObjectKeyFromObject(s.group.Reports()), s.reportsMap)),
+		client.IgnoreNotFound(s.applier.Find(ctx, client.ObjectKeyFromObject(s.group.Plan("")), plan)),
+		client.IgnoreNotFound(s.applier.Find(ctx, client.ObjectKeyFromObject(s.group.Reports()), s.reportsMap)),
 	); err != nil {
 		return reconcile.Failed(fmt.Errorf("reading the group's members: %w", err))
 	}

@@ -29,7 +29,7 @@ func (r *reconciler) publishPlan(ctx context.Context, s *scope) reconcile.Outcom
 	s.plan = keepalived.Plan{
 		Generation: s.Object.Generation, Interface: string(spec.Interface), InterfaceFromIP: vips.Address(spec.InterfaceFromIP), Unicast: spec.UnicastEnabled,
 		AdvertInterval: time.Duration(spec.AdvertIntervalMilliseconds) * time.Millisecond,
-		Members:        planMembers(spec.UnicastEnabled, s.pods, s.reports, s.lastPlan),
+		Members:        planMembers(spec.UnicastEnabled, s.pods, s.reports, s.lastPlan, s.Now()),
 	}
 	for _, old := range slices.Concat(s.lastPlan.Members, s.lastPlan.Lost) {
 		if spec.UnicastEnabled && slices.Contains(s.lost, old.Pod) {
@@ -59,7 +59,7 @@ func (r *reconciler) publishPlan(ctx context.Context, s *scope) reconcile.Outcom
 	maps.DeleteFunc(reports.Data, func(name, _ string) bool {
 		return !slices.ContainsFunc(s.pods, func(pod corev1.Pod) bool { return pod.Name == name })
 	})
-	outcome := r.applier.Apply(ctx, s.Object, s.group.Plan(s.plan.Encode()), reports)
+	outcome := s.applier.Apply(ctx, s.Object, s.group.Plan(s.plan.Encode()), reports)
 	if slices.ContainsFunc(s.plan.Members, func(member keepalived.Member) bool { return member.Joining }) {
 		return outcome.Then(reconcile.Done().RetryAfter(surveyTime / 4))
 	}
@@ -131,7 +131,7 @@ const surveyTime = time.Minute
 
 // planMembers keeps a new member out of the elections until the nodes' own addresses are known, which it must not announce.
 // With unicast it also waits until every running member sends its adverts to it.
-func planMembers(unicast bool, pods []corev1.Pod, reports map[string]keepalived.Report, last keepalived.Plan) (members []keepalived.Member) {
+func planMembers(unicast bool, pods []corev1.Pod, reports map[string]keepalived.Report, last keepalived.Plan, now time.Time) (members []keepalived.Member) {
 	before := map[string]keepalived.Member{}
 	for _, member := range last.Members {
 		before[member.Pod] = member
@@ -139,7 +139,7 @@ func planMembers(unicast bool, pods []corev1.Pod, reports map[string]keepalived.
 	active := last.Stands
 	surveying := slices.ContainsFunc(pods, func(pod corev1.Pod) bool {
 		_, reported := reports[pod.Name]
-		return !reported && !active(pod.Name) && time.Since(pod.CreationTimestamp.Time) < surveyTime
+		return !reported && !active(pod.Name) && now.Sub(pod.CreationTimestamp.Time) < surveyTime
 	})
 	for _, pod := range pods {
 		if pod.Spec.NodeName == "" || len(members) == keepalived.MaxPriority {

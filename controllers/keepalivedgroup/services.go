@@ -153,7 +153,7 @@ func (r *reconciler) answerServices(ctx context.Context, s *scope) reconcile.Out
 			each.refuse(reconcile.Failed(err), "")
 			outcome = outcome.Then(reconcile.Done().RetryAfter(retry))
 		}
-		if _, reason, message := each.outcome.Condition(""); !each.outcome.IsDone() {
+		if reason, message := each.outcome.Reason(), each.outcome.Message(); !each.outcome.IsDone() {
 			refusals = append(refusals, each.key()+": "+message+each.detail)
 			summary = reconcile.Waiting(cmp.Or(summary.Reason(), reason), "%d of %d Services do not get all that they ask for: %s",
 				len(refusals), len(s.requests), strings.Join(refusals[:min(shown, len(refusals))], "; "))
@@ -175,10 +175,10 @@ func (r *reconciler) paceAssignment(each *request) (assigned []netip.Addr, pause
 		return nil, 0
 	}
 	key := fmt.Sprint(each.service.UID, assigned)
-	if r.assignments.IsInBackOffSinceUpdate(key, time.Now()) {
+	if r.assignments.IsInBackOffSinceUpdate(key, r.Now()) {
 		return nil, r.assignments.Get(key)
 	}
-	r.assignments.Next(key, time.Now())
+	r.assignments.Next(key, r.Now())
 	return assigned, 0
 }
 

@@ -96,7 +96,6 @@ func Setup(ctx context.Context, manager ctrl.Manager, shared reconcile.Shared) e
 			WithOptions(reconcile.Workers(workers)).
 			Complete(&reconcile.Loop[*v1alpha1.IronstackMachine]{
 				Shared:   shared,
-				New:      func() *v1alpha1.IronstackMachine { return &v1alpha1.IronstackMachine{} },
 				Ensure:   r.ensure,
 				Finalize: r.finalize,
 			})

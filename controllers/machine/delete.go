@@ -2,13 +2,11 @@ package machine
 
 import (
 	"context"
-	"fmt"
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/cluster-api/util"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/pkg/reconcile"
@@ -26,13 +24,13 @@ func (r *reconciler) releaseServer(ctx context.Context, s *scope) reconcile.Outc
 	switch {
 	case s.server == nil:
 		return reconcile.Done()
-	case s.created() && reconcile.IsOrphaned(s.server, s.machine):
+	case r.hasCreated(s) && reconcile.IsOrphaned(s.server, s.machine):
 		outcome := r.freeServer(ctx, s)
 		if outcome.IsDone() {
 			s.Eventf("Orphaned", "Server %s stays, with its instance or host, until it is deleted itself", s.server.GetName())
 		}
 		return outcome
-	case s.created():
+	case r.hasCreated(s):
 		return r.deleteServer(ctx, s)
 	case s.machine.Spec.ServerRef != nil && s.server.GetAnnotations()[v1alpha1.MachineAnnotation] == s.machine.Name:
 		return r.freeServer(ctx, s)
@@ -61,23 +59,15 @@ func (r *reconciler) deleteServer(ctx context.Context, s *scope) reconcile.Outco
 		if s.isReplacedByRepair() {
 			s.server.GetAnnotations()[v1alpha1.RepairedAnnotation] = "true"
 		}
-		if reconcile.AnnotationIsTrue(s.machine, v1alpha1.AbandonAnnotation) {
-			s.server.GetAnnotations()[v1alpha1.AbandonAnnotation] = "true"
-		}
+		r.ownerOf(s).PassOnAbandon(s.server)
 	}); !outcome.IsDone() {
 		return outcome
 	}
-	if s.server.GetDeletionTimestamp().IsZero() {
-		if err := r.Client.Delete(ctx, s.server, client.Preconditions{UID: new(s.server.GetUID())}); client.IgnoreNotFound(err) != nil {
-			return reconcile.Failed(fmt.Errorf("deleting server %s: %w", s.server.GetName(), err))
-		}
-	} else if reconcile.AnnotationIsTrue(s.server, v1alpha1.OutlastMachineAnnotation) {
+	if s.server.GetDeletionTimestamp() != nil && reconcile.AnnotationIsTrue(s.server, v1alpha1.OutlastMachineAnnotation) {
 		s.Warningf("Left", "Server %s may still run; its deletion goes on when it can", s.server.GetName())
 		return reconcile.Done()
-	} else if ready := reconcile.Ready(s.server); ready != nil && ready.Message != "" {
-		return reconcile.Waiting(v1alpha1.ReasonDeleting, "server %s: %s", s.server.GetName(), ready.Message)
 	}
-	return reconcile.Waiting(v1alpha1.ReasonDeleting, "waiting for the deletion of server %s", s.server.GetName())
+	return r.ownerOf(s).Delete(ctx, s.server)
 }
 
 // isReplacedByRepair also knows the repairs that did not mark the server: those of a health check with no remediation template,
@@ -96,7 +86,7 @@ func awaitServiceListing(_ context.Context, s *scope) reconcile.Outcome {
 		s.owner == nil || !util.IsControlPlaneMachine(s.owner) || !s.owner.Status.NodeRef.IsDefined() {
 		return reconcile.Done()
 	}
-	left := serviceListingTimeout - time.Since(s.machine.DeletionTimestamp.Time)
+	left := serviceListingTimeout - s.Since(s.machine.DeletionTimestamp.Time)
 	if left <= 0 || s.infrastructure.Annotations[v1alpha1.KeptFloatingIPsAnnotation] != "" {
 		return reconcile.Done()
 	}

@@ -106,7 +106,7 @@ func (r *reconciler) observeHandOver(ctx context.Context, s *scope) (state handO
 // unless that would leave none but a successor that is not there yet.
 func (r *reconciler) awaitHandOver(ctx context.Context, s *scope) reconcile.Outcome {
 	state, err := r.observeHandOver(ctx, s)
-	switch left := time.Until(s.machine.DeletionTimestamp.Add(leaveTimeout)); {
+	switch left := s.Until(s.machine.DeletionTimestamp.Add(leaveTimeout)); {
 	case err != nil:
 		return reconcile.Failed(err)
 	case state.awaited != "" && !state.succeeded:

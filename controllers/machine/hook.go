@@ -41,11 +41,11 @@ func (r *reconciler) reconcileHook(ctx context.Context, s *scope) reconcile.Outc
 	deadline, err := time.Parse(time.RFC3339, value)
 	switch {
 	case err != nil && state.succeeded:
-		return r.setHook(ctx, s, time.Now().Add(leaveTimeout).UTC().Format(time.RFC3339)).RetryAfter(successorPoll)
+		return r.setHook(ctx, s, s.Now().Add(leaveTimeout).UTC().Format(time.RFC3339)).RetryAfter(successorPoll)
 	case err != nil || !state.succeeded:
 		deadline = s.owner.DeletionTimestamp.Add(successorTimeout)
 	}
-	if left := time.Until(deadline); left > 0 {
+	if left := s.Until(deadline); left > 0 {
 		return reconcile.Done().RetryAfter(min(left, successorPoll))
 	}
 	s.Warningf("HookTimedOut", "The endpoint still leads to this machine; the deletion of Machine %s goes on", s.owner.Name)

@@ -9,8 +9,8 @@ import (
 	"sigs.k8s.io/cluster-api/util/annotations"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/pkg/servers/defaults"
 	"github.com/ironstack/ironstack/pkg/reconcile"
+	"github.com/ironstack/ironstack/pkg/servers/defaults"
 )
 
 // newOpenStackServer fills a machine's spec with what its Machine and its cluster supply.

@@ -2,22 +2,19 @@ package machine
 
 import (
 	"context"
-	"fmt"
-	"slices"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/utils/ptr"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
-	"sigs.k8s.io/cluster-api/util/annotations"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/pkg/reconcile"
 	"github.com/ironstack/ironstack/pkg/servers"
 )
 
-func creator(machine *v1alpha1.IronstackMachine) string { return kind + "/" + machine.Name }
+func (r *reconciler) ownerOf(s *scope) servers.Owner {
+	return servers.Owner{Client: r.Client, Object: s.machine}
+}
 
 func (s *scope) newServer() (v1alpha1.Server, reconcile.Outcome) {
 	if servers.IsOnBareMetal(s.machine) {
@@ -80,18 +77,12 @@ func (r *reconciler) createServer(ctx context.Context, s *scope) reconcile.Outco
 	if !outcome.IsDone() {
 		return outcome
 	}
-	server.SetAnnotations(map[string]string{v1alpha1.CreatedByAnnotation: creator(s.machine)})
-	s.claim(server)
-	switch err := r.Client.Create(ctx, server); {
-	case apierrors.IsAlreadyExists(err):
-		return reconcile.Waiting(v1alpha1.ReasonWaitingForServer, "server %s has not reported yet", server.GetName())
-	case apierrors.IsInvalid(err):
-		return reconcile.Blocked(v1alpha1.ReasonIncompleteSpec, "with the cluster's defaults the server is not valid: %v", err)
-	case err != nil:
-		return reconcile.Failed(fmt.Errorf("creating the server: %w", err))
+	r.claim(s, server)
+	outcome = r.ownerOf(s).Create(ctx, server)
+	if outcome.IsDone() {
+		s.server = server
 	}
-	s.server = server
-	return reconcile.Done()
+	return outcome
 }
 
 // holdServer binds a standalone server, and puts back on any what a restore or an edit has dropped.
@@ -99,7 +90,7 @@ func (r *reconciler) holdServer(ctx context.Context, s *scope) reconcile.Outcome
 	name, noted := s.server.GetName(), s.server.GetAnnotations()
 	holder, createdBy := noted[v1alpha1.MachineAnnotation], noted[v1alpha1.CreatedByAnnotation]
 	switch bound := s.machine.Spec.ServerRef != nil; {
-	case !bound && !s.created():
+	case !bound && !r.hasCreated(s):
 		return reconcile.Blocked(v1alpha1.ReasonServerTaken, "server %s exists, and was not made by this machine: rename one, or bind it with serverRef", name)
 	case bound && createdBy != "":
 		return reconcile.Blocked(v1alpha1.ReasonServerTaken, "server %s belongs to %s", name, createdBy)
@@ -117,30 +108,22 @@ func (r *reconciler) holdServer(ctx context.Context, s *scope) reconcile.Outcome
 		}
 	}
 	return r.patchServer(ctx, s, func() {
-		s.claim(s.server)
+		r.claim(s, s.server)
 		followCredentials(s.server, s.machine, s.infrastructure)
 	})
 }
 
-func (s *scope) created() bool {
-	return s.machine.Spec.ServerRef == nil && s.server.GetAnnotations()[v1alpha1.CreatedByAnnotation] == creator(s.machine)
+func (r *reconciler) hasCreated(s *scope) bool {
+	return s.machine.Spec.ServerRef == nil && r.ownerOf(s).HasCreated(s.server)
 }
 
-// claim puts the machine's name on a server, and the labels that bring it under the cluster's pause and the watch filter.
-func (s *scope) claim(server v1alpha1.Server) {
-	annotations.AddAnnotations(server, map[string]string{v1alpha1.MachineAnnotation: s.machine.Name})
-	inherited := []string{clusterv1.ClusterNameLabel}
+// claim puts the machine's name on a server. One that it has only bound stays its user's, and comes only under the cluster's pause.
+func (r *reconciler) claim(s *scope, server v1alpha1.Server) {
+	reconcile.Annotate(server, map[string]string{v1alpha1.MachineAnnotation: s.machine.Name})
 	if s.machine.Spec.ServerRef == nil {
-		inherited = append(inherited, clusterv1.WatchLabel)
-		others := slices.DeleteFunc(server.GetOwnerReferences(), func(ref metav1.OwnerReference) bool { return ref.Kind == kind })
-		server.SetOwnerReferences(append([]metav1.OwnerReference{{
-			APIVersion: v1alpha1.GroupVersion.String(), Kind: kind, Name: s.machine.Name, UID: s.machine.UID, Controller: new(true),
-		}}, others...))
-	}
-	for _, label := range inherited {
-		if value, found := s.machine.Labels[label]; found {
-			server.SetLabels(labels.Merge(server.GetLabels(), labels.Set{label: value}))
-		}
+		r.ownerOf(s).Claim(server)
+	} else {
+		r.ownerOf(s).PassOnLabels(server, clusterv1.ClusterNameLabel)
 	}
 }
 
@@ -160,7 +143,7 @@ func (r *reconciler) mirrorStatus(ctx context.Context, s *scope) reconcile.Outco
 		return reconcile.Blocked(v1alpha1.ReasonServerGone, "server %s now is %s, not %s: delete the Machine", name, reported.ProviderID, known)
 	}
 	if ready == nil {
-		return reconcile.Waiting(v1alpha1.ReasonWaitingForServer, "server %s has not reported yet", name).AsUnknown()
+		return servers.Readiness(s.server).AsUnknown()
 	}
 	if reported.ProviderID != "" {
 		machine.Status.FailureDomain, machine.Status.Addresses = reported.FailureDomain, nil
@@ -174,20 +157,7 @@ func (r *reconciler) mirrorStatus(ctx context.Context, s *scope) reconcile.Outco
 		if outcome := s.awaitMembership(); !outcome.IsDone() {
 			return outcome
 		}
-		machine.Spec.ProviderID = reported.ProviderID
-		if machine.Spec.ProviderID != "" {
-			if err := s.Save(ctx); err != nil {
-				machine.Spec.ProviderID = ""
-				return reconcile.Failed(err)
-			}
-		}
+		return s.Update(ctx, func() { machine.Spec.ProviderID = reported.ProviderID })
 	}
-	switch ready.Status {
-	case metav1.ConditionTrue:
-		return reconcile.Done()
-	case metav1.ConditionFalse:
-		return reconcile.Waiting(ready.Reason, "%s", ready.Message)
-	default:
-		return reconcile.Waiting(ready.Reason, "%s", ready.Message).AsUnknown()
-	}
+	return servers.Readiness(s.server)
 }

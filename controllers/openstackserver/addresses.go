@@ -69,17 +69,17 @@ func (r *reconciler) leaseAddresses(ctx context.Context, s *scope) (outcome reco
 
 // followLeases ends an attempt whose ports have an address that has gone back to its pool.
 func (r *reconciler) followLeases(ctx context.Context, s *scope) reconcile.Outcome {
-	if l := s.ledger; l.leased != nil && !slices.Equal(l.leased, s.leased) {
+	if l := s.attempt; l.leased != nil && !slices.Equal(l.leased, s.leased) {
 		return s.rollBack(ctx, reconcile.Waiting(v1alpha1.ReasonRetrying, "a pool has given another address, so the creation starts again"))
 	}
-	s.ledger.leased = s.leased
+	s.attempt.leased = s.leased
 	return reconcile.Done()
 }
 
 // holdAddresses keeps the claims that exist, and needs no cloud. One that is missing or unanswered, as after a move, holds nothing up.
 func (r *reconciler) holdAddresses(ctx context.Context, s *scope) reconcile.Outcome {
 	for _, claim := range s.addressClaims() {
-		if _, held := r.addresses.Hold(ctx, claim); held.Reason() == v1alpha1.ReasonInternalError {
+		if _, held := r.addresses.Hold(ctx, claim); held.HasFailed() {
 			return held
 		}
 	}

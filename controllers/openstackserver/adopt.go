@@ -2,12 +2,14 @@ package openstackserver
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"time"
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/pkg/credentials"
 	"github.com/ironstack/ironstack/pkg/openstack"
 	"github.com/ironstack/ironstack/pkg/reconcile"
 )
@@ -66,7 +68,7 @@ func (r *reconciler) adopt(ctx context.Context, s *scope) reconcile.Outcome {
 	case !r.reserve(s, id):
 		return refuse("is being adopted by another server")
 	}
-	if outcome := s.updateRecord(ctx, func(record *v1alpha1.OpenStackServerRecord) { record.InstanceID = id }); !outcome.IsDone() {
+	if outcome := s.updateRecord(ctx, func(record *serverRecord) { record.InstanceID = id }); !outcome.IsDone() {
 		return outcome
 	}
 	s.Eventf("Adopted", "Adopted instance %s", id)
@@ -98,7 +100,7 @@ func (r *reconciler) sharesProject(ctx context.Context, s *scope, other *v1alpha
 		// This holds while the other is paused, too. The cloud's name and the region do not count, as a rival can spell them otherwise.
 		return r.connector.IsLentTo(ctx, ref, other.Namespace)
 	}
-	return r.connector.RealmOf(holderOf(client.ObjectKeyFromObject(other))) == s.session.Realm()
+	return r.connector.RealmOf(credentials.HolderOf(other)) == s.session.Realm()
 }
 
 // otherHolder describes the server that has recorded an instance, without giving away names of another namespace.
@@ -132,4 +134,10 @@ func (r *reconciler) reserve(s *scope, id string) bool {
 		r.adopters[each] = key
 	}
 	return true
+}
+
+func (r *reconciler) forgetAdoptions(key client.ObjectKey) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	maps.DeleteFunc(r.adopters, func(_ adoption, adopter client.ObjectKey) bool { return adopter == key })
 }

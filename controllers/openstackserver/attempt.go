@@ -6,10 +6,10 @@ import (
 	"time"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/pkg/credentials"
 	"github.com/ironstack/ironstack/pkg/openstack"
 	"github.com/ironstack/ironstack/pkg/openstack/transport"
 	"github.com/ironstack/ironstack/pkg/reconcile"
+	"github.com/ironstack/ironstack/pkg/retry"
 )
 
 const (
@@ -32,27 +32,27 @@ type part struct {
 // ensurePart sends a part's create request once at most. If that is in doubt it looks for the part,
 // and if the part never shows, the attempt ends.
 func (s *scope) ensurePart(ctx context.Context, p part) (string, reconcile.Outcome) {
-	l := s.ledger
-	if l.made[p.name] == "" {
+	attempt := s.attempt
+	if attempt.made[p.name] == "" {
 		id, outcome := s.obtain(ctx, p)
 		if !outcome.IsDone() {
 			return "", outcome
 		}
-		l.made[p.name] = id
-		delete(l.sent, p.name)
+		attempt.made[p.name] = id
+		delete(attempt.sent, p.name)
 	}
-	id, tagged := l.made[p.name], p.name+" tags"
-	if len(p.tags) > 0 && l.made[tagged] == "" {
+	id, tagged := attempt.made[p.name], p.name+" tags"
+	if len(p.tags) > 0 && attempt.made[tagged] == "" {
 		if err := p.tag(ctx, id, p.tags); err != nil {
 			return "", s.refused(ctx, err)
 		}
-		l.made[tagged] = id
+		attempt.made[tagged] = id
 	}
 	return id, reconcile.Done()
 }
 
 func (s *scope) obtain(ctx context.Context, p part) (string, reconcile.Outcome) {
-	left, inFlight := s.ledger.inFlightLeft()
+	left, inFlight := s.attempt.inFlightLeft(s.Now())
 	if inFlight {
 		id, err := p.find()
 		if err != nil {
@@ -64,9 +64,9 @@ func (s *scope) obtain(ctx context.Context, p part) (string, reconcile.Outcome) 
 	}
 	id, err := p.create()
 	if transport.IsUncertain(err) {
-		s.ledger.sent[p.name] = time.Now()
-		s.ledger.lost = err.Error()
-		return "", s.awaitReply(ctx, p.name, settleTime)
+		s.attempt.sent[p.name] = s.Now()
+		s.attempt.lost = err.Error()
+		return "", s.awaitReply(ctx, p.name, retry.SettleTime)
 	} else if err != nil {
 		return "", s.refused(ctx, err)
 	}
@@ -74,7 +74,7 @@ func (s *scope) obtain(ctx context.Context, p part) (string, reconcile.Outcome) 
 }
 
 func (s *scope) awaitReply(ctx context.Context, name string, left time.Duration) reconcile.Outcome {
-	cause := s.ledger.lost
+	cause := s.attempt.lost
 	if cause == "" {
 		cause = "the manager restarted while it was creating the server"
 	}
@@ -92,7 +92,7 @@ func (s *scope) refused(ctx context.Context, err error) reconcile.Outcome {
 	if transport.KindOf(err) != transport.OverQuota {
 		s.session.ForgetLookups()
 	}
-	return s.rollBack(ctx, credentials.Explain(err))
+	return s.rollBack(ctx, retry.Explain(err))
 }
 
 // rollBack ends the attempt, and deletes what it made, so that a server that waits holds no address and no quota.
@@ -101,46 +101,44 @@ func (s *scope) rollBack(ctx context.Context, cause reconcile.Outcome) reconcile
 	if outcome := s.nextAttempt(ctx); !outcome.IsDone() {
 		return outcome
 	}
-	s.ledger.ended = &ending{cause, costly}
+	s.cleanup.ended = &ending{cause, costly}
 	return s.sweepEarlierAttempts(ctx)
 }
 
 // sweepEarlierAttempts frees their addresses and quota, and deletes the ports that a late request could still boot on.
 func (s *scope) sweepEarlierAttempts(ctx context.Context) reconcile.Outcome {
-	l := s.ledger
-	if !l.needsCleanup {
+	if !s.cleanup.due {
 		return reconcile.Done()
 	}
 	result, err := s.sweep(ctx, s.earlier())
 	switch {
 	case err != nil:
 		return s.fail(err)
-	case result.awaited != "" && l.ended != nil:
-		return l.ended.cause.RetryAfter(cleanupRecheckInterval)
+	case result.awaited != "" && s.cleanup.ended != nil:
+		return s.cleanup.ended.cause.RetryAfter(cleanupRecheckInterval)
 	case result.awaited != "":
 		return reconcile.Waiting(v1alpha1.ReasonRetrying, "an earlier attempt failed; waiting for the deletion of %s", result.awaited).RetryAfter(cleanupRecheckInterval)
 	}
-	ended := l.ended
-	l.needsCleanup, l.ended = false, nil
+	ended := s.cleanup.ended
+	s.cleanup.due, s.cleanup.ended = false, nil
 	if ended == nil {
 		return reconcile.Done()
 	}
-	first, longest := credentials.Pause(ended.cause)
+	backoff := retry.BackoffAfter(ended.cause)
 	if ended.costly {
-		first, longest = credentials.FirstLongPause, credentials.LongestPause
+		backoff = retry.SlowBackoff
 	}
-	l.failure = ended.cause
-	return ended.cause.RetryAfter(l.retry.Fail(first, longest))
+	return s.Gate(cloudCalls).BackOff(ended.cause, backoff)
 }
 
-// nextAttempt turns all that exists so far into the leavings of earlier attempts.
+// nextAttempt turns all that exists so far into the resources of earlier attempts, which are deleted.
 func (s *scope) nextAttempt(ctx context.Context) reconcile.Outcome {
-	outcome := s.updateRecord(ctx, func(record *v1alpha1.OpenStackServerRecord) {
+	outcome := s.updateRecord(ctx, func(record *serverRecord) {
 		record.Attempt++
 		record.InstanceID, record.PortIDs, record.VolumeIDs = "", nil, nil
 	})
 	if outcome.IsDone() {
-		s.ledger.open(s.record.Attempt)
+		s.openAttempt()
 	}
 	return outcome
 }
@@ -151,7 +149,7 @@ func (r *reconciler) recoverInstance(ctx context.Context, s *scope) reconcile.Ou
 	if s.record.InstanceID != "" || s.server.Spec.Adopt != nil {
 		return reconcile.Done()
 	}
-	if _, inFlight := s.ledger.inFlightLeft(); inFlight {
+	if _, inFlight := s.attempt.inFlightLeft(s.Now()); inFlight {
 		if outcome := s.enter(); !outcome.IsDone() {
 			return outcome
 		}
@@ -160,7 +158,7 @@ func (r *reconciler) recoverInstance(ctx context.Context, s *scope) reconcile.Ou
 		}
 	}
 	instance, found := recoverable(s.session.KnownInstances(s.record.Mark), s.record.Attempt)
-	if id := s.ledger.made[instancePart]; id != "" {
+	if id := s.attempt.made[instancePart]; id != "" {
 		instance, found = openstack.Instance{ID: id, Mark: s.mark()}, true
 	}
 	if !found {
@@ -199,12 +197,12 @@ func idsOf[T interface{ Mark() openstack.Mark }](resources []T, mark openstack.M
 }
 
 func (s *scope) recordInstance(ctx context.Context, id string, attempt int32, portIDs, volumeIDs []string) reconcile.Outcome {
-	outcome := s.updateRecord(ctx, func(record *v1alpha1.OpenStackServerRecord) {
+	outcome := s.updateRecord(ctx, func(record *serverRecord) {
 		record.InstanceID, record.Attempt, record.PortIDs, record.VolumeIDs = id, attempt, portIDs, volumeIDs
 	})
 	if outcome.IsDone() {
-		s.ledger.open(attempt)
-		s.ledger.needsCleanup = false
+		s.openAttempt()
+		s.cleanup.due = false
 	}
 	return outcome
 }

@@ -78,8 +78,7 @@ type reconciler struct {
 	addresses *ipam.Claims
 	trigger   reconcile.Trigger
 
-	mu      sync.Mutex
-	ledgers map[client.ObjectKey]*ledger
+	mu sync.Mutex
 	// adopters holds each adoption for as long as its server exists, because the cache may not show it yet.
 	adopters map[adoption]client.ObjectKey
 }
@@ -89,7 +88,7 @@ type reconciler struct {
 
 // Setup adds the controller to a manager.
 func Setup(ctx context.Context, manager ctrl.Manager, shared reconcile.Shared, connector *credentials.Connector) error {
-	r := &reconciler{Shared: shared, connector: connector, ledgers: map[client.ObjectKey]*ledger{}, adopters: map[adoption]client.ObjectKey{}}
+	r := &reconciler{Shared: shared, connector: connector, adopters: map[adoption]client.ObjectKey{}}
 	if err := reconcile.Index(ctx, manager, &v1alpha1.OpenStackServer{}, map[string]func(*v1alpha1.OpenStackServer) []string{
 		userDataIndex: awaitedUserData, instanceIndex: heldInstance,
 	}); err != nil {
@@ -108,14 +107,12 @@ func Setup(ctx context.Context, manager ctrl.Manager, shared reconcile.Shared, c
 		WithOptions(reconcile.Workers(workers)).
 		Build(&reconcile.Loop[*v1alpha1.OpenStackServer]{
 			Shared:     shared,
-			New:        func() *v1alpha1.OpenStackServer { return &v1alpha1.OpenStackServer{} },
 			Prepare:    identify,
 			BackUp:     backUp,
 			Ensure:     r.ensure,
 			Finalize:   r.finalize,
-			Suspend:    func(key client.ObjectKey) { connector.Disconnect(holderOf(key)) },
 			BlocksMove: isBusy,
-			Forget:     r.forget,
+			Forget:     r.forgetAdoptions,
 		})
 	if err != nil {
 		return err

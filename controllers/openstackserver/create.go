@@ -54,7 +54,7 @@ func (r *reconciler) resolveReferences(ctx context.Context, s *scope) reconcile.
 	if err != nil {
 		return s.fail(err)
 	}
-	if s.ledger.overQuota {
+	if s.attempt.overQuota {
 		if err := s.session.CheckQuota(ctx, s.plan); transport.KindOf(err) == transport.OverQuota {
 			return s.fail(err)
 		}
@@ -109,14 +109,14 @@ func (s *scope) awaitVolumes(ctx context.Context) reconcile.Outcome {
 		}
 		if volume.Status == "creating" || volume.Status == "downloading" {
 			// Whoever made this volume was still waiting for it, and so has sent nothing further.
-			s.ledger.inherited = never
+			s.attempt.inherited = never
 		}
 	}
 	if len(awaited) == 0 {
 		return reconcile.Done()
 	}
 	s.volumesPending = true
-	if left, inFlight := s.ledger.inFlightLeft(); inFlight {
+	if left, inFlight := s.attempt.inFlightLeft(s.Now()); inFlight {
 		// Nova may have reserved the volumes for a request that then died.
 		return s.awaitReply(ctx, instancePart, left)
 	}
@@ -161,7 +161,7 @@ func (r *reconciler) ensureInstance(ctx context.Context, s *scope) reconcile.Out
 		name: instancePart,
 		create: func() (string, error) {
 			id, err := s.session.CreateInstance(ctx, s.plan, s.boot)
-			s.ledger.overQuota = transport.KindOf(err) == transport.OverQuota
+			s.attempt.overQuota = transport.KindOf(err) == transport.OverQuota
 			return id, err
 		},
 		// The step claim has just looked.

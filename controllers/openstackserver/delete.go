@@ -42,7 +42,7 @@ func leavesAtOnce(s *scope) bool {
 
 // awaitReplies holds the deletion until no create request can still be on its way: afterwards nobody would sweep.
 func (r *reconciler) awaitReplies(_ context.Context, s *scope) reconcile.Outcome {
-	if left, _ := s.ledger.inFlightLeft(); left > 0 && s.record.InstanceID == "" {
+	if left, _ := s.attempt.inFlightLeft(s.Now()); left > 0 && s.record.InstanceID == "" {
 		return reconcile.Waiting(v1alpha1.ReasonDeleting, "waiting to see whether a request whose reply was lost takes effect").RetryAfter(left)
 	}
 	return reconcile.Done()

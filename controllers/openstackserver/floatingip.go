@@ -11,21 +11,18 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/pkg/credentials"
 	"github.com/ironstack/ironstack/pkg/ipam"
 	"github.com/ironstack/ironstack/pkg/openstack"
 	"github.com/ironstack/ironstack/pkg/reconcile"
 	"github.com/ironstack/ironstack/pkg/record"
+	"github.com/ironstack/ironstack/pkg/retry"
 )
 
 // floatingIPRecheckInterval is how long Neutron's word counts for a floating IP that Nova does not show.
 const floatingIPRecheckInterval = 5 * time.Minute
 
-// floatingLedger is what is remembered of a server's floating IP.
-type floatingLedger struct {
-	// problem is why the last try failed, and pause holds back the next.
-	problem reconcile.Outcome
-	pause   reconcile.Backoff
+// floatingIPState is what is remembered of a server's floating IP.
+type floatingIPState struct {
 	// trustedUntil is when Neutron is to be asked again.
 	trustedUntil time.Time
 	// lost says that the address is known to be off the server's port.
@@ -67,30 +64,31 @@ func (r *reconciler) poolOf(ctx context.Context, claim ipam.Claim) (*v1alpha1.Op
 // must not replace a running node for what someone has done to its address.
 func (r *reconciler) ensureFloatingIP(ctx context.Context, s *scope) reconcile.Outcome {
 	claim, wanted := s.floatingClaim()
-	l := &s.ledger.floating
+	state, gate := reconcile.State[floatingIPState](s.Memory), s.Gate(floatingIP)
 	switch {
 	case !wanted:
 		return reconcile.Done()
 	case s.record.FloatingIP == "":
 		return r.attach(ctx, s, claim)
 	case s.novaShowsFloatingIP():
-		*l = floatingLedger{}
+		*state = floatingIPState{}
+		gate.Reset()
 		return reconcile.Done()
-	case time.Now().Before(l.trustedUntil):
-		return reconcile.Done().RetryAfter(time.Until(l.trustedUntil))
+	case s.Now().Before(state.trustedUntil):
+		return reconcile.Done().RetryAfter(s.Until(state.trustedUntil))
 	}
 	outcome := r.attach(ctx, s, claim)
 	switch outcome.Reason() {
 	case "", v1alpha1.ReasonInternalError:
 		return outcome
 	case v1alpha1.ReasonAddressInUse, v1alpha1.ReasonReferenceNotFound, v1alpha1.ReasonRequestRefused, v1alpha1.ReasonAdoptionRefused:
-		if _, _, message := outcome.Condition(""); !l.lost {
+		if message := outcome.Message(); !state.lost {
 			s.Warningf("FloatingIPLost", "%s", message)
 		}
-		l.lost = true
+		state.lost = true
 		s.showAddresses()
 	}
-	return reconcile.Done().RetryAfter(cmp.Or(l.pause.Left(), credentials.QueueRecheckInterval))
+	return reconcile.Done().RetryAfter(cmp.Or(gate.Left(), retry.QueueRecheckInterval))
 }
 
 func (s *scope) novaShowsFloatingIP() bool {
@@ -99,33 +97,35 @@ func (s *scope) novaShowsFloatingIP() bool {
 
 // attach looks before it asks, so a request whose reply was lost is not sent again if it has worked.
 func (r *reconciler) attach(ctx context.Context, s *scope, claim ipam.Claim) reconcile.Outcome {
-	l := &s.ledger.floating
+	state, gate := reconcile.State[floatingIPState](s.Memory), s.Gate(floatingIP)
 	address, outcome := r.leaseFloatingIP(ctx, s, claim)
 	unclaimed := outcome.Reason() == v1alpha1.ReasonWaitingForAddress && s.record.FloatingIP != ""
-	switch {
-	case !outcome.IsDone() && !unclaimed:
+	if !outcome.IsDone() && !unclaimed {
 		return outcome
-	case l.pause.Left() > 0:
-		return l.problem.RetryAfter(l.pause.Left())
-	case !s.takeSlot():
-		return queued()
+	}
+	if outcome, closed := gate.Wait(); closed {
+		return outcome
+	}
+	if outcome := s.takeSlot(); !outcome.IsDone() {
+		return outcome
 	}
 	if unclaimed {
-		address, l.problem = s.record.FloatingIP, s.stillHasFloatingIP(ctx)
+		address, outcome = s.record.FloatingIP, s.stillHasFloatingIP(ctx)
 	} else {
-		l.problem = r.point(ctx, s, claim, address)
+		outcome = r.point(ctx, s, claim, address)
 	}
-	if !l.problem.IsDone() {
-		first, longest := credentials.Pause(l.problem)
+	if !outcome.IsDone() {
+		backoff := retry.BackoffAfter(outcome)
 		if s.record.FloatingIP != "" {
-			longest = floatingIPRecheckInterval
+			backoff.Max = floatingIPRecheckInterval
 		}
-		return l.problem.RetryAfter(l.pause.Fail(first, longest))
+		return gate.BackOff(outcome, backoff)
 	}
-	if outcome := s.updateRecord(ctx, func(record *v1alpha1.OpenStackServerRecord) { record.FloatingIP = address }); !outcome.IsDone() {
+	if outcome := s.updateRecord(ctx, func(record *serverRecord) { record.FloatingIP = address }); !outcome.IsDone() {
 		return outcome
 	}
-	*l = floatingLedger{trustedUntil: time.Now().Add(floatingIPRecheckInterval)}
+	gate.Reset()
+	*state = floatingIPState{trustedUntil: s.Now().Add(floatingIPRecheckInterval)}
 	s.showAddresses()
 	return reconcile.Done().RetryAfter(floatingIPRecheckInterval)
 }
@@ -134,7 +134,7 @@ func (r *reconciler) attach(ctx context.Context, s *scope, claim ipam.Claim) rec
 func (s *scope) stillHasFloatingIP(ctx context.Context) reconcile.Outcome {
 	found, err := s.session.FindFloatingIPs(ctx, s.record.FloatingIP)
 	if err != nil {
-		return credentials.Explain(fmt.Errorf("floatingIPPoolRef: %w", err))
+		return retry.Explain(fmt.Errorf("floatingIPPoolRef: %w", err))
 	}
 	if slices.ContainsFunc(found, func(ip openstack.FloatingIP) bool { return slices.Contains(s.record.PortIDs, ip.PortID) }) {
 		return reconcile.Done()
@@ -145,7 +145,7 @@ func (s *scope) stillHasFloatingIP(ctx context.Context) reconcile.Outcome {
 // point puts a floating IP on the first port. An IPAddress can name any, and Neutron would take it from another port.
 func (r *reconciler) point(ctx context.Context, s *scope, claim ipam.Claim, address string) reconcile.Outcome {
 	explain := func(err error) reconcile.Outcome {
-		return credentials.Explain(fmt.Errorf("floatingIPPoolRef: %w", err))
+		return retry.Explain(fmt.Errorf("floatingIPPoolRef: %w", err))
 	}
 	refuse := func(reason, why string) reconcile.Outcome {
 		return reconcile.Blocked(reason, "floatingIPPoolRef: floating IP %s %s", address, why)

@@ -60,7 +60,7 @@ func (s *scope) show(instance openstack.Instance) {
 	// An instance that has never run may yet be replaced, and a provider ID is for good.
 	if instance.Launched || instance.Status == openstack.StatusActive {
 		status.ProviderID = openstack.ProviderIDPrefix + instance.ID
-		s.ledger.retry.ResetIfIdle()
+		s.Gate(cloudCalls).ResetIfOpen()
 	}
 	status.FailureDomain, status.HostID = instance.Zone, instance.HostID
 	s.showAddresses()
@@ -69,7 +69,7 @@ func (s *scope) show(instance openstack.Instance) {
 // showAddresses adds the pool's floating IP, which Nova shows late.
 func (s *scope) showAddresses() {
 	status, addresses := &s.server.Status, s.instance.Addresses
-	if s.record.FloatingIP != "" && !s.novaShowsFloatingIP() && !s.ledger.floating.lost {
+	if s.record.FloatingIP != "" && !s.novaShowsFloatingIP() && !reconcile.State[floatingIPState](s.Memory).lost {
 		addresses = append(slices.Clone(addresses), openstack.Address{IP: s.record.FloatingIP, Floating: true})
 	}
 	status.Addresses = nil

@@ -10,23 +10,22 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/pkg/credentials"
 	"github.com/ironstack/ironstack/pkg/openstack"
 	"github.com/ironstack/ironstack/pkg/openstack/transport"
 	"github.com/ironstack/ironstack/pkg/reconcile"
+	"github.com/ironstack/ironstack/pkg/retry"
 )
 
 // portRecheck is how long Neutron's word counts for ports that Nova does not show.
 const portRecheck = 5 * time.Minute
 
-// portLedger is what is remembered of an instance's ports.
-type portLedger struct {
+// portState is what is remembered of an instance's ports.
+type portState struct {
 	// suspect holds from the loss of an address until Neutron has said that no port is missing.
 	suspect bool
-	// verdict is what came of the last look, and answered says that Neutron gave it. pause holds back the next.
+	// verdict is what came of the last look, and answered says that Neutron gave it.
 	verdict  reconcile.Outcome
 	answered bool
-	pause    reconcile.Backoff
 }
 
 // noteAddresses compares Nova's fixed addresses with those in the status, which outlasts a restart.
@@ -34,56 +33,58 @@ func (s *scope) noteAddresses(before []corev1.NodeAddress) {
 	fixed := func(addresses []corev1.NodeAddress) sets.Set[corev1.NodeAddress] {
 		return sets.New(slices.DeleteFunc(slices.Clone(addresses), func(each corev1.NodeAddress) bool { return each.Type != corev1.NodeInternalIP })...)
 	}
-	l, had, has := &s.ledger.ports, fixed(before), fixed(s.server.Status.Addresses)
-	if ready := reconcile.Ready(s.server); !has.IsSuperset(had) || !l.answered && ready != nil && ready.Reason == v1alpha1.ReasonPortGone {
-		l.suspect = true
+	state, had, has := reconcile.State[portState](s.Memory), fixed(before), fixed(s.server.Status.Addresses)
+	if ready := reconcile.Ready(s.server); !has.IsSuperset(had) || !state.answered && ready != nil && ready.Reason == v1alpha1.ReasonPortGone {
+		state.suspect = true
 	}
 	if !has.Equal(had) {
-		l.pause = reconcile.Backoff{}
+		s.Gate(portCheck).Reset()
 	}
 }
 
 // checkPorts asks Neutron only when Nova's addresses suggest that a port is missing. They are a cache, and lack a port that has no address.
 // Nova drops those of a deleted port, but leaves the instance ACTIVE and its time of change as it was.
 func (r *reconciler) checkPorts(ctx context.Context, s *scope) reconcile.Outcome {
-	l, shown := &s.ledger.ports, sets.New[string]()
+	gate := s.Gate(portCheck)
+	state, shown := reconcile.State[portState](s.Memory), sets.New[string]()
 	for _, address := range s.instance.Addresses {
 		shown.Insert(address.MAC)
 	}
-	if !l.suspect && shown.Len() >= max(1, len(s.server.Spec.Ports)) {
-		*l = portLedger{}
+	if !state.suspect && shown.Len() >= max(1, len(s.server.Spec.Ports)) {
+		*state = portState{}
+		gate.Reset()
 		return reconcile.Done()
 	}
-	if l.pause.Left() > 0 {
-		return l.verdict.RetryAfter(l.pause.Left())
+	if outcome, closed := gate.Wait(); closed {
+		return outcome
 	}
-	if !s.takeSlot() {
-		if l.answered {
-			return l.verdict.RetryAfter(credentials.QueueRecheckInterval)
+	if queued := s.takeSlot(); !queued.IsDone() {
+		if state.answered {
+			return state.verdict.RetryAfter(retry.QueueRecheckInterval)
 		}
-		return queued().KeepCondition()
+		return queued.KeepCondition()
 	}
 	verdict, err := s.findLostPort(ctx)
 	if err != nil {
-		if !l.answered {
-			l.verdict = credentials.Explain(err).AsUnknown()
+		if !state.answered {
+			state.verdict = retry.Explain(err).AsUnknown()
 		}
-		return l.verdict.RetryAfter(l.pause.Fail(credentials.Pause(credentials.Explain(err))))
+		return gate.BackOff(state.verdict, retry.BackoffAfter(retry.Explain(err)))
 	}
-	l.verdict, l.answered, l.suspect = verdict, true, !verdict.IsDone()
-	return verdict.RetryAfter(l.pause.Fail(portRecheck, portRecheck))
+	state.verdict, state.answered, state.suspect = verdict, true, !verdict.IsDone()
+	return gate.BackOff(verdict, reconcile.Backoff{Initial: portRecheck, Max: portRecheck})
 }
 
 // findLostPort lets a port that someone has attached stand in for a lost one on the same network.
 func (s *scope) findLostPort(ctx context.Context) (reconcile.Outcome, error) {
-	const wayOut = "attach another with `openstack server add port`, or delete this server"
+	const advice = "attach another with `openstack server add port`, or delete this server"
 	attached, err := s.session.PortsOf(ctx, s.instance.ID)
 	own := slices.DeleteFunc(slices.Clone(attached), func(port openstack.Port) bool { return !slices.Contains(s.record.PortIDs, port.ID) })
 	switch {
 	case err != nil:
 		return reconcile.Outcome{}, err
 	case len(attached) == 0:
-		return reconcile.Blocked(v1alpha1.ReasonPortGone, "instance %s has no port, and none is made again: %s", s.instance.ID, wayOut), nil
+		return reconcile.Blocked(v1alpha1.ReasonPortGone, "instance %s has no port, and none is made again: %s", s.instance.ID, advice), nil
 	case len(own) >= len(s.server.Spec.Ports):
 		return reconcile.Done(), nil
 	}
@@ -94,7 +95,7 @@ func (s *scope) findLostPort(ctx context.Context) (reconcile.Outcome, error) {
 		}
 		at := slices.IndexFunc(attached, func(each openstack.Port) bool { return each.NetworkID == networkID })
 		if at < 0 {
-			return reconcile.Blocked(v1alpha1.ReasonPortGone, "instance %s has lost a port on the network of ports[%d], and it is not made again: %s", s.instance.ID, i, wayOut), nil
+			return reconcile.Blocked(v1alpha1.ReasonPortGone, "instance %s has lost a port on the network of ports[%d], and it is not made again: %s", s.instance.ID, i, advice), nil
 		}
 		attached = slices.Delete(attached, at, at+1)
 	}

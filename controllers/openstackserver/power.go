@@ -6,22 +6,22 @@ import (
 	"fmt"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/pkg/credentials"
 	"github.com/ironstack/ironstack/pkg/openstack"
 	"github.com/ironstack/ironstack/pkg/reconcile"
+	"github.com/ironstack/ironstack/pkg/retry"
 	"github.com/ironstack/ironstack/pkg/servers/power"
 )
 
 // reboot answers the annotation reboot.
 func (r *reconciler) reboot(ctx context.Context, s *scope) reconcile.Outcome {
-	instance, pause, again := *s.instance, &s.ledger.reboot, reconcile.Done()
+	instance, gate, again := *s.instance, s.Gate(rebooting), reconcile.Done()
 	backend := power.Backend{
 		Busy: instance.Task != "", Starting: instance.Task == openstack.TaskPoweringOn,
 		Admit: func() bool {
-			if pause.Left() == 0 && s.takeSlot() {
+			if gate.Left() == 0 && s.takeSlot().IsDone() {
 				return true
 			}
-			again = again.RetryAfter(cmp.Or(pause.Left(), credentials.QueueRecheckInterval))
+			again = again.RetryAfter(cmp.Or(gate.Left(), retry.QueueRecheckInterval))
 			return false
 		},
 		Send: func() error {
@@ -31,9 +31,9 @@ func (r *reconciler) reboot(ctx context.Context, s *scope) reconcile.Outcome {
 			}
 			err := send(ctx, instance)
 			if err != nil {
-				again = again.RetryAfter(pause.Fail(firstChorePause, longestChorePause))
+				again = gate.BackOff(reconcile.Done(), upkeepBackoff)
 			} else {
-				*pause = reconcile.Backoff{}
+				gate.Reset()
 			}
 			// Whatever the reply was, the rest of the pass must send nothing more.
 			s.instance.Task, s.instancePending = openstack.TaskRebooting, true
@@ -45,7 +45,7 @@ func (r *reconciler) reboot(ctx context.Context, s *scope) reconcile.Outcome {
 		backend.Refusal = "instance " + instance.ID + " does not carry this server's mark"
 	}
 	if powerOf(instance) != v1alpha1.PowerRunning {
-		_, _, backend.Failure = readiness(instance, "").Condition("")
+		backend.Failure = readiness(instance, "").Message()
 	}
 	outcome := power.Reboot(ctx, s.Pass, backend)
 	return outcome.Then(again)
@@ -82,7 +82,7 @@ func (r *reconciler) confirmOff(ctx context.Context, s *scope) reconcile.Outcome
 	if s.confirmedOff {
 		return reconcile.Done()
 	}
-	return s.bestEffort(ctx, &s.ledger.hold, func() error {
+	return s.bestEffort(ctx, holdConfirmation, func() error {
 		instance, err := s.session.RereadInstance(ctx, s.instance.ID)
 		if err == nil {
 			s.show(instance)
@@ -99,7 +99,7 @@ func isOff(instance openstack.Instance) bool {
 // ensurePower starts or stops the instance if the spec or a hold asks for it. It leaves alone one that is paused, suspended,
 // shelved or rescued: someone meant that.
 func (r *reconciler) ensurePower(ctx context.Context, s *scope) reconcile.Outcome {
-	instance, l := *s.instance, s.ledger
+	instance, gate := *s.instance, s.Gate(powerChange)
 	var send func(context.Context, openstack.Instance) error
 	var verb string
 	switch wanted := power.Wanted(s.server); {
@@ -111,25 +111,20 @@ func (r *reconciler) ensurePower(ctx context.Context, s *scope) reconcile.Outcom
 		power.Hold(s.server) != "" && instance.Status == openstack.StatusError && instance.Launched:
 		send, verb = s.session.StopInstance, "Stopping"
 	default:
-		l.power, l.powerProblem = reconcile.Backoff{}, ""
+		gate.Reset()
 		return reconcile.Done()
 	}
-	if l.power.Left() == 0 && s.takeSlot() {
-		// A request that Nova accepts can still fail on the host, so each one starts a pause.
-		l.power.Fail(firstChorePause, longestChorePause)
-		if err := send(ctx, instance); err != nil {
-			l.powerProblem = err.Error()
-		} else {
-			l.powerProblem, s.instancePending = "", true
-			s.Eventf(verb, "%s instance %s", verb, instance.ID)
-		}
+	if outcome, closed := gate.Wait(); closed {
+		return outcome
 	}
-	pause := l.power.Left()
-	if pause == 0 {
-		pause = credentials.QueueRecheckInterval
+	if queued := s.takeSlot(); !queued.IsDone() {
+		return gate.Last().Then(queued.NonBlocking())
 	}
-	if l.powerProblem != "" {
-		return reconcile.Blocked(v1alpha1.ReasonPowerChangePending, "%s", l.powerProblem).RetryAfter(pause)
+	if err := send(ctx, instance); err != nil {
+		return gate.BackOff(reconcile.Blocked(v1alpha1.ReasonPowerChangePending, "%v", err), upkeepBackoff)
 	}
-	return reconcile.Done().RetryAfter(pause)
+	s.instancePending = true
+	s.Eventf(verb, "%s instance %s", verb, instance.ID)
+	// A request that Nova accepts can still fail on the host, so the backoff goes on until the power has changed.
+	return gate.BackOff(reconcile.Done(), upkeepBackoff)
 }

@@ -4,12 +4,11 @@ import (
 	"context"
 	"net/netip"
 
-	"sigs.k8s.io/controller-runtime/pkg/client"
-
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/pkg/credentials"
 	"github.com/ironstack/ironstack/pkg/openstack"
 	"github.com/ironstack/ironstack/pkg/reconcile"
+	"github.com/ironstack/ironstack/pkg/retry"
 	"github.com/ironstack/ironstack/pkg/servers/power"
 )
 
@@ -17,16 +16,16 @@ import (
 type scope struct {
 	*reconcile.Pass[*v1alpha1.OpenStackServer]
 	server *v1alpha1.OpenStackServer
-	holder openstack.ObjectRef
 	record v1alpha1.OpenStackServerRecord
-	ledger *ledger
+
+	attempt *attemptState
+	cleanup *cleanupState
 
 	// wake asks for another pass.
 	wake func()
 
-	session *openstack.Session
-	// leave gives back the cloud's slot, if the pass has taken one.
-	leave func()
+	connection *credentials.Connection
+	session    *openstack.Session
 	// instance is the recorded instance, once it has been observed.
 	instance *openstack.Instance
 	plan     *openstack.Plan
@@ -43,26 +42,28 @@ type scope struct {
 
 func (r *reconciler) newScope(pass *reconcile.Pass[*v1alpha1.OpenStackServer]) *scope {
 	server := pass.Object
-	record := store.Read(server)
-	return &scope{
-		Pass: pass, server: server, record: record, wake: r.trigger.For(server),
-		holder: holderOf(client.ObjectKeyFromObject(server)), ledger: r.ledgerOf(server, record.Attempt),
+	s := &scope{
+		Pass: pass, server: server, record: store.Read(server), wake: r.trigger.For(server),
+		connection: r.connector.ConnectionOf(pass.Memory, server),
+		attempt:    reconcile.State[attemptState](pass.Memory), cleanup: reconcile.State[cleanupState](pass.Memory),
 	}
+	s.inheritAttempt()
+	return s
 }
 
 func (s *scope) close() {
-	if s.leave != nil {
-		s.leave()
-	}
+	s.connection.ReleaseSlot()
 	if s.session != nil {
-		s.ledger.interest.InstancePending, s.ledger.interest.VolumesPending = s.instancePending, s.volumesPending
+		subscription := reconcile.State[openstack.Subscription](s.Memory)
+		subscription.InstancePending, subscription.VolumesPending = s.instancePending, s.volumesPending
 		s.watch()
 	}
 }
 
 func (s *scope) watch() {
-	s.ledger.interest.Owner, s.ledger.interest.InstanceID = s.record.Mark, s.record.InstanceID
-	s.session.Watch(s.holder, s.ledger.interest)
+	subscription := reconcile.State[openstack.Subscription](s.Memory)
+	subscription.Owner, subscription.InstanceID = s.record.Mark, s.record.InstanceID
+	s.session.Watch(s.connection.Holder, *subscription)
 }
 
 // mark is what the resources of the current attempt carry.
@@ -70,58 +71,32 @@ func (s *scope) mark() openstack.Mark {
 	return openstack.Mark{Owner: s.record.Mark, Attempt: s.record.Attempt}
 }
 
-// connect finds the session, and makes sure that it leads to where the server's resources are:
-// anywhere else they would all seem to be gone.
-func (r *reconciler) connect(ctx context.Context, s *scope) reconcile.Outcome {
-	session, outcome := r.connector.Connect(ctx, s.holder, s.server.Spec.IdentityRef, s.wake)
+// connect finds the session for the project that the server's resources are in.
+func (r *reconciler) connect(ctx context.Context, s *scope) (outcome reconcile.Outcome) {
+	recorded := openstack.ProjectScope{ProjectID: s.record.ProjectID, Region: s.record.Region}
+	s.session, outcome = s.connection.Open(ctx, s.server.Spec.IdentityRef, recorded, s.wake)
 	if outcome.Reason() == v1alpha1.ReasonConnecting && s.record.InstanceID != "" && reconcile.Ready(s.server) != nil {
 		// A restart or a new credential is no news about the instance.
 		return outcome.KeepCondition()
 	}
-	if !outcome.IsDone() {
-		return outcome
+	if outcome.IsDone() {
+		s.watch()
 	}
-	if outcome := credentials.CheckProjectScope(session, openstack.ProjectScope{ProjectID: s.record.ProjectID, Region: s.record.Region}, "the server's"); !outcome.IsDone() {
-		return outcome
-	}
-	s.session = session
-	s.ledger.renew(s.server.Generation, session)
-	s.watch()
-	return reconcile.Done()
+	return outcome
 }
 
 // enter comes before calls to the cloud. It holds the pass back while a failure is fresh or the cloud's slots are taken.
 func (s *scope) enter() reconcile.Outcome {
-	if left := s.ledger.retry.Left(); left > 0 {
-		return s.ledger.failure.RetryAfter(left)
+	if outcome, closed := s.Gate(cloudCalls).Wait(); closed {
+		return outcome
 	}
-	if !s.takeSlot() {
-		return queued()
-	}
-	return reconcile.Done()
+	return s.takeSlot()
 }
 
-func queued() reconcile.Outcome {
-	return reconcile.Waiting(v1alpha1.ReasonQueued, "waiting for other servers' requests to this cloud").RetryAfter(credentials.QueueRecheckInterval)
-}
-
-func (s *scope) takeSlot() (taken bool) {
-	switch {
-	case s.leave != nil:
-	case power.IsAwaited(s.server):
-		s.leave, _ = s.session.EnterFirst(s.holder)
-	default:
-		s.leave, _ = s.session.Enter(s.holder)
-	}
-	return s.leave != nil
-}
+func (s *scope) takeSlot() reconcile.Outcome { return s.connection.TakeSlot(power.IsAwaited(s.server)) }
 
 // fail reports an error of the cloud, and starts a back-off.
-func (s *scope) fail(err error) reconcile.Outcome {
-	failure := credentials.Explain(err)
-	s.ledger.failure = failure
-	return failure.RetryAfter(s.ledger.retry.Fail(credentials.Pause(failure)))
-}
+func (s *scope) fail(err error) reconcile.Outcome { return retry.OnError(s.Gate(cloudCalls), err) }
 
 // unknownIfUnobserved keeps trouble on the way to an instance from counting as trouble of the instance,
 // which a MachineHealthCheck might answer by replacing it.

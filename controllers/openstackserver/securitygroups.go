@@ -20,14 +20,14 @@ func (r *reconciler) checkSecurityGroups(ctx context.Context, s *scope) reconcil
 		meta.IsStatusConditionTrue(s.server.Status.Conditions, v1alpha1.SecurityGroupsAppliedCondition) {
 		return reconcile.Done()
 	}
-	l := &s.ledger.securityGroups
-	if time.Since(l.checked) < portRecheck && meta.IsStatusConditionFalse(s.server.Status.Conditions, v1alpha1.SecurityGroupsAppliedCondition) {
-		return reconcile.Done().RetryAfter(portRecheck - time.Since(l.checked))
+	state := reconcile.State[securityGroupState](s.Memory)
+	if s.Since(state.checked) < portRecheck && meta.IsStatusConditionFalse(s.server.Status.Conditions, v1alpha1.SecurityGroupsAppliedCondition) {
+		return reconcile.Done().RetryAfter(portRecheck - s.Since(state.checked))
 	}
-	outcome := s.bestEffort(ctx, &l.retry, func() error {
+	outcome := s.bestEffort(ctx, securityGroupCheck, func() error {
 		ports, err := s.session.PortsOf(ctx, s.instance.ID)
 		if err == nil {
-			l.checked = time.Now()
+			state.checked = s.Now()
 			s.reportSecurityGroups(openstack.UnfilteredPorts(s.server, ports))
 		}
 		return err
@@ -44,10 +44,9 @@ func (r *reconciler) requireSecurityGroups(_ context.Context, s *scope) reconcil
 	return reconcile.Done()
 }
 
-type securityGroupLedger struct {
+type securityGroupState struct {
 	// checked is when Neutron last showed the ports.
 	checked time.Time
-	retry   reconcile.Backoff
 }
 
 func (s *scope) reportSecurityGroups(unfiltered []openstack.Port) {

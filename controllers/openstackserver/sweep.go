@@ -8,6 +8,7 @@ import (
 
 	"github.com/ironstack/ironstack/pkg/openstack"
 	"github.com/ironstack/ironstack/pkg/openstack/transport"
+	"github.com/ironstack/ironstack/pkg/reconcile"
 )
 
 // cleanupRecheckInterval is how long a deletion may take before it is looked at, and asked for, again.
@@ -95,18 +96,19 @@ func (s *scope) sweepInstances(ctx context.Context, shouldDelete toDelete, resul
 
 // deleteInstance takes the next step towards an instance's end, and reports whether it is there.
 func (s *scope) deleteInstance(ctx context.Context, instance openstack.Instance) (gone bool, err error) {
+	deletion := reconcile.State[deletionState](s.Memory)
 	if instance.Purged() {
 		return true, nil
 	}
 	underWay := instance.Task == openstack.TaskDeleting || instance.Task == openstack.TaskSoftDeleting
 	// A request to a host that has died stays under way for good. Nova ignores a repeat until it sees that, and then acts itself.
-	if underWay && time.Since(s.ledger.deleteSentAt) < cleanupRecheckInterval {
+	if underWay && s.Since(deletion.acceptedAt) < cleanupRecheckInterval {
 		s.instancePending = true
 		return false, nil
 	}
-	if !underWay && instance.Status == openstack.StatusError && s.ledger.deleteSent == instance.ID {
+	if !underWay && instance.Status == openstack.StatusError && deletion.instanceID == instance.ID {
 		// The compute host has failed the request. The next one waits for the back-off.
-		s.ledger.deleteSent = ""
+		deletion.instanceID = ""
 		return false, &transport.Error{Kind: transport.Refused, Message: "Nova could not delete instance " + instance.ID + ": " + instance.Fault}
 	}
 	err = s.session.DeleteInstance(ctx, instance)
@@ -119,7 +121,7 @@ func (s *scope) deleteInstance(ctx context.Context, instance openstack.Instance)
 	if err != nil {
 		return false, err
 	}
-	s.ledger.deleteSent, s.ledger.deleteSentAt, s.instancePending = instance.ID, time.Now(), true
+	deletion.instanceID, deletion.acceptedAt, s.instancePending = instance.ID, s.Now(), true
 	return after.Purged(), readErr
 }
 
@@ -194,4 +196,10 @@ func (s *scope) detach(ctx context.Context, volume openstack.Volume) (free bool,
 		}
 	}
 	return true, nil
+}
+
+// deletionState is the last deletion of an instance that Nova has accepted.
+type deletionState struct {
+	instanceID string
+	acceptedAt time.Time
 }

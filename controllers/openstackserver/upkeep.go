@@ -7,49 +7,56 @@ import (
 
 	ctrl "sigs.k8s.io/controller-runtime"
 
-	"github.com/ironstack/ironstack/pkg/credentials"
 	"github.com/ironstack/ironstack/pkg/openstack"
 	"github.com/ironstack/ironstack/pkg/reconcile"
 )
 
-const (
-	firstChorePause, longestChorePause         = 5 * time.Second, 5 * time.Minute
-	firstPlacementPause, longestPlacementPause = time.Minute, 30 * time.Minute
+var (
+	upkeepBackoff    = reconcile.Backoff{Initial: 5 * time.Second, Max: 5 * time.Minute}
+	placementBackoff = reconcile.Backoff{Initial: time.Minute, Max: 30 * time.Minute}
 )
 
-// bestEffort runs cloud calls whose trouble is no trouble of the instance, and so never reaches the Ready condition.
-func (s *scope) bestEffort(ctx context.Context, pause *reconcile.Backoff, chore func() error) reconcile.Outcome {
-	if left := pause.Left(); left > 0 {
-		return reconcile.Done().RetryAfter(left)
+// bestEffort runs cloud calls whose failure is none of the instance, and so never reaches the Ready condition.
+func (s *scope) bestEffort(ctx context.Context, concern reconcile.Concern, calls func() error) reconcile.Outcome {
+	gate := s.Gate(concern)
+	if outcome, closed := gate.Wait(); closed {
+		return outcome
 	}
-	if !s.takeSlot() {
-		return reconcile.Done().RetryAfter(credentials.QueueRecheckInterval)
+	if outcome := s.takeSlot(); !outcome.IsDone() {
+		return outcome.NonBlocking()
 	}
-	if err := chore(); err != nil {
-		ctrl.LoggerFrom(ctx).Info("Will try again", "cause", err.Error())
-		return reconcile.Done().RetryAfter(pause.Fail(firstChorePause, longestChorePause))
+	if err := calls(); err != nil {
+		ctrl.LoggerFrom(ctx).Info("Retrying with backoff", "concern", concern, "cause", err.Error())
+		return gate.BackOff(reconcile.Done(), upkeepBackoff)
 	}
-	*pause = reconcile.Backoff{}
+	gate.Reset()
 	return reconcile.Done()
+}
+
+// faultState counts the requests for the fault of the instance as it was when it was last updated.
+type faultState struct {
+	tries   int
+	updated time.Time
 }
 
 // readFault asks why an instance is in ERROR, where the listing has not said. Nova saves the fault after the state,
 // so it asks a few times.
 func (r *reconciler) readFault(ctx context.Context, s *scope) reconcile.Outcome {
 	const tries = 3
-	l := s.ledger
-	if !l.faultOf.Equal(s.instance.Updated) {
-		l.faultOf, l.faultTries, l.fault = s.instance.Updated, 0, reconcile.Backoff{}
+	fault := reconcile.State[faultState](s.Memory)
+	if !fault.updated.Equal(s.instance.Updated) {
+		*fault = faultState{updated: s.instance.Updated}
+		s.Gate(faultReading).Reset()
 	}
-	if s.instance.Status != openstack.StatusError || s.instance.Fault != "" || l.faultTries >= tries {
+	if s.instance.Status != openstack.StatusError || s.instance.Fault != "" || fault.tries >= tries {
 		return reconcile.Done()
 	}
-	return s.bestEffort(ctx, &l.fault, func() error {
+	return s.bestEffort(ctx, faultReading, func() error {
 		detailed, err := s.session.RereadInstance(ctx, s.instance.ID)
 		if err != nil {
 			return err
 		}
-		l.faultTries++
+		fault.tries++
 		if detailed.Fault == "" {
 			return errors.New("the fault is not saved yet, or there is none")
 		}
@@ -58,29 +65,29 @@ func (r *reconciler) readFault(ctx context.Context, s *scope) reconcile.Outcome 
 	})
 }
 
-// deleteLateResources deletes what a request of an earlier attempt made too late, and reports the twins that we cannot have made.
+// deleteLateResources deletes what a request of an earlier attempt made too late, and reports the duplicates that we cannot have made.
 func (r *reconciler) deleteLateResources(ctx context.Context, s *scope) reconcile.Outcome {
-	l, shouldDelete := s.ledger, s.earlier()
-	if l.needsFinalCleanup && s.instance.Launched {
-		l.needsCleanup, l.needsFinalCleanup = true, false
+	shouldDelete := s.earlier()
+	if s.cleanup.dueAtLaunch && s.instance.Launched {
+		s.cleanup.due, s.cleanup.dueAtLaunch = true, false
 	}
 	for _, other := range s.session.KnownInstances(s.record.Mark) {
 		switch {
 		case other.ID == s.instance.ID || other.Gone():
 		case shouldDelete(other.ID, other.Mark):
-			l.needsCleanup = true
-		case !l.reported[other.ID]:
-			l.reported[other.ID] = true
+			s.cleanup.due = true
+		case !s.cleanup.reported.Has(other.ID):
+			s.cleanup.reported.Insert(other.ID)
 			s.Warningf("TwinFound", "Instance %s carries this server's mark too, as a restored or copied one would. It is left alone.", other.ID)
 		}
 	}
-	if !l.needsCleanup {
+	if !s.cleanup.due {
 		return reconcile.Done()
 	}
-	return s.bestEffort(ctx, &l.chore, func() error {
+	return s.bestEffort(ctx, cleanup, func() error {
 		result, err := s.sweep(ctx, shouldDelete)
-		l.needsCleanup = err != nil || result.awaited != ""
-		if err == nil && l.needsCleanup {
+		s.cleanup.due = err != nil || result.awaited != ""
+		if err == nil && s.cleanup.due {
 			return errors.New("waiting for the deletion of " + result.awaited)
 		}
 		return err
@@ -93,33 +100,31 @@ func (r *reconciler) retryPlacement(ctx context.Context, s *scope) reconcile.Out
 	if !isUnplaced(*s.instance) || s.server.Spec.Adopt != nil || !s.owns() {
 		return reconcile.Done()
 	}
-	l := s.ledger
 	if isOverQuota(*s.instance) {
 		// This one goes at once, because it uses up the quota that others wait for.
-		if !s.takeSlot() {
-			return reconcile.Done().RetryAfter(credentials.QueueRecheckInterval)
+		if outcome := s.takeSlot(); !outcome.IsDone() {
+			return outcome.NonBlocking()
 		}
-		l.overQuota = true
+		s.attempt.overQuota = true
 		return s.rollBack(ctx, readiness(*s.instance, s.server.Spec.Power))
 	}
-	if l.unplacedSince.IsZero() {
-		outcome := s.bestEffort(ctx, &l.chore, func() error {
+	if !s.attempt.portsDeleted {
+		outcome := s.bestEffort(ctx, cleanup, func() error {
 			ports, err := s.findPorts(ctx)
 			if err == nil {
 				err = s.sweepPorts(ctx, ports, s.everything(), &swept{})
 			}
-			if err == nil {
-				l.unplacedSince = time.Now()
-			}
+			s.attempt.portsDeleted = err == nil
 			return err
 		})
-		if l.unplacedSince.IsZero() {
+		if !s.attempt.portsDeleted {
 			return outcome
 		}
+		// The record's attempt is no measure for this: refusals and lost replies raise it too.
+		s.Gate(placement).BackOff(reconcile.Done(), placementBackoff)
 	}
-	pause := min(firstPlacementPause<<min(max(s.record.Attempt-1, 0), 8), longestPlacementPause)
-	if left := time.Until(l.unplacedSince.Add(pause)); left > 0 {
-		return reconcile.Done().RetryAfter(left)
+	if outcome, closed := s.Gate(placement).Wait(); closed {
+		return outcome
 	}
 	if outcome := s.nextAttempt(ctx); !outcome.IsDone() {
 		return outcome

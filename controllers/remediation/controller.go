@@ -89,8 +89,8 @@ func newScope(pass *reconcile.Pass[*v1alpha1.InstanceHARemediation]) *scope {
 // Setup adds the controllers to a manager, from the time that Cluster API is installed.
 func Setup(manager ctrl.Manager, shared reconcile.Shared) {
 	shared.ClusterAPI.WhenInstalled(func() error {
-		r := &reconciler{Shared: shared, started: time.Now(), turns: keymutex.NewHashed(1024)}
-		r.workloads = newWorkloads(r.openWorkload)
+		r := &reconciler{Shared: shared, started: shared.Now(), turns: keymutex.NewHashed(1024)}
+		r.workloads = newWorkloads(shared.Clock, r.openWorkload)
 		return errors.Join(r.setupRequests(manager), r.setupJoins(manager), r.setupPowerOns(manager))
 	})
 }
@@ -112,7 +112,6 @@ func (r *reconciler) setupRequests(manager ctrl.Manager) error {
 		WithOptions(reconcile.Workers(workers)).
 		Complete(&reconcile.Loop[*v1alpha1.InstanceHARemediation]{
 			Shared:   r.Shared,
-			New:      func() *v1alpha1.InstanceHARemediation { return &v1alpha1.InstanceHARemediation{} },
 			Prepare:  store.Prepare,
 			Ensure:   r.ensure,
 			Finalize: r.finalize,

@@ -57,7 +57,7 @@ type plan struct {
 }
 
 func (r *reconciler) decide(ctx context.Context, s *scope) reconcile.Outcome {
-	f := facts{target: s.target, spec: s.Object.Spec, record: s.record, now: time.Now(), created: s.Object.CreationTimestamp.Time, started: r.started}
+	f := facts{target: s.target, spec: s.Object.Spec, record: s.record, now: s.Now(), created: s.Object.CreationTimestamp.Time, started: r.started}
 	f.cluster, f.startOnly = s.cluster, reconcile.AnnotationIsTrue(s.Object, v1alpha1.StartOnlyAnnotation)
 	_, f.cloned = s.Object.Annotations[clusterv1.TemplateClonedFromNameAnnotation]
 	f.confirmedOff = f.isOnMetal() && reconcile.AnnotationIsTrue(s.Object, v1alpha1.ConfirmOffAnnotation) && !f.isNodeReady()

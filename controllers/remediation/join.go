@@ -68,7 +68,7 @@ func (j joiner) Reconcile(ctx context.Context, check *clusterv1.MachineHealthChe
 	if !usesLadder(check) || !j.Serves(check) {
 		return ctrl.Result{}, nil
 	}
-	c := coverage{check: check, cluster: &clusterv1.Cluster{}, template: &v1alpha1.InstanceHARemediationTemplate{}, now: time.Now()}
+	c := coverage{check: check, cluster: &clusterv1.Cluster{}, template: &v1alpha1.InstanceHARemediationTemplate{}, now: j.Now()}
 	if err := errors.Join(
 		j.Client.Get(ctx, client.ObjectKey{Namespace: check.Namespace, Name: check.Spec.ClusterName}, c.cluster),
 		j.Client.Get(ctx, client.ObjectKey{Namespace: check.Namespace, Name: check.Spec.Remediation.TemplateRef.Name}, c.template),

@@ -55,7 +55,7 @@ func (r *reconciler) outageOf(ctx context.Context, cluster *clusterv1.Cluster, j
 	if err := r.Client.List(ctx, &machines, client.InNamespace(cluster.Namespace), ofCluster, client.UnsafeDisableDeepCopy); err != nil {
 		return outage{}, fmt.Errorf("listing the Machines: %w", err)
 	}
-	members, now := make([]target, len(machines.Items)), time.Now()
+	members, now := make([]target, len(machines.Items)), r.Now()
 	for i := range machines.Items {
 		members[i].machine = &machines.Items[i]
 	}

@@ -13,11 +13,14 @@ import (
 	"github.com/ironstack/ironstack/pkg/reconcile"
 )
 
+// taintState says whether this process has seen the taint in place.
+type taintState struct{ inPlace bool }
+
 // taint notes the Node only once its API server has answered, so that one which is out of reach leaves nothing to lift.
 // No trouble here holds the ladder up.
 func (r *reconciler) taint(ctx context.Context, s *scope) reconcile.Outcome {
 	key, machine := client.ObjectKeyFromObject(s.Object), s.target.machine
-	if !s.plan.taint || r.workloads.isTainted(key) {
+	if !s.plan.taint || reconcile.State[taintState](s.Memory).inPlace {
 		return reconcile.Done()
 	}
 	name, saved := machine.Status.NodeRef.Name, reconcile.Done()
@@ -47,7 +50,7 @@ func (r *reconciler) taint(ctx context.Context, s *scope) reconcile.Outcome {
 		s.plan.outcome = s.plan.outcome.Explained(fmt.Sprintf("; Node %s is not tainted: %v", name, err))
 		return reconcile.Done().RetryAfter(retry)
 	case saved.IsDone():
-		r.workloads.setTainted(key, true)
+		reconcile.State[taintState](s.Memory).inPlace = true
 		s.Eventf("Tainted", "Node %s is out of service, as its server is confirmed off", name)
 	}
 	return saved
@@ -59,7 +62,7 @@ func (r *reconciler) liftTaint(ctx context.Context, s *scope) reconcile.Outcome 
 	if name == "" || s.plan.taint {
 		return reconcile.Done()
 	}
-	r.workloads.setTainted(key, false)
+	reconcile.State[taintState](s.Memory).inPlace = false
 	clusterName := reconcile.ClusterName(s.Object)
 	if p.machine != nil {
 		clusterName = p.machine.Spec.ClusterName

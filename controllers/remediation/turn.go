@@ -58,7 +58,7 @@ func (r *reconciler) takeTurn(ctx context.Context, s *scope) reconcile.Outcome {
 	}
 	r.turns.LockKey(s.Object.Namespace)
 	defer func() { _ = r.turns.UnlockKey(s.Object.Namespace) }()
-	holder, err := r.turnHolder(ctx, r.APIReader, s.target.machine, time.Now())
+	holder, err := r.turnHolder(ctx, r.APIReader, s.target.machine, s.Now())
 	switch {
 	case err != nil:
 		return reconcile.Failed(err)

@@ -16,12 +16,11 @@ import (
 
 // workloads lets one request at a time call a workload cluster, and none for a while after a failure. So one that hangs takes one worker.
 type workloads struct {
-	open opener
+	clock reconcile.Clock
+	open  opener
 
 	mu    sync.Mutex
 	gates map[client.ObjectKey]*gate
-	// tainted has the requests whose taint this process has seen in place.
-	tainted map[client.ObjectKey]bool
 }
 
 // opener finds the way to a cluster by its kubeconfig Secret.
@@ -29,7 +28,7 @@ type opener func(ctx context.Context, secret client.ObjectKey) (*node.Cluster, e
 
 type gate struct {
 	busy    bool
-	pause   reconcile.Backoff
+	retry   reconcile.Gate
 	failure error
 	// visitor is the last request that came. The gate is forgotten with it.
 	visitor client.ObjectKey
@@ -39,8 +38,8 @@ const turnPause = 200 * time.Millisecond
 
 var errBusy = errors.New("the API server has yet to answer another request")
 
-func newWorkloads(open opener) *workloads {
-	return &workloads{open: open, gates: map[client.ObjectKey]*gate{}, tainted: map[client.ObjectKey]bool{}}
+func newWorkloads(clock reconcile.Clock, open opener) *workloads {
+	return &workloads{clock: clock, open: open, gates: map[client.ObjectKey]*gate{}}
 }
 
 // visit runs calls to a cluster of the request's namespace. With an error, it says when to try again.
@@ -48,10 +47,10 @@ func (w *workloads) visit(ctx context.Context, request client.ObjectKey, name st
 	secret := client.ObjectKey{Namespace: request.Namespace, Name: name + "-kubeconfig"}
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	g := cmp.Or(w.gates[secret], &gate{})
+	g := cmp.Or(w.gates[secret], &gate{retry: w.clock.NewGate()})
 	w.gates[secret], g.visitor = g, request
-	if g.busy || g.pause.Left() > 0 {
-		return max(g.pause.Left(), turnPause), cmp.Or(g.failure, errBusy)
+	if g.busy || g.retry.Left() > 0 {
+		return max(g.retry.Left(), turnPause), cmp.Or(g.failure, errBusy)
 	}
 	g.busy = true
 	err := w.unlocked(func() error {
@@ -63,7 +62,8 @@ func (w *workloads) visit(ctx context.Context, request client.ObjectKey, name st
 	})
 	g.busy, g.failure = false, err
 	if err != nil {
-		return g.pause.Fail(2*time.Second, 30*time.Second), err
+		g.retry.BackOff(reconcile.Done(), reconcile.Backoff{Initial: 2 * time.Second, Max: 30 * time.Second})
+		return g.retry.Left(), err
 	}
 	delete(w.gates, secret)
 	return 0, nil
@@ -75,22 +75,9 @@ func (w *workloads) unlocked(run func() error) error {
 	return run()
 }
 
-func (w *workloads) isTainted(request client.ObjectKey) bool {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	return w.tainted[request]
-}
-
-func (w *workloads) setTainted(request client.ObjectKey, tainted bool) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.tainted[request] = tainted
-}
-
 func (w *workloads) forget(request client.ObjectKey) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	delete(w.tainted, request)
 	maps.DeleteFunc(w.gates, func(_ client.ObjectKey, g *gate) bool { return g.visitor == request && !g.busy })
 }
 

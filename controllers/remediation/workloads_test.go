@@ -9,11 +9,12 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/pkg/node"
+	"github.com/ironstack/ironstack/pkg/reconcile"
 )
 
 func TestHangingWorkloadClusterHoldsUpOneRequest(t *testing.T) {
 	g, entered, fail := NewWithT(t), make(chan struct{}), make(chan error)
-	w := newWorkloads(func(context.Context, client.ObjectKey) (*node.Cluster, error) { return &node.Cluster{}, nil })
+	w := newWorkloads(reconcile.RealClock(), func(context.Context, client.ObjectKey) (*node.Cluster, error) { return &node.Cluster{}, nil })
 	visit := func(request, cluster string, calls func(*node.Cluster) error) error {
 		_, err := w.visit(t.Context(), client.ObjectKey{Name: request}, cluster, calls)
 		return err

@@ -19,22 +19,19 @@ import (
 // Setup adds the controllers to a manager, from the time that Cluster API is installed.
 // A template that the API server has admitted can be used, so it is ready as soon as the provider sees it.
 func Setup(ctx context.Context, manager ctrl.Manager, shared reconcile.Shared, connector *credentials.Connector) error {
-	setupPlain(manager, shared, &v1alpha1.IronstackClusterTemplateList{},
-		func() *v1alpha1.IronstackClusterTemplate { return &v1alpha1.IronstackClusterTemplate{} })
-	setupPlain(manager, shared, &v1alpha1.InstanceHARemediationTemplateList{},
-		func() *v1alpha1.InstanceHARemediationTemplate { return &v1alpha1.InstanceHARemediationTemplate{} })
+	setupPlain(manager, shared, &v1alpha1.IronstackClusterTemplate{}, &v1alpha1.IronstackClusterTemplateList{})
+	setupPlain(manager, shared, &v1alpha1.InstanceHARemediationTemplate{}, &v1alpha1.InstanceHARemediationTemplateList{})
 	return setupMachines(ctx, manager, shared, connector)
 }
 
 // setupPlain is for a kind that has nothing to report but its conditions.
-func setupPlain[T reconcile.Object](manager ctrl.Manager, shared reconcile.Shared, list client.ObjectList, empty func() T) {
+func setupPlain[T reconcile.Object](manager ctrl.Manager, shared reconcile.Shared, kind T, list client.ObjectList) {
 	shared.ClusterAPI.WhenInstalled(func() error {
 		return ctrl.NewControllerManagedBy(manager).
-			For(empty(), builder.WithPredicates(reconcile.NotOwnReport())).
+			For(kind, builder.WithPredicates(reconcile.NotOwnReport())).
 			WatchesRawSource(shared.ClusterChanges(manager, list)).
 			Complete(&reconcile.Loop[T]{
 				Shared: shared,
-				New:    empty,
 				Ensure: func(context.Context, *reconcile.Pass[T]) reconcile.Outcome { return reconcile.Done() },
 			})
 	})

@@ -10,10 +10,10 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/pkg/credentials"
 	"github.com/ironstack/ironstack/pkg/openstack"
 	"github.com/ironstack/ironstack/pkg/openstack/transport"
 	"github.com/ironstack/ironstack/pkg/reconcile"
+	"github.com/ironstack/ironstack/pkg/retry"
 )
 
 const (
@@ -22,35 +22,35 @@ const (
 	retryPeriod  = time.Minute
 )
 
-func (r *reconciler) measureFlavor(ctx context.Context, template *v1alpha1.IronstackMachineTemplate) (size, reconcile.Outcome) {
-	key, spec := client.ObjectKeyFromObject(template), template.Spec.Template.Spec.OpenStack
+func (r *reconciler) measureFlavor(ctx context.Context, pass *reconcile.Pass[*v1alpha1.IronstackMachineTemplate]) (size, reconcile.Outcome) {
+	template, spec := pass.Object, pass.Object.Spec.Template.Spec.OpenStack
+	connection := r.connector.ConnectionOf(pass.Memory, template)
+	defer connection.ReleaseSlot()
 	identity, outcome := r.identityOf(ctx, template)
 	if !outcome.IsDone() {
-		r.disconnect(key)
+		connection.Close()
 		return size{}, outcome
 	}
-	session, outcome := r.connector.Connect(ctx, holderOf(key), *identity, r.trigger.For(template))
+	session, outcome := connection.Open(ctx, *identity, openstack.ProjectScope{}, r.trigger.For(template))
 	if outcome.Reason() == v1alpha1.ReasonConnecting {
 		return size{}, outcome.KeepCondition()
 	} else if !outcome.IsDone() {
 		// Nothing wakes a template when its cluster's Secret changes.
 		return size{}, outcome.AsUnknown().RetryAfter(retryPeriod)
 	}
-	leave, entered := session.Enter(holderOf(key))
-	if !entered {
-		return size{}, reconcile.Stop().RetryAfter(retryPeriod)
+	if queued := connection.TakeSlot(false); !queued.IsDone() {
+		return size{}, queued.KeepCondition()
 	}
-	defer leave()
 	shape, err := session.Shape(ctx, spec.OpenStackInstanceSpec)
 	if err != nil {
-		outcome = credentials.Explain(fmt.Errorf("openStack.%w", err)).RetryAfter(retryPeriod)
+		outcome = retry.Explain(fmt.Errorf("openStack.%w", err)).RetryAfter(retryPeriod)
 		if kind := transport.KindOf(err); kind != transport.NotFound && kind != transport.Ambiguous {
 			outcome = outcome.AsUnknown()
 		}
 		return size{}, outcome
 	}
 	// A template that has its answer is no reason to keep polling a project.
-	r.disconnect(key)
+	connection.Close()
 	return sizeOfInstance(shape, spec.RootVolume, template.Spec.GPU), reconcile.Done().RetryAfter(reviewPeriod)
 }
 
@@ -78,9 +78,3 @@ func (r *reconciler) identityOf(ctx context.Context, template *v1alpha1.Ironstac
 	}
 	return identity, reconcile.Done()
 }
-
-func holderOf(key client.ObjectKey) openstack.ObjectRef {
-	return openstack.ObjectRef{Kind: "IronstackMachineTemplate", Namespace: key.Namespace, Name: key.Name}
-}
-
-func (r *reconciler) disconnect(key client.ObjectKey) { r.connector.Disconnect(holderOf(key)) }

@@ -22,7 +22,7 @@ import (
 // ensure reports a machine template's capacity. No machine waits for that, so it has a condition of its own.
 func (r *reconciler) ensure(ctx context.Context, pass *reconcile.Pass[*v1alpha1.IronstackMachineTemplate]) reconcile.Outcome {
 	template := pass.Object
-	size, outcome := r.measure(ctx, template)
+	size, outcome := r.measure(ctx, pass)
 	status, reason, message := outcome.Condition(v1alpha1.ReasonCapacityKnown)
 	if status != "" {
 		pass.SetCondition(v1alpha1.CapacityKnownCondition, status, reason, message)
@@ -34,15 +34,15 @@ func (r *reconciler) ensure(ctx context.Context, pass *reconcile.Pass[*v1alpha1.
 	return outcome.NonBlocking()
 }
 
-func (r *reconciler) measure(ctx context.Context, template *v1alpha1.IronstackMachineTemplate) (size, reconcile.Outcome) {
-	switch {
+func (r *reconciler) measure(ctx context.Context, pass *reconcile.Pass[*v1alpha1.IronstackMachineTemplate]) (size, reconcile.Outcome) {
+	switch template := pass.Object; {
 	case len(ownersOf(template, clusterv1.ClusterClassKind)) > 0 && len(clustersOf(template)) == 0:
-		r.disconnect(client.ObjectKeyFromObject(template))
+		reconcile.Forget[credentials.Connection](pass.Memory)
 		return size{}, reconcile.Waiting(v1alpha1.ReasonClusterClassPattern, "a ClusterClass patches this template: each cluster's copy has the capacity")
 	case template.Spec.Template.Spec.BareMetal != nil:
 		return r.measureHosts(ctx, template)
 	}
-	return r.measureFlavor(ctx, template)
+	return r.measureFlavor(ctx, pass)
 }
 
 const (
@@ -88,11 +88,8 @@ func setupMachines(ctx context.Context, manager ctrl.Manager, shared reconcile.S
 			WatchesRawSource(&r.trigger).
 			WithOptions(reconcile.Workers(workers)).
 			Complete(&reconcile.Loop[*v1alpha1.IronstackMachineTemplate]{
-				Shared:  shared,
-				New:     func() *v1alpha1.IronstackMachineTemplate { return &v1alpha1.IronstackMachineTemplate{} },
-				Ensure:  r.ensure,
-				Suspend: r.disconnect,
-				Forget:  r.disconnect,
+				Shared: shared,
+				Ensure: r.ensure,
 			})
 	})
 	return reconcile.Index(ctx, manager, &v1alpha1.IronstackMachineTemplate{}, map[string]func(*v1alpha1.IronstackMachineTemplate) []string{

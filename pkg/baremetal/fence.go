@@ -22,6 +22,7 @@ const answerLife = time.Minute
 // fenceDevice asks the host's controller to switch. Behind its back, spec.online or a server would power the host on again.
 type fenceDevice struct {
 	client client.Client
+	clock  reconcile.Clock
 	host   client.ObjectKey
 	holder string
 
@@ -34,8 +35,8 @@ type fenceDevice struct {
 
 // NewFenceDevice returns the way to a BareMetalHost's power. It only gets and patches that object, and the client may have a cache.
 // The holder is shown to admins, and must be the same after a restart: only it can change or release its hold.
-func NewFenceDevice(c client.Client, host client.ObjectKey, holder string) fence.Device {
-	return &fenceDevice{client: c, host: host, holder: holder}
+func NewFenceDevice(c client.Client, clock reconcile.Clock, host client.ObjectKey, holder string) fence.Device {
+	return &fenceDevice{client: c, clock: clock, host: host, holder: holder}
 }
 
 // Check rests on Ironic's own rounds of the BMCs.
@@ -65,8 +66,8 @@ func (d *fenceDevice) Ensure(ctx context.Context, power v1alpha1.PowerState) (re
 	if err != nil {
 		return false, err
 	}
-	held, answer, paused := readHold(host), host.Status.PowerHold, time.Since(d.lastCall)
-	d.lastCall = time.Now()
+	held, answer, paused := readHold(host), host.Status.PowerHold, d.clock.Since(d.lastCall)
+	d.lastCall = d.clock.Now()
 	switch {
 	case held != PowerHold{} && held.Holder != d.holder:
 		return false, d.fail(v1alpha1.ReasonPowerHeld, "%s holds its power; if that is gone, remove the annotation %s", held.Holder, v1alpha1.PowerHoldAnnotation)

@@ -5,23 +5,23 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"sync"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/pkg/credentials"
 	"github.com/ironstack/ironstack/pkg/ironic"
+	"github.com/ironstack/ironstack/pkg/kinds"
 	"github.com/ironstack/ironstack/pkg/openstack/transport"
 	"github.com/ironstack/ironstack/pkg/reconcile"
+	"github.com/ironstack/ironstack/pkg/retry"
 )
 
 const (
 	defaultProvisioningLimit = 20
-	// AttemptPause, times the attempts so far, passes between a failure and the next attempt.
-	AttemptPause = 5 * time.Second
+	// AttemptDelay, times the attempts so far, passes between a failure and the next attempt.
+	AttemptDelay = 5 * time.Second
 	// SlotRecheckInterval bounds the wait for a slot, should the turn be missed.
 	SlotRecheckInterval = time.Minute
 )
@@ -31,61 +31,52 @@ func IronicOf(host *v1alpha1.BareMetalHost) client.ObjectKey {
 	return client.ObjectKey{Namespace: cmp.Or(string(host.Spec.IronicRef.Namespace), host.Namespace), Name: string(host.Spec.IronicRef.Name)}
 }
 
-// Linker gives the objects of one kind their way to a host's node.
+// Linker gives objects their way to a host's node.
 type Linker struct {
-	kind     string
-	cache    client.Reader
-	watchers *ironic.Watchers
-
-	mu     sync.Mutex
-	states map[client.ObjectKey]*LinkState
+	Cache    client.Reader
+	Watchers *ironic.Watchers
 }
 
-// LinkState is what an object remembers between passes: its pauses, and the power requests that it has sent. If it is lost, those are sent again.
-type LinkState struct {
-	mark       string
-	generation int64
+// The concerns that an object with a link retries apart from each other.
+const (
+	ironicCalls  reconcile.Concern = "Ironic"
+	powerChange  reconcile.Concern = "power"
+	missingImage reconcile.Concern = "image"
+)
 
-	retry    reconcile.Backoff
-	failure  reconcile.Outcome
-	Verify   Verification
-	Adoption reconcile.Backoff
-
-	Power       reconcile.Backoff
-	powerWanted v1alpha1.PowerState
-	powerTries  int
-	// offToken is the server's hold that powerTries counts for.
-	offToken string
-	Hold     HoldRequest
-
-	nextAttempt time.Time
-	image       reconcile.Backoff
+// subscription is an object's interest in a node. It lives in the object's memory, and ends when that is dropped.
+type subscription struct {
+	watchers     *ironic.Watchers
+	holder, mark string
 }
+
+func (s *subscription) Close() { s.watchers.Unfollow(s.holder) }
+
+// attemptState has the time of the next attempt, from when the failure of the last was first seen.
+type attemptState struct{ next time.Time }
 
 // Link is one pass's way to a host's node.
 type Link struct {
 	*ironic.Handle
+	// Ironic is the host's.
 	Ironic *v1alpha1.Ironic
-	State  *LinkState
+	memory *reconcile.Memory
 	// held is the power that a fence keeps the host at, if any.
 	held v1alpha1.PowerState
 }
 
-// NewLinker returns a linker for the objects of a kind.
-func NewLinker(kind string, cache client.Reader, watchers *ironic.Watchers) *Linker {
-	return &Linker{kind: kind, cache: cache, watchers: watchers, states: map[client.ObjectKey]*LinkState{}}
-}
-
 // Connect has the holder follow a host's node. It makes no call to Ironic.
-func (l *Linker) Connect(ctx context.Context, holder client.Object, host *v1alpha1.BareMetalHost, wake func()) (*Link, reconcile.Outcome) {
+func (l Linker) Connect(
+	ctx context.Context, memory *reconcile.Memory, holder client.Object, host *v1alpha1.BareMetalHost, wake func(),
+) (*Link, reconcile.Outcome) {
 	key, found := IronicOf(host), &v1alpha1.Ironic{}
-	err := l.cache.Get(ctx, key, found)
+	err := l.Cache.Get(ctx, key, found)
 	admitted := false
 	if err == nil {
-		admitted, err = Admits(ctx, l.cache, found, host.Namespace)
+		admitted, err = Admits(ctx, l.Cache, found, host.Namespace)
 	}
 	if !admitted {
-		l.Forget(client.ObjectKeyFromObject(holder))
+		Disconnect(memory)
 	}
 	switch {
 	case err != nil && !apierrors.IsNotFound(err):
@@ -96,11 +87,16 @@ func (l *Linker) Connect(ctx context.Context, holder client.Object, host *v1alph
 		return nil, reconcile.Blocked(v1alpha1.ReasonNamespaceNotAdmitted, "Ironic %s does not exist, or lacks %s in its allowedNamespaces", key, host.Namespace)
 	}
 	mark := ReadRecord(host).Mark
-	handle := l.watchers.Follow(ironic.Subscription{
-		Holder: l.holder(client.ObjectKeyFromObject(holder)), Ironic: key.String(), NodeID: ironic.NodeID(mark),
+	followed := reconcile.State[subscription](memory)
+	if followed.mark != mark {
+		memory.ResetRetries()
+	}
+	*followed = subscription{watchers: l.Watchers, holder: kinds.NameOf(holder) + "/" + client.ObjectKeyFromObject(holder).String(), mark: mark}
+	handle := l.Watchers.Follow(ironic.Subscription{
+		Holder: followed.holder, Ironic: key.String(), NodeID: ironic.NodeID(mark),
 		Limit: int(cmp.Or(found.Spec.ProvisioningLimit, defaultProvisioningLimit)), Wake: wake,
 	})
-	return &Link{Handle: handle, Ironic: found, State: l.stateOf(holder, mark), held: StandingHold(host).Power}, reconcile.Done()
+	return &Link{Handle: handle, Ironic: found, memory: memory, held: StandingHold(host).Power}, reconcile.Done()
 }
 
 func Admits(ctx context.Context, cache client.Reader, ironic *v1alpha1.Ironic, name string) (bool, error) {
@@ -114,25 +110,10 @@ func Admits(ctx context.Context, cache client.Reader, ironic *v1alpha1.Ironic, n
 	return ironic.Admits(namespace), nil
 }
 
-func (l *Linker) holder(key client.ObjectKey) string { return l.kind + "/" + key.String() }
-
-// stateOf starts afresh after an edit, which may be what was needed.
-func (l *Linker) stateOf(holder client.Object, mark string) *LinkState {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	key := client.ObjectKeyFromObject(holder)
-	if known := l.states[key]; known == nil || known.mark != mark || known.generation != holder.GetGeneration() {
-		l.states[key] = &LinkState{mark: mark, generation: holder.GetGeneration()}
-	}
-	return l.states[key]
-}
-
-// Forget ends an object's interest in its node.
-func (l *Linker) Forget(key client.ObjectKey) {
-	l.watchers.Unfollow(l.holder(key))
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	delete(l.states, key)
+// Disconnect ends an object's interest in its node, and what it has tried there.
+func Disconnect(memory *reconcile.Memory) {
+	reconcile.Forget[subscription](memory)
+	memory.ResetRetries()
 }
 
 // Observe returns the node as it was last listed, or nil if Ironic has none. A wait for a listing is no news about an object that has reported.
@@ -149,16 +130,14 @@ func (l *Link) Observe(holder reconcile.Object) (*ironic.Node, reconcile.Outcome
 		return nil, waiting
 	}
 	// The end of the outage is the time for the next try.
-	l.State.retry = reconcile.Backoff{}
+	l.memory.Gate(ironicCalls).Reset()
 	return nil, reconcile.Blocked(v1alpha1.ReasonIronicUnavailable, "Ironic %s: %v", l.Ironic.Name, err)
 }
 
 // awaitRetry holds the pass back while the failure of a request is fresh.
 func (l *Link) awaitRetry() reconcile.Outcome {
-	if left := l.State.retry.Left(); left > 0 {
-		return l.State.failure.RetryAfter(left)
-	}
-	return reconcile.Done()
+	outcome, _ := l.memory.Gate(ironicCalls).Wait()
+	return outcome
 }
 
 // Call sends a request unless the last one has just failed.
@@ -168,22 +147,21 @@ func (l *Link) Call(request func() error) reconcile.Outcome {
 	}
 	err := request()
 	if err == nil {
-		l.State.retry = reconcile.Backoff{}
+		l.memory.Gate(ironicCalls).Reset()
 		return reconcile.Done()
 	}
-	failure := credentials.Explain(err)
-	first, longest := credentials.Pause(failure)
+	failure := retry.Explain(err)
+	backoff := retry.BackoffAfter(failure)
 	switch kind := transport.KindOf(err); {
 	case ironic.IsLocked(err), kind == transport.NotFound, kind == transport.Connecting:
 		// The next listing tells more.
-		failure, first, longest = failure.KeepCondition(), time.Second, 10*time.Second
+		failure, backoff = failure.KeepCondition(), reconcile.Backoff{Initial: time.Second, Max: 10 * time.Second}
 	case kind == transport.Unavailable:
 		failure = reconcile.Blocked(v1alpha1.ReasonIronicUnavailable, "%v", err).AsUnknown()
 	case kind == transport.Foreign:
 		failure = reconcile.Blocked(v1alpha1.ReasonDuplicateHost, "%v", err)
 	}
-	l.State.failure = failure
-	return failure.RetryAfter(l.State.retry.Fail(first, longest))
+	return l.memory.Gate(ironicCalls).BackOff(failure, backoff)
 }
 
 // AwaitTurn takes one of the Ironic's slots.
@@ -210,28 +188,23 @@ func (l *Link) Attempt(count, takeBack func() reconcile.Outcome, request func() 
 	if err != nil && !transport.IsUncertain(err) {
 		return takeBack().Then(outcome)
 	}
-	l.State.nextAttempt = time.Time{}
+	*reconcile.RetryState[attemptState](l.memory) = attemptState{}
 	return outcome
 }
 
-// PauseAfterFailure returns what is left of the pause that starts when the failure of an attempt is first seen.
-func (l *Link) PauseAfterFailure(attempt int32) time.Duration {
-	if l.State.nextAttempt.IsZero() {
-		l.State.nextAttempt = time.Now().Add(time.Duration(attempt) * AttemptPause)
-	}
-	return max(0, time.Until(l.State.nextAttempt))
+// DelayAfterFailure returns what is left of the delay that starts when the failure of an attempt is first seen.
+func (l *Link) DelayAfterFailure(attempt int32) time.Duration {
+	state := reconcile.RetryState[attemptState](l.memory)
+	state.next = cmp.Or(state.next, l.memory.Now().Add(time.Duration(attempt)*AttemptDelay))
+	return max(0, l.memory.Until(state.next))
 }
 
-// PauseForImage is PauseAfterFailure for an image that Ironic cannot find. That boots nothing, so it is tried ever more slowly and without end.
-func (l *Link) PauseForImage() time.Duration {
-	if l.State.nextAttempt.IsZero() {
-		l.State.nextAttempt = time.Now().Add(l.State.image.Fail(credentials.FirstLongPause, credentials.LongestPause))
+// DelayForImage is DelayAfterFailure for an image that Ironic cannot find. That boots nothing, so it is retried with backoff and no limit.
+func (l *Link) DelayForImage() time.Duration {
+	gate, state := l.memory.Gate(missingImage), reconcile.RetryState[attemptState](l.memory)
+	if state.next.IsZero() {
+		gate.BackOff(reconcile.Done(), retry.SlowBackoff)
+		state.next = l.memory.Now().Add(gate.Left())
 	}
-	return l.PauseAfterFailure(0)
-}
-
-// Verification paces the checks of a BMC that fails them. The pause starts when a failure is seen, as a check can take a minute.
-type Verification struct {
-	reconcile.Backoff
-	Asked bool
+	return l.DelayAfterFailure(0)
 }

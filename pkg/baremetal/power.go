@@ -12,6 +12,17 @@ import (
 	"github.com/ironstack/ironstack/pkg/reconcile"
 )
 
+// powerState has the power requests that an object has sent. If it is lost, they are sent again.
+type powerState struct {
+	wanted v1alpha1.PowerState
+	tries  int
+	// offToken is the server's hold that tries counts for.
+	offToken string
+}
+
+// RetryPowerNow ends the backoff after a failed change of power.
+func (l *Link) RetryPowerNow() { l.memory.Gate(powerChange).Reset() }
+
 // AwaitPower holds a server's request back while a fence has the host, or the failure of the last is fresh.
 func (l *Link) AwaitPower() reconcile.Outcome {
 	if l.held != "" {
@@ -34,11 +45,12 @@ func (l *Link) Cycle(ctx context.Context, seen v1alpha1.PowerState) error {
 // ConfirmOff powers a host off for a server's hold. Ironic's note of the power can be a minute old, so it counts only once
 // a request for this token has ended without an error, in this pass or, if confirmed, in an earlier one.
 func (l *Link) ConfirmOff(ctx context.Context, node *ironic.Node, token string, confirmed bool) reconcile.Outcome {
-	p, seen := l.State, *node
-	if p.offToken != token {
-		p.offToken, p.Power, p.powerTries = token, reconcile.Backoff{}, 0
+	state, seen := reconcile.RetryState[powerState](l.memory), *node
+	if state.offToken != token {
+		state.offToken, state.tries = token, 0
+		l.RetryPowerNow()
 	}
-	if !confirmed && (p.powerTries == 0 || node.LastError != "") {
+	if !confirmed && (state.tries == 0 || node.LastError != "") {
 		seen.PowerState = ""
 	}
 	return l.EnsurePower(ctx, &seen, v1alpha1.PowerStopped, false)
@@ -57,31 +69,33 @@ func (l *Link) Switch(ctx context.Context, to v1alpha1.PowerState, softly bool) 
 
 // EnsurePower brings the host to a power state, if one is wanted. With softly, the first try asks the system to shut down.
 func (l *Link) EnsurePower(ctx context.Context, node *ironic.Node, wanted v1alpha1.PowerState, softly bool) reconcile.Outcome {
-	p, reached := l.State, wanted == "" || node.Power() == wanted && !node.IsSwitching()
+	state, reached := reconcile.RetryState[powerState](l.memory), wanted == "" || node.Power() == wanted && !node.IsSwitching()
 	if l.held == v1alpha1.PowerStopped || l.held != "" && !reached {
 		return reconcile.Waiting(v1alpha1.ReasonPowerHeld, "%v", errHeld)
 	}
-	if reached || p.powerWanted != wanted {
-		p.Power, p.powerWanted, p.powerTries = reconcile.Backoff{}, wanted, 0
+	if reached || state.wanted != wanted {
+		state.wanted, state.tries = wanted, 0
+		l.RetryPowerNow()
 	}
 	pending := reconcile.Waiting(v1alpha1.ReasonPowerChangePending, "changing the power to %s", wanted)
 	switch {
 	case reached:
 		return reconcile.Done()
-	case node.IsSwitching() && p.powerTries > 1:
+	case node.IsSwitching() && state.tries > 1:
 		return pending.KeepCondition()
 	case node.IsSwitching():
 		return pending
-	case p.powerTries > 0 && node.LastError != "":
+	case state.tries > 0 && node.LastError != "":
 		pending = reconcile.Blocked(node.BMCReason(), "the power is not %s: %s", wanted, node.Problem())
 	}
-	if left := p.Power.Left(); left > 0 {
+	gate := l.memory.Gate(powerChange)
+	if left := gate.Left(); left > 0 {
 		return pending.RetryAfter(left)
 	}
-	outcome := l.Call(func() error { return l.Switch(ctx, wanted, softly && p.powerTries == 0) })
+	outcome := l.Call(func() error { return l.Switch(ctx, wanted, softly && state.tries == 0) })
 	if outcome.IsDone() {
-		p.powerTries++
-		p.Power.Fail(5*time.Second, 5*time.Minute)
+		state.tries++
+		gate.BackOff(pending, reconcile.Backoff{Initial: 5 * time.Second, Max: 5 * time.Minute})
 	}
 	return outcome.Then(pending)
 }

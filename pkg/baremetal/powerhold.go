@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/pkg/reconcile"
 )
 
 // PowerHold is what PowerHoldAnnotation says. The zero value is none.
@@ -41,12 +40,3 @@ func StandingHold(host *v1alpha1.BareMetalHost) PowerHold {
 }
 
 func (r Record) mayCompute() bool { return r.MayHoldSystem() && r.State != v1alpha1.HostDeploying }
-
-// HoldRequest is how far the request for one token has come. After a restart it is sent again.
-type HoldRequest struct {
-	Token string
-	// Accepted says that Ironic took the request, so any later listing shows what came of it.
-	Accepted, Reached bool
-	Pause             reconcile.Backoff
-	Failure           reconcile.Outcome
-}

@@ -37,27 +37,27 @@ var Store = record.Store[*v1alpha1.BareMetalHost, Record]{
 	Backup:   func(host *v1alpha1.BareMetalHost) *Record { return (*Record)(&host.Status.Record) },
 	Fields: func(r *Record) []record.Field {
 		return []record.Field{
-record.Text(v1alpha1.BMCAnnotation, &r.BMC),
-record.Text(v1alpha1.BootMACAnnotation, &r.BootMAC),
-record.Text(v1alpha1.PreviousBMCAnnotation, &r.PreviousBMC),
-record.Text(v1alpha1.PreviousMACsAnnotation, &r.PreviousMACs),
-record.Text(v1alpha1.StateAnnotation, &r.State),
-record.Text(v1alpha1.ClaimAnnotation, &r.Claim),
-record.Text(v1alpha1.ClaimMarkAnnotation, &r.ClaimMark),
-record.Text(v1alpha1.SetAsideAnnotation, &r.SetAside),
-record.Text(v1alpha1.DataKeptForAnnotation, &r.DataKeptFor),
-record.Text(v1alpha1.UsedByAnnotation, &r.UsedBy),
-record.Text(v1alpha1.ReuseGroupAnnotation, &r.ReuseGroup),
-record.Text(v1alpha1.ReservedUntilAnnotation, &r.ReservedUntil),
-record.Text(v1alpha1.RootDiskAnnotation, &r.RootDisk),
-record.Text(v1alpha1.RootDiskHintsAnnotation, &r.RootDiskHints),
-record.Text(v1alpha1.DeployMarkAnnotation, &r.DeployMark),
-record.Text(v1alpha1.LastEraseAnnotation, &r.LastErase),
-record.Text(v1alpha1.EraseAnnotation, &r.Erase),
-record.Text(v1alpha1.EraseStageAnnotation, &r.EraseStage),
-record.Text(v1alpha1.EraseRequestAnnotation, &r.EraseRequest),
-record.Text(v1alpha1.ConsentedUIDAnnotation, &r.ConsentedUID),
-record.Count(v1alpha1.AttemptAnnotation, &r.Attempt),
+			record.Text(v1alpha1.BMCAnnotation, &r.BMC),
+			record.Text(v1alpha1.BootMACAnnotation, &r.BootMAC),
+			record.Text(v1alpha1.PreviousBMCAnnotation, &r.PreviousBMC),
+			record.Text(v1alpha1.PreviousMACsAnnotation, &r.PreviousMACs),
+			record.Text(v1alpha1.StateAnnotation, &r.State),
+			record.Text(v1alpha1.ClaimAnnotation, &r.Claim),
+			record.Text(v1alpha1.ClaimMarkAnnotation, &r.ClaimMark),
+			record.Text(v1alpha1.SetAsideAnnotation, &r.SetAside),
+			record.Text(v1alpha1.DataKeptForAnnotation, &r.DataKeptFor),
+			record.Text(v1alpha1.UsedByAnnotation, &r.UsedBy),
+			record.Text(v1alpha1.ReuseGroupAnnotation, &r.ReuseGroup),
+			record.Text(v1alpha1.ReservedUntilAnnotation, &r.ReservedUntil),
+			record.Text(v1alpha1.RootDiskAnnotation, &r.RootDisk),
+			record.Text(v1alpha1.RootDiskHintsAnnotation, &r.RootDiskHints),
+			record.Text(v1alpha1.DeployMarkAnnotation, &r.DeployMark),
+			record.Text(v1alpha1.LastEraseAnnotation, &r.LastErase),
+			record.Text(v1alpha1.EraseAnnotation, &r.Erase),
+			record.Text(v1alpha1.EraseStageAnnotation, &r.EraseStage),
+			record.Text(v1alpha1.EraseRequestAnnotation, &r.EraseRequest),
+			record.Text(v1alpha1.ConsentedUIDAnnotation, &r.ConsentedUID),
+			record.Count(v1alpha1.AttemptAnnotation, &r.Attempt),
 		}
 	},
 	Normalize: (*Record).normalize,
@@ -86,9 +86,6 @@ func inherit(copied Record) Record {
 	}
 	return kept
 }
-
-
-
 
 // Server returns the server that has the claim.
 func (r Record) Server() client.ObjectKey {

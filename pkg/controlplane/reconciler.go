@@ -42,8 +42,8 @@ func (k *VIPReconciler) Ensure(ctx context.Context, pass *reconcile.Pass[*v1alph
 	}
 	s := &scope{
 		Pass: pass, options: vips.KeepalivedOf(pass.Object), address: address, port: endpoint.Port(), networkID: networkID, clusterName: clusterName,
-		secret: client.ObjectKey{Namespace: pass.Object.Namespace, Name: clusterName + "-keepalived"},
-		keeper: reconcile.Applier{Shared: k.Shared, Label: v1alpha1.IronstackClusterLabel},
+		secret:  client.ObjectKey{Namespace: pass.Object.Namespace, Name: clusterName + "-keepalived"},
+		applier: k.ApplierOf(pass.Memory, v1alpha1.IronstackClusterLabel),
 	}
 	return reconcile.Steps(ctx, s, k.recall, k.checkPin, k.claim, k.reconcileSecret)
 }
@@ -55,7 +55,7 @@ type scope struct {
 	port                   uint16
 	networkID, clusterName string
 	secret                 client.ObjectKey
-	keeper                 reconcile.Applier
+	applier                *reconcile.Applier
 
 	claims []keepalived.Claim
 }
@@ -71,7 +71,7 @@ func (k *VIPReconciler) recall(ctx context.Context, s *scope) reconcile.Outcome 
 	if err := k.APIReader.Get(ctx, s.secret, secret); client.IgnoreNotFound(err) != nil {
 		return reconcile.Failed(fmt.Errorf("reading Secret %s: %w", s.secret.Name, err))
 	}
-	if !s.keeper.Owns(s.Object, secret) {
+	if !s.applier.Owns(s.Object, secret) {
 		return reconcile.Done()
 	}
 	s.claims = vips.Recorded(secret)
@@ -138,7 +138,7 @@ func (k *VIPReconciler) reconcileSecret(ctx context.Context, s *scope) reconcile
 	if err != nil {
 		return reconcile.Failed(err)
 	}
-	return s.keeper.Apply(ctx, s.Object, &corev1.Secret{
+	return s.applier.Apply(ctx, s.Object, &corev1.Secret{
 		ObjectMeta: metav1.ObjectMeta{
 			Namespace: s.secret.Namespace, Name: s.secret.Name, Labels: map[string]string{clusterv1.ClusterNameLabel: s.clusterName},
 			Annotations: map[string]string{v1alpha1.VIPsAnnotation: s.Object.Annotations[v1alpha1.VIPsAnnotation]},

@@ -18,6 +18,7 @@ import (
 	"github.com/ironstack/ironstack/pkg/openstack"
 	"github.com/ironstack/ironstack/pkg/openstack/config"
 	"github.com/ironstack/ironstack/pkg/reconcile"
+	"github.com/ironstack/ironstack/pkg/retry"
 )
 
 // Connector gives objects their sessions. Only the metadata of Secrets is cached: a Secret is read when it has changed.
@@ -80,21 +81,9 @@ func (c *Connector) Connect(ctx context.Context, holder openstack.ObjectRef, ref
 	}
 	session := c.pool.Acquire(holder, openstack.Access{Credentials: found.credentials, Tenant: tenant}, wake)
 	if err := session.Health(); err != nil {
-		return nil, Explain(err)
+		return nil, retry.Explain(err)
 	}
 	return session, reconcile.Done()
-}
-
-// CheckProjectScope refuses a session that does not lead to the recorded place, if there is one: there all resources would seem to be gone.
-func CheckProjectScope(session *openstack.Session, recorded openstack.ProjectScope, whose string) reconcile.Outcome {
-	place := session.ProjectScope()
-	// A region is unknown where Nova is reached through an override, and is then no evidence.
-	otherRegion := recorded.Region != "" && place.Region != "" && recorded.Region != place.Region
-	if recorded.ProjectID != "" && (recorded.ProjectID != place.ProjectID || otherRegion) {
-		return reconcile.Blocked(v1alpha1.ReasonWrongProject, "%s resources are in project %s, region %q, but the credentials lead to project %s, region %q",
-			whose, recorded.ProjectID, recorded.Region, place.ProjectID, place.Region)
-	}
-	return reconcile.Done()
 }
 
 // RealmOf returns where a holder has logged in, if it has.

@@ -42,11 +42,11 @@ func (r *Record) IsUrgent() bool {
 func (r *Record) Since() time.Time { return r.Timeline[len(r.Timeline)-1].Start.Time }
 
 // First returns when a phase was first entered, or now if it has not been.
-func (r *Record) First(phase v1alpha1.EvacuationPhase) time.Time {
+func (r *Record) First(phase v1alpha1.EvacuationPhase, now time.Time) time.Time {
 	if at := slices.IndexFunc(r.Timeline, func(stay v1alpha1.PhaseTime) bool { return stay.Phase == phase }); at >= 0 {
 		return r.Timeline[at].Start.Time
 	}
-	return time.Now()
+	return now
 }
 
 func (r *Record) Has(phase v1alpha1.EvacuationPhase) bool {

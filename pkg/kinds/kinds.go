@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
@@ -113,3 +114,6 @@ func Lists(matches func(Kind) bool) (lists []client.ObjectList) {
 	}
 	return lists
 }
+
+// NameOf returns an object's kind. A typed client leaves its TypeMeta empty.
+func NameOf(object runtime.Object) string { return reflect.TypeOf(object).Elem().Name() }

@@ -2,7 +2,6 @@ package metrics
 
 import (
 	"context"
-	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promauto"
@@ -13,6 +12,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/metrics"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/pkg/kinds"
 )
 
 var timeToReady = promauto.With(metrics.Registry).NewHistogramVec(prometheus.HistogramOpts{
@@ -31,7 +31,7 @@ type arrivals struct {
 func (c *collector) timeArrivals(ctx context.Context, manager ctrl.Manager, kind v1alpha1.Server) error {
 	informer, err := manager.GetCache().GetInformer(ctx, kind)
 	if err == nil {
-		_, err = informer.AddEventHandler(&arrivals{collector: c, observer: timeToReady.WithLabelValues(kindOf(kind)), awaited: map[types.UID]bool{}})
+		_, err = informer.AddEventHandler(&arrivals{collector: c, observer: timeToReady.WithLabelValues(kinds.NameOf(kind)), awaited: map[types.UID]bool{}})
 	}
 	return err
 }
@@ -53,7 +53,7 @@ func (a *arrivals) OnUpdate(before, after any) {
 	}
 	delete(a.awaited, server.GetUID())
 	if a.leads() && a.Serves(server) {
-		a.observer.Observe(time.Since(server.GetCreationTimestamp().Time).Seconds())
+		a.observer.Observe(a.Since(server.GetCreationTimestamp().Time).Seconds())
 	}
 }
 

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"reflect"
 	"sync/atomic"
 	"time"
 
@@ -163,7 +162,7 @@ func (c *collector) countNotRunning(ctx context.Context, counted tally) error {
 	for i := range all.Items {
 		each := &all.Items[i]
 		counted[seriesOf(notRunning, each.Namespace, each.Name)] = 0
-		if instanceha.NotRunning(each, time.Now()) != nil {
+		if instanceha.NotRunning(each, c.Now()) != nil {
 			counted.add(notRunning, each.Namespace, each.Name)
 		}
 	}
@@ -173,18 +172,16 @@ func (c *collector) countNotRunning(ctx context.Context, counted tally) error {
 func (t tally) note(object reconcile.Object) {
 	namespace := object.GetNamespace()
 	ready := cmp.Or(reconcile.Ready(object), &metav1.Condition{Status: metav1.ConditionUnknown, Reason: unreported})
-	t.add(objects, kindOf(object), namespace, string(ready.Status), ready.Reason)
+	t.add(objects, kinds.NameOf(object), namespace, string(ready.Status), ready.Reason)
 	switch typed := object.(type) {
 	case v1alpha1.Server:
-		t.add(serversByState, kindOf(object), namespace, stateOf(typed))
+		t.add(serversByState, kinds.NameOf(object), namespace, stateOf(typed))
 	case *v1alpha1.BareMetalHost:
 		t.add(hostsByState, namespace, cmp.Or(string(typed.Status.State), unreported))
 	case *v1alpha1.HostEvacuation:
 		t.add(evacuationsByPhase, namespace, cmp.Or(string(typed.Status.Phase), unreported))
 	}
 }
-
-func kindOf(object runtime.Object) string { return reflect.TypeOf(object).Elem().Name() }
 
 func stateOf(server v1alpha1.Server) string {
 	switch status := server.GetServerStatus(); {

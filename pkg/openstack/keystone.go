@@ -195,8 +195,8 @@ func newLoginRequest(l config.Login) loginRequest {
 	if l.System {
 		scope.System.All = true
 	} else if l.TrustID != "" {
-scope.Trust.ID = l.TrustID
-} else {
+		scope.Trust.ID = l.TrustID
+	} else {
 		scope.Project = subjectIn(l.Project, l.ProjectDomain)
 	}
 	return request

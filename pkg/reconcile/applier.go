@@ -8,7 +8,6 @@ import (
 	"maps"
 	"reflect"
 	"slices"
-	"sync"
 	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -24,25 +23,34 @@ import (
 	"github.com/ironstack/ironstack/api/v1alpha1"
 )
 
-// Applier keeps the objects that a controller deploys as they are rendered. It writes whole objects,
+// Applier keeps the objects that are deployed for one owner as they are rendered. It writes whole objects,
 // because a server-side apply would leave what someone has added, such as a container.
 type Applier struct {
 	Shared
 	// Label names an object's owner. Unlike an owner reference, it outlasts a restore.
 	Label string
 
-	mu sync.Mutex
-	// applied has, for each owner, what each object was last found to match. The API server's defaults make a comparison useless.
-	applied map[client.ObjectKey]map[string][sha256.Size]byte
+	// applied has what each object was last found to match. The API server's defaults make a comparison useless.
+	applied map[string][sha256.Size]byte
 }
 
-// Apply creates or mends the objects in order, and leaves each as the API server has it.
+// ApplierOf returns the applier for the object that a memory is of.
+func (s Shared) ApplierOf(memory *Memory, label string) *Applier {
+	applier := State[Applier](memory)
+	applier.Shared, applier.Label = s, label
+	return applier
+}
+
+// Apply creates or updates the objects in order, and leaves each as the API server has it.
 // An annotation with no value is one to remove. A resource version, if set, is the one to replace.
-func (k *Applier) Apply(ctx context.Context, owner client.Object, objects ...client.Object) Outcome {
+func (a *Applier) Apply(ctx context.Context, owner client.Object, objects ...client.Object) Outcome {
 	const retry = time.Minute
+	if a.applied == nil {
+		a.applied = map[string][sha256.Size]byte{}
+	}
 	for _, object := range objects {
 		name := reflect.TypeOf(object).Elem().Name() + " " + object.GetName()
-		ours, err := k.apply(ctx, owner, object, name)
+		ours, err := a.apply(ctx, owner, object, name)
 		switch {
 		case apierrors.IsInvalid(err) || apierrors.IsForbidden(err) || apierrors.IsBadRequest(err):
 			return Blocked(v1alpha1.ReasonInvalidSpec, "%s is refused: %v", name, err).RetryAfter(retry)
@@ -55,9 +63,9 @@ func (k *Applier) Apply(ctx context.Context, owner client.Object, objects ...cli
 	return Done()
 }
 
-func (k *Applier) apply(ctx context.Context, owner, wanted client.Object, name string) (ours bool, err error) {
-	wanted.SetLabels(merged(wanted.GetLabels(), map[string]string{v1alpha1.ManagedByLabel: v1alpha1.ManagedBy, k.Label: owner.GetName()}))
-	if err := controllerutil.SetControllerReference(owner, wanted, k.Client.Scheme(), controllerutil.WithBlockOwnerDeletion(false)); err != nil {
+func (a *Applier) apply(ctx context.Context, owner, wanted client.Object, name string) (ours bool, err error) {
+	wanted.SetLabels(merged(wanted.GetLabels(), map[string]string{v1alpha1.ManagedByLabel: v1alpha1.ManagedBy, a.Label: owner.GetName()}))
+	if err := controllerutil.SetControllerReference(owner, wanted, a.Client.Scheme(), controllerutil.WithBlockOwnerDeletion(false)); err != nil {
 		return false, err
 	}
 	rendered, err := json.Marshal(wanted)
@@ -65,72 +73,46 @@ func (k *Applier) apply(ctx context.Context, owner, wanted client.Object, name s
 		return false, err
 	}
 	found, _ := reflect.New(reflect.TypeOf(wanted).Elem()).Interface().(client.Object)
-	switch err = k.Find(ctx, client.ObjectKeyFromObject(wanted), found); {
+	switch err = a.Find(ctx, client.ObjectKeyFromObject(wanted), found); {
 	case apierrors.IsNotFound(err) && wanted.GetResourceVersion() != "":
 		// To create it would bring back what was read from it, such as keys that were deleted to be renewed.
 		err = apierrors.NewConflict(schema.GroupResource{}, wanted.GetName(), err)
 	case apierrors.IsNotFound(err):
 		wanted.SetAnnotations(withoutEmpty(wanted.GetAnnotations()))
-		err = k.Client.Create(ctx, wanted)
+		err = a.Client.Create(ctx, wanted)
 	case err != nil:
-	case !k.Owns(owner, found):
+	case !a.Owns(owner, found):
 		return false, nil
-	case !k.recall(owner, name, fingerprint(rendered, found)) && carryOver(found, wanted):
-		err = k.Client.Update(ctx, wanted)
+	case a.applied[name] != fingerprint(rendered, found) && carryOver(found, wanted):
+		err = a.Client.Update(ctx, wanted)
 	default:
 		reflect.ValueOf(wanted).Elem().Set(reflect.ValueOf(found).Elem())
 	}
 	if err == nil {
-		k.remember(owner, name, fingerprint(rendered, wanted))
+		a.applied[name] = fingerprint(rendered, wanted)
 	}
 	return true, err
 }
 
 // Find reads an object that may be ours. The cache holds no Secret, and no object that has lost its labels.
-func (k *Applier) Find(ctx context.Context, key client.ObjectKey, object client.Object) error {
+func (a *Applier) Find(ctx context.Context, key client.ObjectKey, object client.Object) error {
 	if _, secret := object.(*corev1.Secret); !secret {
-		if err := k.Client.Get(ctx, key, object); !apierrors.IsNotFound(err) {
+		if err := a.Client.Get(ctx, key, object); !apierrors.IsNotFound(err) {
 			return err
 		}
 	}
-	return k.APIReader.Get(ctx, key, object)
+	return a.APIReader.Get(ctx, key, object)
 }
 
 // Owns reports whether an object was deployed for an owner.
-func (k *Applier) Owns(owner, object client.Object) bool {
-	return object.GetLabels()[k.Label] == owner.GetName() || metav1.IsControlledBy(object, owner)
+func (a *Applier) Owns(owner, object client.Object) bool {
+	return object.GetLabels()[a.Label] == owner.GetName() || metav1.IsControlledBy(object, owner)
 }
 
 // Delete deletes an object, if it is still the one that was seen, and what that owns.
-func (k *Applier) Delete(ctx context.Context, object client.Object) error {
-	return client.IgnoreNotFound(k.Client.Delete(ctx, object,
+func (a *Applier) Delete(ctx context.Context, object client.Object) error {
+	return client.IgnoreNotFound(a.Client.Delete(ctx, object,
 		client.Preconditions{UID: new(object.GetUID())}, client.PropagationPolicy(metav1.DeletePropagationBackground)))
-}
-
-// Forget drops what is remembered for an owner.
-func (k *Applier) Forget(owner client.ObjectKey) {
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	delete(k.applied, owner)
-}
-
-func (k *Applier) recall(owner client.Object, name string, state [sha256.Size]byte) bool {
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	return k.applied[client.ObjectKeyFromObject(owner)][name] == state
-}
-
-func (k *Applier) remember(owner client.Object, name string, state [sha256.Size]byte) {
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	key := client.ObjectKeyFromObject(owner)
-	if k.applied == nil {
-		k.applied = map[client.ObjectKey]map[string][sha256.Size]byte{}
-	}
-	if k.applied[key] == nil {
-		k.applied[key] = map[string][sha256.Size]byte{}
-	}
-	k.applied[key][name] = state
 }
 
 // fingerprint changes with what is rendered, and with all of the stored object but a workload's status.

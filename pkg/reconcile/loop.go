@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"reflect"
 	"sync"
 	"time"
 
@@ -31,14 +32,9 @@ const (
 	maxErrorRequeue = 5 * time.Second
 )
 
-// version is a resource version that an object was known to have at some time.
-type version struct {
-	value string
-	at    time.Time
-}
-
 // Shared is what all the loops of a manager have in common.
 type Shared struct {
+	Clock
 	Client client.Client
 	// APIReader reads past the cache.
 	APIReader  client.Reader
@@ -58,8 +54,6 @@ func (s Shared) Serves(object metav1.Object) bool {
 // Loop reconciles one kind.
 type Loop[T Object] struct {
 	Shared
-	// New returns an empty object.
-	New func() T
 	// Ignores, if set, picks objects that something else manages.
 	Ignores func(T) bool
 	// Prepare, if set, changes the metadata that is saved with the finalizer, before any step runs. It reports whether it did.
@@ -83,11 +77,11 @@ type Loop[T Object] struct {
 	StaysReady func(context.Context, T) bool
 	// NoExternalState says that the kind changes nothing outside, though it has a finalizer. Its copies are at work in any management cluster.
 	NoExternalState bool
-	// Forget, if set, drops what is kept in memory for an object that is gone or no longer ours.
+	// Forget, if set, drops what is kept outside its Memory for an object that is gone or no longer ours.
 	Forget func(client.ObjectKey)
 
-	// written holds the last version that each object was seen or given.
-	written sync.Map
+	// tracked has a *tracked for each object, by its key.
+	tracked sync.Map
 }
 
 // Reconcile implements controller-runtime's Reconciler.
@@ -95,27 +89,26 @@ func (l *Loop[T]) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Res
 	// What a pass has listed counts in its namespace's budget until this ends.
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	key, object := request.NamespacedName, l.New()
+	key := request.NamespacedName
+	object, _ := reflect.TypeAssert[T](reflect.New(reflect.TypeFor[T]().Elem()))
 	err := l.Client.Get(ctx, key, object)
 	if apierrors.IsNotFound(err) || err == nil && !l.isOurs(object) {
-		l.written.Delete(key)
-		if l.Forget != nil {
-			l.Forget(key)
-		}
+		l.forget(key)
 		return ctrl.Result{}, l.removeMoveAnnotations(ctx, object)
 	} else if err != nil {
 		return ctrl.Result{}, err
 	}
-	if l.isStale(key, object) {
+	known := l.track(object)
+	if l.isStale(known, object) {
 		return ctrl.Result{RequeueAfter: cacheLag}, nil
 	}
 
-	pass := &Pass[T]{Object: object, client: l.Client, saved: clone(object)}
-	outcome, err := l.reconcile(ctx, pass)
+	pass := &Pass[T]{Object: object, Memory: known.memory, client: l.Client, saved: clone(object)}
+	outcome, err := l.reconcile(ctx, pass, known)
 	if pass.rejection != nil {
 		err = errors.Join(err, pass.reportRejection(ctx))
 	}
-	l.written.Store(key, version{pass.saved.GetResourceVersion(), time.Now()})
+	known.version, known.versionTime = pass.saved.GetResourceVersion(), l.Now()
 	l.publish(ctx, pass)
 	return nextPass(ctx, outcome, err)
 }
@@ -146,14 +139,12 @@ func (l *Loop[T]) isOurs(object T) bool {
 }
 
 // isStale reports whether the cache has yet to see our own last write.
-func (l *Loop[T]) isStale(key client.ObjectKey, object T) bool {
-	stored, _ := l.written.Load(key)
-	last, _ := stored.(version)
-	order, err := resourceversion.CompareResourceVersion(object.GetResourceVersion(), last.value)
-	return err == nil && order < 0 && time.Since(last.at) < cacheLagTimeout
+func (l *Loop[T]) isStale(known *tracked, object T) bool {
+	order, err := resourceversion.CompareResourceVersion(object.GetResourceVersion(), known.version)
+	return err == nil && order < 0 && l.Since(known.versionTime) < cacheLagTimeout
 }
 
-func (l *Loop[T]) reconcile(ctx context.Context, pass *Pass[T]) (Outcome, error) {
+func (l *Loop[T]) reconcile(ctx context.Context, pass *Pass[T], known *tracked) (Outcome, error) {
 	object := pass.Object
 	cluster, err := l.ClusterOf(ctx, object)
 	if err != nil {
@@ -164,17 +155,24 @@ func (l *Loop[T]) reconcile(ctx context.Context, pass *Pass[T]) (Outcome, error)
 	deleting := !object.GetDeletionTimestamp().IsZero()
 	pass.hasSynced = l.StaysReady != nil
 	pass.staysReady = pass.hasSynced && !deleting && !c.isManagedElsewhere(object) && l.StaysReady(ctx, object)
+	why := c.pausedReason(object)
+	l.setPaused(pass, known, why.reason != "" || WhyUndecodable(object) != "")
 	if WhyUndecodable(object) != "" {
 		return l.reconcileUndecodable(ctx, pass)
 	}
-	if why := c.pausedReason(object); why.reason != "" {
+	if why.reason != "" {
 		return l.reconcilePaused(ctx, pass, why, changed)
 	}
 
 	unprepared := maps.Clone(object.GetAnnotations())
-	changed = l.Prepare != nil && l.Prepare(object) || changed
+	if l.Prepare != nil {
+		changed = l.Prepare(object) || changed
+	}
 	pass.warnOfResets(unprepared)
-	if l.Finalize != nil && !deleting && controllerutil.AddFinalizer(object, v1alpha1.Finalizer) || changed {
+	if l.Finalize != nil && !deleting {
+		changed = controllerutil.AddFinalizer(object, v1alpha1.Finalizer) || changed
+	}
+	if changed {
 		if err := pass.Save(ctx); err != nil {
 			return Outcome{}, client.IgnoreNotFound(err)
 		}

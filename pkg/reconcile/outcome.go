@@ -8,7 +8,6 @@ import (
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/util/wait"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
 )
@@ -90,6 +89,9 @@ func (o Outcome) Reason() string { return o.reason }
 // Message returns the message for the Ready condition.
 func (o Outcome) Message() string { return o.message }
 
+// HasFailed reports whether the step ended with an error of the Kubernetes API or of our own.
+func (o Outcome) HasFailed() bool { return o.reason == v1alpha1.ReasonInternalError }
+
 // Err returns the error of an outcome that has failed, or nil.
 func (o Outcome) Err() error { return o.err }
 
@@ -132,28 +134,3 @@ func Steps[S any](ctx context.Context, scope S, steps ...func(context.Context, S
 	}
 	return outcome
 }
-
-// Backoff paces the retries of one thing, however often its object is woken. The zero value is due.
-type Backoff struct {
-	pause time.Duration
-	until time.Time
-}
-
-// Fail starts a pause that is twice the last, within the bounds, and returns it.
-// Up to a fifth is added, so that objects which failed together do not retry together.
-func (b *Backoff) Fail(first, longest time.Duration) time.Duration {
-	b.pause = min(max(2*b.pause, first), longest)
-	jittered := wait.Jitter(b.pause, 0.2)
-	b.until = time.Now().Add(jittered)
-	return jittered
-}
-
-// ResetIfIdle makes the next pause a first one, unless a pause is under way.
-func (b *Backoff) ResetIfIdle() {
-	if b.Left() == 0 {
-		b.pause = 0
-	}
-}
-
-// Left returns what remains of the pause. It is zero when a retry is due.
-func (b *Backoff) Left() time.Duration { return max(0, time.Until(b.until)) }

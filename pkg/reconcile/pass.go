@@ -26,6 +26,7 @@ type Object interface {
 // Pass is one visit to an object. Steps change Object; the status is saved at the end, anything else by Save.
 type Pass[T Object] struct {
 	Object T
+	*Memory
 
 	client client.Client
 	// saved is the object as the API server has it.
@@ -193,3 +194,8 @@ func (p *Pass[T]) Update(ctx context.Context, change func()) Outcome {
 }
 
 func specOf(object Object) reflect.Value { return reflect.ValueOf(object).Elem().FieldByName("Spec") }
+
+// SaveAnnotations is Update for annotations alone. An empty value removes one.
+func (p *Pass[T]) SaveAnnotations(ctx context.Context, values map[string]string) Outcome {
+	return p.Update(ctx, func() { Annotate(p.Object, values) })
+}

@@ -46,15 +46,12 @@ func (l *Loop[T]) removeMoveAnnotations(ctx context.Context, object T) error {
 // reconcilePaused is the pass of an object that this management cluster does not act on.
 func (l *Loop[T]) reconcilePaused(ctx context.Context, pass *Pass[T], why pauseReason, changed bool) (outcome Outcome, err error) {
 	object := pass.Object
-	if l.Suspend != nil {
-		l.Suspend(client.ObjectKeyFromObject(object))
-	}
 	if l.ManagementClusterID == "" && (why.halts || IsMoved(object)) {
 		// The manager reports, and is about to end this pod.
 		return Outcome{}, nil
 	}
 	if deleted := object.GetDeletionTimestamp(); deleted != nil && IsMoved(object) {
-		if left := moveFinalizerTimeout - time.Since(deleted.Time); left > 0 {
+		if left := moveFinalizerTimeout - l.Since(deleted.Time); left > 0 {
 			return Done().RetryAfter(min(left, moveFinalizerTimeout)), nil
 		}
 		return Outcome{}, removeFinalizer(ctx, pass)

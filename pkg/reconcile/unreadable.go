@@ -8,7 +8,6 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
 )
@@ -25,9 +24,6 @@ func WhyUndecodable(object metav1.Object) string {
 // reconcileUndecodable is the pass of an object whose spec is not whole. What it stands for may be well, so Ready is Unknown.
 func (l *Loop[T]) reconcileUndecodable(ctx context.Context, pass *Pass[T]) (Outcome, error) {
 	object := pass.Object
-	if l.Suspend != nil {
-		l.Suspend(client.ObjectKeyFromObject(object))
-	}
 	outcome := Blocked(v1alpha1.ReasonUndecodable, "%s", WhyUndecodable(object)).AsUnknown()
 	if object.GetDeletionTimestamp() != nil {
 		if AnnotationIsTrue(object, v1alpha1.AbandonAnnotation) || IsMoved(object) {

@@ -56,10 +56,10 @@ func (s Store[T, R]) find(object T) (R, Origin) {
 
 func (s Store[T, R]) belongsTo(found *R, object T) bool {
 	id, mark := s.Identity(found)
-if mark == nil {
-return *id != ""
-}
-return IsOwn(object, *id, *mark)
+	if mark == nil {
+		return *id != ""
+	}
+	return IsOwn(object, *id, *mark)
 }
 
 // Write puts a record in an object's annotations, and reports whether that changed them. It saves nothing.

@@ -16,3 +16,21 @@ func Health(server v1alpha1.Server) *metav1.Condition {
 	}
 	return ready
 }
+
+// Readiness repeats a server's Health as an outcome of its owner.
+func Readiness(server v1alpha1.Server) reconcile.Outcome {
+	switch ready := Health(server); {
+	case ready == nil:
+		return unreported(server)
+	case ready.Status == metav1.ConditionTrue:
+		return reconcile.Done()
+	case ready.Status == metav1.ConditionFalse:
+		return reconcile.Waiting(ready.Reason, "%s", ready.Message)
+	default:
+		return reconcile.Waiting(ready.Reason, "%s", ready.Message).AsUnknown()
+	}
+}
+
+func unreported(server v1alpha1.Server) reconcile.Outcome {
+	return reconcile.Waiting(v1alpha1.ReasonWaitingForServer, "server %s has not reported yet", server.GetName())
+}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/pkg/baremetal"
+	"github.com/ironstack/ironstack/pkg/reconcile"
 	"github.com/ironstack/ironstack/test/rack"
 	"github.com/ironstack/ironstack/test/sim/metal"
 )
@@ -260,7 +261,7 @@ func (r *metalRack) power() {
 
 func (r *metalRack) fence() {
 	for _, name := range []string{redfishHost, ipmiHost} {
-		device := baremetal.NewFenceDevice(r.kube, client.ObjectKey{Namespace: r.namespace, Name: name}, "the test")
+		device := baremetal.NewFenceDevice(r.kube, reconcile.RealClock(), client.ObjectKey{Namespace: r.namespace, Name: name}, "the test")
 		ensure := func(power v1alpha1.PowerState) {
 			r.Eventually(device.Ensure).WithArguments(r.t.Context(), power).Should(BeTrue())
 		}

@@ -9,8 +9,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/pkg/vips"
 	"github.com/ironstack/ironstack/pkg/keepalived/deploy"
+	"github.com/ironstack/ironstack/pkg/vips"
 )
 
 // keepalivedCluster creates a cluster on hosts, on the scenario's own segment.

@@ -11,7 +11,7 @@ import (
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/pkg/credentials"
+	"github.com/ironstack/ironstack/pkg/retry"
 	"github.com/ironstack/ironstack/test/framework/faultproxy"
 )
 
@@ -92,7 +92,7 @@ func TestServiceThatLandsLateIsRemovedAgain(t *testing.T) {
 		return false
 	}, faultproxy.Delay(late))
 	s.tap.Always(func(r faultproxy.Request) bool {
-		return faultproxy.Calls("GET", "/projects")(r) && r.At.Before(lostAt.Add(credentials.SettleTime+5*time.Second))
+		return faultproxy.Calls("GET", "/projects")(r) && r.At.Before(lostAt.Add(retry.SettleTime+5*time.Second))
 	}, faultproxy.Answer(http.StatusTooManyRequests, ""))
 	// The third look at the services ends in success. This holds the look after that, however slow the cloud is.
 	landed, looks := make(chan struct{}), 0

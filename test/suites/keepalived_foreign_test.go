@@ -14,8 +14,8 @@ import (
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/pkg/vips"
 	"github.com/ironstack/ironstack/pkg/keepalived"
+	"github.com/ironstack/ironstack/pkg/vips"
 )
 
 // gatewayWith returns the conflict of an address with a gateway that has its router ID.

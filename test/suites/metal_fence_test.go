@@ -13,6 +13,7 @@ import (
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/pkg/baremetal"
 	"github.com/ironstack/ironstack/pkg/fence"
+	"github.com/ironstack/ironstack/pkg/reconcile"
 	"github.com/ironstack/ironstack/test/framework/faultproxy"
 	"github.com/ironstack/ironstack/test/sim/metal"
 )
@@ -24,7 +25,7 @@ type fencer struct {
 }
 
 func (d *dataCentre) fencer(machine *racked, holder string) fencer {
-	return fencer{d, baremetal.NewFenceDevice(d.kube, client.ObjectKeyFromObject(machine.host), holder)}
+	return fencer{d, baremetal.NewFenceDevice(d.kube, reconcile.RealClock(), client.ObjectKeyFromObject(machine.host), holder)}
 }
 
 func (f fencer) bring(power v1alpha1.PowerState) {

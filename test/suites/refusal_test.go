@@ -109,7 +109,10 @@ func TestFullQuotaIsOnlyLookedAt(t *testing.T) {
 
 func TestNoValidHostFreesThePortsAndIsTriedAgain(t *testing.T) {
 	s := start(t)
-	server := s.apply("web", "flavor: too-big")
+	server := s.server("web", "flavor: too-big")
+	// Earlier attempts, such as those that a quota has refused, must not lengthen the first wait.
+	forge(server, map[string]string{v1alpha1.AttemptAnnotation: "7"})
+	s.create(server)
 	s.Expect(s.awaitReason(server, v1alpha1.ReasonNoValidHost).Message).To(HavePrefix("No valid host was found"))
 	s.Expect(server.Status.ProviderID).To(BeEmpty())
 	s.awaitInventory("instance web")

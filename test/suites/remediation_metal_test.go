@@ -11,6 +11,7 @@ import (
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/pkg/baremetal"
+	"github.com/ironstack/ironstack/pkg/reconcile"
 	"github.com/ironstack/ironstack/test/sim/metal"
 )
 
@@ -33,7 +34,7 @@ func TestMetalMachineIsPowerCycledAndItsHostThenSetAside(t *testing.T) {
 	// A fence wins over a reboot, and over the end of a hold.
 	d.annotate(server, v1alpha1.HoldOffAnnotation, "mine")
 	d.await(server, func(g Gomega) { g.Expect(server.Status.HeldOff).To(Equal("mine")) })
-	fence := baremetal.NewFenceDevice(d.kube, client.ObjectKeyFromObject(faulty.host), "a test")
+	fence := baremetal.NewFenceDevice(d.kube, reconcile.RealClock(), client.ObjectKeyFromObject(faulty.host), "a test")
 	d.Eventually(fence.Ensure).WithArguments(d.ctx, v1alpha1.PowerStopped).Should(BeTrue())
 	d.awaitReason(server, v1alpha1.ReasonPowerHeld)
 	d.annotate(server, v1alpha1.HoldOffAnnotation, "")

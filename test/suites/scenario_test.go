@@ -29,6 +29,7 @@ import (
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/pkg/reconcile"
+	"github.com/ironstack/ironstack/pkg/record"
 	"github.com/ironstack/ironstack/test/framework/env"
 	"github.com/ironstack/ironstack/test/framework/faultproxy"
 	"github.com/ironstack/ironstack/test/framework/project"
@@ -419,4 +420,11 @@ func (s *scenario) specPatch(fields string) client.Patch {
 	patch, err := yaml.YAMLToJSON([]byte("spec: {" + fields + "}"))
 	s.Expect(err).NotTo(HaveOccurred())
 	return client.RawPatch(types.MergePatchType, patch)
+}
+
+// forge gives an object a record that passes for its own, as any tenant can.
+func forge(object client.Object, fields map[string]string) {
+	noted := map[string]string{v1alpha1.IDAnnotation: "forged", v1alpha1.MarkAnnotation: record.MarkOf("forged", object.GetNamespace(), object.GetName())}
+	maps.Copy(noted, fields)
+	object.SetAnnotations(noted)
 }

@@ -10,7 +10,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/pkg/record"
 )
 
 // neighbour returns the scenario as a tenant of another namespace has it. That shares the manager and the project, and has no Secret yet.
@@ -29,13 +28,6 @@ func (s *scenario) createWatched(labels map[string]string, objects ...client.Obj
 		object.SetLabels(all)
 		s.create(object)
 	}
-}
-
-// forge gives an object a record that passes for its own, as any tenant can.
-func forge(object client.Object, fields map[string]string) {
-	noted := map[string]string{v1alpha1.IDAnnotation: "forged", v1alpha1.MarkAnnotation: record.MarkOf("forged", object.GetNamespace(), object.GetName())}
-	maps.Copy(noted, fields)
-	object.SetAnnotations(noted)
 }
 
 // lendIdentity lends the scenario's Secret, under the name of its namespace, with the right to adopt.

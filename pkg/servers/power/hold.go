@@ -34,9 +34,7 @@ func NoteHold[T Server](ctx context.Context, pass *reconcile.Pass[T], offOrChang
 	if held == wasHeld(server) {
 		return reconcile.Done()
 	}
-	return pass.Update(ctx, func() {
-		reconcile.Annotate(server, map[string]string{v1alpha1.WasHeldAnnotation: record.FormatFlag(held)})
-	})
+	return pass.SaveAnnotations(ctx, map[string]string{v1alpha1.WasHeldAnnotation: record.FormatFlag(held)})
 }
 
 // HeldOff is the readiness of a server that is confirmed off for its hold.

@@ -73,24 +73,24 @@ func TestOnlyTheRecordCondemnsAnAddress(t *testing.T) {
 	for name, c := range map[string]struct {
 		change     func(*facts)
 		claimsWait bool
-		doomed     []string
+		toDelete   []string
 	}{
 		"the lack of a claim does not": {change: func(*facts) {}},
-		"a release does":               {change: func(f *facts) { f.record.ReleasedIPs = everything }, claimsWait: true, doomed: []string{"first", "second"}},
+		"a release does":               {change: func(f *facts) { f.record.ReleasedIPs = everything }, claimsWait: true, toDelete: []string{"first", "second"}},
 		"not under Retain":             {change: func(f *facts) { f.record.ReleasedIPs, f.spec.ReclaimPolicy = everything, v1alpha1.DeletionPolicyRetain }},
 		"not once claimed or named": {change: func(f *facts) {
 			f.record.ReleasedIPs, f.claimed, f.spec.PreAllocatedFloatingIPs = everything, []string{"first"}, []v1alpha1.IPv4Address{"second"}
 		}},
-		"a late request does":       {change: func(f *facts) { f.record.LooseAttempts = []int32{1} }, doomed: []string{"first"}},
+		"a late request does":       {change: func(f *facts) { f.record.LooseAttempts = []int32{1} }, toDelete: []string{"first"}},
 		"unless a claim can use it": {change: func(f *facts) { f.record.LooseAttempts = []int32{1} }, claimsWait: true},
 	} {
 		f := project()
 		c.change(&f)
-		var doomed []string
-		for _, each := range f.doomed(c.claimsWait) {
-			doomed = append(doomed, each.Address)
+		var toDelete []string
+		for _, each := range f.toDelete(c.claimsWait) {
+			toDelete = append(toDelete, each.Address)
 		}
-		NewWithT(t).Expect(doomed).To(Equal(c.doomed), name)
+		NewWithT(t).Expect(toDelete).To(Equal(c.toDelete), name)
 	}
 }
 
@@ -99,7 +99,7 @@ func TestRecordKeepsOnlyWhatIsStillOpen(t *testing.T) {
 	f.claimed = []string{"first"}
 	f.record.Attempt, f.record.LooseAttempts, f.record.ReleasedIPs = 4, []int32{1, 2, 4}, []string{"attached", "deleted", "first", "given"}
 	g.Expect(f.settled()).To(And(HaveField("LooseAttempts", []int32{2, 4}), HaveField("ReleasedIPs", []string{"attached"})))
-	g.Expect(f.isInDoubt()).To(BeTrue())
+	g.Expect(f.hasRequestInFlight()).To(BeTrue())
 
 	f.spec.ReclaimPolicy = v1alpha1.DeletionPolicyRetain
 	g.Expect(f.settled()).To(And(HaveField("LooseAttempts", []int32{4}), HaveField("ReleasedIPs", BeEmpty())))
@@ -110,6 +110,6 @@ func TestRecordKeepsOnlyWhatIsStillOpen(t *testing.T) {
 	g.Expect(f.settled().LooseAttempts).To(And(HaveLen(mostLooseAttempts), ContainElement(int32(104))))
 
 	f.record.Attempt = 1
-	g.Expect(f.isInDoubt()).To(BeFalse())
+	g.Expect(f.hasRequestInFlight()).To(BeFalse())
 	g.Expect(f.nextAttempt()).To(BeEquivalentTo(4), "a record from a backup repeats no number")
 }

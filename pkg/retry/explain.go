@@ -1,4 +1,5 @@
-package credentials
+// Package retry says what a failed call to a back end means for an object, and when the call is tried again.
+package retry
 
 import (
 	"time"
@@ -33,32 +34,35 @@ func Explain(err error) reconcile.Outcome {
 	return reconcile.Failed(err)
 }
 
-// The back-off for a try that makes and deletes resources, and is unlikely to fare better than the last.
-const (
-	FirstLongPause = 10 * time.Second
-	LongestPause   = 10 * time.Minute
-)
+// SlowBackoff is for a try that makes and deletes resources, and is unlikely to fare better than the last.
+var SlowBackoff = reconcile.Backoff{Initial: 10 * time.Second, Max: 10 * time.Minute}
 
 // SettleTime is how long a request whose reply was lost is given to show its effect, before it is sent again.
 const SettleTime = 15 * time.Second
 
-// Pause returns the bounds of the back-off after an outcome of Explain.
-func Pause(outcome reconcile.Outcome) (first, longest time.Duration) {
+// BackoffAfter returns the backoff for an outcome of Explain.
+func BackoffAfter(outcome reconcile.Outcome) reconcile.Backoff {
 	switch outcome.Reason() {
 	case v1alpha1.ReasonCloudUnavailable:
-		return time.Second, 30 * time.Second
+		return reconcile.Backoff{Initial: time.Second, Max: 30 * time.Second}
 	case v1alpha1.ReasonRequestRefused, v1alpha1.ReasonVolumeFailed:
-		return FirstLongPause, LongestPause
+		return SlowBackoff
 	default:
-		return 5 * time.Second, time.Minute
+		return reconcile.Backoff{Initial: 5 * time.Second, Max: time.Minute}
 	}
+}
+
+// OnError explains an error of a cloud, and closes a gate for the backoff that fits it.
+func OnError(gate *reconcile.Gate, err error) reconcile.Outcome {
+	failure := Explain(err)
+	return gate.BackOff(failure, BackoffAfter(failure))
 }
 
 // QueueRecheckInterval bounds the wait for a slot, should the turn be missed.
 const QueueRecheckInterval = 30 * time.Second
 
-// RecheckAfter returns the pause before the next look for a duplicate, which a request that lost its reply at the given time may still make.
-// Nothing bounds how late that lands, so each pause is as long as the time since, up to the usual period.
-func RecheckAfter(lostAt time.Time, period time.Duration) time.Duration {
-	return min(max(time.Since(lostAt), SettleTime), period)
+// RecheckAfter returns the delay before the next look for a duplicate, which a request that lost its reply so long ago may still make.
+// Nothing bounds how late that lands, so each delay is as long as the time since, up to the usual period.
+func RecheckAfter(sinceLost, period time.Duration) time.Duration {
+	return min(max(sinceLost, SettleTime), period)
 }

@@ -4,26 +4,19 @@ import (
 	"net/netip"
 	"time"
 
-	"k8s.io/apimachinery/pkg/types"
-	"sigs.k8s.io/controller-runtime/pkg/client"
-
 	"github.com/ironstack/ironstack/api/v1alpha1"
-	"github.com/ironstack/ironstack/pkg/openstack"
+	"github.com/ironstack/ironstack/pkg/reconcile"
 )
 
 const (
 	// resurveyPeriod is how soon a change that was made by hand, or a new availability zone, shows.
 	resurveyPeriod = 10 * time.Minute
-	// firstPoll and longestPoll bound the pauses while the cloud is at work.
-	firstPoll, longestPoll = 500 * time.Millisecond, 5 * time.Second
 	// changeTimeout is how long a load balancer may be busy before Synced says so.
 	changeTimeout = 5 * time.Minute
 )
 
-// memory is what this process remembers of a cluster. It saves requests and paces retries; losing it is safe.
-type memory struct {
-	uid  types.UID
-	born time.Time
+// state is what this process remembers of a cluster. It saves requests and paces retries; losing it is safe.
+type state struct {
 	// seen is the status but for its conditions and its record.
 	seen v1alpha1.IronstackClusterStatus
 	// networkOf is the inputs that the network in seen was made from, and topology the rest of what that showed.
@@ -54,35 +47,18 @@ type memory struct {
 	startedOver  int64
 }
 
-func (r *reconciler) memoryOf(cluster *v1alpha1.IronstackCluster) *memory {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	key := client.ObjectKeyFromObject(cluster)
-	if known := r.memories[key]; known != nil && known.uid == cluster.UID {
+// stateOf starts from the status, if this process knows nothing yet.
+func stateOf(pass *reconcile.Pass[*v1alpha1.IronstackCluster]) *state {
+	known := reconcile.State[state](pass.Memory)
+	if known.sent != nil {
 		return known
 	}
-	m := &memory{
-		uid: cluster.UID, born: time.Now(), seen: *cluster.Status.DeepCopy(),
-		sent: map[role]time.Time{}, removed: map[role]bool{}, reported: map[string]bool{},
-	}
-	if m.seen.OpenStack != nil {
-		for _, known := range m.seen.OpenStack.Subnets {
-			prefix, _ := netip.ParsePrefix(string(known.CIDR))
-			m.topology.subnets = append(m.topology.subnets, subnet{id: known.ID, prefix: prefix})
+	*known = state{seen: *pass.Object.Status.DeepCopy(), sent: map[role]time.Time{}, removed: map[role]bool{}, reported: map[string]bool{}}
+	if known.seen.OpenStack != nil {
+		for _, each := range known.seen.OpenStack.Subnets {
+			prefix, _ := netip.ParsePrefix(string(each.CIDR))
+			known.topology.subnets = append(known.topology.subnets, subnet{id: each.ID, prefix: prefix})
 		}
 	}
-	r.memories[key] = m
-	return m
-}
-
-func (r *reconciler) forget(key client.ObjectKey) {
-	r.connector.Disconnect(holderOf(key))
-	r.connector.Disconnect(cloudProviderHolder(holderOf(key)))
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	delete(r.memories, key)
-}
-
-func holderOf(key client.ObjectKey) openstack.ObjectRef {
-	return openstack.ObjectRef{Kind: kind, Namespace: key.Namespace, Name: key.Name}
+	return known
 }

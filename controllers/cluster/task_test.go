@@ -8,13 +8,16 @@ import (
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/pkg/reconcile"
+	"github.com/ironstack/ironstack/test/framework/fakeclock"
 )
 
-func TestChoreBacksOffInAnOutageUntilItGetsOn(t *testing.T) {
-	g, c := NewWithT(t), &periodicTask{}
+func TestTaskBacksOffInAnOutageUntilItMakesProgress(t *testing.T) {
+	g := NewWithT(t)
+	clock, _ := fakeclock.New()
+	task := &periodicTask{gate: clock.NewGate(), poll: clock.NewGate()}
 	after := func(outcome reconcile.Outcome) time.Duration {
-		c.outcome = outcome
-		return c.pause()
+		task.schedule(outcome, resurveyPeriod)
+		return task.gate.Left()
 	}
 	outage := func(message string) reconcile.Outcome {
 		return reconcile.Blocked(v1alpha1.ReasonCloudUnavailable, "%s", message)

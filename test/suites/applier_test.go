@@ -13,14 +13,14 @@ import (
 	"github.com/ironstack/ironstack/pkg/reconcile"
 )
 
-func TestKeeperDoesNotBringBackWhatWasDeletedSinceItWasRead(t *testing.T) {
+func TestApplierDoesNotBringBackWhatWasDeletedSinceItWasRead(t *testing.T) {
 	s := startWithoutManager(t)
-	keeper := reconcile.Applier{Shared: reconcile.Shared{Client: s.kube, APIReader: s.kube}, Label: v1alpha1.IronicLabel}
+	applier := reconcile.Applier{Shared: reconcile.Shared{Client: s.kube, APIReader: s.kube}, Label: v1alpha1.IronicLabel}
 	owner, keys := s.setSecret("owner", nil), &corev1.Secret{ObjectMeta: s.meta("keys")}
-	s.Expect(keeper.Apply(s.ctx, owner, keys).IsDone()).To(BeTrue())
+	s.Expect(applier.Apply(s.ctx, owner, keys).IsDone()).To(BeTrue())
 	read := keys.DeepCopy()
 	s.remove(keys)
 
-	s.Expect(keeper.Apply(s.ctx, owner, read).IsDone()).To(BeFalse())
+	s.Expect(applier.Apply(s.ctx, owner, read).IsDone()).To(BeFalse())
 	s.Expect(refresh(s.ctx, s.kube, keys)).To(MatchError(apierrors.IsNotFound, "is not found"))
 }
