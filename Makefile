@@ -22,10 +22,11 @@ PARALLEL ?= 16
 TEST_GOGC ?= 300
 # The time that each target is fuzzed for.
 FUZZTIME ?= 1m
+UNITS := ./api/... ./cmd/... ./controllers/... ./pkg/...
 # These packages start first, and the others are linked meanwhile.
 SLOWEST := ./test/suites ./test/sandbox
 
-.PHONY: help build assets demo test chaos race race-unit fuzz e2e e2e-cluster e2e-metal bench verify generate release push
+.PHONY: help build assets demo unit test chaos race race-unit fuzz e2e e2e-cluster e2e-metal bench verify generate release push
 
 help: ## List the targets.
 	@sed -n 's/^\([a-z0-9-]*\):.*## /\1\t/p' Makefile
@@ -40,6 +41,9 @@ assets:
 demo: build assets ## Show a cluster's life. CLOUD= FLAVOR= IMAGE= [NETWORK=] use a cloud of your clouds.yaml.
 	@bin/sandbox demo
 
+unit: ## Run the unit tests. They start no program.
+	go test -vet=off $(ARGS) $(UNITS)
+
 test: build assets ## Run every test that needs no root.
 	GOGC=$(TEST_GOGC) IRONSTACK_SCENARIOS=$(PARALLEL) IRONSTACK_LONG_SCENARIOS=$(PARALLEL) $(BUILT) go test -count=1 -vet=off -p 3 -parallel 512 -timeout 25m $(ARGS) $(SLOWEST) ./...
 	go -C hack/tools test -vet=off ./image
@@ -48,7 +52,7 @@ chaos: build assets ## Strike every write of every life cycle with every fault. 
 	GOGC=$(TEST_GOGC) IRONSTACK_SCENARIOS=$(PARALLEL) IRONSTACK_CHAOS="$$ONLY" $(BUILT) go test -C test/suites -count=1 -vet=off -timeout 12h -run '^TestChaos$$' $(ARGS)
 
 race-unit: ## Run the unit tests under the race detector. Needs a C compiler.
-	CGO_ENABLED=1 go test -race -count=1 -vet=off $(ARGS) ./api/... ./cmd/... ./controllers/... ./pkg/...
+	CGO_ENABLED=1 go test -race -count=1 -vet=off $(ARGS) $(UNITS)
 
 race: assets race-unit ## Also run the scenarios, and the manager in them, under it.
 	CGO_ENABLED=1 go build -race -o bin/race/ ./cmd/manager ./cmd/ironstack

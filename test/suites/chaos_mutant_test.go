@@ -54,7 +54,7 @@ func (d *doomed) Fatalf(format string, args ...any) {
 func TestChaosCatchesAManagerThatRetriesOnAGuess(t *testing.T) {
 	startEarly(t)
 	t.Parallel()
-	mutant := buildMutant(t, "controllers/openstackserver/attempt.go", "if openstack.IsUncertain(err) {", "if false {")
+	mutant := buildMutant(t, "controllers/openstackserver/attempt.go", "if transport.IsUncertain(err) {", "if false {")
 	run, ended := &doomed{TB: t}, make(chan struct{})
 	go func() {
 		defer close(ended)
