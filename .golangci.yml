@@ -11,11 +11,13 @@ linters:
   - durationcheck
   - errname
   - errorlint
+  - forbidigo
   - gocognit
   - gocritic
   - godot
   - gosec
   - intrange
+  - lll
   - misspell
   - modernize
   - nilerr
@@ -27,6 +29,12 @@ linters:
   - usestdlibvars
   - usetesting
   settings:
+    lll:
+      line-length: 140
+      tab-width: 4
+    forbidigo:
+      forbid:
+      - {pattern: '^(time\.(Now|Since|Until|Sleep)|metav1\.Now)$', msg: take the time from the pass's clock}
     nolintlint:
       require-explanation: true
       require-specific: true
@@ -70,6 +78,13 @@ linters:
     # The harness and the tools run the programs, and open the files, that their user names.
     - path: (^|/)(test|hack|certlite|image)/|_test\.go$
       linters: [gosec]
+    - path-except: ^(controllers|pkg/(baremetal|credentials|evacuations|record|reconcile|retry|scheduler|servers))/
+      linters: [forbidigo]
+    - path: _test\.go$
+      linters: [forbidigo]
+    # Markers, struct tags and directives cannot be broken.
+    - source: '^\s*// \+|`json:"|//nolint:'
+      linters: [lll]
 issues:
   max-issues-per-linter: 0
   max-same-issues: 0

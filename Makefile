@@ -22,7 +22,7 @@ PARALLEL ?= 16
 TEST_GOGC ?= 300
 # The time that each target is fuzzed for.
 FUZZTIME ?= 1m
-UNITS := ./api/... ./cmd/... ./controllers/... ./pkg/...
+UNITS := ./api/... ./cmd/... ./controllers/... ./pkg/... ./test/style
 # These packages start first, and the others are linked meanwhile.
 SLOWEST := ./test/suites ./test/sandbox
 

@@ -117,7 +117,7 @@ func Setup(ctx context.Context, manager ctrl.Manager, options Options) error {
 	}
 	connector, registry, watchers := credentials.NewConnector(shared), &vips.Registry{Shared: shared}, &ironicapi.Watchers{}
 	connector.Lends = options.Namespace == ""
-	sites := &ha.Monitors{}
+	monitors := &ha.Monitors{}
 	cluster.Setup(manager, shared, connector, &controlplane.VIPReconciler{Shared: shared, Registry: registry, Image: options.Images.Keepalived})
 	remediation.Setup(manager, shared)
 	if options.Namespace == "" {
@@ -134,7 +134,7 @@ func Setup(ctx context.Context, manager ctrl.Manager, options Options) error {
 		ironic.Setup(manager, shared, connector, registry, watchers, options.Images),
 		baremetalhost.Setup(ctx, manager, shared, connector, watchers),
 		baremetalserver.Setup(ctx, manager, shared, watchers),
-		instanceha.Setup(manager, shared, connector, sites, options.Images.InstanceHA),
-		hostevacuation.Setup(ctx, manager, shared, sites),
+		instanceha.Setup(manager, shared, connector, monitors, options.Images.InstanceHA),
+		hostevacuation.Setup(ctx, manager, shared, monitors),
 	)
 }

@@ -37,7 +37,7 @@ func (o Options) Client() client.Options {
 }
 
 func setupPod(ctx context.Context, manager ctrl.Manager, shared reconcile.Shared, name string) error {
-	connector, sites := credentials.NewConnector(shared), &ha.Monitors{Dedicated: name}
+	connector, monitors := credentials.NewConnector(shared), &ha.Monitors{Dedicated: name}
 	connector.ReadOnly = true
-	return errors.Join(instanceha.Setup(manager, shared, connector, sites, ""), hostevacuation.Setup(ctx, manager, shared, sites))
+	return errors.Join(instanceha.Setup(manager, shared, connector, monitors, ""), hostevacuation.Setup(ctx, manager, shared, monitors))
 }

@@ -60,7 +60,7 @@ type HostEvacuationSpec struct {
 	// +required
 	Host ComputeHostName `json:"host"`
 
-	// trigger Manual fences the host even if it is well or disabled, and however many others have failed.
+	// trigger Manual fences the host even if it is healthy or disabled, and however many others have failed.
 	// It is cancelled if it has not fenced a host that is well within 10 minutes.
 	// With Staleness it is fenced only while the InstanceHA holds it to be failed.
 	// +optional

@@ -8,7 +8,7 @@ import (
 // IronstackClusterStatus is what was last seen of a cluster's infrastructure.
 type IronstackClusterStatus struct {
 	// conditions are Ready, Synced and Paused and, where they apply, BastionReady, ServerGroupsReady and CloudProviderApplied.
-	// Once the cluster is provisioned, Ready stays True until its deletion, and Synced tells of any trouble.
+	// Once the cluster is provisioned, Ready stays True until its deletion, and Synced tells of any problem.
 	// +optional
 	// +listType=map
 	// +listMapKey=type

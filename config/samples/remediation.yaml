@@ -17,7 +17,7 @@ spec:
     matchExpressions:
     - {key: cluster.x-k8s.io/deployment-name, operator: Exists}
   checks:
-    # Ready=False is left out, because a fault of the CNI gives that to every Node, and no repair mends it.
+    # Ready=False is left out, because a fault of the CNI gives that to every Node, and no repair fixes it.
     unhealthyNodeConditions:
     - {type: Ready, status: Unknown, timeoutSeconds: 120}
   remediation:

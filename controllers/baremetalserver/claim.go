@@ -140,7 +140,7 @@ func (r *reconciler) choose(ctx context.Context, s *scope, wanted scheduler.Dema
 	})
 	if best == nil {
 		// The other's claim may yet fail.
-		return nil, reconcile.Waiting(v1alpha1.ReasonNoHostAvailable, "%s", whyNone).RetryAfter(recountPause)
+		return nil, reconcile.Waiting(v1alpha1.ReasonNoHostAvailable, "%s", whyNone).RetryAfter(recountDelay)
 	}
 	r.chosen[client.ObjectKeyFromObject(best)] = pick{best.ResourceVersion, s.server.Namespace}
 	return best, reconcile.Done()

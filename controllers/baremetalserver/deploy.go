@@ -79,7 +79,7 @@ func (r *reconciler) checkAttempts(ctx context.Context, s *scope) reconcile.Outc
 	}
 	// The cache may not show yet that the last attempt was taken back, or that this has been done.
 	if outcome := r.readHost(ctx, s, name); !outcome.IsDone() || s.hostRecord.Attempt != attempt {
-		return outcome.Then(reconcile.Waiting(v1alpha1.ReasonDeploying, "host %s has changed", name).RetryAfter(recountPause))
+		return outcome.Then(reconcile.Waiting(v1alpha1.ReasonDeploying, "host %s has changed", name).RetryAfter(recountDelay))
 	}
 	if outcome := s.updateRecord(ctx, func(known *serverRecord) {
 		known.FailedHosts = withLast(known.FailedHosts, name)

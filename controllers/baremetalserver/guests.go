@@ -47,5 +47,5 @@ func (r *reconciler) takeOutOfService(ctx context.Context, s *scope, change func
 	return change(), ""
 }
 
-// loanRecheck is the pause before a server that is over a limit looks again.
+// loanRecheck is the delay before a server that is over a limit looks again.
 const loanRecheck = 30 * time.Second

@@ -96,7 +96,7 @@ func (s *scope) mirrorHost(reason, otherwise string) reconcile.Outcome {
 	return reconcile.Waiting(reason, "host %s: %s", s.host.Name, otherwise)
 }
 
-// unknownIfUnobserved keeps trouble on the way to a host from counting as trouble of its system,
+// unknownIfUnobserved keeps a failure on the way to a host from counting as a failure of its system,
 // which a MachineHealthCheck might answer by replacing it.
 func (s *scope) unknownIfUnobserved(outcome reconcile.Outcome) reconcile.Outcome {
 	if s.node != nil {

@@ -17,8 +17,8 @@ import (
 	"github.com/ironstack/ironstack/pkg/scheduler"
 )
 
-// recountPause gathers the changes that can only alter why no host fits.
-const recountPause = time.Second
+// recountDelay gathers the changes that can only alter why no host fits.
+const recountDelay = time.Second
 
 var indexes = map[string]func(*v1alpha1.BareMetalServer) []string{
 	userDataIndex: func(server *v1alpha1.BareMetalServer) []string {
@@ -52,7 +52,7 @@ func (r *reconciler) hostChanges(manager ctrl.Manager) source.Source {
 		if !concernsOthers {
 			return
 		}
-		pause := recountPause
+		pause := recountDelay
 		if why := scheduler.WhyUnavailable(changed); why == "" || why == scheduler.Occupied {
 			pause = 0
 		}

@@ -38,7 +38,7 @@ func (e *endpoint) reconcileBalancer(ctx context.Context, s *scope) reconcile.Ou
 		if outcome := failed(balancerField, openstack.LoadBalancers.Delete(ctx, s.session, balancer.ID)); !outcome.IsDone() {
 			return outcome
 		}
-		outcome = reconcile.Blocked(v1alpha1.ReasonLoadBalancerError, "%s: Octavia could not make load balancer %s; another is tried after a pause", balancerField, balancer.ID)
+		outcome = reconcile.Blocked(v1alpha1.ReasonLoadBalancerError, "%s: Octavia could not make load balancer %s; another is tried after a backoff", balancerField, balancer.ID)
 		if on := s.topology.network; !balancer.IsOVN() && balancer.NetworkID == on.ID && on.LacksPortSecurity() {
 			return outcome.Explained("; an amphora's security group needs port security, which the network has off")
 		}
@@ -135,7 +135,7 @@ func (e *endpoint) reconcileListeners(ctx context.Context, s *scope) reconcile.O
 	return s.change(ctx, &s.endpoint, e.balancer, change)
 }
 
-// change sends a request to Octavia, and has the chore look again soon.
+// change sends a request to Octavia, and has the task look again soon.
 func (s *scope) change(ctx context.Context, c *periodicTask, balancer openstack.LoadBalancer, change openstack.Change) reconcile.Outcome {
 	err := change(ctx)
 	switch {

@@ -127,7 +127,7 @@ func (b *bastion) releaseParts(ctx context.Context, s *scope) reconcile.Outcome 
 	return s.run(ctx, &s.bastion, "removed", b.release(bastionFloatingRole), b.release(group))
 }
 
-// makeGroup is done once the network's chore has taken the group up, and let it reach the machines.
+// makeGroup is done once the network's task has taken the group up, and let it reach the machines.
 func (b *bastion) makeGroup(ctx context.Context, s *scope) reconcile.Outcome {
 	if b.server != nil || !slices.Contains(wantedGroups(&s.cluster.Spec), bastions) {
 		return reconcile.Done()

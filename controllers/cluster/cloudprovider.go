@@ -67,7 +67,7 @@ func resourceSetChanges(manager ctrl.Manager) source.Source {
 // workloadConnection tries the workload cluster's own credentials.
 type workloadConnection struct{ credentials.Connection }
 
-// reconcileCloudProvider keeps the ClusterResourceSet and its Secret. Trouble leaves what was delivered before, and holds up a new cluster,
+// reconcileCloudProvider keeps the ClusterResourceSet and its Secret. A failure leaves what was delivered before, and holds up a new cluster,
 // whose Nodes would stay tainted. Cluster API can apply the set only once there is a control plane, so nothing waits for that.
 func (r *reconciler) reconcileCloudProvider(ctx context.Context, s *scope) reconcile.Outcome {
 	d := &delivery{

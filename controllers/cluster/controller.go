@@ -18,7 +18,7 @@ import (
 	"github.com/ironstack/ironstack/pkg/reconcile"
 )
 
-// ensure makes what the cluster's machines need. Trouble with one part holds up only what depends on that part.
+// ensure makes what the cluster's machines need. A failure with one part holds up only what depends on that part.
 func (r *reconciler) ensure(ctx context.Context, pass *reconcile.Pass[*v1alpha1.IronstackCluster]) reconcile.Outcome {
 	s := r.newScope(pass)
 	defer s.close()

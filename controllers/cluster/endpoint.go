@@ -35,7 +35,7 @@ func (r *reconciler) reconcileEndpoint(ctx context.Context, s *scope) reconcile.
 	case spec.APIServer == nil:
 		return reconcile.Done()
 	case spec.OpenStack != nil && (!s.networkIsCurrent || !s.isInUse() && !s.network.gate.Last().IsDone()):
-		// The network's own outcome says why. Until it is well, the endpoint must stay free to change.
+		// The network's own outcome says why. Until it is healthy, the endpoint must stay free to change.
 		return reconcile.Stop()
 	}
 	e := &endpoint{reconciler: r, spec: spec.APIServer}

@@ -12,7 +12,7 @@ import (
 	"github.com/ironstack/ironstack/pkg/reconcile"
 )
 
-// reconcileMembers makes the endpoint follow the control plane. It needs only the record and an endpoint, so a rollout outlasts trouble with the rest.
+// reconcileMembers makes the endpoint follow the control plane. It needs only the record and an endpoint, so a rollout outlasts a failure with the rest.
 func (r *reconciler) reconcileMembers(ctx context.Context, s *scope) reconcile.Outcome {
 	follow := map[endpointKind]step{byLoadBalancer: reconcilePools, byFloatingIP: r.moveFloatingIP}[endpointKindOf(&s.cluster.Spec)]
 	if follow == nil || s.seen.APIServer == nil {

@@ -54,7 +54,7 @@ func (t topology) subnetsBeside(address string) []string {
 	return []string{own.id}
 }
 
-// survey is one run of the network's chore. Its result counts once it is whole.
+// survey is one run of the network's task. Its result counts once it is whole.
 type survey struct {
 	status v1alpha1.OpenStackClusterStatus
 	topology

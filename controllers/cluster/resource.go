@@ -11,7 +11,7 @@ import (
 	"github.com/ironstack/ironstack/pkg/retry"
 )
 
-// A request that lands after the settleTime makes a twin, which the record's count of requests condemns.
+// A request that lands after the settleTime makes a duplicate, which is deleted because the record counts more than one request.
 const settleTime = retry.SettleTime
 
 // resource is the one thing that a cluster has in a role.
@@ -163,7 +163,7 @@ func (s *scope) awaitReply(of role, noun string) reconcile.Outcome {
 	return reconcile.Done()
 }
 
-// deleteDuplicates deletes as many twins as our own retries can have made, and reports the others.
+// deleteDuplicates deletes as many duplicates as our own retries can have made, and reports the others.
 func deleteDuplicates[T openstack.Collected](ctx context.Context, s *scope, of role, in openstack.Collection[T], duplicates []T) reconcile.Outcome {
 	for _, duplicate := range duplicates {
 		id, entry := duplicate.Shared().ID, s.record.entry(of)

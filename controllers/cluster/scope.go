@@ -38,9 +38,9 @@ type scope struct {
 
 	// networkIsCurrent says that the network in seen is that of the spec.
 	networkIsCurrent bool
-	// tolerated is the first trouble that a chore has gone on in spite of.
+	// tolerated is the first problem that a task has gone on in spite of.
 	tolerated reconcile.Outcome
-	// knownDelay is set by a step of a chore that knows how long it has to wait.
+	// knownDelay is set by a step of a task that knows how long it has to wait.
 	knownDelay time.Duration
 }
 
@@ -124,7 +124,7 @@ func (s *scope) hasMachinesThatRan() bool {
 	return slices.ContainsFunc(s.machines, func(each machine) bool { return each.providerID != "" })
 }
 
-// gravestFirst keeps a lesser trouble, such as a refused rule, from hiding that the endpoint may be down.
+// gravestFirst keeps a lesser problem, such as a refused rule, from hiding that the endpoint may be down.
 func gravestFirst(earlier, later reconcile.Outcome) reconcile.Outcome {
 	if reason := later.Reason(); earlier.Reason() != v1alpha1.ReasonEndpointLost && (reason == v1alpha1.ReasonLoadBalancerError || reason == v1alpha1.ReasonEndpointLost) {
 		return later.Then(earlier)
@@ -132,7 +132,7 @@ func gravestFirst(earlier, later reconcile.Outcome) reconcile.Outcome {
 	return earlier.Then(later)
 }
 
-// conclude keeps trouble on the way to the cloud from counting as trouble of a cluster that works.
+// conclude keeps a failure on the way to the cloud from counting as a failure of a cluster that works.
 func (s *scope) conclude(outcome reconcile.Outcome) reconcile.Outcome {
 	// A cluster that has lost its status is provisioned as before, whatever setting the cloud still refuses.
 	if outcome.IsDone() || s.hasMachinesThatRan() && s.networkIsCurrent && (s.cluster.Spec.APIServer == nil || s.seen.APIServer != nil) {

@@ -24,7 +24,7 @@ type state struct {
 	topology  topology
 	// unfiltered names the servers whose ports lack the managed groups.
 	unfiltered []string
-	// endpointFound is what the endpoint's chore last came to.
+	// endpointFound is what the endpoint's task last came to.
 	endpointFound *v1alpha1.APIServerStatus
 	// pendingSince is when the load balancer's present changes began.
 	pendingSince time.Time
@@ -39,7 +39,7 @@ type state struct {
 
 	// sent holds, by role, the time of the last create request whose reply was lost.
 	sent map[role]time.Time
-	// removed holds the roles that a teardown has finished with, and reported the twins and warnings that have had their event.
+	// removed holds the roles that a teardown has finished with, and reported the duplicates and warnings that have had their event.
 	removed  map[role]bool
 	reported map[string]bool
 	// startingOver says that a teardown is under way, for the generation startedOver.

@@ -19,7 +19,7 @@ type periodicTask struct {
 	session *openstack.Session
 	// gate holds the task back, and backs off after failures. poll only measures the delays while the cloud is at work.
 	gate, poll reconcile.Gate
-	// outages are the messages of the requests that have failed since the chore was last done.
+	// outages are the messages of the requests that have failed since the task was last done.
 	outages []string
 }
 
@@ -81,8 +81,8 @@ func (t *periodicTask) schedule(outcome reconcile.Outcome, period time.Duration)
 	return t.gate.BackOff(outcome, retry.BackoffAfter(outcome))
 }
 
-// tolerate notes trouble that the rest of a chore does not depend on.
+// tolerate notes a failure that the rest of a task does not depend on.
 func (s *scope) tolerate(outcome reconcile.Outcome) { s.tolerated = s.tolerated.Then(outcome) }
 
-// mostOutages covers the ways in which one outage is told: by the service, and by the pacer that holds a request back.
+// mostOutages covers the ways in which one outage is told: by the service, and by the circuit breaker that holds a request back.
 const mostOutages = 4

@@ -20,8 +20,8 @@ import (
 	"github.com/ironstack/ironstack/pkg/reconcile"
 )
 
-// installPause is the time between looks for Cluster API.
-const installPause = 10 * time.Second
+// installRecheckInterval is the time between looks for Cluster API.
+const installRecheckInterval = 10 * time.Second
 
 // holding is a claim with its IPAddress, which alone says who has an address: a claim's status does not outlast a move.
 // One of the two may be missing.
@@ -53,7 +53,7 @@ func (r *reconciler) readClaims(ctx context.Context, s *scope) reconcile.Outcome
 	case meta.IsNoMatchError(err) && !s.pool.DeletionTimestamp.IsZero():
 		return reconcile.Done()
 	case meta.IsNoMatchError(err):
-		return reconcile.Blocked(v1alpha1.ReasonWaitingForCluster, "a pool needs Cluster API, which is not installed").RetryAfter(installPause)
+		return reconcile.Blocked(v1alpha1.ReasonWaitingForCluster, "a pool needs Cluster API, which is not installed").RetryAfter(installRecheckInterval)
 	case err != nil:
 		return reconcile.Failed(fmt.Errorf("listing the claims: %w", err))
 	}

@@ -70,8 +70,8 @@ type reconciler struct {
 // +kubebuilder:rbac:groups=ironstack.cluster.x-k8s.io,resources=hostevacuations/status,verbs=patch
 
 // Setup adds the controller to a manager.
-func Setup(ctx context.Context, manager ctrl.Manager, shared reconcile.Shared, sites *instanceha.Monitors) error {
-	r := &reconciler{Shared: shared, monitors: sites}
+func Setup(ctx context.Context, manager ctrl.Manager, shared reconcile.Shared, monitors *instanceha.Monitors) error {
+	r := &reconciler{Shared: shared, monitors: monitors}
 	if err := reconcile.Index(ctx, manager, &v1alpha1.HostEvacuation{}, map[string]func(*v1alpha1.HostEvacuation) []string{
 		evacuations.OwnerIndex: func(evacuation *v1alpha1.HostEvacuation) []string {
 			return []string{evacuations.OwnerOf(evacuation).Name}

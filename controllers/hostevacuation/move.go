@@ -14,7 +14,7 @@ import (
 	"github.com/ironstack/ironstack/pkg/retry"
 )
 
-// movePoll is the pause between two looks at the migrations.
+// movePoll is the delay between two looks at the migrations.
 const movePoll = time.Second
 
 func (r *reconciler) delay(_ context.Context, s *scope) reconcile.Outcome {

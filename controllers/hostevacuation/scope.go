@@ -10,7 +10,7 @@ import (
 	"github.com/ironstack/ironstack/pkg/reconcile"
 )
 
-// monitorRecheckInterval is the pause before another look for a site that has not started.
+// monitorRecheckInterval is the delay before another look for a monitor that has not started.
 const monitorRecheckInterval = time.Second
 
 // scope is what one pass knows of an evacuation.

@@ -18,7 +18,7 @@ import (
 	"github.com/ironstack/ironstack/pkg/reconcile"
 )
 
-// configure gives the site what the spec and the Secrets say now. With a Secret that is unfit it stops: an old password or BMC may be wrong by now.
+// configure gives the monitor what the spec and the Secrets say now. With a Secret that is unfit it stops: an old password or BMC may be wrong by now.
 func (r *reconciler) configure(ctx context.Context, s *scope) reconcile.Outcome {
 	config := &instanceha.Config{
 		Object:  s.Object.DeepCopy(),

@@ -157,8 +157,8 @@ func (m *inManager) whyNoPod(ctx context.Context, pod deploy.Pod, deployment *ap
 		return reconcile.Failed(fmt.Errorf("listing the pods: %w", err))
 	}
 	for i := range pods.Items {
-		if trouble := workload.Trouble(&pods.Items[i]); trouble != "" && !workload.IsOver(&pods.Items[i]) {
-			return reconcile.Blocked(v1alpha1.ReasonPodsFailing, "%s: %s", unprotected, trouble)
+		if problem := workload.Problem(&pods.Items[i]); problem != "" && !workload.IsOver(&pods.Items[i]) {
+			return reconcile.Blocked(v1alpha1.ReasonPodsFailing, "%s: %s", unprotected, problem)
 		}
 	}
 	for _, condition := range deployment.Status.Conditions {

@@ -91,12 +91,12 @@ func (r *reconciler) runJob(ctx context.Context, s *scope, job *batchv1.Job) rec
 		}
 	}
 	for _, pod := range s.pods {
-		if trouble := workload.Trouble(&pod); trouble != "" && metav1.IsControlledBy(&pod, job) && !workload.IsOver(&pod) {
+		if problem := workload.Problem(&pod); problem != "" && metav1.IsControlledBy(&pod, job) && !workload.IsOver(&pod) {
 			// Someone who has restored an older database says so in the record, which the Job has as an argument.
 			if status := migrationOf(&pod); isDowngrade(status) && !slices.Equal(args, job.Spec.Template.Spec.Containers[0].Args) {
 				return r.prune(ctx, s, &batchv1.JobList{}).Then(reconcile.Waiting(v1alpha1.ReasonMigratingDatabase, "Job %s is being replaced", job.Name))
 			}
-			return s.explainMigration(migrationOf(&pod), trouble)
+			return s.explainMigration(migrationOf(&pod), problem)
 		}
 	}
 	if job.Status.Active == 0 {
@@ -110,12 +110,12 @@ func isDowngrade(status corev1.ContainerStatus) bool {
 	return ended != nil && ended.ExitCode == workload.ExitDowngrade
 }
 
-func (s *scope) explainMigration(status corev1.ContainerStatus, trouble string) reconcile.Outcome {
+func (s *scope) explainMigration(status corev1.ContainerStatus, problem string) reconcile.Outcome {
 	if isDowngrade(status) {
 		return reconcile.Blocked(v1alpha1.ReasonDowngradeRefused, "%s: go back to the newer image", workload.LastEnd(status).Message)
 	}
-	if advice := s.ironic.DatabaseAdvice(trouble); advice != "" {
-		return reconcile.Blocked(v1alpha1.ReasonMigrationFailed, "%s (%s)", advice, trouble)
+	if advice := s.ironic.DatabaseAdvice(problem); advice != "" {
+		return reconcile.Blocked(v1alpha1.ReasonMigrationFailed, "%s (%s)", advice, problem)
 	}
-	return reconcile.Blocked(v1alpha1.ReasonMigrationFailed, "%s", trouble)
+	return reconcile.Blocked(v1alpha1.ReasonMigrationFailed, "%s", problem)
 }

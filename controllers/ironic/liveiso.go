@@ -16,7 +16,7 @@ import (
 	"github.com/ironstack/ironstack/pkg/reconcile"
 )
 
-// liveISORecheck is the pause between two looks for live ISOs, whose servers are not watched.
+// liveISORecheck is the delay between two looks for live ISOs, whose servers are not watched.
 const liveISORecheck = 15 * time.Second
 
 // protectLiveISOs holds new images and configuration back while a system may read from a CD that the pods serve.

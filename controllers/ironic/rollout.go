@@ -167,11 +167,11 @@ func (r *reconciler) awaitPods(_ context.Context, s *scope) reconcile.Outcome {
 		}
 	}
 	for _, pod := range s.podsOf(deploy.ComponentAPI, deploy.ComponentConductor) {
-		switch trouble := workload.Trouble(&pod); {
+		switch problem := workload.Problem(&pod); {
 		case pod.DeletionTimestamp != nil && workload.IsOver(&pod):
 			outcome = outcome.Explained(fmt.Sprintf("; pod %s does not end: if node %s is dead, delete the Node", pod.Name, pod.Spec.NodeName))
-		case trouble != "" && !workload.IsOver(&pod):
-			return reconcile.Blocked(v1alpha1.ReasonPodsFailing, "%s", trouble)
+		case problem != "" && !workload.IsOver(&pod):
+			return reconcile.Blocked(v1alpha1.ReasonPodsFailing, "%s", problem)
 		case deploy.LacksAddress(&pod):
 			return reconcile.Waiting(v1alpha1.ReasonWaitingForAddress, "Ironic runs on node %s, but %s is not on its interface", pod.Spec.NodeName, s.ironic.Address())
 		}

@@ -74,8 +74,8 @@ func (r *reconciler) checkMembers(_ context.Context, s *scope) reconcile.Outcome
 		return reconcile.Blocked(v1alpha1.ReasonInvalidSpec, "%v", s.invalid)
 	}
 	for _, pod := range s.pods {
-		if trouble := workload.Trouble(&pod); trouble != "" {
-			return reconcile.Blocked(v1alpha1.ReasonPodsFailing, "%s", trouble)
+		if problem := workload.Problem(&pod); problem != "" {
+			return reconcile.Blocked(v1alpha1.ReasonPodsFailing, "%s", problem)
 		}
 		if problem := s.reports[pod.Name].Problem; problem != "" {
 			return reconcile.Blocked(v1alpha1.ReasonConfigRefused, "node %s: %s", pod.Spec.NodeName, problem)

@@ -45,7 +45,7 @@ func (s *scope) awaitMembership() reconcile.Outcome {
 	return s.awaitCluster(v1alpha1.ReadyCondition, "has not added this machine to its load balancer yet")
 }
 
-// awaitCluster repeats what the IronstackCluster says of its trouble, if it has any.
+// awaitCluster repeats what the IronstackCluster says of its problem, if it has any.
 func (s *scope) awaitCluster(condition, lack string) reconcile.Outcome {
 	outcome := reconcile.Waiting(v1alpha1.ReasonWaitingForCluster, "IronstackCluster %s %s", s.infrastructure.Name, lack)
 	for _, each := range s.infrastructure.Status.Conditions {

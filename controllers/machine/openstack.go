@@ -29,7 +29,7 @@ func (s *scope) newOpenStackServer() (v1alpha1.Server, reconcile.Outcome) {
 	return &v1alpha1.OpenStackServer{ObjectMeta: metav1.ObjectMeta{Namespace: s.machine.Namespace, Name: s.machine.Name}, Spec: spec}, reconcile.Done()
 }
 
-// joinCluster waits for all that the cluster is to supply, because a server's spec cannot be mended later.
+// joinCluster waits for all that the cluster is to supply, because a server's spec cannot be changed later.
 func (s *scope) joinCluster(spec *v1alpha1.OpenStackInstanceSpec) reconcile.Outcome {
 	cluster, group := s.infrastructure, s.machine.Spec.OpenStack.ManagedServerGroup
 	if cluster == nil || cluster.Spec.OpenStack == nil {

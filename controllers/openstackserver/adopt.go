@@ -14,7 +14,7 @@ import (
 	"github.com/ironstack/ironstack/pkg/reconcile"
 )
 
-// adoptionRetry is the pause before another look at an instance that could not be adopted. It costs no request.
+// adoptionRetry is the delay before another look at an instance that could not be adopted. It costs no request.
 const adoptionRetry = 5 * time.Second
 
 // permitAdoption runs in every pass, because a record can be written by hand, and identityRef can change after an adoption.

@@ -14,7 +14,7 @@ import (
 
 const (
 	instancePart = "the instance"
-	// inFlightPollInterval is the pause between looks for something whose reply was lost.
+	// inFlightPollInterval is the delay between looks for something whose reply was lost.
 	inFlightPollInterval = 3 * time.Second
 )
 

@@ -160,7 +160,7 @@ func failure(instance openstack.Instance) reconcile.Outcome {
 	case isOverQuota(instance):
 		return reconcile.Blocked(v1alpha1.ReasonQuotaExceeded, "%s", instance.Fault)
 	case isUnplaced(instance):
-		return reconcile.Blocked(v1alpha1.ReasonNoValidHost, "%s It is tried again, ever more seldom.", instance.Fault)
+		return reconcile.Blocked(v1alpha1.ReasonNoValidHost, "%s Retrying with backoff.", instance.Fault)
 	case instance.Fault == "":
 		return reconcile.Blocked(v1alpha1.ReasonInstanceError, "instance %s is in ERROR, and Nova gives no reason", instance.ID)
 	}

@@ -95,10 +95,10 @@ func (s *scope) enter() reconcile.Outcome {
 
 func (s *scope) takeSlot() reconcile.Outcome { return s.connection.TakeSlot(power.IsAwaited(s.server)) }
 
-// fail reports an error of the cloud, and starts a back-off.
+// fail reports an error of the cloud, and starts a backoff.
 func (s *scope) fail(err error) reconcile.Outcome { return retry.OnError(s.Gate(cloudCalls), err) }
 
-// unknownIfUnobserved keeps trouble on the way to an instance from counting as trouble of the instance,
+// unknownIfUnobserved keeps a failure on the way to an instance from counting as a failure of the instance,
 // which a MachineHealthCheck might answer by replacing it.
 func (s *scope) unknownIfUnobserved(outcome reconcile.Outcome) reconcile.Outcome {
 	if s.record.InstanceID == "" || s.instance != nil || outcome.KeepsCondition() {

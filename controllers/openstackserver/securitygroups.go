@@ -35,7 +35,7 @@ func (r *reconciler) checkSecurityGroups(ctx context.Context, s *scope) reconcil
 	return outcome.Then(reconcile.Done().RetryAfter(portRecheck))
 }
 
-// requireSecurityGroups comes last, so that its reason says that all else is well.
+// requireSecurityGroups comes last, so that its reason says that all else is healthy.
 func (r *reconciler) requireSecurityGroups(_ context.Context, s *scope) reconcile.Outcome {
 	applied := meta.FindStatusCondition(s.server.Status.Conditions, v1alpha1.SecurityGroupsAppliedCondition)
 	if applied != nil && applied.Status == metav1.ConditionFalse {

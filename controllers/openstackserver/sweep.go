@@ -17,14 +17,14 @@ const cleanupRecheckInterval = 30 * time.Second
 // toDelete says whether a resource with the server's mark is to be deleted.
 type toDelete func(id string, mark openstack.Mark) bool
 
-// earlier condemns what attempts that are over have left.
+// earlier selects what attempts that are over have left.
 func (s *scope) earlier() toDelete {
 	return func(id string, mark openstack.Mark) bool {
 		return mark.Attempt < s.record.Attempt && id != s.record.InstanceID
 	}
 }
 
-// everything condemns all that the server made. What has the mark of the recorded attempt but is not recorded,
+// everything selects all that the server made. What has the mark of the recorded attempt but is not recorded,
 // or that of a later one, is a copy that someone else made.
 func (s *scope) everything() toDelete {
 	recorded := slices.Concat([]string{s.record.InstanceID}, s.record.PortIDs, s.record.VolumeIDs)
@@ -43,7 +43,7 @@ type swept struct {
 	portsStay bool
 }
 
-// sweep deletes what is condemned: instances first, and when they are gone their ports and volumes.
+// sweep deletes what is selected: instances first, and when they are gone their ports and volumes.
 func (s *scope) sweep(ctx context.Context, shouldDelete toDelete) (result swept, err error) {
 	if err := s.sweepInstances(ctx, shouldDelete, &result); err != nil || result.awaited != "" {
 		return result, err
@@ -107,7 +107,7 @@ func (s *scope) deleteInstance(ctx context.Context, instance openstack.Instance)
 		return false, nil
 	}
 	if !underWay && instance.Status == openstack.StatusError && deletion.instanceID == instance.ID {
-		// The compute host has failed the request. The next one waits for the back-off.
+		// The compute host has failed the request. The next one waits for the backoff.
 		deletion.instanceID = ""
 		return false, &transport.Error{Kind: transport.Refused, Message: "Nova could not delete instance " + instance.ID + ": " + instance.Fault}
 	}

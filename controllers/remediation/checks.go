@@ -55,7 +55,7 @@ func reportedOutage(checks []clusterv1.MachineHealthCheck) (lastEnd time.Time, s
 	return lastEnd, stillReported
 }
 
-// outagePoll is the pause between two counts while many Nodes are silent. An evacuated instance's time to boot ends with no event.
+// outagePoll is the delay between two counts while many Nodes are silent. An evacuated instance's time to boot ends with no event.
 const outagePoll = 30 * time.Second
 
 // reportOutage keeps a check's condition, and says when to look again. A check that refuses to remediate makes no request which could tell.

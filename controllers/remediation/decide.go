@@ -135,7 +135,7 @@ func (f facts) climb() plan {
 	case f.cloned && !f.watched && f.isNodeReady():
 		return f.standDown(reconcile.Waiting(v1alpha1.ReasonWaitingForNode, "the Node is ready, and no MachineHealthCheck is at work to say whether that is enough"))
 	case f.cloned && !f.showsIllHealth():
-		return f.pause(reconcile.Waiting(v1alpha1.ReasonWaitingForNode, "the Machine's status shows no trouble, as after a move: if this lasts, delete the request"))
+		return f.waitWithoutActing(reconcile.Waiting(v1alpha1.ReasonWaitingForNode, "the Machine's status shows no problem, as after a move: if this lasts, delete the request"))
 	case f.outage.isOn():
 		return f.suspend()
 	case !f.record.GiveUpTime.IsZero():
@@ -167,11 +167,11 @@ func (f facts) await(until time.Time, reason, format string, args ...any) reconc
 func (f facts) standDown(outcome reconcile.Outcome) plan {
 	f.record = f.record.withoutGiveUp()
 	f.record.TurnTime = metav1.Time{}
-	return f.pause(outcome)
+	return f.waitWithoutActing(outcome)
 }
 
-// pause withdraws a reboot that the server has not sent, which then does not count.
-func (f facts) pause(outcome reconcile.Outcome) plan {
+// waitWithoutActing withdraws a reboot that the server has not sent, which then does not count.
+func (f facts) waitWithoutActing(outcome reconcile.Outcome) plan {
 	if f.isRebootPending() {
 		f.record = f.record.withoutLastReboot()
 	}
@@ -182,7 +182,7 @@ func (f facts) pause(outcome reconcile.Outcome) plan {
 func (f facts) awaitHost() plan {
 	if booted := moment.Later(f.host.restarted, f.created).Add(f.spec.BootTimeout.Value()); !f.host.restarted.IsZero() && f.now.Before(booted) {
 		f.record.WaitTime = metav1.Time{}
-		return f.pause(f.await(booted, v1alpha1.ReasonWaitingForNode, "the instance was moved off its failed host with its disk, or started on that host's return, and has until %s to boot", clock(booted)))
+		return f.waitWithoutActing(f.await(booted, v1alpha1.ReasonWaitingForNode, "the instance was moved off its failed host with its disk, or started on that host's return, and has until %s to boot", clock(booted)))
 	}
 	if f.host.state == hostFine {
 		f.record.WaitTime = metav1.Time{}
@@ -192,7 +192,7 @@ func (f facts) awaitHost() plan {
 			unhealthy = f.nodeChange()
 		}
 		if sure := moment.Later(unhealthy, f.started).Add(f.host.notice); f.host.notice > 0 && f.now.Before(sure) && !f.isBooting() {
-			return f.pause(f.await(sure, v1alpha1.ReasonCheckingHost, "waiting to see whether its host is alive"))
+			return f.waitWithoutActing(f.await(sure, v1alpha1.ReasonCheckingHost, "waiting to see whether its host is alive"))
 		}
 		return f.reboot()
 	}
@@ -201,9 +201,9 @@ func (f facts) awaitHost() plan {
 	}
 	switch until := f.record.WaitTime.Add(f.spec.EvacuationTimeout.Value()); {
 	case f.now.Before(until) && f.host.state == hostInDoubt:
-		return f.pause(f.await(until, v1alpha1.ReasonCheckingHost, "%s; at %s the host is taken to be alive", f.host.why, clock(until)))
+		return f.waitWithoutActing(f.await(until, v1alpha1.ReasonCheckingHost, "%s; at %s the host is taken to be alive", f.host.why, clock(until)))
 	case f.now.Before(until):
-		return f.pause(f.await(until, v1alpha1.ReasonWaitingForEvacuation, "%s; at %s the Machine is handed back", f.host.why, clock(until)))
+		return f.waitWithoutActing(f.await(until, v1alpha1.ReasonWaitingForEvacuation, "%s; at %s the Machine is handed back", f.host.why, clock(until)))
 	case f.host.state == hostInDoubt:
 		return f.reboot()
 	}

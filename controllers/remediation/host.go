@@ -44,13 +44,13 @@ type verdict struct {
 	// offUntil is the earliest power-on of a host that is confirmed off, for an instance that Nova will not move.
 	offUntil time.Time
 	fence    fence
-	// restarted is when the instance was evacuated with its disk, or started on its host's return, if that bears on the Machine's present trouble.
+	// restarted is when the instance was evacuated with its disk, or started on its host's return, if that bears on the Machine's present problem.
 	restarted time.Time
 	// booting says that it has not had its time to boot since.
 	booting bool
 }
 
-// assessHost finds what has become of a patient's hypervisor.
+// assessHost finds what has become of a target's hypervisor.
 func assessHost(p target, instanceHAs []instanceHA, bootTimeout time.Duration, now time.Time) (v verdict) {
 	if p.server != nil && p.serverReadiness().Reason == v1alpha1.ReasonPowerHeld {
 		return verdict{state: hostFailed, why: "its host is fenced", fenced: true}
@@ -142,7 +142,7 @@ func fenced(evacuation *v1alpha1.HostEvacuation) (from, until time.Time) {
 	return from, until
 }
 
-// bearsOn tells an evacuation that explains a Machine's trouble from one that the Machine has got over.
+// bearsOn tells an evacuation that explains a Machine's problem from one that the Machine has got over.
 // A Node is slow to notice the death of its host, so its being ready proves nothing at first.
 func bearsOn(p target, evacuation *v1alpha1.HostEvacuation, instance v1alpha1.EvacuatedInstance, bootTimeout time.Duration, now time.Time) bool {
 	since := p.nodeChange()

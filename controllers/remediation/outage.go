@@ -142,5 +142,5 @@ func (f facts) suspend() plan {
 		return f.awaitHost()
 	}
 	f.record.WaitTime = metav1.Time{}
-	return f.pause(reconcile.Blocked(v1alpha1.ReasonTooManySilentNodes, "%s", f.outage.message()))
+	return f.waitWithoutActing(reconcile.Blocked(v1alpha1.ReasonTooManySilentNodes, "%s", f.outage.message()))
 }

@@ -41,7 +41,7 @@ func (f facts) reboot() plan {
 		return plan{record: f.record, keepReboot: true, outcome: f.rebooting(answer)}
 	case answer.Result == v1alpha1.RebootDone && f.isNodeOutOfSight() && !annotations.HasRemediateMachine(f.machine):
 		// A replacement could not join the cluster either.
-		return f.pause(reconcile.Waiting(v1alpha1.ReasonWaitingForNode, "the workload cluster is out of reach, so nothing tells whether the reboot has helped"))
+		return f.waitWithoutActing(reconcile.Waiting(v1alpha1.ReasonWaitingForNode, "the workload cluster is out of reach, so nothing tells whether the reboot has helped"))
 	case f.record.Reboots == 0 && len(earlierRepairs(f.server, f.record, f.now)) >= mostRepairs:
 		return f.giveUp(fmt.Sprintf("it keeps failing, after %d reboots within an hour", mostRepairs))
 	case f.isBooting(), f.record.Reboots < f.maxReboots():
@@ -60,7 +60,7 @@ func (f facts) reboot() plan {
 	}
 	// The others may be about to recover.
 	if until := moment.Later(f.created, f.bootDeadline()).Add(f.spec.BootTimeout.Value()); f.now.Before(until) {
-		return f.pause(f.await(until, v1alpha1.ReasonQuorumAtRisk, "%s; at %s the Machine is handed back", risk, clock(until)))
+		return f.waitWithoutActing(f.await(until, v1alpha1.ReasonQuorumAtRisk, "%s; at %s the Machine is handed back", risk, clock(until)))
 	}
 	return f.giveUp(risk)
 }

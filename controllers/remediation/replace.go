@@ -62,7 +62,7 @@ func (f facts) replace() plan {
 
 func (f facts) handedBack() reconcile.Outcome {
 	if !f.hasReplacer() {
-		return reconcile.Blocked(v1alpha1.ReasonNoOwner, "%s; no MachineSet or control plane owns the Machine, so nothing replaces it: mend it, or delete it", f.record.Cause)
+		return reconcile.Blocked(v1alpha1.ReasonNoOwner, "%s; no MachineSet or control plane owns the Machine, so nothing replaces it: fix it, or delete it", f.record.Cause)
 	}
 	owner := metav1.GetControllerOf(f.machine)
 	outcome := reconcile.Waiting(v1alpha1.ReasonHandedBack, "%s; %s %s is to replace it", f.record.Cause, owner.Kind, owner.Name)

@@ -19,7 +19,7 @@ func (f facts) restrain(p plan) plan {
 	handsBack := p.handBack && !f.isHandedBack()
 	f.record.WaitTime = p.record.WaitTime
 	if wait := f.awaitRecovery(); cuts && !wait.IsDone() {
-		return f.pause(wait)
+		return f.waitWithoutActing(wait)
 	}
 	switch {
 	case !f.isOnMetal() || !cuts && !handsBack:
@@ -28,7 +28,7 @@ func (f facts) restrain(p plan) plan {
 	case f.turnHolder == "":
 		p.takeTurn, p.record.TurnTime = true, metav1.NewTime(f.now)
 	case cuts:
-		return f.pause(awaitTurn(f.turnHolder))
+		return f.waitWithoutActing(awaitTurn(f.turnHolder))
 	default:
 		p.handBack, p.outcome = false, awaitTurn(f.turnHolder)
 	}

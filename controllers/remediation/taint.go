@@ -17,7 +17,7 @@ import (
 type taintState struct{ inPlace bool }
 
 // taint notes the Node only once its API server has answered, so that one which is out of reach leaves nothing to lift.
-// No trouble here holds the ladder up.
+// No failure here holds the ladder up.
 func (r *reconciler) taint(ctx context.Context, s *scope) reconcile.Outcome {
 	key, machine := client.ObjectKeyFromObject(s.Object), s.target.machine
 	if !s.plan.taint || reconcile.State[taintState](s.Memory).inPlace {

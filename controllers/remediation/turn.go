@@ -15,7 +15,7 @@ import (
 const (
 	// turnMargin lets a request whose boot has timed out take its next step before another takes the turn.
 	turnMargin = time.Minute
-	// turnPoll is the pause between two looks at a turn, which can lapse with no event.
+	// turnPoll is the delay between two looks at a turn, which can lapse with no event.
 	turnPoll = 15 * time.Second
 )
 

@@ -34,7 +34,7 @@ type gate struct {
 	visitor client.ObjectKey
 }
 
-const turnPause = 200 * time.Millisecond
+const turnDelay = 200 * time.Millisecond
 
 var errBusy = errors.New("the API server has yet to answer another request")
 
@@ -50,7 +50,7 @@ func (w *workloads) visit(ctx context.Context, request client.ObjectKey, name st
 	g := cmp.Or(w.gates[secret], &gate{retry: w.clock.NewGate()})
 	w.gates[secret], g.visitor = g, request
 	if g.busy || g.retry.Left() > 0 {
-		return max(g.retry.Left(), turnPause), cmp.Or(g.failure, errBusy)
+		return max(g.retry.Left(), turnDelay), cmp.Or(g.failure, errBusy)
 	}
 	g.busy = true
 	err := w.unlocked(func() error {

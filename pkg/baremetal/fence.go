@@ -16,7 +16,7 @@ import (
 	"github.com/ironstack/ironstack/pkg/reconcile"
 )
 
-// answerLife is the longest pause between two calls after which an answer still counts.
+// answerLife is the longest delay between two calls after which an answer still counts.
 const answerLife = time.Minute
 
 // fenceDevice asks the host's controller to switch. Behind its back, spec.online or a server would power the host on again.

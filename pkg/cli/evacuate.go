@@ -39,7 +39,7 @@ func (s Scope) Evacuate(ctx context.Context, host, instanceHA string) error {
 	if owner.Spec.Evacuation.Rebuild {
 		local = "Instances with a disk on it are rebuilt, and THOSE DISKS ARE LOST."
 	}
-	if err := s.confirm(ctx, fmt.Sprintf("%s CUTS THE POWER of %s, even if it is well, and evacuates its instances. %s", nameOf(owner), host, local)); err != nil {
+	if err := s.confirm(ctx, fmt.Sprintf("%s CUTS THE POWER of %s, even if it is healthy, and evacuates its instances. %s", nameOf(owner), host, local)); err != nil {
 		return err
 	}
 	if err := s.Client.Create(ctx, evacuation); err != nil {

@@ -108,10 +108,10 @@ func (v *survey) awaitChange(ctx context.Context) {
 // Watch shows the tree of Status, and again at each change, until the context ends.
 func (s Scope) Watch(ctx context.Context, cluster string, show func(Tree)) error {
 	// This bounds the listings while much is changing.
-	const leastPause = time.Second
+	const minInterval = time.Second
 	var shown *Tree
 	for problem := ""; ctx.Err() == nil; {
-		pause := time.After(leastPause)
+		pause := time.After(minInterval)
 		v, err := s.survey(ctx)
 		switch {
 		case ctx.Err() != nil:

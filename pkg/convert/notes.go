@@ -28,7 +28,7 @@ func (n Note) String() string {
 }
 
 const (
-	// mostProblems are enough to show what to mend.
+	// mostProblems are enough to show what to fix.
 	mostProblems = 100
 	// mostNotes leaves room for a warning or a loss of each object, since a user goes on in spite of those.
 	mostNotes     = mostConverted

@@ -22,7 +22,7 @@ func (v *visit) connect(ctx context.Context, source config.Source) *cloud {
 	name := "cloud " + source.Cloud
 	credentials, err := config.ParseCredentials(source)
 	if err != nil {
-		v.reportResult(name, err, "Mend the entry. The manager reads it by the same rules.")
+		v.reportResult(name, err, "Fix the entry. The manager reads it by the same rules.")
 		return nil
 	}
 	if v.clouds[credentials] == nil {

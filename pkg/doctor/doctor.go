@@ -70,7 +70,7 @@ type visit struct {
 	failures int
 }
 
-// mostFailures are enough to show what to mend. After them, the remaining objects are only counted.
+// mostFailures are enough to show what to fix. After them, the remaining objects are only counted.
 const mostFailures = 100
 
 func newVisit(input Input, report func(Check)) *visit {
@@ -114,7 +114,7 @@ func Run(ctx context.Context, input Input, report func(Check)) {
 		}
 	}
 	if unchecked > 0 {
-		v.report(Check{"the manifests", Warning, fmt.Sprintf("%d more objects were not checked, after %d failures", unchecked, v.failures), "Mend those, and run this again."})
+		v.report(Check{"the manifests", Warning, fmt.Sprintf("%d more objects were not checked, after %d failures", unchecked, v.failures), "Fix those, and run this again."})
 	}
 	// An InstanceHA may have taken it for its own.
 	if v.Fencing != nil {

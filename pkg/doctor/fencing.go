@@ -37,7 +37,7 @@ func (v *visit) checkInstanceHA(ctx context.Context, o object, spec v1alpha1.Ins
 	}
 	switch err := errors.Join(err, bundleErr); {
 	case err != nil:
-		v.reportResult(o.String(), err, "Mend the Secret.")
+		v.reportResult(o.String(), err, "Fix the Secret.")
 	case data != nil:
 		v.checkFencing(ctx, File{"Secret " + string(spec.FencingSecret), data[fence.SecretKey]}, options, hosts, spec.BareMetalHosts)
 	case spec.FencingSecret != "" && v.Fencing != nil:
@@ -54,7 +54,7 @@ func (v *visit) checkFencing(ctx context.Context, file File, options fence.Optio
 	if err == nil && len(entries) == 0 {
 		err = errors.New("has no host")
 	}
-	if !v.reportResult(file.Name, err, "Mend the file: it has FencingConfig, and below that an entry for each compute host.") {
+	if !v.reportResult(file.Name, err, "Fix the file: it has FencingConfig, and below that an entry for each compute host.") {
 		return
 	}
 	if hosts == nil {

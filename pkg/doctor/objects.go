@@ -22,7 +22,7 @@ func (v *visit) checkObject(ctx context.Context, o object) {
 	}
 	faults := crd.Check(o.Unstructured)
 	for _, fault := range faults[:min(len(faults), mostFailures)] {
-		v.reportResult(o.String(), errors.New(fault.String()), "Mend the manifest: the API server would refuse it.")
+		v.reportResult(o.String(), errors.New(fault.String()), "Fix the manifest: the API server would refuse it.")
 	}
 	if len(faults) > mostFailures {
 		v.reportResult(o.String(), fmt.Errorf("has %d more faults", len(faults)-mostFailures), "")
@@ -71,7 +71,7 @@ func (v *visit) cloudOf(ctx context.Context, o object, ref v1alpha1.OpenStackIde
 	}
 	switch {
 	case err != nil:
-		v.reportResult(o.String()+", identityRef", err, "Mend the Secret.")
+		v.reportResult(o.String()+", identityRef", err, "Fix the Secret.")
 		return nil
 	case source.CloudsYAML == nil:
 		v.reportResult(o.String()+", identityRef", errors.New("there are no credentials to look up its names with"), "Give --clouds, or the Secret "+string(ref.Name)+" among the manifests.")

@@ -80,7 +80,7 @@ func (v *visit) read(file File) {
 	case err != nil && bytes.Contains(file.Data, []byte("${")):
 		v.reportResult(file.Name, err, "If it is a template, fill in its variables first, with clusterctl generate.")
 	case err != nil:
-		v.reportResult(file.Name, err, "Mend the file. A clouds.yaml goes after --clouds, and a fencing.yaml after --fencing.")
+		v.reportResult(file.Name, err, "Fix the file. A clouds.yaml goes after --clouds, and a fencing.yaml after --fencing.")
 	case ours == 0:
 		v.report(Check{file.Name, Warning, "has no object of Ironstack's", "Convert a peer's manifests with ironstack import."})
 	}

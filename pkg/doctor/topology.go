@@ -50,7 +50,7 @@ func (v *visit) renderTopology(ctx context.Context, o object) {
 	case errors.Is(err, topology.ErrUnknown):
 		v.report(Check{o.String(), Warning, err.Error(),
 			"Give the class and its templates too, in v1beta2. For external patches, apply the Cluster, and check the objects that it makes."})
-	case v.reportResult(o.String(), err, "Mend its topology, or the class: Cluster API would make nothing of them."):
+	case v.reportResult(o.String(), err, "Fix its topology, or the class: Cluster API would make nothing of them."):
 		v.addRendered(o, state)
 	}
 }
@@ -146,7 +146,7 @@ func (v *visit) addRendered(o object, state *scope.ClusterState) {
 	add := func(part string, rendered runtime.Object) {
 		fields, err := runtime.DefaultUnstructuredConverter.ToUnstructured(rendered)
 		if err != nil {
-			v.reportResult(o.String()+", "+part, err, "Mend the class.")
+			v.reportResult(o.String()+", "+part, err, "Fix the class.")
 			return
 		}
 		made := object{Unstructured: &unstructured.Unstructured{Object: fields}, subject: o.String() + ", " + part}

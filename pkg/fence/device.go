@@ -19,11 +19,11 @@ const (
 	// longestCall ends a call whose context would let it go on.
 	longestCall = time.Minute
 	// A request that has had no effect is repeated after the first, and one that was refused after the second.
-	acceptedPause, refusedPause = 5 * time.Second, time.Second
+	acceptedDelay, refusedDelay = 5 * time.Second, time.Second
 	// offSettles is how long a refusal of On is no news. Some BMCs need that long after an Off.
 	offSettles = 30 * time.Second
-	// loginPause passes between two refused logins, as BMCs lock an account after a few.
-	loginPause = 20 * time.Second
+	// loginDelay passes between two refused logins, as BMCs lock an account after a few.
+	loginDelay = 20 * time.Second
 )
 
 // Options apply to all BMCs of one InstanceHA.
@@ -145,9 +145,9 @@ func (c *change) send(ctx context.Context, s session) (err error) {
 	if err != nil {
 		return err
 	}
-	c.repeat = time.Now().Add(acceptedPause)
+	c.repeat = time.Now().Add(acceptedDelay)
 	if c.refusal != nil {
-		c.repeat = time.Now().Add(refusedPause)
+		c.repeat = time.Now().Add(refusedDelay)
 	}
 	return nil
 }
@@ -158,7 +158,7 @@ func (d *device) Release(context.Context) error {
 }
 
 func (d *device) visit(ctx context.Context, use func(context.Context, session) error) error {
-	if time.Since(d.badLoginAt) < loginPause {
+	if time.Since(d.badLoginAt) < loginDelay {
 		return d.badLogin
 	}
 	ctx, cancel := context.WithTimeout(ctx, longestCall)

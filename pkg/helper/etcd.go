@@ -34,14 +34,14 @@ func (e *localEtcd) hasJustExited() bool {
 
 // watch keeps an idle connection open, which the kernel closes when etcd exits. It sends to exits, if that has room.
 func (e *localEtcd) watch(ctx context.Context, exits chan<- struct{}) {
-	const redialPause = 20 * time.Millisecond
+	const redialDelay = 20 * time.Millisecond
 	for listened := false; ctx.Err() == nil; {
 		connection, err := new(net.Dialer).DialContext(ctx, "tcp", e.address)
 		if err == nil {
 			listened = true
 			e.exitedAt.Store(nil)
 			awaitClose(ctx, connection)
-			sleep(ctx, redialPause)
+			sleep(ctx, redialDelay)
 			continue
 		}
 		if listened && errors.Is(err, syscall.ECONNREFUSED) {

@@ -73,7 +73,7 @@ func (e *Exchange) run(ctx context.Context, pod string) {
 	wait.UntilWithContext(ctx, func(ctx context.Context) {
 		if err := e.send(ctx, pod); err != nil && ctx.Err() == nil {
 			slog.Error("The report could not be sent", "error", err)
-			sleep(ctx, retryPause)
+			sleep(ctx, retryDelay)
 		}
 	}, tick)
 }

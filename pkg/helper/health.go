@@ -14,7 +14,7 @@ import (
 // health follows a server on this node.
 type health struct {
 	url string
-	// period is the time between two requests to a server that is well.
+	// period is the time between two requests to a server that is healthy.
 	period, timeout time.Duration
 	// tolerated, if set, is a status that counts like 200.
 	tolerated statusError

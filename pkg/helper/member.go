@@ -15,8 +15,8 @@ import (
 	"github.com/ironstack/ironstack/pkg/keepalived"
 )
 
-// retryPause is the time before a plan that failed is tried again. An interface may appear meanwhile.
-const retryPause = 5 * time.Second
+// retryDelay is the time before a plan that failed is tried again. An interface may appear meanwhile.
+const retryDelay = 5 * time.Second
 
 // Member runs one node's share of a KeepalivedGroup.
 type Member struct {
@@ -73,7 +73,7 @@ func (m *Member) stand(ctx context.Context) error {
 }
 
 func (m *Member) try(ctx context.Context, plan string) {
-	m.tried, m.retryAt, m.report.Problem = plan, time.Now().Add(retryPause), ""
+	m.tried, m.retryAt, m.report.Problem = plan, time.Now().Add(retryDelay), ""
 	if err := m.follow(ctx, plan); err != nil {
 		slog.Error("The plan cannot be followed in full", "error", err)
 		m.report.Problem = err.Error()

@@ -18,7 +18,7 @@ type VIP struct {
 	// Pinned says that the controller cannot give it another router ID.
 	Pinned         bool
 	AdvertInterval time.Duration
-	// HealthURL answers 200 while the server is well.
+	// HealthURL answers 200 while the server is healthy.
 	HealthURL string
 	// FallbackSource, if set, is the source of the adverts on an interface with no address.
 	// A peer might drop such adverts, so it is only for a pod that has none.

@@ -26,7 +26,7 @@ import (
 )
 
 // Neither an IPAddress nor the arrival of Cluster API wakes a claim's owner.
-const addressPause, releasePause, installPause = time.Second, 5 * time.Second, 10 * time.Second
+const addressRecheckInterval, releaseRecheckInterval, installRecheckInterval = time.Second, 5 * time.Second, 10 * time.Second
 
 // Claim is one address that an object wants.
 type Claim struct {
@@ -88,7 +88,7 @@ func (c *Claims) keep(ctx context.Context, wanted Claim, mayCreate bool) (Lease,
 	err := c.Client.Get(ctx, key, claim)
 	if meta.IsNoMatchError(err) {
 		return Lease{}, reconcile.Blocked(v1alpha1.ReasonWaitingForAddress,
-			"%s %s needs Cluster API, which is not installed", wanted.Pool.Kind, wanted.Pool.Name).RetryAfter(installPause)
+			"%s %s needs Cluster API, which is not installed", wanted.Pool.Kind, wanted.Pool.Name).RetryAfter(installRecheckInterval)
 	}
 	if err := c.watch(); err != nil {
 		return Lease{}, reconcile.Failed(err)
@@ -111,7 +111,7 @@ func (c *Claims) keep(ctx context.Context, wanted Claim, mayCreate bool) (Lease,
 	if claim.Status.AddressRef.Name != "" {
 		lease, outcome := c.readAddress(ctx, client.ObjectKey{Namespace: key.Namespace, Name: claim.Status.AddressRef.Name})
 		if mayCreate && outcome.IsDone() && !claim.DeletionTimestamp.IsZero() {
-			outcome = outcome.RetryAfter(releasePause)
+			outcome = outcome.RetryAfter(releaseRecheckInterval)
 		}
 		return lease, outcome
 	}
@@ -146,7 +146,7 @@ func (c *Claims) readAddress(ctx context.Context, key client.ObjectKey) (lease L
 	given := &ipamv1.IPAddress{}
 	err := c.Client.Get(ctx, key, given)
 	if apierrors.IsNotFound(err) {
-		return lease, reconcile.Waiting(v1alpha1.ReasonWaitingForAddress, "IPAddress %s does not exist", key.Name).RetryAfter(addressPause)
+		return lease, reconcile.Waiting(v1alpha1.ReasonWaitingForAddress, "IPAddress %s does not exist", key.Name).RetryAfter(addressRecheckInterval)
 	} else if err != nil {
 		return lease, reconcile.Failed(fmt.Errorf("reading IPAddress %s: %w", key.Name, err))
 	}
@@ -202,7 +202,7 @@ func (c *Claims) AwaitGone(ctx context.Context, returned Claim) reconcile.Outcom
 	key := returned.Key()
 	for _, reader := range []client.Reader{c.APIReader, c.Client} {
 		if err := reader.Get(ctx, key, &ipamv1.IPAddressClaim{}); err == nil {
-			return reconcile.Waiting(v1alpha1.ReasonWaitingForAddress, "waiting for its pool to let IPAddressClaim %s go", key.Name).RetryAfter(addressPause)
+			return reconcile.Waiting(v1alpha1.ReasonWaitingForAddress, "waiting for its pool to let IPAddressClaim %s go", key.Name).RetryAfter(addressRecheckInterval)
 		} else if !apierrors.IsNotFound(err) && !meta.IsNoMatchError(err) {
 			return reconcile.Failed(fmt.Errorf("reading IPAddressClaim %s: %w", key.Name, err))
 		}

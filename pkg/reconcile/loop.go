@@ -24,7 +24,7 @@ import (
 )
 
 const (
-	// cacheLag is the pause before another look, when the cache is behind the API server.
+	// cacheLag is the delay before another look, when the cache is behind the API server.
 	cacheLag = 100 * time.Millisecond
 	// cacheLagTimeout ends that wait: after a restore of etcd, versions never catch up.
 	cacheLagTimeout = time.Minute
@@ -113,13 +113,13 @@ func (l *Loop[T]) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Res
 	return nextPass(ctx, outcome, err)
 }
 
-// nextPass says when to look again. An error that it returns starts controller-runtime's back-off.
+// nextPass says when to look again. An error that it returns starts controller-runtime's backoff.
 func nextPass(ctx context.Context, outcome Outcome, err error) (ctrl.Result, error) {
 	switch {
 	case apierrors.IsConflict(err):
 		return ctrl.Result{RequeueAfter: cacheLag}, nil
 	case outcome.err != nil && outcome.reason != v1alpha1.ReasonInternalError && outcome.after > 0:
-		// The error is of a side matter. Its back-off would grow to minutes, and hold up what the pass waits for.
+		// The error is of a side matter. Its backoff would grow to minutes, and hold up what the pass waits for.
 		ctrl.LoggerFrom(ctx).Error(err, "Will try again")
 		return ctrl.Result{RequeueAfter: min(outcome.after, maxErrorRequeue)}, nil
 	case err != nil:

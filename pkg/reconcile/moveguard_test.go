@@ -47,16 +47,16 @@ func TestOneManagementClusterActs(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			g := NewWithT(t)
-			object, keeper := &metav1.ObjectMeta{UID: "object", Annotations: c.before}, moveGuard{managementCluster: "here", cluster: c.cluster}
+			object, guard := &metav1.ObjectMeta{UID: "object", Annotations: c.before}, moveGuard{managementCluster: "here", cluster: c.cluster}
 			if c.deleting {
 				object.DeletionTimestamp = new(metav1.Now())
 			}
-			g.Expect(keeper.take(object)).To(Equal(c.after != nil))
+			g.Expect(guard.take(object)).To(Equal(c.after != nil))
 			if c.after != nil {
 				g.Expect(object.Annotations).To(Equal(c.after))
 			}
-			g.Expect(keeper.pausedReason(object).reason).To(Equal(c.reason))
-			g.Expect(keeper.blocksMove(object, c.busy)).To(Equal(c.blocks))
+			g.Expect(guard.pausedReason(object).reason).To(Equal(c.reason))
+			g.Expect(guard.blocksMove(object, c.busy)).To(Equal(c.blocks))
 		})
 	}
 }

@@ -40,14 +40,14 @@ func Blocked(reason, format string, args ...any) Outcome {
 // Stop ends the pass with nothing to say, as when the Ready condition is another process's to write.
 func Stop() Outcome { return Outcome{stops: true} }
 
-// Failed is an error of the Kubernetes API or of our own. It is logged, and retried with a back-off.
+// Failed is an error of the Kubernetes API or of our own. It is logged, and retried with a backoff.
 func Failed(err error) Outcome {
 	outcome := Waiting(v1alpha1.ReasonInternalError, "%v", err).AsUnknown()
 	outcome.err = err
 	return outcome
 }
 
-// AsUnknown makes Ready Unknown instead of False: the object may be well, but nobody can see.
+// AsUnknown makes Ready Unknown instead of False: the object may be healthy, but nobody can see.
 func (o Outcome) AsUnknown() Outcome {
 	o.status = metav1.ConditionUnknown
 	return o

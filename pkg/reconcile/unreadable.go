@@ -21,7 +21,7 @@ func WhyUndecodable(object metav1.Object) string {
 	return faults + ", so nothing is done for this object: change the value or, if it is immutable, delete the object and create it anew"
 }
 
-// reconcileUndecodable is the pass of an object whose spec is not whole. What it stands for may be well, so Ready is Unknown.
+// reconcileUndecodable is the pass of an object whose spec is not whole. What it stands for may be healthy, so Ready is Unknown.
 func (l *Loop[T]) reconcileUndecodable(ctx context.Context, pass *Pass[T]) (Outcome, error) {
 	object := pass.Object
 	outcome := Blocked(v1alpha1.ReasonUndecodable, "%s", WhyUndecodable(object)).AsUnknown()

@@ -26,8 +26,8 @@ func IsOver(pod *corev1.Pod) bool {
 		pod.DeletionTimestamp != nil && time.Now().After(pod.DeletionTimestamp.Time)
 }
 
-// Trouble says what keeps a pod from running. It is empty for one that runs or is just starting.
-func Trouble(pod *corev1.Pod) string {
+// Problem says what keeps a pod from running. It is empty for one that runs or is just starting.
+func Problem(pod *corev1.Pod) string {
 	if pod.DeletionTimestamp != nil {
 		return ""
 	}
@@ -37,8 +37,8 @@ func Trouble(pod *corev1.Pod) string {
 		}
 	}
 	for _, status := range slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses) {
-		if trouble := containerTrouble(status, pod.Spec.RestartPolicy == corev1.RestartPolicyOnFailure); trouble != "" {
-			return fmt.Sprintf("container %s of pod %s %s", status.Name, pod.Name, trouble)
+		if problem := containerProblem(status, pod.Spec.RestartPolicy == corev1.RestartPolicyOnFailure); problem != "" {
+			return fmt.Sprintf("container %s of pod %s %s", status.Name, pod.Name, problem)
 		}
 	}
 	return ""
@@ -49,8 +49,8 @@ func LastEnd(status corev1.ContainerStatus) *corev1.ContainerStateTerminated {
 	return cmp.Or(status.State.Terminated, status.LastTerminationState.Terminated)
 }
 
-// containerTrouble counts the last failure of a container that runs again, if that is to run once: having no probe, it is ready at once.
-func containerTrouble(status corev1.ContainerStatus, once bool) string {
+// containerProblem counts the last failure of a container that runs again, if that is to run once: having no probe, it is ready at once.
+func containerProblem(status corev1.ContainerStatus, once bool) string {
 	ended, waiting := LastEnd(status), status.State.Waiting
 	switch {
 	case waiting != nil && !slices.Contains([]string{"", "ContainerCreating", "PodInitializing", "CrashLoopBackOff"}, waiting.Reason):

@@ -25,8 +25,8 @@ type demo struct {
 	blueprint env.Blueprint
 	secret    map[string][]byte
 	workload  *env.APIServer
-	// tap counts the requests to the simulator. There is none before a user's cloud.
-	tap *faultproxy.Proxy
+	// proxy counts the requests to the simulator. There is none before a user's cloud.
+	proxy *faultproxy.Proxy
 	// told is what was last said of each server.
 	told map[string]string
 	// stopSteering lets the simulator build on any host again.
@@ -77,8 +77,8 @@ func Demo(ctx context.Context, target Target, out io.Writer) (err error) {
 	if err := errors.Join(err, d.chapter(cleanUp, "Delete the cluster", d.deleteCluster)); err != nil || !finished {
 		return err
 	}
-	if d.tap != nil {
-		d.say("\nThe cluster cost the simulated cloud %d requests in all.", len(d.tap.Requests(faultproxy.All)))
+	if d.proxy != nil {
+		d.say("\nThe cluster cost the simulated cloud %d requests in all.", len(d.proxy.Requests(faultproxy.All)))
 	}
 	d.say("Done in %.0f s. To try it by hand: bin/sandbox up --dir /tmp/ironstack", time.Since(begun).Seconds())
 	return nil
@@ -119,12 +119,12 @@ func (d *demo) setUp(ctx context.Context) (err error) {
 		return err
 	}
 	if d.secret == nil {
-		d.tap, err = faultproxy.Start(d.cloud.AuthURL(), faultproxy.Options{})
+		d.proxy, err = faultproxy.Start(d.cloud.AuthURL(), faultproxy.Options{})
 		if err != nil {
 			return err
 		}
-		d.stops = append(d.stops, func() error { d.tap.Close(); return nil })
-		d.secret = map[string][]byte{"clouds.yaml": []byte(simulatedClouds(d.tap.AuthURL()))}
+		d.stops = append(d.stops, func() error { d.proxy.Close(); return nil })
+		d.secret = map[string][]byte{"clouds.yaml": []byte(simulatedClouds(d.proxy.AuthURL()))}
 		if err := errors.Join(d.addRack(ctx), d.addInstanceHA(ctx)); err != nil {
 			return err
 		}
@@ -145,7 +145,7 @@ func (d *demo) guests(ctx context.Context) (guests []env.Guest) {
 	_ = d.management.Client.List(ctx, &servers)
 	for _, server := range servers.Items {
 		runs := server.Status.Power == v1alpha1.PowerRunning
-		if d.tap != nil {
+		if d.proxy != nil {
 			// Nova shows the instances of a dead host as running.
 			runs = server.Status.ProviderID != "" && d.cloud.Guest(server.Status.InstanceID).Runs
 		}

@@ -23,7 +23,7 @@ func TestPoolServesBesideAnAddressThatWillNotGoAndLeaksNoneAfterARestore(t *test
 	backup := pool.DeepCopy()
 	first := s.claimFloatingIP("first")
 	doomed := s.awaitAddress(first).Spec.Address
-	mend := s.tap.Always(faultproxy.Calls("DELETE", "/floatingips/.*"), faultproxy.Answer(http.StatusForbidden, ""))
+	mend := s.proxy.Always(faultproxy.Calls("DELETE", "/floatingips/.*"), faultproxy.Answer(http.StatusForbidden, ""))
 	s.remove(first)
 	s.awaitReason(pool, v1alpha1.ReasonRequestRefused)
 	second := s.claimFloatingIP("second")
@@ -52,7 +52,7 @@ func TestServerWithoutAnInstanceClaimsAgainWhenItsClaimIsDeleted(t *testing.T) {
 
 func TestInstanceNeverBootsOnAnAddressThatItsPoolHasTakenBack(t *testing.T) {
 	s := start(t)
-	letBoot := s.tap.Always(boots, faultproxy.Answer(http.StatusTooManyRequests, ""))
+	letBoot := s.proxy.Always(boots, faultproxy.Answer(http.StatusTooManyRequests, ""))
 	web := s.apply("web", "ports: [{network: {filter: {name: private}}, fixedIPs: [{fromPool: "+inClusterPool+"}]}]")
 	claim := s.playPool(web, "10.1.7.7", "")
 	s.awaitReason(web, v1alpha1.ReasonCloudUnavailable)

@@ -104,21 +104,21 @@ func TestServersGetAddressesFromPoolsAndLeakNone(t *testing.T) {
 	s.await(web, func(g Gomega) {
 		g.Expect(reconcile.Ready(web)).To(HaveField("Message", ContainSubstring("there is no such pool")))
 	})
-	s.Expect(s.tap.Requests(faultproxy.Writes)).To(BeEmpty())
+	s.Expect(s.proxy.Requests(faultproxy.Writes)).To(BeEmpty())
 
 	// An association that has worked, though its reply was lost, is not repeated.
-	s.tap.Once(associations, faultproxy.LoseReply())
+	s.proxy.Once(associations, faultproxy.LoseReply())
 	pool := s.floatingIPPool("maxIPs: 2", "reclaimPolicy: Delete", "preAllocatedFloatingIPs: ["+given.FloatingIP+"]")
 	s.create(pool)
 	s.awaitReady(pool, web)
 	s.Expect(web.Status.Addresses).To(ConsistOf(HaveField("Address", "10.1.7.7"), HaveField("Address", "10.1.9.9"),
 		Equal(corev1.NodeAddress{Type: corev1.NodeExternalIP, Address: given.FloatingIP})))
 	s.Expect(s.cloud.FloatingIPs()).To(leadsTo(given.FloatingIP, "10.1.7.7"))
-	s.Expect(s.tap.Requests(associations)).To(HaveLen(1))
+	s.Expect(s.proxy.Requests(associations)).To(HaveLen(1))
 
 	// The manager dies as it allocates. Meanwhile every status is lost, as in a move, and someone takes web's address.
 	died := make(chan struct{})
-	s.tap.Once(floatingMakes, faultproxy.LoseReply(s.killManager, func() { close(died) }))
+	s.proxy.Once(floatingMakes, faultproxy.LoseReply(s.killManager, func() { close(died) }))
 	kept := s.apply("kept", "floatingIPPoolRef: {name: public}", "deletionPolicy: Retain")
 	s.Eventually(died).Should(BeClosed())
 	ofWeb := s.awaitClaim(web, v1alpha1.FloatingIPPoolKind)
@@ -138,7 +138,7 @@ func TestServersGetAddressesFromPoolsAndLeakNone(t *testing.T) {
 	s.Expect(web.Status.Addresses).NotTo(ContainElement(HaveField("Type", corev1.NodeExternalIP)))
 	s.cloud.DeletePort(borrower)
 	s.Eventually(s.cloud.FloatingIPs).WithPolling(time.Second).Should(And(HaveLen(2), leadsTo(given.FloatingIP, "10.1.7.7")))
-	s.Expect(s.tap.Requests(floatingMakes)).To(HaveLen(1))
+	s.Expect(s.proxy.Requests(floatingMakes)).To(HaveLen(1))
 
 	// A claim that is deleted under its server frees nothing, and one whose instance is retained stays.
 	next, ofKept := s.claimFloatingIP("next"), s.awaitClaim(kept, v1alpha1.FloatingIPPoolKind)
@@ -174,7 +174,7 @@ func TestFloatingIPPoolKeepsCountThroughFaults(t *testing.T) {
 
 	// A request lands after the pool has given up on it.
 	late := make(chan func() int, 1)
-	s.tap.Once(floatingMakes, faultproxy.Delay(late))
+	s.proxy.Once(floatingMakes, faultproxy.Delay(late))
 	first := s.claimFloatingIP("first")
 	s.awaitReason(pool, v1alpha1.ReasonWaitingForReply)
 	ofFirst := s.awaitAddress(first)
@@ -200,7 +200,7 @@ func TestFloatingIPPoolKeepsCountThroughFaults(t *testing.T) {
 	s.cloud.SetQuota("floatingip", 5)
 	s.edit(pool, func() { pool.Spec.ReclaimPolicy = v1alpha1.DeletionPolicyDelete })
 	s.awaitReady(pool)
-	writes := len(s.tap.Requests(faultproxy.Writes))
+	writes := len(s.proxy.Requests(faultproxy.Writes))
 	moveAway := func(object client.Object) {
 		s.annotate(object, clusterctlv1.DeleteForMoveAnnotation, "true")
 		s.startDeleting(object)
@@ -222,13 +222,13 @@ func TestFloatingIPPoolKeepsCountThroughFaults(t *testing.T) {
 	s.Expect(pool.Status.AvailableIPs).To(ConsistOf(address))
 	s.edit(cluster, func() { cluster.Spec.Paused = nil })
 	s.Expect(s.awaitAddress(third).Spec.Address).To(Equal(address))
-	s.Expect(s.tap.Requests(faultproxy.Writes)).To(HaveLen(writes))
+	s.Expect(s.proxy.Requests(faultproxy.Writes)).To(HaveLen(writes))
 
 	// In another project all would seem gone. A claim can still leave, and its address is deleted later.
-	s.setCredentials(project.New(t, world.cloud).CloudsYAML(s.tap.AuthURL()))
+	s.setCredentials(project.New(t, world.cloud).CloudsYAML(s.proxy.AuthURL()))
 	s.awaitReason(pool, v1alpha1.ReasonWrongProject)
 	s.remove(third)
-	s.setCredentials(s.cloud.CloudsYAML(s.tap.AuthURL()))
+	s.setCredentials(s.cloud.CloudsYAML(s.proxy.AuthURL()))
 	s.awaitFloatingIPs()
 
 	// A cloud that is gone for good holds the pool until its clean-up is given up.

@@ -28,18 +28,18 @@ func TestAdoptedServersStayReadyWhileANewManagerReadsThem(t *testing.T) {
 
 	s.killManager()
 	reads, answer := faultproxy.Calls("GET", "/servers/[0-9a-f-]{36}"), make(chan struct{})
-	before := len(s.tap.Requests(reads))
-	s.tap.Always(reads, faultproxy.DelayReply(func() {
+	before := len(s.proxy.Requests(reads))
+	s.proxy.Always(reads, faultproxy.DelayReply(func() {
 		select {
 		case <-answer:
 		case <-s.ctx.Done():
 		}
 	}))
 	s.startManager(s.args...)
-	s.Eventually(s.tap.Requests).WithArguments(reads).Should(HaveLen(before + slots))
+	s.Eventually(s.proxy.Requests).WithArguments(reads).Should(HaveLen(before + slots))
 	s.awaitPolls(1)
 	close(answer)
-	s.Eventually(s.tap.Requests).WithArguments(reads).Should(HaveLen(before + count))
+	s.Eventually(s.proxy.Requests).WithArguments(reads).Should(HaveLen(before + count))
 	for _, history := range histories {
 		s.Expect(history()).To(HaveEach(metav1.ConditionTrue))
 	}

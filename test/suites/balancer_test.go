@@ -23,7 +23,7 @@ func TestEndpointHookNeverHoldsAMachineForGood(t *testing.T) {
 		s.awaitJoined(n)
 	}
 	s.await(c.IronstackCluster, func(g Gomega) { g.Expect(c.Status.APIServer.Members).To(HaveLen(4)) })
-	mend := s.tap.Always(memberDrops, faultproxy.Answer(http.StatusServiceUnavailable, ""))
+	mend := s.proxy.Always(memberDrops, faultproxy.Answer(http.StatusServiceUnavailable, ""))
 
 	for n, release := range map[node]func(){
 		late:      func() { s.annotate(late.owner, v1alpha1.EndpointHookAnnotation, time.Now().UTC().Format(time.RFC3339)) },

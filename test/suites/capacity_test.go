@@ -83,16 +83,16 @@ func TestTemplateTellsAnAutoscalerWhatItsMachinesWillHave(t *testing.T) {
 	s.awaitCapacity(inherited, machine+"example.com/card=1")
 
 	// Other credentials open another session, which has looked nothing up.
-	ailing := s.newTap(faultproxy.Options{})
+	ailing := s.newProxy(faultproxy.Options{})
 	ailing.Always(faultproxy.Calls("GET", "/flavors/detail"), faultproxy.Answer(http.StatusServiceUnavailable, ""))
 	s.setCredentials(s.cloud.CloudsYAML(ailing.AuthURL()))
 	s.Expect(s.awaitCapacityReason(own, v1alpha1.ReasonCloudUnavailable).Status).To(Equal(metav1.ConditionUnknown))
 	s.awaitCapacity(own, onVolume)
 
 	retire()
-	s.setCredentials(s.cloud.CloudsYAML(s.newTap(faultproxy.Options{}).AuthURL()))
+	s.setCredentials(s.cloud.CloudsYAML(s.newProxy(faultproxy.Options{}).AuthURL()))
 	s.awaitCapacity(own, "")
 
-	s.Expect(s.tap.Requests(faultproxy.Writes)).To(BeEmpty())
+	s.Expect(s.proxy.Requests(faultproxy.Writes)).To(BeEmpty())
 	s.removeAll(cluster, own, mistyped, s.setSecret(string(s.identity.Name), nil))
 }

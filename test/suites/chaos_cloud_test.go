@@ -30,7 +30,7 @@ func serverCycle(r *trial) {
 	strangers := []string{r.cloud.Boot("web"), r.cloud.AddPort("web-0")}
 	before := r.cloud.Inventory()
 	r.setSecret("boot", map[string]string{"value": "#cloud-config\npassword: canary\n"})
-	r.begin(r.tap)
+	r.begin(r.proxy)
 
 	server := r.apply("web", oneOfEach, "{userDataRef: {name: boot}, tags: [ours]}")
 	r.reach(func() { r.awaitReady(server) })
@@ -67,7 +67,7 @@ func clusterCycle(r *trial) {
 	network := r.cloud.AddNetwork(name, "10.7.0.0/24")
 	strangers := []string{network, r.cloud.AddRouter(name, network), r.cloud.AddSecurityGroup(name), r.cloud.AddFloatingIP().ID}
 	before := r.cloud.Inventory()
-	r.begin(r.tap)
+	r.begin(r.proxy)
 
 	c := r.applyCluster(byBalancer, ownNetwork, ownGroups)
 	r.reach(func() { r.awaitProvisioned(c) })
@@ -99,7 +99,7 @@ func ironicCycle(r *trial) {
 		r.Expect(r.kube.DeleteAllOf(r.outlastingContext(), &corev1.Service{}, client.InNamespace(r.namespace))).To(Succeed())
 	})
 	r.setSecret("database", map[string]string{"username": "ironic", "password": "canary"})
-	r.begin(r.tap)
+	r.begin(r.proxy)
 
 	ironic := r.ironic("ironic", `image: "ironic:29", database: {host: db, name: ironic, credentialsName: database},
 		keystone: {identityRef: {name: admin, cloudName: admin}, serviceUser: %s}, `+provisioning, r.namespace)

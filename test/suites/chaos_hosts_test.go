@@ -138,7 +138,7 @@ func remediationCycle(r *trial) {
 	r.await(patient, func(g Gomega) {
 		g.Expect(patient.Status.Conditions).To(ContainElement(HaveField("Reason", "NodeReadyUnknown")))
 	})
-	r.begin(r.tap, workloadTap)
+	r.begin(r.proxy, workloadTap)
 
 	r.healthCheckWithLimits("{bootTimeout: 3s}")
 	r.reach(func() { r.awaitMachines(workers, patient) })

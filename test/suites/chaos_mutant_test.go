@@ -37,13 +37,13 @@ func buildMutant(t *testing.T, file, sound, broken string) string {
 	return dir
 }
 
-// doomed is a test whose first failure is expected.
-type doomed struct {
+// failingTest is a test whose first failure is expected.
+type failingTest struct {
 	testing.TB
 	failure string
 }
 
-func (d *doomed) Fatalf(format string, args ...any) {
+func (d *failingTest) Fatalf(format string, args ...any) {
 	if d.failure != "" {
 		d.TB.Fatalf(format, args...)
 	}
@@ -55,7 +55,7 @@ func TestChaosCatchesAManagerThatRetriesOnAGuess(t *testing.T) {
 	startEarly(t)
 	t.Parallel()
 	mutant := buildMutant(t, "controllers/openstackserver/attempt.go", "if transport.IsUncertain(err) {", "if false {")
-	run, ended := &doomed{TB: t}, make(chan struct{})
+	run, ended := &failingTest{TB: t}, make(chan struct{})
 	go func() {
 		defer close(ended)
 		try(run, chaos.Case{Cycle: "server", Fault: chaos.LostReply, Write: "network POST /network/v2.0/ports #1"}, nil, mutant)

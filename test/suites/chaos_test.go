@@ -92,7 +92,7 @@ func runFaults(t *testing.T, cycle string, wanted chaos.Case, whole bool, seed u
 		g.Expect(struck.Load()).To(BeEquivalentTo(sampleSize))
 		return
 	}
-	inParallel(max(cap(turns), 1), cases, func(c chaos.Case) (more bool) {
+	inParallel(max(cap(shortLimit), 1), cases, func(c chaos.Case) (more bool) {
 		if !slices.ContainsFunc(slices.Repeat([]chaos.Case{c}, chances), strikes) {
 			fmt.Println("chaos: the write did not come again:", c)
 		}

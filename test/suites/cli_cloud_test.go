@@ -19,7 +19,7 @@ func TestInstanceOfCAPOIsImportedUntouchedAndThenRebooted(t *testing.T) {
 	imported := s.cli(fmt.Sprintf(`{apiVersion: infrastructure.cluster.x-k8s.io/v1alpha1, kind: OpenStackServer, metadata: {name: web, uid: u},
   spec: {identityRef: {name: cloud, cloudName: test}, flavor: small, image: {filter: {name: ubuntu}}}, status: {instanceID: %s, instanceState: ACTIVE}}`, id), "import")
 	s.Expect(imported).To(And(succeeds("adopt:"), HaveField("Err", ContainSubstring("--cascade=orphan"))))
-	s.Expect(s.cli(imported.Out, "doctor", "-", "--clouds", s.saved("clouds.yaml", s.cloud.CloudsYAML(s.tap.AuthURL())))).To(succeeds("ok       OpenStackServer web, adopt.id"))
+	s.Expect(s.cli(imported.Out, "doctor", "-", "--clouds", s.saved("clouds.yaml", s.cloud.CloudsYAML(s.proxy.AuthURL())))).To(succeeds("ok       OpenStackServer web, adopt.id"))
 	s.kubectlApply(imported.Out)
 	server := &v1alpha1.OpenStackServer{ObjectMeta: s.meta("web")}
 	s.awaitReady(server)
@@ -27,7 +27,7 @@ func TestInstanceOfCAPOIsImportedUntouchedAndThenRebooted(t *testing.T) {
 
 	s.Expect(s.answering("", "reboot", "web")).To(fails("is reset with no shutdown", "not confirmed"))
 	s.Expect(s.answering("y", "reboot", "baremetalserver/web")).To(fails("has no baremetalserver/web"))
-	s.Expect(s.tap.Requests(faultproxy.Writes)).To(BeEmpty())
+	s.Expect(s.proxy.Requests(faultproxy.Writes)).To(BeEmpty())
 	s.Expect(s.answering("y", "reboot", "web")).To(And(succeeds("/web rebooted"), HaveField("Err", ContainSubstring("Done"))))
 	s.Expect(s.actions(id)).To(ConsistOf("reboot"))
 
@@ -55,7 +55,7 @@ func (s *scenario) diagnose(status int, input string, args ...string) map[string
 
 func TestDoctorLooksUpEveryNameAndChangesNothing(t *testing.T) {
 	s := startWithoutManager(t)
-	clouds := s.cloud.CloudsYAML(s.tap.AuthURL())
+	clouds := s.cloud.CloudsYAML(s.proxy.AuthURL())
 	s.cloud.AddKeyPair("ops")
 	s.cloud.AddNetwork("twin")
 	s.cloud.AddNetwork("twin")
@@ -114,11 +114,11 @@ spec: {hostName: r1, adopt: {}, powr: Running}
 		delete(bad, subject)
 	}
 	s.Expect(bad).To(HaveEach(HavePrefix("ok")))
-	s.Expect(s.tap.Requests(faultproxy.Writes)).To(BeEmpty())
+	s.Expect(s.proxy.Requests(faultproxy.Writes)).To(BeEmpty())
 
 	own := []string{"--cloud", "test", "--clouds", s.saved("clouds.yaml", clouds)}
-	s.tap.Always(faultproxy.To("compute"), faultproxy.Answer(http.StatusNotAcceptable, `{"computeFault": {"code": 406, "message": "Maximum is 2.53."}}`))
-	s.tap.Always(faultproxy.To("load-balancer"), faultproxy.Answer(http.StatusBadGateway, ""))
+	s.proxy.Always(faultproxy.To("compute"), faultproxy.Answer(http.StatusNotAcceptable, `{"computeFault": {"code": 406, "message": "Maximum is 2.53."}}`))
+	s.proxy.Always(faultproxy.To("load-balancer"), faultproxy.Answer(http.StatusBadGateway, ""))
 	s.Expect(s.diagnose(1, "", own...)).To(And(
 		HaveKeyWithValue("cloud test, Nova 2.60", containsAll("failed", "Maximum is 2.53", "too old")), HaveKeyWithValue("cloud test, Octavia", HavePrefix("warning"))))
 	s.cloud.SetPassword("canary-new")

@@ -79,7 +79,7 @@ func TestAbandonCommandNeedsADeletionAndTellsWhatIsLeft(t *testing.T) {
 	server := s.running("web")
 	id := server.Status.InstanceID
 	s.Expect(s.answering("y", "abandon", "web")).To(fails("is not being deleted"))
-	s.tap.Always(faultproxy.All, faultproxy.Answer(http.StatusServiceUnavailable, ""))
+	s.proxy.Always(faultproxy.All, faultproxy.Answer(http.StatusServiceUnavailable, ""))
 	s.startDeleting(server)
 	s.Expect(s.answering("y", "abandon", "OpenStackServers.ironstack.cluster.x-k8s.io/web")).To(succeeds("/web abandoned: ", id))
 	s.expectAbsent(server)
@@ -88,7 +88,7 @@ func TestAbandonCommandNeedsADeletionAndTellsWhatIsLeft(t *testing.T) {
 
 func TestEvacuationsByCommand(t *testing.T) {
 	tellSideBySide(t, map[string]testCase{
-		"start only when confirmed, and for a host that exists": {name: "drill", tell: func(at *watchedSite) {
+		"start only when confirmed, and for a host that exists": {name: "drill", run: func(at *watchedSite) {
 			web := at.host.AddInstance(sim.InstanceSpec{Name: "web", OnVolume: true})
 			at.protect()
 			at.Expect(at.answering("", "evacuate", "compute1", "--instanceha", at.name)).To(fails("CUTS THE POWER of compute1", "not confirmed"))
@@ -104,7 +104,7 @@ func TestEvacuationsByCommand(t *testing.T) {
 			at.awaitServicePolls(3)
 			at.Expect(at.evacuations()).To(ConsistOf(HaveField("DeletionTimestamp", BeNil())))
 		}},
-		"are confirmed off, retried and abandoned": {name: "stuck", tell: func(at *watchedSite) {
+		"are confirmed off, retried and abandoned": {name: "stuck", run: func(at *watchedSite) {
 			lucky, unlucky := at.host.AddInstance(sim.InstanceSpec{OnVolume: true}), at.host.AddInstance(sim.InstanceSpec{OnVolume: true})
 			at.region.FailEvacuations(lucky, sim.NoValidHost)
 			at.region.FailEvacuations(unlucky, sim.NoValidHost, sim.NoValidHost)
@@ -120,7 +120,7 @@ func TestEvacuationsByCommand(t *testing.T) {
 			at.Expect(at.answering("y", "abandon", evacuation.Name)).To(succeeds("1 Evacuated, 1 Failed"))
 			at.Expect(at.region.EvacuateCalls()).To(HaveLen(4))
 		}},
-		"are preceded by a doctor, who only reads": {name: "doctor", tell: func(at *watchedSite) {
+		"are preceded by a doctor, who only reads": {name: "doctor", run: func(at *watchedSite) {
 			fencing := at.region.Fencing(region.Redfish)
 			wrong := fencing["compute2"]
 			wrong.Password = "canary-wrong"

@@ -76,18 +76,18 @@ func TestServicesLoadBalancersGoWithTheClusterAndKeptAddressesStay(t *testing.T)
 	s.await(controlPlane.IronstackMachine, func(g Gomega) {
 		g.Expect(reconcile.Ready(controlPlane).Message).To(ContainSubstring("has read the workload cluster's Services"))
 	})
-	s.Expect(s.tap.Requests(instanceDrops)).To(BeEmpty())
+	s.Expect(s.proxy.Requests(instanceDrops)).To(BeEmpty())
 	answer()
 	// The first load balancer's deletion has no reply, and the manager dies with it.
 	killed := make(chan struct{})
-	s.tap.Once(faultproxy.Calls("DELETE", "/loadbalancers/.*"), faultproxy.LoseReply(s.killManager, func() { close(killed) }))
+	s.proxy.Once(faultproxy.Calls("DELETE", "/loadbalancers/.*"), faultproxy.LoseReply(s.killManager, func() { close(killed) }))
 	s.Eventually(killed).Should(BeClosed())
 	s.eraseStatus(c.IronstackCluster)
 	s.startManager(s.args...)
 	s.awaitGone(c.owner)
 	s.Expect(s.cloud.Inventory()).To(ConsistOf("floating IP "+kept, "floating IP "+named))
 	s.Expect(s.floatingTargets()).To(HaveKey(users.FloatingIP))
-	s.Expect(s.tap.Requests(faultproxy.Writes)).NotTo(ContainElement(HaveField("Service", Or(ContainSubstring("volume"), ContainSubstring("storage")))))
+	s.Expect(s.proxy.Requests(faultproxy.Writes)).NotTo(ContainElement(HaveField("Service", Or(ContainSubstring("volume"), ContainSubstring("storage")))))
 }
 
 func TestOnlyTheClustersOwnLoadBalancersOnItsOwnSubnetAreDeleted(t *testing.T) {

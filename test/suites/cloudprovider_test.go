@@ -63,7 +63,7 @@ func (s *scenario) awaitApplied(c wholeCluster, reason string) {
 
 func (s *scenario) applicationCloudsYAML(in *project.Project, name string) (file, idLine string) {
 	id, secret := in.AddApplicationCredential(name)
-	return fmt.Sprintf("{clouds: {test: {region_name: RegionOne, auth: {auth_url: %q, application_credential_id: %q, application_credential_secret: %q}}}}", s.tap.AuthURL(), id, secret),
+	return fmt.Sprintf("{clouds: {test: {region_name: RegionOne, auth: {auth_url: %q, application_credential_id: %q, application_credential_secret: %q}}}}", s.proxy.AuthURL(), id, secret),
 		fmt.Sprintf("application-credential-id = %q", id)
 }
 
@@ -74,7 +74,7 @@ func TestCloudProviderReachesTheWorkloadClusterAndFollowsItsCredentials(t *testi
 	s.Expect(err).NotTo(HaveOccurred())
 	kubeconfig := workload.KubeconfigSecret(s.namespace, s.name)
 	t.Cleanup(func() { s.Expect(workload.Stop()).To(Succeed()) })
-	s.setCredentials(s.cloud.CloudsYAML(s.tap.AuthURL()) + "  production: {auth: {password: not-for-this-cluster}}\n")
+	s.setCredentials(s.cloud.CloudsYAML(s.proxy.AuthURL()) + "  production: {auth: {password: not-for-this-cluster}}\n")
 	c := s.applyCluster("managedLoadBalancer: {}", ownNetwork, ownGroups, "cloudProvider: {registry: mirror.example}")
 	s.Expect(s.awaitReason(c.IronstackCluster, v1alpha1.ReasonClusterLabelMissing).Message).To(HaveSuffix("cluster.x-k8s.io/cluster-name=demo"))
 	s.labelCluster(c.owner)
@@ -114,11 +114,11 @@ func TestCloudProviderReachesTheWorkloadClusterAndFollowsItsCredentials(t *testi
 	s.Expect(source.ResourceVersion).To(Equal(version))
 
 	// A login that Keystone refuses is not passed on. One that it takes restarts the pods, though Octavia is down.
-	s.setCredentials(strings.Replace(s.cloud.CloudsYAML(s.tap.AuthURL()), s.cloud.Password, "wrong", 1))
+	s.setCredentials(strings.Replace(s.cloud.CloudsYAML(s.proxy.AuthURL()), s.cloud.Password, "wrong", 1))
 	s.awaitReason(c.IronstackCluster, v1alpha1.ReasonAuthenticationFailed)
 	s.refresh(source)
 	s.Expect(source.ResourceVersion).To(Equal(version))
-	mend := s.tap.Always(faultproxy.To("load-balancer"), faultproxy.Answer(503, ""))
+	mend := s.proxy.Always(faultproxy.To("load-balancer"), faultproxy.Answer(503, ""))
 	rotated, idLine := s.applicationCloudsYAML(s.cloud, "rotated")
 	podsBefore := manager.Spec.Template.Annotations
 	s.setCredentials(rotated)
@@ -167,7 +167,7 @@ func TestLentCredentialsNeverReachAWorkloadCluster(t *testing.T) {
 	s.Expect(refused(v1alpha1.ReasonCredentialsLent)).To(ContainSubstring("lends Secret cloud"))
 	use("workload")
 	s.Expect(refused(v1alpha1.ReasonCredentialsNotFound)).To(Equal("Secret workload does not exist (openStack.cloudProvider.identityRef)"))
-	s.setSecret("workload", map[string]string{"clouds.yaml": project.New(t, world.cloud).CloudsYAML(s.tap.AuthURL())})
+	s.setSecret("workload", map[string]string{"clouds.yaml": project.New(t, world.cloud).CloudsYAML(s.proxy.AuthURL())})
 	refused(v1alpha1.ReasonWrongProject)
 
 	var own *corev1.Secret
@@ -209,7 +209,7 @@ func TestCloudProviderGetsTheOctaviaProviderThatTheCloudHas(t *testing.T) {
 
 	// With no load balancer for the API, only Octavia's list tells.
 	s.name = "other"
-	s.tap.Always(faultproxy.Calls("GET", "/providers"), faultproxy.Answer(200, `{"providers": [{"name": "ovn"}]}`))
+	s.proxy.Always(faultproxy.Calls("GET", "/providers"), faultproxy.Answer(200, `{"providers": [{"name": "ovn"}]}`))
 	c = s.applyCluster("fixedIP: 10.1.0.9", existingNetwork, "cloudProvider: {}")
 	s.labelCluster(c.owner)
 	s.awaitCloudConf(`lb-provider = "ovn"`, `address-sort-order = "10.1.0.0/16"`)
@@ -222,7 +222,7 @@ func TestCinderCSIAsksOnlyForZonesThatCinderHas(t *testing.T) {
 		return r.Service != "compute" && strings.HasSuffix(r.Path, "/os-availability-zone")
 	}
 	hasOnly := func(zone string) (stop func()) {
-		return s.tap.Always(cindersZones, faultproxy.Answer(200, fmt.Sprintf(`{"availabilityZoneInfo": [{"zoneName": %q, "zoneState": {"available": true}}]}`, zone)))
+		return s.proxy.Always(cindersZones, faultproxy.Answer(200, fmt.Sprintf(`{"availabilityZoneInfo": [{"zoneName": %q, "zoneState": {"available": true}}]}`, zone)))
 	}
 	awaitDriver := func(matcher OmegaMatcher) {
 		t.Helper()

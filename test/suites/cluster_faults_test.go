@@ -22,11 +22,11 @@ func TestClusterMakesNothingTwiceWhateverIsLost(t *testing.T) {
 		once = append(once, faultproxy.Calls("POST", path))
 	}
 	for _, request := range append(once, faultproxy.Calls("POST", "/security-groups"), faultproxy.Calls("POST", "/security-group-rules")) {
-		s.tap.Once(request, faultproxy.LoseReply())
+		s.proxy.Once(request, faultproxy.LoseReply())
 	}
 	late := make(chan func() int, 1)
-	s.tap.Once(faultproxy.Calls("POST", "/networks"), faultproxy.Delay(late))
-	s.tap.Once(faultproxy.Calls("POST", "/routers"), faultproxy.LoseReply(s.killManager))
+	s.proxy.Once(faultproxy.Calls("POST", "/networks"), faultproxy.Delay(late))
+	s.proxy.Once(faultproxy.Calls("POST", "/routers"), faultproxy.LoseReply(s.killManager))
 	c := s.applyCluster(byBalancer, ownNetwork, ownGroups)
 	s.awaitReason(c.IronstackCluster, v1alpha1.ReasonWaitingForReply)
 	s.Eventually(s.manager.Exited()).Should(BeClosed())
@@ -35,7 +35,7 @@ func TestClusterMakesNothingTwiceWhateverIsLost(t *testing.T) {
 	s.awaitProvisioned(c)
 
 	for _, request := range append(once, faultproxy.Calls("POST", "/routers")) {
-		s.Expect(s.tap.Requests(request)).To(HaveLen(1))
+		s.Expect(s.proxy.Requests(request)).To(HaveLen(1))
 	}
 	name, api := s.namespace+"-"+s.name, c.Status.APIServer
 	whole := []string{"network " + name, "subnet " + name, "router " + name, "port network:router_interface", "port Octavia",
@@ -63,7 +63,7 @@ func TestClusterMakesNothingTwiceWhateverIsLost(t *testing.T) {
 	s.Expect(s.cloud.FloatingIPs()).To(BeEmpty())
 
 	for _, path := range []string{"/loadbalancers/.*", "/subnets/.*", "/routers/.*", "/networks/.*", "/security-groups/.*"} {
-		s.tap.Once(faultproxy.Calls("DELETE", path), faultproxy.LoseReply())
+		s.proxy.Once(faultproxy.Calls("DELETE", path), faultproxy.LoseReply())
 	}
 	s.removeAll(c.owner)
 }
@@ -71,7 +71,7 @@ func TestClusterMakesNothingTwiceWhateverIsLost(t *testing.T) {
 func TestNetworkThatLandsAfterItsClusterIsProvisionedGoesSoon(t *testing.T) {
 	s := start(t)
 	late := make(chan func() int, 1)
-	s.tap.Once(faultproxy.Calls("POST", "/networks"), faultproxy.Delay(late))
+	s.proxy.Once(faultproxy.Calls("POST", "/networks"), faultproxy.Delay(late))
 	c := s.provisionedCluster(byKeepalived+", enableFloatingIP: false", ownNetwork)
 	whole := s.cloud.Inventory()
 	s.Expect((<-late)()).To(Equal(http.StatusCreated))
@@ -81,9 +81,9 @@ func TestNetworkThatLandsAfterItsClusterIsProvisionedGoesSoon(t *testing.T) {
 
 func TestRequestThatMadeNoPortDoesNotTieKeepalivedsAddressToTheCloud(t *testing.T) {
 	s := start(t)
-	s.tap.Once(portCreates, faultproxy.Hang(nil))
+	s.proxy.Once(portCreates, faultproxy.Hang(nil))
 	c := s.applyCluster(byKeepalived+", enableFloatingIP: false", existingNetwork)
-	s.Eventually(s.tap.Requests).WithArguments(portCreates).ShouldNot(BeEmpty())
+	s.Eventually(s.proxy.Requests).WithArguments(portCreates).ShouldNot(BeEmpty())
 	s.killManager()
 	s.editCluster(c, func(spec *v1alpha1.IronstackClusterSpec) { spec.APIServer.FixedIP = "192.0.2.10" })
 	s.restartManager()
@@ -108,9 +108,9 @@ func TestHalfMadeClusterIsMendedAndItsDeletionCutsOffNothing(t *testing.T) {
 
 	// To another project's credentials all would seem to be gone.
 	elsewhere := project.New(t, world.cloud)
-	s.setCredentials(elsewhere.CloudsYAML(s.tap.AuthURL()))
+	s.setCredentials(elsewhere.CloudsYAML(s.proxy.AuthURL()))
 	s.awaitReason(c.IronstackCluster, v1alpha1.ReasonWrongProject)
-	s.setCredentials(s.cloud.CloudsYAML(s.tap.AuthURL()))
+	s.setCredentials(s.cloud.CloudsYAML(s.proxy.AuthURL()))
 	s.Expect(elsewhere.Inventory()).To(BeEmpty())
 
 	// The Secret goes first, and the IronstackCluster before its machine, while a server of the user's is on its network.
@@ -132,22 +132,22 @@ func TestLoadBalancerInErrorCostsNoFloatingIP(t *testing.T) {
 	s := start(t)
 	s.cloud.AddRouter("given", s.cloud.NetworkID)
 	listenerMakes := faultproxy.Calls("POST", "/listeners")
-	release := s.tap.Always(listenerMakes, faultproxy.Answer(http.StatusServiceUnavailable, ""))
+	release := s.proxy.Always(listenerMakes, faultproxy.Answer(http.StatusServiceUnavailable, ""))
 	c := s.applyCluster(byBalancer, existingNetwork)
-	s.Eventually(s.tap.Requests).WithArguments(listenerMakes).ShouldNot(BeEmpty())
+	s.Eventually(s.proxy.Requests).WithArguments(listenerMakes).ShouldNot(BeEmpty())
 	s.killManager()
 	release()
 	s.failBalancer(s.cloud.Balancers()[0].ID)
 	s.restartManager()
 	s.awaitReason(c.IronstackCluster, v1alpha1.ReasonLoadBalancerError)
 	s.awaitProvisioned(c)
-	s.Expect(s.tap.Requests(balancerMakes)).To(HaveLen(2), "one that never worked is replaced")
+	s.Expect(s.proxy.Requests(balancerMakes)).To(HaveLen(2), "one that never worked is replaced")
 
 	mend := s.failBalancer(c.Status.APIServer.LoadBalancer.ID)
 	first := s.applyControlPlane("a")
 	s.Expect(s.awaitNotSynced(c.IronstackCluster, v1alpha1.ReasonLoadBalancerError).Status).To(Equal(metav1.ConditionFalse))
 	mend()
 	s.awaitNodes(first)
-	s.Expect(s.tap.Requests(balancerMakes)).To(HaveLen(2), "one that has worked is left to an admin")
-	s.Expect(s.tap.Requests(floatingMakes)).To(HaveLen(1))
+	s.Expect(s.proxy.Requests(balancerMakes)).To(HaveLen(2), "one that has worked is left to an admin")
+	s.Expect(s.proxy.Requests(floatingMakes)).To(HaveLen(1))
 }

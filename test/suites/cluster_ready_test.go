@@ -18,7 +18,7 @@ const oneMoreRule = "openStack: {managedSecurityGroups: {workerNodesSecurityGrou
 // refuseRule edits a cluster that has managed groups, and returns once Neutron has refused that.
 func (s *scenario) refuseRule(c wholeCluster) (mend func()) {
 	s.t.Helper()
-	mend = s.tap.Always(faultproxy.Calls("POST", "/security-group-rules"), faultproxy.Answer(http.StatusBadRequest, ""))
+	mend = s.proxy.Always(faultproxy.Calls("POST", "/security-group-rules"), faultproxy.Answer(http.StatusBadRequest, ""))
 	s.Expect(s.kube.Patch(s.ctx, c.IronstackCluster, s.specPatch(oneMoreRule))).To(Succeed())
 	s.awaitNotSynced(c.IronstackCluster, v1alpha1.ReasonRequestRefused)
 	return mend
@@ -83,7 +83,7 @@ func TestClusterIsReadyAtOnceAfterAnUpgradeButNotAsACopyFromABackup(t *testing.T
 	}}
 	s.Expect(s.kube.Status().Update(s.ctx, infrastructure)).To(Succeed())
 	answer := make(chan struct{})
-	s.tap.Always(faultproxy.All, faultproxy.Hang(answer))
+	s.proxy.Always(faultproxy.All, faultproxy.Hang(answer))
 	s.restartManager()
 	s.await(infrastructure, func(g Gomega) {
 		g.Expect(meta.IsStatusConditionTrue(infrastructure.Status.Conditions, v1alpha1.ReadyCondition)).To(BeTrue())

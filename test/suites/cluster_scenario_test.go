@@ -92,8 +92,8 @@ func (s *scenario) awaitClusterCondition(c wholeCluster, condition, reason strin
 func (s *scenario) nextDoor() *scenario {
 	other := *s
 	other.namespace, other.managerRuns = s.createNamespace(), &managerRuns{}
-	other.tap = other.newTap(faultproxy.Options{})
-	other.setCredentials(s.cloud.CloudsYAML(other.tap.AuthURL()))
+	other.proxy = other.newProxy(faultproxy.Options{})
+	other.setCredentials(s.cloud.CloudsYAML(other.proxy.AuthURL()))
 	s.t.Cleanup(other.finish)
 	other.startManager("--namespace", other.namespace)
 	return &other

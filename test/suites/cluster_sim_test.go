@@ -38,9 +38,9 @@ func TestOldMemberStaysUntilItsSuccessorIsOnline(t *testing.T) {
 	s.startDeleting(old.owner)
 	s.restartManager()
 	s.awaitNodes(successor)
-	s.awaitMore(s.tap, faultproxy.Calls("GET", "/members"), 2)
-	s.Expect(s.tap.Requests(memberDrops)).To(BeEmpty())
-	s.Expect(s.tap.Requests(instanceDrops)).To(BeEmpty())
+	s.awaitMore(s.proxy, faultproxy.Calls("GET", "/members"), 2)
+	s.Expect(s.proxy.Requests(memberDrops)).To(BeEmpty())
+	s.Expect(s.proxy.Requests(instanceDrops)).To(BeEmpty())
 
 	simulator.SetMemberStatus(s.cloud.ID, successor.address(), "ONLINE")
 	s.awaitGone(old.owner)
@@ -48,7 +48,7 @@ func TestOldMemberStaysUntilItsSuccessorIsOnline(t *testing.T) {
 
 	// An Octavia that is gone for good does not keep the cluster.
 	s.remove(successor.owner)
-	s.tap.Always(faultproxy.To("load-balancer"), faultproxy.Answer(http.StatusServiceUnavailable, ""))
+	s.proxy.Always(faultproxy.To("load-balancer"), faultproxy.Answer(http.StatusServiceUnavailable, ""))
 	s.startDeleting(c.owner)
 	s.Eventually(func() string { return s.awaitReason(c.IronstackCluster, v1alpha1.ReasonCloudUnavailable).Message }).Should(ContainSubstring(v1alpha1.AbandonAnnotation))
 	s.annotate(c.IronstackCluster, v1alpha1.AbandonAnnotation, "true")
@@ -67,19 +67,19 @@ func TestRefusedSettingHoldsUpNoMachineEvenAfterAMove(t *testing.T) {
 	s.awaitReady(c.IronstackCluster)
 
 	label := openstack.OwnerDescription{Purpose: "port/6443", Owner: c.Status.Record.Mark}
-	mend := s.tap.Always(faultproxy.Calls("GET", "/listeners"), faultproxy.Answer(http.StatusOK,
+	mend := s.proxy.Always(faultproxy.Calls("GET", "/listeners"), faultproxy.Answer(http.StatusOK,
 		fmt.Sprintf(`{"listeners": [{"id": "failed", "protocol_port": 6443, "provisioning_status": "ERROR", "description": %q}]}`, label)))
 	s.Expect(s.tryPatch(c.IronstackCluster, "apiServer: {managedLoadBalancer: {additionalPorts: [8132]}}")).To(Succeed())
 	s.Expect(s.awaitReason(c.IronstackCluster, v1alpha1.ReasonRequestRefused).Message).To(ContainSubstring("could not make the listener of port 6443"))
 
-	s.tap.Always(faultproxy.Calls("POST", "/listeners"), faultproxy.Answer(http.StatusBadRequest, ""))
+	s.proxy.Always(faultproxy.Calls("POST", "/listeners"), faultproxy.Answer(http.StatusBadRequest, ""))
 	// The manager dies before it hears the first refusal, so its record still counts that request.
 	subnetMakes := faultproxy.Calls("POST", "/subnets")
-	s.tap.Once(subnetMakes, faultproxy.Hang(nil))
-	s.tap.Always(subnetMakes, faultproxy.Answer(http.StatusBadRequest, ""))
+	s.proxy.Once(subnetMakes, faultproxy.Hang(nil))
+	s.proxy.Always(subnetMakes, faultproxy.Answer(http.StatusBadRequest, ""))
 	mend()
 	s.Expect(s.tryPatch(c.IronstackCluster, "openStack: {managedSubnets: [{cidr: 'fd06::/64'}, {cidr: 10.6.0.0/24}]}")).To(Succeed())
-	s.Eventually(s.tap.Requests).WithArguments(subnetMakes).Should(HaveLen(2))
+	s.Eventually(s.proxy.Requests).WithArguments(subnetMakes).Should(HaveLen(2))
 	s.killManager()
 	s.eraseStatus(c.IronstackCluster)
 	s.restartManager()
@@ -91,7 +91,7 @@ func TestRefusedSettingHoldsUpNoMachineEvenAfterAMove(t *testing.T) {
 func TestClusterGoesWithoutOctaviaAndSparesAUsersSubnet(t *testing.T) {
 	s := start(t)
 	began := s.cloud.Inventory()
-	s.tap.Always(faultproxy.Calls("GET", "/loadbalancers"), faultproxy.Answer(http.StatusForbidden, ""))
+	s.proxy.Always(faultproxy.Calls("GET", "/loadbalancers"), faultproxy.Answer(http.StatusForbidden, ""))
 	c := s.applyCluster(byBalancer, ownNetwork, ownGroups)
 	s.awaitReason(c.IronstackCluster, v1alpha1.ReasonRequestRefused)
 	subnetID := s.cloud.AddSubnet(c.Status.OpenStack.Network.ID, "of the user", "10.9.0.0/24")

@@ -22,7 +22,7 @@ func clusterLife(t *testing.T, apiServer string, story func(*scenario, wholeClus
 	other := s.nextDoor()
 	neighbour := other.provisionedCluster(apiServer, ownNetwork, ownGroups)
 	other.awaitNodes(other.applyControlPlane("a"))
-	ofNeighbour, neighboursWrites := s.cloud.Inventory(), other.tap.Requests(faultproxy.Writes)
+	ofNeighbour, neighboursWrites := s.cloud.Inventory(), other.proxy.Requests(faultproxy.Writes)
 
 	s.cloud.SetQuota("floatingip", 1)
 	half := s.applyCluster(apiServer, ownNetwork, ownGroups)
@@ -45,7 +45,7 @@ func clusterLife(t *testing.T, apiServer string, story func(*scenario, wholeClus
 	rules := other.ingress(neighbour, v1alpha1.ManagedGroupControlPlane)
 	s.Expect(rules).To(ContainElement("IPv4 tcp 6443-6443"))
 	s.Expect(s.floatingTargets()).To(Equal(map[string]string{neighbour.Status.APIServer.FloatingIP: neighbour.Status.APIServer.FixedIP}))
-	s.Expect(other.tap.Requests(faultproxy.Writes)).To(Equal(neighboursWrites), "the neighbour has had nothing to mend")
+	s.Expect(other.proxy.Requests(faultproxy.Writes)).To(Equal(neighboursWrites), "the neighbour has had nothing to mend")
 	other.remove(neighbour.owner)
 	s.Expect(s.cloud.Inventory()).To(Equal(began))
 }
@@ -75,7 +75,7 @@ func TestLifeOfAClusterBehindALoadBalancer(t *testing.T) {
 		s.Expect(s.members(c)).To(ConsistOf(old.address() + ":6443"))
 
 		// The worst rollout deletes the old machine while the new one cannot join the pool.
-		mend := s.tap.Always(memberAdds, faultproxy.Answer(http.StatusServiceUnavailable, ""))
+		mend := s.proxy.Always(memberAdds, faultproxy.Answer(http.StatusServiceUnavailable, ""))
 		successor := s.applyControlPlane("b")
 		s.Eventually(func() string {
 			return s.awaitReason(successor.IronstackMachine, v1alpha1.ReasonWaitingForCluster).Message
@@ -89,7 +89,7 @@ func TestLifeOfAClusterBehindALoadBalancer(t *testing.T) {
 		s.awaitNodes(successor)
 		s.awaitGone(old.owner)
 		s.Expect(s.members(c)).To(ConsistOf(successor.address() + ":6443"))
-		adds, drops, deletions := s.tap.Requests(memberAdds), s.tap.Requests(memberDrops), s.tap.Requests(instanceDrops)
+		adds, drops, deletions := s.proxy.Requests(memberAdds), s.proxy.Requests(memberDrops), s.proxy.Requests(instanceDrops)
 		s.Expect(drops[0].At).To(And(BeTemporally(">", adds[len(adds)-1].At), BeTemporally("<", deletions[0].At)))
 	})
 }
@@ -123,12 +123,12 @@ func TestLifeOfAClusterWithKeepalived(t *testing.T) {
 		s.Expect(s.ingress(c, v1alpha1.ManagedGroupWorker)).To(ContainElements(append(stated, "IPv6 tcp 30000-32767 from fd06::/64")))
 
 		// A manager that knows nothing but the record finds all as it should be.
-		writes := len(s.tap.Requests(faultproxy.Writes))
+		writes := len(s.proxy.Requests(faultproxy.Writes))
 		s.killManager()
 		s.eraseStatus(c.IronstackCluster)
 		s.restartManager()
 		s.awaitReady(c.IronstackCluster)
-		s.Expect(s.tap.Requests(faultproxy.Writes)).To(HaveLen(writes))
+		s.Expect(s.proxy.Requests(faultproxy.Writes)).To(HaveLen(writes))
 
 		s.editCluster(c, func(spec *v1alpha1.IronstackClusterSpec) {
 			spec.OpenStack.ManagedSecurityGroups = &v1alpha1.ManagedSecurityGroups{}
@@ -171,9 +171,9 @@ func TestFloatingIPFollowsTheControlPlaneOnAnExistingNetwork(t *testing.T) {
 
 	s.remove(old.owner, worker.owner)
 	s.Expect(s.floatingTargets()).To(Equal(map[string]string{given: successor.address()}))
-	moves := s.tap.Requests(faultproxy.Calls("PUT", "/floatingips/.*"))
+	moves := s.proxy.Requests(faultproxy.Calls("PUT", "/floatingips/.*"))
 	s.Expect(moves).To(HaveLen(2))
-	s.Expect(s.tap.Requests(instanceDrops)).To(ContainElement(And(
+	s.Expect(s.proxy.Requests(instanceDrops)).To(ContainElement(And(
 		HaveField("Path", HaveSuffix(old.Spec.ProviderID[len("openstack://"):])), HaveField("At", BeTemporally(">", moves[1].At)))))
 	s.Eventually(s.cloud.ServerGroups).WithPolling(time.Second).Should(HaveLen(1))
 
@@ -207,7 +207,7 @@ func TestBastionComesAndGoesAndHoldsNothingUp(t *testing.T) {
 	})
 	s.awaitBastion(c, v1alpha1.ReasonReady)
 	s.Expect(use("medium").FloatingIP).To(Equal(before.FloatingIP))
-	s.Expect(s.tap.Requests(boots)).To(HaveLen(2))
+	s.Expect(s.proxy.Requests(boots)).To(HaveLen(2))
 
 	s.editCluster(c, func(spec *v1alpha1.IronstackClusterSpec) { spec.OpenStack.Bastion.Enabled = new(false) })
 	s.await(c.IronstackCluster, func(g Gomega) {

@@ -30,7 +30,7 @@ func (s *scenario) makeFleet(size int) []client.Object {
 }
 
 func (s *scenario) requestsSince(since time.Time) []faultproxy.Request {
-	return s.tap.Requests(func(r faultproxy.Request) bool { return r.At.After(since) })
+	return s.proxy.Requests(func(r faultproxy.Request) bool { return r.At.After(since) })
 }
 
 // minuteAtRest returns the requests that reach a tap in the coming minute.
@@ -53,10 +53,10 @@ func TestRequestsStayWithinTheBudget(t *testing.T) {
 	startEarly(t)
 	s := start(t)
 	fleet := s.makeFleet(fleetSize)
-	toReady := len(s.tap.Requests(faultproxy.All))
+	toReady := len(s.proxy.Requests(faultproxy.All))
 	s.Expect(toReady).To(BeNumerically("<=", 5*fleetSize))
 
-	versions, atRest := s.versionsOf(fleet), s.minuteAtRest(s.tap)
+	versions, atRest := s.versionsOf(fleet), s.minuteAtRest(s.proxy)
 	s.Expect(len(atRest)).To(BeNumerically("<=", 8), "%v", atRest)
 
 	restart := time.Now()

@@ -21,9 +21,9 @@ func (s *scenario) probe(secret string, data map[string]string) *v1alpha1.OpenSt
 
 func TestCloudsYAMLAsPeopleHaveIt(t *testing.T) {
 	s := start(t)
-	secure := s.newTap(faultproxy.Options{TLS: true})
+	secure := s.newProxy(faultproxy.Options{TLS: true})
 	applicationID, secret := s.cloud.AddApplicationCredential("automation")
-	fill := strings.NewReplacer("$URL", s.tap.AuthURL(), "$ROOT", strings.TrimSuffix(s.tap.AuthURL(), "/v3"), "$NAME", s.cloud.Name,
+	fill := strings.NewReplacer("$URL", s.proxy.AuthURL(), "$ROOT", strings.TrimSuffix(s.proxy.AuthURL(), "/v3"), "$NAME", s.cloud.Name,
 		"$PASSWORD", s.cloud.Password, "$PROJECT", s.cloud.ID, "$USER", s.cloud.UserID, "$APPLICATION", applicationID, "$SECRET", secret).Replace
 	entry := func(text string) map[string]string {
 		return map[string]string{"clouds.yaml": fill("clouds: {test: {" + text + "}}")}
@@ -43,7 +43,7 @@ clouds:
 `
 	files := map[string]map[string]string{
 		"horizon":  {"clouds.yaml": fill(horizon), "secure.yaml": fill("clouds: {test: {auth: {password: $PASSWORD}}}")},
-		"windows":  {"clouds.yaml": "\uFEFF" + strings.ReplaceAll(s.cloud.CloudsYAML(s.tap.AuthURL()), "\n", "\r\n")},
+		"windows":  {"clouds.yaml": "\uFEFF" + strings.ReplaceAll(s.cloud.CloudsYAML(s.proxy.AuthURL()), "\n", "\r\n")},
 		"app-id":   entry("auth_type: v3applicationcredential, auth: {auth_url: $ROOT, application_credential_id: $APPLICATION, application_credential_secret: $SECRET, project_id: $PROJECT}"),
 		"app-name": entry("auth: {auth_url: $ROOT/, application_credential_name: automation, application_credential_secret: $SECRET, username: $NAME, user_domain_id: default}"),
 		"ids":      entry("auth: {auth_url: $URL, user_id: $USER, username: old, user_domain_id: default, password: $PASSWORD, project_id: $PROJECT}"),
@@ -55,14 +55,14 @@ clouds:
 		s.Expect(s.awaitReason(s.probe(name, data), v1alpha1.ReasonReferenceNotFound).Message).To(HavePrefix("flavor:"), name)
 	}
 
-	override := "compute_endpoint_override: " + s.tap.URL("compute-quirky", quirkyPath)
-	s.awaitReason(s.probe("override", map[string]string{"clouds.yaml": s.cloud.CloudsYAML(s.tap.AuthURL(), override)}), v1alpha1.ReasonReferenceNotFound)
-	s.Expect(s.tap.Requests(faultproxy.To("compute-quirky"))).NotTo(BeEmpty())
+	override := "compute_endpoint_override: " + s.proxy.URL("compute-quirky", quirkyPath)
+	s.awaitReason(s.probe("override", map[string]string{"clouds.yaml": s.cloud.CloudsYAML(s.proxy.AuthURL(), override)}), v1alpha1.ReasonReferenceNotFound)
+	s.Expect(s.proxy.Requests(faultproxy.To("compute-quirky"))).NotTo(BeEmpty())
 }
 
 func TestBadCredentialsNameTheirCause(t *testing.T) {
 	s := start(t)
-	good := s.cloud.CloudsYAML(s.tap.AuthURL())
+	good := s.cloud.CloudsYAML(s.proxy.AuthURL())
 	file := func(text string) map[string]string { return map[string]string{"clouds.yaml": text} }
 	for name, c := range map[string]struct {
 		data            map[string]string
@@ -72,8 +72,8 @@ func TestBadCredentialsNameTheirCause(t *testing.T) {
 		"cloud":     {file(strings.Replace(good, "test:", "prod:", 1)), v1alpha1.ReasonInvalidCredentials, `no cloud "test"; it has "prod"`},
 		"password":  {file(strings.Replace(good, "canary-", "canary-wrong-", 1)), v1alpha1.ReasonAuthenticationFailed, "Keystone answered 401"},
 		"region":    {file(strings.Replace(good, "RegionOne", "Mars", 1)), v1alpha1.ReasonServiceNotFound, `in region "Mars"; it has "internal in RegionOne"`},
-		"untrusted": {file(s.cloud.CloudsYAML(s.newTap(faultproxy.Options{TLS: true}).AuthURL())), v1alpha1.ReasonCloudUnavailable, "a private CA goes in the Secret's key cacert"},
-		"path":      {file(s.cloud.CloudsYAML(s.tap.URL("horizon", ""))), v1alpha1.ReasonCloudUnavailable, "/horizon/v3/: Keystone answered 404"},
+		"untrusted": {file(s.cloud.CloudsYAML(s.newProxy(faultproxy.Options{TLS: true}).AuthURL())), v1alpha1.ReasonCloudUnavailable, "a private CA goes in the Secret's key cacert"},
+		"path":      {file(s.cloud.CloudsYAML(s.proxy.URL("horizon", ""))), v1alpha1.ReasonCloudUnavailable, "/horizon/v3/: Keystone answered 404"},
 	} {
 		s.Expect(s.awaitReason(s.probe(name, c.data), c.reason).Message).To(ContainSubstring(c.message))
 	}
@@ -81,7 +81,7 @@ func TestBadCredentialsNameTheirCause(t *testing.T) {
 
 func TestRefusedPasswordIsNotHammeredAndCanBeMended(t *testing.T) {
 	s := start(t)
-	good := s.cloud.CloudsYAML(s.tap.AuthURL())
+	good := s.cloud.CloudsYAML(s.proxy.AuthURL())
 	s.setCredentials(strings.Replace(good, "canary-", "canary-wrong-", 1))
 	var servers []*v1alpha1.OpenStackServer
 	for i := range 3 {
@@ -90,7 +90,7 @@ func TestRefusedPasswordIsNotHammeredAndCanBeMended(t *testing.T) {
 	for _, server := range servers {
 		s.awaitReason(server, v1alpha1.ReasonAuthenticationFailed)
 	}
-	logins := s.tap.Requests(faultproxy.All)
+	logins := s.proxy.Requests(faultproxy.All)
 	for i := 1; i < len(logins); i++ {
 		s.Expect(logins[i].At.Sub(logins[i-1].At).Seconds()).To(BeNumerically(">=", 30))
 	}
@@ -102,16 +102,16 @@ func TestRefusedPasswordIsNotHammeredAndCanBeMended(t *testing.T) {
 func TestRotatedPasswordReplacesNothing(t *testing.T) {
 	s := start(t)
 	server := s.running("web")
-	id, writes, history := server.Status.InstanceID, len(s.tap.Requests(faultproxy.Writes)), s.recordReadiness(server)
+	id, writes, history := server.Status.InstanceID, len(s.proxy.Requests(faultproxy.Writes)), s.recordReadiness(server)
 
 	// YAML would read this password as a number.
 	s.cloud.SetPassword("0071e3")
 	s.awaitReason(server, v1alpha1.ReasonAuthenticationFailed)
-	s.setCredentials(s.cloud.CloudsYAML(s.tap.AuthURL()))
+	s.setCredentials(s.cloud.CloudsYAML(s.proxy.AuthURL()))
 	s.awaitReady(server)
 
 	s.Expect(server.Status.InstanceID).To(Equal(id))
-	s.Expect(s.tap.Requests(faultproxy.Writes)).To(HaveLen(writes))
+	s.Expect(s.proxy.Requests(faultproxy.Writes)).To(HaveLen(writes))
 	s.Expect(history()).NotTo(ContainElement(metav1.ConditionFalse))
 }
 
@@ -120,14 +120,14 @@ func TestAnotherProjectsCredentialsProveNothing(t *testing.T) {
 	server := s.running("web")
 	other := project.New(t, world.cloud)
 
-	s.setCredentials(other.CloudsYAML(s.tap.AuthURL()))
+	s.setCredentials(other.CloudsYAML(s.proxy.AuthURL()))
 	s.Expect(s.awaitReason(server, v1alpha1.ReasonWrongProject)).To(And(
 		HaveField("Status", metav1.ConditionUnknown), HaveField("Message", And(ContainSubstring(s.cloud.ID), ContainSubstring(other.ID)))))
 	s.startDeleting(server)
 	s.Expect(s.awaitReason(server, v1alpha1.ReasonWrongProject).Message).To(ContainSubstring(v1alpha1.AbandonAnnotation))
 	s.Expect(other.Inventory()).To(BeEmpty())
 
-	s.setCredentials(s.cloud.CloudsYAML(s.tap.AuthURL()))
+	s.setCredentials(s.cloud.CloudsYAML(s.proxy.AuthURL()))
 	s.awaitGone(server)
 	s.Expect(s.cloud.Inventory()).To(BeEmpty())
 }

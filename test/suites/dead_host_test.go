@@ -54,7 +54,7 @@ func TestDeadHostCostsOnlyTheMachinesThatCannotBeSaved(t *testing.T) {
 		c.restartManager()
 	})
 
-	c.Expect(c.tap.Requests(asksTo("reboot"))).To(BeEmpty())
+	c.Expect(c.proxy.Requests(asksTo("reboot"))).To(BeEmpty())
 	c.cloud.Delete(c.plain)
 	c.remove(c.blueprint().Cluster())
 }

@@ -30,7 +30,7 @@ func TestDeletionOutlivesItsImageUserDataAndSecret(t *testing.T) {
 func TestSecretIsHeldOnlyWhileItIsUsed(t *testing.T) {
 	s := start(t)
 	first := &corev1.Secret{ObjectMeta: s.meta("cloud")}
-	second := s.setSecret("second", map[string]string{"clouds.yaml": s.cloud.CloudsYAML(s.tap.AuthURL())})
+	second := s.setSecret("second", map[string]string{"clouds.yaml": s.cloud.CloudsYAML(s.proxy.AuthURL())})
 	server := s.running("web")
 	s.refresh(first)
 	s.Expect(first.Finalizers).To(ConsistOf(v1alpha1.InUseFinalizer))
@@ -52,7 +52,7 @@ func TestServerThatMadeNothingNeedsNoCloudToGo(t *testing.T) {
 
 func TestHalfMadeServerIsDeleted(t *testing.T) {
 	s := start(t)
-	s.tap.Always(boots, faultproxy.Answer(http.StatusTooManyRequests, ""))
+	s.proxy.Always(boots, faultproxy.Answer(http.StatusTooManyRequests, ""))
 	server := s.apply("web", oneOfEach)
 	s.awaitReason(server, v1alpha1.ReasonCloudUnavailable)
 	s.Expect(s.cloud.Inventory()).To(ConsistOf("port web-0", "trunk web-0", "volume web-root"))
@@ -63,13 +63,13 @@ func TestServerIsDeletedBeforeItIsScheduled(t *testing.T) {
 	s := start(t)
 	server := s.server("web", oneOfEach)
 	target := server.DeepCopy()
-	s.tap.Once(boots, func(call faultproxy.Call) {
+	s.proxy.Once(boots, func(call faultproxy.Call) {
 		s.startDeleting(target)
 		call.Forward(call)
 	})
 	s.create(server)
 	s.awaitGone(server)
-	s.Expect(s.tap.Requests(boots)).To(HaveLen(1))
+	s.Expect(s.proxy.Requests(boots)).To(HaveLen(1))
 	s.Expect(s.cloud.Inventory()).To(BeEmpty())
 }
 
@@ -77,7 +77,7 @@ func TestAbandonEndsAStuckDeletionAndSaysWhatIsLeft(t *testing.T) {
 	s := start(t)
 	server := s.running("web")
 	id, port := server.Status.InstanceID, s.cloud.Ports()[0].ID
-	s.tap.Always(faultproxy.All, faultproxy.Answer(http.StatusServiceUnavailable, ""))
+	s.proxy.Always(faultproxy.All, faultproxy.Answer(http.StatusServiceUnavailable, ""))
 	s.startDeleting(server)
 	s.Expect(s.awaitReason(server, v1alpha1.ReasonCloudUnavailable).Message).To(ContainSubstring(v1alpha1.AbandonAnnotation))
 

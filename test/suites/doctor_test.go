@@ -14,7 +14,7 @@ import (
 // diagnoseWithOwnClouds is diagnose for a manifest that has no Secret.
 func (s *scenario) diagnoseWithOwnClouds(status int, manifest string, files ...string) map[string]string {
 	s.t.Helper()
-	return s.diagnose(status, manifest, append([]string{"-", "--clouds", s.saved("clouds.yaml", s.cloud.CloudsYAML(s.tap.AuthURL()))}, files...)...)
+	return s.diagnose(status, manifest, append([]string{"-", "--clouds", s.saved("clouds.yaml", s.cloud.CloudsYAML(s.proxy.AuthURL()))}, files...)...)
 }
 
 func verdict(subject string, parts ...string) OmegaMatcher {
@@ -85,7 +85,7 @@ func TestDoctorChecksWhatAClassMakesOfACluster(t *testing.T) {
 	} {
 		s.Expect(s.diagnoseWithOwnClouds(0, manifest)).To(And(limit, Not(HaveKey(HaveSuffix("flavor")))))
 	}
-	s.Expect(s.tap.Requests(faultproxy.Writes)).To(BeEmpty())
+	s.Expect(s.proxy.Requests(faultproxy.Writes)).To(BeEmpty())
 }
 
 func TestDoctorFindsWhatTheCloudWouldRefuseLater(t *testing.T) {

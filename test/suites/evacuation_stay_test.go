@@ -20,15 +20,15 @@ var diagnoses = faultproxy.Calls(http.MethodGet, "/diagnostics")
 
 func TestInstancesWithLocalDisksOutliveTheirHost(t *testing.T) {
 	tellSideBySide(t, map[string]testCase{
-		"and those that ran are started":             {name: "stay", tell: keepsLocalDisks},
-		"also before Nova has noticed they are off":  {name: "unsynced", hosts: firstHost(sim.HostSpec{SyncsLate: true}), tell: keepsLocalDisks},
-		"and are not reset if Nova has resumed them": {name: "resumed", hosts: firstHost(sim.HostSpec{ResumesGuests: true}), tell: leavesResumedGuests},
-		"unless someone has chosen a rebuild":        {name: "chosen", tell: rebuildsByChoice},
-		"and stay off if a user says so meanwhile":   {name: "meanwhile", tell: respectsUsers},
-		"also if an admin enables the host first":    {name: "enabled", tell: startsAfterAdmin},
-		"also where diagnostics are forbidden":       {name: "policy", tell: startsWithoutDiagnostics},
-		"also servers that forbid a rebuild":         {name: "servers", tell: startsServers},
-		"and never keep it out of service":           {name: "refused", hosts: firstHost(sim.HostSpec{ResumesGuests: true}), tell: givesUpStarts},
+		"and those that ran are started":             {name: "stay", run: keepsLocalDisks},
+		"also before Nova has noticed they are off":  {name: "unsynced", hosts: firstHost(sim.HostSpec{SyncsLate: true}), run: keepsLocalDisks},
+		"and are not reset if Nova has resumed them": {name: "resumed", hosts: firstHost(sim.HostSpec{ResumesGuests: true}), run: leavesResumedGuests},
+		"unless someone has chosen a rebuild":        {name: "chosen", run: rebuildsByChoice},
+		"and stay off if a user says so meanwhile":   {name: "meanwhile", run: respectsUsers},
+		"also if an admin enables the host first":    {name: "enabled", run: startsAfterAdmin},
+		"also where diagnostics are forbidden":       {name: "policy", run: startsWithoutDiagnostics},
+		"also servers that forbid a rebuild":         {name: "servers", run: startsServers},
+		"and never keep it out of service":           {name: "refused", hosts: firstHost(sim.HostSpec{ResumesGuests: true}), run: givesUpStarts},
 	})
 }
 

@@ -42,12 +42,12 @@ func phasesOf(evacuation *v1alpha1.HostEvacuation) (phases []string) {
 
 func TestEvacuation(t *testing.T) {
 	tellSideBySide(t, map[string]testCase{
-		"tells its story, and is pruned":               {name: "whole", tell: tellsItsStory},
-		"keeps the host off until it is retried":       {name: "retry", tell: isRetried},
-		"waits for a request that lands late":          {name: "late", tell: outlastsLostReplies},
-		"moves shared disks within their aggregate":    {name: "shared", hosts: sharedAndSpare, tell: keepsToItsStorage},
-		"takes hosts in turn, and shuns the dead ones": {name: "turns", hosts: region.Hosts(5), tell: takesTurns},
-		"does not take an empty listing for an empty host": {name: "cell", tell: func(at *watchedSite) {
+		"tells its story, and is pruned":               {name: "whole", run: tellsItsStory},
+		"keeps the host off until it is retried":       {name: "retry", run: isRetried},
+		"waits for a request that lands late":          {name: "late", run: outlastsLostReplies},
+		"moves shared disks within their aggregate":    {name: "shared", hosts: sharedAndSpare, run: keepsToItsStorage},
+		"takes hosts in turn, and shuns the dead ones": {name: "turns", hosts: region.Hosts(5), run: takesTurns},
+		"does not take an empty listing for an empty host": {name: "cell", run: func(at *watchedSite) {
 			ids := []string{at.host.AddInstance(sim.InstanceSpec{OnVolume: true}), at.host.AddInstance(sim.InstanceSpec{OnVolume: true})}
 			release := at.region.HoldEvacuations()
 			at.host.Crash()
@@ -60,7 +60,7 @@ func TestEvacuation(t *testing.T) {
 			at.awaitEvacuation("compute1", v1alpha1.EvacuationCompleted)
 			at.expectMovedOnce(ids...)
 		}},
-		"is not cancelled for a host that is no longer stale, but still silent": {name: "silent", tell: func(at *watchedSite) {
+		"is not cancelled for a host that is no longer stale, but still silent": {name: "silent", run: func(at *watchedSite) {
 			web := at.host.AddInstance(sim.InstanceSpec{OnVolume: true})
 			at.setFencing(region.Fencing{"compute2": at.region.Fencing(region.Redfish)["compute2"]})
 			at.host.Crash()
@@ -76,8 +76,8 @@ func TestEvacuation(t *testing.T) {
 			at.Expect(at.evacuations()).To(HaveLen(1))
 			at.expectMovedOnce(web)
 		}},
-		"made by hand takes over from one that declines, and does not stay armed": {name: "order", tell: takesOver},
-		"is made by hand for a host that is well": {name: "manual", tell: func(at *watchedSite) {
+		"made by hand takes over from one that declines, and does not stay armed": {name: "order", run: takesOver},
+		"is made by hand for a host that is well": {name: "manual", run: func(at *watchedSite) {
 			web := at.host.AddInstance(sim.InstanceSpec{Name: "web", OnVolume: true})
 			at.protect(`leaveDisabled: true`)
 			at.awaitReady(at.byHand("drill", "compute1"))

@@ -27,13 +27,13 @@ var (
 func TestLostRepliesMakeNothingTwice(t *testing.T) {
 	s := start(t)
 	for _, create := range creates {
-		s.tap.Once(create, faultproxy.LoseReply())
+		s.proxy.Once(create, faultproxy.LoseReply())
 	}
 	server := s.running("web", oneOfEach)
-	s.Expect(s.tap.Requests(faultproxy.Writes)).To(HaveLen(len(creates)))
+	s.Expect(s.proxy.Requests(faultproxy.Writes)).To(HaveLen(len(creates)))
 
 	for _, path := range []string{"/servers/.*", "/trunks/.*", "/ports/.*"} {
-		s.tap.Once(faultproxy.Calls("DELETE", path), faultproxy.LoseReply())
+		s.proxy.Once(faultproxy.Calls("DELETE", path), faultproxy.LoseReply())
 	}
 	s.removeAll(server)
 }
@@ -43,13 +43,13 @@ func TestCrashAfterEachCreateLeavesOneOfEach(t *testing.T) {
 	for name, create := range creates {
 		t.Run(name, func(t *testing.T) {
 			s := start(t)
-			s.tap.Once(create, faultproxy.LoseReply(s.killManager))
+			s.proxy.Once(create, faultproxy.LoseReply(s.killManager))
 			server := s.apply("web", oneOfEach)
 			s.Eventually(s.manager.Exited()).Should(BeClosed())
 
 			s.restartManager()
 			s.awaitReady(server)
-			s.Expect(s.tap.Requests(boots)).To(HaveLen(1))
+			s.Expect(s.proxy.Requests(boots)).To(HaveLen(1))
 			s.awaitInventory(oneOfEachInventory...)
 			s.removeAll(server)
 		})
@@ -62,7 +62,7 @@ func TestRequestThatLandsLateLeavesNothing(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			s := start(t)
 			delayed := make(chan func() int, 1)
-			s.tap.Once(creates[name], faultproxy.Delay(delayed))
+			s.proxy.Once(creates[name], faultproxy.Delay(delayed))
 			server := s.apply("web")
 			s.Expect(s.awaitReason(server, v1alpha1.ReasonWaitingForReply).Message).To(ContainSubstring("504"))
 			s.awaitReady(server)
@@ -80,11 +80,11 @@ func TestRequestThatLandsLateLeavesNothing(t *testing.T) {
 func TestLeftoverThatWillNotGoDelaysNoHold(t *testing.T) {
 	s := start(t)
 	delayed, portDeletes := make(chan func() int, 1), faultproxy.Calls("DELETE", "/ports/.*")
-	s.tap.Once(portCreates, faultproxy.Delay(delayed))
-	s.tap.Once(boots, faultproxy.DelayReply(func() { (<-delayed)() }))
-	relent := s.tap.Always(portDeletes, faultproxy.Answer(http.StatusConflict, ""))
+	s.proxy.Once(portCreates, faultproxy.Delay(delayed))
+	s.proxy.Once(boots, faultproxy.DelayReply(func() { (<-delayed)() }))
+	relent := s.proxy.Always(portDeletes, faultproxy.Answer(http.StatusConflict, ""))
 	server := s.running("web")
-	s.Eventually(s.tap.Requests).WithArguments(portDeletes).ShouldNot(BeEmpty())
+	s.Eventually(s.proxy.Requests).WithArguments(portDeletes).ShouldNot(BeEmpty())
 
 	s.annotate(server, v1alpha1.HoldOffAnnotation, "mine")
 	s.await(server, func(g Gomega) { g.Expect(server.Status.HeldOff).To(Equal("mine")) })
@@ -94,7 +94,7 @@ func TestLeftoverThatWillNotGoDelaysNoHold(t *testing.T) {
 
 func TestVolumeReservedByABootThatDiedIsFreed(t *testing.T) {
 	s := start(t)
-	s.tap.Once(boots, func(call faultproxy.Call) {
+	s.proxy.Once(boots, func(call faultproxy.Call) {
 		s.cloud.ReserveVolume(s.cloud.Volumes()[0].ID, "00000000-0000-4000-8000-000000000000")
 		call.WriteHeader(http.StatusInternalServerError)
 	})
@@ -106,7 +106,7 @@ func TestVolumeReservedByABootThatDiedIsFreed(t *testing.T) {
 func TestDeletionWaitsForARequestOnItsWay(t *testing.T) {
 	s := start(t)
 	delayed := make(chan func() int, 1)
-	s.tap.Once(portCreates, faultproxy.Delay(delayed))
+	s.proxy.Once(portCreates, faultproxy.Delay(delayed))
 	server := s.apply("web")
 	s.awaitReason(server, v1alpha1.ReasonWaitingForReply)
 	s.killManager()
@@ -124,13 +124,13 @@ func TestDeletionWaitsForARequestOnItsWay(t *testing.T) {
 
 func TestPassingErrorsAreOutlasted(t *testing.T) {
 	s := start(t)
-	s.tap.Once(faultproxy.To("identity"), faultproxy.Answer(http.StatusBadGateway, "<html>canary</html>"))
-	s.tap.Once(faultproxy.Calls("GET", "/networks"), faultproxy.Answer(http.StatusInternalServerError, "canary"))
-	s.tap.Once(portCreates, faultproxy.Answer(http.StatusTooManyRequests, ""))
-	s.tap.Once(boots, faultproxy.Answer(http.StatusUnauthorized, ""))
+	s.proxy.Once(faultproxy.To("identity"), faultproxy.Answer(http.StatusBadGateway, "<html>canary</html>"))
+	s.proxy.Once(faultproxy.Calls("GET", "/networks"), faultproxy.Answer(http.StatusInternalServerError, "canary"))
+	s.proxy.Once(portCreates, faultproxy.Answer(http.StatusTooManyRequests, ""))
+	s.proxy.Once(boots, faultproxy.Answer(http.StatusUnauthorized, ""))
 	s.running("web")
 	s.Expect(s.cloud.Inventory()).To(ConsistOf("instance web", "port web-0"))
-	s.Expect(s.tap.Requests(portCreates)).To(HaveLen(2), "a request that had no effect needs no new attempt")
+	s.Expect(s.proxy.Requests(portCreates)).To(HaveLen(2), "a request that had no effect needs no new attempt")
 }
 
 func TestOutageIsNoFailureOfTheInstance(t *testing.T) {
@@ -138,7 +138,7 @@ func TestOutageIsNoFailureOfTheInstance(t *testing.T) {
 	server := s.running("web")
 	history := s.recordReadiness(server)
 
-	end := s.tap.Always(faultproxy.All, faultproxy.Answer(http.StatusServiceUnavailable, ""))
+	end := s.proxy.Always(faultproxy.All, faultproxy.Answer(http.StatusServiceUnavailable, ""))
 	s.Expect(s.awaitReason(server, v1alpha1.ReasonCloudUnavailable).Message).To(ContainSubstring("503"))
 	s.Expect(server.Status.Power).To(Equal(v1alpha1.PowerUnknown))
 	end()
@@ -153,8 +153,8 @@ func TestAbsenceNeedsNovasOwnWord(t *testing.T) {
 	history := s.recordReadiness(server)
 
 	s.killManager()
-	emptyPages := s.tap.Always(polls, faultproxy.Answer(http.StatusOK, `{"servers": []}`))
-	proxy404 := s.tap.Always(faultproxy.Calls("GET", "/servers/.*"), faultproxy.Answer(http.StatusNotFound, "404 page not found"))
+	emptyPages := s.proxy.Always(polls, faultproxy.Answer(http.StatusOK, `{"servers": []}`))
+	proxy404 := s.proxy.Always(faultproxy.Calls("GET", "/servers/.*"), faultproxy.Answer(http.StatusNotFound, "404 page not found"))
 	s.restartManager()
 	s.awaitReason(server, v1alpha1.ReasonCloudUnavailable)
 	proxy404()
@@ -162,12 +162,12 @@ func TestAbsenceNeedsNovasOwnWord(t *testing.T) {
 	emptyPages()
 
 	s.Expect(history()).NotTo(ContainElement(metav1.ConditionFalse))
-	s.Expect(s.tap.Requests(boots)).To(HaveLen(1))
+	s.Expect(s.proxy.Requests(boots)).To(HaveLen(1))
 }
 
 func TestHangingCloudDoesNotStallAnother(t *testing.T) {
 	s := start(t)
-	sick := s.newTap(faultproxy.Options{})
+	sick := s.newProxy(faultproxy.Options{})
 	sick.Always(faultproxy.To("network"), faultproxy.Hang(nil))
 	s.setSecret("sick", map[string]string{"clouds.yaml": s.cloud.CloudsYAML(sick.AuthURL())})
 	const moreThanTheWorkers = 80
@@ -195,11 +195,11 @@ func TestHangingCinderHidesNoChangeInNova(t *testing.T) {
 	s := start(t)
 	server := s.running("web")
 	hanging := faultproxy.Calls("GET", "/volumes/detail")
-	s.tap.Always(hanging, faultproxy.Hang(nil))
+	s.proxy.Always(hanging, faultproxy.Hang(nil))
 	s.apply("with-volume", oneOfEach)
-	s.Eventually(s.tap.Requests).WithArguments(hanging).Should(HaveLen(1))
+	s.Eventually(s.proxy.Requests).WithArguments(hanging).Should(HaveLen(1))
 
 	s.cloud.Stop(server.Status.InstanceID)
 	s.awaitReason(server, v1alpha1.ReasonInstanceStopped)
-	s.Expect(s.tap.Requests(faultproxy.Calls("GET", "/volumes/.*"))).To(HaveLen(1), "that request still hangs")
+	s.Expect(s.proxy.Requests(faultproxy.Calls("GET", "/volumes/.*"))).To(HaveLen(1), "that request still hangs")
 }

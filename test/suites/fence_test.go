@@ -19,7 +19,7 @@ import (
 
 func TestFence(t *testing.T) {
 	tellSideBySide(t, map[string]testCase{
-		"is the power that the BMC reports, not the one that was asked for": {name: "stubborn", tell: func(at *watchedSite) {
+		"is the power that the BMC reports, not the one that was asked for": {name: "stubborn", run: func(at *watchedSite) {
 			web, bmc := at.host.AddInstance(sim.InstanceSpec{Name: "web", OnVolume: true}), at.region.BMC("compute1")
 			bmc.SetQuirks(rack.Quirks{StaysOn: true})
 			at.host.Crash()
@@ -35,7 +35,7 @@ func TestFence(t *testing.T) {
 			at.awaitEvacuation("compute1", v1alpha1.EvacuationCompleted)
 			at.expectMovedOnce(web)
 		}},
-		"holds for a host that is off already": {name: "off", tell: func(at *watchedSite) {
+		"holds for a host that is off already": {name: "off", run: func(at *watchedSite) {
 			web := at.host.AddInstance(sim.InstanceSpec{Name: "web", OnVolume: true})
 			at.region.BMC("compute1").SetQuirks(rack.Quirks{RefuseRepeat: http.StatusConflict})
 			at.host.Machine.SetPower(false)
@@ -43,7 +43,7 @@ func TestFence(t *testing.T) {
 			at.awaitEvacuation("compute1", v1alpha1.EvacuationCompleted)
 			at.expectMovedOnce(web)
 		}},
-		"is not skipped for a host that an admin has forced down": {name: "forced", tell: func(at *watchedSite) {
+		"is not skipped for a host that an admin has forced down": {name: "forced", run: func(at *watchedSite) {
 			web := at.host.AddInstance(sim.InstanceSpec{Name: "web", OnVolume: true})
 			at.setFencing(at.region.Fencing(region.IPMI))
 			at.host.ForceDown(true)
@@ -55,7 +55,7 @@ func TestFence(t *testing.T) {
 			at.awaitEvacuation("compute1", v1alpha1.EvacuationCompleted)
 			at.expectMovedOnce(web)
 		}},
-		"is an admin's word where the BMC died with the host": {name: "unplugged", tell: func(at *watchedSite) {
+		"is an admin's word where the BMC died with the host": {name: "unplugged", run: func(at *watchedSite) {
 			web := at.host.AddInstance(sim.InstanceSpec{Name: "web", OnVolume: true})
 			at.host.Machine.SetReachable(false)
 			at.host.Machine.SetPower(false)
@@ -73,7 +73,7 @@ func TestFence(t *testing.T) {
 			at.Expect(at.awaitEvacuation("compute1", v1alpha1.EvacuationCompleted).Status.Record.Fence).To(Equal(v1alpha1.FenceByAdmin))
 			at.Expect(at.host.Service()).To(And(HaveField("ForcedDown", false), HaveField("Reason", HaveValue(Equal("ticket 7")))))
 		}},
-		"of another machine evacuates nothing": {name: "miswired", tell: func(at *watchedSite) {
+		"of another machine evacuates nothing": {name: "miswired", run: func(at *watchedSite) {
 			at.host.AddInstance(sim.InstanceSpec{Name: "web", OnVolume: true})
 			at.setFencing(region.Fencing{"compute1": at.region.Fencing(region.Redfish)["compute2"]})
 			at.region.Host("compute2").Disable("spare parts")
@@ -85,7 +85,7 @@ func TestFence(t *testing.T) {
 			at.Expect(at.awaitReason(evacuation, v1alpha1.ReasonCancelled).Message).To(ContainSubstring("another machine"))
 			at.Expect(at.adminTap.Requests(faultproxy.Writes)).To(BeEmpty())
 		}},
-		"that Nova was never told of is no reason for the next": {name: "untold", tell: func(at *watchedSite) {
+		"that Nova was never told of is no reason for the next": {name: "untold", run: func(at *watchedSite) {
 			at.adminTap.Always(faultproxy.Writes, faultproxy.Answer(http.StatusInternalServerError, ""))
 			at.host.Crash()
 			at.protect()
@@ -99,7 +99,7 @@ func TestFence(t *testing.T) {
 			}).Should(Succeed())
 			at.awaitGone(at.ha)
 		}},
-		"is put back when someone powers the host on too soon": {name: "early", tell: func(at *watchedSite) {
+		"is put back when someone powers the host on too soon": {name: "early", run: func(at *watchedSite) {
 			first, second := at.host.AddInstance(sim.InstanceSpec{OnVolume: true}), at.host.AddInstance(sim.InstanceSpec{OnVolume: true})
 			at.host.Crash()
 			at.protect(`evacuation: {delay: 1h}`)
@@ -110,7 +110,7 @@ func TestFence(t *testing.T) {
 			at.awaitEvacuation("compute1", v1alpha1.EvacuationCompleted)
 			at.expectMovedOnce(first, second)
 		}},
-		"is none with noop, once that is allowed": {name: "noop", tell: func(at *watchedSite) {
+		"is none with noop, once that is allowed": {name: "noop", run: func(at *watchedSite) {
 			web := at.host.AddInstance(sim.InstanceSpec{Name: "web", OnVolume: true})
 			at.setFencing(region.Fencing{"compute1": {Agent: "noop"}})
 			at.host.Crash()

@@ -84,14 +84,14 @@ func BenchmarkSickCloud(b *testing.B) {
 				end()
 				ended := time.Now()
 				rate := func(from, to time.Time) float64 {
-					return float64(len(sick.tap.Requests(func(r faultproxy.Request) bool { return r.At.After(from) && r.At.Before(to) }))) / to.Sub(from).Seconds()
+					return float64(len(sick.proxy.Requests(func(r faultproxy.Request) bool { return r.At.After(from) && r.At.Before(to) }))) / to.Sub(from).Seconds()
 				}
 				b.ReportMetric(rate(begun, begun.Add(onset)), "requests/s-at-onset")
 				atMost(b, rate(begun.Add(onset), ended), 1.2, "requests/s")
 
 				sick.awaitAllReady()
 				b.ReportMetric(time.Since(ended).Seconds(), "s-to-all-ready")
-				resumed := sick.tap.Requests(func(r faultproxy.Request) bool { return r.At.After(ended) && polls(r) })
+				resumed := sick.proxy.Requests(func(r faultproxy.Request) bool { return r.At.After(ended) && polls(r) })
 				m.Expect(resumed).NotTo(BeEmpty())
 				atMost(b, resumed[0].At.Sub(ended).Seconds(), 10, "s-to-first-poll")
 				sick.expectOneInstanceEach()

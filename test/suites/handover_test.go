@@ -37,7 +37,7 @@ func TestCopiesAndWhatHasMovedAwayTouchNothing(t *testing.T) {
 	member := &v1alpha1.OpenStackServer{ObjectMeta: s.meta(machine.Name)}
 	s.awaitReady(kept, discarded, moved)
 	s.awaitPolls(1)
-	writes := s.tap.Requests(faultproxy.Writes)
+	writes := s.proxy.Requests(faultproxy.Writes)
 
 	// The Cluster has never been paused here, so the backup's origin may still be at work.
 	s.restoreFromElsewhere(machine, member, kept, discarded)
@@ -49,7 +49,7 @@ func TestCopiesAndWhatHasMovedAwayTouchNothing(t *testing.T) {
 	s.Expect(s.kube.Patch(s.ctx, moved, client.RawPatch(types.JSONPatchType,
 		[]byte(`[{"op": "add", "path": "/metadata/annotations", "value": {"`+clusterctlv1.DeleteForMoveAnnotation+`": ""}}]`)))).To(Succeed())
 	s.remove(moved)
-	s.Expect(s.tap.Requests(faultproxy.Writes)).To(Equal(writes))
+	s.Expect(s.proxy.Requests(faultproxy.Writes)).To(Equal(writes))
 
 	s.Expect(s.ironstack("resume")).To(ContainSubstring("discarded stays passive: it is a copy that is being deleted"))
 	s.awaitState(member, "SHUTOFF")

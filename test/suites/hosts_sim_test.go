@@ -20,7 +20,7 @@ func TestLongBuildIsAwaitedAtAFallingPace(t *testing.T) {
 	server := s.apply("metal", `ports: [{network: {filter: {name: private}}, vnicType: baremetal}]`)
 	s.awaitReason(server, v1alpha1.ReasonInstanceBuilding)
 	s.Eventually(func() float64 {
-		seen := s.tap.Requests(polls)
+		seen := s.proxy.Requests(polls)
 		return seen[len(seen)-1].At.Sub(seen[max(0, len(seen)-2)].At).Seconds()
 	}).Should(BeNumerically(">=", 9))
 
@@ -28,7 +28,7 @@ func TestLongBuildIsAwaitedAtAFallingPace(t *testing.T) {
 	s.awaitPolls(2)
 	release()
 	s.awaitReady(server)
-	s.Expect(s.tap.Requests(faultproxy.Writes)).To(HaveLen(2), "one port and one instance")
+	s.Expect(s.proxy.Requests(faultproxy.Writes)).To(HaveLen(2), "one port and one instance")
 }
 
 func TestInstanceDeletedBeforeItIsScheduledIsReported(t *testing.T) {
@@ -50,7 +50,7 @@ func TestDeletionOutlivesItsComputeHost(t *testing.T) {
 	notice()
 	s.awaitGone(server)
 	s.Expect(s.cloud.Inventory()).To(BeEmpty())
-	s.Expect(s.tap.Requests(faultproxy.Calls("DELETE", "/servers/.*"))).To(HaveLen(2))
+	s.Expect(s.proxy.Requests(faultproxy.Calls("DELETE", "/servers/.*"))).To(HaveLen(2))
 }
 
 func TestQueuedBuildsAreWatchedInBulk(t *testing.T) {
@@ -60,7 +60,7 @@ func TestQueuedBuildsAreWatchedInBulk(t *testing.T) {
 	s.awaitState(first, "BUILD")
 	s.awaitState(second, "BUILD")
 	s.awaitPolls(6)
-	s.Expect(s.tap.Requests(readsByID)).To(BeEmpty())
+	s.Expect(s.proxy.Requests(readsByID)).To(BeEmpty())
 	release()
 	s.awaitReady(first, second)
 }

@@ -45,7 +45,7 @@ func TestIdentityLendsCredentialsOnlyAsFarAsItSays(t *testing.T) {
 		shared.Spec.NamespaceSelector = &metav1.LabelSelector{MatchLabels: map[string]string{"cloud": s.namespace}}
 	})
 	s.awaitReady(shared)
-	s.Expect(s.tap.Requests(faultproxy.All)).To(BeEmpty())
+	s.Expect(s.proxy.Requests(faultproxy.All)).To(BeEmpty())
 	admit := func(value string) { s.edit(tenant, func() { tenant.Labels["cloud"] = value }) }
 	admit(s.namespace)
 
@@ -73,7 +73,7 @@ func TestIdentityLendsCredentialsOnlyAsFarAsItSays(t *testing.T) {
 		g.Expect(reconcile.Ready(adopter).Message).To(ContainSubstring(v1alpha1.AbandonAnnotation))
 	})
 	s.Expect(s.cloud.Status(handMade)).To(Equal("ACTIVE"))
-	s.Expect(s.tap.Requests(associations)).To(BeEmpty())
+	s.Expect(s.proxy.Requests(associations)).To(BeEmpty())
 
 	s.edit(shared, func() { shared.Spec.AllowAdoption = true })
 	s.awaitReady(pool, web)
@@ -97,7 +97,7 @@ func TestIdentityLendsCredentialsOnlyAsFarAsItSays(t *testing.T) {
 	s.startDeleting(secret, shared)
 	s.Expect(s.awaitReason(shared, v1alpha1.ReasonInUse).Message).To(And(ContainSubstring(tenant.Name), Not(ContainSubstring(stranger))))
 	s.Expect(s.cloud.Inventory()).To(ConsistOf("instance web", "port web-0"))
-	s.setCredentials(s.cloud.CloudsYAML(s.tap.AuthURL()))
+	s.setCredentials(s.cloud.CloudsYAML(s.proxy.AuthURL()))
 	s.remove(pool)
 	s.awaitGone(web, shared, secret)
 	s.removeAll(outsider)
@@ -117,5 +117,5 @@ func TestWrittenRecordReachesNoInstanceOfAnotherProject(t *testing.T) {
 	s.create(adopter)
 	s.awaitReason(adopter, v1alpha1.ReasonInstanceNotOwned)
 	s.remove(adopter)
-	s.Expect(s.tap.Requests(faultproxy.Writes)).To(BeEmpty())
+	s.Expect(s.proxy.Requests(faultproxy.Writes)).To(BeEmpty())
 }

@@ -10,7 +10,7 @@ import (
 
 func TestInstanceHAWaitsForAConductor(t *testing.T) {
 	tellSideBySide(t, map[string]testCase{
-		"and then fences only the host that stays silent": {name: "conductors", tell: func(at *watchedSite) {
+		"and then fences only the host that stays silent": {name: "conductors", run: func(at *watchedSite) {
 			at.protect()
 			mend := at.region.StopConductors()
 			at.host.Crash()

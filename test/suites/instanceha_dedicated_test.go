@@ -68,12 +68,12 @@ func (at *watchedSite) expectNobodyAtWork() {
 func TestDedicatedPod(t *testing.T) {
 	// Behind the requests of all other scenarios, the renewal of a lease can come too late.
 	tellIn(t, prepareAlone(t), map[string]testCase{
-		"takes over an evacuation, and hands it back":   {name: "relay", tell: changeHands},
-		"lets a dump postpone the fence, within limits": {name: "kdump", tell: writeDumps},
-		"sends nothing once its lease is taken":         {name: "stale", tell: loseLeaseInMidFence},
-		"is missed when it dies":                        {name: "lost", tell: losePod},
-		"stands back for an older one in the manager":   {name: "twin", tell: standBack},
-		"stands still when restored elsewhere":          {name: "copy", tell: standBy},
+		"takes over an evacuation, and hands it back":   {name: "relay", run: changeHands},
+		"lets a dump postpone the fence, within limits": {name: "kdump", run: writeDumps},
+		"sends nothing once its lease is taken":         {name: "stale", run: loseLeaseInMidFence},
+		"is missed when it dies":                        {name: "lost", run: losePod},
+		"stands back for an older one in the manager":   {name: "twin", run: standBack},
+		"stands still when restored elsewhere":          {name: "copy", run: standBy},
 	})
 }
 

@@ -34,7 +34,7 @@ func watch(at *simulatedSite, metrics string) *watchedSite {
 // testCase is one region's, which has the default hosts unless it names others.
 type testCase struct {
 	name  string
-	tell  func(*watchedSite)
+	run   func(*watchedSite)
 	hosts []sim.HostSpec
 }
 
@@ -49,7 +49,7 @@ func tellIn(t *testing.T, s *scenario, stories map[string]testCase) {
 	metrics := s.startWithMetrics("--namespace", s.namespace)
 	yieldTurn(t)
 	env.SideBySide(t, stories, func(t *testing.T, each testCase) {
-		each.tell(watch(s.simulate(t, each.name, sim.Options{Hosts: each.hosts}), metrics))
+		each.run(watch(s.simulate(t, each.name, sim.Options{Hosts: each.hosts}), metrics))
 	})
 }
 

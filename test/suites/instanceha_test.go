@@ -17,7 +17,7 @@ import (
 
 func TestInstanceHADeclines(t *testing.T) {
 	tellSideBySide(t, map[string]testCase{
-		"for a host in maintenance": {name: "maintenance", tell: func(at *watchedSite) {
+		"for a host in maintenance": {name: "maintenance", run: func(at *watchedSite) {
 			at.host.AddInstance(sim.InstanceSpec{Name: "web", OnVolume: true})
 			at.host.Disable("")
 			at.host.Crash()
@@ -26,7 +26,7 @@ func TestInstanceHADeclines(t *testing.T) {
 			at.Expect(at.evacuations()).To(BeEmpty())
 			at.Expect(at.adminTap.Requests(faultproxy.To("compute"))).To(HaveEach(Satisfy(servicePolls)), "a poll is one request")
 		}},
-		"when too many hosts fall silent, and until those that are well have been heard": {name: "partition", tell: func(at *watchedSite) {
+		"when too many hosts fall silent, and until those that are well have been heard": {name: "partition", run: func(at *watchedSite) {
 			at.protect(`staleAfter: 8s`)
 			var mend []func()
 			for _, host := range at.region.Hosts()[:3] {
@@ -41,7 +41,7 @@ func TestInstanceHADeclines(t *testing.T) {
 			at.awaitEvacuation("compute3", v1alpha1.EvacuationCompleted)
 			at.expectUntouched(at.region.Hosts()[:2]...)
 		}},
-		"while it is cut off from Nova": {name: "isolated", tell: func(at *watchedSite) {
+		"while it is cut off from Nova": {name: "isolated", run: func(at *watchedSite) {
 			at.protect()
 			mend := at.adminTap.Always(faultproxy.To("compute"), faultproxy.Answer(http.StatusInternalServerError, ""))
 			revive := at.host.StopCompute()
@@ -52,7 +52,7 @@ func TestInstanceHADeclines(t *testing.T) {
 			at.awaitCondition(v1alpha1.ActingCondition, v1alpha1.ReasonActing)
 			at.expectUntouched(at.region.Hosts()...)
 		}},
-		"while no scheduler is up": {name: "schedulers", tell: func(at *watchedSite) {
+		"while no scheduler is up": {name: "schedulers", run: func(at *watchedSite) {
 			at.protect()
 			mend := at.region.StopSchedulers()
 			at.host.Crash()
@@ -61,7 +61,7 @@ func TestInstanceHADeclines(t *testing.T) {
 			mend()
 			at.awaitEvacuation("compute1", v1alpha1.EvacuationCompleted)
 		}},
-		"while it is paused": {name: "paused", tell: func(at *watchedSite) {
+		"while it is paused": {name: "paused", run: func(at *watchedSite) {
 			web := at.host.AddInstance(sim.InstanceSpec{Name: "web", OnVolume: true})
 			at.protect()
 			at.annotate(at.ha, clusterv1.PausedAnnotation, "true")
@@ -74,7 +74,7 @@ func TestInstanceHADeclines(t *testing.T) {
 			at.awaitEvacuation("compute1", v1alpha1.EvacuationCompleted)
 			at.expectMovedOnce(web)
 		}},
-		"in a dry run, and beside an older one": {name: "dry", tell: func(at *watchedSite) {
+		"in a dry run, and beside an older one": {name: "dry", run: func(at *watchedSite) {
 			at.host.Crash()
 			at.protect(`dryRun: true`)
 			at.awaitSilent("compute1", v1alpha1.ReasonDryRun)
@@ -90,7 +90,7 @@ func TestInstanceHADeclines(t *testing.T) {
 			at.awaitEvacuation("compute1", v1alpha1.EvacuationCompleted)
 			at.remove(twin)
 		}},
-		"while a filter's listing fails": {name: "listing", tell: func(at *watchedSite) {
+		"while a filter's listing fails": {name: "listing", run: func(at *watchedSite) {
 			at.region.SetFlavor("safe", map[string]string{"evacuable": "true"})
 			at.region.SetFlavor("unsafe", map[string]string{"non-evacuable": "true"})
 			at.region.AddImage("tagged", nil, "evacuable")
@@ -107,7 +107,7 @@ func TestInstanceHADeclines(t *testing.T) {
 			at.Expect(at.awaitEvacuation("compute1", v1alpha1.EvacuationCompleted).Status.Summary).To(Equal("3 Evacuated, 2 Skipped"))
 			at.expectMovedOnce(moved...)
 		}},
-		"for a host outside the tagged aggregates": {name: "aggregates", tell: func(at *watchedSite) {
+		"for a host outside the tagged aggregates": {name: "aggregates", run: func(at *watchedSite) {
 			at.region.AddAggregate("cattle", map[string]string{"non-evacuable": "true"}, "compute1")
 			at.region.AddAggregate("pets", map[string]string{"evacuable": "true"}, "compute2")
 			at.host.AddInstance(sim.InstanceSpec{Name: "web", OnVolume: true})
@@ -122,7 +122,7 @@ func TestInstanceHADeclines(t *testing.T) {
 		}},
 		"to guess which of two hosts a short name means": {name: "names", hosts: []sim.HostSpec{
 			{Name: "node.a.example", Zone: "az1"}, {Name: "node.b.example", Zone: "az1"}, {Name: "other.a.example", Zone: "az1"},
-		}, tell: func(at *watchedSite) {
+		}, run: func(at *watchedSite) {
 			full := at.region.Fencing(region.Redfish)
 			at.setFencing(region.Fencing{"node": full["node.b.example"], "other": full["other.a.example"]})
 			at.host.Crash()
@@ -133,7 +133,7 @@ func TestInstanceHADeclines(t *testing.T) {
 			at.awaitEvacuation("node.a.example", v1alpha1.EvacuationCompleted)
 			at.expectUntouched(at.region.Hosts()[1:]...)
 		}},
-		"with Secrets that are unfit, until they are edited": {name: "secrets", tell: followsItsSecrets},
+		"with Secrets that are unfit, until they are edited": {name: "secrets", run: followsItsSecrets},
 	})
 }
 
@@ -153,7 +153,7 @@ func followsItsSecrets(at *watchedSite) {
 	at.setFencing(at.region.Fencing(region.Redfish))
 	at.awaitCondition(v1alpha1.FenceableCondition, v1alpha1.ReasonFenceable)
 
-	other := at.newTap(faultproxy.Options{TLS: true})
+	other := at.newProxy(faultproxy.Options{TLS: true})
 	at.setSecret(at.named("ca"), map[string]string{"tls-ca-bundle.pem": string(other.CA())})
 	at.Expect(at.awaitCondition(v1alpha1.FenceableCondition, v1alpha1.ReasonUnfenceableHosts)).To(ContainSubstring("certificate"))
 

@@ -39,7 +39,7 @@ func startRegistering(t *testing.T) *scenario {
 func (s *scenario) setAdmin(region string) *corev1.Secret {
 	return s.setSecret("admin", map[string]string{"clouds.yaml": fmt.Sprintf(
 		`clouds: {admin: {region_name: %s, auth: {auth_url: "%s", username: %s, password: %s, project_name: %[3]s}}}`,
-		region, s.tap.AuthURL(), world.cloud.Admin, world.cloud.Password)})
+		region, s.proxy.AuthURL(), world.cloud.Admin, world.cloud.Password)})
 }
 
 func (s *scenario) registered(user string) *v1alpha1.Ironic {
@@ -49,7 +49,7 @@ func (s *scenario) registered(user string) *v1alpha1.Ironic {
 func TestRegistrationOutlastsLostRepliesAndGoesWithItsIronic(t *testing.T) {
 	s := startRegistering(t)
 	for _, kind := range []string{"/users", "/services", "/endpoints"} {
-		s.tap.Once(faultproxy.Calls("POST", kind), faultproxy.LoseReply())
+		s.proxy.Once(faultproxy.Calls("POST", kind), faultproxy.LoseReply())
 	}
 	ironic, inside := s.registered(s.namespace), "https://ironic."+s.namespace+".svc:6385"
 	s.awaitReason(ironic, v1alpha1.ReasonPodsNotReady)
@@ -81,22 +81,22 @@ func TestServiceThatLandsLateIsRemovedAgain(t *testing.T) {
 	startEarly(t)
 	s := startRegistering(t)
 	late := make(chan func() int, 2)
-	s.tap.Once(faultproxy.Calls("POST", "/users"), faultproxy.Delay(late))
+	s.proxy.Once(faultproxy.Calls("POST", "/users"), faultproxy.Delay(late))
 	// As on a busy machine, the next try gets through only when that request has had its time to land.
 	var lostAt time.Time
-	s.tap.Once(func(r faultproxy.Request) bool {
+	s.proxy.Once(func(r faultproxy.Request) bool {
 		if faultproxy.Calls("POST", "/services")(r) {
 			lostAt = r.At
 			return true
 		}
 		return false
 	}, faultproxy.Delay(late))
-	s.tap.Always(func(r faultproxy.Request) bool {
+	s.proxy.Always(func(r faultproxy.Request) bool {
 		return faultproxy.Calls("GET", "/projects")(r) && r.At.Before(lostAt.Add(retry.SettleTime+5*time.Second))
 	}, faultproxy.Answer(http.StatusTooManyRequests, ""))
 	// The third look at the services ends in success. This holds the look after that, however slow the cloud is.
 	landed, looks := make(chan struct{}), 0
-	s.tap.Always(func(r faultproxy.Request) bool {
+	s.proxy.Always(func(r faultproxy.Request) bool {
 		if faultproxy.Calls("GET", "/services")(r) {
 			looks++
 		}
@@ -138,7 +138,7 @@ func TestUnregisteringWaitsForTheRightKeystoneOrIsAbandoned(t *testing.T) {
 	ironic := s.registered(s.namespace)
 	s.Expect(s.awaitReason(ironic, v1alpha1.ReasonRequestRefused).Message).To(ContainSubstring("region_id"))
 
-	s.tap.Always(faultproxy.Calls("GET", "/projects"), faultproxy.Answer(http.StatusOK, `{"projects": [{"id": "elsewhere"}]}`))
+	s.proxy.Always(faultproxy.Calls("GET", "/projects"), faultproxy.Answer(http.StatusOK, `{"projects": [{"id": "elsewhere"}]}`))
 	s.startDeleting(ironic)
 	s.Expect(s.awaitReason(ironic, v1alpha1.ReasonWrongProject).Message).To(ContainSubstring(v1alpha1.AbandonAnnotation))
 	mark := ironic.Annotations[v1alpha1.MarkAnnotation]

@@ -43,7 +43,7 @@ func TestLeaderDiesUnderLoadAndInMidEvacuation(t *testing.T) {
 
 	// The tap calls a matcher under its lock.
 	booted := 0
-	s.tap.Once(func(r faultproxy.Request) bool {
+	s.proxy.Once(func(r faultproxy.Request) bool {
 		if boots(r) {
 			booted++
 		}
@@ -90,7 +90,7 @@ func TestLeaderThatWakesFromAFreezeSendsNothing(t *testing.T) {
 
 	// The leader has the port of a server, and is about to boot it, when it asks for the first of fifteen evacuations.
 	portMade := make(chan struct{})
-	s.tap.Once(faultproxy.Calls("POST", "/ports"), faultproxy.DelayReply(func() { <-portMade }))
+	s.proxy.Once(faultproxy.Calls("POST", "/ports"), faultproxy.DelayReply(func() { <-portMade }))
 	doomed := s.apply("doomed")
 	s.awaitInventory("instance warm", "port warm-0", "port doomed-0")
 	frozen := freezeAt(at.adminTap, evacuates, leader)
@@ -102,7 +102,7 @@ func TestLeaderThatWakesFromAFreezeSendsNothing(t *testing.T) {
 	s.removeAll(doomed, warm)
 	at.awaitEvacuation(at.host.Name, v1alpha1.EvacuationCompleted)
 	sent := func() int {
-		return len(s.tap.Requests(faultproxy.Writes)) + len(at.adminTap.Requests(faultproxy.Writes))
+		return len(s.proxy.Requests(faultproxy.Writes)) + len(at.adminTap.Requests(faultproxy.Writes))
 	}
 	before := sent()
 	thaw()
@@ -125,7 +125,7 @@ func (s *scenario) takeLease(meta metav1.ObjectMeta) func() {
 func TestLeaderWhoseClocksStoodStillSendsNothing(t *testing.T) {
 	s := prepareAlone(t)
 	s.startManager("--leader-elect")
-	s.tap.Once(faultproxy.Calls("POST", "/ports"), faultproxy.DelayReply(s.takeLease(inProvider("ironstack"))))
+	s.proxy.Once(faultproxy.Calls("POST", "/ports"), faultproxy.DelayReply(s.takeLease(inProvider("ironstack"))))
 	s.apply("web")
 	s.Eventually(s.manager.Exited()).Should(BeClosed())
 	s.Expect(s.cloud.Inventory()).To(ConsistOf("port web-0"))

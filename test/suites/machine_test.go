@@ -107,7 +107,7 @@ func TestMachineNeverGetsASecondInstance(t *testing.T) {
 	s.eraseStatus(machine)
 	s.awaitReason(machine, v1alpha1.ReasonServerGone)
 	s.Expect(machine.Status.Initialization.Provisioned).To(HaveValue(BeTrue()))
-	s.Expect(s.tap.Requests(boots)).To(HaveLen(1))
+	s.Expect(s.proxy.Requests(boots)).To(HaveLen(1))
 	s.removeAll(owner)
 }
 
@@ -153,12 +153,12 @@ func TestMachineFollowsItsClustersCredentialsAndOutlivesTheCluster(t *testing.T)
 	cluster, infrastructure := s.cluster()
 	owner, machine := s.runningMachine()
 
-	s.setSecret("rotated", map[string]string{"clouds.yaml": s.cloud.CloudsYAML(s.tap.AuthURL())})
+	s.setSecret("rotated", map[string]string{"clouds.yaml": s.cloud.CloudsYAML(s.proxy.AuthURL())})
 	s.edit(infrastructure, func() { infrastructure.Spec.OpenStack.IdentityRef.Name = "rotated" })
 	server := &v1alpha1.OpenStackServer{ObjectMeta: s.meta("node")}
 	s.await(server, func(g Gomega) { g.Expect(server.Spec.IdentityRef.Name).To(BeEquivalentTo("rotated")) })
 	s.awaitReady(server, machine)
-	s.Expect(s.tap.Requests(boots)).To(HaveLen(1))
+	s.Expect(s.proxy.Requests(boots)).To(HaveLen(1))
 
 	// The owners go with no clean-up, as when someone strips their finalizers.
 	s.killManager()
@@ -180,7 +180,7 @@ func TestPauseReachesAClustersObjectsAndStopsItsServers(t *testing.T) {
 	_, machine := s.runningMachine()
 	server, standalone := &v1alpha1.OpenStackServer{ObjectMeta: s.meta("node")}, s.running("standalone")
 	s.running("keeps-the-polls-going")
-	writes := len(s.tap.Requests(faultproxy.Writes))
+	writes := len(s.proxy.Requests(faultproxy.Writes))
 
 	s.edit(cluster, func() { cluster.Spec.Paused = new(true) })
 	s.annotate(standalone, clusterv1.PausedAnnotation, "true")
@@ -188,7 +188,7 @@ func TestPauseReachesAClustersObjectsAndStopsItsServers(t *testing.T) {
 	s.edit(server, func() { server.Spec.Power = v1alpha1.PowerStopped })
 	s.startDeleting(standalone)
 	s.awaitPolls(2)
-	s.Expect(s.tap.Requests(faultproxy.Writes)).To(HaveLen(writes))
+	s.Expect(s.proxy.Requests(faultproxy.Writes)).To(HaveLen(writes))
 
 	s.edit(cluster, func() { cluster.Spec.Paused = nil })
 	s.annotate(standalone, clusterv1.PausedAnnotation, "")
@@ -212,7 +212,7 @@ func TestClusterSaysWhatItAwaitsAndOutlastsANeutronFault(t *testing.T) {
 	s.edit(cluster, func() { cluster.Spec.ControlPlaneEndpoint = clusterv1.APIEndpoint{Host: "api.invalid", Port: 6443} })
 	s.awaitReady(infrastructure)
 
-	end := s.tap.Always(faultproxy.To("network"), faultproxy.Answer(http.StatusInternalServerError, ""))
+	end := s.proxy.Always(faultproxy.To("network"), faultproxy.Answer(http.StatusInternalServerError, ""))
 	s.restartManager()
 	s.Expect(s.awaitNotSynced(infrastructure, v1alpha1.ReasonCloudUnavailable).Status).To(Equal(metav1.ConditionUnknown))
 	s.Expect(infrastructure.Status).To(And(HaveField("Initialization.Provisioned", HaveValue(BeTrue())), HaveField("FailureDomains", HaveLen(2))))

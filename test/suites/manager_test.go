@@ -57,7 +57,7 @@ func TestOnlyTheLeaderActsAndTheOtherTakesOver(t *testing.T) {
 	s.awaitAnswer("http://"+health+"/healthz", "", http.StatusOK)
 	s.awaitAnswer("http://"+health+"/readyz", "", http.StatusOK)
 	s.awaitPolls(2)
-	s.Expect(s.tap.Requests(faultproxy.To("identity"))).To(HaveLen(1), "the standby does not log in")
+	s.Expect(s.proxy.Requests(faultproxy.To("identity"))).To(HaveLen(1), "the standby does not log in")
 
 	leader.Kill()
 	s.removeAll(server)

@@ -61,7 +61,7 @@ func (m *measured) measure(c *tenantCloud, work func()) usage {
 	writes, cpu, begun := m.kubernetesWrites(), m.cpuTime(), time.Now()
 	work()
 	used := usage{time: time.Since(begun), cpu: m.cpuTime() - cpu, writes: m.kubernetesWrites() - writes}
-	used.requests = c.tap.Requests(func(r faultproxy.Request) bool { return r.At.After(begun) })
+	used.requests = c.proxy.Requests(func(r faultproxy.Request) bool { return r.At.After(begun) })
 	return used
 }
 
@@ -94,7 +94,7 @@ func (s *scenario) cpuTime() (total time.Duration) {
 type tenantCloud struct {
 	*measured
 	backend    *sim.Cloud
-	tap        *faultproxy.Proxy
+	proxy      *faultproxy.Proxy
 	namespaces []string
 	servers    int
 	sickness   atomic.Pointer[faultproxy.Fault]
@@ -117,13 +117,13 @@ func (m *measured) addCloud(projects int) *tenantCloud {
 	var err error
 	c.backend, err = sim.Start(sim.Options{Step: buildTime})
 	m.Expect(err).NotTo(HaveOccurred())
-	c.tap, err = faultproxy.Start(c.backend.AuthURL(), faultproxy.Options{TLS: true})
+	c.proxy, err = faultproxy.Start(c.backend.AuthURL(), faultproxy.Options{TLS: true})
 	m.Expect(err).NotTo(HaveOccurred())
 	m.t.Cleanup(func() {
-		c.tap.Close()
+		c.proxy.Close()
 		m.Expect(c.backend.Close()).To(Succeed())
 	})
-	c.tap.Always(faultproxy.All, func(call faultproxy.Call) {
+	c.proxy.Always(faultproxy.All, func(call faultproxy.Call) {
 		if sickness := c.sickness.Load(); sickness != nil {
 			(*sickness)(call)
 			return
@@ -135,7 +135,7 @@ func (m *measured) addCloud(projects int) *tenantCloud {
 		tenant := *m.scenario
 		tenant.namespace = m.newNamespace()
 		own := project.New(m.t, project.Cloud{AuthURL: c.backend.AuthURL(), Admin: sim.Admin, Password: sim.Admin})
-		tenant.setSecret("cloud", map[string]string{"clouds.yaml": own.CloudsYAML(c.tap.AuthURL()), "cacert": string(c.tap.CA())})
+		tenant.setSecret("cloud", map[string]string{"clouds.yaml": own.CloudsYAML(c.proxy.AuthURL()), "cacert": string(c.proxy.CA())})
 		tenant.setSecret("boot", map[string]string{"value": "#cloud-config\n" + strings.Repeat("# as long as kubeadm's\n", 200)})
 		c.namespaces = append(c.namespaces, tenant.namespace)
 	}
@@ -171,7 +171,7 @@ func (c *tenantCloud) awaitAllReady() {
 
 // awaitTime returns at the first request after that time.
 func (c *tenantCloud) awaitTime(duration time.Duration) {
-	c.awaitRequestAfter(c.tap, time.Now().Add(duration))
+	c.awaitRequestAfter(c.proxy, time.Now().Add(duration))
 }
 
 func (c *tenantCloud) expectOneInstanceEach() {

@@ -39,7 +39,7 @@ func TestClusterOnMetalAloneFulfilsTheContract(t *testing.T) {
 	d.awaitFree(far)
 	d.Expect(far.disk(0)).To(BeZero())
 	d.Expect(near.news()).To(BeEmpty())
-	d.Expect(d.tap.Requests(faultproxy.All)).To(BeEmpty(), "no cloud is needed")
+	d.Expect(d.proxy.Requests(faultproxy.All)).To(BeEmpty(), "no cloud is needed")
 }
 
 func TestHybridClusterRollsItsMetalWorkersOntoTheirOwnHosts(t *testing.T) {

@@ -145,7 +145,7 @@ func TestMetricsCountEveryRequestAndAnswerTheShippedQueries(t *testing.T) {
 	startEarly(t)
 	s := prepareAlone(t)
 	leader := s.startWithMetrics("--leader-elect", "-v=6")
-	s.tap.Once(portCreates, faultproxy.Answer(http.StatusTooManyRequests, ""))
+	s.proxy.Once(portCreates, faultproxy.Answer(http.StatusTooManyRequests, ""))
 	server, d := s.running("web"), addRack(s, smallPage)
 	d.inService(d.mount("metal", "inspection: None"))
 	standby := s.startWithMetrics("--leader-elect")
@@ -175,7 +175,7 @@ func TestMetricsCountEveryRequestAndAnswerTheShippedQueries(t *testing.T) {
 			now.expectAnswerable(g, query)
 		}
 		for service, kind := range map[string]string{"keystone": "identity", "nova": "compute", "neutron": "network", "glance": "image", "ironic": "baremetal"} {
-			seen := slices.Concat(s.tap.Requests(faultproxy.To(kind)), at.adminTap.Requests(faultproxy.To(kind)), d.front.Requests(faultproxy.To(kind)))
+			seen := slices.Concat(s.proxy.Requests(faultproxy.To(kind)), at.adminTap.Requests(faultproxy.To(kind)), d.front.Requests(faultproxy.To(kind)))
 			g.Expect(now.sum("ironstack_requests_total", labelled{"service": service})).To(BeEquivalentTo(len(seen)), service)
 		}
 		for _, expected := range []struct {

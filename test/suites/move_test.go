@@ -98,7 +98,7 @@ func (h *household) awaitRunning() {
 func (h *household) touchingNothing(act func()) {
 	h.t.Helper()
 	writes := func() []faultproxy.Request {
-		return slices.Concat(h.tap.Requests(faultproxy.Writes), h.front.Requests(faultproxy.Writes))
+		return slices.Concat(h.proxy.Requests(faultproxy.Writes), h.front.Requests(faultproxy.Writes))
 	}
 	before := writes()
 	forget(h.machines...)

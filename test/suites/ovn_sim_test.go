@@ -43,8 +43,8 @@ func TestBalancerThatTheFirstReleaseBrokeIsMendedOnce(t *testing.T) {
 	s.Eventually(simulator.Targets).WithArguments(id, 6443).Should(ConsistOf(first.address()))
 	s.editCluster(c, func(spec *v1alpha1.IronstackClusterSpec) { spec.OpenStack.Tags = []v1alpha1.ServerTag{"again"} })
 	s.awaitReady(c.IronstackCluster)
-	s.Expect(s.tap.Requests(faultproxy.Calls("DELETE", "/healthmonitors/.*"))).To(HaveLen(1))
-	s.Expect(s.tap.Requests(faultproxy.Calls("PUT", "/healthmonitors/.*"))).To(BeEmpty(), "an upgrade leaves a monitor its settings")
+	s.Expect(s.proxy.Requests(faultproxy.Calls("DELETE", "/healthmonitors/.*"))).To(HaveLen(1))
+	s.Expect(s.proxy.Requests(faultproxy.Calls("PUT", "/healthmonitors/.*"))).To(BeEmpty(), "an upgrade leaves a monitor its settings")
 }
 
 func TestAllowedCIDRsAreAnInvalidSpecWhereOVNIsTheDefault(t *testing.T) {

@@ -79,14 +79,14 @@ func TestRolloutLeadsOnlyToMachinesThatServe(t *testing.T) {
 	s.awaitDeletionAt(old, clusterv1.MachineDeletingWaitingForPreDrainHookReason)
 	s.refresh(c.IronstackCluster)
 	s.Expect(c.Status.APIServer).To(And(HaveField("Members", ConsistOf(old.Name)), HaveField("PendingMembers", ConsistOf(successor.Name))))
-	s.Expect(s.tap.Requests(memberAdds)).To(HaveLen(1))
+	s.Expect(s.proxy.Requests(memberAdds)).To(HaveLen(1))
 
 	// By the time that the old machine may lose its etcd member, it gets no connections. A restart does not change that.
-	mend := s.tap.Always(memberDrops, faultproxy.Answer(http.StatusServiceUnavailable, ""))
+	mend := s.proxy.Always(memberDrops, faultproxy.Answer(http.StatusServiceUnavailable, ""))
 	s.reportAPIServer(successor, metav1.ConditionTrue)
-	s.awaitMore(s.tap, memberDrops, 1)
+	s.awaitMore(s.proxy, memberDrops, 1)
 	s.restartManager()
-	s.awaitMore(s.tap, memberDrops, 2)
+	s.awaitMore(s.proxy, memberDrops, 2)
 	s.refresh(old.owner)
 	s.Expect(old.owner.Annotations).To(HaveKey(v1alpha1.EndpointHookAnnotation))
 	mend()
@@ -161,7 +161,7 @@ func TestEditOfAdditionalPortsDeletesNothingThatTheAPINeeds(t *testing.T) {
 		s.Expect(s.cloud.Listeners(id)).To(And(HaveLen(1+len(ports)), HaveEach(HaveField("DefaultPoolID", Not(BeEmpty())))))
 		s.awaitMembers(c, old.address()+":6443", old.address()+":8132")
 	}
-	s.Expect(s.tap.Requests(faultproxy.Calls("DELETE", "/(pools|healthmonitors)/.*"))).To(BeEmpty())
+	s.Expect(s.proxy.Requests(faultproxy.Calls("DELETE", "/(pools|healthmonitors)/.*"))).To(BeEmpty())
 	s.Expect(s.cloud.Pools(id)).To(HaveLen(2), "a port that comes back gets its pool again")
 
 	successor := s.applyControlPlane("b")
@@ -181,10 +181,10 @@ func TestOVNHasTimeForItsHealthReportsBeforeAListenerGoes(t *testing.T) {
 	s.awaitNodes(s.applyControlPlane("a"))
 	s.editCluster(c, func(spec *v1alpha1.IronstackClusterSpec) { spec.APIServer.ManagedLoadBalancer.AdditionalPorts = nil })
 	s.Eventually(s.cloud.Listeners).WithArguments(c.Status.APIServer.LoadBalancer.ID).WithPolling(time.Second).Should(HaveLen(1))
-	listeners := s.tap.Requests(faultproxy.Calls("DELETE", "/listeners/.*"))
+	listeners := s.proxy.Requests(faultproxy.Calls("DELETE", "/listeners/.*"))
 	s.Expect(listeners[len(listeners)-1].At).To(BeTemporally(">=", listeners[0].At.Add(reportTime)))
 
 	s.removeAll(c.owner)
-	machinePort, balancer := s.tap.Requests(faultproxy.Calls("DELETE", "/ports/.*"))[0], s.tap.Requests(faultproxy.Calls("DELETE", "/loadbalancers/.*"))[0]
+	machinePort, balancer := s.proxy.Requests(faultproxy.Calls("DELETE", "/ports/.*"))[0], s.proxy.Requests(faultproxy.Calls("DELETE", "/loadbalancers/.*"))[0]
 	s.Expect(balancer.At).To(BeTemporally(">=", machinePort.At.Add(reportTime)))
 }

@@ -32,7 +32,7 @@ func TestOneNameInTwoNamespacesIsTwoInstances(t *testing.T) {
 	s, labels := startAcross(t)
 	here, there := s.server("web"), s.server("web")
 	here.Labels, there.Labels = labels, labels
-	s.inOtherNamespace(there, s.cloud.CloudsYAML(s.tap.AuthURL()))
+	s.inOtherNamespace(there, s.cloud.CloudsYAML(s.proxy.AuthURL()))
 	s.create(here, there)
 	s.awaitReady(here, there)
 	s.Expect(here.Status.InstanceID).NotTo(Equal(there.Status.InstanceID))
@@ -73,7 +73,7 @@ func TestRenamedCopyOwnsNothing(t *testing.T) {
 func TestErasedStatusAndRestoredObjectChangeNothing(t *testing.T) {
 	s := start(t)
 	server := s.running("web", "power: Running", "rootVolume: {sizeGiB: 1}")
-	id, writes := server.Status.InstanceID, len(s.tap.Requests(faultproxy.Writes))
+	id, writes := server.Status.InstanceID, len(s.proxy.Requests(faultproxy.Writes))
 
 	s.eraseStatus(server)
 	s.awaitReady(server)
@@ -95,7 +95,7 @@ func TestErasedStatusAndRestoredObjectChangeNothing(t *testing.T) {
 		s.awaitReady(server)
 		s.Expect(server.Status.InstanceID).To(Equal(id))
 	}
-	s.Expect(s.tap.Requests(faultproxy.Writes)).To(HaveLen(writes))
+	s.Expect(s.proxy.Requests(faultproxy.Writes)).To(HaveLen(writes))
 	s.removeAll(server)
 }
 
@@ -103,14 +103,14 @@ func TestStatusErasedAtEveryWriteMakesOneOfEach(t *testing.T) {
 	s := start(t)
 	server := s.server("web", "rootVolume: {sizeGiB: 1}", "trunk: true")
 	target := server.DeepCopy()
-	stop := s.tap.Always(faultproxy.Writes, func(call faultproxy.Call) {
+	stop := s.proxy.Always(faultproxy.Writes, func(call faultproxy.Call) {
 		s.eraseStatus(target)
 		call.Forward(call)
 	})
 	s.create(server)
 	s.awaitReady(server)
 	stop()
-	s.Expect(s.tap.Requests(faultproxy.Writes)).To(HaveLen(4), "a volume, a port, a trunk and an instance")
+	s.Expect(s.proxy.Requests(faultproxy.Writes)).To(HaveLen(4), "a volume, a port, a trunk and an instance")
 	s.removeAll(server)
 }
 
@@ -164,7 +164,7 @@ func TestAdoptionTouchesNothingAndRetainsByDefault(t *testing.T) {
 
 	s.remove(adopter)
 	s.awaitReady(second)
-	s.Expect(s.tap.Requests(faultproxy.Writes)).To(BeEmpty())
+	s.Expect(s.proxy.Requests(faultproxy.Writes)).To(BeEmpty())
 	s.removeAll(second)
 }
 
@@ -205,8 +205,8 @@ func TestTenantsStayApart(t *testing.T) {
 	noSecret, wrongPassword, adopter := s.server("web"), s.server("web"), s.server("thief", "adopt: {id: "+here.Status.InstanceID+"}")
 	s.inOtherNamespace(noSecret, "")
 	guess := project.Project{Name: s.cloud.Name, Password: "guess"}
-	s.inOtherNamespace(wrongPassword, guess.CloudsYAML(s.tap.AuthURL()))
-	s.inOtherNamespace(adopter, s.cloud.CloudsYAML(s.tap.AuthURL()))
+	s.inOtherNamespace(wrongPassword, guess.CloudsYAML(s.proxy.AuthURL()))
+	s.inOtherNamespace(adopter, s.cloud.CloudsYAML(s.proxy.AuthURL()))
 	noSecret.Labels, wrongPassword.Labels, adopter.Labels = labels, labels, labels
 	s.create(noSecret, wrongPassword, adopter)
 

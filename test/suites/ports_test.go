@@ -28,14 +28,14 @@ func TestPortDeletedByHandIsReportedAndNotReplaced(t *testing.T) {
 	s.cloud.AddNetwork("storage", "10.8.0.0/24")
 	server := s.running("web", "ports: [{network: {filter: {name: private}}}, {network: {filter: {name: storage}}}]")
 	id, ports := server.Status.InstanceID, s.cloud.Ports()
-	s.Expect(s.tap.Requests(faultproxy.Calls("GET", "/ports"))).To(BeEmpty(), "a server that has its ports costs no request")
+	s.Expect(s.proxy.Requests(faultproxy.Calls("GET", "/ports"))).To(BeEmpty(), "a server that has its ports costs no request")
 
 	// A port on another network does not make up for the loss, and Nova's word alone does not prove it.
 	s.killManager()
 	s.cloud.RenamePort(ports[0].ID, "renamed")
 	s.cloud.AttachPort(id, s.cloud.AddPort("extra"))
 	s.deletePort(id, ports[1].ID)
-	end := s.tap.Always(faultproxy.To("network"), faultproxy.Answer(http.StatusInternalServerError, ""))
+	end := s.proxy.Always(faultproxy.To("network"), faultproxy.Answer(http.StatusInternalServerError, ""))
 	s.restartManager()
 	s.Expect(s.awaitReason(server, v1alpha1.ReasonCloudUnavailable).Status).To(Equal(metav1.ConditionUnknown))
 	end()
@@ -46,7 +46,7 @@ func TestPortDeletedByHandIsReportedAndNotReplaced(t *testing.T) {
 	s.restartManager()
 	s.awaitPolls(2)
 	s.Expect(history()).To(HaveExactElements(metav1.ConditionFalse))
-	s.Expect(s.tap.Requests(portCreates)).To(HaveLen(2))
+	s.Expect(s.proxy.Requests(portCreates)).To(HaveLen(2))
 	s.remove(server)
 	s.Expect(s.cloud.Ports()).To(ConsistOf(HaveField("Port.Name", "extra")))
 }
@@ -74,5 +74,5 @@ func TestServerWithNoPortIsNotReadyUntilOneIsAttached(t *testing.T) {
 	s.cloud.AttachPort(server.Status.InstanceID, s.cloud.AddPort("successor"))
 	s.restartManager()
 	s.awaitReady(server)
-	s.Expect(s.tap.Requests(portCreates)).To(HaveLen(1))
+	s.Expect(s.proxy.Requests(portCreates)).To(HaveLen(1))
 }

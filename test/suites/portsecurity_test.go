@@ -98,7 +98,7 @@ func TestNewClusterGetsPortSecurityOrSaysWhyItsGroupsCannotApply(t *testing.T) {
 	})
 	s.Expect(s.awaitReason(c.IronstackCluster, v1alpha1.ReasonPortSecurityOff)).To(And(
 		HaveField("Status", metav1.ConditionFalse), HaveField("Message", ContainSubstring("managedNetwork.enablePortSecurity is false"))))
-	s.Expect(s.tap.Requests(faultproxy.Calls("POST", "/loadbalancers"))).To(BeEmpty())
+	s.Expect(s.proxy.Requests(faultproxy.Calls("POST", "/loadbalancers"))).To(BeEmpty())
 
 	// Now the network is as a cloud makes it whose default is off.
 	s.editCluster(c, func(spec *v1alpha1.IronstackClusterSpec) { spec.OpenStack.ManagedNetwork = nil })

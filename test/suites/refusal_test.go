@@ -20,7 +20,7 @@ func TestUserDataIsAwaitedAndMeasured(t *testing.T) {
 
 	s.setSecret("boot", map[string]string{"value": strings.Repeat("#", limit+1)})
 	s.Expect(s.awaitReason(server, v1alpha1.ReasonUserDataTooLarge).Message).To(ContainSubstring("49150 bytes"))
-	s.Expect(s.tap.Requests(faultproxy.Writes)).To(BeEmpty())
+	s.Expect(s.proxy.Requests(faultproxy.Writes)).To(BeEmpty())
 
 	s.setSecret("boot", map[string]string{"value": strings.Repeat("#", limit)})
 	s.awaitReady(server)
@@ -47,7 +47,7 @@ func TestBadReferencesAreNamedBeforeAnythingIsMade(t *testing.T) {
 	server := s.apply("web")
 	s.Expect(s.awaitReason(server, v1alpha1.ReasonReferenceAmbiguous).Message).To(And(
 		HavePrefix(`ports[0].network: 2 networks have name "private"`), ContainSubstring(twin)))
-	s.Expect(s.tap.Requests(faultproxy.Writes)).To(BeEmpty())
+	s.Expect(s.proxy.Requests(faultproxy.Writes)).To(BeEmpty())
 	s.Eventually(s.events).Should(ContainElement(HavePrefix("ReferenceAmbiguous: ports[0].network")))
 
 	s.cloud.DeleteNetwork(twin)
@@ -77,9 +77,9 @@ func TestServersThatRaceForTheLastQuotaTakeTurns(t *testing.T) {
 	s.cloud.SetQuota("instances", 1)
 	// Nova accepts requests that come together, and fails them at its second look.
 	together := make(chan struct{})
-	s.tap.Always(boots, faultproxy.Hang(together))
+	s.proxy.Always(boots, faultproxy.Hang(together))
 	servers := []*v1alpha1.OpenStackServer{s.apply("a"), s.apply("b")}
-	s.Eventually(s.tap.Requests).WithArguments(boots).Should(HaveLen(2))
+	s.Eventually(s.proxy.Requests).WithArguments(boots).Should(HaveLen(2))
 	close(together)
 
 	s.Eventually(func(g Gomega) {
@@ -101,9 +101,9 @@ func TestFullQuotaIsOnlyLookedAt(t *testing.T) {
 	s := start(t)
 	s.cloud.SetQuota("instances", 0)
 	server := s.apply("web")
-	s.Eventually(func() int { return len(s.tap.Requests(faultproxy.Calls("GET", "/limits"))) }).Should(BeNumerically(">=", 2))
+	s.Eventually(func() int { return len(s.proxy.Requests(faultproxy.Calls("GET", "/limits"))) }).Should(BeNumerically(">=", 2))
 	s.awaitReason(server, v1alpha1.ReasonQuotaExceeded)
-	s.Expect(s.tap.Requests(portCreates)).To(HaveLen(1))
+	s.Expect(s.proxy.Requests(portCreates)).To(HaveLen(1))
 	s.removeAll(server)
 }
 
@@ -123,7 +123,7 @@ func TestNoValidHostFreesThePortsAndIsTriedAgain(t *testing.T) {
 		g.Expect(server.Status.InstanceState).To(Equal("ERROR"))
 	})
 	s.awaitInventory("instance web")
-	s.Expect(s.tap.Requests(boots)).To(HaveLen(2))
+	s.Expect(s.proxy.Requests(boots)).To(HaveLen(2))
 	s.removeAll(server)
 }
 
@@ -142,7 +142,7 @@ func TestRefusedRequestIsQuotedAndRolledBack(t *testing.T) {
 
 	s.cloud.AddKeyPair("later")
 	s.awaitReady(server)
-	requests := s.tap.Requests(boots)
+	requests := s.proxy.Requests(boots)
 	s.Expect(requests[1].At.Sub(requests[0].At).Seconds()).To(BeNumerically(">=", 10), "its own writes must not hurry a retry")
 }
 

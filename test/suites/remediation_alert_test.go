@@ -39,5 +39,5 @@ func TestOutageIsReportedAndRememberedThoughTheCheckMakesNoRequest(t *testing.T)
 	revive()
 	s.awaitStep(straggler, v1alpha1.ReasonWaitingForNode, "outage of its cluster has just ended")
 	s.Eventually(func(g Gomega) scraped { return s.scrape(g, metrics) }).ShouldNot(HaveKey("ironstack_remediation_suspended"))
-	s.Expect(s.tap.Requests(faultproxy.Calls("POST", "/action"))).To(BeEmpty())
+	s.Expect(s.proxy.Requests(faultproxy.Calls("POST", "/action"))).To(BeEmpty())
 }

@@ -16,7 +16,7 @@ func TestStaleCacheGetsNoMachineReplaced(t *testing.T) {
 	kubernetes, kubeconfig := s.tapKubernetes("kubernetes")
 	s.startManager("--namespace", s.namespace, "--kubeconfig", kubeconfig)
 	// From the creation of its instance on, the manager's cache has a Machine that never ran.
-	s.tap.Once(boots, faultproxy.DelayReply(func() { t.Cleanup(kubernetes.Lag(faultproxy.Watches("/machines"))) }))
+	s.proxy.Once(boots, faultproxy.DelayReply(func() { t.Cleanup(kubernetes.Lag(faultproxy.Watches("/machines"))) }))
 	b := s.blueprint()
 	owner, machine := b.Machine("node")
 	s.create(b.Infrastructure(), b.Cluster(), b.Bootstrap(), machine, owner)

@@ -20,8 +20,8 @@ import (
 func TestRemediationFollowsWhatBecomesOfTheHost(t *testing.T) {
 	startEarly(t)
 	tellSideBySide(t, map[string]testCase{
-		"Machines join the evacuation, with a request or without": {name: "joined", tell: machinesJoinTheEvacuation},
-		"a request fences nothing, and its wait has an end":       {name: "declined", tell: requestFencesNothing},
+		"Machines join the evacuation, with a request or without": {name: "joined", run: machinesJoinTheEvacuation},
+		"a request fences nothing, and its wait has an end":       {name: "declined", run: requestFencesNothing},
 	})
 }
 

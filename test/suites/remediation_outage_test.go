@@ -48,7 +48,7 @@ func TestNodesThatFallSilentTogetherAreNeitherRebootedNorReplaced(t *testing.T) 
 	// A busy machine may need longer than that for the others.
 	s.edit(request, func() { request.Spec.SilenceTimeout = "1h" })
 	revive := s.silence(nodes, late, off)
-	s.Expect(s.tap.Requests(actions)).To(BeEmpty())
+	s.Expect(s.proxy.Requests(actions)).To(BeEmpty())
 	s.awaitStep(early, v1alpha1.ReasonTooManySilentNodes, "3 of the cluster's 4 Nodes")
 	s.awaitSuspension(check, v1alpha1.ReasonTooManySilentNodes)
 	s.edit(request, func() { request.Spec.SilenceTimeout = "0s" })
@@ -67,7 +67,7 @@ func TestNodesThatFallSilentTogetherAreNeitherRebootedNorReplaced(t *testing.T) 
 	s.restartManager()
 	s.awaitStep(early, v1alpha1.ReasonWaitingForNode, "outage of its cluster has just ended")
 	s.awaitPolls(1)
-	s.Expect(s.tap.Requests(actions)).To(HaveLen(1))
+	s.Expect(s.proxy.Requests(actions)).To(HaveLen(1))
 
 	// An admin goes on as the message says.
 	s.silence(nodes, late)

@@ -20,20 +20,20 @@ import (
 func TestHostStaysOffWhileItsNodesTaintCannotBeLifted(t *testing.T) {
 	startEarly(t)
 	tellSideBySide(t, map[string]testCase{
-		"until the lift works": {name: "lifted", tell: func(at *watchedSite) {
+		"until the lift works": {name: "lifted", run: func(at *watchedSite) {
 			machine, _, mend := at.failLift()
 			mend()
 			at.Eventually(at.host.Machine.On).Should(BeTrue())
 			request := at.awaitStep(machine, v1alpha1.ReasonHandedBack)
 			at.Eventually(at.eventsOn).WithArguments(request).Should(ContainElement(HavePrefix("TaintLifted")))
 		}},
-		"until an admin goes on": {name: "overruled", tell: func(at *watchedSite) {
+		"until an admin goes on": {name: "overruled", run: func(at *watchedSite) {
 			machine, evacuation, _ := at.failLift()
 			at.annotate(evacuation, v1alpha1.TaintedInstancesAnnotation, "")
 			at.awaitEvacuation(at.host.Name, v1alpha1.EvacuationCompleted)
 			at.Expect(at.region.Guest(instanceOf(machine)).Runs).To(BeFalse())
 		}},
-		"but not for ever, and then resumes no such guest": {name: "bounded", hosts: firstHost(sim.HostSpec{ResumesGuests: true}), tell: func(at *watchedSite) {
+		"but not for ever, and then resumes no such guest": {name: "bounded", hosts: firstHost(sim.HostSpec{ResumesGuests: true}), run: func(at *watchedSite) {
 			machine, evacuation, _ := at.failLift()
 			longAgo := "PoweringOn " + time.Now().Add(-15*time.Minute).Format(time.RFC3339)
 			at.annotate(evacuation, v1alpha1.TimelineAnnotation, regexp.MustCompile(`PoweringOn \S+`).ReplaceAllString(evacuation.Annotations[v1alpha1.TimelineAnnotation], longAgo))

@@ -141,7 +141,7 @@ func instanceOf(machine *clusterv1.Machine) string {
 
 // actions returns the name of each action that the tenant's manager has asked of Nova for an instance.
 func (s *scenario) actions(instanceID string) (names []string) {
-	for _, request := range s.tap.Requests(faultproxy.Calls("POST", "/servers/"+instanceID+"/action")) {
+	for _, request := range s.proxy.Requests(faultproxy.Calls("POST", "/servers/"+instanceID+"/action")) {
 		names = append(names, strings.Split(string(request.Body), `"`)[1])
 	}
 	return names

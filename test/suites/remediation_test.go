@@ -27,14 +27,14 @@ func TestServerRebootsOnceForEachTokenAndIsHeldOff(t *testing.T) {
 	s.awaitReboot(server, "from the manifest", v1alpha1.RebootFailed)
 
 	s.cloud.ResetState(id, servers.StateError)
-	s.tap.Once(action, faultproxy.Answer(http.StatusTooManyRequests, ""))
+	s.proxy.Once(action, faultproxy.Answer(http.StatusTooManyRequests, ""))
 	reboot("after a refusal", v1alpha1.RebootDone)
 	s.awaitReady(server)
 	s.Expect(s.actions(id)).To(HaveExactElements("reboot", "reboot"))
-	s.Expect(s.tap.Requests(action)).To(HaveEach(HaveField("Body", ContainSubstring("HARD"))))
+	s.Expect(s.proxy.Requests(action)).To(HaveEach(HaveField("Body", ContainSubstring("HARD"))))
 
 	killed := make(chan struct{})
-	s.tap.Once(action, faultproxy.LoseReply(s.killManager, func() { close(killed) }))
+	s.proxy.Once(action, faultproxy.LoseReply(s.killManager, func() { close(killed) }))
 	s.annotate(server, v1alpha1.RebootAnnotation, "through a crash")
 	s.Eventually(killed).Should(BeClosed())
 	s.refresh(server)
@@ -149,7 +149,7 @@ func TestControlPlaneThatIsOffIsStartedThoughItsClusterIsOutOfReach(t *testing.T
 		check.Annotations = map[string]string{clusterv1.PausedAnnotation: "true"}
 	})
 	s.awaitPolls(1)
-	s.Expect(s.tap.Requests(asksTo("os-start"))).To(BeEmpty(), "neither with no check, nor with a paused one")
+	s.Expect(s.proxy.Requests(asksTo("os-start"))).To(BeEmpty(), "neither with no check, nor with a paused one")
 
 	s.annotate(check, clusterv1.PausedAnnotation, "")
 	s.awaitNodes(first, second)
@@ -158,6 +158,6 @@ func TestControlPlaneThatIsOffIsStartedThoughItsClusterIsOutOfReach(t *testing.T
 	s.Eventually(s.actions).WithArguments(instanceOf(first.owner)).Should(HaveExactElements("os-start", "os-start"))
 	s.awaitNodes(first)
 	s.awaitGone(s.requestOf(first))
-	s.Expect(s.tap.Requests(faultproxy.Calls("POST", "/action"))).To(HaveLen(3), "the others stay off, and nothing is rebooted")
+	s.Expect(s.proxy.Requests(faultproxy.Calls("POST", "/action"))).To(HaveLen(3), "the others stay off, and nothing is rebooted")
 	s.removeAll(cluster)
 }

@@ -32,7 +32,7 @@ func (s *scenario) warmUp() *v1alpha1.OpenStackServer { return s.running("warm")
 func TestReplaceAtEveryWriteOfAServerMakesOneOfEach(t *testing.T) {
 	s := start(t)
 	warm, server := s.warmUp(), s.server("web", "trunk: true")
-	stop := s.tap.Always(faultproxy.Writes, faultproxy.DelayReply(s.replacer(server)))
+	stop := s.proxy.Always(faultproxy.Writes, faultproxy.DelayReply(s.replacer(server)))
 	s.create(server)
 	s.awaitReady(server)
 	stop()
@@ -43,7 +43,7 @@ func TestReplaceAtEveryWriteOfAServerMakesOneOfEach(t *testing.T) {
 func TestReplaceAfterACrashInTheFirstPassMakesNoSecondInstance(t *testing.T) {
 	s := start(t)
 	warm, server, died := s.warmUp(), s.server("web"), make(chan struct{})
-	s.tap.Once(boots, faultproxy.LoseReply(s.killManager, s.replacer(server), func() { close(died) }))
+	s.proxy.Once(boots, faultproxy.LoseReply(s.killManager, s.replacer(server), func() { close(died) }))
 	s.create(server)
 	s.Eventually(died).Should(BeClosed())
 	s.restartManager()
@@ -55,12 +55,12 @@ func TestReplaceAfterACrashInTheFirstPassMakesNoSecondInstance(t *testing.T) {
 func TestReplaceLosesNothingOfAClusterOrAPool(t *testing.T) {
 	s := start(t)
 	warm, pool := s.warmUp(), s.floatingIPPool()
-	s.tap.Once(floatingMakes, faultproxy.DelayReply(s.replacer(pool)))
+	s.proxy.Once(floatingMakes, faultproxy.DelayReply(s.replacer(pool)))
 	claim := s.claimFloatingIP("first")
 	s.create(pool)
 	s.awaitFloatingIPs(s.awaitAddress(claim).Spec.Address)
 
-	s.tap.Always(faultproxy.Calls("POST", "/(networks|subnets|routers)"), faultproxy.DelayReply(s.replacer(s.blueprint().Infrastructure())))
+	s.proxy.Always(faultproxy.Calls("POST", "/(networks|subnets|routers)"), faultproxy.DelayReply(s.replacer(s.blueprint().Infrastructure())))
 	c := s.provisionedCluster("fixedIP: 10.6.0.250", ownNetwork)
 	s.Expect(s.cloud.Networks()).To(HaveLen(2), "the cluster's, and the project's own")
 	s.removeAll(c.owner, claim, pool, warm)

@@ -41,5 +41,5 @@ func (s *scenario) awaitRequestAfter(at *faultproxy.Proxy, moment time.Time) {
 // awaitPolls waits for more polls. That gives the manager the time, and the news, to do what it should not.
 func (s *scenario) awaitPolls(more int) {
 	s.t.Helper()
-	s.awaitMore(s.tap, polls, more)
+	s.awaitMore(s.proxy, polls, more)
 }

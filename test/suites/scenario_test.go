@@ -44,7 +44,7 @@ type scenario struct {
 	kube       client.WithWatch
 	namespace  string
 	cloud      *project.Project
-	tap        *faultproxy.Proxy
+	proxy      *faultproxy.Proxy
 	authURL    string
 	// name is that of its cluster, and identity leads to its project.
 	name     string
@@ -89,14 +89,14 @@ func prepare(t testing.TB, management *env.Management) *scenario {
 	t.Helper()
 	s := newScenario(t, management, world.cloud)
 	s.namespace = s.createNamespace()
-	s.setCredentials(s.cloud.CloudsYAML(s.tap.AuthURL()))
+	s.setCredentials(s.cloud.CloudsYAML(s.proxy.AuthURL()))
 	t.Cleanup(s.finish)
 	return s
 }
 
 func newScenario(t testing.TB, management *env.Management, cloud project.Cloud) *scenario {
 	t.Helper()
-	awaitTurn(t)
+	awaitSlot(t)
 	s := &scenario{
 		WithT: NewWithT(t), t: t, ctx: t.Context(), management: management, kube: management.Client,
 		authURL: cloud.AuthURL, name: "demo", identity: identity, managerRuns: &managerRuns{},
@@ -104,14 +104,14 @@ func newScenario(t testing.TB, management *env.Management, cloud project.Cloud) 
 	s.SetDefaultEventuallyTimeout(eventuallyTimeout)
 	s.SetDefaultEventuallyPollingInterval(300 * time.Millisecond)
 	s.cloud = project.New(t, cloud)
-	s.tap = s.newTap(faultproxy.Options{})
+	s.proxy = s.newProxy(faultproxy.Options{})
 	return s
 }
 
 // startManagement starts a management cluster for one test. It has no Cluster API.
 func startManagement(t testing.TB) *env.Management {
 	t.Helper()
-	awaitTurn(t)
+	awaitSlot(t)
 	management, err := env.StartManagement(t.Context(), world.assets, logDir(NewWithT(t), "management"))
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())
 	t.Cleanup(func() { NewWithT(t).Expect(management.Stop()).To(Succeed()) })
@@ -121,7 +121,7 @@ func startManagement(t testing.TB) *env.Management {
 // outlastingContext serves a clean-up too.
 func (s *scenario) outlastingContext() context.Context { return context.WithoutCancel(s.ctx) }
 
-func (s *scenario) newTap(options faultproxy.Options) *faultproxy.Proxy {
+func (s *scenario) newProxy(options faultproxy.Options) *faultproxy.Proxy {
 	opened, err := faultproxy.Start(s.authURL, options)
 	s.Expect(err).NotTo(HaveOccurred())
 	s.t.Cleanup(opened.Close)

@@ -90,13 +90,13 @@ ports:
 	s.Expect(*instance.Tags).To(ContainElement("blue"))
 	s.Expect(s.cloud.UserData(id)).To(Equal("abcd"))
 	s.Expect(s.cloud.GroupMembers()["spread"]).To(ConsistOf(id))
-	s.Expect(string(s.tap.Requests(boots)[0].Body)).To(And(
+	s.Expect(string(s.proxy.Requests(boots)[0].Body)).To(And(
 		ContainSubstring(`"quiet":false,"rack":"r1","weight":3`), ContainSubstring(`"tag":"scratch","volume_size":1`)))
 	s.Expect(s.cloud.Volumes()).To(ConsistOf(
 		And(HaveField("Name", "full-root"), HaveField("Size", 2), HaveField("Bootable", "true"), HaveField("Status", "in-use")),
 		And(HaveField("Name", "full-data"), HaveField("Size", 3), HaveField("Bootable", "false"), HaveField("Status", "in-use"))))
 	// The type and the zone are the cloud's defaults, so only the request shows that they were asked for.
-	s.Expect(s.tap.Requests(faultproxy.Calls("POST", "/volumes"))).To(ContainElement(HaveField("Body", And(ContainSubstring(`"name":"full-root"`),
+	s.Expect(s.proxy.Requests(faultproxy.Calls("POST", "/volumes"))).To(ContainElement(HaveField("Body", And(ContainSubstring(`"name":"full-root"`),
 		ContainSubstring(`"volume_type":"__DEFAULT__"`), ContainSubstring(`"availability_zone":"nova"`), ContainSubstring(`"imageRef":%q`, image)))))
 
 	ports := s.cloud.Ports()
@@ -123,7 +123,7 @@ func TestBareMetalPortIsAskedFor(t *testing.T) {
 func TestStatusFollowsErrorAndShutoffAndBack(t *testing.T) {
 	s := start(t)
 	server := s.running("web")
-	id, writes := server.Status.InstanceID, len(s.tap.Requests(faultproxy.Writes))
+	id, writes := server.Status.InstanceID, len(s.proxy.Requests(faultproxy.Writes))
 
 	s.cloud.ResetState(id, servers.StateError)
 	s.Expect(s.awaitReason(server, v1alpha1.ReasonInstanceError).Status).To(Equal(metav1.ConditionFalse))
@@ -138,7 +138,7 @@ func TestStatusFollowsErrorAndShutoffAndBack(t *testing.T) {
 	s.awaitReady(server)
 
 	s.Expect(server.Status.InstanceID).To(Equal(id))
-	s.Expect(s.tap.Requests(faultproxy.Writes)).To(HaveLen(writes), "with power unset, the server only watches")
+	s.Expect(s.proxy.Requests(faultproxy.Writes)).To(HaveLen(writes), "with power unset, the server only watches")
 }
 
 func TestStatusFollowsAMigration(t *testing.T) {
@@ -168,7 +168,7 @@ func TestPowerIsKeptAsTheSpecSays(t *testing.T) {
 	s.Expect(s.cloud.Status(id)).To(Equal("ACTIVE"))
 
 	s.cloud.Stop(id)
-	actions := func() []faultproxy.Request { return s.tap.Requests(faultproxy.Calls("POST", "/action")) }
+	actions := func() []faultproxy.Request { return s.proxy.Requests(faultproxy.Calls("POST", "/action")) }
 	s.Eventually(actions).Should(HaveLen(3))
 	s.awaitActiveInCloud(id)
 	s.awaitReady(server)
@@ -187,7 +187,7 @@ func TestDeletedInstanceIsReportedAndNotMadeAgain(t *testing.T) {
 	s.eraseStatus(server)
 	s.restartManager()
 	s.awaitReason(server, v1alpha1.ReasonInstanceGone)
-	s.Expect(s.tap.Requests(boots)).To(HaveLen(1))
+	s.Expect(s.proxy.Requests(boots)).To(HaveLen(1))
 	s.removeAll(server)
 }
 
@@ -200,7 +200,7 @@ func TestLongestNameWorks(t *testing.T) {
 
 func TestSmallPagesAndSoftDeletion(t *testing.T) {
 	s := start(t)
-	s.setCredentials(s.cloud.CloudsYAML(s.tap.AuthURL(), "compute_service_type: compute-quirky"))
+	s.setCredentials(s.cloud.CloudsYAML(s.proxy.AuthURL(), "compute_service_type: compute-quirky"))
 	for _, name := range []string{"a", "b", "c"} {
 		s.cloud.AddServerGroup(name)
 	}
@@ -212,12 +212,12 @@ func TestSmallPagesAndSoftDeletion(t *testing.T) {
 	for _, server := range []*v1alpha1.OpenStackServer{a, b, c} {
 		s.eraseStatus(server)
 	}
-	before := len(s.tap.Requests(readsByID))
+	before := len(s.proxy.Requests(readsByID))
 	s.restartManager()
 	s.awaitReady(a, b, c)
-	s.Expect(s.tap.Requests(readsByID)).To(HaveLen(before), "the listing's pages hold all three")
+	s.Expect(s.proxy.Requests(readsByID)).To(HaveLen(before), "the listing's pages hold all three")
 
 	s.removeAll(a, b, c)
 	s.Expect(s.cloud.Status(id)).To(Equal("unknown to Nova"), "a soft-deleted instance would keep its host")
-	s.Expect(s.tap.Requests(faultproxy.To("compute"))).To(BeEmpty())
+	s.Expect(s.proxy.Requests(faultproxy.To("compute"))).To(BeEmpty())
 }

@@ -30,11 +30,11 @@ func (s *scenario) newSite(t testing.TB, name string, cloud project.Cloud, fenci
 	at := &site{scenario: newScenario(t, s.management, cloud)}
 	at.name, at.namespace, at.managerRuns = name, s.namespace, s.managerRuns
 	at.identity.Name = v1alpha1.ObjectName(at.named("cloud"))
-	at.setCredentials(at.cloud.CloudsYAML(at.tap.AuthURL()))
+	at.setCredentials(at.cloud.CloudsYAML(at.proxy.AuthURL()))
 
 	admin := project.New(t, cloud)
 	admin.Promote()
-	at.adminTap = at.newTap(faultproxy.Options{})
+	at.adminTap = at.newProxy(faultproxy.Options{})
 	at.setSecret(at.named("admin"), map[string]string{"clouds.yaml": admin.CloudsYAML(at.adminTap.AuthURL())})
 	at.setSecret(at.named("ca"), map[string]string{"ca.crt": rack.CA()})
 	at.setFencing(fencing)

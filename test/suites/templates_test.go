@@ -163,7 +163,7 @@ func TestEachTemplateIsAdmittedAndNeedsNoCloudProvider(t *testing.T) {
 func TestDoctorPassesEachTemplateForACloud(t *testing.T) {
 	s := startWithoutManager(t)
 	variables := []string{
-		"OPENSTACK_CLOUD=test", "OPENSTACK_CLOUD_YAML_B64=" + base64.StdEncoding.EncodeToString([]byte(s.cloud.CloudsYAML(s.tap.AuthURL()))),
+		"OPENSTACK_CLOUD=test", "OPENSTACK_CLOUD_YAML_B64=" + base64.StdEncoding.EncodeToString([]byte(s.cloud.CloudsYAML(s.proxy.AuthURL()))),
 		"OPENSTACK_EXTERNAL_NETWORK_ID=" + s.cloud.PublicNetworkID(), "OPENSTACK_DNS_NAMESERVERS=192.0.2.53", "OPENSTACK_LOAD_BALANCER_PROVIDER=ovn",
 		"OPENSTACK_IMAGE_NAME=ubuntu", "OPENSTACK_FLATCAR_IMAGE_NAME=ubuntu", "OPENSTACK_CONTROL_PLANE_MACHINE_FLAVOR=small", "OPENSTACK_NODE_MACHINE_FLAVOR=small",
 	}
@@ -206,7 +206,7 @@ func TestFlatcarCommandsFillInTheNodesNameAndID(t *testing.T) {
 func TestTemplatesForHostsGetTheirEndpoints(t *testing.T) {
 	s := start(t)
 	variables := slices.Concat(cloudVariables, metalVariables, []string{
-		"OPENSTACK_CLOUD=test", "OPENSTACK_CLOUD_YAML_B64=" + base64.StdEncoding.EncodeToString([]byte(s.cloud.CloudsYAML(s.tap.AuthURL()))),
+		"OPENSTACK_CLOUD=test", "OPENSTACK_CLOUD_YAML_B64=" + base64.StdEncoding.EncodeToString([]byte(s.cloud.CloudsYAML(s.proxy.AuthURL()))),
 		"OPENSTACK_NETWORK_NAME=private", "BAREMETAL_CIDR=192.0.2.0/24", "CONTROL_PLANE_ENDPOINT_HOST=192.0.2.143",
 	})
 	provision := func(flavor string) wholeCluster {

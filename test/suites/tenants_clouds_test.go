@@ -56,7 +56,7 @@ func TestCloudsThatSendTooMuchTakeLittleMemory(t *testing.T) {
 	} {
 		// Each tenant has every such cloud.
 		for _, tenant := range tenants {
-			front := s.newTap(faultproxy.Options{})
+			front := s.newProxy(faultproxy.Options{})
 			front.Always(c.selects, c.fault)
 			tenant.setSecret(name, map[string]string{"clouds.yaml": s.cloud.CloudsYAML(front.AuthURL())})
 			answers[tenant.apply(name, "identityRef: {name: "+name+", cloudName: test}")] = name
@@ -76,7 +76,7 @@ func TestIdentityHasABudgetApartFromItsSecretsNamespace(t *testing.T) {
 	s := startWithoutManager(t)
 	s.startManager("--watch-filter", s.namespace, "--tenant-budget-mib=4")
 	labels := map[string]string{clusterv1.WatchLabel: s.namespace}
-	s.tap.Always(faultproxy.Calls("GET", "/servers/detail"), endlessPages(1000, markedInstance))
+	s.proxy.Always(faultproxy.Calls("GET", "/servers/detail"), endlessPages(1000, markedInstance))
 	s.lendIdentity(labels, s.namespace)
 	own, borrower := s.server("own"), s.server("borrower", "identityRef: {type: ClusterIdentity, name: "+s.namespace+", cloudName: test}")
 	s.createWatched(labels, own, borrower)
@@ -99,12 +99,12 @@ func TestTenantWhoseCloudsHangHoldsNoOtherUp(t *testing.T) {
 	// The last is the very cloud that the other namespace uses, where only this tenant's requests hang.
 	var fronts []*faultproxy.Proxy
 	for range spellings - 1 {
-		fronts = append(fronts, s.newTap(faultproxy.Options{}))
+		fronts = append(fronts, s.newProxy(faultproxy.Options{}))
 	}
 	hangs := func(r faultproxy.Request) bool {
 		return r.Method == http.MethodPost && strings.Contains(string(r.Body), "stuck-")
 	}
-	for i, front := range slices.Backward(append(fronts, s.tap)) {
+	for i, front := range slices.Backward(append(fronts, s.proxy)) {
 		front.Always(hangs, faultproxy.Hang(nil))
 		secret := tenant.setSecret(fmt.Sprint("cloud-", i), map[string]string{"clouds.yaml": s.cloud.CloudsYAML(front.AuthURL())})
 		for j := range serversEach {
@@ -121,5 +121,5 @@ func TestTenantWhoseCloudsHangHoldsNoOtherUp(t *testing.T) {
 	s.annotate(web, v1alpha1.RebootAnnotation, "now")
 	s.awaitAnswered(web, "now")
 	s.removeAll(web)
-	s.Expect(s.tap.Requests(hangs)).To(HaveLen(serversEach), "none has timed out, and been sent again")
+	s.Expect(s.proxy.Requests(hangs)).To(HaveLen(serversEach), "none has timed out, and been sent again")
 }

@@ -118,7 +118,7 @@ func TestRandomObjectsOfOneNamespaceStopNoServerAndNoEvacuationOfAnother(t *test
 	first := s.running("first")
 
 	m := mischief{scenario: s.neighbour(), random: rand.New(rand.NewPCG(seedOf(t), 0)), keys: annotationKeys(s)}
-	m.setCredentials(at.cloud.CloudsYAML(at.tap.AuthURL()))
+	m.setCredentials(at.cloud.CloudsYAML(at.proxy.AuthURL()))
 	m.values = slices.Concat(slices.Sorted(maps.Values(first.Annotations)), []string{
 		guest, s.namespace, s.namespace + "/first", guest + " " + s.namespace + "/first", "compute1", "true", " ", ",", "\n", "-", "-1", "2147483647", "10737418240",
 		"Deployed", "Cleaning", "Fencing 2026-01-02T03:04:05Z", "Odd 9999-12-31T23:59:59-23:00", "0000-01-01T00:00:00+23:00", "192.0.2.1 7", ":: 0", "%s%n\x00",

@@ -15,7 +15,7 @@ func TestVolumeFollowsItsServerWhereNovaAttachesNoneAcrossZones(t *testing.T) {
 	s := start(t)
 	const onVolume = "rootVolume: {sizeGiB: 1}"
 	simulator.SeparateZones(s.cloud.ID, "az1")
-	creations := func() int { return len(s.tap.Requests(faultproxy.Calls("POST", "/volumes"))) }
+	creations := func() int { return len(s.proxy.Requests(faultproxy.Calls("POST", "/volumes"))) }
 
 	first := s.running("first", onVolume, "availabilityZone: az1")
 	s.Expect(creations()).To(Equal(2))

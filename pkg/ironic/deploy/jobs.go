@@ -37,7 +37,7 @@ func (i *Ironic) addJobs(w *Workloads, schemaRelease string) error {
 	return err
 }
 
-// job is named after its pod, which cannot change. It is retried until it succeeds, with the kubelet's back-off.
+// job is named after its pod, which cannot change. It is retried until it succeeds, with the kubelet's backoff.
 func (i *Ironic) job(component string, config *corev1.Secret, container corev1.Container) (*batchv1.Job, error) {
 	template := i.pod(i.labels(component), config)
 	template.Spec.Containers, template.Spec.RestartPolicy = []corev1.Container{container}, corev1.RestartPolicyOnFailure

@@ -217,7 +217,7 @@ func (i *Ironic) conductorSet(group v1alpha1.IronicConductors, config *corev1.Se
 	return &appsv1.StatefulSet{ObjectMeta: i.meta(name, ComponentConductor), Spec: appsv1.StatefulSetSpec{
 		Replicas: new(cmp.Or(group.Replicas, 1)), Selector: &metav1.LabelSelector{MatchLabels: labels}, Template: template,
 		ServiceName: i.partName(ComponentConductor), RevisionHistoryLimit: new(int32(0)),
-		// In order, a pod that cannot start would also bar the update that mends it.
+		// In order, a pod that cannot start would also bar the update that fixes it.
 		PodManagementPolicy: appsv1.ParallelPodManagement,
 	}}, err
 }

@@ -25,7 +25,7 @@ type Backend struct {
 }
 
 // Reboot takes up a new token. That is saved before the request, so nothing repeats a reboot, and a crash can lose one.
-// It is done unless the record cannot be saved: a reboot that waits is no trouble of the server.
+// It is done unless the record cannot be saved: a reboot that waits is no failure of the server.
 func Reboot[T Server](ctx context.Context, pass *reconcile.Pass[T], backend Backend) reconcile.Outcome {
 	server := pass.Object
 	last, token := lastReboot(server), server.GetAnnotations()[v1alpha1.RebootAnnotation]

@@ -9,16 +9,16 @@ import (
 )
 
 var (
-	// turns and longTurns have room for the scenarios that may run at once. The long ones have a queue of their own,
+	// shortLimit and longLimit have room for the scenarios that may run at once. The long ones have a queue of their own,
 	// because Go's -parallel starts tests in any order, and a long one that starts last keeps an idle machine waiting.
-	turns, longTurns = queueOf("IRONSTACK_SCENARIOS"), queueOf("IRONSTACK_LONG_SCENARIOS")
+	shortLimit, longLimit = concurrencyLimit("IRONSTACK_SCENARIOS"), concurrencyLimit("IRONSTACK_LONG_SCENARIOS")
 	// admitted holds, for each test that has had its turn, the function that ends it.
 	// long holds the names of the long ones, which share a turn with their subtests.
 	admitted, long sync.Map
 )
 
-// queueOf has no room, and so no limit, if the variable is unset.
-func queueOf(variable string) chan struct{} {
+// concurrencyLimit has no room, and so no limit, if the variable is unset.
+func concurrencyLimit(variable string) chan struct{} {
 	limit, _ := strconv.Atoi(os.Getenv(variable))
 	return make(chan struct{}, max(limit, 0))
 }
@@ -26,11 +26,11 @@ func queueOf(variable string) chan struct{} {
 // startEarly lets a test that takes long pass the short ones.
 func startEarly(t testing.TB) { long.Store(t.Name(), t) }
 
-// awaitTurn returns when a test may start its programs.
-func awaitTurn(t testing.TB) {
-	queue := turns
+// awaitSlot returns when a test may start its programs.
+func awaitSlot(t testing.TB) {
+	queue := shortLimit
 	if parent, isLong := longAncestor(t); isLong {
-		t, queue = parent, longTurns
+		t, queue = parent, longLimit
 	}
 	if cap(queue) == 0 {
 		return

@@ -1,4 +1,4 @@
-"""Mends four faults that some of Debian's builds of Ironic 29 and its libraries have. Each is tried on the real code, mended
+"""Patches four faults that some of Debian's builds of Ironic 29 and its libraries have. Each is tried on the real code, patched
 if it shows, and tried again. A result that is neither sound nor the known fault fails the build."""
 import pathlib
 import subprocess
@@ -95,7 +95,7 @@ def probe_database_tls():
         return 'sound'
 
 
-MENDS = {
+PATCHES = {
     'probe_database_tls': ('../pymysql/connections.py', """\
         if self.ssl and self.server_capabilities & CLIENT.SSL:
             self.write_packet(data_init)
@@ -141,15 +141,15 @@ def verdict(probe):
         return subprocess.run([sys.executable, '-B', __file__, probe, config], stdout=subprocess.PIPE, text=True, timeout=600).stdout.strip()
 
 
-def mend(probe, source, faulty, mended):
+def patch(probe, source, faulty, patched):
     found = verdict(probe)
     if found == 'faulty':
         code = source.read_text()
         if code.count(faulty) != 1:
-            sys.exit(f'{probe} shows the fault, and {source} is not the code that this script can mend')
-        source.write_text(code.replace(faulty, mended))
+            sys.exit(f'{probe} shows the fault, and {source} is not the code that this script can patch')
+        source.write_text(code.replace(faulty, patched))
         subprocess.run([sys.executable, '-m', 'py_compile', source], check=True)
-        print('mended', source, flush=True)
+        print('patched', source, flush=True)
         found = verdict(probe)
     if found != 'sound':
         sys.exit(f'cannot tell that Ironic is sound: {probe} gave {found!r}')
@@ -158,5 +158,5 @@ def mend(probe, source, faulty, mended):
 if len(sys.argv) > 1:
     run_probe(*sys.argv[1:])
 else:
-    for name, (file, *texts) in MENDS.items():
-        mend(name, IRONIC / file, *texts)
+    for name, (file, *texts) in PATCHES.items():
+        patch(name, IRONIC / file, *texts)
