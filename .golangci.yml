@@ -85,6 +85,10 @@ linters:
     # Markers, struct tags and directives cannot be broken.
     - source: '^\s*// \+|`json:"|//nolint:'
       linters: [lll]
+    # A test's YAML, JSON and packets stay as they are written.
+    - path: (^|/)test/|_test\.go$
+      source: '`|\w"?: [{\[]\W?\w|": {2,}"|[0-9a-f]{64}'
+      linters: [lll]
 issues:
   max-issues-per-linter: 0
   max-same-issues: 0

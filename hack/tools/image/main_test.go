@@ -41,7 +41,8 @@ func TestEachArchitecturePullsItsOwnProgram(t *testing.T) {
 		image, err := remote.Image(tag, remote.WithPlatform(v1.Platform{OS: "linux", Architecture: arch}))
 		must(err)
 		files, err := io.ReadAll(mutate.Extract(image))
-		if must(err); !bytes.Contains(files, []byte("built for "+arch)) {
+		must(err)
+		if !bytes.Contains(files, []byte("built for "+arch)) {
 			t.Errorf("the image for %s has another program", arch)
 		}
 	}
