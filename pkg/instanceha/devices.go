@@ -7,6 +7,7 @@ import (
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/pkg/fence"
+	polling "github.com/ironstack/ironstack/pkg/poll"
 )
 
 const (
@@ -28,7 +29,7 @@ func (w FenceMethod) IsUsable() bool { return w.Problem.Reason == "" }
 
 // checker knows how each BMC answered last. The site's lock guards it.
 type checker struct {
-	hurry  chan struct{}
+	hurry  polling.Signal
 	checks map[string]check
 	known  knownBMCs
 }
@@ -54,7 +55,7 @@ func (s *Monitor) assignDevices() {
 		}
 	}
 	s.checker.checks = kept
-	signal(s.checker.hurry)
+	s.checker.hurry.Notify()
 }
 
 // FenceMethod returns how a host is fenced.
@@ -136,13 +137,13 @@ func (s *Monitor) checkDevices(ctx context.Context) {
 	for ctx.Err() == nil {
 		host, method, wait := s.nextCheck()
 		if wait > 0 {
-			sleep(ctx, wait, s.checker.hurry)
+			polling.Sleep(ctx, wait, s.checker.hurry)
 			continue
 		}
 		bounded, cancel := context.WithTimeout(ctx, min(method.Timeout, checkTimeout))
 		s.NoteCheck(host, method, s.checkDevice(bounded, method))
 		cancel()
-		sleep(ctx, checkRest, nil)
+		polling.Sleep(ctx, checkRest, nil)
 	}
 }
 

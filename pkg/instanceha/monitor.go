@@ -12,6 +12,7 @@ import (
 	"github.com/ironstack/ironstack/pkg/openstack"
 	"github.com/ironstack/ironstack/pkg/openstack/config"
 	"github.com/ironstack/ironstack/pkg/openstack/transport"
+	polling "github.com/ironstack/ironstack/pkg/poll"
 )
 
 const (
@@ -35,7 +36,7 @@ type Config struct {
 type Monitor struct {
 	stop    context.CancelFunc
 	wake    func()
-	hurry   chan struct{}
+	hurry   polling.Signal
 	checker checker
 
 	mu     sync.Mutex
@@ -49,10 +50,9 @@ type Monitor struct {
 }
 
 func startSite(config Config, wake func()) *Monitor {
-	// A site outlives the call that starts it.
-	ctx, stop := context.WithCancel(context.Background())
+	ctx, stop := polling.NewContext("instanceha", "InstanceHA", keyOf(config.Object))
 	s := &Monitor{
-		stop: stop, wake: wake, hurry: make(chan struct{}, 1), checker: checker{hurry: make(chan struct{}, 1), known: knownBMCsOf(config.Object)},
+		stop: stop, wake: wake, hurry: polling.NewSignal(), checker: checker{hurry: polling.NewSignal(), known: knownBMCsOf(config.Object)},
 		config: config, admin: openstack.NewAdmin(config.Credentials), view: &View{}, followers: map[string]*follower{},
 	}
 	go s.watch(ctx)
@@ -101,23 +101,7 @@ func (s *Monitor) View() *View {
 }
 
 // Hurry asks for a poll. Its end wakes the InstanceHA and its evacuations.
-func (s *Monitor) Hurry() { signal(s.hurry) }
-
-func signal(to chan<- struct{}) {
-	select {
-	case to <- struct{}{}:
-	default:
-	}
-}
-
-// sleep waits until the time is up, a signal comes or the context ends.
-func sleep(ctx context.Context, longest time.Duration, hurry <-chan struct{}) {
-	select {
-	case <-ctx.Done():
-	case <-hurry:
-	case <-time.After(longest):
-	}
-}
+func (s *Monitor) Hurry() { s.hurry.Notify() }
 
 func (s *Monitor) watch(ctx context.Context) {
 	var detector detector
@@ -132,8 +116,8 @@ func (s *Monitor) watch(ctx context.Context) {
 		} else if !detector.nextStale.IsZero() && detector.nextStale.Before(next) {
 			next = detector.nextStale
 		}
-		sleep(ctx, pollRest, nil)
-		sleep(ctx, time.Until(next), s.hurry)
+		polling.Sleep(ctx, pollRest, nil)
+		polling.Sleep(ctx, time.Until(next), s.hurry)
 	}
 }
 
@@ -145,6 +129,7 @@ func (s *Monitor) poll(ctx context.Context, spec *v1alpha1.InstanceHASpec) poll 
 	s.mu.Unlock()
 	p.services, p.date, p.err = p.admin.Services(ctx)
 	p.ended = time.Now()
+	polling.Log(ctx, "services", p.begun, p.err)
 	if transport.KindOf(p.err) == transport.Refused {
 		p.err = &transport.Error{Kind: transport.Refused, Message: fmt.Sprintf("%v (InstanceHA needs an admin's credentials)", p.err)}
 	}
