@@ -33,7 +33,7 @@ func (b *Budget) Parse(text string) ([]yaml.Node, error) {
 			}
 			return documents, nil
 		case err != nil:
-			return nil, fmt.Errorf("is not valid YAML: %s", syntaxProblem(err, text))
+			return nil, fmt.Errorf("is not valid YAML: %s", syntaxProblem(err, text, input.lineOf("problem_mark"), input.lineOf("context_mark")))
 		}
 		if err := b.SpendOn(document.Content[0]); err != nil {
 			return nil, err
@@ -87,6 +87,11 @@ func (m *meteredText) Read(buffer []byte) (int, error) {
 	count := copy(buffer, m.rest)
 	m.questionMarks, m.rest = strings.Count(m.rest[:count], "?"), m.rest[count:]
 	return count, nil
+}
+
+// lineOf returns the line of one of the scanner's marks. The library's error names only one of the two, and not always exactly.
+func (m *meteredText) lineOf(mark string) int {
+	return int(m.scanner.FieldByName(mark).FieldByName("line").Int())
 }
 
 func (m *meteredText) check() error {

@@ -35,29 +35,34 @@ func DecodeText(data []byte, limit int) ([]byte, error) {
 	return text, nil
 }
 
-// unseenCauses are what copying from a page or a chat brings, and the parser's own words do not name.
-var unseenCauses = []struct {
-	isIn  func(line string) bool
-	cause string
-}{
-	{func(line string) bool { return strings.HasPrefix(line, "```") }, "is a Markdown fence: remove it"},
-	{func(line string) bool { return isIndentedWith(line, "\t") }, "is indented with a tab: use spaces"},
-	{func(line string) bool { return isIndentedWith(line, "\u00a0") || strings.Contains(line, ":\u00a0") }, "has a no-break space: use a plain one"},
+// unseenCause finds what copying from a page or a chat brings, and the parser's own words do not name.
+func unseenCause(line string) string {
+	switch content := line[indentOf(line):]; {
+	case strings.HasPrefix(line, "```"):
+		return "is a Markdown fence: remove it"
+	case strings.HasPrefix(content, "\t"):
+		return "is indented with a tab: use spaces"
+	case strings.HasPrefix(content, "\u00a0") || strings.Contains(content, ":\u00a0"):
+		return "has a no-break space: use a plain one"
+	}
+	return ""
 }
 
-func isIndentedWith(line, sign string) bool {
-	return strings.HasPrefix(strings.TrimLeft(line, " "), sign)
-}
+func indentOf(line string) int { return len(line) - len(strings.TrimLeft(line, " ")) }
 
-func syntaxProblem(err error, text string) string {
-	for _, unseen := range unseenCauses {
-		number := 0
-		for line := range strings.Lines(text) {
-			number++
-			if unseen.isIn(line) {
-				return fmt.Sprintf("line %d %s", number, unseen.cause)
-			}
+// syntaxProblem explains a parser's error. It looks for an unseen cause only where the parser failed, because the same characters
+// are legal in a block scalar. The lines count from 0: the one where the parser stopped, and the one where that construct began.
+func syntaxProblem(err error, text string, stoppedAt, begunAt int) string {
+	number, previous := 0, ""
+	for line := range strings.Lines(text) {
+		// A line that reads as plain text makes the parser fail on the next. One that is indented deeper may end a block scalar.
+		if cause := unseenCause(previous); number == stoppedAt && cause != "" && indentOf(previous) <= indentOf(line) {
+			return fmt.Sprintf("line %d %s", number, cause)
 		}
+		if cause := unseenCause(line); (number == stoppedAt || number == begunAt) && cause != "" {
+			return fmt.Sprintf("line %d %s", number+1, cause)
+		}
+		number, previous = number+1, line
 	}
 	problem := strings.TrimPrefix(err.Error(), "yaml: ")
 	if strings.Contains(problem, "anchor") {

@@ -53,6 +53,24 @@ func TestCostlyFilesAreReadOrRefused(t *testing.T) {
 	}
 }
 
+func TestUnseenCauseIsNamedOnlyWhereTheParserFails(t *testing.T) {
+	const script = "script: |\n  if true; then\n  \techo note:\u00a0one\n"
+	for text, problem := range map[string]string{
+		script + "a: b: c\n":               "line 4: mapping values are not allowed",
+		script + "a: [\n":                  "did not find expected node content",
+		"a: b: c\n" + script:               "mapping values are not allowed",
+		script + "a:\n\tb: c\n":            "line 5 is indented with a tab",
+		script + "a:\n  b: c\n\td: e\n":    "line 6 is indented with a tab",
+		script + "a:\u00a0b\nc: d\n":       "line 4 has a no-break space",
+		"a:\n  b:\u00a0c\n  d: e\n":        "line 2 has a no-break space",
+		"a:\n  b: c\n  d:\u00a0e\nf: g\n":  "line 3 has a no-break space",
+		"a:\n  b: c\n\u00a0d: e\n  f: g\n": "line 3 has a no-break space",
+		script + "```\n":                   "line 4 is a Markdown fence",
+	} {
+		NewWithT(t).Expect(readTop(text)).To(MatchError(ContainSubstring(problem)), text)
+	}
+}
+
 func BenchmarkCostlyFiles(b *testing.B) {
 	for name, file := range costly() {
 		b.Run(name, func(b *testing.B) {
