@@ -9,6 +9,7 @@ import (
 
 	"github.com/gophercloud/gophercloud/v2"
 
+	"github.com/ironstack/ironstack/pkg/openstack/config"
 	"github.com/ironstack/ironstack/pkg/openstack/transport"
 )
 
@@ -69,7 +70,7 @@ func (w *Watchers) unfollow(holder string) {
 	}
 }
 
-// Node returns the node as it was last listed, or nil if Ironic has none. Its error is ErrStale or an openstack.Error.
+// Node returns the node as it was last listed, or nil if Ironic has none. Its error is ErrStale or a transport.Error.
 func (h *Handle) Node() (*Node, error) {
 	f := h.cache
 	f.mu.Lock()
@@ -131,7 +132,7 @@ func (h *Handle) read(ctx context.Context, doing string, requests func(context.C
 	}
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
-	return current.api.Call(ctx, doing, func(client *gophercloud.ServiceClient) error { return requests(ctx, client) })
+	return current.api.Call(ctx, config.BareMetal, doing, func(client *gophercloud.ServiceClient) error { return requests(ctx, client) })
 }
 
 // change sends requests, and has nobody act on the node until a listing shows what came of them, whatever the reply was.

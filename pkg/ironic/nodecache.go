@@ -3,7 +3,6 @@ package ironic
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"maps"
 	"net/url"
 	"reflect"
@@ -13,7 +12,7 @@ import (
 
 	"github.com/gophercloud/gophercloud/v2"
 
-	"github.com/ironstack/ironstack/pkg/openstack"
+	"github.com/ironstack/ironstack/pkg/openstack/config"
 	"github.com/ironstack/ironstack/pkg/openstack/transport"
 )
 
@@ -204,11 +203,11 @@ func (f *nodeCache) replaceNodes(nodes map[string]Node, started time.Time) map[s
 	return concerned
 }
 
-func listNodes(ctx context.Context, api *openstack.ServiceClient) (map[string]Node, error) {
+func listNodes(ctx context.Context, api *transport.Client) (map[string]Node, error) {
 	ctx, cancel := context.WithTimeout(ctx, listTimeout)
 	defer cancel()
 	nodes := map[string]Node{}
-	return nodes, api.Call(ctx, "listing nodes", func(client *gophercloud.ServiceClient) error {
+	return nodes, api.Call(ctx, config.BareMetal, "listing nodes", func(client *gophercloud.ServiceClient) error {
 		query := url.Values{"fields": {nodeFields}, "limit": {pageSize}}
 		for len(nodes) < mostNodes {
 			var page struct {
@@ -218,7 +217,7 @@ func listNodes(ctx context.Context, api *openstack.ServiceClient) (map[string]No
 			if err := get(ctx, client, client.ServiceURL("nodes")+"?"+query.Encode(), &page); err != nil {
 				return err
 			} else if page.Nodes == nil {
-				return errors.New("the reply has no nodes")
+				return transport.BadReplyError("it has no list of nodes")
 			}
 			before := len(nodes)
 			for _, text := range page.Nodes {
@@ -237,6 +236,6 @@ func listNodes(ctx context.Context, api *openstack.ServiceClient) (map[string]No
 				break
 			}
 		}
-		return errors.New("the pages do not end")
+		return transport.BadReplyError("its pages do not end")
 	})
 }

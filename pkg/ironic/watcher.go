@@ -3,7 +3,6 @@ package ironic
 
 import (
 	"context"
-	"errors"
 	"net/http"
 	"reflect"
 	"regexp"
@@ -14,7 +13,6 @@ import (
 
 	"github.com/gophercloud/gophercloud/v2"
 
-	"github.com/ironstack/ironstack/pkg/openstack"
 	"github.com/ironstack/ironstack/pkg/openstack/config"
 	"github.com/ironstack/ironstack/pkg/openstack/transport"
 )
@@ -28,7 +26,7 @@ const (
 // Target is the way to an Ironic. A change of any part starts a new watch.
 type Target struct {
 	Credentials config.Credentials
-	Detour      openstack.DialOverride
+	Detour      transport.DialOverride
 	// Epoch names the pods that answer, so that what their predecessors said does not count.
 	Epoch string
 }
@@ -37,7 +35,7 @@ type Target struct {
 type View struct {
 	URL, APIVersion string
 	Drivers         []string
-	// Err is an openstack.Error.
+	// Err is a transport.Error.
 	Err error
 }
 
@@ -53,7 +51,7 @@ type Watchers struct {
 // watch is the polling of one Target.
 type watch struct {
 	target Target
-	api    *openstack.ServiceClient
+	api    *transport.Client
 	stop   context.CancelFunc
 	view   View
 }
@@ -71,7 +69,7 @@ func (w *Watchers) Look(name string, target Target, wake func()) View {
 	// A watch outlives the call that starts it.
 	ctx, stop := context.WithCancel(context.Background())
 	started := &watch{
-		target: target, api: openstack.NewIronic(target.Credentials, target.Detour), stop: stop,
+		target: target, stop: stop, api: transport.NewClient(target.Credentials, transport.Options{Dial: target.Detour}),
 		view: View{Err: &transport.Error{Kind: transport.Connecting, Message: "asking Ironic for its drivers"}},
 	}
 	f.watch, f.listErr = started, errUnlisted
@@ -148,10 +146,10 @@ var (
 )
 
 // probe lists the drivers, which only a living conductor offers. Of the answer it keeps only what looks like Ironic's.
-func probe(ctx context.Context, api *openstack.ServiceClient) (view View) {
+func probe(ctx context.Context, api *transport.Client) (view View) {
 	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
 	defer cancel()
-	view.Err = api.Call(ctx, "listing drivers", func(client *gophercloud.ServiceClient) error {
+	view.Err = api.Call(ctx, config.BareMetal, "listing drivers", func(client *gophercloud.ServiceClient) error {
 		var answer struct {
 			Drivers []struct {
 				Name string `json:"name"`
@@ -167,7 +165,7 @@ func probe(ctx context.Context, api *openstack.ServiceClient) (view View) {
 		}
 		view.APIVersion = apiVersion.FindString(reply.Header.Get("X-OpenStack-Ironic-API-Maximum-Version"))
 		if view.APIVersion == "" {
-			return errors.New("the reply has no version")
+			return transport.BadReplyError("it has no header with Ironic's API version")
 		}
 		for _, driver := range answer.Drivers {
 			if driverName.MatchString(driver.Name) {

@@ -1,8 +1,6 @@
 package openstack
 
 import (
-	"golang.org/x/time/rate"
-
 	"github.com/ironstack/ironstack/pkg/budget"
 	"github.com/ironstack/ironstack/pkg/openstack/config"
 )
@@ -10,15 +8,15 @@ import (
 // An evacuation is urgent, and several can run at once.
 const adminRequestsPerSecond, adminRequestBurst = 50, 100
 
-// Admin is the way to the compute hosts of a region, and to the instances of all its projects. It has no poller.
+// Admin is the client of the compute hosts of a region, and of the instances of all its projects. It has no poller.
 type Admin struct {
 	session *Session
 }
 
 // NewAdmin makes no call.
 func NewAdmin(c config.Credentials) *Admin {
-	session := newSession(c, newCommons(), budget.ForAdmin())
-	session.pacers[config.Compute].limiter = rate.NewLimiter(adminRequestsPerSecond, adminRequestBurst)
+	session := newSession(c, newCloudLimits(), budget.ForAdmin())
+	session.client.SetRateLimit(config.Compute, adminRequestsPerSecond, adminRequestBurst)
 	return &Admin{session}
 }
 
@@ -26,4 +24,4 @@ func NewAdmin(c config.Credentials) *Admin {
 func (a *Admin) Region() string { return a.session.ProjectScope().Region }
 
 // Close drops the idle connections.
-func (a *Admin) Close() { a.session.transport.CloseIdleConnections() }
+func (a *Admin) Close() { a.session.client.Close() }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/gophercloud/gophercloud/v2"
+	"github.com/gophercloud/gophercloud/v2/openstack/compute/v2/keypairs"
 	"github.com/gophercloud/gophercloud/v2/openstack/compute/v2/limits"
 	"github.com/gophercloud/gophercloud/v2/openstack/compute/v2/servers"
 
@@ -30,7 +31,8 @@ type Boot struct {
 // CreateInstance sends one create request, and returns the instance's ID.
 func (s *Session) CreateInstance(ctx context.Context, plan *Plan, boot Boot) (string, error) {
 	id, err := s.create(ctx, config.Compute, "server", "the instance", func(nova *gophercloud.ServiceClient) gophercloud.Result {
-		return servers.Create(ctx, nova, bootRequest{plan.serverOptions(boot), plan.spec.SSHKeyName}, plan).Result
+		options := keypairs.CreateOptsExt{CreateOptsBuilder: plan.serverOptions(boot), KeyName: plan.spec.SSHKeyName}
+		return servers.Create(ctx, nova, options, plan).Result
 	})
 	if err != nil {
 		s.noteCrossZoneRefusal(err)
@@ -95,20 +97,6 @@ func (p *Plan) blockDevices(volumeIDs []string) []servers.BlockDevice {
 		devices[i].DeleteOnTermination = true
 	}
 	return devices
-}
-
-// bootRequest adds the key pair, which CreateOpts lacks.
-type bootRequest struct {
-	servers.CreateOpts
-	keyName string
-}
-
-func (r bootRequest) ToServerCreateMap() (map[string]any, error) {
-	body, err := r.CreateOpts.ToServerCreateMap()
-	if server, ok := body["server"].(map[string]any); ok && r.keyName != "" {
-		server["key_name"] = r.keyName
-	}
-	return body, err
 }
 
 // ToSchedulerHintsMap implements gophercloud's SchedulerHintOptsBuilder.

@@ -16,7 +16,7 @@ type cacheable interface {
 type cache[T cacheable] struct {
 	byID    map[string]entry[T]
 	byOwner map[string]map[string]bool
-	kept    *budget.Account
+	memory  *budget.Account
 }
 
 type entry[T cacheable] struct {
@@ -26,8 +26,8 @@ type entry[T cacheable] struct {
 	size int64
 }
 
-func newCache[T cacheable](kept *budget.Account) cache[T] {
-	return cache[T]{byID: map[string]entry[T]{}, byOwner: map[string]map[string]bool{}, kept: kept}
+func newCache[T cacheable](memory *budget.Account) cache[T] {
+	return cache[T]{byID: map[string]entry[T]{}, byOwner: map[string]map[string]bool{}, memory: memory}
 }
 
 // put notes a sighting, and reports whether it is news. If there is no room for it, the old one stays.
@@ -40,7 +40,7 @@ func (m cache[T]) put(value T, at time.Time) (news bool, err error) {
 		return false, nil
 	}
 	size := budget.SizeOf(value) + overhead
-	if err := m.kept.Add(size); err != nil {
+	if err := m.memory.Add(size); err != nil {
 		return false, err
 	}
 	m.drop(id)
@@ -56,7 +56,7 @@ func (m cache[T]) put(value T, at time.Time) (news bool, err error) {
 
 func (m cache[T]) drop(id string) {
 	_, mark := m.byID[id].value.identity()
-	_ = m.kept.Add(-m.byID[id].size)
+	_ = m.memory.Add(-m.byID[id].size)
 	delete(m.byID, id)
 	delete(m.byOwner[mark.Owner], id)
 	if len(m.byOwner[mark.Owner]) == 0 {

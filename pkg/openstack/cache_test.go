@@ -9,7 +9,7 @@ import (
 	"github.com/ironstack/ironstack/pkg/budget"
 )
 
-func TestSlowListingNeitherUndoesNorDropsAFresherSighting(t *testing.T) {
+func TestSlowListingNeitherUndoesNorDropsAFresherEntry(t *testing.T) {
 	g, m, begun := NewWithT(t), newCache[Instance](budget.ForAdmin().Open()), time.Now()
 	fresh := Instance{ID: "fresh", Mark: Mark{Owner: "us"}, Task: TaskDeleting}
 	stale := Instance{ID: "stale", Mark: Mark{Owner: "us"}}

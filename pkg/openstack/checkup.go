@@ -39,19 +39,15 @@ type Finding struct {
 
 // NewCheckup makes no call.
 func NewCheckup(c config.Credentials) *Checkup {
-	return &Checkup{newSession(c, newCommons(), budget.ForAdmin())}
+	return &Checkup{newSession(c, newCloudLimits(), budget.ForAdmin())}
 }
 
 // Close drops the idle connections.
-func (c *Checkup) Close() { c.session.transport.CloseIdleConnections() }
+func (c *Checkup) Close() { c.session.client.Close() }
 
 // Login returns where the credentials lead.
 func (c *Checkup) Login(ctx context.Context) (ProjectScope, error) {
-	current, err := c.session.keystone.token(ctx)
-	if err != nil {
-		return ProjectScope{}, err
-	}
-	return c.session.locate(current)
+	return c.session.client.LogIn(ctx)
 }
 
 // get tells a 404 by its status alone, which Glance gives as plain text.

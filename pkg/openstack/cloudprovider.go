@@ -2,6 +2,7 @@ package openstack
 
 import (
 	"context"
+	"fmt"
 	"net/url"
 	"slices"
 	"strings"
@@ -22,27 +23,24 @@ type Login struct {
 	ApplicationCredentialID, ApplicationCredentialName, ApplicationCredentialSecret string
 }
 
-// String keeps secrets out of logs.
-func (l Login) String() string { return "login at " + l.AuthURL }
+// Format keeps secrets out of logs, whatever the verb.
+func (l Login) Format(to fmt.State, _ rune) { _, _ = fmt.Fprint(to, "login at ", l.AuthURL) }
 
 // Login returns the session's own. It is whole once Health has returned nil.
 func (s *Session) Login() Login { return loginAt(s.credentials, s.ProjectScope()) }
 
-func loginAt(c config.Credentials, place ProjectScope) Login {
-	auth := newLoginRequest(c.Login).Auth
-	password, application := auth.Identity.Password, auth.Identity.Application
-	user, projectID := password.User, place.ProjectID
-	if application.Secret != "" {
-		user = application.User
-	}
-	if auth.Scope.Project == (subject{}) {
-		projectID = ""
+func loginAt(c config.Credentials, scope ProjectScope) Login {
+	auth := transport.AuthOptions(c.Login)
+	if auth.Scope.ProjectID == "" && auth.Scope.ProjectName == "" {
+		scope.ProjectID = ""
 	}
 	return Login{
-		AuthURL: strings.TrimSuffix(c.AuthURL, "/"), Region: place.Region, Interface: c.Endpoints[config.Compute].Visibility, CACert: c.CACert, Insecure: c.Insecure,
-		UserID: user.ID, UserName: user.Name, UserDomainID: user.Domain.ID, UserDomainName: user.Domain.Name,
-		Password: user.Password, ProjectID: projectID, TrustID: auth.Scope.Trust.ID,
-		ApplicationCredentialID: application.ID, ApplicationCredentialName: application.Name, ApplicationCredentialSecret: application.Secret,
+		AuthURL: strings.TrimSuffix(c.AuthURL, "/"), Region: scope.Region, Interface: c.Endpoints[config.Compute].Visibility,
+		CACert: c.CACert, Insecure: c.Insecure,
+		UserID: auth.UserID, UserName: auth.Username, UserDomainID: auth.DomainID, UserDomainName: auth.DomainName,
+		Password: auth.Password, ProjectID: scope.ProjectID, TrustID: auth.Scope.TrustID,
+		ApplicationCredentialID: auth.ApplicationCredentialID, ApplicationCredentialName: auth.ApplicationCredentialName,
+		ApplicationCredentialSecret: auth.ApplicationCredentialSecret,
 	}
 }
 
@@ -53,17 +51,17 @@ type OptionalServices struct {
 
 // ServicesAt reads the catalog as a program does that knows one interface and no overrides. Without Nova or Neutron it returns an error.
 func (s *Session) ServicesAt(ctx context.Context, visibility string) (OptionalServices, error) {
-	current, err := s.keystone.token(ctx)
+	catalog, err := s.client.Catalog(ctx)
 	if err != nil {
 		return OptionalServices{}, err
 	}
 	find := func(which config.ServiceKind) error {
-		_, _, err := current.catalog.find(which, config.EndpointChoice{Visibility: visibility}, s.ProjectScope().Region)
+		_, _, err := catalog.Find(which, config.EndpointChoice{Visibility: visibility}, s.ProjectScope().Region)
 		return err
 	}
 	for _, needed := range []config.ServiceKind{config.Compute, config.Network} {
 		if err := find(needed); err != nil {
-			s.keystone.reject(current, youngCatalog)
+			s.client.ExpireCatalog()
 			return OptionalServices{}, err
 		}
 	}

@@ -2,13 +2,26 @@ package openstack
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	. "github.com/onsi/gomega"
+
+	"github.com/ironstack/ironstack/pkg/openstack/config"
 )
 
 func TestLoginHasOnlyWhatGophercloudTakesTogether(t *testing.T) {
 	const user = "username: ops"
+	const cleanFile = `clouds:
+  prod:
+    auth:
+      auth_url: https://cloud.example:5000/v3
+      username: ops
+      password: canary
+      project_name: shop
+      user_domain_name: Staff
+`
+	edited := func(old, replacement string) string { return strings.Replace(cleanFile, old, replacement, 1) }
 	for name, c := range map[string]struct {
 		file string
 		want Login
@@ -26,8 +39,10 @@ func TestLoginHasOnlyWhatGophercloudTakesTogether(t *testing.T) {
 		},
 	} {
 		c.want.AuthURL, c.want.Region, c.want.Interface = "https://cloud.example:5000/v3", "north", "public"
-		login := loginAt(mustParse(t, c.file), ProjectScope{ProjectID: "project", Region: "north"})
+		credentials, err := config.ParseCredentials(config.Source{CloudsYAML: []byte(c.file), Cloud: "prod"})
+		NewWithT(t).Expect(err).NotTo(HaveOccurred())
+		login := loginAt(credentials, ProjectScope{ProjectID: "project", Region: "north"})
 		NewWithT(t).Expect(login).To(Equal(c.want), name)
-		NewWithT(t).Expect(fmt.Sprintf("%v %+v", login, login)).NotTo(ContainSubstring("canary"))
+		NewWithT(t).Expect(fmt.Sprintf("%v %+[1]v %#[1]v", login)).NotTo(ContainSubstring("canary"))
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"net/url"
 	"path"
 	"slices"
@@ -51,7 +50,7 @@ func (l OwnerDescription) String() string {
 	return Mark{Owner: l.Owner, Attempt: 1}.describe(l.Purpose)
 }
 
-// Collection is one kind of resource, which carries its Label as its description.
+// Collection is one kind of resource, which carries an OwnerDescription as its description.
 type Collection[T Collected] struct {
 	service config.ServiceKind
 	path    string
@@ -144,7 +143,7 @@ func (c Collection[T]) exchange(ctx context.Context, s *Session, doing string, r
 		if err := json.Unmarshal(body[c.singular()], &resource); err != nil || resource.Shared().ID != "" {
 			return err
 		}
-		return errors.New("the reply has no ID")
+		return errNoID
 	})
 	return resource, err
 }

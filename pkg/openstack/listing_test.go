@@ -19,7 +19,7 @@ import (
 func sessionWith(t *testing.T, page func(*http.Request) string) *Session {
 	t.Helper()
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if !isLogin(r) {
+		if r.Method != http.MethodPost {
 			_, _ = fmt.Fprintf(w, "{%s}", page(r))
 			return
 		}
@@ -29,9 +29,10 @@ func sessionWith(t *testing.T, page func(*http.Request) string) *Session {
 	}))
 	t.Cleanup(server.Close)
 	credentials := config.Credentials{AuthURL: server.URL + "/"}
+	credentials.Login = config.Login{Application: config.Ref{ID: "id"}, ApplicationSecret: config.NewSecret("secret")}
 	credentials.Endpoints[config.Compute].Visibility = "public"
-	session := newSession(credentials, newCommons(), budget.Of(budget.Namespace(t.Name())))
-	session.pacers[config.Compute].limiter = rate.NewLimiter(rate.Inf, 0)
+	session := newSession(credentials, newCloudLimits(), budget.Of(budget.Namespace(t.Name())))
+	session.client.SetRateLimit(config.Compute, rate.Inf, 0)
 	return session
 }
 
@@ -60,7 +61,7 @@ func TestInstancesOfOthersTakeNoMemory(t *testing.T) {
 	g.Expect(session.watcher.instances.byID).To(BeEmpty())
 }
 
-func TestMirrorThatOverflowsIsNotTrustedUntilAWholeListingFits(t *testing.T) {
+func TestCacheThatOverflowsIsNotTrustedUntilAWholeListingFits(t *testing.T) {
 	var last atomic.Int64
 	var lastQuery atomic.Value
 	ours, junk := strings.Repeat("1", 32), strings.Repeat("2", 32)

@@ -18,7 +18,7 @@ const (
 // lookups caches and merges a session's reads of what seldom changes.
 type lookups struct {
 	flights singleflight.Group
-	kept    *budget.Account
+	memory  *budget.Account
 	mu      sync.Mutex
 	answers map[string]answer
 }
@@ -63,7 +63,7 @@ func (l *lookups) put(key string, fresh answer) {
 	}
 	l.drop(func(other string, old answer) bool { return other == key || time.Now().After(old.expires) })
 	// An answer that there is no room for is asked for again.
-	if l.kept.Add(fresh.size) == nil {
+	if l.memory.Add(fresh.size) == nil {
 		l.answers[key] = fresh
 	}
 }
@@ -71,7 +71,7 @@ func (l *lookups) put(key string, fresh answer) {
 func (l *lookups) drop(picks func(key string, old answer) bool) {
 	for key, old := range l.answers {
 		if picks(key, old) {
-			_ = l.kept.Add(-old.size)
+			_ = l.memory.Add(-old.size)
 			delete(l.answers, key)
 		}
 	}

@@ -99,8 +99,8 @@ func (p *poller) pace() (pause time.Duration, wanted bool) {
 	case !p.eager:
 		return restPoll, p.ofHealth
 	}
-	share := time.Duration(p.session.commons.eager.Load()) * pollSpacing
-	if p.session.commons.gate.isInUse() {
+	share := time.Duration(p.session.limits.eager.Load()) * pollSpacing
+	if p.session.limits.slots.isInUse() {
 		share = max(share, busyShare*p.took)
 	}
 	return min(max(time.Since(latest)/5, quickPoll, share), restPoll), true
@@ -108,9 +108,9 @@ func (p *poller) pace() (pause time.Duration, wanted bool) {
 
 func (p *poller) setEager(eager bool) {
 	if eager && !p.eager {
-		p.session.commons.eager.Add(1)
+		p.session.limits.eager.Add(1)
 	} else if !eager && p.eager {
-		p.session.commons.eager.Add(-1)
+		p.session.limits.eager.Add(-1)
 	}
 	p.eager = eager
 }

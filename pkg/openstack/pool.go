@@ -7,6 +7,8 @@ import (
 
 	"github.com/ironstack/ironstack/pkg/budget"
 	"github.com/ironstack/ironstack/pkg/openstack/config"
+	"github.com/ironstack/ironstack/pkg/openstack/transport"
+	"github.com/ironstack/ironstack/pkg/poll"
 )
 
 // ObjectRef is an object that uses a session.
@@ -50,13 +52,13 @@ func cloudOf(c config.Credentials) cloud { return cloud{c.AuthURL, c.Region, c.E
 type cloudLimits struct {
 	// sessions is guarded by the pool.
 	sessions int
-	gate     *semaphore
-	outages  [config.ServiceCount]outage
+	slots    *semaphore
+	outages  transport.Outages
 	// eager counts the pollers that await a change.
 	eager atomic.Int32
 }
 
-func newCommons() *cloudLimits { return &cloudLimits{gate: newGate()} }
+func newCloudLimits() *cloudLimits { return &cloudLimits{slots: newSemaphore()} }
 
 // NewPool returns an empty pool.
 func NewPool() *Pool {
@@ -86,12 +88,11 @@ func (p *Pool) Acquire(holder ObjectRef, access Access, wake func()) *Session {
 func (p *Pool) open(access Access) *pooled {
 	shared := p.clouds[cloudOf(access.Credentials)]
 	if shared == nil {
-		shared = newCommons()
+		shared = newCloudLimits()
 		p.clouds[cloudOf(access.Credentials)] = shared
 	}
 	shared.sessions++
-	// A session outlives the call that opens it.
-	ctx, stop := context.WithCancel(context.Background())
+	ctx, stop := poll.NewContext("openstack", "keystone", access.AuthURL, "region", access.Region)
 	session := &pooled{Session: newSession(access.Credentials, shared, budget.Of(access.Tenant)), access: access, stop: stop}
 	p.sessions[access] = session
 	go session.watcher.run(ctx)
@@ -122,18 +123,18 @@ func (p *Pool) release(holder ObjectRef) {
 	}
 	delete(p.held, holder)
 	session.watcher.unsubscribe(holder)
-	session.commons.gate.forget(holder)
+	session.limits.slots.forget(holder)
 	session.budget.Extend(-holderShare)
 	session.holders--
 	if session.holders > 0 {
 		return
 	}
 	session.stop()
-	session.kept.Close()
-	session.transport.CloseIdleConnections()
+	session.memory.Close()
+	session.client.Close()
 	delete(p.sessions, session.access)
-	session.commons.sessions--
-	if session.commons.sessions == 0 {
+	session.limits.sessions--
+	if session.limits.sessions == 0 {
 		delete(p.clouds, cloudOf(session.credentials))
 	}
 }

@@ -25,8 +25,9 @@ const ServiceDomain = "default"
 
 // Registry puts an Ironic in a cloud's Keystone, and takes it out. It changes only what carries its mark.
 type Registry struct {
-	*ServiceClient
-	mark Mark
+	client *transport.Client
+	admin  config.Credentials
+	mark   Mark
 }
 
 // Registration is what Keystone is to know of an Ironic.
@@ -38,14 +39,21 @@ type Registration struct {
 
 // NewRegistry returns the registry that an admin's credentials lead to, for one owner. It makes no call.
 func NewRegistry(admin config.Credentials, owner string) Registry {
-	return Registry{newServiceClient(admin, config.Identity, DialOverride{}), Mark{Owner: owner, Attempt: 1}}
+	return Registry{transport.NewClient(admin, transport.Options{}), admin, Mark{Owner: owner, Attempt: 1}}
+}
+
+// Close drops the idle connections.
+func (r Registry) Close() { r.client.Close() }
+
+func (r Registry) call(ctx context.Context, doing string, send func(*gophercloud.ServiceClient) error) error {
+	return r.client.Call(ctx, config.Identity, doing, send)
 }
 
 // all reads a listing of Keystone, which has no pages.
 func all[T any](ctx context.Context, r Registry, what string, list func(*gophercloud.ServiceClient) pagination.Pager,
 	extract func(pagination.Page) ([]T, error),
 ) (items []T, err error) {
-	err = r.Call(ctx, "listing "+what, func(client *gophercloud.ServiceClient) error {
+	err = r.call(ctx, "listing "+what, func(client *gophercloud.ServiceClient) error {
 		return list(client).EachPage(ctx, func(_ context.Context, page pagination.Page) (bool, error) {
 			items, err = extract(page)
 			return false, err
@@ -67,8 +75,8 @@ func (r Registry) ProjectID(ctx context.Context, name string) (string, error) {
 	return found[0].ID, nil
 }
 
-// Register makes the user, the service and its endpoints, or mends them. It looks before each step, so it can be repeated after any failure.
-// It calls announce once nothing stands in its way, before it changes anything.
+// Register makes the user, the service and its endpoints, or repairs them. It reads before each step, so it can be repeated
+// after any failure. It calls announce once nothing stands in its way, before it changes anything.
 func (r Registry) Register(ctx context.Context, wanted Registration, announce func() error) error {
 	region, err := r.region(ctx)
 	if err != nil {
@@ -124,21 +132,21 @@ func (r Registry) Unregister(ctx context.Context, user string) error {
 	if failure != nil || found == nil || markIn(found.Description) != r.mark {
 		return errors.Join(err, failure)
 	}
-	return errors.Join(err, r.Call(ctx, "deleting user "+user, func(client *gophercloud.ServiceClient) error {
+	return errors.Join(err, r.call(ctx, "deleting user "+user, func(client *gophercloud.ServiceClient) error {
 		return users.Delete(ctx, client, found.ID).Err
 	}))
 }
 
 // region is that of the credentials, or else the only one that has a Keystone.
 func (r Registry) region(ctx context.Context) (string, error) {
-	if r.credentials.Region != "" {
-		return r.credentials.Region, nil
+	if r.admin.Region != "" {
+		return r.admin.Region, nil
 	}
-	current, err := r.keystone.token(ctx)
+	catalog, err := r.client.Catalog(ctx)
 	if err != nil {
 		return "", err
 	}
-	_, region, err := current.catalog.find(config.Identity, r.credentials.Endpoints[config.Identity], "")
+	_, region, err := catalog.Find(config.Identity, r.admin.Endpoints[config.Identity], "")
 	return region, err
 }
 
@@ -155,12 +163,12 @@ func (r Registry) services(ctx context.Context) (map[string]bool, error) {
 }
 
 func (r Registry) deleteService(ctx context.Context, id string) error {
-	return r.Call(ctx, "deleting service "+id, func(client *gophercloud.ServiceClient) error {
+	return r.call(ctx, "deleting service "+id, func(client *gophercloud.ServiceClient) error {
 		return catalogServices.Delete(ctx, client, id).Err
 	})
 }
 
-// ensureService returns our service, and deletes a twin that a late request has made.
+// ensureService returns our service, and deletes a duplicate that a late request has made.
 func (r Registry) ensureService(ctx context.Context, ours map[string]bool) (id string, err error) {
 	for _, each := range slices.Sorted(maps.Keys(ours)) {
 		if ours[each] && id == "" {
@@ -172,7 +180,7 @@ func (r Registry) ensureService(ctx context.Context, ours map[string]bool) (id s
 	if id != "" {
 		return id, err
 	}
-	err = r.Call(ctx, "creating the service", func(client *gophercloud.ServiceClient) error {
+	err = r.call(ctx, "creating the service", func(client *gophercloud.ServiceClient) error {
 		made, err := catalogServices.Create(ctx, client, catalogServices.CreateOpts{
 			Type: config.Services[config.BareMetal].Types[0], Name: "ironic", Description: r.mark.describe("Bare metal"),
 		}).Extract()
@@ -204,7 +212,7 @@ func (r Registry) ensureEndpoints(ctx context.Context, create newEndpoint, urls 
 			return each.Availability == create.Availability && each.URL == create.URL
 		}); at >= 0 {
 			listed = slices.Delete(listed, at, at+1)
-		} else if err := r.Call(ctx, "creating the "+visibility+" endpoint", func(client *gophercloud.ServiceClient) error {
+		} else if err := r.call(ctx, "creating the "+visibility+" endpoint", func(client *gophercloud.ServiceClient) error {
 			return endpoints.Create(ctx, client, create).Err
 		}); err != nil {
 			return err
@@ -214,7 +222,7 @@ func (r Registry) ensureEndpoints(ctx context.Context, create newEndpoint, urls 
 		if urls[string(outdated.Availability)] == "" {
 			continue
 		}
-		if err := r.Call(ctx, "deleting an endpoint", func(client *gophercloud.ServiceClient) error {
+		if err := r.call(ctx, "deleting an endpoint", func(client *gophercloud.ServiceClient) error {
 			return endpoints.Delete(ctx, client, outdated.ID).Err
 		}); err != nil {
 			return err
@@ -235,7 +243,7 @@ func (r Registry) user(ctx context.Context, name string) (*users.User, error) {
 
 func (r Registry) ensureUser(ctx context.Context, user *users.User, wanted Registration) (err error) {
 	if user == nil {
-		err = r.Call(ctx, "creating user "+wanted.User, func(client *gophercloud.ServiceClient) error {
+		err = r.call(ctx, "creating user "+wanted.User, func(client *gophercloud.ServiceClient) error {
 			user, err = users.Create(ctx, client, users.CreateOpts{
 				Name: wanted.User, DomainID: ServiceDomain, Password: wanted.Password, Description: r.mark.describe("Ironic's service user"),
 				// The rules for people's passwords would lock Ironic out.
@@ -255,12 +263,14 @@ func (r Registry) ensureUser(ctx context.Context, user *users.User, wanted Regis
 		return err
 	}
 	// A new password revokes the user's tokens, so it is set only when the old one fails.
-	service := r.credentials
-	service.Login = config.Login{User: config.Ref{ID: user.ID}, Password: wanted.Password, System: true}
-	if _, err := r.newKeystone(service, r.transport).token(ctx); transport.KindOf(err) != transport.Unauthorized {
+	service := r.admin
+	service.Login = config.Login{User: config.Ref{ID: user.ID}, Password: config.NewSecret(wanted.Password), System: true}
+	asService := transport.NewClient(service, transport.Options{})
+	defer asService.Close()
+	if _, err := asService.Catalog(ctx); transport.KindOf(err) != transport.Unauthorized {
 		return err
 	}
-	return r.Call(ctx, "setting the password of user "+wanted.User, func(client *gophercloud.ServiceClient) error {
+	return r.call(ctx, "setting the password of user "+wanted.User, func(client *gophercloud.ServiceClient) error {
 		return users.Update(ctx, client, user.ID, users.UpdateOpts{Password: wanted.Password}).Err
 	})
 }
@@ -275,7 +285,7 @@ func (r Registry) grant(ctx context.Context, role string, path ...string) error 
 	} else if len(found) == 0 {
 		return &transport.Error{Kind: transport.NotFound, Message: fmt.Sprintf("Keystone has no role %q", role)}
 	}
-	return r.Call(ctx, "granting the role "+role, func(client *gophercloud.ServiceClient) error {
+	return r.call(ctx, "granting the role "+role, func(client *gophercloud.ServiceClient) error {
 		url, done := client.ServiceURL(append(path, "roles", found[0].ID)...), &gophercloud.RequestOpts{OkCodes: []int{http.StatusNoContent}}
 		_, err := client.Head(ctx, url, done) //nolint:bodyclose // gophercloud closes it.
 		if gophercloud.ResponseCodeIs(err, http.StatusNotFound) {

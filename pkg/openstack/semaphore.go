@@ -16,7 +16,7 @@ type semaphore struct {
 	waiting map[ObjectRef]func()
 }
 
-func newGate() *semaphore {
+func newSemaphore() *semaphore {
 	limits := fair.Limits{PerNamespace: slotsPerCloud, Shared: slotsPerCloud, Namespaces: slotsPerCloud}
 	return &semaphore{slots: fair.NewSlots[ObjectRef](limits), waiting: map[ObjectRef]func(){}}
 }
@@ -30,7 +30,7 @@ func (s *Session) EnterFirst(holder ObjectRef) (leave func(), entered bool) {
 }
 
 func (s *Session) enter(holder ObjectRef, first bool) (leave func(), entered bool) {
-	gate := s.commons.gate
+	gate := s.limits.slots
 	if !gate.enter(holder, first, func() { s.watcher.wake(holder) }) {
 		return nil, false
 	}

@@ -1,6 +1,10 @@
 package openstack
 
-import "time"
+import (
+	"time"
+
+	"github.com/ironstack/ironstack/pkg/openstack/transport"
+)
 
 // isFollowed picks what has a mark, and what a holder has asked for by its ID. The rest of a project takes no memory.
 func isFollowed[T cacheable](w *watcher, m cache[T]) func(T) bool {
@@ -33,7 +37,7 @@ func putAll[T cacheable](w *watcher, m cache[T], values []T, at time.Time) (chan
 // It makes room for a whole listing, and keeps only what a pass under way may rely on.
 func (w *watcher) overflow(cause error) error {
 	w.overflowedAt = time.Now()
-	w.health = explain("the cloud", "following the project", cause)
+	w.health = transport.OverBudget("the cloud", "following the project", cause)
 	watched := map[string]bool{}
 	for _, each := range w.subscriptions {
 		watched[each.Owner], watched[each.InstanceID] = true, true

@@ -58,8 +58,8 @@ func newWatcher(session *Session) *watcher {
 		hurryInstances: make(chan struct{}, 1),
 		hurryVolumes:   make(chan struct{}, 1),
 		subscriptions:  map[ObjectRef]*subscription{},
-		instances:      newCache[Instance](session.kept),
-		volumes:        newCache[Volume](session.kept),
+		instances:      newCache[Instance](session.memory),
+		volumes:        newCache[Volume](session.memory),
 		health:         &transport.Error{Kind: transport.Connecting, Message: "connecting to " + session.credentials.AuthURL},
 	}
 }

@@ -24,7 +24,7 @@ func ReadCertificates(file []byte) string {
 }
 
 func readCA(data []byte) (string, error) {
-	text, err := yamlfile.DecodeText(data, MaxFileSize)
+	text, err := yamlfile.DecodeText(data, maxFileSize)
 	if err != nil {
 		return "", fmt.Errorf("cacert %w", err)
 	}

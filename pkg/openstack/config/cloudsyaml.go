@@ -11,15 +11,15 @@ import (
 	"github.com/ironstack/ironstack/pkg/yamlfile"
 )
 
-// MaxFileSize is far above any real clouds.yaml, and keeps a hostile one cheap to refuse.
-const MaxFileSize = 512 << 10
+// maxFileSize is far above any real clouds.yaml, and keeps a hostile one cheap to refuse.
+const maxFileSize = 512 << 10
 
 // entry is one cloud of a clouds.yaml. Scalars stay as they were typed, so that the password 007 is not the number 7.
 type entry map[string]yaml.Node
 
 // readClouds returns the entries of a clouds.yaml or a secure.yaml. Its errors never quote a value.
 func readClouds(file string, data []byte) (map[string]yaml.Node, error) {
-	documents, err := yamlfile.Documents(data, MaxFileSize)
+	documents, err := yamlfile.Documents(data, maxFileSize)
 	if err != nil {
 		return nil, fmt.Errorf("%s %w", file, err)
 	}

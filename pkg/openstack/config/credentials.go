@@ -1,5 +1,5 @@
-// Package openstack talks to a cloud: it reads credentials, shares sessions, watches a project in bulk,
-// and makes and finds marked resources. It knows nothing of the Kubernetes API server.
+// Package config reads a cloud's credentials and endpoints from a clouds.yaml, as openstacksdk does.
+// It makes no call, opens no file and reads no environment variable. Its errors never quote a secret.
 package config
 
 import (
@@ -17,8 +17,13 @@ import (
 // Source is what a credential Secret holds, and which part of it is meant.
 type Source struct {
 	CloudsYAML, SecureYAML, CACert []byte
-	// Cloud names the entry. Region, if set, takes the place of the entry's own.
+	// Cloud names the entry. Region, if set, replaces the entry's own.
 	Cloud, Region string
+}
+
+// Format keeps the files out of logs, whatever the verb.
+func (s Source) Format(to fmt.State, _ rune) {
+	_, _ = fmt.Fprintf(to, "cloud %q of a clouds.yaml", s.Cloud)
 }
 
 // SourceIn finds the files among the keys of a Secret.
@@ -49,7 +54,7 @@ type Credentials struct {
 	CACert    string
 }
 
-// String keeps secrets out of logs.
+// String names the Keystone alone.
 func (c Credentials) String() string { return "credentials for " + c.AuthURL }
 
 // Keystone is what a service needs to check the tokens of the same cloud.
@@ -63,15 +68,15 @@ func (c Credentials) Keystone() Keystone {
 	return Keystone{strings.TrimSuffix(c.AuthURL, "/"), c.Region, c.Endpoints[Identity].Visibility, c.CACert, c.Insecure}
 }
 
-// Login is who logs in to what. An application credential takes the place of the password and the project.
+// Login is who logs in to what. An application credential replaces the password and the project.
 type Login struct {
 	User, UserDomain       Ref
-	Password               string
+	Password               Secret
 	Project, ProjectDomain Ref
 	Application            Ref
-	ApplicationSecret      string
+	ApplicationSecret      Secret
 	TrustID                string
-	// System asks for a token of the whole cloud, in place of a project.
+	// System asks for a token with the system scope, not a project's.
 	System bool
 }
 
@@ -83,7 +88,12 @@ type Ref struct {
 
 // EndpointChoice says where a service is: at a given URL, or else at an interface in the catalog.
 type EndpointChoice struct {
-	Override, Visibility, ServiceType string
+	// Override is a URL that replaces the catalog's.
+	Override string
+	// Visibility is the interface: public, internal or admin.
+	Visibility string
+	// ServiceType, if set, replaces the service's usual types.
+	ServiceType string
 }
 
 // ParseCredentials reads one entry of a clouds.yaml. It opens no path that the file names.
@@ -158,8 +168,8 @@ func (r *reader) basicLogin() Login {
 	if r.authType() != httpBasic {
 		return Login{}
 	}
-	l := Login{User: Ref{Name: r.text("username")}, Password: r.text("password")}
-	if l.User.Name == "" || l.Password == "" {
+	l := Login{User: Ref{Name: r.text("username")}, Password: NewSecret(r.text("password"))}
+	if l.User.Name == "" || l.Password.IsEmpty() {
 		r.fail("auth_type http_basic needs auth.username and auth.password")
 	}
 	return l
@@ -176,8 +186,8 @@ func (r *reader) login(system bool) Login {
 		Project:           Ref{r.text("project_id", "tenant_id"), r.text("project_name", "tenant_name")},
 		ProjectDomain:     Ref{r.text("project_domain_id"), r.text("project_domain_name")},
 		Application:       Ref{r.text("application_credential_id"), r.text("application_credential_name")},
-		Password:          r.text("password"),
-		ApplicationSecret: r.text("application_credential_secret"),
+		Password:          NewSecret(r.text("password")),
+		ApplicationSecret: NewSecret(r.text("application_credential_secret")),
 		TrustID:           r.text("trust_id"),
 		System:            system,
 	}
@@ -188,7 +198,7 @@ func (r *reader) login(system bool) Login {
 	case authType == "v3applicationcredential" || authType == "" && l.Application != Ref{}:
 		r.checkApplicationCredential(l)
 	case authType == "" || authType == "password" || authType == "v3password":
-		l.Application, l.ApplicationSecret = Ref{}, ""
+		l.Application, l.ApplicationSecret = Ref{}, Secret{}
 		r.checkPassword(l)
 	default:
 		r.fail("auth_type %q is not supported: use an application credential or a password", authType)
@@ -200,7 +210,7 @@ func (r *reader) checkApplicationCredential(l Login) {
 	switch {
 	case l.Application == Ref{}:
 		r.fail("auth.application_credential_id is missing")
-	case l.ApplicationSecret == "":
+	case l.ApplicationSecret.IsEmpty():
 		r.fail("auth.application_credential_secret is missing")
 	case l.Application.ID == "" && l.User == Ref{}:
 		r.fail("auth.application_credential_name needs auth.username or auth.user_id")
@@ -209,11 +219,11 @@ func (r *reader) checkApplicationCredential(l Login) {
 
 func (r *reader) checkPassword(l Login) {
 	switch {
-	case l.Password == "" && r.text("token") != "":
+	case l.Password.IsEmpty() && r.text("token") != "":
 		r.fail("auth.token expires, so it is not supported: use an application credential or a password")
 	case l.User == Ref{}:
 		r.fail("auth.username is missing")
-	case l.Password == "":
+	case l.Password.IsEmpty():
 		r.fail("auth.password is missing (Horizon's download leaves it out): add it, there or in secure.yaml")
 	case l.Project == Ref{} && l.TrustID == "" && !l.System:
 		r.fail("auth.project_id or auth.project_name is missing")
@@ -268,7 +278,7 @@ func (r *reader) url(keys ...string) string {
 	return ""
 }
 
-// JoinNames quotes the first few names.
+// JoinNames lists names for a message: the first 20 in quotes, or "none".
 func JoinNames(names []string) string {
 	const shown = 20
 	var quoted []string

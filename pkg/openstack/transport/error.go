@@ -15,7 +15,7 @@ type ErrorKind int
 const (
 	// Unavailable is an outage: no answer, a server error, or a request to slow down.
 	Unavailable ErrorKind = iota + 1
-	// Connecting means that a new session has no result yet. Its holders are woken when it has.
+	// Connecting means that a new session has no result yet. Its subscribers are woken when it has.
 	Connecting
 	// Unauthorized means that Keystone refuses the credentials.
 	Unauthorized
@@ -61,11 +61,13 @@ func IsUncertain(err error) bool {
 	return ok && failure.Uncertain
 }
 
+// IsExcessive reports whether a reply was over a limit.
 func IsExcessive(err error) bool {
 	failure, ok := errors.AsType[*Error](err)
 	return ok && failure.Excessive
 }
 
+// IgnoreNotFound returns nil for an error of the kind NotFound, and any other as it is.
 func IgnoreNotFound(err error) error {
 	if KindOf(err) == NotFound {
 		return nil

@@ -1,4 +1,4 @@
-package openstack
+package transport
 
 import (
 	"encoding/json"
@@ -31,13 +31,13 @@ func TestEveryFormOfEndpointLeadsToTheAPIWeSpeak(t *testing.T) {
 
 func TestRegionIsNeverGuessed(t *testing.T) {
 	g := NewWithT(t)
-	var listed catalog
+	var listed Catalog
 	g.Expect(json.Unmarshal([]byte(`[{"type": "compute", "endpoints": [
 		{"interface": "public", "region_id": "north", "url": "n"},
 		{"interface": "public", "region": "south", "url": "s"},
 		{"interface": "internal", "region_id": "south", "url": "i"}]}]`), &listed)).To(Succeed())
 	find := func(visibility, region string) (string, error) {
-		address, in, err := listed.find(config.Compute, config.EndpointChoice{Visibility: visibility}, region)
+		address, in, err := listed.Find(config.Compute, config.EndpointChoice{Visibility: visibility}, region)
 		return address + " in " + in, err
 	}
 	g.Expect(find("public", "south")).To(Equal("s in south"))

@@ -1,4 +1,4 @@
-package openstack
+package transport
 
 import (
 	"context"
@@ -28,6 +28,7 @@ const (
 type endpoint struct {
 	status, requests atomic.Int32
 	latency          time.Duration
+	header           http.Header
 	outage           outage
 }
 
@@ -47,19 +48,19 @@ func (e *endpoint) RoundTrip(request *http.Request) (*http.Response, error) {
 	if request.URL.String() != novaRoot {
 		time.Sleep(e.latency)
 	}
-	return &http.Response{StatusCode: int(status), Body: io.NopCloser(strings.NewReader(""))}, nil
+	return &http.Response{StatusCode: int(status), Header: e.header, Body: io.NopCloser(strings.NewReader(""))}, nil
 }
 
-func (e *endpoint) session() paced {
-	return paced{newCircuitBreaker(config.Compute, e, &e.outage), novaRoot}
+func (e *endpoint) session() roundTripper {
+	return newCircuitBreaker(config.Compute, e, &e.outage).at(novaRoot)
 }
 
 // ask returns the status of the answer, or zero.
-func (p paced) ask(ctx context.Context, method, path string) int {
+func (f roundTripper) ask(ctx context.Context, method, path string) int {
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
 	request, _ := http.NewRequestWithContext(ctx, method, novaRoot+path, nil)
-	reply, err := p.RoundTrip(request)
+	reply, err := f(request)
 	if err != nil {
 		return 0
 	}
@@ -68,7 +69,7 @@ func (p paced) ask(ctx context.Context, method, path string) int {
 }
 
 // hammer has each session send a hundred requests a second, or as many as it may, and returns how many reached the endpoint.
-func (e *endpoint) hammer(ctx context.Context, duration time.Duration, sessions ...paced) int32 {
+func (e *endpoint) hammer(ctx context.Context, duration time.Duration, sessions ...roundTripper) int32 {
 	before := e.requests.Load()
 	var all sync.WaitGroup
 	for _, p := range sessions {
@@ -82,22 +83,22 @@ func (e *endpoint) hammer(ctx context.Context, duration time.Duration, sessions 
 	return e.requests.Load() - before
 }
 
-func TestSickEndpointIsSparedAndAHealthyOneIsPaced(t *testing.T) {
+func TestSickEndpointIsSparedAndAHealthyOneIsRateLimited(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		g, nova := NewWithT(t), answering(http.StatusServiceUnavailable)
 		p := nova.session()
 		g.Expect(nova.hammer(t.Context(), time.Minute, p)).To(BeNumerically("<=", 20))
 
 		nova.status.Store(http.StatusOK)
-		nova.hammer(t.Context(), longestTrippedPause+2*time.Second, p)
+		nova.hammer(t.Context(), maxBackoff+2*time.Second, p)
 		g.Expect(nova.hammer(t.Context(), time.Minute, p)).To(BeNumerically("~", 60*requestsPerSecond, requestBurst))
 	})
 }
 
-func TestProjectsShareOneTryASecondButNotTheirTrouble(t *testing.T) {
+func TestProjectsShareOneRetryASecondButNotTheirFailures(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		g, nova := NewWithT(t), answering(http.StatusServiceUnavailable)
-		sessions := make([]paced, 20)
+		sessions := make([]roundTripper, 20)
 		for i := range sessions {
 			sessions[i] = nova.session()
 		}
@@ -106,7 +107,7 @@ func TestProjectsShareOneTryASecondButNotTheirTrouble(t *testing.T) {
 
 		nova.status.Store(http.StatusOK)
 		g.Expect(nova.session().ask(t.Context(), http.MethodGet, "servers")).To(Equal(http.StatusOK), "a session that has not failed is not held back")
-		time.Sleep(longestTrippedPause)
+		time.Sleep(maxBackoff)
 		for _, p := range sessions {
 			g.Expect(p.ask(t.Context(), http.MethodGet, "servers")).To(Equal(http.StatusOK))
 		}
@@ -117,7 +118,7 @@ func TestSessionThatLosesEachTryGetsOneAMinuteAtTheOthersCost(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		const minutes = 10
 		g, nova := NewWithT(t), answering(http.StatusServiceUnavailable)
-		greedy := []paced{nova.session(), nova.session(), nova.session(), nova.session(), nova.session()}
+		greedy := []roundTripper{nova.session(), nova.session(), nova.session(), nova.session(), nova.session()}
 		var all sync.WaitGroup
 		tries := make([]int, 30)
 		for i := range tries {
@@ -156,7 +157,7 @@ func TestOnlyReadsAndLoginsAreSentAgainWhenAnOutageEnds(t *testing.T) {
 					return
 				}
 				g.Expect(status).To(Equal(http.StatusOK))
-				g.Expect(time.Since(begun)).To(BeNumerically("<", lasts+probePause+time.Second))
+				g.Expect(time.Since(begun)).To(BeNumerically("<", lasts+probeInterval+time.Second))
 			})
 		})
 	}
@@ -169,4 +170,48 @@ func TestSlowEndpointGetsOneProbeAndNoSecondRead(t *testing.T) {
 		g.Expect(nova.session().ask(t.Context(), http.MethodGet, "servers")).To(Equal(http.StatusOK))
 		g.Expect(nova.requests.Load()).To(BeEquivalentTo(2))
 	})
+}
+
+func TestReadThatIsLostAtTheEndOfAnOutageIsSentAgain(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g, nova := NewWithT(t), answering(swallows)
+		go nova.session().ask(t.Context(), http.MethodGet, "servers")
+		time.Sleep(30 * time.Second)
+		begun := time.Now()
+		time.AfterFunc(time.Second, func() { nova.status.Store(http.StatusOK) })
+		g.Expect(nova.session().ask(t.Context(), http.MethodGet, "servers")).To(Equal(http.StatusOK))
+		g.Expect(time.Since(begun)).To(Equal(probeAfter))
+	})
+}
+
+func TestHungReadsShareTheirProbes(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		const reads = 50
+		nova := answering(swallows)
+		for range reads {
+			go nova.session().ask(t.Context(), http.MethodGet, "servers")
+			time.Sleep(100 * time.Millisecond)
+		}
+		time.Sleep(2 * requestTimeout)
+		NewWithT(t).Expect(nova.requests.Load()).To(BeNumerically("<=", reads+requestTimeout/probeInterval))
+	})
+}
+
+func TestRetryAfterHoldsBackOnlyTheClientThatGotIt(t *testing.T) {
+	for value, wait := range map[string]time.Duration{
+		"20": 20 * time.Second, "Tue, 01 Jun 2027 10:00:30 GMT": 30 * time.Second, "86400": maxRetryAfter, "soon": 0, "-1": 0, "": 0,
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			g, nova, begun := NewWithT(t), answering(http.StatusTooManyRequests), time.Now()
+			nova.header = http.Header{"Retry-After": {value}, "Date": {"Tue, 01 Jun 2027 10:00:00 GMT"}}
+			throttled := nova.session()
+			throttled.ask(t.Context(), http.MethodGet, "servers")
+			nova.status.Store(http.StatusOK)
+			g.Expect(nova.session().ask(t.Context(), http.MethodGet, "servers")).To(Equal(http.StatusOK))
+			for throttled.ask(t.Context(), http.MethodGet, "servers") != http.StatusOK {
+				time.Sleep(time.Second)
+			}
+			g.Expect(time.Since(begun)).To(Equal(wait), value)
+		})
+	}
 }

@@ -1,6 +1,4 @@
-package openstack
-
-import "github.com/ironstack/ironstack/pkg/openstack/config"
+package config
 
 import (
 	"bytes"
@@ -23,8 +21,8 @@ func FuzzCloudsYAML(f *testing.F) {
 	f.Add([]byte("x: &x {auth_url: 'http://k', application_credential_id: i, application_credential_secret: s}\nclouds: {c: {verify: no, auth: {<<: *x}}}"), []byte(nil), "")
 	f.Add([]byte("clouds: {c: {auth_type: http_basic, auth: {endpoint: 'http://i', username: u, password: p}}}"), []byte(nil), "")
 	f.Fuzz(func(t *testing.T, clouds, secure []byte, region string) {
-		g, source := NewWithT(t), config.Source{CloudsYAML: clouds, SecureYAML: secure, Cloud: "c", Region: region}
-		parsed, err := config.ParseIronicCredentials(source)
+		g, source := NewWithT(t), Source{CloudsYAML: clouds, SecureYAML: secure, Cloud: "c", Region: region}
+		parsed, err := ParseIronicCredentials(source)
 		if err != nil {
 			g.Expect(parsed).To(BeZero())
 			return
@@ -36,13 +34,13 @@ func FuzzCloudsYAML(f *testing.F) {
 		g.Expect(strings.Join(addresses, "")).NotTo(BeEmpty())
 		for _, address := range addresses {
 			if address != "" {
-				g.Expect(url.Parse(config.ExpandProject(address, "p"))).To(And(
+				g.Expect(url.Parse(ExpandProject(address, "p"))).To(And(
 					HaveField("Scheme", BeElementOf("http", "https")), HaveField("Host", Not(BeEmpty())), HaveField("User", BeNil()), HaveField("RawQuery", "")))
 			}
 		}
 		if utf8.Valid(clouds) && !bytes.ContainsAny(clouds, "\r\uFEFF") {
 			source.CloudsYAML = append([]byte("\uFEFF"), bytes.ReplaceAll(clouds, []byte("\n"), []byte("\r\n"))...)
-			g.Expect(config.ParseIronicCredentials(source)).To(Equal(parsed))
+			g.Expect(ParseIronicCredentials(source)).To(Equal(parsed))
 		}
 	})
 }
@@ -58,9 +56,9 @@ func FuzzPasswordInCloudsYAML(f *testing.F) {
 		if !utf8.ValidString(password) || strings.ContainsAny(password, "\r\n\u0085\u2028\u2029") {
 			return
 		}
-		g.Expect(config.ParseCredentials(config.Source{CloudsYAML: []byte(plainCloud + strconv.QuoteToASCII(password)), Cloud: "c"})).To(
-			WithTransform(func(c config.Credentials) string { return c.Login.Password }, Equal(password)))
-		if _, err := config.ParseCredentials(config.Source{CloudsYAML: []byte(plainCloud + password), Cloud: "c"}); err != nil {
+		g.Expect(ParseCredentials(Source{CloudsYAML: []byte(plainCloud + strconv.QuoteToASCII(password)), Cloud: "c"})).To(
+			WithTransform(func(c Credentials) string { return c.Login.Password.Reveal() }, Equal(password)))
+		if _, err := ParseCredentials(Source{CloudsYAML: []byte(plainCloud + password), Cloud: "c"}); err != nil {
 			g.Expect(err.Error()).NotTo(ContainSubstring(canary))
 		}
 	})

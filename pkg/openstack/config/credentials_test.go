@@ -1,4 +1,4 @@
-package openstack
+package config
 
 import (
 	"encoding/json"
@@ -8,8 +8,6 @@ import (
 
 	. "github.com/onsi/gomega"
 	"golang.org/x/text/encoding/unicode"
-
-	"github.com/ironstack/ironstack/pkg/openstack/config"
 )
 
 const cleanFile = `clouds:
@@ -26,11 +24,11 @@ const cleanFile = `clouds:
 
 func edited(old, replacement string) string { return strings.Replace(cleanFile, old, replacement, 1) }
 
-func parse(text string) (config.Credentials, error) {
-	return config.ParseCredentials(config.Source{CloudsYAML: []byte(text), Cloud: "prod"})
+func parse(text string) (Credentials, error) {
+	return ParseCredentials(Source{CloudsYAML: []byte(text), Cloud: "prod"})
 }
 
-func mustParse(t *testing.T, text string) config.Credentials {
+func mustParse(t *testing.T, text string) Credentials {
 	t.Helper()
 	credentials, err := parse(text)
 	NewWithT(t).Expect(err).NotTo(HaveOccurred(), text)
@@ -67,7 +65,7 @@ func TestFileAsPeopleSaveItReadsLikeACleanOne(t *testing.T) {
 
 func TestValuesStayAsTheyWereTyped(t *testing.T) {
 	for _, password := range []string{"007", "1e3", "0x1F", "true", "no", "2026-01-01", "1_000", "a#b", "ünï"} {
-		NewWithT(t).Expect(mustParse(t, edited("canary", password)).Login.Password).To(Equal(password))
+		NewWithT(t).Expect(mustParse(t, edited("canary", password)).Login.Password.Reveal()).To(Equal(password))
 	}
 }
 
@@ -79,27 +77,31 @@ func TestSettingsChooseEndpoints(t *testing.T) {
     verify: "False"
     regions: [{name: south, values: {compute_endpoint_override: "https://south.example"}}]
 `
-	c, err := config.ParseCredentials(config.Source{CloudsYAML: []byte(text), SecureYAML: []byte("clouds: {prod: {auth: {password: newer}}}"), Cloud: "prod", Region: "south"})
+	c, err := ParseCredentials(Source{CloudsYAML: []byte(text), SecureYAML: []byte("clouds: {prod: {auth: {password: newer}}}"), Cloud: "prod", Region: "south"})
 	g.Expect(err).NotTo(HaveOccurred())
-	g.Expect(c.Endpoints).To(Equal([config.ServiceCount]config.EndpointChoice{
-		config.Compute:      {Override: "https://south.example", Visibility: "internal"},
-		config.Network:      {Visibility: "admin"},
-		config.Image:        {Visibility: "internal"},
-		config.BlockStorage: {Override: "https://volumes.example/v3/%(project_id)s", Visibility: "internal"},
-		config.LoadBalancer: {Visibility: "internal"},
-		config.BareMetal:    {Visibility: "internal"},
-		config.Identity:     {Visibility: "internal"},
+	g.Expect(c.Endpoints).To(Equal([ServiceCount]EndpointChoice{
+		Compute:      {Override: "https://south.example", Visibility: "internal"},
+		Network:      {Visibility: "admin"},
+		Image:        {Visibility: "internal"},
+		BlockStorage: {Override: "https://volumes.example/v3/%(project_id)s", Visibility: "internal"},
+		LoadBalancer: {Visibility: "internal"},
+		BareMetal:    {Visibility: "internal"},
+		Identity:     {Visibility: "internal"},
 	}))
-	g.Expect([]any{c.Region, c.Insecure, c.Login.Password}).To(HaveExactElements("south", true, "newer"))
-	g.Expect(fmt.Sprintf("%v %+v", c, &c)).NotTo(ContainSubstring("newer"))
+	g.Expect([]any{c.Region, c.Insecure, c.Login.Password.Reveal()}).To(HaveExactElements("south", true, "newer"))
 }
 
-func TestLoginNamesEachThingOnce(t *testing.T) {
-	g := NewWithT(t)
-	c := mustParse(t, edited("project_name: shop", "project_name: shop\n      project_id: 123\n      user_domain_id: 456"))
-	g.Expect(json.Marshal(newLoginRequest(c.Login))).To(MatchJSON(`{"auth": {
-		"identity": {"methods": ["password"], "password": {"user": {"name": "ops", "domain": {"id": "456"}, "password": "canary"}}},
-		"scope": {"project": {"id": "123"}}}}`))
+func TestNoFormatPrintsASecret(t *testing.T) {
+	g, source := NewWithT(t), Source{CloudsYAML: []byte(cleanFile), Cloud: "prod"}
+	password := mustParse(t, cleanFile)
+	application := mustParse(t, edited("password: canary", "application_credential_id: a\n      application_credential_secret: canary"))
+	// fmt calls no method of an unexported field.
+	type holder struct{ credentials Credentials }
+	for _, value := range []any{password, &password, password.Login, password.Login.Password, application.Login, holder{password}} {
+		g.Expect(fmt.Sprintf("%v %+[1]v %#[1]v %[1]s %[1]q %[1]d", value)).NotTo(ContainSubstring("canary"))
+		g.Expect(json.Marshal(value)).NotTo(ContainSubstring("canary"))
+	}
+	g.Expect(fmt.Sprintf("%s, %#v", source, &source)).To(Equal(`cloud "prod" of a clouds.yaml, cloud "prod" of a clouds.yaml`))
 }
 
 func TestBadFileNamesItsCauseAndNoSecret(t *testing.T) {
@@ -129,23 +131,23 @@ func TestBadFileNamesItsCauseAndNoSecret(t *testing.T) {
 		cleanFile + "    auth_type: v3applicationcredential\n": "application_credential_id is missing",
 		cleanFile + "    interface: private\n":                 `interface "private" is not`,
 		cleanFile + "    verify: /etc/ca.pem\n":                "verify must be true or false",
-		cleanFile + strings.Repeat("#", config.MaxFileSize):    "the limit is",
+		cleanFile + strings.Repeat("#", maxFileSize):           "the limit is",
 	} {
 		_, err := parse(text)
 		NewWithT(t).Expect(err).To(MatchError(And(ContainSubstring(cause), Not(ContainSubstring("canary")))), "%.300s", text)
 	}
-	_, err := config.ParseCredentials(config.Source{CloudsYAML: []byte(cleanFile), CACert: []byte("/etc/ca.pem"), Cloud: "prod"})
+	_, err := ParseCredentials(Source{CloudsYAML: []byte(cleanFile), CACert: []byte("/etc/ca.pem"), Cloud: "prod"})
 	NewWithT(t).Expect(err).To(MatchError("cacert holds no PEM certificate"))
 }
 
 func TestIronicsEntryMayHaveNoKeystoneOrNoProject(t *testing.T) {
 	g := NewWithT(t)
-	read := func(entry string) (config.Credentials, error) {
-		return config.ParseIronicCredentials(config.Source{CloudsYAML: []byte("clouds: {c: {" + entry + "}}"), Cloud: "c"})
+	read := func(entry string) (Credentials, error) {
+		return ParseIronicCredentials(Source{CloudsYAML: []byte("clouds: {c: {" + entry + "}}"), Cloud: "c"})
 	}
 	const url = `"https://ironic.example:6385"`
 	basic, err := read("auth_type: http_basic, auth: {endpoint: " + url + ", username: u, password: 007}")
-	g.Expect(basic.Login, err).To(Equal(config.Login{User: config.Ref{Name: "u"}, Password: "007"}))
+	g.Expect(basic.Login, err).To(Equal(Login{User: Ref{Name: "u"}, Password: NewSecret("007")}))
 	for _, key := range []string{"endpoint", "endpoint_override", "baremetal_endpoint_override"} {
 		g.Expect(read("auth_type: http_basic, username: u, password: 007, "+key+": "+url)).To(Equal(basic), key)
 	}
@@ -153,6 +155,6 @@ func TestIronicsEntryMayHaveNoKeystoneOrNoProject(t *testing.T) {
 	g.Expect(read("auth_type: http_basic, endpoint: " + url)).Error().To(MatchError(ContainSubstring("needs auth.username and auth.password")))
 
 	system, err := read("auth: {auth_url: " + url + ", username: u, password: p, system_scope: all}")
-	g.Expect(newLoginRequest(system.Login).Auth.Scope.System.All, err).To(BeTrue())
+	g.Expect(system.Login.System, err).To(BeTrue())
 	g.Expect(parse(edited("project_name: shop", "system_scope: all"))).Error().To(HaveOccurred(), "a server needs a project")
 }

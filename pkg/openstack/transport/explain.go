@@ -1,48 +1,104 @@
-package openstack
+package transport
 
 import (
 	"cmp"
+	"context"
 	"crypto/tls"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"html"
+	"io"
 	"net"
 	"net/http"
 	"net/url"
 	"regexp"
 	"strings"
+	"time"
 
 	"github.com/gophercloud/gophercloud/v2"
 
 	"github.com/ironstack/ironstack/pkg/budget"
 	"github.com/ironstack/ironstack/pkg/leader"
 	"github.com/ironstack/ironstack/pkg/openstack/config"
-	"github.com/ironstack/ironstack/pkg/openstack/transport"
 )
 
-// explain turns the error of a call to the named service into an Error.
-func explain(name, doing string, err error) error {
+// BadReplyError says what is wrong with a reply. It is shown to users, so it must not quote the reply.
+type BadReplyError string
+
+func (e BadReplyError) Error() string { return string(e) }
+
+// OverBudget returns the Error for a cause that wraps budget.ErrExceeded.
+func OverBudget(name, doing string, cause error) error {
+	return &Error{Kind: Unavailable, Uncertain: true, Excessive: true, Message: fmt.Sprintf("%s: %s sends too much: %v", doing, name, cause)}
+}
+
+// explain turns the error of a call to the named service into an Error. Sent says whether the call got as far as a request.
+func explain(name, doing string, err error, sent bool) error {
 	if err == nil {
 		return nil
 	}
-	if own, ok := errors.AsType[*transport.Error](err); ok {
+	if own, ok := errors.AsType[*Error](err); ok {
 		return own
 	}
 	if errors.Is(err, budget.ErrExceeded) {
-		return &transport.Error{Kind: transport.Unavailable, Uncertain: true, Excessive: true, Message: fmt.Sprintf("%s: %s sends too much: %v", doing, name, err)}
+		return OverBudget(name, doing, err)
 	}
 	if errors.Is(err, leader.ErrNotLeader) {
-		return &transport.Error{Kind: transport.Unavailable, Message: fmt.Sprintf("%s: %v", doing, leader.ErrNotLeader)}
+		return &Error{Kind: Unavailable, Message: fmt.Sprintf("%s: %v", doing, leader.ErrNotLeader)}
 	}
 	if reply, ok := errors.AsType[gophercloud.ErrUnexpectedResponseCode](err); ok {
 		return explainReply(name, doing, reply.Actual, reply.Body)
 	}
+	if problem := requestProblem(err); problem != "" || !sent {
+		problem = cmp.Or(problem, "it is not valid")
+		return &Error{Kind: Refused, Message: fmt.Sprintf("%s: the request to %s was not sent: %s", doing, name, problem)}
+	}
 	if failure, ok := errors.AsType[*url.Error](err); ok {
-		return &transport.Error{Kind: transport.Unavailable, Uncertain: mayHaveArrived(err),
+		return &Error{Kind: Unavailable, Uncertain: mayHaveArrived(err),
 			Message: fmt.Sprintf("%s: no answer from %s: %s", doing, name, networkProblem(failure.Err))}
 	}
-	return &transport.Error{Kind: transport.Unavailable, Uncertain: true, Message: fmt.Sprintf("%s: the answer of %s could not be read", doing, name)}
+	return &Error{Kind: Unavailable, Uncertain: true,
+		Message: fmt.Sprintf("%s: the answer of %s could not be read: %s", doing, name, replyProblem(err))}
+}
+
+// requestProblem says why a request could not be built, if that is the error. It names no value, which may be a secret.
+func requestProblem(err error) string {
+	if invalid, ok := errors.AsType[gophercloud.ErrInvalidInput](err); ok {
+		return invalid.Argument + " is not valid"
+	}
+	if missing, ok := errors.AsType[gophercloud.ErrMissingInput](err); ok {
+		return missing.Argument + " is missing"
+	}
+	if failure, ok := errors.AsType[*url.Error](err); ok && failure.Op == "parse" {
+		return "its URL is not valid"
+	}
+	return ""
+}
+
+// replyProblem says why a reply could not be read. The decoders' own texts quote the reply, so none is passed on.
+func replyProblem(err error) string {
+	if own, ok := errors.AsType[BadReplyError](err); ok {
+		return string(own)
+	}
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		// The field is named after our own struct. The value is a JSON type, followed by the text of a number.
+		found, _, _ := strings.Cut(wrong.Value, " ")
+		return fmt.Sprintf("%s is a JSON %s, where %s is expected", cmp.Or(wrong.Field, "a value"), found, wrong.Type.Kind())
+	}
+	if _, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return "it is not valid JSON"
+	}
+	if _, ok := errors.AsType[*time.ParseError](err); ok {
+		return "it has a time in an unknown format"
+	}
+	if _, ok := errors.AsType[net.Error](err); ok || errors.Is(err, context.Canceled) {
+		return networkProblem(err)
+	}
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		return "it is empty or cut off"
+	}
+	return "it lacks the expected fields"
 }
 
 func mayHaveArrived(err error) bool {
@@ -68,6 +124,9 @@ func networkProblem(err error) string {
 	if failure, ok := errors.AsType[*net.OpError](err); ok {
 		return fmt.Sprintf("%v: %v", failure.Addr, failure.Err)
 	}
+	if errors.Is(err, context.Canceled) {
+		return "the request was canceled"
+	}
 	if _, plain := errors.AsType[tls.RecordHeaderError](err); plain {
 		return "it does not speak TLS"
 	}
@@ -84,27 +143,28 @@ func explainReply(name, doing string, status int, body []byte) error {
 	case config.Services[config.LoadBalancer].Name:
 		faultType, text = readOctaviaFault(body)
 	}
-	failure := &transport.Error{Kind: transport.Refused, Message: fmt.Sprintf("%s: %s answered %d: %s", doing, name, status, cmp.Or(text, http.StatusText(status)))}
+	message := fmt.Sprintf("%s: %s answered %d: %s", doing, name, status, cmp.Or(text, http.StatusText(status)))
+	failure := &Error{Kind: Refused, Message: message}
 	switch {
 	case status == http.StatusServiceUnavailable && name == config.Services[config.BareMetal].Name && text != "":
 		// Ironic's own word that it has no worker to spare.
-		failure.Kind = transport.Unavailable
+		failure.Kind = Unavailable
 	case status == http.StatusNotImplemented:
 		// The service is well, and has done nothing.
 	case status >= 500 || status < 400:
-		failure.Kind, failure.Uncertain = transport.Unavailable, true
+		failure.Kind, failure.Uncertain = Unavailable, true
 	case status == http.StatusTooManyRequests || status == http.StatusRequestTimeout:
-		failure.Kind = transport.Unavailable
+		failure.Kind = Unavailable
 	case status == http.StatusUnauthorized:
-		failure.Kind = transport.Unauthorized
+		failure.Kind = Unauthorized
 	case status == http.StatusNotFound && strings.HasSuffix(faultType, "NotFound") && faultType != "HTTPNotFound":
-		failure.Kind = transport.NotFound
+		failure.Kind = NotFound
 	case status == http.StatusNotFound && faultType == "":
-		failure.Kind = transport.Unavailable
+		failure.Kind = Unavailable
 	case status != http.StatusBadRequest && quotaFault.MatchString(faultType+text):
-		failure.Kind = transport.OverQuota
+		failure.Kind = OverQuota
 	case status == http.StatusConflict:
-		failure.Kind = transport.Conflict
+		failure.Kind = Conflict
 	}
 	return failure
 }
@@ -126,7 +186,7 @@ func readFault(body []byte) (faultType, text string) {
 	if strings.Contains(text, "field/attribute user_data") {
 		text = "the user data is not valid"
 	}
-	return faultType, transport.Brief(html.UnescapeString(text))
+	return faultType, Brief(html.UnescapeString(text))
 }
 
 // readIronicFault reads {"error_message": "{\"faultstring\": …}"}. Such a fault has no type, so its text tells a missing resource.
@@ -140,7 +200,7 @@ func readIronicFault(body []byte) (faultType, text string) {
 	if json.Unmarshal(body, &outer) != nil || json.Unmarshal([]byte(outer.Fault), &inner) != nil {
 		return "", ""
 	}
-	text = transport.Brief(inner.Text)
+	text = Brief(inner.Text)
 	switch {
 	case strings.Contains(text, "configdrive") || strings.Contains(text, "user_data"):
 		// Schema errors quote the value.
@@ -159,7 +219,7 @@ func readOctaviaFault(body []byte) (faultType, text string) {
 	if json.Unmarshal(body, &fault) != nil {
 		return "", ""
 	}
-	text = transport.Brief(fault.Text)
+	text = Brief(fault.Text)
 	if strings.HasSuffix(text, " not found.") {
 		faultType = "ResourceNotFound"
 	}

@@ -1,4 +1,4 @@
-package openstack
+package transport
 
 import (
 	"cmp"
@@ -9,10 +9,10 @@ import (
 	"strings"
 
 	"github.com/ironstack/ironstack/pkg/openstack/config"
-	"github.com/ironstack/ironstack/pkg/openstack/transport"
 )
 
-type catalog []struct {
+// Catalog is the service catalog of a token.
+type Catalog []struct {
 	Type      string `json:"type"`
 	Endpoints []struct {
 		Interface string `json:"interface"`
@@ -22,8 +22,8 @@ type catalog []struct {
 	} `json:"endpoints"`
 }
 
-// find returns a service's URL and its region. With no region given, the catalog must leave no choice.
-func (c catalog) find(s config.ServiceKind, choice config.EndpointChoice, region string) (address, in string, err error) {
+// Find returns a service's URL and its region. With no region given, the catalog must leave no choice.
+func (c Catalog) Find(s config.ServiceKind, choice config.EndpointChoice, region string) (address, in string, err error) {
 	types := config.Services[s].Types
 	if choice.ServiceType != "" {
 		types = []string{choice.ServiceType}
@@ -45,14 +45,14 @@ func (c catalog) find(s config.ServiceKind, choice config.EndpointChoice, region
 		}
 		slices.Sort(offered)
 		if len(byRegion) > 1 {
-			return "", "", &transport.Error{Kind: transport.NoService, Message: fmt.Sprintf(
+			return "", "", &Error{Kind: NoService, Message: fmt.Sprintf(
 				"the catalog has %s in several regions (%s): set region_name or identityRef.region", types[0], config.JoinNames(offered))}
 		}
 		if address != "" {
 			return address, in, nil
 		}
 	}
-	return "", "", &transport.Error{Kind: transport.NoService, Message: fmt.Sprintf("the catalog has no %s endpoint for %s in region %q; it has %s",
+	return "", "", &Error{Kind: NoService, Message: fmt.Sprintf("the catalog has no %s endpoint for %s in region %q; it has %s",
 		choice.Visibility, types[0], cmp.Or(region, "any"), config.JoinNames(offered))}
 }
 
@@ -63,7 +63,7 @@ var versionSegment = regexp.MustCompile(`/v\d+(\.\d+)?(/|$)`)
 func versioned(s config.ServiceKind, address, projectID string) (string, error) {
 	parsed, err := url.Parse(strings.TrimRight(config.ExpandProject(address, projectID), "/"))
 	if err != nil || parsed.Host == "" {
-		return "", &transport.Error{Kind: transport.NoService, Message: fmt.Sprintf("the URL of %s is not valid", config.Services[s].Name)}
+		return "", &Error{Kind: NoService, Message: fmt.Sprintf("the URL of %s is not valid", config.Services[s].Name)}
 	}
 	version := "/" + config.Services[s].Version
 	if found := versionSegment.FindAllStringIndex(parsed.Path, -1); found != nil {
