@@ -14,7 +14,6 @@ import (
 	"github.com/ironstack/ironstack/pkg/credentials"
 	"github.com/ironstack/ironstack/pkg/ironic"
 	"github.com/ironstack/ironstack/pkg/ironic/deploy"
-	"github.com/ironstack/ironstack/pkg/openstack"
 	"github.com/ironstack/ironstack/pkg/openstack/config"
 	"github.com/ironstack/ironstack/pkg/openstack/transport"
 	"github.com/ironstack/ironstack/pkg/reconcile"
@@ -37,9 +36,9 @@ func (r *reconciler) observe(ctx context.Context, s *scope) reconcile.Outcome {
 		if view.Err != nil {
 			outcome = credentials.Explain(view.Err)
 		} else {
-status.URL, status.APIVersion = view.URL, view.APIVersion
-}
-if view.Err == nil && len(view.Drivers) == 0 {
+			status.URL, status.APIVersion = view.URL, view.APIVersion
+		}
+		if view.Err == nil && len(view.Drivers) == 0 {
 			outcome = reconcile.Waiting(v1alpha1.ReasonNoDrivers, "the API lists no driver, so no conductor is running")
 		}
 	} else {
@@ -84,7 +83,7 @@ func (r *reconciler) findTarget(ctx context.Context, s *scope) (target ironic.Ta
 	for _, pod := range serving {
 		target.Epoch += string(pod.UID)
 	}
-	target.Detour = openstack.DialOverride{
+	target.Dial = transport.DialOverride{
 		Address: net.JoinHostPort(service.Spec.ClusterIP, strconv.Itoa(int(service.Spec.Ports[0].Port))), ServerName: string(secret.Data[deploy.ServerNameKey]),
 	}
 	var err error

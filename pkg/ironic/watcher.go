@@ -26,7 +26,7 @@ const (
 // Target is the way to an Ironic. A change of any part starts a new watch.
 type Target struct {
 	Credentials config.Credentials
-	Detour      transport.DialOverride
+	Dial        transport.DialOverride
 	// Epoch names the pods that answer, so that what their predecessors said does not count.
 	Epoch string
 }
@@ -69,7 +69,7 @@ func (w *Watchers) Look(name string, target Target, wake func()) View {
 	// A watch outlives the call that starts it.
 	ctx, stop := context.WithCancel(context.Background())
 	started := &watch{
-		target: target, stop: stop, api: transport.NewClient(target.Credentials, transport.Options{Dial: target.Detour}),
+		target: target, stop: stop, api: transport.NewClient(target.Credentials, transport.Options{Dial: target.Dial}),
 		view: View{Err: &transport.Error{Kind: transport.Connecting, Message: "asking Ironic for its drivers"}},
 	}
 	f.watch, f.listErr = started, errUnlisted

@@ -71,6 +71,3 @@ func (s *Session) create(ctx context.Context, service config.ServiceKind, key, w
 	})
 	return created.ID, err
 }
-
-// DialOverride has moved.
-type DialOverride = transport.DialOverride
