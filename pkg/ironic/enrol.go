@@ -5,20 +5,22 @@ import (
 	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
-	"net/http"
 	"net/url"
 	"strings"
 
 	"github.com/google/uuid"
 	"github.com/gophercloud/gophercloud/v2"
+	"github.com/gophercloud/gophercloud/v2/openstack/baremetal/v1/nodes"
+	"github.com/gophercloud/gophercloud/v2/openstack/baremetal/v1/ports"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/pkg/ironic/bmc"
 	"github.com/ironstack/ironstack/pkg/openstack/transport"
 )
 
-// NodeID returns the UUID of the node of a host with this mark. So a create can be repeated, and no twin is ever made.
+// NodeID returns the UUID of the node of a host with this mark. So a create can be repeated, and no duplicate is ever made.
 func NodeID(mark string) string { return uuid.NewSHA1(uuid.NameSpaceOID, []byte(mark)).String() }
 
 // NodeName returns the name of a host's node.
@@ -71,19 +73,17 @@ func bootMAC(host *v1alpha1.BareMetalHostSpec) string {
 func (h *Handle) Enrol(ctx context.Context, e Enrolment) error {
 	marks := e.Marks()
 	marks.Login = ""
-	node := struct {
-		ID         string         `json:"uuid"`
-		Name       string         `json:"name"`
-		Group      string         `json:"conductor_group,omitempty"`
-		Driver     string         `json:"driver"`
-		DriverInfo bmc.DriverInfo `json:"driver_info"`
-		Boot       string         `json:"boot_interface"`
-		Deploy     string         `json:"deploy_interface"`
-		Cleans     bool           `json:"automated_clean"`
-		Marks      Marks          `json:"extra"`
-	}{h.interest.NodeID, NodeName(e.Host.Namespace, e.Host.Name), marks.Group, e.Address.Driver, e.driverInfo(), e.Address.BootInterface, writesDisk, false, marks}
 	return h.change(ctx, "enrolling the host", func(ctx context.Context, client *gophercloud.ServiceClient) error {
-		if err := send(ctx, client, http.MethodPost, node, "nodes"); err != nil {
+		driverInfo, badInfo := gophercloud.BuildRequestBody(e.driverInfo(), "")
+		extra, badMarks := gophercloud.BuildRequestBody(marks, "")
+		if err := errors.Join(badInfo, badMarks); err != nil {
+			return err
+		}
+		if err := nodes.Create(ctx, client, nodes.CreateOpts{
+			UUID: h.subscription.NodeID, Name: NodeName(e.Host.Namespace, e.Host.Name), ConductorGroup: marks.Group, Extra: extra,
+			Driver: e.Address.Driver, DriverInfo: driverInfo, BootInterface: e.Address.BootInterface, DeployInterface: writesDisk,
+			AutomatedClean: new(false),
+		}).Err; err != nil {
 			return err
 		}
 		return h.complete(ctx, client, e)
@@ -112,24 +112,21 @@ func (h *Handle) complete(ctx context.Context, client *gophercloud.ServiceClient
 }
 
 func (h *Handle) ensurePort(ctx context.Context, client *gophercloud.ServiceClient, mac string) error {
-	type port struct {
-		Address string `json:"address"`
-		NodeID  string `json:"node_uuid"`
-	}
 	if mac == "" {
 		return nil
 	}
 	var found struct {
-		Ports []port `json:"ports"`
+		Ports []ports.Port `json:"ports"`
 	}
 	query := url.Values{"address": {mac}, "fields": {"address,node_uuid"}}
 	switch err := get(ctx, client, client.ServiceURL("ports")+"?"+query.Encode(), &found); {
 	case err != nil:
 		return err
 	case len(found.Ports) == 0:
-		return send(ctx, client, http.MethodPost, port{mac, h.interest.NodeID}, "ports")
-	case found.Ports[0].NodeID != h.interest.NodeID:
-		return &transport.Error{Kind: transport.Foreign, Message: fmt.Sprintf("in Ironic, %s is a port of the node %.36s", mac, found.Ports[0].NodeID)}
+		return ports.Create(ctx, client, ports.CreateOpts{Address: mac, NodeUUID: h.subscription.NodeID}).Err
+	case found.Ports[0].NodeUUID != h.subscription.NodeID:
+		message := fmt.Sprintf("in Ironic, %s is a port of the node %.36s", mac, found.Ports[0].NodeUUID)
+		return &transport.Error{Kind: transport.Foreign, Message: message}
 	}
 	return nil
 }
@@ -137,16 +134,11 @@ func (h *Handle) ensurePort(ctx context.Context, client *gophercloud.ServiceClie
 // Remove takes a node out of Ironic, which tells the machine nothing. Only maintenance lets a node go in any state.
 func (h *Handle) Remove(ctx context.Context, nodeID string) error {
 	err := h.change(ctx, "removing the node", func(ctx context.Context, client *gophercloud.ServiceClient) error {
-		reason := struct {
-			Reason string `json:"reason"`
-		}{leaving}
-		if err := send(ctx, client, http.MethodPut, reason, "nodes", url.PathEscape(nodeID), "maintenance"); err != nil {
+		id := url.PathEscape(nodeID)
+		if err := nodes.SetMaintenance(ctx, client, id, nodes.MaintenanceOpts{Reason: leaving}).Err; err != nil {
 			return err
 		}
-		return remove(ctx, client, "nodes", url.PathEscape(nodeID))
+		return nodes.Delete(ctx, client, id).Err
 	})
-	if transport.KindOf(err) == transport.NotFound {
-		return nil
-	}
-	return err
+	return transport.IgnoreNotFound(err)
 }

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/gophercloud/gophercloud/v2/openstack/baremetal/v1/nodes"
+
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/pkg/openstack/transport"
 )
@@ -21,17 +23,6 @@ var stockSteps = map[v1alpha1.CleaningMode][]string{
 	v1alpha1.CleaningFull:     {"erase_devices_metadata", "erase_devices"},
 }
 
-type cleanStep struct {
-	Interface string    `json:"interface"`
-	Step      string    `json:"step"`
-	Args      eraseArgs `json:"args,omitzero"`
-}
-
-type eraseArgs struct {
-	Mode v1alpha1.CleaningMode `json:"mode"`
-	Root rootRequest           `json:"root"`
-}
-
 // EraseRequest is one request of an erase, for a node that is manageable before and after it.
 type EraseRequest struct {
 	// ID is new unless the request is repeated because it may not have arrived. Node.HasFinished takes it.
@@ -40,7 +31,7 @@ type EraseRequest struct {
 	Host *v1alpha1.BareMetalHostSpec
 }
 
-func (r EraseRequest) mark() edit { return set(requestMarkPath, r.ID+" "+r.Node.StateChangedAt) }
+func (r EraseRequest) mark() nodes.Patch { return set(requestMarkPath, r.ID+" "+r.Node.StateChangedAt) }
 
 // HasFinished reports whether the node has left manageable since a request was marked on it, and is back with no error.
 // The mark alone proves nothing, because it is written before the request is sent.
@@ -51,25 +42,28 @@ func (n Node) HasFinished(requestID string) bool {
 
 // Erase has Ironstack's agent erase disks. Under any other agent it fails before a disk is touched, and the node then LacksEraseStep.
 func (h *Handle) Erase(ctx context.Context, r EraseRequest, mode v1alpha1.CleaningMode, root Root) error {
-	return h.clean(ctx, r, cleanStep{"deploy", eraseStep, eraseArgs{mode, root.request()}})
+	args := map[string]any{"mode": mode, "root": root.request()}
+	return h.clean(ctx, r, nodes.CleanStep{Interface: nodes.InterfaceDeploy, Step: eraseStep, Args: args})
 }
 
 // ListDisks boots the agent for an inventory, to see what EraseEveryDisk would reach.
 func (h *Handle) ListDisks(ctx context.Context, r EraseRequest) error {
-	return h.move(ctx, "listing the host's disks", transition{Target: "inspect"}, r.Host, set("/inspect_interface", "agent"), r.mark())
+	return h.provision(ctx, "listing the host's disks", transition{Target: nodes.TargetInspect}, r.Host,
+		set("/inspect_interface", "agent"), r.mark())
 }
 
 // EraseEveryDisk uses the steps that any agent has. None of them can keep to the root disk.
 func (h *Handle) EraseEveryDisk(ctx context.Context, r EraseRequest, mode v1alpha1.CleaningMode) error {
-	var steps []cleanStep
+	var steps []nodes.CleanStep
 	for _, step := range stockSteps[mode] {
-		steps = append(steps, cleanStep{Interface: "deploy", Step: step})
+		steps = append(steps, nodes.CleanStep{Interface: nodes.InterfaceDeploy, Step: step})
 	}
 	return h.clean(ctx, r, steps...)
 }
 
-func (h *Handle) clean(ctx context.Context, r EraseRequest, steps ...cleanStep) error {
-	return h.move(ctx, "erasing the host", transition{Target: "clean", Steps: steps}, r.Host, set("/deploy_interface", writesDisk), r.mark())
+func (h *Handle) clean(ctx context.Context, r EraseRequest, steps ...nodes.CleanStep) error {
+	return h.provision(ctx, "erasing the host", transition{Target: nodes.TargetClean, CleanSteps: steps}, r.Host,
+		set("/deploy_interface", writesDisk), r.mark())
 }
 
 // LacksEraseStep reports whether an Erase has failed because the agent is not Ironstack's.

@@ -3,7 +3,6 @@ package ironic
 import (
 	"context"
 	"errors"
-	"net/http"
 	"strings"
 	"time"
 
@@ -18,9 +17,9 @@ const callTimeout = 45 * time.Second
 // ErrStale says that a request was sent since the last listing. The next one wakes the node's followers.
 var ErrStale = errors.New("the node has changed since it was listed")
 
-// Subscription says which node a holder follows.
+// Subscription says which node a subscriber follows.
 type Subscription struct {
-	// Holder is a name that no other follower has.
+	// Holder names the subscriber, and is unique.
 	Holder string
 	// Ironic is the name that Look gets.
 	Ironic, NodeID string
@@ -30,58 +29,60 @@ type Subscription struct {
 	Wake func()
 }
 
-// Handle is one pass's way to a node.
+// Handle gives one reconcile access to a node.
 type Handle struct {
-	cache    *nodeCache
-	interest Subscription
-	hasSlot  bool
+	cache        *nodeCache
+	subscription Subscription
+	hasSlot      bool
 }
 
-// Follow replaces the holder's interest. It makes no call.
-func (w *Watchers) Follow(interest Subscription) *Handle {
+// Follow replaces a subscription. It makes no call.
+func (w *Watchers) Follow(subscription Subscription) *Handle {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	f := w.cache(interest.Ironic)
-	if w.byHolder[interest.Holder] != f {
-		w.unfollow(interest.Holder)
+	c := w.cache(subscription.Ironic)
+	if w.bySubscriber[subscription.Holder] != c {
+		w.unfollow(subscription.Holder)
 	}
-	if len(f.followers) == 0 && f.watch != nil {
+	if len(c.followers) == 0 && c.watch != nil {
 		// Nobody has kept the list current.
-		f.listErr = errUnlisted
-		f.review()
-		f.poke()
+		c.listErr = errUnlisted
+		c.updateProblem()
+		c.pollNow.Notify()
 	}
-	w.byHolder[interest.Holder], f.followers[interest.Holder], f.slots.limit = f, follower{interest.NodeID, interest.Wake}, interest.Limit
-	return &Handle{cache: f, interest: interest}
+	w.bySubscriber[subscription.Holder] = c
+	c.followers[subscription.Holder] = follower{subscription.NodeID, subscription.Wake}
+	c.slots.limit = subscription.Limit
+	return &Handle{cache: c, subscription: subscription}
 }
 
-// Unfollow ends the holder's interest, if it has one.
-func (w *Watchers) Unfollow(holder string) {
+// Unfollow ends a subscription, if there is one.
+func (w *Watchers) Unfollow(subscriber string) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.unfollow(holder)
+	w.unfollow(subscriber)
 }
 
-func (w *Watchers) unfollow(holder string) {
-	if f := w.byHolder[holder]; f != nil {
-		delete(f.followers, holder)
-		f.slots.forget(holder)
-		delete(w.byHolder, holder)
+func (w *Watchers) unfollow(subscriber string) {
+	if c := w.bySubscriber[subscriber]; c != nil {
+		delete(c.followers, subscriber)
+		c.slots.forget(subscriber)
+		delete(w.bySubscriber, subscriber)
 	}
 }
 
 // Node returns the node as it was last listed, or nil if Ironic has none. Its error is ErrStale or a transport.Error.
 func (h *Handle) Node() (*Node, error) {
-	f := h.cache
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	if f.problem != nil {
-		return nil, f.problem
+	c := h.cache
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.problem != nil {
+		return nil, c.problem
 	}
-	if _, stale := f.changed[h.interest.NodeID]; stale {
+	if _, stale := c.changed[h.subscription.NodeID]; stale {
 		return nil, ErrStale
 	}
-	if node, found := f.nodes[h.interest.NodeID]; found {
+	if node, found := c.nodes[h.subscription.NodeID]; found {
 		return &node, nil
 	}
 	return nil, nil
@@ -99,18 +100,18 @@ func (h *Handle) Named(name string) *Node {
 	return nil
 }
 
-// StateBeforeLoss is the state that the node was seen in within Recollection, before it vanished. It is empty if there is none.
+// StateBeforeLoss is the state that the node was seen in within vanishedLifetime, before it vanished. It is empty if there is none.
 func (h *Handle) StateBeforeLoss() State {
 	h.cache.mu.Lock()
 	defer h.cache.mu.Unlock()
-	return h.cache.vanished[h.interest.NodeID].state
+	return h.cache.vanished[h.subscription.NodeID].state
 }
 
-// TakeSlot comes before an inspection, a deploy or a cleaning. If there is none, the holder is woken in its turn.
+// TakeSlot comes before an inspection, a deploy or a cleaning. If there is none, the subscriber is woken in its turn.
 func (h *Handle) TakeSlot() bool {
 	h.cache.mu.Lock()
 	defer h.cache.mu.Unlock()
-	h.hasSlot = h.hasSlot || h.cache.slots.take(h.interest.Holder, h.interest.NodeID)
+	h.hasSlot = h.hasSlot || h.cache.slots.take(h.subscription.Holder, h.subscription.NodeID)
 	return h.hasSlot
 }
 
@@ -118,8 +119,8 @@ func (h *Handle) TakeSlot() bool {
 func (h *Handle) Close() {
 	h.cache.mu.Lock()
 	defer h.cache.mu.Unlock()
-	if _, used := h.cache.changed[h.interest.NodeID]; h.hasSlot && !used {
-		delete(h.cache.slots.reserved, h.interest.NodeID)
+	if _, used := h.cache.changed[h.subscription.NodeID]; h.hasSlot && !used {
+		delete(h.cache.slots.reserved, h.subscription.NodeID)
 	}
 }
 
@@ -140,8 +141,8 @@ func (h *Handle) change(ctx context.Context, doing string, requests func(context
 	err := h.read(ctx, doing, requests)
 	h.cache.mu.Lock()
 	defer h.cache.mu.Unlock()
-	h.cache.changed[h.interest.NodeID] = time.Now()
-	h.cache.poke()
+	h.cache.changed[h.subscription.NodeID] = time.Now()
+	h.cache.pollNow.Notify()
 	return err
 }
 
@@ -152,18 +153,5 @@ func IsLocked(err error) bool {
 
 func get[T any](ctx context.Context, client *gophercloud.ServiceClient, address string, answer *T) error {
 	_, err := client.Get(ctx, address, answer, nil) //nolint:bodyclose // gophercloud closes it.
-	return err
-}
-
-var accepted = []int{http.StatusOK, http.StatusCreated, http.StatusAccepted, http.StatusNoContent}
-
-func send[T any](ctx context.Context, client *gophercloud.ServiceClient, method string, body T, path ...string) error {
-	options := &gophercloud.RequestOpts{JSONBody: body, OkCodes: accepted}
-	_, err := client.Request(ctx, method, client.ServiceURL(path...), options) //nolint:bodyclose // gophercloud closes it.
-	return err
-}
-
-func remove(ctx context.Context, client *gophercloud.ServiceClient, path ...string) error {
-	_, err := client.Delete(ctx, client.ServiceURL(path...), &gophercloud.RequestOpts{OkCodes: accepted}) //nolint:bodyclose // gophercloud closes it.
 	return err
 }

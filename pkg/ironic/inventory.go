@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/gophercloud/gophercloud/v2"
+	"github.com/gophercloud/gophercloud/v2/openstack/baremetal/v1/nodes"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
 )
@@ -65,7 +66,7 @@ func (h *Handle) Inspection(ctx context.Context) (Inspection, error) {
 		Inventory inventory `json:"inventory"`
 	}
 	if err := h.read(ctx, "reading the inventory", func(ctx context.Context, client *gophercloud.ServiceClient) error {
-		return get(ctx, client, client.ServiceURL("nodes", h.interest.NodeID, "inventory"), &answer)
+		return nodes.GetInventory(ctx, client, h.subscription.NodeID).ExtractInto(&answer)
 	}); err != nil {
 		return Inspection{}, err
 	}

@@ -57,7 +57,7 @@ const (
 )
 
 const (
-	powerOn, powerOff, softPowerOff = "power on", "power off", "soft power off"
+	powerOn, powerOff = "power on", "power off"
 
 	nodeFields = "uuid,name,provision_state,power_state,target_power_state,last_error," +
 		"maintenance,maintenance_reason,fault,extra,provision_updated_at,inspection_finished_at"
@@ -88,7 +88,7 @@ type Marks struct {
 	Machine string `json:"ironstack-machine"`
 	// Group is the conductor group that was asked for. The node's own field may hold a default of Ironic's.
 	Group string `json:"ironstack-conductor-group,omitempty"`
-	// Login is a digest of the way into the BMC. It is written last, so a node that has it has its port too.
+	// Login is a digest of the BMC's address and credentials. It is written last, so a node that has it has its port too.
 	Login string `json:"ironstack-login,omitempty"`
 	// Request is the ID of the latest request of an erase, and the node's StateChangedAt before it.
 	Request string `json:"ironstack-request,omitempty"`

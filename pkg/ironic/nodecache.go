@@ -14,19 +14,20 @@ import (
 
 	"github.com/ironstack/ironstack/pkg/openstack/config"
 	"github.com/ironstack/ironstack/pkg/openstack/transport"
+	"github.com/ironstack/ironstack/pkg/poll"
 )
 
 const (
-	// The pause between listings grows from the first to the second while something is under way.
-	quickPause, pendingPause = 200 * time.Millisecond, time.Second
+	// The interval between listings grows from the first to the second while something is under way.
+	quickInterval, pendingInterval = 200 * time.Millisecond, time.Second
 	// idleShare keeps Ironic free of listings for this many times as long as one takes.
 	idleShare   = 2
 	listTimeout = time.Minute
 	pageSize    = "1000"
-	// mostNodes ends a listing whose pages never do.
-	mostNodes = 100_000
-	// Recollection is how long the last state of a node that has vanished says anything about its machine.
-	Recollection = 10 * time.Minute
+	// maxNodes ends a listing whose pages never do.
+	maxNodes = 100_000
+	// vanishedLifetime is how long the last state of a node that has vanished says anything about its machine.
+	vanishedLifetime = 10 * time.Minute
 )
 
 var errUnlisted = &transport.Error{Kind: transport.Connecting, Message: "waiting for its list of nodes"}
@@ -35,21 +36,22 @@ var errUnlisted = &transport.Error{Kind: transport.Connecting, Message: "waiting
 type nodeCache struct {
 	mu    *sync.Mutex
 	watch *watch
-	pokes chan struct{}
+	// pollNow cuts the wait for the next listing short.
+	pollNow poll.Signal
 
 	listErr error
 	// problem is why the nodes cannot be trusted now.
 	problem  error
 	nodes    map[string]Node
 	listedAt time.Time
-	vanished map[string]entry
+	vanished map[string]lastState
 	// changed holds the time of each request that no listing has shown yet.
 	changed   map[string]time.Time
 	followers map[string]follower
 	slots     slots
 }
 
-type entry struct {
+type lastState struct {
 	state State
 	at    time.Time
 }
@@ -59,147 +61,130 @@ type follower struct {
 	wake   func()
 }
 
-func newFleet(mu *sync.Mutex) *nodeCache {
+func newNodeCache(mu *sync.Mutex) *nodeCache {
 	return &nodeCache{
-		mu: mu, pokes: make(chan struct{}, 1), problem: errUnlisted,
-		vanished: map[string]entry{}, changed: map[string]time.Time{}, followers: map[string]follower{}, slots: slots{reserved: map[string]bool{}},
+		mu: mu, pollNow: poll.NewSignal(), problem: errUnlisted,
+		vanished: map[string]lastState{}, changed: map[string]time.Time{}, followers: map[string]follower{},
+		slots: slots{reserved: map[string]bool{}},
 	}
 }
 
-func (f *nodeCache) poke() {
-	select {
-	case f.pokes <- struct{}{}:
-	default:
-	}
-}
-
-// review finds the problem, if any. An outage lasts until the next watch has answers.
-func (f *nodeCache) review() {
-	problem := f.watch.view.Err
-	if problem == nil && len(f.watch.view.Drivers) == 0 {
+// updateProblem finds the problem, if any. An outage lasts until the next watch has answers.
+func (c *nodeCache) updateProblem() {
+	problem := c.watch.view.Err
+	if problem == nil && len(c.watch.view.Drivers) == 0 {
 		problem = &transport.Error{Kind: transport.Unavailable, Message: "no conductor is running"}
 	} else if problem == nil {
-		problem = f.listErr
+		problem = c.listErr
 	}
-	if f.problem == nil || transport.KindOf(problem) != transport.Connecting {
-		f.report(problem)
+	if c.problem == nil || transport.KindOf(problem) != transport.Connecting {
+		c.setProblem(problem)
 	}
 }
 
-func (f *nodeCache) report(problem error) {
-	if reflect.DeepEqual(f.problem, problem) {
+func (c *nodeCache) setProblem(problem error) {
+	if reflect.DeepEqual(c.problem, problem) {
 		return
 	}
-	f.problem = problem
-	for _, each := range f.followers {
+	c.problem = problem
+	for _, each := range c.followers {
 		each.wake()
 	}
 }
 
 // pollNodes lists the nodes, while anyone follows one: quickly when something is under way, and slowly at rest.
-func (f *nodeCache) pollNodes(ctx context.Context, own *watch) {
-	quick, failures := quickPause, 0
-	for {
-		f.mu.Lock()
-		wanted := len(f.followers) > 0 && len(own.view.Drivers) > 0
-		f.mu.Unlock()
-		started, least, pause := time.Now(), time.Duration(0), restingPause
-		if wanted {
-			nodes, err := listNodes(ctx, own.api)
-			failures++
-			if err == nil {
-				failures = 0
-			}
-			// One failure is no outage: paging fails when the last node of a page has just been deleted.
-			news, pending := false, failures == 1
-			if !pending {
-				news, pending = f.absorb(own, nodes, started, err)
-			}
-			quick = min(quick*3/2, pendingPause)
-			if news {
-				quick = quickPause
-			}
-			least = max(quickPause, min(idleShare*time.Since(started), restingPause))
-			if pending {
-				pause = quick
-			} else if err != nil {
-				pause = min(firstPause*time.Duration(failures), restingPause)
-			}
+func (c *nodeCache) pollNodes(ctx context.Context, own *watch) {
+	quick, failures := quickInterval, 0
+	for ctx.Err() == nil {
+		c.mu.Lock()
+		wanted := len(c.followers) > 0 && len(own.view.Drivers) > 0
+		c.mu.Unlock()
+		if !wanted {
+			poll.Sleep(ctx, idleInterval, c.pollNow)
+			continue
 		}
-		if !f.sleep(ctx, least, pause) {
-			return
+		started := time.Now()
+		nodes, err := listNodes(ctx, own.api)
+		poll.Log(ctx, "nodes", started, err)
+		failures++
+		if err == nil {
+			failures = 0
 		}
+		// One failure is no outage: paging fails when the last node of a page has just been deleted.
+		changed, pending := false, failures == 1
+		if !pending {
+			changed, pending = c.update(own, nodes, started, err)
+		}
+		quick = min(quick*3/2, pendingInterval)
+		if changed {
+			quick = quickInterval
+		}
+		interval := idleInterval
+		if pending {
+			interval = quick
+		} else if err != nil {
+			interval = poll.Backoff(firstBackoff, idleInterval, failures)
+		}
+		// No signal shortens the least interval.
+		least := max(quickInterval, min(idleShare*time.Since(started), idleInterval))
+		poll.Sleep(ctx, least, nil)
+		poll.Sleep(ctx, interval-least, c.pollNow)
 	}
 }
 
-// sleep waits for the pause, or for a poke once the least time has passed. It reports whether the watch goes on.
-func (f *nodeCache) sleep(ctx context.Context, least, pause time.Duration) bool {
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(least):
-	}
-	select {
-	case <-ctx.Done():
-	case <-f.pokes:
-	case <-time.After(pause - least):
-	}
-	return ctx.Err() == nil
-}
-
-// absorb takes in a listing and wakes those whom it concerns.
-func (f *nodeCache) absorb(own *watch, nodes map[string]Node, started time.Time, err error) (news, pending bool) {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	if f.watch != own {
+// update takes in a listing and wakes those whom it concerns.
+func (c *nodeCache) update(own *watch, nodes map[string]Node, started time.Time, err error) (changed, pending bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.watch != own {
 		return false, false
 	}
-	defer f.review()
-	f.listErr = err
+	defer c.updateProblem()
+	c.listErr = err
 	if err != nil {
 		return false, false
 	}
-	concerned := f.replaceNodes(nodes, started)
-	for _, each := range f.followers {
+	concerned := c.replaceNodes(nodes, started)
+	for _, each := range c.followers {
 		node := nodes[each.nodeID]
 		pending = pending || node.State.IsBusy() || node.IsSwitching()
 		if concerned[each.nodeID] {
 			each.wake()
 		}
 	}
-	f.slots.recount(nodes)
-	for _, holder := range f.slots.next() {
-		f.followers[holder].wake()
+	c.slots.recount(nodes)
+	for _, subscriber := range c.slots.next() {
+		c.followers[subscriber].wake()
 	}
-	return len(concerned) > 0, pending || len(f.changed) > 0 || len(f.slots.queue) > 0
+	return len(concerned) > 0, pending || len(c.changed) > 0 || len(c.slots.queue) > 0
 }
 
 // replaceNodes returns the nodes that differ, and those whose latest request the listing is the first to show.
-func (f *nodeCache) replaceNodes(nodes map[string]Node, started time.Time) map[string]bool {
+func (c *nodeCache) replaceNodes(nodes map[string]Node, started time.Time) map[string]bool {
 	concerned := map[string]bool{}
 	for id, node := range nodes {
-		if f.nodes[id] != node {
+		if c.nodes[id] != node {
 			concerned[id] = true
 		}
 	}
-	for id, node := range f.nodes {
+	for id, node := range c.nodes {
 		if _, stays := nodes[id]; !stays {
 			concerned[id] = true
 			// A node that vanishes again before it was adopted has told nothing new of its machine.
 			if !slices.Contains([]State{Enroll, Verifying, Manageable}, node.State) {
-				f.vanished[id] = entry{node.State, f.listedAt}
+				c.vanished[id] = lastState{node.State, c.listedAt}
 			}
 		}
 	}
-	for id, at := range f.changed {
+	for id, at := range c.changed {
 		if at.Before(started) {
 			concerned[id] = true
-			delete(f.changed, id)
-			delete(f.slots.reserved, id)
+			delete(c.changed, id)
+			delete(c.slots.reserved, id)
 		}
 	}
-	maps.DeleteFunc(f.vanished, func(_ string, last entry) bool { return time.Since(last.at) > Recollection })
-	f.nodes, f.listedAt = nodes, started
+	maps.DeleteFunc(c.vanished, func(_ string, last lastState) bool { return time.Since(last.at) > vanishedLifetime })
+	c.nodes, c.listedAt = nodes, started
 	return concerned
 }
 
@@ -209,7 +194,7 @@ func listNodes(ctx context.Context, api *transport.Client) (map[string]Node, err
 	nodes := map[string]Node{}
 	return nodes, api.Call(ctx, config.BareMetal, "listing nodes", func(client *gophercloud.ServiceClient) error {
 		query := url.Values{"fields": {nodeFields}, "limit": {pageSize}}
-		for len(nodes) < mostNodes {
+		for len(nodes) < maxNodes {
 			var page struct {
 				Nodes []json.RawMessage `json:"nodes"`
 				Next  string            `json:"next"`

@@ -7,7 +7,7 @@ type slots struct {
 	limit, working int
 	// reserved are the nodes whose work no listing has shown yet.
 	reserved map[string]bool
-	// queue are the holders that wait, the earliest first.
+	// queue are the subscribers that wait, the earliest first.
 	queue []string
 }
 
@@ -22,23 +22,23 @@ func (s *slots) recount(nodes map[string]Node) {
 
 func (s *slots) free() int { return max(0, s.limit-s.working-len(s.reserved)) }
 
-func (s *slots) take(holder, nodeID string) bool {
+func (s *slots) take(subscriber, nodeID string) bool {
 	if s.free() == 0 {
-		if !slices.Contains(s.queue, holder) {
-			s.queue = append(s.queue, holder)
+		if !slices.Contains(s.queue, subscriber) {
+			s.queue = append(s.queue, subscriber)
 		}
 		return false
 	}
-	s.forget(holder)
+	s.forget(subscriber)
 	s.reserved[nodeID] = true
 	return true
 }
 
-func (s *slots) forget(holder string) {
-	s.queue = slices.DeleteFunc(s.queue, func(queued string) bool { return queued == holder })
+func (s *slots) forget(subscriber string) {
+	s.queue = slices.DeleteFunc(s.queue, func(queued string) bool { return queued == subscriber })
 }
 
-// next takes a holder off the queue for each free slot.
+// next takes a subscriber off the queue for each free slot.
 func (s *slots) next() []string {
 	count := min(s.free(), len(s.queue))
 	turn := s.queue[:count:count]

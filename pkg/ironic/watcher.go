@@ -15,15 +15,16 @@ import (
 
 	"github.com/ironstack/ironstack/pkg/openstack/config"
 	"github.com/ironstack/ironstack/pkg/openstack/transport"
+	"github.com/ironstack/ironstack/pkg/poll"
 )
 
 // An Ironic that is not available is asked more often at first.
 const (
-	firstPause, restingPause = time.Second, 10 * time.Second
-	probeTimeout             = 15 * time.Second
+	firstBackoff, idleInterval = time.Second, 10 * time.Second
+	probeTimeout               = 15 * time.Second
 )
 
-// Target is the way to an Ironic. A change of any part starts a new watch.
+// Target says how to reach an Ironic. A change of any part starts a new watch.
 type Target struct {
 	Credentials config.Credentials
 	Dial        transport.DialOverride
@@ -44,8 +45,8 @@ type Watchers struct {
 	// mu also guards all that the maps lead to.
 	mu     sync.Mutex
 	byName map[string]*nodeCache
-	// byHolder is the fleet that each holder follows a node of.
-	byHolder map[string]*nodeCache
+	// bySubscriber has the cache of the Ironic that each subscriber follows a node of.
+	bySubscriber map[string]*nodeCache
 }
 
 // watch is the polling of one Target.
@@ -60,22 +61,21 @@ type watch struct {
 func (w *Watchers) Look(name string, target Target, wake func()) View {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	f := w.cache(name)
-	if f.watch != nil && f.watch.target == target {
-		return f.watch.view
-	} else if f.watch != nil {
-		f.watch.stop()
+	c := w.cache(name)
+	if c.watch != nil && c.watch.target == target {
+		return c.watch.view
+	} else if c.watch != nil {
+		c.watch.stop()
 	}
-	// A watch outlives the call that starts it.
-	ctx, stop := context.WithCancel(context.Background())
+	ctx, stop := poll.NewContext("ironic", "Ironic", name)
 	started := &watch{
 		target: target, stop: stop, api: transport.NewClient(target.Credentials, transport.Options{Dial: target.Dial}),
 		view: View{Err: &transport.Error{Kind: transport.Connecting, Message: "asking Ironic for its drivers"}},
 	}
-	f.watch, f.listErr = started, errUnlisted
-	f.review()
-	go f.pollDrivers(ctx, started, wake)
-	go f.pollNodes(ctx, started)
+	c.watch, c.listErr = started, errUnlisted
+	c.updateProblem()
+	go c.pollDrivers(ctx, started, wake)
+	go c.pollNodes(ctx, started)
 	return started.view
 }
 
@@ -83,12 +83,12 @@ func (w *Watchers) Look(name string, target Target, wake func()) View {
 func (w *Watchers) Stop(name string) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	f := w.cache(name)
-	if f.watch != nil {
-		f.watch.stop()
+	c := w.cache(name)
+	if c.watch != nil {
+		c.watch.stop()
 	}
-	f.watch = nil
-	f.report(&transport.Error{Kind: transport.Unavailable, Message: "it is paused, or its API is not ready"})
+	c.watch = nil
+	c.setProblem(&transport.Error{Kind: transport.Unavailable, Message: "it is paused, or its API is not ready"})
 }
 
 // Forget is Stop for an Ironic that is gone.
@@ -104,39 +104,37 @@ func (w *Watchers) Forget(name string) {
 
 func (w *Watchers) cache(name string) *nodeCache {
 	if w.byName == nil {
-		w.byName, w.byHolder = map[string]*nodeCache{}, map[string]*nodeCache{}
+		w.byName, w.bySubscriber = map[string]*nodeCache{}, map[string]*nodeCache{}
 	}
 	if w.byName[name] == nil {
-		w.byName[name] = newFleet(&w.mu)
+		w.byName[name] = newNodeCache(&w.mu)
 	}
 	return w.byName[name]
 }
 
-func (f *nodeCache) pollDrivers(ctx context.Context, own *watch, wake func()) {
+func (c *nodeCache) pollDrivers(ctx context.Context, own *watch, wake func()) {
 	defer own.api.Close()
-	for retry := firstPause; ; {
-		view, pause := probe(ctx, own.api), restingPause
-		f.mu.Lock()
-		changed := f.watch == own && !reflect.DeepEqual(own.view, view)
+	for failures := 0; ctx.Err() == nil; {
+		started := time.Now()
+		view := probe(ctx, own.api)
+		poll.Log(ctx, "drivers", started, view.Err)
+		c.mu.Lock()
+		changed := c.watch == own && !reflect.DeepEqual(own.view, view)
 		own.view = view
 		if changed {
-			f.review()
-			f.poke()
+			c.updateProblem()
+			c.pollNow.Notify()
 		}
-		f.mu.Unlock()
+		c.mu.Unlock()
 		if changed {
 			wake()
 		}
+		failures++
+		interval := poll.Backoff(firstBackoff, idleInterval, failures)
 		if len(view.Drivers) > 0 {
-			retry = firstPause
-		} else {
-			pause, retry = retry, min(retry*3/2, restingPause)
+			failures, interval = 0, idleInterval
 		}
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(pause):
-		}
+		poll.Sleep(ctx, interval, nil)
 	}
 }
 
@@ -157,8 +155,9 @@ func probe(ctx context.Context, api *transport.Client) (view View) {
 		}
 		view.URL = strings.TrimSuffix(client.Endpoint, "/v1/")
 		reply, err := client.Get(ctx, client.ServiceURL("drivers"), &answer, nil) //nolint:bodyclose // gophercloud closes it.
-		// Ironic 29 answers 500 to a token of the wrong scope.
-		if api.IsProjectScoped() && (gophercloud.ResponseCodeIs(err, http.StatusForbidden) || gophercloud.ResponseCodeIs(err, http.StatusInternalServerError)) {
+		// Ironic shows a project no driver. Release 29 answers 500 to such a token.
+		refused := gophercloud.ResponseCodeIs(err, http.StatusForbidden) || gophercloud.ResponseCodeIs(err, http.StatusInternalServerError)
+		if refused && api.IsProjectScoped() {
 			return &transport.Error{Kind: transport.Unauthorized, Message: "Ironic lists no driver for a project's token: set auth.system_scope to all"}
 		} else if err != nil {
 			return err
