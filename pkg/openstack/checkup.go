@@ -193,7 +193,7 @@ func (c *Checkup) Cluster(ctx context.Context, spec v1alpha1.IronstackClusterSpe
 	}
 	if balancer := server.ManagedLoadBalancer; balancer.IsEnabled() {
 		f.add(c.probe(ctx, config.LoadBalancer), "apiServer.managedLoadBalancer")
-		c.place(ctx, &f, "apiServer.managedLoadBalancer", balancer.Network, balancer.Subnets)
+		c.networkAndSubnets(ctx, &f, "apiServer.managedLoadBalancer", balancer.Network, balancer.Subnets)
 		if balancer.Provider != "" {
 			f.add(c.provider(ctx, balancer.Provider), "apiServer.managedLoadBalancer.provider")
 		}

@@ -28,8 +28,10 @@ func (n clusterNetwork) overlap(cidr netip.Prefix) (netip.Prefix, bool) {
 	return netip.Prefix{}, false
 }
 
-// place looks up a network and subnets on it. It returns no network unless all are found.
-func (c *Checkup) place(ctx context.Context, f *findings, field string, network *v1alpha1.NetworkParam, subnets []v1alpha1.SubnetParam) (on Resource, subnetIDs []string) {
+// networkAndSubnets looks up a network and subnets on it. It returns no network unless all are found.
+func (c *Checkup) networkAndSubnets(ctx context.Context, f *findings, field string, network *v1alpha1.NetworkParam,
+	subnets []v1alpha1.SubnetParam,
+) (on Resource, subnetIDs []string) {
 	var failure error
 	if network != nil {
 		on, failure = c.session.Network(ctx, *network)
@@ -49,7 +51,7 @@ func (c *Checkup) place(ctx context.Context, f *findings, field string, network 
 // network checks that the nodes can resolve names, hold the endpoint's address and route their pods.
 func (c *Checkup) network(ctx context.Context, f *findings, spec *v1alpha1.IronstackClusterSpec, podCIDRs []string) {
 	cloud := spec.OpenStack
-	found, chosen := c.place(ctx, f, "openStack", cloud.Network, cloud.Subnets)
+	found, chosen := c.networkAndSubnets(ctx, f, "openStack", cloud.Network, cloud.Subnets)
 	on := clusterNetwork{Resource: found}
 	for _, each := range cloud.ManagedSubnets {
 		on.subnets = append(on.subnets, Subnet{CIDR: Prefix(string(each.CIDR)), DNSNameservers: asStrings(each.DNSNameservers)})

@@ -148,9 +148,9 @@ func instanceListing(query url.Values) listing {
 	return listing{service: config.Compute, path: "servers/detail", key: "servers", query: query}
 }
 
-// Instance returns the latest sighting of an instance. Its status is DELETED only if Nova itself has said so.
+// Instance returns an instance from the cache, or else from Nova. Its status is DELETED only if Nova itself has said so.
 func (s *Session) Instance(ctx context.Context, id string) (Instance, error) {
-	return recall(s.watcher, s.watcher.instances, id, func() (Instance, error) { return s.fetchInstance(ctx, id) })
+	return getOrFetch(s.watcher, s.watcher.instances, id, func() (Instance, error) { return s.fetchInstance(ctx, id) })
 }
 
 // RereadInstance asks Nova about one instance. That tells what a listing may not: the fault, and whether it is purged.

@@ -81,7 +81,7 @@ func (b *balancing) read(ctx context.Context) (err error) {
 // NextListeningChange returns the next change that a load balancer needs, if any. It leaves the listeners of others.
 func (s *Session) NextListeningChange(ctx context.Context, balancer LoadBalancer, wanted Listening) (next Change, err error) {
 	b := &balancing{Session: s, Listening: wanted, balancer: balancer}
-	if err = b.read(ctx); err != nil {
+	if err := b.read(ctx); err != nil {
 		return nil, err
 	}
 	for _, port := range wanted.Ports {
@@ -103,13 +103,14 @@ func removal[T Collected](s *Session, from Collection[T], id string) Change {
 	return func(ctx context.Context) error { return from.Delete(ctx, s, id) }
 }
 
-// afterFailure is a removal that ends in an error, so that the next try is reported and paced.
+// afterFailure is a removal that ends in an error, so that it is reported, and retried with backoff.
 func afterFailure[T Collected](s *Session, from Collection[T], id string, port int32) Change {
 	return func(ctx context.Context) error {
 		if err := from.Delete(ctx, s, id); err != nil {
 			return err
 		}
-		return &transport.Error{Kind: transport.Refused, Message: fmt.Sprintf("Octavia could not make the %s of port %d; that is tried again after a pause", from.Noun, port)}
+		message := fmt.Sprintf("Octavia could not make the %s of port %d; retrying with backoff", from.Noun, port)
+		return &transport.Error{Kind: transport.Refused, Message: message}
 	}
 }
 

@@ -28,7 +28,7 @@ type listing struct {
 	query url.Values
 	// byOffset is for a collection that is cut at the page size with no link to the rest.
 	byOffset bool
-	// microversion, if set, takes the place of the service's own.
+	// microversion, if set, replaces the service's own.
 	microversion string
 }
 
@@ -84,7 +84,7 @@ func eachPage[T any](ctx context.Context, client *gophercloud.ServiceClient, wha
 	for query := what.query.Encode(); took.pages < maxPages; {
 		digest, before := sha256.Sum256([]byte(query)), took.items
 		if seen[digest] {
-			return &transport.Error{Kind: transport.Unavailable, Message: "listing " + what.key + ": the pages of " + config.Services[what.service].Name + " go in a circle"}
+			return transport.BadReplyError("its pages go in a circle")
 		}
 		seen[digest] = true
 		others, err := readPage(ctx, client, client.ServiceURL(what.path)+"?"+query, what.key, took, visit)

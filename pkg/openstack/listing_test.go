@@ -56,7 +56,9 @@ func TestEmptyPagesThatNeverEndAreCutOff(t *testing.T) {
 
 func TestInstancesOfOthersTakeNoMemory(t *testing.T) {
 	var last atomic.Int64
-	g, session := NewWithT(t), sessionWith(t, func(*http.Request) string { return instances(&last, 400, "", strings.Repeat("z", 100_000)) })
+	g, session := NewWithT(t), sessionWith(t, func(*http.Request) string { return instances(&last, 400, "", strings.Repeat("z", 10_000)) })
+	// That leaves 1 MiB, for a listing of 4.
+	session.budget.Extend(-(budget.DefaultTenantMiB - 1) << 20)
 	g.Expect(session.watcher.pollInstances(t.Context())).To(Succeed())
 	g.Expect(session.watcher.instances.byID).To(BeEmpty())
 }
@@ -73,9 +75,9 @@ func TestCacheThatOverflowsIsNotTrustedUntilAWholeListingFits(t *testing.T) {
 		return instances(&last, 50, junk, strings.Repeat("z", 100_000))
 	})
 	last.Store(1)
-	holder, instancePoller := ObjectRef{Name: "web"}, poller{poll: session.watcher.pollInstances}
-	session.watcher.subscribe(holder, func() {})
-	session.Watch(holder, Subscription{Owner: ours})
+	object, instancePoller := ObjectRef{Name: "web"}, poller{list: session.watcher.pollInstances}
+	session.watcher.subscribe(object, func() {})
+	session.Watch(object, Subscription{Owner: ours})
 
 	g.Eventually(instancePoller.pollOnce).WithArguments(t.Context()).WithTimeout(listingTimeout).Should(MatchError(ContainSubstring("over the limit")))
 	g.Expect(session.Health()).To(MatchError(ContainSubstring("over the limit")))

@@ -49,7 +49,7 @@ func (b Backend) IsRetired() bool { return b.Port == 0 }
 // Backends returns the pools behind an owner's listeners and, with ovn, the owner's retired pools.
 func (s *Session) Backends(ctx context.Context, balancer LoadBalancer, owner string) (backends []Backend, err error) {
 	b := &balancing{Session: s, Listening: Listening{Owner: owner}, balancer: balancer}
-	if err = b.read(ctx); err != nil {
+	if err := b.read(ctx); err != nil {
 		return nil, err
 	}
 	for _, each := range b.listeners {

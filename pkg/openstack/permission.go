@@ -70,7 +70,7 @@ func (s *Session) CheckPortPermission(ctx context.Context, networkID string, wan
 		}
 		return nil
 	})
-	if err = transport.IgnoreNotFound(err); err != nil {
+	if transport.IgnoreNotFound(err) != nil {
 		return err
 	}
 	return refusal

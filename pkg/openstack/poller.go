@@ -2,19 +2,21 @@ package openstack
 
 import (
 	"context"
+	"math"
 	"math/rand/v2"
 	"time"
 
 	"github.com/ironstack/ironstack/pkg/openstack/transport"
+	"github.com/ironstack/ironstack/pkg/poll"
 )
 
 const (
-	// quickPoll follows a change that has just begun. The longer it takes, the nearer the pace comes to restPoll.
-	quickPoll, restPoll = time.Second, 10 * time.Second
-	// outagePoll gets up to a second more, or the same few projects of a cloud would have all the tries.
-	outagePoll = 4500 * time.Millisecond
-	// excessPause follows a listing that was over a limit.
-	excessPause = 30 * time.Second
+	// quickInterval follows a change that has just begun. The longer that takes, the nearer the interval comes to idleInterval.
+	quickInterval, idleInterval = time.Second, 10 * time.Second
+	// outageInterval gets up to a second of jitter, or the same few projects of a cloud would have all the retries.
+	outageInterval = 4500 * time.Millisecond
+	// overBudgetDelay follows a listing that was over a limit.
+	overBudgetDelay = 30 * time.Second
 	// pollSpacing lies between the quick polls of all projects of a cloud, on average.
 	pollSpacing = 200 * time.Millisecond
 	// busyShare keeps a cloud free of polls for this many times as long as one takes, while it works on our other requests.
@@ -24,52 +26,57 @@ const (
 // poller repeats one of a watcher's listings.
 type poller struct {
 	*watcher
-	poll    func(context.Context) error
-	hurry   <-chan struct{}
-	pending func(Subscription) bool
-	// ofHealth says that the session's health follows from the poll, which so goes on at rest and in an outage.
-	ofHealth bool
-	// eager says that the cloud's commons count it.
-	eager bool
-	// took is how long the last poll did.
-	took time.Duration
+	name string
+	list func(context.Context) error
+	// subscribed says that the subscriptions have changed, and so perhaps the interval.
+	subscribed poll.Signal
+	isPending  func(Subscription) bool
+	// setsHealth says that the session's health follows from the poll, which so goes on when idle and in an outage.
+	setsHealth bool
+
+	// active says that a change is awaited, and the cloud's activePollers counts this one.
+	active       bool
+	lastDuration time.Duration
 }
 
 // run polls volumes apart from instances, so that a hanging Cinder hides no change in Nova.
 func (w *watcher) run(ctx context.Context) {
-	volumes := poller{watcher: w, poll: w.pollVolumes, hurry: w.hurryVolumes, pending: func(i Subscription) bool { return i.VolumesPending }}
-	instances := poller{watcher: w, poll: w.pollInstances, hurry: w.hurryInstances, pending: func(i Subscription) bool { return i.InstancePending }, ofHealth: true}
+	volumes := poller{
+		watcher: w, name: "volumes", list: w.pollVolumes, subscribed: w.volumesSignal,
+		isPending: func(s Subscription) bool { return s.VolumesPending },
+	}
+	instances := poller{
+		watcher: w, name: "instances", list: w.pollInstances, subscribed: w.instancesSignal, setsHealth: true,
+		isPending: func(s Subscription) bool { return s.InstancePending },
+	}
 	go volumes.repeat(ctx)
 	instances.repeat(ctx)
 }
 
-// repeat polls whenever a poll is wanted, and the pause since the last has passed.
+// repeat polls whenever a poll is wanted, and the interval since the last has passed.
 func (p *poller) repeat(ctx context.Context) {
-	defer p.setEager(false)
-	var last time.Time
+	defer p.setActive(false)
+	var intervalStart time.Time
 	for ctx.Err() == nil {
-		var due <-chan time.Time
-		if pause, wanted := p.pace(); wanted && time.Since(last) >= pause {
-			begun := time.Now()
-			err := p.pollOnce(ctx)
-			p.took = time.Since(begun)
-			// A cloud that answers slowly is busy, so it gets a little more rest.
-			last = time.Now().Add(min(p.took, quickPoll))
-			if p.isFailing() {
-				last = time.Now().Add(rand.N(time.Second)) //nolint:gosec // It only spreads the polls.
-			}
-			if transport.IsExcessive(err) {
-				last = last.Add(excessPause)
-			}
+		interval, wanted := p.interval()
+		if !wanted {
+			poll.Sleep(ctx, math.MaxInt64, p.subscribed)
 			continue
-		} else if wanted {
-			due = time.After(time.Until(last.Add(pause)))
 		}
-		select {
-		case <-ctx.Done():
-		case <-p.hurry:
-		case <-due:
+		if left := time.Until(intervalStart.Add(interval)); left > 0 {
+			poll.Sleep(ctx, left, p.subscribed)
+			continue
 		}
+		err := p.pollOnce(ctx)
+		// A cloud that answers slowly is busy, so it gets a little more time.
+		delay := min(p.lastDuration, quickInterval)
+		if p.isFailing() {
+			delay = rand.N(time.Second) //nolint:gosec // It only spreads the polls.
+		}
+		if transport.IsExcessive(err) {
+			delay += overBudgetDelay
+		}
+		intervalStart = time.Now().Add(delay)
 	}
 }
 
@@ -77,40 +84,44 @@ func (p *poller) repeat(ctx context.Context) {
 func (p *poller) pollOnce(ctx context.Context) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	return p.poll(ctx)
+	begun := time.Now()
+	err := p.list(ctx)
+	p.lastDuration = time.Since(begun)
+	poll.Log(ctx, p.name, begun, err)
+	return err
 }
 
-func (p *poller) isFailing() bool { return p.ofHealth && !p.failingSince.IsZero() }
+func (p *poller) isFailing() bool { return p.setsHealth && !p.failingSince.IsZero() }
 
-// pace returns the pause between polls, and whether any is wanted.
-func (p *poller) pace() (pause time.Duration, wanted bool) {
+// interval returns the time between polls, and whether any is wanted.
+func (p *poller) interval() (interval time.Duration, wanted bool) {
 	var latest time.Time
 	p.mu.Lock()
 	for _, each := range p.subscriptions {
-		if p.pending(each.Subscription) && each.since.After(latest) {
+		if p.isPending(each.Subscription) && each.since.After(latest) {
 			latest = each.since
 		}
 	}
 	p.mu.Unlock()
-	p.setEager(!latest.IsZero())
+	p.setActive(!latest.IsZero())
 	switch {
 	case p.isFailing():
-		return outagePoll, true
-	case !p.eager:
-		return restPoll, p.ofHealth
+		return outageInterval, true
+	case !p.active:
+		return idleInterval, p.setsHealth
 	}
-	share := time.Duration(p.session.limits.eager.Load()) * pollSpacing
+	share := time.Duration(p.session.limits.activePollers.Load()) * pollSpacing
 	if p.session.limits.slots.isInUse() {
-		share = max(share, busyShare*p.took)
+		share = max(share, busyShare*p.lastDuration)
 	}
-	return min(max(time.Since(latest)/5, quickPoll, share), restPoll), true
+	return min(max(time.Since(latest)/5, quickInterval, share), idleInterval), true
 }
 
-func (p *poller) setEager(eager bool) {
-	if eager && !p.eager {
-		p.session.limits.eager.Add(1)
-	} else if !eager && p.eager {
-		p.session.limits.eager.Add(-1)
+func (p *poller) setActive(active bool) {
+	if active && !p.active {
+		p.session.limits.activePollers.Add(1)
+	} else if !active && p.active {
+		p.session.limits.activePollers.Add(-1)
 	}
-	p.eager = eager
+	p.active = active
 }

@@ -16,8 +16,8 @@ type ObjectRef struct {
 	Kind, Namespace, Name string
 }
 
-// holderShare is what each holder adds to its session's budget, as a fleet can have many sessions in one project.
-const holderShare = 64 << 10
+// budgetPerObject is what each object adds to its session's budget, as one project can have many sessions.
+const budgetPerObject = 64 << 10
 
 // Access is credentials with the tenant whose budget the cloud's replies draw on.
 type Access struct {
@@ -25,18 +25,18 @@ type Access struct {
 	Tenant budget.Tenant
 }
 
-// Pool shares sessions among holders with equal access, and closes those that nobody holds.
+// Pool shares sessions among objects with equal access, and closes those that nobody uses.
 type Pool struct {
 	mu       sync.Mutex
 	sessions map[Access]*pooled
-	held     map[ObjectRef]*pooled
+	byObject map[ObjectRef]*pooled
 	clouds   map[cloud]*cloudLimits
 }
 
 type pooled struct {
 	*Session
 	access  Access
-	holders int
+	objects int
 	stop    context.CancelFunc
 }
 
@@ -54,34 +54,34 @@ type cloudLimits struct {
 	sessions int
 	slots    *semaphore
 	outages  transport.Outages
-	// eager counts the pollers that await a change.
-	eager atomic.Int32
+	// activePollers counts those that await a change.
+	activePollers atomic.Int32
 }
 
 func newCloudLimits() *cloudLimits { return &cloudLimits{slots: newSemaphore()} }
 
 // NewPool returns an empty pool.
 func NewPool() *Pool {
-	return &Pool{sessions: map[Access]*pooled{}, held: map[ObjectRef]*pooled{}, clouds: map[cloud]*cloudLimits{}}
+	return &Pool{sessions: map[Access]*pooled{}, byObject: map[ObjectRef]*pooled{}, clouds: map[cloud]*cloudLimits{}}
 }
 
-// Acquire returns the holder's session, and lets go of the one that it had with other credentials. It makes no call:
-// a new session logs in by itself. Wake is called when something that the holder waits for changes, and must not block.
-func (p *Pool) Acquire(holder ObjectRef, access Access, wake func()) *Session {
+// Acquire returns the object's session, and releases the one that it had with other credentials. It makes no call:
+// a new session logs in by itself. Wake is called when something that the object waits for changes, and must not block.
+func (p *Pool) Acquire(object ObjectRef, access Access, wake func()) *Session {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if current := p.held[holder]; current != nil && current.access == access {
+	if current := p.byObject[object]; current != nil && current.access == access {
 		return current.Session
 	}
-	p.release(holder)
+	p.release(object)
 	session := p.sessions[access]
 	if session == nil {
 		session = p.open(access)
 	}
-	session.holders++
-	session.budget.Extend(holderShare)
-	session.watcher.subscribe(holder, wake)
-	p.held[holder] = session
+	session.objects++
+	session.budget.Extend(budgetPerObject)
+	session.watcher.subscribe(object, wake)
+	p.byObject[object] = session
 	return session.Session
 }
 
@@ -99,34 +99,34 @@ func (p *Pool) open(access Access) *pooled {
 	return session
 }
 
-// RealmOf returns where a holder's session has logged in. It is zero for one that has none.
-func (p *Pool) RealmOf(holder ObjectRef) Realm {
+// RealmOf returns where an object's session has logged in. It is zero for one that has none.
+func (p *Pool) RealmOf(object ObjectRef) Realm {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if session := p.held[holder]; session != nil {
+	if session := p.byObject[object]; session != nil {
 		return session.Realm()
 	}
 	return Realm{}
 }
 
-// Release lets go of the holder's session, if it has one.
-func (p *Pool) Release(holder ObjectRef) {
+// Release gives up the object's session, if it has one.
+func (p *Pool) Release(object ObjectRef) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.release(holder)
+	p.release(object)
 }
 
-func (p *Pool) release(holder ObjectRef) {
-	session := p.held[holder]
+func (p *Pool) release(object ObjectRef) {
+	session := p.byObject[object]
 	if session == nil {
 		return
 	}
-	delete(p.held, holder)
-	session.watcher.unsubscribe(holder)
-	session.limits.slots.forget(holder)
-	session.budget.Extend(-holderShare)
-	session.holders--
-	if session.holders > 0 {
+	delete(p.byObject, object)
+	session.watcher.unsubscribe(object)
+	session.limits.slots.forget(object)
+	session.budget.Extend(-budgetPerObject)
+	session.objects--
+	if session.objects > 0 {
 		return
 	}
 	session.stop()

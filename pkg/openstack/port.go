@@ -105,7 +105,7 @@ func (p PortPlan) profile() map[string]any {
 	return profile
 }
 
-// portRequest adds the value specs. None takes the place of a field that the spec has set.
+// portRequest adds the value specs. None replaces a field that the spec has set.
 type portRequest struct {
 	ports.CreateOptsBuilder
 	valueSpecs []v1alpha1.ValueSpec

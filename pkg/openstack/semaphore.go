@@ -6,7 +6,8 @@ import (
 	"github.com/ironstack/ironstack/pkg/fair"
 )
 
-// slotsPerCloud is how many holders may call one cloud at a time. A namespace that has no slot gets one beyond that, until as many have one.
+// slotsPerCloud is how many objects may call one cloud at a time.
+// A namespace that has no slot gets one beyond that, until as many have one.
 const slotsPerCloud = 8
 
 // semaphore hands out a cloud's slots without blocking.
@@ -21,68 +22,68 @@ func newSemaphore() *semaphore {
 	return &semaphore{slots: fair.NewSlots[ObjectRef](limits), waiting: map[ObjectRef]func(){}}
 }
 
-// Enter takes one of the cloud's slots. If there is none it returns false, and the holder is woken in its turn.
-func (s *Session) Enter(holder ObjectRef) (leave func(), entered bool) { return s.enter(holder, false) }
+// Enter takes one of the cloud's slots. If there is none it returns false, and the object is woken in its turn.
+func (s *Session) Enter(object ObjectRef) (leave func(), entered bool) { return s.enter(object, false) }
 
 // EnterFirst is Enter for a repair, which waits for nothing else of its namespace.
-func (s *Session) EnterFirst(holder ObjectRef) (leave func(), entered bool) {
-	return s.enter(holder, true)
+func (s *Session) EnterFirst(object ObjectRef) (leave func(), entered bool) {
+	return s.enter(object, true)
 }
 
-func (s *Session) enter(holder ObjectRef, first bool) (leave func(), entered bool) {
-	gate := s.limits.slots
-	if !gate.enter(holder, first, func() { s.watcher.wake(holder) }) {
+func (s *Session) enter(object ObjectRef, first bool) (leave func(), entered bool) {
+	entered = s.limits.slots.enter(object, first, func() { s.watcher.wake(object) })
+	if !entered {
 		return nil, false
 	}
-	return func() { gate.leave(holder) }, true
+	return func() { s.limits.slots.leave(object) }, true
 }
 
-func (g *semaphore) enter(holder ObjectRef, first bool, wake func()) bool {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	if g.slots.Take(holder.Namespace) {
-		g.remove(holder)
+func (s *semaphore) enter(object ObjectRef, first bool, wake func()) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.slots.Take(object.Namespace) {
+		s.remove(object)
 		return true
 	}
-	waiter := fair.Waiter[ObjectRef]{Namespace: holder.Namespace, Item: holder}
+	waiter := fair.Waiter[ObjectRef]{Namespace: object.Namespace, Item: object}
 	if first {
-		g.remove(holder)
+		s.remove(object)
 		waiter.Priority = 1
 	}
-	if g.waiting[holder] == nil {
-		g.slots.Wait(waiter)
+	if s.waiting[object] == nil {
+		s.slots.Wait(waiter)
 	}
-	g.waiting[holder] = wake
+	s.waiting[object] = wake
 	return false
 }
 
-func (g *semaphore) leave(holder ObjectRef) {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	g.slots.Release(holder.Namespace)
+func (s *semaphore) leave(object ObjectRef) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.slots.Release(object.Namespace)
 	// One is woken for each free slot, which is not kept for it: it may no longer want one.
-	for _, next := range g.slots.Admit() {
-		g.slots.Release(next.Namespace)
-		g.waiting[next.Item]()
-		delete(g.waiting, next.Item)
+	for _, next := range s.slots.Admit() {
+		s.slots.Release(next.Namespace)
+		s.waiting[next.Item]()
+		delete(s.waiting, next.Item)
 	}
 }
 
-func (g *semaphore) isInUse() bool {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	return g.slots.Busy() > 0
+func (s *semaphore) isInUse() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.slots.Busy() > 0
 }
 
-func (g *semaphore) forget(holder ObjectRef) {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	g.remove(holder)
+func (s *semaphore) forget(object ObjectRef) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.remove(object)
 }
 
-func (g *semaphore) remove(holder ObjectRef) {
-	if g.waiting[holder] != nil {
-		delete(g.waiting, holder)
-		g.slots.Forget(holder.Namespace, holder)
+func (s *semaphore) remove(object ObjectRef) {
+	if s.waiting[object] != nil {
+		delete(s.waiting, object)
+		s.slots.Forget(object.Namespace, object)
 	}
 }

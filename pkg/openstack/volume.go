@@ -71,9 +71,9 @@ func (s *Session) CreateVolume(ctx context.Context, plan VolumePlan, mark Mark) 
 	return id, nil
 }
 
-// Volume returns the latest sighting of a volume. It is kept current only while some holder's volumes are pending.
+// Volume returns a volume from the cache, which is kept current only while some object's volumes are pending.
 func (s *Session) Volume(ctx context.Context, id string) (Volume, error) {
-	return recall(s.watcher, s.watcher.volumes, id, func() (Volume, error) {
+	return getOrFetch(s.watcher, s.watcher.volumes, id, func() (Volume, error) {
 		var answer struct {
 			Volume Volume `json:"volume"`
 		}

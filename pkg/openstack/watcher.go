@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/ironstack/ironstack/pkg/openstack/transport"
+	"github.com/ironstack/ironstack/pkg/poll"
 )
 
 const (
@@ -20,7 +21,7 @@ const (
 	outageTolerance = 30 * time.Second
 )
 
-// Subscription is what a holder wants to be woken for.
+// Subscription is what an object wants to be woken for.
 type Subscription struct {
 	// Owner selects what carries its mark, and InstanceID one instance whatever its mark.
 	Owner, InstanceID string
@@ -34,11 +35,11 @@ type subscription struct {
 	wake  func()
 }
 
-// watcher polls one project for all the holders of a session.
+// watcher polls one project for all the objects of a session.
 type watcher struct {
 	session *Session
-	// These tell the two polling goroutines that their pace may have changed.
-	hurryInstances, hurryVolumes chan struct{}
+	// These tell the two pollers that their interval may have changed.
+	instancesSignal, volumesSignal poll.Signal
 
 	// Only the goroutine that polls instances uses these.
 	changesSince, resyncAt, failingSince time.Time
@@ -48,19 +49,19 @@ type watcher struct {
 	instances     cache[Instance]
 	volumes       cache[Volume]
 	health        error
-	// overflowedAt is when a sighting was last lost for want of room. It is zero once a whole listing has made up for that.
+	// overflowedAt is when a cache last had no room for an entry. It is zero once a whole listing has made up for that.
 	overflowedAt time.Time
 }
 
 func newWatcher(session *Session) *watcher {
 	return &watcher{
-		session:        session,
-		hurryInstances: make(chan struct{}, 1),
-		hurryVolumes:   make(chan struct{}, 1),
-		subscriptions:  map[ObjectRef]*subscription{},
-		instances:      newCache[Instance](session.memory),
-		volumes:        newCache[Volume](session.memory),
-		health:         &transport.Error{Kind: transport.Connecting, Message: "connecting to " + session.credentials.AuthURL},
+		session:         session,
+		instancesSignal: poll.NewSignal(),
+		volumesSignal:   poll.NewSignal(),
+		subscriptions:   map[ObjectRef]*subscription{},
+		instances:       newCache[Instance](session.memory),
+		volumes:         newCache[Volume](session.memory),
+		health:          &transport.Error{Kind: transport.Connecting, Message: "connecting to " + session.credentials.AuthURL},
 	}
 }
 
@@ -71,40 +72,36 @@ func (s *Session) Health() error {
 	return s.watcher.health
 }
 
-// Watch sets what the holder is woken for. To miss nothing, call it before reading.
-func (s *Session) Watch(holder ObjectRef, interest Subscription) {
+// Watch sets what the object is woken for. To miss nothing, call it before reading.
+func (s *Session) Watch(object ObjectRef, wanted Subscription) {
 	w := s.watcher
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	current := w.subscriptions[holder]
-	if current == nil || current.Subscription == interest {
+	current := w.subscriptions[object]
+	if current == nil || current.Subscription == wanted {
 		return
 	}
-	current.Subscription, current.since = interest, time.Now()
-	for _, hurry := range []chan struct{}{w.hurryInstances, w.hurryVolumes} {
-		select {
-		case hurry <- struct{}{}:
-		default:
-		}
-	}
+	current.Subscription, current.since = wanted, time.Now()
+	w.instancesSignal.Notify()
+	w.volumesSignal.Notify()
 }
 
-func (w *watcher) subscribe(holder ObjectRef, wake func()) {
+func (w *watcher) subscribe(object ObjectRef, wake func()) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.subscriptions[holder] = &subscription{wake: wake}
+	w.subscriptions[object] = &subscription{wake: wake}
 }
 
-func (w *watcher) unsubscribe(holder ObjectRef) {
+func (w *watcher) unsubscribe(object ObjectRef) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	delete(w.subscriptions, holder)
+	delete(w.subscriptions, object)
 }
 
-func (w *watcher) wake(holder ObjectRef) {
+func (w *watcher) wake(object ObjectRef) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if current := w.subscriptions[holder]; current != nil {
+	if current := w.subscriptions[object]; current != nil {
 		current.wake()
 	}
 }
@@ -224,7 +221,7 @@ func (w *watcher) setHealth(err error, begun time.Time) {
 	}
 	if transport.KindOf(err) == transport.Unavailable {
 		tolerated := w.health == nil && time.Since(w.failingSince) < outageTolerance
-		// One outage is told in several ways, and each new message would be a write to every object.
+		// One outage shows as several errors, and each new message would be a write to every object.
 		if tolerated || transport.KindOf(w.health) == transport.Unavailable {
 			return
 		}

@@ -33,7 +33,8 @@ func (b *Budget) Parse(text string) ([]yaml.Node, error) {
 			}
 			return documents, nil
 		case err != nil:
-			return nil, fmt.Errorf("is not valid YAML: %s", syntaxProblem(err, text, input.lineOf("problem_mark"), input.lineOf("context_mark")))
+			problem := syntaxProblem(err, text, input.lineOf("problem_mark"), input.lineOf("context_mark"))
+			return nil, fmt.Errorf("is not valid YAML: %s", problem)
 		}
 		if err := b.SpendOn(document.Content[0]); err != nil {
 			return nil, err

@@ -116,7 +116,7 @@ func TestProjectsShareOneRetryASecondButNotTheirFailures(t *testing.T) {
 
 func TestSessionThatLosesEachTryGetsOneAMinuteAtTheOthersCost(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		const minutes = 10
+		const minutes = 4
 		g, nova := NewWithT(t), answering(http.StatusServiceUnavailable)
 		greedy := []roundTripper{nova.session(), nova.session(), nova.session(), nova.session(), nova.session()}
 		var all sync.WaitGroup

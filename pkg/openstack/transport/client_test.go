@@ -55,12 +55,13 @@ func TestLoginNamesEachThingOnce(t *testing.T) {
 		"": password(byName, `{"project": {"name": "p", "domain": {"id": "default"}}}`),
 		", user_domain_name: d, project_domain_name: e": password(
 			`"name": "u", "domain": {"name": "d"}`, `{"project": {"name": "p", "domain": {"name": "e"}}}`),
-		", project_id: 1, user_domain_id: 2, user_domain_name: d": password(`"name": "u", "domain": {"id": "2"}`, `{"project": {"id": "1"}}`),
-		", user_id: 3, user_domain_name: d, trust_id: t":          password(`"id": "3"`, `{"OS-TRUST:trust": {"id": "t"}}`),
-		", system_scope: all":                                     password(byName, `{"system": {"all": true}}`),
-		named:                                                     application(`"name": "a", "user": {` + byName + `}`),
-		named + ", user_id: 3":                                    application(`"name": "a", "user": {"id": "3"}`),
-		named + ", application_credential_id: 4":                  application(`"id": "4"`),
+		", project_id: 1, user_domain_id: 2, user_domain_name: d": password(
+			`"name": "u", "domain": {"id": "2"}`, `{"project": {"id": "1"}}`),
+		", user_id: 3, user_domain_name: d, trust_id: t": password(`"id": "3"`, `{"OS-TRUST:trust": {"id": "t"}}`),
+		", system_scope: all":                            password(byName, `{"system": {"all": true}}`),
+		named:                                            application(`"name": "a", "user": {` + byName + `}`),
+		named + ", user_id: 3":                           application(`"name": "a", "user": {"id": "3"}`),
+		named + ", application_credential_id: 4":         application(`"id": "4"`),
 	} {
 		g := NewWithT(t)
 		client, login := clientOf(t, plainLogin+more, nil)

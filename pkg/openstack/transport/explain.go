@@ -30,7 +30,8 @@ func (e BadReplyError) Error() string { return string(e) }
 
 // OverBudget returns the Error for a cause that wraps budget.ErrExceeded.
 func OverBudget(name, doing string, cause error) error {
-	return &Error{Kind: Unavailable, Uncertain: true, Excessive: true, Message: fmt.Sprintf("%s: %s sends too much: %v", doing, name, cause)}
+	message := fmt.Sprintf("%s: %s sends too much: %v", doing, name, cause)
+	return &Error{Kind: Unavailable, Uncertain: true, Excessive: true, Message: message}
 }
 
 // explain turns the error of a call to the named service into an Error. Sent says whether the call got as far as a request.

@@ -123,8 +123,9 @@ func (k *keystone) logIn(ctx context.Context) (*token, error) {
 			Catalog   Catalog    `json:"catalog"`
 		} `json:"token"`
 	}
+	address := k.client.ServiceURL("auth", "tokens")
 	accepted := &gophercloud.RequestOpts{OkCodes: []int{http.StatusOK, http.StatusCreated}}
-	reply, err := k.client.Post(ctx, k.client.ServiceURL("auth", "tokens"), request, &answer, accepted) //nolint:bodyclose // gophercloud does.
+	reply, err := k.client.Post(ctx, address, request, &answer, accepted) //nolint:bodyclose // gophercloud closes it.
 	size := budget.SizeOf(answer)
 	if err == nil {
 		err = k.memory.Add(size - k.catalogSize)
