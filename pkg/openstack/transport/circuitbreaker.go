@@ -112,8 +112,8 @@ func answersWith(status int) string {
 // retryAfter reads a number of seconds, or a date by the service's own clock. It is zero if there is neither.
 func retryAfter(header http.Header) time.Duration {
 	value := header.Get("Retry-After")
-	if seconds, err := strconv.ParseUint(value, 10, 32); err == nil {
-		return min(time.Duration(seconds)*time.Second, maxRetryAfter)
+	if seconds, err := strconv.ParseInt(value, 10, 32); err == nil {
+		return min(max(time.Duration(seconds)*time.Second, 0), maxRetryAfter)
 	}
 	until, _ := http.ParseTime(value)
 	now, err := http.ParseTime(header.Get("Date"))
