@@ -125,13 +125,8 @@ func (p *Plan) ToSchedulerHintsMap() (map[string]any, error) {
 // It spares a server that was refused once from making ports and volumes on each try.
 func (s *Session) CheckQuota(ctx context.Context, plan *Plan) error {
 	room, err := cached(s, "limits", quotaLifetime, func() (limits.Absolute, error) {
-		var answer struct {
-			Limits limits.Limits `json:"limits"`
-		}
-		err := s.call(ctx, config.Compute, "reading the quota", func(nova *gophercloud.ServiceClient) error {
-			return limits.Get(ctx, nova, nil).ExtractInto(&answer)
-		})
-		return answer.Limits.Absolute, err
+		found, err := readReply[limits.Limits](ctx, s, config.Compute, "reading the quota", "limits", get(ctx, "limits"))
+		return found.Absolute, err
 	})
 	if err != nil {
 		return err

@@ -195,17 +195,13 @@ func (c *Checkup) Cluster(ctx context.Context, spec v1alpha1.IronstackClusterSpe
 		f.add(c.probe(ctx, config.LoadBalancer), "apiServer.managedLoadBalancer")
 		c.networkAndSubnets(ctx, &f, "apiServer.managedLoadBalancer", balancer.Network, balancer.Subnets)
 		if balancer.Provider != "" {
-			f.add(c.provider(ctx, balancer.Provider), "apiServer.managedLoadBalancer.provider")
+			f.add(c.offers(ctx, providerListing, "provider", balancer.Provider), "apiServer.managedLoadBalancer.provider")
 		}
 		if balancer.Flavor != "" {
 			f.add(errorOf(s.LoadBalancerFlavorID(ctx, balancer.Flavor)), "apiServer.managedLoadBalancer.flavor")
 		}
 	}
 	return f
-}
-
-func (c *Checkup) provider(ctx context.Context, wanted string) error {
-	return c.offers(ctx, listing{service: config.LoadBalancer, path: "lbaas/providers", key: "providers"}, "provider", wanted)
 }
 
 // offers checks that a listing has an item with a name or an ID, and otherwise says what it has.

@@ -83,9 +83,11 @@ func (s *Session) CinderHasNovasZones(ctx context.Context) (bool, error) {
 	return slices.ContainsFunc(zones[0], func(name string) bool { return slices.Contains(zones[1], name) }), nil
 }
 
+var providerListing = listing{service: config.LoadBalancer, path: "lbaas/providers", key: "providers"}
+
 // LoadBalancerProviders returns the names of Octavia's providers. Octavia does not say which is its default.
 func (s *Session) LoadBalancerProviders(ctx context.Context) (names []string, err error) {
-	listed, err := list[config.Ref](ctx, s, listing{service: config.LoadBalancer, path: "lbaas/providers", key: "providers"})
+	listed, err := list[config.Ref](ctx, s, providerListing)
 	for _, each := range listed {
 		names = append(names, each.Name)
 	}

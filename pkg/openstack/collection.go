@@ -3,7 +3,6 @@ package openstack
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"net/url"
 	"path"
 	"slices"
@@ -102,10 +101,7 @@ func (c Collection[T]) IsOf(resource T, owner string) bool {
 
 // Get reads one resource. Only an error of the kind NotFound proves that it is gone.
 func (c Collection[T]) Get(ctx context.Context, s *Session, id string) (T, error) {
-	return c.exchange(ctx, s, "reading "+c.Noun+" "+id, func(client *gophercloud.ServiceClient) (result gophercloud.Result) {
-		_, result.Err = client.Get(ctx, client.ServiceURL(c.path, url.PathEscape(id)), &result.Body, nil) //nolint:bodyclose // gophercloud closes it.
-		return result
-	})
+	return c.exchange(ctx, s, "reading "+c.Noun+" "+id, get(ctx, c.path+"/"+url.PathEscape(id)))
 }
 
 // Delete deletes one resource, if it is still there. A load balancer takes its parts along.
@@ -134,16 +130,6 @@ func withTags(has, wanted []string) (all []string, grown bool) {
 }
 
 // exchange sends one request whose reply is a resource. A reply without an ID counts as lost.
-func (c Collection[T]) exchange(ctx context.Context, s *Session, doing string, request func(*gophercloud.ServiceClient) gophercloud.Result) (resource T, err error) {
-	err = s.call(ctx, c.service, doing, func(client *gophercloud.ServiceClient) error {
-		var body map[string]json.RawMessage
-		if err := request(client).ExtractInto(&body); err != nil {
-			return err
-		}
-		if err := json.Unmarshal(body[c.singular()], &resource); err != nil || resource.Shared().ID != "" {
-			return err
-		}
-		return errNoID
-	})
-	return resource, err
+func (c Collection[T]) exchange(ctx context.Context, s *Session, doing string, send request) (T, error) {
+	return readReply[T](ctx, s, c.service, doing, c.singular(), send)
 }

@@ -5,9 +5,6 @@ import (
 	"fmt"
 	"net/url"
 
-	"github.com/gophercloud/gophercloud/v2"
-	"github.com/gophercloud/gophercloud/v2/openstack/compute/v2/flavors"
-
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/pkg/openstack/config"
 	"github.com/ironstack/ironstack/pkg/openstack/transport"
@@ -44,11 +41,9 @@ func (s *Session) Shape(ctx context.Context, spec v1alpha1.OpenStackInstanceSpec
 
 // extraSpecs are none where Nova's policy hides them. A listing has them only from Rocky on.
 func (s *Session) extraSpecs(ctx context.Context, flavorID string) (map[string]string, error) {
-	return cached(s, "extra specs "+flavorID, lookupLifetime, func() (specs map[string]string, err error) {
-		err = s.call(ctx, config.Compute, "reading the extra specs of flavor "+flavorID, func(nova *gophercloud.ServiceClient) (err error) {
-			specs, err = flavors.ListExtraSpecs(ctx, nova, url.PathEscape(flavorID)).Extract()
-			return err
-		})
+	return cached(s, "extra specs "+flavorID, lookupLifetime, func() (map[string]string, error) {
+		doing, path := "reading the extra specs of flavor "+flavorID, "flavors/"+url.PathEscape(flavorID)+"/os-extra_specs"
+		specs, err := readReply[map[string]string](ctx, s, config.Compute, doing, "extra_specs", get(ctx, path))
 		if transport.KindOf(err) == transport.Refused {
 			return nil, nil
 		}

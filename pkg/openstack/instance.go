@@ -78,25 +78,30 @@ func (i Instance) Purged() bool { return i.Status == StatusDeleted && i.Task == 
 
 func (i Instance) identity() (string, Mark) { return i.ID, i.Mark }
 
+// novaServer is what both an Instance and a Resident take from Nova's form of a server.
+type novaServer struct {
+	ID        string             `json:"id"`
+	ProjectID string             `json:"tenant_id"`
+	Task      string             `json:"OS-EXT-STS:task_state"`
+	Power     servers.PowerState `json:"OS-EXT-STS:power_state"`
+	Launched  string             `json:"OS-SRV-USG:launched_at"`
+	Metadata  map[string]string  `json:"metadata"`
+	Tags      []string           `json:"tags"`
+	Fault     struct {
+		Message string `json:"message"`
+	} `json:"fault"`
+}
+
 // UnmarshalJSON reads Nova's form of a server.
 func (i *Instance) UnmarshalJSON(data []byte) error {
 	var server struct {
-		ID        string             `json:"id"`
-		ProjectID string             `json:"tenant_id"`
-		HostID    string             `json:"hostId"`
-		Status    string             `json:"status"`
-		Task      string             `json:"OS-EXT-STS:task_state"`
-		Power     servers.PowerState `json:"OS-EXT-STS:power_state"`
-		Zone      string             `json:"OS-EXT-AZ:availability_zone"`
-		Launched  string             `json:"OS-SRV-USG:launched_at"`
-		Created   time.Time          `json:"created"`
-		Updated   time.Time          `json:"updated"`
-		Addresses addresses          `json:"addresses"`
-		Metadata  map[string]string  `json:"metadata"`
-		Tags      []string           `json:"tags"`
-		Fault     struct {
-			Message string `json:"message"`
-		} `json:"fault"`
+		novaServer
+		HostID    string    `json:"hostId"`
+		Status    string    `json:"status"`
+		Zone      string    `json:"OS-EXT-AZ:availability_zone"`
+		Created   time.Time `json:"created"`
+		Updated   time.Time `json:"updated"`
+		Addresses addresses `json:"addresses"`
 	}
 	if err := json.Unmarshal(data, &server); err != nil {
 		return err
@@ -158,24 +163,21 @@ func (s *Session) RereadInstance(ctx context.Context, id string) (Instance, erro
 	return reread(s.watcher, s.watcher.instances, func() (Instance, error) { return s.fetchInstance(ctx, id) })
 }
 
+func readServer[T Instance | Resident](ctx context.Context, s *Session, id string) (T, error) {
+	return readReply[T](ctx, s, config.Compute, "reading instance "+id, "server", get(ctx, "servers/"+url.PathEscape(id)))
+}
+
 func (s *Session) fetchInstance(ctx context.Context, id string) (Instance, error) {
-	var answer struct {
-		Server Instance `json:"server"`
-	}
-	err := s.call(ctx, config.Compute, "reading instance "+id, func(nova *gophercloud.ServiceClient) error {
-		// servers.Get would pass the reply through a map, and lose the order of the addresses.
-		_, err := nova.Get(ctx, nova.ServiceURL("servers", url.PathEscape(id)), &answer, nil) //nolint:bodyclose // gophercloud closes it.
-		return err
-	})
+	instance, err := readServer[Instance](ctx, s, id)
 	switch {
 	case transport.KindOf(err) == transport.NotFound:
 		return Instance{ID: id, Status: StatusDeleted}, nil
-	case err == nil && answer.Server.ID != id:
+	case err == nil && instance.ID != id:
 		return Instance{}, &transport.Error{Kind: transport.Unavailable, Message: "reading instance " + id + ": the answer of Nova is about something else"}
-	case answer.Server.Status == StatusDeleted:
-		answer.Server.Task = TaskDeleting
+	case instance.Status == StatusDeleted:
+		instance.Task = TaskDeleting
 	}
-	return answer.Server, err
+	return instance, err
 }
 
 // Knows reports whether Instance can answer without a call.

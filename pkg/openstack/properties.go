@@ -5,9 +5,6 @@ import (
 	"encoding/json"
 	"net/url"
 
-	"github.com/gophercloud/gophercloud/v2"
-	"github.com/gophercloud/gophercloud/v2/openstack/blockstorage/v3/volumes"
-
 	"github.com/ironstack/ironstack/pkg/openstack/config"
 	"github.com/ironstack/ironstack/pkg/openstack/transport"
 )
@@ -103,16 +100,16 @@ func (l *labelledImage) UnmarshalJSON(data []byte) error {
 	return err
 }
 
+// resource takes the keys as they are spelt: an image may have properties that are called ID or Name.
+func (l *labelledImage) resource() Resource {
+	return Resource{ID: l.Properties["id"], Name: l.Properties["name"]}
+}
+
 func (a *Admin) volumeImageProperties(ctx context.Context, id string) (map[string]string, error) {
 	return cached(a.session, "volume image "+id, lookupLifetime, func() (map[string]string, error) {
-		var answer struct {
-			Volume struct {
-				Properties map[string]string `json:"volume_image_metadata"`
-			} `json:"volume"`
-		}
-		err := a.session.call(ctx, config.BlockStorage, "reading volume "+id, func(cinder *gophercloud.ServiceClient) error {
-			return volumes.Get(ctx, cinder, url.PathEscape(id)).Result.ExtractInto(&answer)
-		})
-		return answer.Volume.Properties, transport.IgnoreNotFound(err)
+		volume, err := readVolume[struct {
+			Properties map[string]string `json:"volume_image_metadata"`
+		}](ctx, a.session, id)
+		return volume.Properties, transport.IgnoreNotFound(err)
 	})
 }

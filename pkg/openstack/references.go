@@ -3,7 +3,6 @@ package openstack
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"net/url"
@@ -94,21 +93,11 @@ func (s *Session) listResources(ctx context.Context, q search) (found []Resource
 		found, _, err = listSome(ctx, s, q.listing, q.matches)
 		return found, err
 	}
-	images, _, err := listSome(ctx, s, q.listing, func(each imageName) bool { return q.matches(Resource{ID: each.id, Name: each.name}) })
+	images, _, err := listSome(ctx, s, q.listing, func(each labelledImage) bool { return q.matches(each.resource()) })
 	for _, each := range images {
-		found = append(found, Resource{ID: each.id, Name: each.name})
+		found = append(found, each.resource())
 	}
 	return found, err
-}
-
-type imageName struct{ id, name string }
-
-// UnmarshalJSON takes the keys as they are spelt. An image's own properties stand beside Glance's, and may be called ID or Name.
-func (i *imageName) UnmarshalJSON(data []byte) error {
-	var fields map[string]json.RawMessage
-	err := json.Unmarshal(data, &fields)
-	_, _ = json.Unmarshal(fields["id"], &i.id), json.Unmarshal(fields["name"], &i.name)
-	return err
 }
 
 func (s *Session) findOne(ctx context.Context, q search) (Resource, error) {

@@ -6,16 +6,15 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
+	"net/url"
 	"slices"
 
 	"github.com/gophercloud/gophercloud/v2"
 	"github.com/gophercloud/gophercloud/v2/openstack/identity/v3/endpoints"
-	"github.com/gophercloud/gophercloud/v2/openstack/identity/v3/projects"
-	"github.com/gophercloud/gophercloud/v2/openstack/identity/v3/roles"
 	catalogServices "github.com/gophercloud/gophercloud/v2/openstack/identity/v3/services"
 	"github.com/gophercloud/gophercloud/v2/openstack/identity/v3/users"
-	"github.com/gophercloud/gophercloud/v2/pagination"
 
+	"github.com/ironstack/ironstack/pkg/budget"
 	"github.com/ironstack/ironstack/pkg/openstack/config"
 	"github.com/ironstack/ironstack/pkg/openstack/transport"
 )
@@ -25,9 +24,8 @@ const ServiceDomain = "default"
 
 // Registry puts an Ironic in a cloud's Keystone, and takes it out. It changes only what carries its mark.
 type Registry struct {
-	client *transport.Client
-	admin  config.Credentials
-	mark   Mark
+	session *Session
+	mark    Mark
 }
 
 // Registration is what Keystone is to know of an Ironic.
@@ -39,34 +37,24 @@ type Registration struct {
 
 // NewRegistry returns the registry that an admin's credentials lead to, for one owner. It makes no call.
 func NewRegistry(admin config.Credentials, owner string) Registry {
-	return Registry{transport.NewClient(admin, transport.Options{}), admin, Mark{Owner: owner, Attempt: 1}}
+	return Registry{newSession(admin, newCloudLimits(), budget.ForAdmin()), Mark{Owner: owner, Attempt: 1}}
 }
 
 // Close drops the idle connections.
-func (r Registry) Close() { r.client.Close() }
+func (r Registry) Close() { r.session.client.Close() }
 
 func (r Registry) call(ctx context.Context, doing string, send func(*gophercloud.ServiceClient) error) error {
-	return r.client.Call(ctx, config.Identity, doing, send)
+	return r.session.client.Call(ctx, config.Identity, doing, send)
 }
 
-// all reads a listing of Keystone, which has no pages.
-func all[T any](ctx context.Context, r Registry, what string, list func(*gophercloud.ServiceClient) pagination.Pager,
-	extract func(pagination.Page) ([]T, error),
-) (items []T, err error) {
-	err = r.call(ctx, "listing "+what, func(client *gophercloud.ServiceClient) error {
-		return list(client).EachPage(ctx, func(_ context.Context, page pagination.Page) (bool, error) {
-			items, err = extract(page)
-			return false, err
-		})
-	})
-	return items, err
+// listIdentity reads one of Keystone's collections.
+func listIdentity[T any](ctx context.Context, r Registry, what string, query url.Values) ([]T, error) {
+	return list[T](ctx, r.session, listing{service: config.Identity, path: what, key: what, query: query})
 }
 
 // ProjectID returns the ID of a project in the service domain.
 func (r Registry) ProjectID(ctx context.Context, name string) (string, error) {
-	found, err := all(ctx, r, "projects", func(client *gophercloud.ServiceClient) pagination.Pager {
-		return projects.List(client, projects.ListOpts{Name: name, DomainID: ServiceDomain})
-	}, projects.ExtractProjects)
+	found, err := listIdentity[config.Ref](ctx, r, "projects", url.Values{"name": {name}, "domain_id": {ServiceDomain}})
 	if err != nil {
 		return "", err
 	} else if len(found) == 0 {
@@ -86,9 +74,9 @@ func (r Registry) Register(ctx context.Context, wanted Registration, announce fu
 	if err != nil {
 		return err
 	}
-	listed, err := all(ctx, r, "endpoints", func(client *gophercloud.ServiceClient) pagination.Pager {
-		return endpoints.List(client, endpoints.ListOpts{RegionID: region})
-	}, endpoints.ExtractEndpoints)
+	inRegion := url.Values{}
+	setIf(inRegion, "region_id", region)
+	listed, err := listIdentity[endpoints.Endpoint](ctx, r, "endpoints", inRegion)
 	if err != nil {
 		return err
 	}
@@ -139,22 +127,20 @@ func (r Registry) Unregister(ctx context.Context, user string) error {
 
 // region is that of the credentials, or else the only one that has a Keystone.
 func (r Registry) region(ctx context.Context) (string, error) {
-	if r.admin.Region != "" {
-		return r.admin.Region, nil
+	if r.session.credentials.Region != "" {
+		return r.session.credentials.Region, nil
 	}
-	catalog, err := r.client.Catalog(ctx)
+	catalog, err := r.session.client.Catalog(ctx)
 	if err != nil {
 		return "", err
 	}
-	_, region, err := catalog.Find(config.Identity, r.admin.Endpoints[config.Identity], "")
+	_, region, err := catalog.Find(config.Identity, r.session.credentials.Endpoints[config.Identity], "")
 	return region, err
 }
 
 // services tells, of each baremetal service, whether it is ours.
 func (r Registry) services(ctx context.Context) (map[string]bool, error) {
-	found, err := all(ctx, r, "services", func(client *gophercloud.ServiceClient) pagination.Pager {
-		return catalogServices.List(client, catalogServices.ListOpts{ServiceType: config.Services[config.BareMetal].Types[0]})
-	}, catalogServices.ExtractServices)
+	found, err := listIdentity[Common](ctx, r, "services", url.Values{"type": config.Services[config.BareMetal].Types})
 	ours := map[string]bool{}
 	for _, each := range found {
 		ours[each.ID] = markIn(each.Description) == r.mark
@@ -232,9 +218,7 @@ func (r Registry) ensureEndpoints(ctx context.Context, create newEndpoint, urls 
 }
 
 func (r Registry) user(ctx context.Context, name string) (*users.User, error) {
-	found, err := all(ctx, r, "users", func(client *gophercloud.ServiceClient) pagination.Pager {
-		return users.List(client, users.ListOpts{Name: name, DomainID: ServiceDomain})
-	}, users.ExtractUsers)
+	found, err := listIdentity[users.User](ctx, r, "users", url.Values{"name": {name}, "domain_id": {ServiceDomain}})
 	if len(found) == 0 {
 		return nil, err
 	}
@@ -263,7 +247,7 @@ func (r Registry) ensureUser(ctx context.Context, user *users.User, wanted Regis
 		return err
 	}
 	// A new password revokes the user's tokens, so it is set only when the old one fails.
-	service := r.admin
+	service := r.session.credentials
 	service.Login = config.Login{User: config.Ref{ID: user.ID}, Password: config.NewSecret(wanted.Password), System: true}
 	asService := transport.NewClient(service, transport.Options{})
 	defer asService.Close()
@@ -277,19 +261,18 @@ func (r Registry) ensureUser(ctx context.Context, user *users.User, wanted Regis
 
 // grant gives a role to the user at a path, unless the user has it.
 func (r Registry) grant(ctx context.Context, role string, path ...string) error {
-	found, err := all(ctx, r, "roles", func(client *gophercloud.ServiceClient) pagination.Pager {
-		return roles.List(client, roles.ListOpts{Name: role})
-	}, roles.ExtractRoles)
+	found, err := listIdentity[config.Ref](ctx, r, "roles", url.Values{"name": {role}})
 	if err != nil {
 		return err
 	} else if len(found) == 0 {
 		return &transport.Error{Kind: transport.NotFound, Message: fmt.Sprintf("Keystone has no role %q", role)}
 	}
 	return r.call(ctx, "granting the role "+role, func(client *gophercloud.ServiceClient) error {
-		url, done := client.ServiceURL(append(path, "roles", found[0].ID)...), &gophercloud.RequestOpts{OkCodes: []int{http.StatusNoContent}}
-		_, err := client.Head(ctx, url, done) //nolint:bodyclose // gophercloud closes it.
+		address := client.ServiceURL(append(path, "roles", found[0].ID)...)
+		done := &gophercloud.RequestOpts{OkCodes: []int{http.StatusNoContent}}
+		_, err := client.Head(ctx, address, done) //nolint:bodyclose // gophercloud closes it.
 		if gophercloud.ResponseCodeIs(err, http.StatusNotFound) {
-			_, err = client.Put(ctx, url, nil, nil, done) //nolint:bodyclose // gophercloud closes it.
+			_, err = client.Put(ctx, address, nil, nil, done) //nolint:bodyclose // gophercloud closes it.
 		}
 		return err
 	})

@@ -4,6 +4,7 @@ package openstack
 
 import (
 	"context"
+	"encoding/json"
 	"sync"
 	"time"
 
@@ -56,18 +57,42 @@ func (s *Session) call(ctx context.Context, service config.ServiceKind, doing st
 	return s.client.Call(ctx, service, doing, send)
 }
 
-var errNoID = transport.BadReplyError("it has no ID")
+// request sends one request, whose reply it returns.
+type request = func(*gophercloud.ServiceClient) gophercloud.Result
 
-// create sends a create request, and returns the ID in the given member of the reply. A reply without one counts as lost.
-func (s *Session) create(ctx context.Context, service config.ServiceKind, key, what string,
-	request func(*gophercloud.ServiceClient) gophercloud.Result,
-) (string, error) {
-	var created config.Ref
-	err := s.call(ctx, service, "creating "+what, func(client *gophercloud.ServiceClient) error {
-		if err := request(client).ExtractIntoStructPtr(&created, key); err != nil || created.ID != "" {
+// readReply sends a request, and decodes one member of its reply.
+func readReply[T any](ctx context.Context, s *Session, service config.ServiceKind, doing, key string, send request) (value T, err error) {
+	err = s.call(ctx, service, doing, func(client *gophercloud.ServiceClient) error {
+		var members map[string]json.RawMessage
+		if err := send(client).ExtractInto(&members); err != nil {
 			return err
 		}
-		return errNoID
+		if members[key] == nil {
+			return transport.BadReplyError("it has no " + key)
+		}
+		if err := json.Unmarshal(members[key], &value); err != nil {
+			return err
+		}
+		// So a create whose reply names nothing counts as lost.
+		if resource, ok := any(value).(Collected); ok && resource.Shared().ID == "" {
+			return transport.BadReplyError("it has no ID")
+		}
+		return nil
 	})
+	return value, err
+}
+
+// get is the request for what is at a path. Unlike gophercloud's, it keeps the order of the reply's members.
+func get(ctx context.Context, path string) request {
+	return func(client *gophercloud.ServiceClient) gophercloud.Result {
+		var body json.RawMessage
+		_, err := client.Get(ctx, client.ServiceURL(path), &body, nil) //nolint:bodyclose // gophercloud closes it.
+		return gophercloud.Result{Body: body, Err: err}
+	}
+}
+
+// create sends a create request, and returns the ID in the given member of the reply.
+func (s *Session) create(ctx context.Context, service config.ServiceKind, key, what string, send request) (string, error) {
+	created, err := readReply[Common](ctx, s, service, "creating "+what, key, send)
 	return created.ID, err
 }

@@ -71,19 +71,18 @@ func (s *Session) CreateVolume(ctx context.Context, plan VolumePlan, mark Mark) 
 	return id, nil
 }
 
+func readVolume[T any](ctx context.Context, s *Session, id string) (T, error) {
+	return readReply[T](ctx, s, config.BlockStorage, "reading volume "+id, "volume", get(ctx, "volumes/"+url.PathEscape(id)))
+}
+
 // Volume returns a volume from the cache, which is kept current only while some object's volumes are pending.
 func (s *Session) Volume(ctx context.Context, id string) (Volume, error) {
 	return getOrFetch(s.watcher, s.watcher.volumes, id, func() (Volume, error) {
-		var answer struct {
-			Volume Volume `json:"volume"`
-		}
-		err := s.call(ctx, config.BlockStorage, "reading volume "+id, func(cinder *gophercloud.ServiceClient) error {
-			return volumes.Get(ctx, cinder, url.PathEscape(id)).Result.ExtractInto(&answer)
-		})
+		volume, err := readVolume[Volume](ctx, s, id)
 		if transport.KindOf(err) == transport.NotFound {
 			return Volume{ID: id, Status: VolumeDeleted}, nil
 		}
-		return answer.Volume, err
+		return volume, err
 	})
 }
 

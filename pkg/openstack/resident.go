@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/gophercloud/gophercloud/v2"
+	"github.com/gophercloud/gophercloud/v2/openstack/compute/v2/diagnostics"
 	"github.com/gophercloud/gophercloud/v2/openstack/compute/v2/servers"
 
 	"github.com/ironstack/ironstack/pkg/openstack/config"
@@ -36,26 +37,17 @@ type Resident struct {
 // UnmarshalJSON reads Nova's form of a server.
 func (r *Resident) UnmarshalJSON(data []byte) error {
 	var server struct {
-		ID        string             `json:"id"`
-		Name      string             `json:"name"`
-		ProjectID string             `json:"tenant_id"`
-		Host      string             `json:"OS-EXT-SRV-ATTR:host"`
-		State     string             `json:"OS-EXT-STS:vm_state"`
-		Task      string             `json:"OS-EXT-STS:task_state"`
-		Launched  string             `json:"OS-SRV-USG:launched_at"`
-		Power     servers.PowerState `json:"OS-EXT-STS:power_state"`
-		Image     json.RawMessage    `json:"image"`
-		Volumes   []config.Ref       `json:"os-extended-volumes:volumes_attached"`
-		Metadata  map[string]string  `json:"metadata"`
-		Tags      []string           `json:"tags"`
-		Flavor    struct {
+		novaServer
+		Name    string          `json:"name"`
+		Host    string          `json:"OS-EXT-SRV-ATTR:host"`
+		State   string          `json:"OS-EXT-STS:vm_state"`
+		Image   json.RawMessage `json:"image"`
+		Volumes []config.Ref    `json:"os-extended-volumes:volumes_attached"`
+		Flavor  struct {
 			Name      string            `json:"original_name"`
 			Specs     map[string]string `json:"extra_specs"`
 			Ephemeral int               `json:"ephemeral"`
 		} `json:"flavor"`
-		Fault struct {
-			Message string `json:"message"`
-		} `json:"fault"`
 	}
 	if err := json.Unmarshal(data, &server); err != nil {
 		return err
@@ -87,15 +79,11 @@ func (a *Admin) Residents(ctx context.Context, host string) ([]Resident, error) 
 
 // Resident reads one instance. It is nil only if Nova says that it has none.
 func (a *Admin) Resident(ctx context.Context, id string) (*Resident, error) {
-	var answer struct {
-		Server Resident `json:"server"`
-	}
-	if err := a.session.call(ctx, config.Compute, "reading instance "+id, func(nova *gophercloud.ServiceClient) error {
-		return servers.Get(ctx, nova, url.PathEscape(id)).Result.ExtractInto(&answer)
-	}); err != nil {
+	resident, err := readServer[Resident](ctx, a.session, id)
+	if err != nil {
 		return nil, transport.IgnoreNotFound(err)
 	}
-	return &answer.Server, nil
+	return &resident, nil
 }
 
 // Migration is Nova's record of one attempt to evacuate an instance.
@@ -160,4 +148,64 @@ func (a *Admin) Evacuate(ctx context.Context, id, destination string) error {
 		_, err := nova.Post(ctx, nova.ServiceURL("servers", url.PathEscape(id), "action"), request, nil, options) //nolint:bodyclose // gophercloud closes it.
 		return err
 	})
+}
+
+// PowerAction is an entry of an instance's log that changes whether it runs.
+type PowerAction struct {
+	// Name is Nova's, such as start or stop.
+	Name string
+	// ByUser is false for the stop with which Nova notes a guest that it has found off.
+	ByUser bool
+	// Time is by Nova's clock.
+	Time time.Time
+}
+
+var powerActions = []string{"start", "stop", "reboot", "rebuild", "pause", "unpause", "suspend", "resume", "rescue", "unrescue", "shelve", "unshelve"}
+
+// PowerActions lists those of an instance, newest first. Nova logs a request before it answers it.
+func (a *Admin) PowerActions(ctx context.Context, id string) (found []PowerAction, err error) {
+	type entry struct {
+		Action string   `json:"action"`
+		UserID string   `json:"user_id"`
+		Start  novaTime `json:"start_time"`
+	}
+	listed, err := list[entry](ctx, a.session, listing{service: config.Compute, path: "servers/" + url.PathEscape(id) + "/os-instance-actions", key: "instanceActions"})
+	for _, each := range listed {
+		if slices.Contains(powerActions, each.Action) {
+			found = append(found, PowerAction{Name: each.Action, ByUser: each.UserID != "", Time: time.Time(each.Start)})
+		}
+	}
+	return found, err
+}
+
+// Runs asks the hypervisor whether a guest runs. After a host's reboot, Nova shows its guests as active until its next power sync.
+func (a *Admin) Runs(ctx context.Context, id string) (bool, error) {
+	err := a.session.call(ctx, config.Compute, "reading diagnostics", func(nova *gophercloud.ServiceClient) error {
+		return diagnostics.Get(ctx, nova, url.PathEscape(id)).Err
+	})
+	if transport.KindOf(err) == transport.Conflict {
+		return false, nil
+	}
+	return err == nil, err
+}
+
+// Start starts an instance whose guest is off. Nova starts only one that it knows to be stopped, so any other gets a hard reboot.
+func (a *Admin) Start(ctx context.Context, resident Resident) error {
+	return a.session.call(ctx, config.Compute, "starting", func(nova *gophercloud.ServiceClient) error {
+		if resident.State == "stopped" {
+			return servers.Start(ctx, nova, url.PathEscape(resident.ID)).Err
+		}
+		return servers.Reboot(ctx, nova, url.PathEscape(resident.ID), servers.RebootOpts{Type: servers.HardReboot}).Err
+	})
+}
+
+// Stop asks for an instance to be stopped. It is no error if the instance is gone, is stopped already, or has another task.
+func (a *Admin) Stop(ctx context.Context, id string) error {
+	err := a.session.call(ctx, config.Compute, "stopping", func(nova *gophercloud.ServiceClient) error {
+		return servers.Stop(ctx, nova, url.PathEscape(id)).Err
+	})
+	if kind := transport.KindOf(err); kind == transport.Conflict || kind == transport.NotFound {
+		return nil
+	}
+	return err
 }
