@@ -13,7 +13,6 @@ import (
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/pkg/ironic"
 	"github.com/ironstack/ironstack/pkg/ironic/deploy"
-	"github.com/ironstack/ironstack/pkg/openstack"
 	"github.com/ironstack/ironstack/pkg/openstack/config"
 	"github.com/ironstack/ironstack/pkg/openstack/transport"
 	"github.com/ironstack/ironstack/pkg/reconcile"
@@ -84,7 +83,7 @@ func (r *reconciler) findTarget(ctx context.Context, s *scope) (target ironic.Ta
 	for _, pod := range serving {
 		target.Epoch += string(pod.UID)
 	}
-	target.Detour = openstack.DialOverride{
+	target.Dial = transport.DialOverride{
 		Address: net.JoinHostPort(service.Spec.ClusterIP, strconv.Itoa(int(service.Spec.Ports[0].Port))), ServerName: string(secret.Data[deploy.ServerNameKey]),
 	}
 	var err error

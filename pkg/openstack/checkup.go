@@ -39,19 +39,15 @@ type Finding struct {
 
 // NewCheckup makes no call.
 func NewCheckup(c config.Credentials) *Checkup {
-	return &Checkup{newSession(c, newCommons(), budget.ForAdmin())}
+	return &Checkup{newSession(c, newCloudLimits(), budget.ForAdmin())}
 }
 
 // Close drops the idle connections.
-func (c *Checkup) Close() { c.session.transport.CloseIdleConnections() }
+func (c *Checkup) Close() { c.session.client.Close() }
 
 // Login returns where the credentials lead.
 func (c *Checkup) Login(ctx context.Context) (ProjectScope, error) {
-	current, err := c.session.keystone.token(ctx)
-	if err != nil {
-		return ProjectScope{}, err
-	}
-	return c.session.locate(current)
+	return c.session.client.LogIn(ctx)
 }
 
 // get tells a 404 by its status alone, which Glance gives as plain text.
@@ -197,19 +193,15 @@ func (c *Checkup) Cluster(ctx context.Context, spec v1alpha1.IronstackClusterSpe
 	}
 	if balancer := server.ManagedLoadBalancer; balancer.IsEnabled() {
 		f.add(c.probe(ctx, config.LoadBalancer), "apiServer.managedLoadBalancer")
-		c.place(ctx, &f, "apiServer.managedLoadBalancer", balancer.Network, balancer.Subnets)
+		c.networkAndSubnets(ctx, &f, "apiServer.managedLoadBalancer", balancer.Network, balancer.Subnets)
 		if balancer.Provider != "" {
-			f.add(c.provider(ctx, balancer.Provider), "apiServer.managedLoadBalancer.provider")
+			f.add(c.offers(ctx, providerListing, "provider", balancer.Provider), "apiServer.managedLoadBalancer.provider")
 		}
 		if balancer.Flavor != "" {
 			f.add(errorOf(s.LoadBalancerFlavorID(ctx, balancer.Flavor)), "apiServer.managedLoadBalancer.flavor")
 		}
 	}
 	return f
-}
-
-func (c *Checkup) provider(ctx context.Context, wanted string) error {
-	return c.offers(ctx, listing{service: config.LoadBalancer, path: "lbaas/providers", key: "providers"}, "provider", wanted)
 }
 
 // offers checks that a listing has an item with a name or an ID, and otherwise says what it has.

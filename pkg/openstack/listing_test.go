@@ -19,7 +19,7 @@ import (
 func sessionWith(t *testing.T, page func(*http.Request) string) *Session {
 	t.Helper()
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if !isLogin(r) {
+		if r.Method != http.MethodPost {
 			_, _ = fmt.Fprintf(w, "{%s}", page(r))
 			return
 		}
@@ -29,9 +29,10 @@ func sessionWith(t *testing.T, page func(*http.Request) string) *Session {
 	}))
 	t.Cleanup(server.Close)
 	credentials := config.Credentials{AuthURL: server.URL + "/"}
+	credentials.Login = config.Login{Application: config.Ref{ID: "id"}, ApplicationSecret: config.NewSecret("secret")}
 	credentials.Endpoints[config.Compute].Visibility = "public"
-	session := newSession(credentials, newCommons(), budget.Of(budget.Namespace(t.Name())))
-	session.pacers[config.Compute].limiter = rate.NewLimiter(rate.Inf, 0)
+	session := newSession(credentials, newCloudLimits(), budget.Of(budget.Namespace(t.Name())))
+	session.client.SetRateLimit(config.Compute, rate.Inf, 0)
 	return session
 }
 
@@ -55,12 +56,14 @@ func TestEmptyPagesThatNeverEndAreCutOff(t *testing.T) {
 
 func TestInstancesOfOthersTakeNoMemory(t *testing.T) {
 	var last atomic.Int64
-	g, session := NewWithT(t), sessionWith(t, func(*http.Request) string { return instances(&last, 400, "", strings.Repeat("z", 100_000)) })
+	g, session := NewWithT(t), sessionWith(t, func(*http.Request) string { return instances(&last, 400, "", strings.Repeat("z", 10_000)) })
+	// That leaves 1 MiB, for a listing of 4.
+	session.budget.Extend(-(budget.DefaultTenantMiB - 1) << 20)
 	g.Expect(session.watcher.pollInstances(t.Context())).To(Succeed())
 	g.Expect(session.watcher.instances.byID).To(BeEmpty())
 }
 
-func TestMirrorThatOverflowsIsNotTrustedUntilAWholeListingFits(t *testing.T) {
+func TestCacheThatOverflowsIsNotTrustedUntilAWholeListingFits(t *testing.T) {
 	var last atomic.Int64
 	var lastQuery atomic.Value
 	ours, junk := strings.Repeat("1", 32), strings.Repeat("2", 32)
@@ -72,9 +75,9 @@ func TestMirrorThatOverflowsIsNotTrustedUntilAWholeListingFits(t *testing.T) {
 		return instances(&last, 50, junk, strings.Repeat("z", 100_000))
 	})
 	last.Store(1)
-	holder, instancePoller := ObjectRef{Name: "web"}, poller{poll: session.watcher.pollInstances}
-	session.watcher.subscribe(holder, func() {})
-	session.Watch(holder, Subscription{Owner: ours})
+	object, instancePoller := ObjectRef{Name: "web"}, poller{list: session.watcher.pollInstances}
+	session.watcher.subscribe(object, func() {})
+	session.Watch(object, Subscription{Owner: ours})
 
 	g.Eventually(instancePoller.pollOnce).WithArguments(t.Context()).WithTimeout(listingTimeout).Should(MatchError(ContainSubstring("over the limit")))
 	g.Expect(session.Health()).To(MatchError(ContainSubstring("over the limit")))
