@@ -28,8 +28,8 @@ type detector struct {
 	hosts     []Host
 }
 
-// poll is one listing of the services.
-type poll struct {
+// pollResult is one listing of the services.
+type pollResult struct {
 	admin        *openstack.Admin
 	begun, ended time.Time
 	// date is Nova's time, or zero.
@@ -38,7 +38,7 @@ type poll struct {
 	err      error
 }
 
-func (j *detector) see(p poll, spec *v1alpha1.InstanceHASpec) *View {
+func (j *detector) see(p pollResult, spec *v1alpha1.InstanceHASpec) *View {
 	staleAfter := spec.StaleAfter.Value()
 	if p.err != nil {
 		j.blindSince = cmp.Or(j.blindSince, p.begun)
@@ -76,7 +76,7 @@ func (j *detector) see(p poll, spec *v1alpha1.InstanceHASpec) *View {
 }
 
 // hear dates each heartbeat by our own clock. Each estimate is at or after the truth, so the earliest is the best.
-func (j *detector) hear(p poll) {
+func (j *detector) hear(p pollResult) {
 	now, known := cmp.Or(p.date, p.ended), j.heartbeats
 	j.heartbeats = make(map[string]heartbeat, len(p.services))
 	for _, service := range p.services {

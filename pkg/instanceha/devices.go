@@ -7,7 +7,7 @@ import (
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/pkg/fence"
-	polling "github.com/ironstack/ironstack/pkg/poll"
+	"github.com/ironstack/ironstack/pkg/poll"
 )
 
 const (
@@ -27,9 +27,9 @@ type FenceMethod struct {
 // IsUsable reports whether there is a device to open. The agent noop has none, and needs none.
 func (w FenceMethod) IsUsable() bool { return w.Problem.Reason == "" }
 
-// checker knows how each BMC answered last. The site's lock guards it.
+// checker knows how each BMC answered last. The monitor's lock guards it.
 type checker struct {
-	hurry  polling.Signal
+	hurry  poll.Signal
 	checks map[string]check
 	known  knownBMCs
 }
@@ -137,13 +137,13 @@ func (s *Monitor) checkDevices(ctx context.Context) {
 	for ctx.Err() == nil {
 		host, method, wait := s.nextCheck()
 		if wait > 0 {
-			polling.Sleep(ctx, wait, s.checker.hurry)
+			poll.Sleep(ctx, wait, s.checker.hurry)
 			continue
 		}
 		bounded, cancel := context.WithTimeout(ctx, min(method.Timeout, checkTimeout))
 		s.NoteCheck(host, method, s.checkDevice(bounded, method))
 		cancel()
-		polling.Sleep(ctx, checkRest, nil)
+		poll.Sleep(ctx, checkRest, nil)
 	}
 }
 

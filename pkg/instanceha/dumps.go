@@ -10,7 +10,7 @@ import (
 	"github.com/ironstack/ironstack/pkg/moment"
 )
 
-// dumps is a site's kdump listener, if it has one.
+// dumps is a monitor's kdump listener, if it has one.
 type dumps struct {
 	listener *fence.Kdump
 	port     int32

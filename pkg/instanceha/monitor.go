@@ -12,7 +12,7 @@ import (
 	"github.com/ironstack/ironstack/pkg/openstack"
 	"github.com/ironstack/ironstack/pkg/openstack/config"
 	"github.com/ironstack/ironstack/pkg/openstack/transport"
-	polling "github.com/ironstack/ironstack/pkg/poll"
+	"github.com/ironstack/ironstack/pkg/poll"
 )
 
 const (
@@ -22,7 +22,7 @@ const (
 	pollTimeout = 10 * time.Second
 )
 
-// Config is an InstanceHA with what its Secrets hold. Nothing in it may change once a site has it.
+// Config is an InstanceHA with what its Secrets hold. Nothing in it may change once a monitor has it.
 type Config struct {
 	Object      *v1alpha1.InstanceHA
 	Credentials config.Credentials
@@ -36,7 +36,7 @@ type Config struct {
 type Monitor struct {
 	stop    context.CancelFunc
 	wake    func()
-	hurry   polling.Signal
+	hurry   poll.Signal
 	checker checker
 
 	mu     sync.Mutex
@@ -50,9 +50,9 @@ type Monitor struct {
 }
 
 func startSite(config Config, wake func()) *Monitor {
-	ctx, stop := polling.NewContext("instanceha", "InstanceHA", keyOf(config.Object))
+	ctx, stop := poll.NewContext("instanceha", "InstanceHA", keyOf(config.Object))
 	s := &Monitor{
-		stop: stop, wake: wake, hurry: polling.NewSignal(), checker: checker{hurry: polling.NewSignal(), known: knownBMCsOf(config.Object)},
+		stop: stop, wake: wake, hurry: poll.NewSignal(), checker: checker{hurry: poll.NewSignal(), known: knownBMCsOf(config.Object)},
 		config: config, admin: openstack.NewAdmin(config.Credentials), view: &View{}, followers: map[string]*follower{},
 	}
 	go s.watch(ctx)
@@ -116,20 +116,20 @@ func (s *Monitor) watch(ctx context.Context) {
 		} else if !detector.nextStale.IsZero() && detector.nextStale.Before(next) {
 			next = detector.nextStale
 		}
-		polling.Sleep(ctx, pollRest, nil)
-		polling.Sleep(ctx, time.Until(next), s.hurry)
+		poll.Sleep(ctx, pollRest, nil)
+		poll.Sleep(ctx, time.Until(next), s.hurry)
 	}
 }
 
-func (s *Monitor) poll(ctx context.Context, spec *v1alpha1.InstanceHASpec) poll {
+func (s *Monitor) poll(ctx context.Context, spec *v1alpha1.InstanceHASpec) pollResult {
 	ctx, cancel := context.WithTimeout(ctx, max(pollTimeout, spec.StaleAfter.Value()/2))
 	defer cancel()
 	s.mu.Lock()
-	p := poll{admin: s.admin, begun: time.Now()}
+	p := pollResult{admin: s.admin, begun: time.Now()}
 	s.mu.Unlock()
 	p.services, p.date, p.err = p.admin.Services(ctx)
 	p.ended = time.Now()
-	polling.Log(ctx, "services", p.begun, p.err)
+	poll.Log(ctx, "services", p.begun, p.err)
 	if transport.KindOf(p.err) == transport.Refused {
 		p.err = &transport.Error{Kind: transport.Refused, Message: fmt.Sprintf("%v (InstanceHA needs an admin's credentials)", p.err)}
 	}
@@ -152,7 +152,7 @@ func (s *Monitor) publish(view *View) {
 	s.wakeFollowers()
 }
 
-// Objection says why a site is to start no evacuation, whatever it sees.
+// Objection says why a monitor is to start no evacuation, whatever it sees.
 func (s *Monitor) Objection() Objection {
 	switch own := s.Object(); {
 	case !own.DeletionTimestamp.IsZero():

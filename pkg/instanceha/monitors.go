@@ -15,7 +15,7 @@ type Monitors struct {
 
 	mu      sync.Mutex
 	running map[types.NamespacedName]*Monitor
-	// visitors counts the passes that use a site, even one that has stopped.
+	// visitors counts the passes that use a monitor, even one that has stopped.
 	visitors map[types.NamespacedName]int
 }
 
@@ -31,7 +31,7 @@ func keyOf(object *v1alpha1.InstanceHA) types.NamespacedName {
 	return types.NamespacedName{Namespace: object.Namespace, Name: object.Name}
 }
 
-// Run starts a site, or gives it a new config. It makes no call. Wake is called after each poll, and must not block.
+// Run starts a monitor, or gives it a new config. It makes no call. Wake is called after each poll, and must not block.
 func (s *Monitors) Run(config Config, wake func()) *Monitor {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -47,14 +47,14 @@ func (s *Monitors) Run(config Config, wake func()) *Monitor {
 	return s.running[key]
 }
 
-// Runs reports whether a site has been started, and not stopped.
+// Runs reports whether a monitor has been started, and not stopped.
 func (s *Monitors) Runs(key types.NamespacedName) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.running[key] != nil
 }
 
-// Stop ends a site, if it runs, and reports whether all passes have left it. From then on this process does nothing for it.
+// Stop ends a monitor, if it runs, and reports whether all passes have left it. From then on this process does nothing for it.
 func (s *Monitors) Stop(key types.NamespacedName) (idle bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -65,7 +65,7 @@ func (s *Monitors) Stop(key types.NamespacedName) (idle bool) {
 	return s.visitors[key] == 0
 }
 
-// Enter returns a site for one pass, or nil if it does not run here. Call leave in either case.
+// Enter returns a monitor for one pass, or nil if it does not run here. Call leave in either case.
 func (s *Monitors) Enter(key types.NamespacedName) (monitor *Monitor, leave func()) {
 	s.mu.Lock()
 	defer s.mu.Unlock()

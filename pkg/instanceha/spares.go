@@ -9,7 +9,7 @@ import (
 
 var reserved = regexp.MustCompile(`(?i)(^|[^\pL\pN-])reserved($|[^\pL\pN-])`)
 
-// IsSpare reports whether a host is well, and disabled to be kept in reserve.
+// IsSpare reports whether a host is healthy, and disabled to be kept in reserve.
 func (h Host) IsSpare() bool {
 	return h.IsDisabledByAdmin() && reserved.MatchString(h.Reason) && h.Up && !h.Late
 }

@@ -31,7 +31,7 @@ type watched struct {
 }
 
 func (w *watched) pollAt(now int) *View {
-	p := poll{begun: at(now), ended: at(now), date: at(now).Add(w.skew)}
+	p := pollResult{begun: at(now), ended: at(now), date: at(now).Add(w.skew)}
 	for _, name := range []string{openstack.BinaryScheduler, openstack.BinaryConductor, "c3", "c1", "c2", "c0"} {
 		service := openstack.Service{ID: name, Host: name, Binary: name, Up: true, Updated: p.date}
 		if len(name) == 2 {
@@ -110,7 +110,7 @@ func TestHostsGetTimeToReportAfterAStartOrAnOutage(t *testing.T) {
 	g.Expect(verdict(w.pollAt(111))).To(Equal("fence"))
 
 	fail := func(now int) {
-		g.Expect(w.see(poll{begun: at(now), err: errors.New("down")}, &defaults).Settled).To(BeFalse())
+		g.Expect(w.see(pollResult{begun: at(now), err: errors.New("down")}, &defaults).Settled).To(BeFalse())
 	}
 	fail(120)
 	g.Expect(verdict(w.pollAt(122))).To(Equal("fence"), "one failed poll is no outage")

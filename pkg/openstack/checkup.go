@@ -27,7 +27,7 @@ type Checkup struct {
 type Finding struct {
 	// Subject is a service, or the path of a field.
 	Subject string
-	// Err is nil if all is well.
+	// Err is nil if all is healthy.
 	Err error
 	// NeededFor is set for a service that not every spec needs.
 	NeededFor string

@@ -104,15 +104,20 @@ func TestTenantWhoseCloudsHangHoldsNoOtherUp(t *testing.T) {
 	hangs := func(r faultproxy.Request) bool {
 		return r.Method == http.MethodPost && strings.Contains(string(r.Body), "stuck-")
 	}
-	for i, front := range slices.Backward(append(fronts, s.proxy)) {
+	fronts = append(fronts, s.proxy)
+	// The tenant's workers last for its first four clouds.
+	const served = 4
+	for i, front := range slices.Backward(fronts) {
 		front.Always(hangs, faultproxy.Hang(nil))
 		secret := tenant.setSecret(fmt.Sprint("cloud-", i), map[string]string{"clouds.yaml": s.cloud.CloudsYAML(front.AuthURL())})
 		for j := range serversEach {
 			s.createWatched(labels, tenant.server(fmt.Sprint("stuck-", i, "-", j), "identityRef: {name: "+secret.Name+", cloudName: test}"))
 		}
-		// The tenant's workers last for its first four clouds.
-		if i >= spellings-4 {
-			s.Eventually(front.Requests).WithArguments(faultproxy.Matcher(hangs)).Should(HaveLen(serversEach))
+		// They are awaited together, because the rest of the test must fit into the timeout of the first request.
+		if i == spellings-served {
+			for _, hanging := range fronts[i:] {
+				s.Eventually(hanging.Requests).WithArguments(faultproxy.Matcher(hangs)).Should(HaveLen(serversEach))
+			}
 		}
 	}
 	web := s.server("web")

@@ -151,7 +151,7 @@ func explainReply(name, doing string, status int, body []byte) error {
 		// Ironic's own word that it has no worker to spare.
 		failure.Kind = Unavailable
 	case status == http.StatusNotImplemented:
-		// The service is well, and has done nothing.
+		// The service is healthy, and has done nothing.
 	case status >= 500 || status < 400:
 		failure.Kind, failure.Uncertain = Unavailable, true
 	case status == http.StatusTooManyRequests || status == http.StatusRequestTimeout:
