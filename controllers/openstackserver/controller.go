@@ -113,6 +113,8 @@ func Setup(ctx context.Context, manager ctrl.Manager, shared reconcile.Shared, c
 			Finalize:   r.finalize,
 			BlocksMove: isBusy,
 			Forget:     r.forgetAdoptions,
+			// Or a short pause would end the attempt, whose volumes may have taken long to fill.
+			KeepsStateOverPause: true,
 		})
 	if err != nil {
 		return err

@@ -65,6 +65,8 @@ type Loop[T Object] struct {
 	Ensure, Finalize func(context.Context, *Pass[T]) Outcome
 	// Suspend, if set, stops what goes on in the background for an object that is paused.
 	Suspend func(client.ObjectKey)
+	// KeepsStateOverPause is for a kind whose work under way would be wasted if it forgot what it has sent. Its Closers still go.
+	KeepsStateOverPause bool
 	// Halt, if set, stops the pods of an object that another management cluster has, or is to get. It is done when they have ended.
 	// Ready already says why.
 	Halt func(context.Context, *Pass[T]) Outcome

@@ -77,9 +77,12 @@ func (m *Memory) ResetRetries() {
 	}
 }
 
+// close drops the states that hold something outside.
 func (m *Memory) close() {
-	for key := range m.states {
-		m.states.drop(key)
+	for key, state := range m.states {
+		if _, holds := state.(Closer); holds {
+			m.states.drop(key)
+		}
 	}
 }
 
@@ -129,9 +132,14 @@ func (l *Loop[T]) setPaused(pass *Pass[T], known *tracked, paused bool) {
 	if paused && l.Suspend != nil {
 		l.Suspend(client.ObjectKeyFromObject(pass.Object))
 	}
-	if known.paused != paused {
-		known.memory.close()
-		known.paused, known.memory = paused, NewMemory(l.Clock)
+	if known.paused == paused {
+		return
 	}
-	pass.Memory = known.memory
+	known.paused = paused
+	known.memory.close()
+	known.memory.ResetRetries()
+	if !l.KeepsStateOverPause {
+		known.memory = NewMemory(l.Clock)
+		pass.Memory = known.memory
+	}
 }

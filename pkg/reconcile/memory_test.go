@@ -67,3 +67,25 @@ func TestMemoryLastsAsLongAsItMayBeTrue(t *testing.T) {
 		})
 	}
 }
+
+func TestKindThatKeepsItsStateOverAPauseStillLetsGoOfItsSubscriptions(t *testing.T) {
+	type sent struct{ requests int }
+	g, object := NewWithT(t), &server{ObjectMeta: metav1.ObjectMeta{Namespace: "n", Name: "s"}}
+	world := fakeloop.New(object)
+	var requests int
+	var closed bool
+	loop := &reconcile.Loop[*server]{Shared: world.Shared, KeepsStateOverPause: true}
+	loop.Ensure = func(_ context.Context, pass *reconcile.Pass[*server]) reconcile.Outcome {
+		reconcile.State[passCount](pass.Memory).closed = &closed
+		reconcile.State[sent](pass.Memory).requests++
+		requests = reconcile.State[sent](pass.Memory).requests
+		return reconcile.Done()
+	}
+	for _, paused := range []string{"", "true", ""} {
+		reconcile.Annotate(object, map[string]string{clusterv1.PausedAnnotation: paused})
+		g.Expect(world.Client.Update(t.Context(), object)).To(Succeed())
+		g.Expect(fakeloop.Pass(t.Context(), loop, object)).To(Succeed())
+	}
+	g.Expect(requests).To(Equal(2))
+	g.Expect(closed).To(BeTrue())
+}
