@@ -78,7 +78,7 @@ linters:
     # The harness and the tools run the programs, and open the files, that their user names.
     - path: (^|/)(test|hack|certlite|image)/|_test\.go$
       linters: [gosec]
-    - path-except: ^(controllers|pkg/(baremetal|credentials|evacuations|record|reconcile|retry|scheduler|servers))/
+    - path-except: ^(controllers|pkg/(baremetal|credentials|evacuations|record|reconcile|retry|scheduler|servers|workload))/
       linters: [forbidigo]
     - path: _test\.go$
       linters: [forbidigo]

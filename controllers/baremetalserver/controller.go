@@ -95,9 +95,7 @@ func Setup(ctx context.Context, manager ctrl.Manager, shared reconcile.Shared, w
 	built, err := ctrl.NewControllerManagedBy(manager).
 		For(&v1alpha1.BareMetalServer{}, builder.WithPredicates(reconcile.NotOwnReport())).
 		WatchesRawSource(r.hostChanges(manager)).
-		Watches(credentials.SecretMetadata(), handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, secret client.Object) []ctrl.Request {
-			return r.Matching(ctx, servers, client.InNamespace(secret.GetNamespace()), client.MatchingFields{userDataIndex: secret.GetName()})
-		})).
+		Watches(credentials.SecretMetadata(), r.Referrers(servers, userDataIndex)).
 		Watches(reconcile.NamespaceMetadata(), handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, namespace client.Object) []ctrl.Request {
 			return r.Matching(ctx, servers, client.MatchingFields{guestIndex: namespace.GetName()})
 		}), builder.WithPredicates(predicate.LabelChangedPredicate{})).

@@ -10,7 +10,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
-	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
@@ -81,9 +80,7 @@ func Setup(ctx context.Context, manager ctrl.Manager, shared reconcile.Shared, m
 	}
 	return ctrl.NewControllerManagedBy(manager).
 		For(&v1alpha1.HostEvacuation{}, builder.WithPredicates(reconcile.NotOwnReport())).
-		Watches(&v1alpha1.InstanceHA{}, handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, owner client.Object) []ctrl.Request {
-			return r.Matching(ctx, &v1alpha1.HostEvacuationList{}, client.InNamespace(owner.GetNamespace()), client.MatchingFields{evacuations.OwnerIndex: owner.GetName()})
-		}), builder.WithPredicates(predicate.GenerationChangedPredicate{})).
+		Watches(&v1alpha1.InstanceHA{}, r.Referrers(&v1alpha1.HostEvacuationList{}, evacuations.OwnerIndex), builder.WithPredicates(predicate.GenerationChangedPredicate{})).
 		WatchesRawSource(&r.trigger).
 		WithOptions(reconcile.Workers(workers)).
 		Complete(&reconcile.Loop[*v1alpha1.HostEvacuation]{

@@ -157,7 +157,7 @@ func (m *inManager) whyNoPod(ctx context.Context, pod deploy.Pod, deployment *ap
 		return reconcile.Failed(fmt.Errorf("listing the pods: %w", err))
 	}
 	for i := range pods.Items {
-		if problem := workload.Problem(&pods.Items[i]); problem != "" && !workload.IsOver(&pods.Items[i]) {
+		if problem := workload.Problem(&pods.Items[i]); problem != "" && !workload.IsOver(&pods.Items[i], m.Now()) {
 			return reconcile.Blocked(v1alpha1.ReasonPodsFailing, "%s: %s", unprotected, problem)
 		}
 	}

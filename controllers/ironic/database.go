@@ -73,7 +73,7 @@ func (r *reconciler) retireJobs(ctx context.Context, s *scope) reconcile.Outcome
 	for _, pod := range s.podsOf(deploy.ComponentSchema, deploy.ComponentData) {
 		job := pod.Labels[batchv1.JobNameLabel]
 		outdated := !slices.ContainsFunc(current, func(wanted client.Object) bool { return wanted.GetName() == job })
-		if outdated && migrationOf(&pod).State.Running != nil && !workload.IsOver(&pod) {
+		if outdated && migrationOf(&pod).State.Running != nil && !workload.IsOver(&pod, s.Now()) {
 			return reconcile.Waiting(v1alpha1.ReasonMigratingDatabase, "Job %s of an earlier spec is still running", job)
 		}
 	}
@@ -91,7 +91,7 @@ func (r *reconciler) runJob(ctx context.Context, s *scope, job *batchv1.Job) rec
 		}
 	}
 	for _, pod := range s.pods {
-		if problem := workload.Problem(&pod); problem != "" && metav1.IsControlledBy(&pod, job) && !workload.IsOver(&pod) {
+		if problem := workload.Problem(&pod); problem != "" && metav1.IsControlledBy(&pod, job) && !workload.IsOver(&pod, s.Now()) {
 			// Someone who has restored an older database says so in the record, which the Job has as an argument.
 			if status := migrationOf(&pod); isDowngrade(status) && !slices.Equal(args, job.Spec.Template.Spec.Containers[0].Args) {
 				return r.prune(ctx, s, &batchv1.JobList{}).Then(reconcile.Waiting(v1alpha1.ReasonMigratingDatabase, "Job %s is being replaced", job.Name))

@@ -136,7 +136,7 @@ func (r *reconciler) pruneConfigs(ctx context.Context, s *scope) reconcile.Outco
 		}
 	}
 	for _, pod := range s.pods {
-		if !workload.IsOver(&pod) {
+		if !workload.IsOver(&pod, s.Now()) {
 			used = append(used, secretsOf(pod)...)
 		}
 	}
@@ -168,9 +168,9 @@ func (r *reconciler) awaitPods(_ context.Context, s *scope) reconcile.Outcome {
 	}
 	for _, pod := range s.podsOf(deploy.ComponentAPI, deploy.ComponentConductor) {
 		switch problem := workload.Problem(&pod); {
-		case pod.DeletionTimestamp != nil && workload.IsOver(&pod):
+		case pod.DeletionTimestamp != nil && workload.IsOver(&pod, s.Now()):
 			outcome = outcome.Explained(fmt.Sprintf("; pod %s does not end: if node %s is dead, delete the Node", pod.Name, pod.Spec.NodeName))
-		case problem != "" && !workload.IsOver(&pod):
+		case problem != "" && !workload.IsOver(&pod, s.Now()):
 			return reconcile.Blocked(v1alpha1.ReasonPodsFailing, "%s", problem)
 		case deploy.LacksAddress(&pod):
 			return reconcile.Waiting(v1alpha1.ReasonWaitingForAddress, "Ironic runs on node %s, but %s is not on its interface", pod.Spec.NodeName, s.ironic.Address())

@@ -33,7 +33,7 @@ func (r *reconciler) findMembers(ctx context.Context, s *scope) reconcile.Outcom
 		return reconcile.Failed(fmt.Errorf("reading the group's members: %w", err))
 	}
 	for _, pod := range pods.Items {
-		if workload.IsOver(&pod) {
+		if workload.IsOver(&pod, s.Now()) {
 			s.lost = append(s.lost, pod.Name)
 		} else {
 			s.pods = append(s.pods, pod)

@@ -78,9 +78,7 @@ func Setup(ctx context.Context, manager ctrl.Manager, shared reconcile.Shared) e
 		return err
 	}
 	r, machines := &reconciler{shared}, &v1alpha1.IronstackMachineList{}
-	machinesOfServer := handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, server client.Object) []ctrl.Request {
-		return r.Matching(ctx, machines, client.InNamespace(server.GetNamespace()), client.MatchingFields{serverIndex: server.GetName()})
-	})
+	machinesOfServer := r.Referrers(machines, serverIndex)
 	shared.ClusterAPI.WhenInstalled(func() error {
 		return ctrl.NewControllerManagedBy(manager).
 			For(&v1alpha1.IronstackMachine{}, builder.WithPredicates(reconcile.NotOwnReport())).

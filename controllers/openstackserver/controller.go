@@ -8,7 +8,6 @@ import (
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/handler"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/pkg/credentials"
@@ -99,9 +98,7 @@ func Setup(ctx context.Context, manager ctrl.Manager, shared reconcile.Shared, c
 	built, err := ctrl.NewControllerManagedBy(manager).
 		For(&v1alpha1.OpenStackServer{}, builder.WithPredicates(reconcile.NotOwnReport())).
 		Watches(credentials.SecretMetadata(), connector.Users(servers)).
-		Watches(credentials.SecretMetadata(), handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, secret client.Object) []ctrl.Request {
-			return r.Matching(ctx, servers, client.InNamespace(secret.GetNamespace()), client.MatchingFields{userDataIndex: secret.GetName()})
-		})).
+		Watches(credentials.SecretMetadata(), r.Referrers(servers, userDataIndex)).
 		WatchesRawSource(r.addresses).
 		WatchesRawSource(&r.trigger).
 		WithOptions(reconcile.Workers(workers)).

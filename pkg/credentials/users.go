@@ -1,9 +1,6 @@
 package credentials
 
 import (
-	"context"
-
-	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/event"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
@@ -76,9 +73,7 @@ func LetsGo() predicate.Predicate {
 
 // Users wakes the objects of a kind whose credential Secret has changed. Those of an identity are woken as they have asked in Connect.
 func (c *Connector) Users(kind client.ObjectList) handler.EventHandler {
-	return handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, secret client.Object) []ctrl.Request {
-		return c.Matching(ctx, kind, client.InNamespace(secret.GetNamespace()), client.MatchingFields{SecretIndex: secret.GetName()})
-	})
+	return c.Referrers(kind, SecretIndex)
 }
 
 // UserKinds returns the kinds that refer to credentials.

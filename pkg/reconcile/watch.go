@@ -69,6 +69,13 @@ func (s Shared) Matching(ctx context.Context, kind client.ObjectList, options ..
 	return requests
 }
 
+// Referrers wakes the objects of a kind that an index finds by the name of a changed object in their namespace.
+func (s Shared) Referrers(kind client.ObjectList, index string) handler.EventHandler {
+return handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, changed client.Object) []ctrl.Request {
+return s.Matching(ctx, kind, client.InNamespace(changed.GetNamespace()), client.MatchingFields{index: changed.GetName()})
+})
+}
+
 // MembersOf returns a request for each object of a kind that belongs to the named Cluster.
 func (s Shared) MembersOf(ctx context.Context, kind client.ObjectList, namespace, cluster string) []ctrl.Request {
 	return s.Matching(ctx, kind, client.InNamespace(namespace), client.MatchingLabels{clusterv1.ClusterNameLabel: cluster})

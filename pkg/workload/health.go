@@ -21,9 +21,9 @@ func IsReady(pod *corev1.Pod) bool {
 }
 
 // IsOver reports whether a pod has ended, or should have: one on a dead node stays Terminating.
-func IsOver(pod *corev1.Pod) bool {
+func IsOver(pod *corev1.Pod, now time.Time) bool {
 	return pod.Status.Phase == corev1.PodFailed || pod.Status.Phase == corev1.PodSucceeded ||
-		pod.DeletionTimestamp != nil && time.Now().After(pod.DeletionTimestamp.Time)
+		pod.DeletionTimestamp != nil && now.After(pod.DeletionTimestamp.Time)
 }
 
 // Problem says what keeps a pod from running. It is empty for one that runs or is just starting.
