@@ -105,7 +105,8 @@ func Setup(ctx context.Context, manager ctrl.Manager, options Options) error {
 		return err
 	}
 	shared := reconcile.Shared{
-		Clock: reconcile.RealClock(), Client: manager.GetClient(), APIReader: manager.GetAPIReader(), Events: manager.GetEventRecorder("ironstack"),
+		Clock: reconcile.RealClock(), Client: manager.GetClient(), APIReader: manager.GetAPIReader(),
+		Events:     manager.GetEventRecorder("ironstack"),
 		ClusterAPI: clusterAPI, WatchFilter: options.WatchFilter,
 	}
 	if options.InstanceHA != "" {
@@ -118,7 +119,8 @@ func Setup(ctx context.Context, manager ctrl.Manager, options Options) error {
 	connector, registry, watchers := credentials.NewConnector(shared), &vips.Registry{Shared: shared}, &ironicapi.Watchers{}
 	connector.Lends = options.Namespace == ""
 	monitors := &ha.Monitors{}
-	cluster.Setup(manager, shared, connector, &controlplane.VIPReconciler{Shared: shared, Registry: registry, Image: options.Images.Keepalived})
+	cluster.Setup(manager, shared, connector,
+		&controlplane.VIPReconciler{Shared: shared, Registry: registry, Image: options.Images.Keepalived})
 	remediation.Setup(manager, shared)
 	if options.Namespace == "" {
 		err = keepalivedgroup.Setup(manager, shared, registry, options.KeepalivedNamespace, options.Images.Keepalived)

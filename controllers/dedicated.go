@@ -24,7 +24,9 @@ import (
 func (o Options) podCache() cache.Options {
 	return cache.Options{
 		DefaultTransform: cache.TransformStripManagedFields(), DefaultNamespaces: map[string]cache.Config{o.Namespace: {}},
-		ByObject: map[client.Object]cache.ByObject{&v1alpha1.InstanceHA{}: {Field: fields.OneTermEqualSelector(metav1.ObjectNameField, o.InstanceHA)}},
+		ByObject: map[client.Object]cache.ByObject{
+			&v1alpha1.InstanceHA{}: {Field: fields.OneTermEqualSelector(metav1.ObjectNameField, o.InstanceHA)},
+		},
 	}
 }
 
@@ -33,7 +35,9 @@ func (o Options) Client() client.Options {
 	if o.InstanceHA == "" {
 		return client.Options{}
 	}
-	return client.Options{Cache: &client.CacheOptions{DisableFor: []client.Object{&corev1.Secret{}, &v1alpha1.BareMetalHost{}, &clusterv1.Cluster{}}}}
+	return client.Options{
+		Cache: &client.CacheOptions{DisableFor: []client.Object{&corev1.Secret{}, &v1alpha1.BareMetalHost{}, &clusterv1.Cluster{}}},
+	}
 }
 
 func setupPod(ctx context.Context, manager ctrl.Manager, shared reconcile.Shared, name string) error {

@@ -27,8 +27,8 @@ const (
 	// SecurityGroupsAppliedCondition is on an OpenStackServer whose spec gives a port security groups.
 	// It is False while such a port has port security off, and so no firewall.
 	SecurityGroupsAppliedCondition = "SecurityGroupsApplied"
-	// RemediationSuspendedCondition is on a MachineHealthCheck that names an InstanceHARemediationTemplate, from its cluster's first outage on.
-	// It is True while so many Nodes are silent that nothing is rebooted or replaced.
+	// RemediationSuspendedCondition is on a MachineHealthCheck that names an InstanceHARemediationTemplate, from its cluster's first outage
+	// on. It is True while so many Nodes are silent that nothing is rebooted or replaced.
 	RemediationSuspendedCondition = "RemediationSuspended"
 	// CapacityKnownCondition says whether a machine template's capacity is current.
 	CapacityKnownCondition = "CapacityKnown"

@@ -206,7 +206,8 @@ type EvacuatedInstance struct {
 	// +optional
 	KeepsDisk bool `json:"keepsDisk,omitempty"`
 
-	// localEphemeralDisk says that its flavor has an ephemeral disk, which is not on shared storage. An evacuation replaces that with a blank one.
+	// localEphemeralDisk says that its flavor has an ephemeral disk, which is not on shared storage.
+	// An evacuation replaces that with a blank one.
 	// +optional
 	LocalEphemeralDisk bool `json:"localEphemeralDisk,omitempty"`
 

@@ -98,7 +98,8 @@ type InstanceHASpec struct {
 	// +optional
 	AllowNoopFencing bool `json:"allowNoopFencing,omitempty"`
 
-	// fencingTimeout is how long a BMC may take to report a host off, unless its entry has a timeout. After that the fence has failed, and is tried again.
+	// fencingTimeout is how long a BMC may take to report a host off, unless its entry has a timeout.
+	// After that the fence has failed, and is tried again.
 	// +optional
 	// +kubebuilder:default="30s"
 	// +kubebuilder:validation:XValidation:rule="duration(self) >= duration('1s')",message="must be at least 1s"

@@ -23,7 +23,8 @@ const (
 
 // InstanceHARemediation asks for the repair of the Machine of the same name: by its host's evacuation, by a reboot, or else by
 // its replacement. A MachineHealthCheck makes it, and deletes it when the Machine is healthy.
-// While more than 40% of the cluster's Nodes, and at least two, are silent with no failed host to account for it, it only starts a server that is off.
+// While more than 40% of the cluster's Nodes, and at least two, are silent with no failed host to account for it, it only
+// starts a server that is off.
 //
 // +kubebuilder:object:root=true
 // +kubebuilder:subresource:status
@@ -73,8 +74,8 @@ type InstanceHARemediationSpec struct {
 	// +kubebuilder:default="15m"
 	EvacuationTimeout Duration `json:"evacuationTimeout,omitempty"`
 
-	// silenceTimeout is how long a Node must have been silent before its Machine is rebooted or replaced, whatever the health check's timeout.
-	// Nodes that lose their network together are marked some seconds apart, and this lets the others show.
+	// silenceTimeout is how long a Node must have been silent before its Machine is rebooted or replaced, whatever the health check's
+	// timeout. Nodes that lose their network together are marked some seconds apart, and this lets the others show.
 	// +optional
 	// +kubebuilder:default="1m"
 	SilenceTimeout Duration `json:"silenceTimeout,omitempty"`
@@ -99,7 +100,8 @@ type InstanceHARemediationSpec struct {
 	BootTimeout Duration `json:"bootTimeout,omitempty"`
 
 	// powerOffTimeout is how long a replacement waits for the server to be confirmed off and its Node tainted out-of-service.
-	// With 0s no instance is powered off, and no Node tainted. A bare-metal host that goes with its Machine is always powered off, and waited for without a limit.
+	// With 0s no instance is powered off, and no Node tainted. A bare-metal host that goes with its Machine is always powered off, and
+	// waited for without a limit.
 	// +optional
 	// +kubebuilder:default="2m"
 	PowerOffTimeout Duration `json:"powerOffTimeout,omitempty"`

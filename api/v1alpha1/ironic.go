@@ -153,7 +153,8 @@ type IronicSpec struct {
 
 // ExternalIronic is the way to an Ironic that something else runs.
 type ExternalIronic struct {
-	// identityRef selects a clouds.yaml entry with a Keystone login of the system scope, or with the auth_type http_basic or none and an endpoint.
+	// identityRef selects a clouds.yaml entry with a Keystone login of the system scope, or with the auth_type http_basic or
+	// none and an endpoint.
 	// +required
 	// +kubebuilder:validation:XValidation:rule="self.type == 'Secret'",message="must be Secret: an admin's credentials are not lent to other namespaces",fieldPath=".type"
 	IdentityRef OpenStackIdentityReference `json:"identityRef"`

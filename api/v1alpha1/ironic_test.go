@@ -13,11 +13,17 @@ func TestIronicAdmitsOtherNamespacesOnlyIfItSaysSo(t *testing.T) {
 		allowed  AllowedNamespaces
 		admitted []string
 	}{
-		"by default":      {AllowedNamespaces{}, []string{"own"}},
-		"by name":         {AllowedNamespaces{Names: []NamespaceName{"named"}}, []string{"own", "named"}},
-		"by label":        {AllowedNamespaces{Selector: &metav1.LabelSelector{MatchLabels: map[string]string{"metal": "yes"}}}, []string{"own", "labelled"}},
-		"empty selector":  {AllowedNamespaces{Selector: &metav1.LabelSelector{}}, []string{"own", "named", "labelled"}},
-		"broken selector": {AllowedNamespaces{Selector: &metav1.LabelSelector{MatchExpressions: []metav1.LabelSelectorRequirement{{Key: "a", Operator: "Like"}}}}, []string{"own"}},
+		"by default": {AllowedNamespaces{}, []string{"own"}},
+		"by name":    {AllowedNamespaces{Names: []NamespaceName{"named"}}, []string{"own", "named"}},
+		"by label": {
+			AllowedNamespaces{Selector: &metav1.LabelSelector{MatchLabels: map[string]string{"metal": "yes"}}}, []string{"own", "labelled"},
+		},
+		"empty selector": {AllowedNamespaces{Selector: &metav1.LabelSelector{}}, []string{"own", "named", "labelled"}},
+		"broken selector": {
+			AllowedNamespaces{
+				Selector: &metav1.LabelSelector{MatchExpressions: []metav1.LabelSelectorRequirement{{Key: "a", Operator: "Like"}}},
+			}, []string{"own"},
+		},
 	} {
 		ironic := Ironic{ObjectMeta: metav1.ObjectMeta{Namespace: "own"}, Spec: IronicSpec{AllowedNamespaces: c.allowed}}
 		var admitted []string

@@ -24,7 +24,8 @@ type APIServerSpec struct {
 	// +optional
 	FloatingIP IPv4Address `json:"floatingIP,omitempty"`
 
-	// enableFloatingIP, if false, makes the fixed address the endpoint. In a cluster with openStack it defaults to true, unless fixedIP stands alone.
+	// enableFloatingIP, if false, makes the fixed address the endpoint. In a cluster with openStack it defaults to
+	// true, unless fixedIP stands alone.
 	// +optional
 	EnableFloatingIP *bool `json:"enableFloatingIP,omitempty"`
 

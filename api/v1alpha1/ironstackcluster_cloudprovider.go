@@ -127,5 +127,6 @@ type ServiceLoadBalancers struct {
 
 // DeletesServiceLoadBalancers reports whether the load balancers of Services go with the cluster.
 func (s *IronstackClusterSpec) DeletesServiceLoadBalancers() bool {
-	return s.OpenStack != nil && s.OpenStack.ServiceLoadBalancers != nil && s.OpenStack.ServiceLoadBalancers.DeletionPolicy == DeletionPolicyDelete
+	return s.OpenStack != nil && s.OpenStack.ServiceLoadBalancers != nil &&
+		s.OpenStack.ServiceLoadBalancers.DeletionPolicy == DeletionPolicyDelete
 }

@@ -132,8 +132,8 @@ type ManagedNetwork struct {
 	// +kubebuilder:validation:Maximum=65535
 	MTU int32 `json:"mtu,omitempty"`
 
-	// enablePortSecurity is the default of the ports. Without port security no security group applies, so false rules out managedSecurityGroups.
-	// With those it defaults to true, whatever the cloud's default is.
+	// enablePortSecurity is the default of the ports. Without port security no security group applies, so false rules out
+	// managedSecurityGroups. With those it defaults to true, whatever the cloud's default is.
 	// +optional
 	EnablePortSecurity *bool `json:"enablePortSecurity,omitempty"`
 }
@@ -189,7 +189,8 @@ type Bastion struct {
 	// +kubebuilder:validation:MaxLength=255
 	AvailabilityZone string `json:"availabilityZone,omitempty"`
 
-	// floatingIP is a floating IP of the project, which outlasts the cluster. Without it one is allocated, and kept when the bastion is replaced.
+	// floatingIP is a floating IP of the project, which outlasts the cluster. Without it one is allocated, and kept when
+	// the bastion is replaced.
 	// +optional
 	FloatingIP IPv4Address `json:"floatingIP,omitempty"`
 }

@@ -153,7 +153,8 @@ type KeepalivedGroupStatus struct {
 	// +listType=atomic
 	VIPs []VIP `json:"vips,omitempty"`
 
-	// heardRouterIDs are those under which the nodes hear addresses that are not the group's. No address on the segment is given one, unless it is pinned.
+	// heardRouterIDs are those under which the nodes hear addresses that are not the group's. No address on the segment is given one,
+	// unless it is pinned.
 	// +optional
 	// +listType=atomic
 	HeardRouterIDs []RouterID `json:"heardRouterIDs,omitempty"`

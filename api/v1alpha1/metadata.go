@@ -50,7 +50,8 @@ const (
 	ReplaceNodeAnnotation = Group + "/replace-node"
 	// SetAsideAnnotation is why a host is out of use. It is set when a host keeps failing; remove it to return the host.
 	SetAsideAnnotation = Group + "/set-aside"
-	// ConfirmOffAnnotation, set to "true" on a HostEvacuation or an InstanceHARemediation, is an admin's word that the host is off, where its BMC cannot say.
+	// ConfirmOffAnnotation, set to "true" on a HostEvacuation or an InstanceHARemediation, is an admin's word that the host is off, where
+	// its BMC cannot say.
 	ConfirmOffAnnotation = Group + "/confirm-off"
 	// RetryAnnotation, set to "true" on a HostEvacuation, tries again what has failed. It is removed when it has been read.
 	RetryAnnotation = Group + "/retry"
@@ -72,7 +73,8 @@ const (
 // The values of HostFailedAnnotation.
 const (
 	HostFailedCertainly = "true"
-	// HostFailedPerhaps counts only while fewer than three hosts are set aside for the server's namespace, and "true" while fewer than half are.
+	// HostFailedPerhaps counts only while fewer than three hosts are set aside for the server's namespace, and "true" while
+	// fewer than half are.
 	HostFailedPerhaps = "perhaps"
 )
 
@@ -83,7 +85,8 @@ const (
 	RebootResultAnnotation = Group + "/reboot-result"
 	// RepairsAnnotation lists, with commas, the ID and time of each remediation that has rebooted the server of late.
 	RepairsAnnotation = Group + "/repairs"
-	// StartOnlyAnnotation is "true" on a remediation that Ironstack has made to start a control-plane Machine. It never replaces one, and ends by itself.
+	// StartOnlyAnnotation is "true" on a remediation that Ironstack has made to start a control-plane Machine.
+	// It never replaces one, and ends by itself.
 	StartOnlyAnnotation = Group + "/start-only"
 	// WasHeldAnnotation is "true" from the start of a hold until the server runs again.
 	WasHeldAnnotation = Group + "/was-held"
@@ -125,8 +128,8 @@ const (
 	// ResourcesAnnotation has a line for each resource that a cluster has made: its role, the requests for it that may have
 	// taken effect, its ID once that is known, and any address.
 	ResourcesAnnotation = Group + "/resources"
-	// KeptFloatingIPsAnnotation lists, with commas, the floating IPs that a cluster's Services named or asked to keep when its deletion began.
-	// It is "none" if there were none.
+	// KeptFloatingIPsAnnotation lists, with commas, the floating IPs that a cluster's Services named or asked to keep when its deletion
+	// began. It is "none" if there were none.
 	KeptFloatingIPsAnnotation = Group + "/kept-floating-ips"
 	// BastionSpecAnnotation is a digest of the spec that a bastion's server was made from.
 	BastionSpecAnnotation = Group + "/bastion-spec"
@@ -182,5 +185,6 @@ const (
 	RequestsAnnotation = Group + "/requests"
 )
 
-// UndecodableAnnotation names the fields of a spec that Go cannot decode. Ironstack's clients add it as they read the object, and never store it.
+// UndecodableAnnotation names the fields of a spec that Go cannot decode. Ironstack's clients add it as they read the
+// object, and never store it.
 const UndecodableAnnotation = Group + "/undecodable"

@@ -2,8 +2,8 @@ package v1alpha1
 
 // Annotations by which only one management cluster acts on an object.
 const (
-	// ManagementClusterAnnotation is the UID of the namespace kube-system where an object is managed, a slash, and the object's own UID there.
-	// A copy in another management cluster stays passive until the annotation is removed, as `ironstack resume` does.
+	// ManagementClusterAnnotation is the UID of the namespace kube-system where an object is managed, a slash, and the object's own UID
+	// there. A copy in another management cluster stays passive until the annotation is removed, as `ironstack resume` does.
 	ManagementClusterAnnotation = Group + "/management-cluster"
 	// AwaitsUnpauseAnnotation is "true" while an object's Cluster is paused. A copy that has it is taken over when that pause ends.
 	AwaitsUnpauseAnnotation = Group + "/awaits-unpause"

@@ -34,7 +34,8 @@ type OpenStackInstanceSpec struct {
 	// +kubebuilder:validation:MaxItems=32
 	Ports []Port `json:"ports,omitempty"`
 
-	// securityGroups are put on each port that names none, unless it sets enablePortSecurity to false. With none at all, Neutron applies the project's default group.
+	// securityGroups are put on each port that names none, unless it sets enablePortSecurity to false.
+	// With none at all, Neutron applies the project's default group.
 	// +optional
 	// +listType=atomic
 	// +kubebuilder:validation:MaxItems=32

@@ -55,7 +55,8 @@ func (o *OpenStackServer) GetWantedPower() PowerState { return o.Spec.Power }
 // GetPlacement returns where the instance was last seen.
 func (o *OpenStackServer) GetPlacement() Placement {
 	return Placement{
-		Region: o.Annotations[RegionAnnotation], ProjectID: o.Annotations[ProjectIDAnnotation], InstanceID: o.Status.InstanceID, HostID: o.Status.HostID,
+		Region: o.Annotations[RegionAnnotation], ProjectID: o.Annotations[ProjectIDAnnotation], InstanceID: o.Status.InstanceID,
+		HostID: o.Status.HostID,
 	}
 }
 

@@ -48,7 +48,9 @@ func lastWord(text string) {
 }
 
 func command(use, short string, run func(context.Context) error) *cobra.Command {
-	return &cobra.Command{Use: use, Short: short, Args: cobra.NoArgs, RunE: func(c *cobra.Command, _ []string) error { return run(c.Context()) }}
+	return &cobra.Command{
+		Use: use, Short: short, Args: cobra.NoArgs, RunE: func(c *cobra.Command, _ []string) error { return run(c.Context()) },
+	}
 }
 
 func install() *cobra.Command {

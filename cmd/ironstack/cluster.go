@@ -37,7 +37,8 @@ func addConnection(command *cobra.Command) *connection {
 	usual.Lookup("context").Usage = "The context of the kubeconfig. kubectl's other flags for that, such as --as and --server, work too."
 	usual.Lookup("namespace").Usage = "The namespace. The default is that of the context."
 	command.Flags().AddFlagSet(usual)
-	command.Flags().StringVar(&c.rules.ExplicitPath, "kubeconfig", "", "The kubeconfig of the management cluster. The default is $KUBECONFIG, or ~/.kube/config.")
+	command.Flags().StringVar(&c.rules.ExplicitPath, "kubeconfig", "",
+		"The kubeconfig of the management cluster. The default is $KUBECONFIG, or ~/.kube/config.")
 	_ = command.RegisterFlagCompletionFunc("namespace", c.completion(schema.GroupVersionKind{Version: "v1", Kind: "Namespace"}))
 	return c
 }

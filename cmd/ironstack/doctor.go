@@ -32,10 +32,15 @@ Nothing is changed, and no management cluster is needed. A Secret among the mani
 	var input doctor.Input
 	var files doctorFlags
 	out, flags := addOutput(command, "text"), command.Flags()
-	flags.StringVar(&input.Cloud.Cloud, "cloud", "", "The entry of clouds.yaml to check. If there is nothing else to check, the default is $OS_CLOUD.")
+	flags.StringVar(&input.Cloud.Cloud, "cloud", "",
+		"The entry of clouds.yaml to check. If there is nothing else to check, the default is $OS_CLOUD.")
 	flags.StringVar(&input.Cloud.Region, "region", "", "Takes the place of that entry's region.")
-	flags.StringVar(&files.clouds, "clouds", "", "The clouds.yaml. The default is $OS_CLIENT_CONFIG_FILE, or the first in ., $XDG_CONFIG_HOME/openstack, ~/.config/openstack and /etc/openstack.")
-	flags.StringVar(&files.secure, "secure", "", "The secure.yaml. The default is $OS_CLIENT_SECURE_FILE, or the one beside clouds.yaml, or, if that was searched for, the first in the same folders.")
+	flags.StringVar(&files.clouds, "clouds", "",
+		"The clouds.yaml. The default is $OS_CLIENT_CONFIG_FILE, or the first in ., $XDG_CONFIG_HOME/openstack, "+
+			"~/.config/openstack and /etc/openstack.")
+	flags.StringVar(&files.secure, "secure", "",
+		"The secure.yaml. The default is $OS_CLIENT_SECURE_FILE, or the one beside clouds.yaml, or, if that was searched for, "+
+			"the first in the same folders.")
 	flags.StringVar(&files.caCert, "cacert", "", "The cloud's CA, as the Secret's key cacert will have it.")
 	flags.StringVar(&files.fencing, "fencing", "", "A fencing.yaml. With an admin's --cloud, each compute host must have an entry.")
 	flags.StringVar(&files.bmcCA, "bmc-ca", "", "Certificates to trust for the BMCs.")

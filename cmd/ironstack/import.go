@@ -37,9 +37,11 @@ Warnings, and the steps that have a peer let go, go to standard error. If the ru
 	allowLoss := flags.Bool("allow-loss", false, "Go on although fields have no counterpart. They are still named.")
 	stepsFile := flags.String("steps", "", "Write the steps that have a peer let go to this file, not to standard error.")
 	flags.StringVarP(&options.Namespace, "namespace", "n", "", "The namespace of the hosts of a CSV file.")
-	flags.StringVar(&options.Ironic, "ironic", "", "The hosts' Ironic, as [NAMESPACE/]NAME. The default is the only one in the input, or else ironic.")
+	flags.StringVar(&options.Ironic, "ironic", "",
+		"The hosts' Ironic, as [NAMESPACE/]NAME. The default is the only one in the input, or else ironic.")
 	flags.TextVar(&options.IronicAddress, "ironic-address", netip.Prefix{}, "The provisioning `address/length` of an Ironic that has none.")
-	allowed := flags.StringSlice("allowed-cidrs", nil, "What each KeepalivedGroup may announce. The default is the addresses of its Services in the input.")
+	allowed := flags.StringSlice("allowed-cidrs", nil,
+		"What each KeepalivedGroup may announce. The default is the addresses of its Services in the input.")
 
 	command.RunE = func(command *cobra.Command, names []string) error {
 		for _, each := range *allowed {
@@ -91,7 +93,8 @@ func deliver(out *output, result convert.Result, stepsFile string) (err error) {
 	case stepsFile != "":
 		err = os.WriteFile(stepsFile, []byte(result.Steps), 0o600)
 	case result.Steps != "":
-		out.command.PrintErr("Save the output first. Then have the peers let go, which deletes no instance and touches no machine, and apply it:\n", result.Steps)
+		out.command.PrintErr("Save the output first. "+
+			"Then have the peers let go, which deletes no instance and touches no machine, and apply it:\n", result.Steps)
 	}
 	if err != nil {
 		return err
@@ -120,7 +123,8 @@ func (l *manifestList) read(manifests []byte) error {
 			err = l.add(string(text))
 		}
 		if err != nil {
-			return fmt.Errorf("JSON cannot hold the input's variables: fill them in, or leave out -o json (a document of the output %w)", err)
+			return fmt.Errorf(
+				"JSON cannot hold the input's variables: fill them in, or leave out -o json (a document of the output %w)", err)
 		}
 	}
 }

@@ -19,23 +19,30 @@ func requestCommands() []*cobra.Command {
 		func(scope cli.Scope, ctx context.Context, host string) error {
 			return scope.Evacuate(ctx, host, instanceHA)
 		})
-	evacuate.Flags().StringVar(&instanceHA, "instanceha", "", "The InstanceHA of the host's region. The default is the only one of the namespace.")
+	evacuate.Flags().StringVar(&instanceHA, "instanceha", "",
+		"The InstanceHA of the host's region. The default is the only one of the namespace.")
 	return []*cobra.Command{
 		evacuate,
-		requestCommand("reboot [KIND/]SERVER", "Reset a server, or start one that is off", cli.Scope.Reboot, "OpenStackServer", "BareMetalServer"),
+		requestCommand("reboot [KIND/]SERVER",
+			"Reset a server, or start one that is off", cli.Scope.Reboot, "OpenStackServer", "BareMetalServer"),
 		consentCommand(),
-		requestCommand("confirm-bmc HOST", "State that a BareMetalHost's new BMC address leads to the same machine", cli.Scope.ConfirmBMC, "BareMetalHost"),
+		requestCommand("confirm-bmc HOST",
+			"State that a BareMetalHost's new BMC address leads to the same machine", cli.Scope.ConfirmBMC, "BareMetalHost"),
 		requestCommand("return HOST", "Put a BareMetalHost that was set aside back in use", cli.Scope.Return, "BareMetalHost"),
-		requestCommand("confirm-off EVACUATION|COMPUTE-HOST", "State that a compute host is off, where its BMC cannot", cli.Scope.ConfirmOff, "HostEvacuation"),
-		requestCommand("retry EVACUATION|COMPUTE-HOST", "Try again the instances that an evacuation could not move", cli.Scope.Retry, "HostEvacuation"),
-		requestCommand("abandon [KIND/]NAME", "Give up the clean-up of an object that is being deleted, or the rest of a failed evacuation", cli.Scope.Abandon,
+		requestCommand("confirm-off EVACUATION|COMPUTE-HOST",
+			"State that a compute host is off, where its BMC cannot", cli.Scope.ConfirmOff, "HostEvacuation"),
+		requestCommand("retry EVACUATION|COMPUTE-HOST",
+			"Try again the instances that an evacuation could not move", cli.Scope.Retry, "HostEvacuation"),
+		requestCommand("abandon [KIND/]NAME",
+			"Give up the clean-up of an object that is being deleted, or the rest of a failed evacuation", cli.Scope.Abandon,
 			"OpenStackServer", "BareMetalServer", "BareMetalHost", "IronstackCluster", "HostEvacuation"),
 	}
 }
 
 func consentCommand() *cobra.Command {
 	var selector string
-	command := requestCommand("consent HOST|--selector LABELS", "Give up all that BareMetalHosts hold, and erase their disks' metadata, so that they can be deployed",
+	command := requestCommand("consent HOST|--selector LABELS",
+		"Give up all that BareMetalHosts hold, and erase their disks' metadata, so that they can be deployed",
 		func(scope cli.Scope, ctx context.Context, host string) error {
 			if host == "" {
 				return scope.ConsentBySelector(ctx, selector)

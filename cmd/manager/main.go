@@ -46,9 +46,12 @@ func main() {
 	pflag.StringVar(&o.Images.Ironic, "ironic-image", image("ironic"), "The default image of Ironic, dnsmasq and the image server.")
 	pflag.StringVar(&o.Images.Keepalived, "keepalived-image", image("keepalived"), "The default image of keepalived.")
 	pflag.StringVar(&o.Images.Ramdisk, "ramdisk-image", image("ramdisk"), "The image with the default agent ramdisk.")
-	pflag.StringVar(&o.Images.InstanceHA, "instanceha-image", "localhost/ironstack:"+version.String(), "The image of dedicated InstanceHAs, which is the manager's own.")
-	pflag.StringVar(&o.InstanceHA, "instanceha", "", "Be the pod of this dedicated InstanceHA of --namespace, and nothing else. The manager sets it.")
-	pflag.Uint16Var(&o.tenantBudgetMiB, "tenant-budget-mib", budget.DefaultTenantMiB, "The memory for the replies of one namespace's or one identity's clouds.")
+	pflag.StringVar(&o.Images.InstanceHA, "instanceha-image", "localhost/ironstack:"+version.String(),
+		"The image of dedicated InstanceHAs, which is the manager's own.")
+	pflag.StringVar(&o.InstanceHA, "instanceha", "",
+		"Be the pod of this dedicated InstanceHA of --namespace, and nothing else. The manager sets it.")
+	pflag.Uint16Var(&o.tenantBudgetMiB, "tenant-budget-mib", budget.DefaultTenantMiB,
+		"The memory for the replies of one namespace's or one identity's clouds.")
 	pflag.StringVar(&o.healthAddress, "health-addr", ":9440", "The address of /healthz and /readyz, or 0 for none.")
 	pflag.BoolVar(&o.leaderElect, "leader-elect", false, "Act only while holding the lease. Needed with several replicas.")
 	pflag.StringVar(&o.leaseNamespace, "leader-elect-namespace", "", "The namespace of the lease. The default is the pod's.")
@@ -97,7 +100,9 @@ func run(o options) error {
 	if err != nil {
 		return err
 	}
-	settings := ctrl.Options{Scheme: scheme, Cache: o.Cache(), Client: o.Client(), Metrics: *diagnostics, HealthProbeBindAddress: o.healthAddress}
+	settings := ctrl.Options{
+		Scheme: scheme, Cache: o.Cache(), Client: o.Client(), Metrics: *diagnostics, HealthProbeBindAddress: o.healthAddress,
+	}
 	if o.leaderElect {
 		if err := addElection(&settings, config, o); err != nil {
 			return err

@@ -78,10 +78,12 @@ func (s *scope) act(ctx context.Context, next step) reconcile.Outcome {
 	case wait:
 		return s.awaitNode()
 	case stray:
-		return reconcile.Blocked(v1alpha1.ReasonRequestRefused, "something else has put the node in the state %.30q: end that in Ironic", s.node.State)
+		return reconcile.Blocked(v1alpha1.ReasonRequestRefused,
+			"something else has put the node in the state %.30q: end that in Ironic", s.node.State)
 	case interrupted:
 		return reconcile.Blocked(v1alpha1.ReasonDeployInterrupted,
-			"Ironic lost the node in a deploy whose end nobody saw, and the host is on: if it runs its image, set the annotation %s=%s; to deploy again, set %s=true",
+			"Ironic lost the node in a deploy whose end nobody saw, and the host is on: if it runs its image, set the annotation %s=%s; "+
+				"to deploy again, set %s=true",
 			v1alpha1.StateAnnotation, v1alpha1.HostDeployed, v1alpha1.ConsentAnnotation)
 	case setAside:
 		return s.setAside(ctx)
@@ -119,7 +121,8 @@ func (s *scope) underWay() reconcile.Outcome {
 	case v1alpha1.HostChecking:
 		return reconcile.Waiting(v1alpha1.ReasonInspecting, "finding the hardware, and whether the disks are blank")
 	case v1alpha1.HostErasing:
-		return reconcile.Waiting(v1alpha1.ReasonErasing, "erasing all that another namespace may have left on the disks, which can take hours")
+		return reconcile.Waiting(v1alpha1.ReasonErasing,
+			"erasing all that another namespace may have left on the disks, which can take hours")
 	case v1alpha1.HostInspecting:
 		return reconcile.Waiting(v1alpha1.ReasonInspecting, "finding the hardware")
 	case v1alpha1.HostDeployed:
@@ -135,7 +138,8 @@ func (s *scope) underWay() reconcile.Outcome {
 // delayAfterFailure reports the failure that the node shows, until it is time for the next attempt.
 func (s *scope) delayAfterFailure() reconcile.Outcome {
 	if left := s.link.DelayAfterFailure(s.record.Attempt); left > 0 {
-		return reconcile.Blocked(v1alpha1.ReasonRetrying, "attempt %d of %d failed: %s", s.record.Attempt, baremetal.MostAttempts, s.node.Problem()).RetryAfter(left)
+		return reconcile.Blocked(v1alpha1.ReasonRetrying,
+			"attempt %d of %d failed: %s", s.record.Attempt, baremetal.MostAttempts, s.node.Problem()).RetryAfter(left)
 	}
 	return reconcile.Done()
 }
@@ -217,5 +221,6 @@ func (s *scope) setAside(ctx context.Context) reconcile.Outcome {
 }
 
 func (s *scope) reportSetAside() reconcile.Outcome {
-	return reconcile.Blocked(v1alpha1.ReasonSetAside, "%s; to return the host, remove the annotation %s", s.record.SetAside, v1alpha1.SetAsideAnnotation)
+	return reconcile.Blocked(v1alpha1.ReasonSetAside,
+		"%s; to return the host, remove the annotation %s", s.record.SetAside, v1alpha1.SetAsideAnnotation)
 }

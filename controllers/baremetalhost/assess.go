@@ -27,7 +27,8 @@ func (r *reconciler) assess(_ context.Context, s *scope) reconcile.Outcome {
 	switch record := s.record; {
 	case s.serverMissing && record.Claim != "":
 		return reconcile.Blocked(v1alpha1.ReasonServerMissing,
-			"BareMetalServer %s has this host, but is gone: restore it, create one of that name with adopt, or have its disks erased with the annotation %s=true",
+			"BareMetalServer %s has this host, but is gone: "+
+				"restore it, create one of that name with adopt, or have its disks erased with the annotation %s=true",
 			record.Claim, v1alpha1.ConsentAnnotation)
 	case record.Claim != "":
 	case record.SetAside != "":
@@ -35,7 +36,8 @@ func (r *reconciler) assess(_ context.Context, s *scope) reconcile.Outcome {
 	case s.host.Spec.ExternallyProvisioned:
 	case record.MayHoldSystem():
 		return reconcile.Blocked(v1alpha1.ReasonHostOccupied,
-			"the host may hold a system or data that no server accounts for: take it over with a BareMetalServer that has adopt, or have its disks erased with the annotation %s=true",
+			"the host may hold a system or data that no server accounts for: "+
+				"take it over with a BareMetalServer that has adopt, or have its disks erased with the annotation %s=true",
 			v1alpha1.ConsentAnnotation)
 	case s.host.Spec.Maintenance:
 		return reconcile.Waiting(v1alpha1.ReasonMaintenance, "spec.maintenance keeps the host from being claimed")

@@ -68,6 +68,7 @@ func (s *scope) readConfirmation(ctx context.Context) reconcile.Outcome {
 
 func (s *scope) unconfirmed(why string) reconcile.Outcome {
 	return reconcile.Blocked(v1alpha1.ReasonBMCUnconfirmed,
-		"nothing is switched or fenced through the new BMC, because %s: go back to %s or, if this is the same machine, set the annotation %s=%s",
+		"nothing is switched or fenced through the new BMC, because %s: "+
+			"go back to %s or, if this is the same machine, set the annotation %s=%s",
 		why, s.record.PreviousBMC, v1alpha1.ConfirmBMCAnnotation, s.host.Spec.BMC.Address)
 }

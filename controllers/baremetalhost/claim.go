@@ -26,7 +26,8 @@ func (r *reconciler) applyRestraints(ctx context.Context, s *scope) reconcile.Ou
 		})
 	case spec.AutomatedCleaningMode == v1alpha1.CleaningNone && s.record.State == v1alpha1.HostCleaning:
 		return s.updateRecord(ctx, func(record *baremetal.Record) { record.StartRelease(v1alpha1.CleaningNone) })
-	case spec.AutomatedCleaningMode == v1alpha1.CleaningNone && s.record.WasBorrowed(s.host) && s.record.DataKeptFor == "" && s.record.AwaitsErase():
+	case spec.AutomatedCleaningMode == v1alpha1.CleaningNone && s.record.WasBorrowed(s.host) && s.record.DataKeptFor == "" &&
+		s.record.AwaitsErase():
 		return s.updateRecord(ctx, func(record *baremetal.Record) {
 			record.DataKeptFor = record.UsedBy
 			record.Enter(v1alpha1.HostFree)
@@ -51,7 +52,8 @@ func (r *reconciler) findServer(ctx context.Context, s *scope) reconcile.Outcome
 		if err != nil && !apierrors.IsNotFound(err) {
 			return reconcile.Failed(fmt.Errorf("reading server %s: %w", s.record.Claim, err))
 		}
-		if err == nil && (server.Annotations[v1alpha1.MarkAnnotation] == s.record.ClaimMark || server.Status.Record.Mark == s.record.ClaimMark) {
+		if err == nil && (server.Annotations[v1alpha1.MarkAnnotation] == s.record.ClaimMark ||
+			server.Status.Record.Mark == s.record.ClaimMark) {
 			s.serverLeaving = !server.DeletionTimestamp.IsZero()
 			return reconcile.Done()
 		}
@@ -60,7 +62,8 @@ func (r *reconciler) findServer(ctx context.Context, s *scope) reconcile.Outcome
 	return reconcile.Done()
 }
 
-// isReleaseUnasked reports a release that no deletion waits for. Its record is then from a backup, and the host may have been deployed since.
+// isReleaseUnasked reports a release that no deletion waits for. Its record is then from a backup, and the host may
+// have been deployed since.
 func (s *scope) isReleaseUnasked() bool {
 	return s.record.IsBeingReleased() && s.record.Claim != "" && !s.serverLeaving
 }

@@ -33,7 +33,8 @@ func (r *reconciler) readConsent(ctx context.Context, s *scope) reconcile.Outcom
 	case isConsentInManifest(live):
 		whyIgnored = "it came in a manifest, which may be applied again; use ironstack consent, or kubectl annotate"
 	case change == nil:
-		whyIgnored = fmt.Sprintf("%q counts only on a host that asks for it, and %q on a free one that has kept data", v1alpha1.ConsentToSystem, v1alpha1.ConsentToKeptData)
+		whyIgnored = fmt.Sprintf("%q counts only on a host that asks for it, and %q on a free one that has kept data",
+			v1alpha1.ConsentToSystem, v1alpha1.ConsentToKeptData)
 	}
 	outcome := s.updateRecord(ctx, func(record *baremetal.Record) {
 		delete(s.host.Annotations, v1alpha1.ConsentAnnotation)
@@ -52,7 +53,8 @@ func (r *reconciler) readConsent(ctx context.Context, s *scope) reconcile.Outcom
 	return outcome
 }
 
-// isConsentInManifest reports whether the annotation was applied, by the API server, by kubectl or by Helm, or came with a new or replaced host.
+// isConsentInManifest reports whether the annotation was applied, by the API server, by kubectl or by Helm, or came with a
+// new or replaced host.
 func isConsentInManifest(host *v1alpha1.BareMetalHost) bool {
 	const helmRelease = "meta.helm.sh/release-name"
 	isNew := baremetal.ReadRecord(host).BMC == ""
@@ -71,7 +73,8 @@ func (s *scope) consented(consent string) (change func(*baremetal.Record), resul
 	spec, record := s.host.Spec, s.record
 	keepsDisks, isUnclaimed := spec.AutomatedCleaningMode == v1alpha1.CleaningNone, record.Claim == ""
 	isUnaccounted := s.serverMissing || s.isReleaseUnasked() ||
-		isUnclaimed && !record.IsBeingReleased() && (record.State == baremetal.Unseen || record.State == v1alpha1.HostChecking || record.MayHoldSystem())
+		isUnclaimed && !record.IsBeingReleased() &&
+			(record.State == baremetal.Unseen || record.State == v1alpha1.HostChecking || record.MayHoldSystem())
 	mode := v1alpha1.CleaningMetadata
 	if keepsDisks {
 		mode = v1alpha1.CleaningNone

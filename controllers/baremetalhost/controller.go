@@ -63,7 +63,8 @@ func (r *reconciler) finalize(ctx context.Context, pass *reconcile.Pass[*v1alpha
 		return outcome
 	}
 	if claim := s.record.Claim; claim != "" && !s.serverMissing {
-		return r.reconcileHost(ctx, s).Then(reconcile.Blocked(v1alpha1.ReasonInUse, "BareMetalServer %s has this host: delete it first", claim)).WithAbandonHint()
+		return r.reconcileHost(ctx, s).
+			Then(reconcile.Blocked(v1alpha1.ReasonInUse, "BareMetalServer %s has this host: delete it first", claim)).WithAbandonHint()
 	}
 	return r.withdraw(ctx, s).WithAbandonHint()
 }
@@ -88,9 +89,12 @@ type reconciler struct {
 // +kubebuilder:rbac:groups="",resources=namespaces,verbs=list;watch
 
 // Setup adds the controller to a manager.
-func Setup(ctx context.Context, manager ctrl.Manager, shared reconcile.Shared, connector *credentials.Connector, watchers *ironic.Watchers) error {
+func Setup(
+	ctx context.Context, manager ctrl.Manager, shared reconcile.Shared, connector *credentials.Connector, watchers *ironic.Watchers,
+) error {
 	r := &reconciler{
-		Shared: shared, connector: connector, linker: baremetal.Linker{Cache: shared.Client, Watchers: watchers}, accepted: map[client.ObjectKey]identity{},
+		Shared: shared, connector: connector, linker: baremetal.Linker{Cache: shared.Client, Watchers: watchers},
+		accepted: map[client.ObjectKey]identity{},
 	}
 	if err := reconcile.Index(ctx, manager, &v1alpha1.BareMetalHost{}, indexes); err != nil {
 		return err
@@ -107,7 +111,8 @@ func Setup(ctx context.Context, manager ctrl.Manager, shared reconcile.Shared, c
 		Watches(credentials.SecretMetadata(), connector.Users(hosts)).
 		Watches(&v1alpha1.Ironic{}, by(baremetal.IronicIndex, key), builder.WithPredicates(predicate.GenerationChangedPredicate{})).
 		Watches(&v1alpha1.BareMetalServer{}, by(baremetal.ClaimIndex, key), builder.WithPredicates(predicate.AnnotationChangedPredicate{})).
-		Watches(reconcile.NamespaceMetadata(), by(guestIndex, client.Object.GetName), builder.WithPredicates(predicate.LabelChangedPredicate{})).
+		Watches(reconcile.NamespaceMetadata(), by(guestIndex, client.Object.GetName),
+			builder.WithPredicates(predicate.LabelChangedPredicate{})).
 		WatchesRawSource(baremetal.Departures(manager, func(ctx context.Context, _ *v1alpha1.BareMetalHost) []ctrl.Request {
 			return r.Matching(ctx, hosts, client.MatchingFields{identityIndex: unaccepted})
 		})).

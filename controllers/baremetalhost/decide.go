@@ -148,11 +148,14 @@ func (f facts) wantsInspection() bool {
 
 // needsInspection reports whether the hardware is unknown, or is from before the boot NIC was replaced.
 func needsInspection(spec *v1alpha1.BareMetalHostSpec) bool {
-	return spec.Inspection != v1alpha1.InspectionNone && (spec.Hardware == nil || len(spec.Hardware.NICs) > 0 && !hasBootNIC(spec, spec.Hardware))
+	return spec.Inspection != v1alpha1.InspectionNone &&
+		(spec.Hardware == nil || len(spec.Hardware.NICs) > 0 && !hasBootNIC(spec, spec.Hardware))
 }
 
 func hasBootNIC(spec *v1alpha1.BareMetalHostSpec, hardware *v1alpha1.Hardware) bool {
-	return slices.ContainsFunc(hardware.NICs, func(nic v1alpha1.NIC) bool { return strings.EqualFold(string(nic.MAC), string(spec.BootMACAddress)) })
+	return slices.ContainsFunc(hardware.NICs, func(nic v1alpha1.NIC) bool {
+		return strings.EqualFold(string(nic.MAC), string(spec.BootMACAddress))
+	})
 }
 
 func (f facts) inspecting() step {

@@ -50,7 +50,8 @@ func (r *reconciler) enrol(ctx context.Context, s *scope) reconcile.Outcome {
 func (s *scope) replaceNode(ctx context.Context, other *ironic.Node) reconcile.Outcome {
 	if s.host.Annotations[v1alpha1.ReplaceNodeAnnotation] != other.ID {
 		return reconcile.Blocked(v1alpha1.ReasonNodeTaken,
-			"Ironic has a node of this host's name that another object made; if nothing else manages it any more, set the annotation %s=%.36s",
+			"Ironic has a node of this host's name that another object made; "+
+				"if nothing else manages it any more, set the annotation %s=%.36s",
 			v1alpha1.ReplaceNodeAnnotation, other.ID).RetryAfter(time.Minute)
 	}
 	// The old node may know of a system on a machine that is off.
@@ -66,7 +67,8 @@ func (s *scope) replaceNode(ctx context.Context, other *ironic.Node) reconcile.O
 func (r *reconciler) checkNode(ctx context.Context, s *scope) reconcile.Outcome {
 	node, verify, gate := s.node, reconcile.RetryState[verification](s.Memory), s.Gate(bmcCheck)
 	checking := reconcile.Waiting(v1alpha1.ReasonRegistering, "Ironic is checking the BMC")
-	if ready := reconcile.Ready(s.host); ready != nil && baremetal.IsBMCReason(ready.Reason) && ready.ObservedGeneration == s.host.Generation {
+	ready := reconcile.Ready(s.host)
+	if ready != nil && baremetal.IsBMCReason(ready.Reason) && ready.ObservedGeneration == s.host.Generation {
 		checking = checking.KeepCondition()
 	}
 	switch {
@@ -103,7 +105,8 @@ func (s *scope) bmcFailure() reconcile.Outcome {
 		return reconcile.Blocked(reason, "%s is unreachable from Ironic: %s", way.Address, problem)
 	}
 	if s.enrolment.Address.RedfishInspectInterface == "" {
-		return reconcile.Blocked(reason, "%s is unreachable from Ironic, or refuses the username or password of Secret %s: %s", way.Address, way.CredentialsName, problem)
+		return reconcile.Blocked(reason, "%s is unreachable from Ironic, or refuses the username or password of Secret %s: %s",
+			way.Address, way.CredentialsName, problem)
 	}
 	return reconcile.Blocked(reason, "Ironic cannot use %s; check the system's path and the certificate: %s", way.Address, problem)
 }

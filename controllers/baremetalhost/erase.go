@@ -19,7 +19,8 @@ var whatIsErased = map[v1alpha1.CleaningMode]string{
 
 // askForErase sends the request that the stage of the erase calls for.
 func (s *scope) askForErase(ctx context.Context) reconcile.Outcome {
-	request, mode := ironic.EraseRequest{ID: cmp.Or(s.record.EraseRequest, rand.Text()), Node: *s.node, Host: &s.host.Spec}, s.record.EraseMode()
+	request := ironic.EraseRequest{ID: cmp.Or(s.record.EraseRequest, rand.Text()), Node: *s.node, Host: &s.host.Spec}
+	mode := s.record.EraseMode()
 	send := func() error {
 		switch s.record.EraseStage {
 		case baremetal.StageListDisks:
@@ -84,7 +85,8 @@ func (s *scope) noteRefused(ctx context.Context) reconcile.Outcome {
 }
 
 func (s *scope) finishRelease(ctx context.Context) reconcile.Outcome {
-	wasClaimed, erasedAll := s.record.State == v1alpha1.HostErasing, s.record.EraseStage == baremetal.StageErased && s.record.EraseMode() != v1alpha1.CleaningRootDisk
+	wasClaimed := s.record.State == v1alpha1.HostErasing
+	erasedAll := s.record.EraseStage == baremetal.StageErased && s.record.EraseMode() != v1alpha1.CleaningRootDisk
 	outcome := s.updateRecord(ctx, func(record *baremetal.Record) {
 		if wasClaimed {
 			record.FinishErasing(s.host)

@@ -31,7 +31,8 @@ func (r *reconciler) applyHold(ctx context.Context, s *scope) reconcile.Outcome 
 		return reconcile.Done()
 	}
 	// A server repeats this to its tenant, so it does not name the holder.
-	standing := reconcile.Waiting(v1alpha1.ReasonPowerHeld, "a fence keeps the power %s: the annotation %s says whose", held.Power, v1alpha1.PowerHoldAnnotation)
+	standing := reconcile.Waiting(v1alpha1.ReasonPowerHeld,
+		"a fence keeps the power %s: the annotation %s says whose", held.Power, v1alpha1.PowerHoldAnnotation)
 	if !strings.HasPrefix(held.Token, string(s.host.UID)+".") {
 		return standing
 	}
@@ -72,7 +73,8 @@ func (s *scope) observeHoldRequest(request *holdRequest, held baremetal.PowerHol
 			first = time.Minute
 		}
 		request.accepted = false
-		failure := reconcile.Blocked(node.BMCReason(), "the power is not %s: %s", held.Power, cmp.Or(node.Problem(), "Ironic gives no reason"))
+		failure := reconcile.Blocked(node.BMCReason(), "the power is not %s: %s", held.Power,
+			cmp.Or(node.Problem(), "Ironic gives no reason"))
 		request.retry.BackOff(failure, reconcile.Backoff{Initial: first, Max: time.Minute})
 	}
 }

@@ -24,7 +24,9 @@ func recordedIdentity(host *v1alpha1.BareMetalHost) identity {
 
 func wantedIdentity(host *v1alpha1.BareMetalHost) (identity, bmc.Address, error) {
 	address, err := bmc.Parse(host.Spec.BMC.Address)
-	return identity{host.Namespace, baremetal.IronicOf(host), address.Identity(), strings.ToLower(string(host.Spec.BootMACAddress))}, address, err
+	return identity{
+		host.Namespace, baremetal.IronicOf(host), address.Identity(), strings.ToLower(string(host.Spec.BootMACAddress)),
+	}, address, err
 }
 
 // keys are such that two identities that clash have one in common.

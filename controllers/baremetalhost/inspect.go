@@ -16,7 +16,9 @@ func (s *scope) readInspection(ctx context.Context) (found ironic.Inspection, ou
 		// An Ironic can be set to store no inventory.
 		found, err = s.link.Inspection(ctx)
 		if transport.KindOf(err) == transport.NotFound {
-			return &transport.Error{Kind: transport.Refused, Message: err.Error() + " (set inspection to None, and state spec.hardware if servers need it)"}
+			return &transport.Error{
+				Kind: transport.Refused, Message: err.Error() + " (set inspection to None, and state spec.hardware if servers need it)",
+			}
 		}
 		return err
 	})
@@ -55,7 +57,8 @@ func (s *scope) saveHardware(ctx context.Context) reconcile.Outcome {
 		}
 	})
 	if outcome.IsDone() {
-		s.Eventf("Inspected", "Found %d CPUs, %d MiB of memory and %d disks", hardware.CPU.Count, hardware.RAMMebibytes, len(hardware.Storage))
+		s.Eventf("Inspected", "Found %d CPUs, %d MiB of memory and %d disks",
+			hardware.CPU.Count, hardware.RAMMebibytes, len(hardware.Storage))
 	}
 	return outcome
 }

@@ -18,7 +18,8 @@ func (s *scope) addressClaims() iter.Seq2[int, ipam.Claim] {
 			return
 		}
 		for index, network := range s.server.Spec.NetworkData.Networks {
-			if pool := network.FromPool; pool != nil && !yield(index, ipam.Claim{Owner: s.server, Mark: s.record.Mark, Suffix: strconv.Itoa(index), Pool: *pool}) {
+			pool := network.FromPool
+			if pool != nil && !yield(index, ipam.Claim{Owner: s.server, Mark: s.record.Mark, Suffix: strconv.Itoa(index), Pool: *pool}) {
 				return
 			}
 		}

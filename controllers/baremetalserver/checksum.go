@@ -12,7 +12,8 @@ import (
 	"github.com/ironstack/ironstack/pkg/reconcile"
 )
 
-// resolveImage returns the server's image with the checksum itself in place of its URL, which the agent would fetch with no check of certificates.
+// resolveImage returns the server's image with the checksum itself in place of its URL, which the agent would fetch with
+// no check of certificates.
 func (r *reconciler) resolveImage(ctx context.Context, s *scope) (v1alpha1.DiskImage, reconcile.Outcome) {
 	image := *s.server.Spec.Image
 	if !strings.Contains(image.Checksum, "://") {
@@ -30,7 +31,8 @@ func (r *reconciler) resolveImage(ctx context.Context, s *scope) (v1alpha1.DiskI
 	outcome = reconcile.Blocked(v1alpha1.ReasonChecksumUnavailable, "image.checksum: %v", err)
 	switch {
 	case errors.Is(err, checksum.ErrPlainHTTP):
-		return image, outcome.Explained("; replace the server, or its machine template, with one that has the checksum itself or an https URL")
+		return image, outcome.Explained(
+			"; replace the server, or its machine template, with one that has the checksum itself or an https URL")
 	case errors.Is(err, checksum.ErrUnknownCA):
 		outcome = outcome.Explained("; a private CA goes in the Secret that image.checksumCASecretName names")
 	}

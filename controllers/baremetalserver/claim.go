@@ -21,7 +21,9 @@ const mostFailedHosts = 3
 // findHost looks for the server's claim. That there is none is believed only of the API server itself.
 func (r *reconciler) findHost(ctx context.Context, s *scope) reconcile.Outcome {
 	var hosts v1alpha1.BareMetalHostList
-	if err := r.Client.List(ctx, &hosts, client.InNamespace(scheduler.HostNamespace(s.server)), client.MatchingFields{baremetal.ClaimIndex: s.key()}); err != nil {
+	err := r.Client.List(ctx, &hosts, client.InNamespace(scheduler.HostNamespace(s.server)),
+		client.MatchingFields{baremetal.ClaimIndex: s.key()})
+	if err != nil {
 		return reconcile.Failed(fmt.Errorf("listing the hosts: %w", err))
 	}
 	for i := range hosts.Items {
@@ -44,7 +46,8 @@ func (r *reconciler) findHost(ctx context.Context, s *scope) reconcile.Outcome {
 
 func (r *reconciler) readHost(ctx context.Context, s *scope, name string) reconcile.Outcome {
 	live := &v1alpha1.BareMetalHost{}
-	if err := r.APIReader.Get(ctx, client.ObjectKey{Namespace: scheduler.HostNamespace(s.server), Name: name}, live); client.IgnoreNotFound(err) != nil {
+	err := r.APIReader.Get(ctx, client.ObjectKey{Namespace: scheduler.HostNamespace(s.server), Name: name}, live)
+	if client.IgnoreNotFound(err) != nil {
 		return reconcile.Failed(fmt.Errorf("reading host %s: %w", name, err))
 	}
 	s.takeIfClaimed(live)
@@ -62,7 +65,8 @@ func (r *reconciler) claim(ctx context.Context, s *scope) reconcile.Outcome {
 	if s.record.Deployed {
 		// The host may come back in a restore.
 		return reconcile.Blocked(v1alpha1.ReasonHostLost,
-			"host %s is gone or no longer this server's, and is not taken back: delete the server, and adopt the host with a new one if it still runs", s.record.Host)
+			"host %s is gone or no longer this server's, and is not taken back: "+
+				"delete the server, and adopt the host with a new one if it still runs", s.record.Host)
 	}
 	if outcome := s.updateRecord(ctx, func(known *serverRecord) {
 		if s.leftUnerased && known.Host != "" {
@@ -118,10 +122,13 @@ func (s *scope) checkFailures(candidates []*v1alpha1.BareMetalHost) reconcile.Ou
 		return reconcile.Done()
 	}
 	return reconcile.Blocked(v1alpha1.ReasonDeployFailed,
-		"the hosts %s were set aside, so the image or the agent is the likely cause, and no other is tried until one is returned: %s", strings.Join(failed, ", "), why)
+		"the hosts %s were set aside, so the image or the agent is the likely cause, and no other is tried until one is returned: %s",
+		strings.Join(failed, ", "), why)
 }
 
-func (r *reconciler) choose(ctx context.Context, s *scope, wanted scheduler.Demand, seen scheduler.Rack, candidates []*v1alpha1.BareMetalHost) (*v1alpha1.BareMetalHost, reconcile.Outcome) {
+func (r *reconciler) choose(
+	ctx context.Context, s *scope, wanted scheduler.Demand, seen scheduler.Rack, candidates []*v1alpha1.BareMetalHost,
+) (*v1alpha1.BareMetalHost, reconcile.Outcome) {
 	wanted.Loans = seen.CountLoans(scheduler.NonePicked)
 	if best, whyNone := wanted.Choose(candidates, scheduler.NonePicked); best == nil {
 		return nil, reconcile.Waiting(v1alpha1.ReasonNoHostAvailable, "%s", whyNone)
@@ -180,7 +187,8 @@ func (r *reconciler) adopt(ctx context.Context, s *scope, wanted scheduler.Deman
 	case unavailable != scheduler.Occupied:
 		why = unavailable
 	case candidate.Namespace != s.server.Namespace && found.DataKeptFor == "":
-		why = "another namespace's, and lacks the annotation " + v1alpha1.DataKeptForAnnotation + "=" + scheduler.Obstacle(s.server.Namespace)
+		why = "another namespace's, and lacks the annotation " + v1alpha1.DataKeptForAnnotation + "=" +
+			scheduler.Obstacle(s.server.Namespace)
 	}
 	if why == scheduler.NotReady {
 		return reconcile.Waiting(v1alpha1.ReasonNoHostAvailable, "host %s is %s", candidate.Name, why)

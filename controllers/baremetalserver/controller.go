@@ -84,7 +84,8 @@ type pick struct{ version, namespace string }
 // Setup adds the controller to a manager, after that of the hosts.
 func Setup(ctx context.Context, manager ctrl.Manager, shared reconcile.Shared, watchers *ironic.Watchers) error {
 	r := &reconciler{
-		Shared: shared, linker: baremetal.Linker{Cache: shared.Client, Watchers: watchers}, chosen: map[client.ObjectKey]pick{}, guestLocks: keymutex.NewHashed(1024),
+		Shared: shared, linker: baremetal.Linker{Cache: shared.Client, Watchers: watchers}, chosen: map[client.ObjectKey]pick{},
+		guestLocks: keymutex.NewHashed(1024),
 	}
 	err := reconcile.Index(ctx, manager, &v1alpha1.BareMetalServer{}, indexes)
 	if err != nil {
@@ -96,9 +97,10 @@ func Setup(ctx context.Context, manager ctrl.Manager, shared reconcile.Shared, w
 		For(&v1alpha1.BareMetalServer{}, builder.WithPredicates(reconcile.NotOwnReport())).
 		WatchesRawSource(r.hostChanges(manager)).
 		Watches(credentials.SecretMetadata(), r.Referrers(servers, userDataIndex)).
-		Watches(reconcile.NamespaceMetadata(), handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, namespace client.Object) []ctrl.Request {
-			return r.Matching(ctx, servers, client.MatchingFields{guestIndex: namespace.GetName()})
-		}), builder.WithPredicates(predicate.LabelChangedPredicate{})).
+		Watches(reconcile.NamespaceMetadata(),
+			handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, namespace client.Object) []ctrl.Request {
+				return r.Matching(ctx, servers, client.MatchingFields{guestIndex: namespace.GetName()})
+			}), builder.WithPredicates(predicate.LabelChangedPredicate{})).
 		WatchesRawSource(r.addresses).
 		WatchesRawSource(&r.trigger).
 		WithOptions(reconcile.Workers(workers)).

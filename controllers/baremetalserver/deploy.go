@@ -73,7 +73,8 @@ func (r *reconciler) checkAttempts(ctx context.Context, s *scope) reconcile.Outc
 			return reconcile.Done()
 		}
 		if left := s.link.DelayAfterFailure(attempt); left > 0 {
-			return reconcile.Blocked(v1alpha1.ReasonRetrying, "attempt %d of %d on host %s failed: %s", attempt, baremetal.MostAttempts, name, s.node.Problem()).RetryAfter(left)
+			return reconcile.Blocked(v1alpha1.ReasonRetrying,
+				"attempt %d of %d on host %s failed: %s", attempt, baremetal.MostAttempts, name, s.node.Problem()).RetryAfter(left)
 		}
 		return reconcile.Done()
 	}
@@ -89,7 +90,8 @@ func (r *reconciler) checkAttempts(ctx context.Context, s *scope) reconcile.Outc
 	outcome := s.link.Retire(ctx, s.node, "deploying", func(why string) reconcile.Outcome {
 		moved, refusal := r.takeOutOfService(ctx, s, func() reconcile.Outcome { return r.moveOn(ctx, s, why) })
 		if refusal != "" {
-			return reconcile.Blocked(v1alpha1.ReasonDeployFailed, "the server keeps host %s until it is deleted, because %s: %s", name, refusal, why).RetryAfter(loanRecheck)
+			return reconcile.Blocked(v1alpha1.ReasonDeployFailed,
+				"the server keeps host %s until it is deleted, because %s: %s", name, refusal, why).RetryAfter(loanRecheck)
 		}
 		return moved
 	})
@@ -103,14 +105,16 @@ func withLast(names []string, name string) []string {
 // checkFit gives up a host that an edit has withheld, or made unfit, since the claim.
 func (r *reconciler) checkFit(ctx context.Context, s *scope) reconcile.Outcome {
 	name, why := s.host.Name, scheduler.Demand{Server: s.server}.WhyUnfit(s.host)
-	if withheld := scheduler.WhyWithheld(s.host); withheld != "" && (s.hostRecord.State == v1alpha1.HostFree || withheld == scheduler.SetAside) {
+	withheld := scheduler.WhyWithheld(s.host)
+	if withheld != "" && (s.hostRecord.State == v1alpha1.HostFree || withheld == scheduler.SetAside) {
 		why = withheld
 	}
 	switch {
 	case why == "":
 		return reconcile.Done()
 	case s.hostRecord.State == v1alpha1.HostFree || why == scheduler.SetAside:
-		return r.moveOn(ctx, s, s.hostRecord.SetAside).Then(reconcile.Waiting(v1alpha1.ReasonNoHostAvailable, "host %s is now %s", name, why))
+		return r.moveOn(ctx, s, s.hostRecord.SetAside).
+			Then(reconcile.Waiting(v1alpha1.ReasonNoHostAvailable, "host %s is now %s", name, why))
 	}
 	return reconcile.Blocked(v1alpha1.ReasonInvalidSpec, "host %s is now %s", name, why)
 }
@@ -129,7 +133,8 @@ func (r *reconciler) moveOn(ctx context.Context, s *scope, setAside string) reco
 
 func (r *reconciler) startDeploy(ctx context.Context, s *scope) reconcile.Outcome {
 	// An edit of the BMC or the boot MAC may not have reached the node yet.
-	if ready := reconcile.Ready(s.host); ready == nil || ready.ObservedGeneration != s.host.Generation || !isTrue(ready) && ready.Reason != v1alpha1.ReasonInUse {
+	ready := reconcile.Ready(s.host)
+	if ready == nil || ready.ObservedGeneration != s.host.Generation || !isTrue(ready) && ready.Reason != v1alpha1.ReasonInUse {
 		return s.mirrorHost(v1alpha1.ReasonRegistering, "it has not reported yet")
 	}
 	if outcome := s.link.AwaitTurn(); !outcome.IsDone() {

@@ -28,7 +28,9 @@ func (r *reconciler) readRack(ctx context.Context, reader client.Reader, server 
 
 // takeOutOfService runs a change that leaves the server's host useless to others, unless that is beyond its owner's limit.
 // It then says so instead. The count and the change are one step, because the servers of a bad image all fail at once.
-func (r *reconciler) takeOutOfService(ctx context.Context, s *scope, change func() reconcile.Outcome) (_ reconcile.Outcome, refusal string) {
+func (r *reconciler) takeOutOfService(
+	ctx context.Context, s *scope, change func() reconcile.Outcome,
+) (_ reconcile.Outcome, refusal string) {
 	if !scheduler.IsGuest(s.server) || scheduler.IsOutOfService(s.host, s.server.Namespace) {
 		return change(), ""
 	}
@@ -40,8 +42,9 @@ func (r *reconciler) takeOutOfService(ctx context.Context, s *scope, change func
 			return reconcile.Failed(err), ""
 		}
 		if counted := seen.CountLoans(scheduler.NonePicked); counted.IsAtMaxOutOfService(s.host) {
-			return reconcile.Done(), fmt.Sprintf("this namespace has left %d hosts out of service, and the host's guestLimits.maxOutOfService is %d",
-				counted.OutOfService, counted.MaxOutOfService(s.host))
+			return reconcile.Done(),
+				fmt.Sprintf("this namespace has left %d hosts out of service, and the host's guestLimits.maxOutOfService is %d",
+					counted.OutOfService, counted.MaxOutOfService(s.host))
 		}
 	}
 	return change(), ""

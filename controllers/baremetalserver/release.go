@@ -115,7 +115,8 @@ func (r *reconciler) leaveIfAllowed(ctx context.Context, s *scope) reconcile.Out
 		return outcome
 	}
 	return reconcile.Waiting(v1alpha1.ReasonQuotaExceeded,
-		"host %s cannot be left as it is, because %s: ask its owner or, to give up its system, set deletionPolicy to Delete and remove any annotation %s",
+		"host %s cannot be left as it is, because %s: "+
+			"ask its owner or, to give up its system, set deletionPolicy to Delete and remove any annotation %s",
 		s.host.Name, refusal, v1alpha1.AbandonAnnotation).RetryAfter(loanRecheck)
 }
 

@@ -56,7 +56,9 @@ func (s *scope) updateRecord(ctx context.Context, change func(*serverRecord)) re
 }
 
 // updateHost saves a change to a host's record, unless the host has changed since it was read.
-func (r *reconciler) updateHost(ctx context.Context, s *scope, read *v1alpha1.BareMetalHost, change func(*baremetal.Record)) reconcile.Outcome {
+func (r *reconciler) updateHost(
+	ctx context.Context, s *scope, read *v1alpha1.BareMetalHost, change func(*baremetal.Record),
+) reconcile.Outcome {
 	changed, held := read.DeepCopy(), baremetal.ReadRecord(read)
 	change(&held)
 	baremetal.Store.Write(changed, held)

@@ -72,7 +72,8 @@ func (r *reconciler) hostChanges(manager ctrl.Manager) source.Source {
 			old, updated := update.ObjectOld, update.ObjectNew
 			before, after := baremetal.ReadRecord(old), baremetal.ReadRecord(updated)
 			wake(ctx, q, old, false)
-			wake(ctx, q, updated, scheduler.WhyUnavailable(old) != scheduler.WhyUnavailable(updated) || old.Generation != updated.Generation ||
+			wake(ctx, q, updated, scheduler.WhyUnavailable(old) != scheduler.WhyUnavailable(updated) ||
+				old.Generation != updated.Generation ||
 				!maps.Equal(old.Labels, updated.Labels) || before.DataKeptFor != after.DataKeptFor || before.SetAside != after.SetAside ||
 				before.ReservedUntil != after.ReservedUntil || before.RootDisk != after.RootDisk)
 		},

@@ -93,7 +93,8 @@ func (e *endpoint) checkHeldAddress(ctx context.Context, s *scope) reconcile.Out
 	return s.run(ctx, &s.permission, s.networkOf+e.given, func(ctx context.Context, s *scope) reconcile.Outcome {
 		err := s.session.CheckHeldAddress(ctx, spec, s.topology.network, e.given)
 		if transport.KindOf(err) == transport.Refused {
-			return reconcile.Blocked(v1alpha1.ReasonInvalidSpec, "%s: %v; use managedLoadBalancer, or a network of this project", field, err)
+			return reconcile.Blocked(v1alpha1.ReasonInvalidSpec,
+				"%s: %v; use managedLoadBalancer, or a network of this project", field, err)
 		}
 		return failed(field, err)
 	})

@@ -22,13 +22,15 @@ func (e *endpoint) reconcileBalancer(ctx context.Context, s *scope) reconcile.Ou
 		plan, outcome = e.planBalancer(ctx, s)
 		return outcome
 	}
-	balancer, outcome := resource[openstack.LoadBalancer]{role: balancerRole, in: openstack.LoadBalancers, field: balancerField, prepare: resolve,
+	balancer, outcome := resource[openstack.LoadBalancer]{
+		role: balancerRole, in: openstack.LoadBalancers, field: balancerField, prepare: resolve,
 		address: func(made openstack.LoadBalancer) string {
 			return cmp.Or(made.Address, s.record.entry(balancerRole).Address)
 		},
 		create: func(label openstack.OwnerDescription) (openstack.LoadBalancer, error) {
 			return s.session.CreateLoadBalancer(ctx, plan, label)
-		}}.obtain(ctx, s)
+		},
+	}.obtain(ctx, s)
 	switch {
 	case !outcome.IsDone():
 		return outcome
@@ -38,7 +40,8 @@ func (e *endpoint) reconcileBalancer(ctx context.Context, s *scope) reconcile.Ou
 		if outcome := failed(balancerField, openstack.LoadBalancers.Delete(ctx, s.session, balancer.ID)); !outcome.IsDone() {
 			return outcome
 		}
-		outcome = reconcile.Blocked(v1alpha1.ReasonLoadBalancerError, "%s: Octavia could not make load balancer %s; another is tried after a backoff", balancerField, balancer.ID)
+		outcome = reconcile.Blocked(v1alpha1.ReasonLoadBalancerError,
+			"%s: Octavia could not make load balancer %s; another is tried after a backoff", balancerField, balancer.ID)
 		if on := s.topology.network; !balancer.IsOVN() && balancer.NetworkID == on.ID && on.LacksPortSecurity() {
 			return outcome.Explained("; an amphora's security group needs port security, which the network has off")
 		}
@@ -61,7 +64,8 @@ func assess(balancer openstack.LoadBalancer) reconcile.Outcome {
 	case balancer.IsBusy():
 		return reconcile.Waiting(v1alpha1.ReasonLoadBalancerPending, "load balancer %s is %s", balancer.ID, balancer.State)
 	case balancer.HasFailed() && balancer.IsOVN():
-		return reconcile.Blocked(v1alpha1.ReasonLoadBalancerError, "load balancer %s is in ERROR: delete it, and it is made again with its address", balancer.ID)
+		return reconcile.Blocked(v1alpha1.ReasonLoadBalancerError,
+			"load balancer %s is in ERROR: delete it, and it is made again with its address", balancer.ID)
 	case balancer.HasFailed():
 		return reconcile.Blocked(v1alpha1.ReasonLoadBalancerError,
 			"load balancer %s is in ERROR: have an admin fail it over, or delete it, and it is made again with its address", balancer.ID)
@@ -102,9 +106,11 @@ func (e *endpoint) planBalancer(ctx context.Context, s *scope) (plan openstack.L
 	on := s.topology.subnetOf(plan.Address)
 	switch {
 	case plan.Address != "" && on.id == "":
-		return plan, reconcile.Blocked(v1alpha1.ReasonInvalidSpec, "apiServer.fixedIP: %s is in none of the cluster's subnets", plan.Address)
+		return plan, reconcile.Blocked(v1alpha1.ReasonInvalidSpec,
+			"apiServer.fixedIP: %s is in none of the cluster's subnets", plan.Address)
 	case len(s.topology.subnets) == 0:
-		return plan, reconcile.Blocked(v1alpha1.ReasonReferenceNotFound, "openStack.network: network %s has no subnet", s.seen.OpenStack.Network.ID)
+		return plan, reconcile.Blocked(v1alpha1.ReasonReferenceNotFound,
+			"openStack.network: network %s has no subnet", s.seen.OpenStack.Network.ID)
 	}
 	plan.SubnetIDs = []string{cmp.Or(on.id, s.topology.subnets[0].id)}
 	return plan, reconcile.Done()
@@ -115,12 +121,14 @@ func (e *endpoint) reconcileListeners(ctx context.Context, s *scope) reconcile.O
 	spec := e.spec.ManagedLoadBalancer
 	wanted := openstack.Listening{
 		Ports: []int32{s.port()}, Tags: s.tags(), Owner: s.record.Mark, AllowedCIDRs: e.balancer.OfItsVersions(s.allowedCIDRs()),
-		Monitor: ptr.Deref(spec.Monitor, v1alpha1.LoadBalancerMonitor{}), KeepAddresses: s.lacksAllowedAddresses(), Disconnected: s.disconnected && s.hasMachinesThatRan(),
+		Monitor: ptr.Deref(spec.Monitor, v1alpha1.LoadBalancerMonitor{}), KeepAddresses: s.lacksAllowedAddresses(),
+		Disconnected:  s.disconnected && s.hasMachinesThatRan(),
 		BeforeRemoval: func(listenerID string) error { return s.checkHealthReports(e.balancer, listenerID) },
 	}
 	if len(spec.AllowedCIDRs) > 0 && len(wanted.AllowedCIDRs) == 0 {
 		// No list at all would let everybody in.
-		return reconcile.Blocked(v1alpha1.ReasonInvalidSpec, "%s.allowedCIDRs: none is of the IP version of %s", balancerField, e.balancer.Address)
+		return reconcile.Blocked(v1alpha1.ReasonInvalidSpec,
+			"%s.allowedCIDRs: none is of the IP version of %s", balancerField, e.balancer.Address)
 	}
 	for _, port := range spec.AdditionalPorts {
 		if port != s.port() {
@@ -143,7 +151,8 @@ func (s *scope) change(ctx context.Context, c *periodicTask, balancer openstack.
 		c.poll.Reset()
 	case openstack.RefusesAllowedCIDRs(err):
 		return reconcile.Blocked(v1alpha1.ReasonInvalidSpec,
-			"%s.allowedCIDRs: the provider %s cannot restrict clients, so a port that is open admits everyone, and no other is opened: remove the field (%v)",
+			"%s.allowedCIDRs: the provider %s cannot restrict clients, so a port that is open admits everyone, and no other is opened: "+
+				"remove the field (%v)",
 			balancerField, balancer.Provider, err)
 	case !openstack.IsImmutable(err) && !errors.Is(err, errHealthReportDue):
 		return failed(balancerField, err)
@@ -178,5 +187,6 @@ func (s *scope) allowedCIDRs() (cidrs []string) {
 
 // lacksAllowedAddresses reports whether a machine has lost its status, as in a move. Its floating IP must stay allowed meanwhile.
 func (s *scope) lacksAllowedAddresses() bool {
-	return len(s.allowedCIDRs()) > 0 && slices.ContainsFunc(s.machines, func(m machine) bool { return m.instanceID() != "" && len(m.addresses) == 0 })
+	return len(s.allowedCIDRs()) > 0 &&
+		slices.ContainsFunc(s.machines, func(m machine) bool { return m.instanceID() != "" && len(m.addresses) == 0 })
 }

@@ -55,7 +55,9 @@ func (r *reconciler) reconcileBastion(ctx context.Context, s *scope) reconcile.O
 	b := &bastion{reconciler: r, spec: s.cluster.Spec.OpenStack.Bastion}
 	steps := []step{b.read(r.Client), b.deleteServer, b.releaseParts}
 	if b.spec.IsEnabled() {
-		steps = []step{b.read(r.Client), b.replaceIfChanged, b.makeGroup, b.createServer, b.holdServer, b.mirrorStatus, b.reconcileFloatingIP}
+		steps = []step{
+			b.read(r.Client), b.replaceIfChanged, b.makeGroup, b.createServer, b.holdServer, b.mirrorStatus, b.reconcileFloatingIP,
+		}
 	}
 	return s.aside(v1alpha1.BastionReadyCondition, b.spec.IsEnabled(), reconcile.Steps(ctx, s, steps...))
 }
@@ -90,7 +92,8 @@ func (b *bastion) replaceIfChanged(ctx context.Context, s *scope) reconcile.Outc
 	if b.server == nil {
 		return reconcile.Done()
 	}
-	if madeFrom := b.server.Annotations[v1alpha1.BastionSpecAnnotation]; madeFrom != "" && madeFrom != b.digest() || !b.server.DeletionTimestamp.IsZero() {
+	madeFrom := b.server.Annotations[v1alpha1.BastionSpecAnnotation]
+	if madeFrom != "" && madeFrom != b.digest() || !b.server.DeletionTimestamp.IsZero() {
 		return b.deleteServer(ctx, s)
 	}
 	return reconcile.Done()
@@ -114,7 +117,8 @@ func (b *bastion) keepOrphan(s *scope) reconcile.Outcome {
 	if reconcile.AnnotationIsTrue(s.cluster, v1alpha1.AbandonAnnotation) {
 		return reconcile.Done()
 	}
-	return reconcile.Blocked(v1alpha1.ReasonInUse, "the deletion orphans the bastion, which needs the cluster's network: delete OpenStackServer %s", b.server.Name)
+	return reconcile.Blocked(v1alpha1.ReasonInUse,
+		"the deletion orphans the bastion, which needs the cluster's network: delete OpenStackServer %s", b.server.Name)
 }
 
 // releaseParts removes the floating IP and the security group of a bastion that is gone.
@@ -140,7 +144,9 @@ func (b *bastion) makeGroup(ctx context.Context, s *scope) reconcile.Outcome {
 			return outcome
 		}
 	}
-	if !s.networkIsCurrent || !slices.ContainsFunc(s.seen.OpenStack.SecurityGroups, func(each v1alpha1.SecurityGroupStatus) bool { return each.Role == bastions }) {
+	if !s.networkIsCurrent || !slices.ContainsFunc(s.seen.OpenStack.SecurityGroups, func(each v1alpha1.SecurityGroupStatus) bool {
+		return each.Role == bastions
+	}) {
 		return reconcile.Waiting(v1alpha1.ReasonWaitingForCluster, "waiting for the bastion's security group")
 	}
 	return reconcile.Done()
@@ -216,18 +222,19 @@ func (b *bastion) reconcileFloatingIP(ctx context.Context, s *scope) reconcile.O
 		s.seen.Bastion.FloatingIP = b.address(corev1.NodeExternalIP)
 		return s.run(ctx, &s.bastion, "none", steps...)
 	}
-	return s.run(ctx, &s.bastion, b.server.Status.InstanceID+wanted+fingerprint(s.tags()), append(steps, func(ctx context.Context, s *scope) reconcile.Outcome {
-		var floating openstack.FloatingIP
-		portID, address, outcome := s.reachablePort(ctx, field, b.server.Status.InstanceID)
-		if outcome.IsDone() {
-			floating, outcome = b.obtainFloatingIP(ctx, s, bastionFloatingRole, field, wanted)
-		}
-		if outcome.IsDone() {
-			outcome = s.point(ctx, field, floating, portID, address)
-		}
-		if outcome.IsDone() {
-			s.seen.Bastion.FloatingIP = floating.Address
-		}
-		return outcome
-	})...)
+	return s.run(ctx, &s.bastion, b.server.Status.InstanceID+wanted+fingerprint(s.tags()),
+		append(steps, func(ctx context.Context, s *scope) reconcile.Outcome {
+			var floating openstack.FloatingIP
+			portID, address, outcome := s.reachablePort(ctx, field, b.server.Status.InstanceID)
+			if outcome.IsDone() {
+				floating, outcome = b.obtainFloatingIP(ctx, s, bastionFloatingRole, field, wanted)
+			}
+			if outcome.IsDone() {
+				outcome = s.point(ctx, field, floating, portID, address)
+			}
+			if outcome.IsDone() {
+				s.seen.Bastion.FloatingIP = floating.Address
+			}
+			return outcome
+		})...)
 }

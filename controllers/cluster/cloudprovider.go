@@ -61,14 +61,15 @@ type delivery struct {
 
 func resourceSetChanges(manager ctrl.Manager) source.Source {
 	return source.Kind[client.Object](manager.GetCache(), &addonsv1.ClusterResourceSet{},
-		handler.EnqueueRequestForOwner(manager.GetScheme(), manager.GetRESTMapper(), &v1alpha1.IronstackCluster{}, handler.OnlyControllerOwner()))
+		handler.EnqueueRequestForOwner(manager.GetScheme(), manager.GetRESTMapper(), &v1alpha1.IronstackCluster{},
+			handler.OnlyControllerOwner()))
 }
 
 // workloadConnection tries the workload cluster's own credentials.
 type workloadConnection struct{ credentials.Connection }
 
-// reconcileCloudProvider keeps the ClusterResourceSet and its Secret. A failure leaves what was delivered before, and holds up a new cluster,
-// whose Nodes would stay tainted. Cluster API can apply the set only once there is a control plane, so nothing waits for that.
+// reconcileCloudProvider keeps the ClusterResourceSet and its Secret. A failure leaves what was delivered before, and holds up a new
+// cluster, whose Nodes would stay tainted. Cluster API can apply the set only once there is a control plane, so nothing waits for that.
 func (r *reconciler) reconcileCloudProvider(ctx context.Context, s *scope) reconcile.Outcome {
 	d := &delivery{
 		reconciler: r, applier: r.ApplierOf(s.Memory, v1alpha1.IronstackClusterLabel),
@@ -92,7 +93,8 @@ func (d *delivery) checkLabel(_ context.Context, s *scope) reconcile.Outcome {
 	if reconcile.ClusterName(s.owner) == s.owner.Name {
 		return reconcile.Done()
 	}
-	return reconcile.Blocked(v1alpha1.ReasonClusterLabelMissing, "%s: a ClusterResourceSet selects by labels, so give Cluster %s the label %s=%[2]s",
+	return reconcile.Blocked(v1alpha1.ReasonClusterLabelMissing,
+		"%s: a ClusterResourceSet selects by labels, so give Cluster %s the label %s=%[2]s",
 		cloudProviderField, s.owner.Name, clusterv1.ClusterNameLabel).RetryAfter(labelPoll)
 }
 
@@ -101,7 +103,9 @@ func (d *delivery) checkLabel(_ context.Context, s *scope) reconcile.Outcome {
 func (d *delivery) chooseLogin(ctx context.Context, s *scope) reconcile.Outcome {
 	ref, session := s.cluster.Spec.OpenStack.IdentityRef, s.session
 	if own := d.spec.IdentityRef; own != nil {
-		ref = v1alpha1.OpenStackIdentityReference{Type: v1alpha1.IdentitySecret, Name: own.Name, CloudName: own.CloudName, Region: s.session.ProjectScope().Region}
+		ref = v1alpha1.OpenStackIdentityReference{
+			Type: v1alpha1.IdentitySecret, Name: own.Name, CloudName: own.CloudName, Region: s.session.ProjectScope().Region,
+		}
 	}
 	outcome := d.refuseLent(ctx, s.cluster.Namespace, ref)
 	if outcome.IsDone() && d.spec.IdentityRef != nil {
@@ -121,14 +125,16 @@ func (d *delivery) refuseLent(ctx context.Context, namespace string, ref v1alpha
 	const advice = "and lent credentials never reach a workload cluster: set " + cloudProviderField +
 		".identityRef to a Secret of this namespace with other credentials of the same project, such as an application credential"
 	if ref.Type == v1alpha1.IdentityCluster {
-		return reconcile.Blocked(v1alpha1.ReasonCredentialsLent, "OpenStackClusterIdentity %s lends the cluster's credentials, %s", ref.Name, advice)
+		return reconcile.Blocked(v1alpha1.ReasonCredentialsLent,
+			"OpenStackClusterIdentity %s lends the cluster's credentials, %s", ref.Name, advice)
 	}
 	switch lent, err := credentials.IsLent(ctx, d.Client, client.ObjectKey{Namespace: namespace, Name: string(ref.Name)}); {
 	case err != nil:
 		return reconcile.Failed(fmt.Errorf("listing the OpenStackClusterIdentities: %w", err))
 	case lent:
 		// The identity's end wakes only those who borrow it.
-		return reconcile.Blocked(v1alpha1.ReasonCredentialsLent, "an OpenStackClusterIdentity lends Secret %s, %s", ref.Name, advice).RetryAfter(time.Minute)
+		return reconcile.Blocked(v1alpha1.ReasonCredentialsLent, "an OpenStackClusterIdentity lends Secret %s, %s", ref.Name, advice).
+			RetryAfter(time.Minute)
 	}
 	return reconcile.Done()
 }
@@ -209,8 +215,9 @@ func (d *delivery) config(s *scope) cloudprovider.Config {
 		return config
 	}
 	config.LoadBalancer = &cloudprovider.LoadBalancer{
-		Provider: s.cloudProvider.features.provider, FloatingNetworkID: cmp.Or(idOf(s.seen.OpenStack.ExternalNetwork), s.topology.gatewayNetworkID),
-		Internal: !hasExternalNetwork(cloud), NodePortsOpen: cloud.ManagedSecurityGroups != nil,
+		Provider:          s.cloudProvider.features.provider,
+		FloatingNetworkID: cmp.Or(idOf(s.seen.OpenStack.ExternalNetwork), s.topology.gatewayNetworkID),
+		Internal:          !hasExternalNetwork(cloud), NodePortsOpen: cloud.ManagedSecurityGroups != nil,
 		HasHosts: slices.ContainsFunc(s.machines, func(m machine) bool { return m.providerID != "" && m.instanceID() == "" }),
 	}
 	if len(s.topology.subnets) > 0 {
@@ -250,9 +257,11 @@ func (d *delivery) awaitApplied(s *scope) reconcile.Outcome {
 	case applied != nil && applied.Status == metav1.ConditionTrue:
 		return reconcile.Done()
 	case applied == nil || !ptr.Deref(s.owner.Status.Initialization.ControlPlaneInitialized, false):
-		return reconcile.Waiting(v1alpha1.ReasonWaitingForResourceSet, "Cluster API applies ClusterResourceSet %s once the control plane answers", d.set.Name)
+		return reconcile.Waiting(v1alpha1.ReasonWaitingForResourceSet,
+			"Cluster API applies ClusterResourceSet %s once the control plane answers", d.set.Name)
 	default:
-		return reconcile.Waiting(v1alpha1.ReasonWaitingForResourceSet, "Cluster API has not applied ClusterResourceSet %s, and its own log says why: %s", d.set.Name, applied.Reason)
+		return reconcile.Waiting(v1alpha1.ReasonWaitingForResourceSet,
+			"Cluster API has not applied ClusterResourceSet %s, and its own log says why: %s", d.set.Name, applied.Reason)
 	}
 }
 

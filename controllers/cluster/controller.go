@@ -48,7 +48,8 @@ func (r *reconciler) finalize(ctx context.Context, pass *reconcile.Pass[*v1alpha
 	case reconcile.AnnotationIsTrue(s.cluster, v1alpha1.AbandonAnnotation):
 		return r.abandon(ctx, s)
 	}
-	return reconcile.Steps(ctx, s, r.listMachines, r.noteKeptFloatingIPs, r.awaitMachines, r.deleteServiceLoadBalancers, r.tearDown).WithAbandonHint()
+	return reconcile.Steps(ctx, s, r.listMachines, r.noteKeptFloatingIPs, r.awaitMachines, r.deleteServiceLoadBalancers, r.tearDown).
+		WithAbandonHint()
 }
 
 const (

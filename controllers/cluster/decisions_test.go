@@ -20,7 +20,10 @@ var owner = record.MarkOf("id", "shop", "demo")
 func machinesOf(text string) (machines []machine) {
 	for word := range strings.FieldsSeq(text) {
 		name, flags, _ := strings.Cut(word, ":")
-		m := machine{name: name, leaving: strings.Contains(flags, "leaving"), down: strings.Contains(flags, "down"), joined: strings.Contains(flags, "joined")}
+		m := machine{
+			name: name, leaving: strings.Contains(flags, "leaving"), down: strings.Contains(flags, "down"),
+			joined: strings.Contains(flags, "joined"),
+		}
 		m.unreachable, m.unhealthy = strings.Contains(flags, "unreachable"), strings.Contains(flags, "unhealthy")
 		if !strings.Contains(flags, "blank") {
 			m.addresses = []string{"10.6.0." + name}
@@ -132,7 +135,8 @@ func TestOtherPoolsNeverTakeAPortMappingFromTheAPIs(t *testing.T) {
 		NewWithT(t).Expect(verdict(roster{machines: machinesOf(c.machines), ovn: true}, c.api, c.other)).To(Equal(c.next), c.why)
 	}
 	g := NewWithT(t)
-	g.Expect(verdict(roster{machines: machinesOf("1")}, "1", "8132=1:ERROR")).To(Equal("remove 1 in 8132 LoadBalancerError"), "amphora's pools share nothing")
+	g.Expect(verdict(roster{machines: machinesOf("1")}, "1", "8132=1:ERROR")).
+		To(Equal("remove 1 in 8132 LoadBalancerError"), "amphora's pools share nothing")
 
 	heir := roster{machines: []machine{{name: "heir", addresses: []string{"10.6.0.1"}}}, ovn: true}
 	g.Expect(verdict(heir, "1", "8132=1")).To(Equal("remove 1"), "the member of an address's former holder leads to a port that is gone")
@@ -176,7 +180,8 @@ func TestRecordIsReadAsItIsStoredAndOwnsNothingUnderAnotherName(t *testing.T) {
 	}}}
 	g.Expect(store.Prepare(cluster)).To(BeFalse())
 	read := store.Read(cluster)
-	g.Expect(fmt.Sprint(read.Resources)).To(Equal("[{floating-ip/api-server 1 f1 203.0.113.5} {load-balancer 0  10.6.0.9} {network 2 n1 } {router 1  }]"))
+	g.Expect(fmt.Sprint(read.Resources)).
+		To(Equal("[{floating-ip/api-server 1 f1 203.0.113.5} {load-balancer 0  10.6.0.9} {network 2 n1 } {router 1  }]"))
 
 	cluster.Annotations, cluster.Status.Record = nil, v1alpha1.IronstackClusterRecord(read)
 	g.Expect(store.Prepare(cluster)).To(BeTrue())

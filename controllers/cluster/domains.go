@@ -25,7 +25,8 @@ func surveyZones(ctx context.Context, s *scope) reconcile.Outcome {
 	domains := failureDomains(&s.cluster.Spec, zones)
 	if len(spec.ControlPlaneAvailabilityZones) > 0 && !ptr.Deref(spec.ControlPlaneOmitAvailabilityZone, false) &&
 		!slices.ContainsFunc(domains, func(domain clusterv1.FailureDomain) bool { return *domain.ControlPlane }) {
-		return reconcile.Blocked(v1alpha1.ReasonReferenceNotFound, "openStack.controlPlaneAvailabilityZones: none of them is available; Nova has %q", zones)
+		return reconcile.Blocked(v1alpha1.ReasonReferenceNotFound,
+			"openStack.controlPlaneAvailabilityZones: none of them is available; Nova has %q", zones)
 	}
 	s.seen.FailureDomains = domains
 	return reconcile.Done()
@@ -39,7 +40,9 @@ func failureDomains(spec *v1alpha1.IronstackClusterSpec, zones []string) (domain
 	}
 	for _, zone := range zones {
 		if !slices.Contains(ofHosts, zone) {
-			domains = append(domains, clusterv1.FailureDomain{Name: zone, ControlPlane: new(len(ofHosts) == 0 && openstack.TakesControlPlane(spec.OpenStack, zone))})
+			domains = append(domains, clusterv1.FailureDomain{
+				Name: zone, ControlPlane: new(len(ofHosts) == 0 && openstack.TakesControlPlane(spec.OpenStack, zone)),
+			})
 		}
 	}
 	return domains[:min(len(domains), mostDomainsThatClusterAPITakes)]

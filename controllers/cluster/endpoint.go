@@ -31,7 +31,8 @@ func (r *reconciler) reconcileEndpoint(ctx context.Context, s *scope) reconcile.
 	spec := &s.cluster.Spec
 	switch {
 	case spec.APIServer == nil && spec.ControlPlaneEndpoint == nil && !s.owner.Spec.ControlPlaneEndpoint.IsValid():
-		return reconcile.Waiting(v1alpha1.ReasonWaitingForEndpoint, "set spec.apiServer, or spec.controlPlaneEndpoint here or on Cluster %s", s.owner.Name)
+		return reconcile.Waiting(v1alpha1.ReasonWaitingForEndpoint,
+			"set spec.apiServer, or spec.controlPlaneEndpoint here or on Cluster %s", s.owner.Name)
 	case spec.APIServer == nil:
 		return reconcile.Done()
 	case spec.OpenStack != nil && (!s.networkIsCurrent || !s.isInUse() && !s.network.gate.Last().IsDone()):
@@ -91,7 +92,8 @@ func (e *endpoint) provide(ctx context.Context, s *scope) reconcile.Outcome {
 		s.endpointFound = &e.status
 		return reconcile.Done()
 	})
-	outcome := s.run(ctx, &s.endpoint, s.networkOf+e.given+fmt.Sprint(s.allowedCIDRs(), s.lacksAllowedAddresses(), s.disconnected), steps...)
+	outcome := s.run(ctx, &s.endpoint,
+		s.networkOf+e.given+fmt.Sprint(s.allowedCIDRs(), s.lacksAllowedAddresses(), s.disconnected), steps...)
 	if outcome.Reason() != v1alpha1.ReasonLoadBalancerPending {
 		s.pendingSince = time.Time{}
 		return outcome
@@ -130,10 +132,12 @@ func (e *endpoint) reserveAddress(ctx context.Context, s *scope) reconcile.Outco
 		return s.needsRecreate("apiServer.fixedIP: the cluster has asked for a port with another address")
 	case at.SubnetID != "" || recorded:
 	case at.Address == "":
-		return reconcile.Blocked(v1alpha1.ReasonReferenceNotFound, "openStack.network: network %s has no subnet", s.seen.OpenStack.Network.ID)
+		return reconcile.Blocked(v1alpha1.ReasonReferenceNotFound,
+			"openStack.network: network %s has no subnet", s.seen.OpenStack.Network.ID)
 	case wantsFloatingIP(&s.cluster.Spec):
 		return reconcile.Blocked(v1alpha1.ReasonInvalidSpec,
-			"apiServer: the address %s is in none of the cluster's subnets; for a control plane on hosts, set enableFloatingIP to false", at.Address)
+			"apiServer: the address %s is in none of the cluster's subnets; "+
+				"for a control plane on hosts, set enableFloatingIP to false", at.Address)
 	default:
 		return reconcile.Done()
 	}
@@ -161,7 +165,8 @@ func (e *endpoint) reconcileFloatingIP(ctx context.Context, s *scope) reconcile.
 		return reconcile.Done()
 	}
 	if etherTypeOf(e.status.FixedIP) == ipv6 {
-		return reconcile.Blocked(v1alpha1.ReasonInvalidSpec, "apiServer.enableFloatingIP: must be false, because no floating IP can lead to the IPv6 address %s", e.status.FixedIP)
+		return reconcile.Blocked(v1alpha1.ReasonInvalidSpec,
+			"apiServer.enableFloatingIP: must be false, because no floating IP can lead to the IPv6 address %s", e.status.FixedIP)
 	}
 	floating, outcome := e.floatingIP(ctx, s)
 	e.status.FloatingIP = floating.Address
@@ -188,7 +193,8 @@ func (r *reconciler) floatingIP(ctx context.Context, s *scope) (openstack.Floati
 	floating, outcome := r.obtainFloatingIP(ctx, s, floatingRole, floatingField, had)
 	if outcome.Reason() == v1alpha1.ReasonRequestRefused {
 		cause := outcome.Message()
-		return floating, reconcile.Blocked(v1alpha1.ReasonEndpointLost, "the endpoint's floating IP %s was deleted: have an admin allocate it to this project again (%s)", had, cause)
+		return floating, reconcile.Blocked(v1alpha1.ReasonEndpointLost,
+			"the endpoint's floating IP %s was deleted: have an admin allocate it to this project again (%s)", had, cause)
 	}
 	return floating, outcome
 }
@@ -196,8 +202,10 @@ func (r *reconciler) floatingIP(ctx context.Context, s *scope) (openstack.Floati
 // checkHost refuses an endpoint in the cluster's own subnets that nothing would answer at.
 func (e *endpoint) checkHost(_ context.Context, s *scope) reconcile.Outcome {
 	host := ptr.Deref(s.cluster.Spec.ControlPlaneEndpoint, v1alpha1.APIEndpoint{}).Host
-	if fixed := s.endpointFound.FixedIP; !s.isInUse() && fixed != "" && s.topology.subnetOf(host).id != "" && openstack.Prefix(host) != openstack.Prefix(fixed) {
-		return reconcile.Blocked(v1alpha1.ReasonInvalidSpec, "apiServer.fixedIP: must be %s, the host of controlPlaneEndpoint, and not %s", host, fixed)
+	fixed := s.endpointFound.FixedIP
+	if !s.isInUse() && fixed != "" && s.topology.subnetOf(host).id != "" && openstack.Prefix(host) != openstack.Prefix(fixed) {
+		return reconcile.Blocked(v1alpha1.ReasonInvalidSpec,
+			"apiServer.fixedIP: must be %s, the host of controlPlaneEndpoint, and not %s", host, fixed)
 	}
 	return reconcile.Done()
 }

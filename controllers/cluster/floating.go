@@ -12,12 +12,15 @@ import (
 )
 
 // obtainFloatingIP returns the cluster's own floating IP in a role, or else the project's one of the wanted address, or else a new one.
-func (r *reconciler) obtainFloatingIP(ctx context.Context, s *scope, of role, field, wanted string) (none openstack.FloatingIP, _ reconcile.Outcome) {
+func (r *reconciler) obtainFloatingIP(
+	ctx context.Context, s *scope, of role, field, wanted string,
+) (none openstack.FloatingIP, _ reconcile.Outcome) {
 	var networkID string
 	own := resource[openstack.FloatingIP]{role: of, in: openstack.FloatingIPs, field: field,
 		address: func(floating openstack.FloatingIP) string { return floating.Address },
 		prepare: func() (outcome reconcile.Outcome) {
-			networkID, outcome = externalNetworkID(ctx, s, new(ptr.Deref(s.seen.OpenStack, v1alpha1.OpenStackClusterStatus{})), s.topology.gatewayNetworkID)
+			networkID, outcome = externalNetworkID(ctx, s, new(ptr.Deref(s.seen.OpenStack, v1alpha1.OpenStackClusterStatus{})),
+				s.topology.gatewayNetworkID)
 			return outcome
 		},
 		create: func(label openstack.OwnerDescription) (openstack.FloatingIP, error) {
@@ -88,7 +91,8 @@ func (s *scope) reachablePort(ctx context.Context, field, instanceID string) (po
 		}
 	}
 	if portID == "" {
-		return "", "", reconcile.Blocked(v1alpha1.ReasonNoAddress, "%s: instance %s has no IPv4 address for it to lead to", field, instanceID)
+		return "", "", reconcile.Blocked(v1alpha1.ReasonNoAddress,
+			"%s: instance %s has no IPv4 address for it to lead to", field, instanceID)
 	}
 	return portID, address, reconcile.Done()
 }

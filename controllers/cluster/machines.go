@@ -33,15 +33,16 @@ type machine struct {
 	leaving bool
 	// down needs the server's own word, which an outage or an erased status is not. Joined means that it has had a Node.
 	down, joined bool
-	// unreachable says that its Node has stopped reporting, and unhealthy that the control plane provider does not vouch for its API server.
-	// Both are set for the control plane only.
+	// unreachable says that its Node has stopped reporting, and unhealthy that the control plane provider does not vouch for its API
+	// server. Both are set for the control plane only.
 	unreachable, unhealthy bool
 	// group is whose server group it wants, if it has a policy.
 	group  string
 	policy v1alpha1.ServerGroupPolicy
 }
 
-// apiServerHealthyCondition is on the Machines of a KubeadmControlPlane from before they have a Node. With other providers, the Node must do.
+// apiServerHealthyCondition is on the Machines of a KubeadmControlPlane from before they have a Node.
+// With other providers, the Node must do.
 const apiServerHealthyCondition = "APIServerPodHealthy"
 
 // isDead reports whether the machine is known not to answer.
@@ -94,7 +95,9 @@ func (r *reconciler) listMachines(ctx context.Context, s *scope) reconcile.Outco
 	}
 	var owners clusterv1.MachineList
 	var owned v1alpha1.IronstackMachineList
-	options := []client.ListOption{client.InNamespace(s.cluster.Namespace), client.MatchingLabels{clusterv1.ClusterNameLabel: name}, client.UnsafeDisableDeepCopy}
+	options := []client.ListOption{
+		client.InNamespace(s.cluster.Namespace), client.MatchingLabels{clusterv1.ClusterNameLabel: name}, client.UnsafeDisableDeepCopy,
+	}
 	if err := errors.Join(r.Client.List(ctx, &owners, options...), r.Client.List(ctx, &owned, options...)); err != nil {
 		return reconcile.Failed(fmt.Errorf("listing the machines: %w", err))
 	}

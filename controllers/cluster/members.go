@@ -12,7 +12,8 @@ import (
 	"github.com/ironstack/ironstack/pkg/reconcile"
 )
 
-// reconcileMembers makes the endpoint follow the control plane. It needs only the record and an endpoint, so a rollout outlasts a failure with the rest.
+// reconcileMembers makes the endpoint follow the control plane. It needs only the record and an endpoint, so a rollout
+// outlasts a failure with the rest.
 func (r *reconciler) reconcileMembers(ctx context.Context, s *scope) reconcile.Outcome {
 	follow := map[endpointKind]step{byLoadBalancer: reconcilePools, byFloatingIP: r.moveFloatingIP}[endpointKindOf(&s.cluster.Spec)]
 	if follow == nil || s.seen.APIServer == nil {
@@ -47,7 +48,8 @@ func reconcilePools(ctx context.Context, s *scope) reconcile.Outcome {
 		return failed(balancerField, err)
 	}
 	api := pools[at]
-	next := roster{machines: machines, owner: s.record.Mark, ovn: balancer.IsOVN(), disconnected: s.disconnected}.decide(api, slices.Delete(pools, at, at+1))
+	next := roster{machines: machines, owner: s.record.Mark, ovn: balancer.IsOVN(), disconnected: s.disconnected}.decide(api,
+		slices.Delete(pools, at, at+1))
 	status.Members, status.PendingMembers = next.members, next.pending
 	if next.change == nil {
 		return next.outcome
@@ -55,7 +57,8 @@ func reconcilePools(ctx context.Context, s *scope) reconcile.Outcome {
 	sent := s.change(ctx, &s.members, balancer, func(ctx context.Context) error {
 		switch change := next.change; {
 		case change.add != nil:
-			return s.session.AddMember(ctx, change.pool, memberAddress(*change.add, s.topology, balancer.Address), change.add.name, s.record.Mark)
+			return s.session.AddMember(ctx, change.pool, memberAddress(*change.add, s.topology, balancer.Address),
+				change.add.name, s.record.Mark)
 		case change.remove != nil:
 			return s.session.RemoveMember(ctx, change.pool, *change.remove)
 		default:

@@ -71,7 +71,8 @@ func (r *reconciler) reconcileNetwork(ctx context.Context, s *scope) reconcile.O
 		return reconcile.Done()
 	}
 	spec.ControlPlaneEndpoint = &v1alpha1.APIEndpoint{Port: s.port()}
-	inputs, v := fingerprint(spec)+fingerprint(s.podCIDRs())+s.record.entry(securityGroupRole(bastions)).ID, &survey{known: &v1alpha1.OpenStackClusterStatus{}}
+	inputs := fingerprint(spec) + fingerprint(s.podCIDRs()) + s.record.entry(securityGroupRole(bastions)).ID
+	v := &survey{known: &v1alpha1.OpenStackClusterStatus{}}
 	if last := s.seen.OpenStack; last != nil && last.ObservedGeneration == s.cluster.Generation {
 		v.known = last
 	}
@@ -104,7 +105,8 @@ func (r *reconciler) reconcileNetwork(ctx context.Context, s *scope) reconcile.O
 // pinnedNetwork resolves a reference to what it meant before, for as long as that exists.
 func pinnedNetwork(ctx context.Context, s *scope, knownID string, param v1alpha1.NetworkParam) (openstack.Resource, error) {
 	if knownID != "" {
-		if found, err := s.session.Network(ctx, v1alpha1.NetworkParam{ID: v1alpha1.UUID(knownID)}); transport.KindOf(err) != transport.NotFound {
+		found, err := s.session.Network(ctx, v1alpha1.NetworkParam{ID: v1alpha1.UUID(knownID)})
+		if transport.KindOf(err) != transport.NotFound {
 			return found, err
 		}
 	}
@@ -165,7 +167,8 @@ func (v *survey) resolve(ctx context.Context, s *scope, spec *v1alpha1.OpenStack
 }
 
 func (v *survey) addSubnet(id, name, cidr string) {
-	v.status.Subnets = append(v.status.Subnets, v1alpha1.OpenStackSubnet{OpenStackResource: v1alpha1.OpenStackResource{ID: id, Name: name}, CIDR: v1alpha1.CIDR(cidr)})
+	v.status.Subnets = append(v.status.Subnets,
+		v1alpha1.OpenStackSubnet{OpenStackResource: v1alpha1.OpenStackResource{ID: id, Name: name}, CIDR: v1alpha1.CIDR(cidr)})
 }
 
 func (v *survey) makeNetwork(ctx context.Context, s *scope) reconcile.Outcome {
@@ -190,7 +193,8 @@ func (v *survey) makeNetwork(ctx context.Context, s *scope) reconcile.Outcome {
 	v.status.Network, v.status.PortSecurity = v1alpha1.OpenStackResource{ID: network.ID, Name: network.Name}, network.PortSecurity
 	v.network = openstack.Resource{ID: network.ID, ProjectID: network.ProjectID, PortSecurity: network.PortSecurity}
 	if !s.isInUse() && !openstack.HasNameServers(s.cluster.Spec.OpenStack.ManagedSubnets) {
-		s.warnOnce("NoNameServers", "openStack.managedSubnets have no dnsNameservers. Unless the cloud supplies a resolver, the nodes can pull no image")
+		s.warnOnce("NoNameServers",
+			"openStack.managedSubnets have no dnsNameservers. Unless the cloud supplies a resolver, the nodes can pull no image")
 	}
 	for i, spec := range s.cluster.Spec.OpenStack.ManagedSubnets {
 		if outcome := v.makeSubnet(ctx, s, fmt.Sprintf("openStack.managedSubnets[%d]", i), spec); !outcome.IsDone() {
@@ -205,7 +209,8 @@ func (v *survey) makeSubnet(ctx context.Context, s *scope, field string, spec v1
 		create: func(label openstack.OwnerDescription) (openstack.Subnet, error) {
 			return s.session.CreateSubnet(ctx, s.name(""), v.status.Network.ID, spec, label)
 		}}.obtain(ctx, s)
-	// Only an ID shows that the subnet was made. A refused request stays counted if a crash or a conflict came before the refusal was saved.
+	// Only an ID shows that the subnet was made. A refused request stays counted if a crash or a conflict came before
+	// the refusal was saved.
 	switch added := s.hasUsedNetwork() && len(s.cluster.Spec.OpenStack.ManagedSubnets) > 1 && s.record.entry(subnetRole(spec)).ID == ""; {
 	case added && outcome.IsBlocked() && outcome.Reason() != v1alpha1.ReasonCloudUnavailable:
 		s.tolerate(outcome)
@@ -215,7 +220,8 @@ func (v *survey) makeSubnet(ctx context.Context, s *scope, field string, spec v1
 	case made.CIDR != openstack.Prefix(string(spec.CIDR)) || made.NetworkID != v.status.Network.ID:
 		return s.needsRecreate("%s.cidr: subnet %s was made as %s, and Neutron cannot change that", field, made.ID, made.CIDR)
 	case made.IPv6AddressMode != openstack.IPv6Mode(spec):
-		s.tolerate(s.needsRecreate("%s.ipv6AddressMode: subnet %s was made as %s, and Neutron cannot change that", field, made.ID, made.IPv6AddressMode))
+		s.tolerate(s.needsRecreate("%s.ipv6AddressMode: subnet %s was made as %s, and Neutron cannot change that",
+			field, made.ID, made.IPv6AddressMode))
 	}
 	s.tolerate(failed(field, s.session.AdjustSubnet(ctx, made, spec)))
 	v.addSubnet(made.ID, made.Name, made.CIDR.String())
@@ -224,7 +230,8 @@ func (v *survey) makeSubnet(ctx context.Context, s *scope, field string, spec v1
 
 // hasUsedNetwork is not implied by isInUse: a cluster on hosts can gain openStack.
 func (s *scope) hasUsedNetwork() bool {
-	return s.isInUse() && s.seen.OpenStack != nil || slices.ContainsFunc(s.machines, func(each machine) bool { return each.instanceID() != "" })
+	return s.isInUse() && s.seen.OpenStack != nil ||
+		slices.ContainsFunc(s.machines, func(each machine) bool { return each.instanceID() != "" })
 }
 
 // chooseSubnets lists the subnets that machines may be in, and puts the primary one first.
@@ -250,7 +257,8 @@ func (v *survey) chooseSubnets(ctx context.Context, s *scope) reconcile.Outcome 
 		}
 		primary = slices.IndexFunc(v.subnets, func(each subnet) bool { return each.id == found.ID })
 		if primary < 0 && len(v.subnets) > 0 {
-			return reconcile.Blocked(v1alpha1.ReasonReferenceNotFound, "openStack.primarySubnet: subnet %s is not one of openStack.subnets", found.ID)
+			return reconcile.Blocked(v1alpha1.ReasonReferenceNotFound,
+				"openStack.primarySubnet: subnet %s is not one of openStack.subnets", found.ID)
 		}
 	}
 	if primary > 0 {
@@ -271,7 +279,8 @@ func (v *survey) coverAddress(ctx context.Context, s *scope) reconcile.Outcome {
 	case err != nil && !gone:
 		return failed("apiServer.keepalived", err)
 	case home == "" || !gone && port.AddressIn(home) == "":
-		return reconcile.Blocked(v1alpha1.ReasonInvalidSpec, "openStack.network and openStack.subnets must keep the subnet of keepalived's address %s", reserved.Address)
+		return reconcile.Blocked(v1alpha1.ReasonInvalidSpec,
+			"openStack.network and openStack.subnets must keep the subnet of keepalived's address %s", reserved.Address)
 	}
 	return reconcile.Done()
 }

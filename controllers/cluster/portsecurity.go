@@ -25,7 +25,8 @@ func (v *survey) checkManagedGroups(ctx context.Context, s *scope) reconcile.Out
 	if s.isInUse() {
 		return reconcile.Done()
 	}
-	return reconcile.Blocked(v1alpha1.ReasonPortSecurityOff, "%s; use a network with port security, or remove this field for a cluster with no firewall", v.groupsRefused)
+	return reconcile.Blocked(v1alpha1.ReasonPortSecurityOff,
+		"%s; use a network with port security, or remove this field for a cluster with no firewall", v.groupsRefused)
 }
 
 // findUnfilteredServers looks for servers that an earlier release made without their managed group.
@@ -90,13 +91,16 @@ func (s *scope) reportPortSecurity() reconcile.Outcome {
 	case cloud == nil || cloud.ManagedSecurityGroups == nil:
 		return reconcile.Done()
 	case cloud.DisablesPortSecurity() && s.topology.groupsRefused != "":
-		return reconcile.Blocked(v1alpha1.ReasonPortSecurityOff, "%s; remove managedSecurityGroups to go on with no firewall", s.topology.groupsRefused)
+		return reconcile.Blocked(v1alpha1.ReasonPortSecurityOff,
+			"%s; remove managedSecurityGroups to go on with no firewall", s.topology.groupsRefused)
 	case len(s.unfiltered) > 0 && s.topology.groupsRefused != "":
 		return reconcile.Blocked(v1alpha1.ReasonPortSecurityOff,
-			"%s; ask the network's owner to turn it on, or set enablePortSecurity to false on the machines' ports to go on with no firewall", s.topology.groupsRefused)
+			"%s; ask the network's owner to turn it on, "+
+				"or set enablePortSecurity to false on the machines' ports to go on with no firewall", s.topology.groupsRefused)
 	case len(s.unfiltered) > 0:
 		return reconcile.Blocked(v1alpha1.ReasonPortSecurityOff,
-			"%s: servers with port security off, and so with no firewall: %d, such as %s; replace them, as by a rollout; until then the groups admit all of the cluster's subnets",
+			"%s: servers with port security off, and so with no firewall: %d, such as %s; replace them, as by a rollout; "+
+				"until then the groups admit all of the cluster's subnets",
 			groupsField, len(s.unfiltered), strings.Join(s.unfiltered[:min(len(s.unfiltered), mostNamed)], ", "))
 	}
 	return reconcile.Done()

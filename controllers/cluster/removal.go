@@ -93,7 +93,9 @@ func (s *scope) vacate(ctx context.Context, subnet openstack.Subnet) reconcile.O
 	}
 	slices.Sort(others)
 	if len(others) > 0 {
-		return reconcile.Blocked(v1alpha1.ReasonInUse, "network %s still has %d ports that the cluster did not make, such as those of Services' load balancers (see openStack.serviceLoadBalancers): %s",
+		return reconcile.Blocked(v1alpha1.ReasonInUse,
+			"network %s still has %d ports that the cluster did not make, "+
+				"such as those of Services' load balancers (see openStack.serviceLoadBalancers): %s",
 			subnet.NetworkID, len(others), strings.Join(others[:min(len(others), mostNamed)], ", "))
 	}
 	// The provider ovn may leave these behind. With no other port on the network, there is nothing left to probe.
@@ -117,7 +119,8 @@ func (s *scope) awaitSubnets(ctx context.Context, network openstack.Network) rec
 	case err != nil:
 		return retry.Explain(err)
 	case len(subnets) > 0:
-		return reconcile.Blocked(v1alpha1.ReasonInUse, "network %s still has subnet %s, which is not the cluster's: delete that, or take the mark out of the network's description",
+		return reconcile.Blocked(v1alpha1.ReasonInUse,
+			"network %s still has subnet %s, which is not the cluster's: delete that, or take the mark out of the network's description",
 			network.ID, subnets[0].ID)
 	}
 	return reconcile.Done()

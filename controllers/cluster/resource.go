@@ -75,7 +75,8 @@ func (r resource[T]) find(ctx context.Context, s *scope) (*T, reconcile.Outcome)
 	case err != nil:
 		return nil, failed(r.field, err)
 	case held.disowned != nil:
-		return nil, reconcile.Blocked(v1alpha1.ReasonResourceNotOwned, "%s: %s %s has lost the cluster's mark: make its description %q again",
+		return nil, reconcile.Blocked(v1alpha1.ReasonResourceNotOwned,
+			"%s: %s %s has lost the cluster's mark: make its description %q again",
 			r.field, r.in.Noun, entry.ID, s.label(r.role))
 	case held.own == nil && entry.ID != "":
 		s.Warningf("Lost", "The %s %s no longer exists", r.in.Noun, entry.ID)
@@ -164,7 +165,9 @@ func (s *scope) awaitReply(of role, noun string) reconcile.Outcome {
 }
 
 // deleteDuplicates deletes as many duplicates as our own retries can have made, and reports the others.
-func deleteDuplicates[T openstack.Collected](ctx context.Context, s *scope, of role, in openstack.Collection[T], duplicates []T) reconcile.Outcome {
+func deleteDuplicates[T openstack.Collected](
+	ctx context.Context, s *scope, of role, in openstack.Collection[T], duplicates []T,
+) reconcile.Outcome {
 	for _, duplicate := range duplicates {
 		id, entry := duplicate.Shared().ID, s.record.entry(of)
 		if entry.Requests <= 1 {
@@ -201,7 +204,9 @@ func discard[T openstack.Collected](ctx context.Context, s *scope, in openstack.
 }
 
 // remove deletes what the cluster has in a role, after a step that may prepare for that or refuse it.
-func remove[T openstack.Collected](ctx context.Context, s *scope, of role, in openstack.Collection[T], first func(T) reconcile.Outcome) reconcile.Outcome {
+func remove[T openstack.Collected](
+	ctx context.Context, s *scope, of role, in openstack.Collection[T], first func(T) reconcile.Outcome,
+) reconcile.Outcome {
 	held, err := look(ctx, s, of, in)
 	switch {
 	case err != nil:

@@ -87,7 +87,9 @@ func serves(member openstack.Member, m machine) bool {
 	if len(m.addresses) == 0 {
 		return member.IsNamedAfter(m.name)
 	}
-	return slices.ContainsFunc(m.addresses, func(address string) bool { return openstack.Prefix(address) == openstack.Prefix(member.Address) })
+	return slices.ContainsFunc(m.addresses, func(address string) bool {
+		return openstack.Prefix(address) == openstack.Prefix(member.Address)
+	})
 }
 
 func memberOf(pool openstack.Backend, m machine) *openstack.Member {
@@ -102,11 +104,13 @@ func (r roster) hasFailed(member openstack.Member) bool {
 }
 
 func couldNotAdd(m machine, pool openstack.Backend) reconcile.Outcome {
-	return reconcile.Blocked(v1alpha1.ReasonLoadBalancerError, "Octavia could not add %s to the load balancer's pool for port %d", m.name, pool.Port)
+	return reconcile.Blocked(v1alpha1.ReasonLoadBalancerError,
+		"Octavia could not add %s to the load balancer's pool for port %d", m.name, pool.Port)
 }
 
 // hasWorkingMember reports whether a machine can wait outside until it serves, which spares clients its refusals:
-// ovn sends traffic to a member before any probe. Otherwise the machine may be the only way in, and its Node needs the endpoint to register.
+// ovn sends traffic to a member before any probe. Otherwise the machine may be the only way in, and its Node needs
+// the endpoint to register.
 func (r roster) hasWorkingMember(seats []seat, absent []machine) bool {
 	return !r.disconnected && (slices.ContainsFunc(seats, seat.isAlive) || slices.ContainsFunc(absent, machine.isServing))
 }
@@ -130,7 +134,8 @@ func (r roster) mayRemove(member openstack.Member, seats []seat) (bool, reconcil
 	if m.isAlive() || !m.leaving {
 		successors = slices.DeleteFunc(successors, func(each seat) bool { return !each.isServing() })
 	}
-	if len(successors) > 0 && member.IsOnline() && !slices.ContainsFunc(successors, func(each seat) bool { return each.member.IsOnline() }) {
+	if len(successors) > 0 && member.IsOnline() &&
+		!slices.ContainsFunc(successors, func(each seat) bool { return each.member.IsOnline() }) {
 		return false, reconcile.Waiting(v1alpha1.ReasonLoadBalancerPending, "%s stays a member until another is online", m.name)
 	}
 	return len(successors) > 0, reconcile.Done()
@@ -179,7 +184,8 @@ func (r roster) staleMember(api openstack.Backend, others []openstack.Backend) *
 			continue
 		}
 		for _, pool := range append([]openstack.Backend{api}, others...) {
-			if at := slices.IndexFunc(pool.Members, stale); at >= 0 && !slices.ContainsFunc(r.machines, func(other machine) bool { return pool.Members[at].IsNamedAfter(other.name) }) {
+			at := slices.IndexFunc(pool.Members, stale)
+			if at >= 0 && !slices.ContainsFunc(r.machines, func(other machine) bool { return pool.Members[at].IsNamedAfter(other.name) }) {
 				return &poolChange{pool: pool, remove: &pool.Members[at]}
 			}
 		}

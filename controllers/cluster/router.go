@@ -22,7 +22,8 @@ func (v *survey) reconcileRouter(ctx context.Context, s *scope) reconcile.Outcom
 	case spec.Router != nil:
 	case managed && hasExternalNetwork(spec):
 		field, get = "openStack.managedRouter", v.makeRouter
-	case wantsFloatingIP(&s.cluster.Spec) && len(ptr.Deref(s.cluster.Spec.APIServer.ManagedLoadBalancer, v1alpha1.ManagedLoadBalancer{}).AllowedCIDRs) > 0:
+	case wantsFloatingIP(&s.cluster.Spec) &&
+		len(ptr.Deref(s.cluster.Spec.APIServer.ManagedLoadBalancer, v1alpha1.ManagedLoadBalancer{}).AllowedCIDRs) > 0:
 		// The nodes come to the floating IP from their router's address.
 		field, get = "openStack.network", v.discoverRouter
 	default:
@@ -42,7 +43,9 @@ func (v *survey) reconcileRouter(ctx context.Context, s *scope) reconcile.Outcom
 	}
 	ports, err := s.session.PortsOf(ctx, router.ID)
 	for _, each := range v.status.Subnets {
-		if err == nil && !slices.ContainsFunc(ports, func(port openstack.Port) bool { return port.IsRouterInterface() && port.AddressIn(each.ID) != "" }) {
+		if err == nil && !slices.ContainsFunc(ports, func(port openstack.Port) bool {
+			return port.IsRouterInterface() && port.AddressIn(each.ID) != ""
+		}) {
 			err = s.session.AttachSubnet(ctx, router.ID, each.ID)
 		}
 	}
@@ -85,7 +88,8 @@ func (v *survey) findRouter(ctx context.Context, s *scope, field string) (openst
 	case err != nil || len(spec.ManagedSubnets) == 0:
 		return router, failed(field, err)
 	case spec.IdentityRef.Type == v1alpha1.IdentityCluster && cmp.Or(router.Mark().Owner, s.record.Mark) != s.record.Mark:
-		return router, reconcile.Blocked(v1alpha1.ReasonAdoptionRefused, "%s: router %s is another cluster's, and under a shared identity that may be another tenant's", field, router.ID)
+		return router, reconcile.Blocked(v1alpha1.ReasonAdoptionRefused,
+			"%s: router %s is another cluster's, and under a shared identity that may be another tenant's", field, router.ID)
 	case entry.ID != "" && entry.ID != router.ID && !s.isInUse():
 		return router, s.needsRecreate("%s: the subnets are attached to router %s", field, entry.ID)
 	}
@@ -107,7 +111,8 @@ func (v *survey) makeRouter(ctx context.Context, s *scope, field string) (openst
 		return router, outcome
 	}
 	if has := router.Gateway.NetworkID; s.isInUse() && has != "" && has != cmp.Or(idOf(v.status.ExternalNetwork), has) {
-		return router, reconcile.Blocked(v1alpha1.ReasonInvalidSpec, "openStack.externalNetwork: must be %s, where the cluster's router leads", has)
+		return router, reconcile.Blocked(v1alpha1.ReasonInvalidSpec,
+			"openStack.externalNetwork: must be %s, where the cluster's router leads", has)
 	}
 	gateway, outcome = v.wantedGateway(ctx, s, router.Gateway.NetworkID)
 	if outcome.IsDone() {
@@ -142,7 +147,9 @@ func (v *survey) wantedGateway(ctx context.Context, s *scope, present string) (g
 }
 
 // externalNetworkID returns the network that the spec names, or else the one that the router leads to, or else the only one.
-func externalNetworkID(ctx context.Context, s *scope, status *v1alpha1.OpenStackClusterStatus, ofRouter string) (string, reconcile.Outcome) {
+func externalNetworkID(
+	ctx context.Context, s *scope, status *v1alpha1.OpenStackClusterStatus, ofRouter string,
+) (string, reconcile.Outcome) {
 	if id := cmp.Or(ptr.Deref(status.ExternalNetwork, v1alpha1.OpenStackResource{}).ID, ofRouter); id != "" {
 		return id, reconcile.Done()
 	}

@@ -112,7 +112,8 @@ func (r *reconciler) wasProvisioned(ctx context.Context, cluster *v1alpha1.Irons
 	return s.isProvisioned() || s.hasPublished() && !meta.IsStatusConditionFalse(cluster.Status.Conditions, v1alpha1.ReadyCondition)
 }
 
-// hasPublished reports whether the endpoint is an address that the cloud or a pool has chosen. One from the spec may have been there from the start.
+// hasPublished reports whether the endpoint is an address that the cloud or a pool has chosen. One from the spec may have
+// been there from the start.
 func (s *scope) hasPublished() bool {
 	endpoint, api := s.cluster.Spec.ControlPlaneEndpoint, ptr.Deref(s.cluster.Spec.APIServer, v1alpha1.APIServerSpec{})
 	announced := api.Keepalived == nil || len(vips.Recorded(s.cluster)) > 0
@@ -126,7 +127,9 @@ func (s *scope) hasMachinesThatRan() bool {
 
 // gravestFirst keeps a lesser problem, such as a refused rule, from hiding that the endpoint may be down.
 func gravestFirst(earlier, later reconcile.Outcome) reconcile.Outcome {
-	if reason := later.Reason(); earlier.Reason() != v1alpha1.ReasonEndpointLost && (reason == v1alpha1.ReasonLoadBalancerError || reason == v1alpha1.ReasonEndpointLost) {
+	reason := later.Reason()
+	if earlier.Reason() != v1alpha1.ReasonEndpointLost &&
+		(reason == v1alpha1.ReasonLoadBalancerError || reason == v1alpha1.ReasonEndpointLost) {
 		return later.Then(earlier)
 	}
 	return earlier.Then(later)
@@ -157,7 +160,9 @@ func (s *scope) aside(condition string, wanted bool, outcome reconcile.Outcome) 
 	switch {
 	case outcome.Reason() == v1alpha1.ReasonQueued:
 	case outcome.IsDone() && !wanted:
-		s.cluster.Status.Conditions = slices.DeleteFunc(s.cluster.Status.Conditions, func(each metav1.Condition) bool { return each.Type == condition })
+		s.cluster.Status.Conditions = slices.DeleteFunc(s.cluster.Status.Conditions, func(each metav1.Condition) bool {
+			return each.Type == condition
+		})
 	case status != "":
 		s.SetCondition(condition, status, reason, message)
 	}

@@ -38,7 +38,9 @@ func (v *survey) makeGroups(ctx context.Context, s *scope) reconcile.Outcome {
 }
 
 func (v *survey) reconcileRules(ctx context.Context, s *scope) reconcile.Outcome {
-	book := rulebook{spec: &s.cluster.Spec, port: s.port(), subnets: v.subnets, groups: v.status.SecurityGroups, podCIDRs: v.status.PodCIDRs}
+	book := rulebook{
+		spec: &s.cluster.Spec, port: s.port(), subnets: v.subnets, groups: v.status.SecurityGroups, podCIDRs: v.status.PodCIDRs,
+	}
 	book.hasUnfilteredServers = len(s.unfiltered) > 0
 	for i, group := range v.groups {
 		s.tolerate(failed(groupsField, s.session.KeepRules(ctx, group, book.rulesOf(v.status.SecurityGroups[i].Role), s.record.Mark)))

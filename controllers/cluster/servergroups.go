@@ -24,13 +24,17 @@ func (r *reconciler) reconcileServerGroups(ctx context.Context, s *scope) reconc
 		}
 	}
 	roles := slices.Sorted(maps.Keys(wanted))
-	unwanted := slices.DeleteFunc(s.record.roles(), func(each role) bool { return each.kind() != serverGroupRoles || slices.Contains(roles, each) })
+	unwanted := slices.DeleteFunc(s.record.roles(), func(each role) bool {
+		return each.kind() != serverGroupRoles || slices.Contains(roles, each)
+	})
 	if s.session == nil || !s.isInUse() || len(roles)+len(unwanted) == 0 {
 		s.seen.ServerGroups, s.serverGroups = nil, periodicTask{}
 		return s.aside(v1alpha1.ServerGroupsReadyCondition, false, reconcile.Done())
 	}
 	outcome := s.run(ctx, &s.serverGroups, fingerprint(roles), func(ctx context.Context, s *scope) reconcile.Outcome {
-		s.seen.ServerGroups = slices.DeleteFunc(s.seen.ServerGroups, func(group v1alpha1.ServerGroupStatus) bool { return !slices.Contains(roles, serverGroupRole(group)) })
+		s.seen.ServerGroups = slices.DeleteFunc(s.seen.ServerGroups, func(group v1alpha1.ServerGroupStatus) bool {
+			return !slices.Contains(roles, serverGroupRole(group))
+		})
 		for _, each := range roles {
 			s.tolerate(s.makeServerGroup(ctx, wanted[each]))
 		}
@@ -52,7 +56,8 @@ func (s *scope) makeServerGroup(ctx context.Context, wanted v1alpha1.ServerGroup
 		return outcome
 	}
 	wanted.OpenStackResource = v1alpha1.OpenStackResource{ID: group.ID, Name: group.Name}
-	if at := slices.IndexFunc(s.seen.ServerGroups, func(each v1alpha1.ServerGroupStatus) bool { return serverGroupRole(each) == of }); at >= 0 {
+	at := slices.IndexFunc(s.seen.ServerGroups, func(each v1alpha1.ServerGroupStatus) bool { return serverGroupRole(each) == of })
+	if at >= 0 {
 		s.seen.ServerGroups[at] = wanted
 	} else {
 		s.seen.ServerGroups = append(s.seen.ServerGroups, wanted)
@@ -64,7 +69,8 @@ func (s *scope) makeServerGroup(ctx context.Context, wanted v1alpha1.ServerGroup
 func (s *scope) dropServerGroup(ctx context.Context, of role) reconcile.Outcome {
 	outcome := remove(ctx, s, of, openstack.ServerGroups, func(group openstack.ServerGroup) reconcile.Outcome {
 		if len(group.Members) > 0 {
-			return reconcile.Blocked(v1alpha1.ReasonInUse, "server group %s has no machine any more, but %d instances", group.ID, len(group.Members))
+			return reconcile.Blocked(v1alpha1.ReasonInUse,
+				"server group %s has no machine any more, but %d instances", group.ID, len(group.Members))
 		}
 		return reconcile.Done()
 	})

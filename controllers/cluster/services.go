@@ -46,7 +46,8 @@ func (r *reconciler) noteKeptFloatingIPs(ctx context.Context, s *scope) reconcil
 	case owner.DeletionTimestamp.IsZero():
 		// It may have come along in a copy of a cluster that was being deleted.
 		return s.saveKept(ctx, "")
-	case !s.cluster.Spec.DeletesServiceLoadBalancers() || s.cluster.Annotations[v1alpha1.KeptFloatingIPsAnnotation] != "" || len(s.machines) == 0:
+	case !s.cluster.Spec.DeletesServiceLoadBalancers() ||
+		s.cluster.Annotations[v1alpha1.KeptFloatingIPsAnnotation] != "" || len(s.machines) == 0:
 		return reconcile.Done()
 	}
 	gate := s.Gate(serviceListing)
@@ -171,7 +172,8 @@ func (c *serviceCleanup) admitGivenName(ctx context.Context, s *scope) reconcile
 		return failed(servicesField, err)
 	}
 	if at := slices.IndexFunc(ports, openstack.Port.OnInstance); at >= 0 {
-		return reconcile.Blocked(v1alpha1.ReasonInUse, "%s.clusterName: instance %s is still on network %s, so its load balancers may be another cluster's",
+		return reconcile.Blocked(v1alpha1.ReasonInUse,
+			"%s.clusterName: instance %s is still on network %s, so its load balancers may be another cluster's",
 			servicesField, ports[at].DeviceID, c.networkID)
 	}
 	c.names = append(c.names, cloudprovider.ClusterName(spec.ServiceLoadBalancers.ClusterName))

@@ -25,7 +25,9 @@ func (s *scope) needsRecreate(format string, args ...any) reconcile.Outcome {
 // startOver removes all that a cluster has made, after an edit that it could not follow while it was being provisioned.
 func (r *reconciler) startOver(ctx context.Context, s *scope) reconcile.Outcome {
 	wanted := wantedRoles(&s.cluster.Spec)
-	outdated := slices.ContainsFunc(s.record.roles(), func(each role) bool { return !each.comesAndGoes() && !slices.Contains(wanted, each) })
+	outdated := slices.ContainsFunc(s.record.roles(), func(each role) bool {
+		return !each.comesAndGoes() && !slices.Contains(wanted, each)
+	})
 	s.startingOver = (s.startingOver || outdated) && !s.isInUse()
 	if !s.startingOver {
 		return reconcile.Done()
@@ -63,7 +65,8 @@ func (r *reconciler) tearDown(ctx context.Context, s *scope) reconcile.Outcome {
 	b := &bastion{reconciler: r}
 	steps := []step{b.read(r.APIReader), b.deleteServer}
 	if s.record.ProjectID != "" && s.cluster.Spec.OpenStack == nil {
-		return reconcile.Blocked(v1alpha1.ReasonInvalidRecord, "the annotation %s names a project, but spec.openStack is not set", v1alpha1.ProjectIDAnnotation)
+		return reconcile.Blocked(v1alpha1.ReasonInvalidRecord,
+			"the annotation %s names a project, but spec.openStack is not set", v1alpha1.ProjectIDAnnotation)
 	} else if s.record.ProjectID != "" {
 		steps = append(steps, r.connect, r.removeResources)
 	}

@@ -25,7 +25,8 @@ func (r *reconciler) confirm(ctx context.Context, s *scope) reconcile.Outcome {
 		case h.claim == nil || h.paused || h.isOver():
 		case h.address == nil:
 			// `clusterctl move` deletes an address before its claim, so this is no call for another.
-			err = errors.Join(err, r.setClaimCondition(ctx, h.claim, ipamv1.IPAddressClaimReadyAllocationFailedReason, "its IPAddress is gone: delete the claim"))
+			err = errors.Join(err, r.setClaimCondition(ctx, h.claim, ipamv1.IPAddressClaimReadyAllocationFailedReason,
+				"its IPAddress is gone: delete the claim"))
 		default:
 			err = errors.Join(err, r.bind(ctx, s, h))
 		}
@@ -42,7 +43,9 @@ func (r *reconciler) bind(ctx context.Context, s *scope, h holding) error {
 		protect(h.address)
 		pool := metav1.NewControllerRef(s.pool, v1alpha1.GroupVersion.WithKind(v1alpha1.FloatingIPPoolKind))
 		pool.Controller = new(false)
-		h.address.OwnerReferences = []metav1.OwnerReference{*metav1.NewControllerRef(h.claim, ipamv1.GroupVersion.WithKind("IPAddressClaim")), *pool}
+		h.address.OwnerReferences = []metav1.OwnerReference{
+			*metav1.NewControllerRef(h.claim, ipamv1.GroupVersion.WithKind("IPAddressClaim")), *pool,
+		}
 	}
 	if h.address.ResourceVersion == "" {
 		dress()
@@ -70,7 +73,8 @@ func (r *reconciler) give(ctx context.Context, s *scope, address string) reconci
 	h := holding{claim: claim, address: &ipamv1.IPAddress{
 		ObjectMeta: metav1.ObjectMeta{Namespace: claim.Namespace, Name: claim.Name, Labels: clusterLabel(claim)},
 		Spec: ipamv1.IPAddressSpec{
-			ClaimRef: ipamv1.IPAddressClaimReference{Name: claim.Name}, PoolRef: claim.Spec.PoolRef, Address: address, Prefix: new(int32(32)),
+			ClaimRef: ipamv1.IPAddressClaimReference{Name: claim.Name}, PoolRef: claim.Spec.PoolRef, Address: address,
+			Prefix: new(int32(32)),
 		},
 	}}
 	if err := r.bind(ctx, s, h); err != nil {
@@ -85,7 +89,8 @@ func (r *reconciler) release(ctx context.Context, s *scope) reconcile.Outcome {
 	if outcome := s.updateRecord(ctx, func(record *v1alpha1.FloatingIPPoolRecord) {
 		for _, h := range s.holdings {
 			// One that only another's finalizer keeps has been recorded before.
-			recorded := h.address == nil || !h.address.DeletionTimestamp.IsZero() && !controllerutil.ContainsFinalizer(h.address, v1alpha1.Finalizer)
+			recorded := h.address == nil ||
+				!h.address.DeletionTimestamp.IsZero() && !controllerutil.ContainsFinalizer(h.address, v1alpha1.Finalizer)
 			if h.isOver() && !recorded && s.pool.Spec.ReclaimPolicy == v1alpha1.DeletionPolicyDelete {
 				record.ReleasedIPs = append(record.ReleasedIPs, h.address.Spec.Address)
 			}
@@ -123,7 +128,9 @@ func (r *reconciler) end(ctx context.Context, h holding) error {
 }
 
 func (r *reconciler) unprotect(ctx context.Context, object client.Object) error {
-	return client.IgnoreNotFound(reconcile.Edit(ctx, r.Client, object, func() { controllerutil.RemoveFinalizer(object, v1alpha1.Finalizer) }))
+	return client.IgnoreNotFound(reconcile.Edit(ctx, r.Client, object, func() {
+		controllerutil.RemoveFinalizer(object, v1alpha1.Finalizer)
+	}))
 }
 
 // tellWaiting says on each claim without an address what the pool waits for.
@@ -147,7 +154,8 @@ func (r *reconciler) tellWaiting(ctx context.Context, s *scope, cause reconcile.
 }
 
 func (r *reconciler) setClaimCondition(ctx context.Context, claim *ipamv1.IPAddressClaim, reason, message string) error {
-	return r.report(ctx, claim, claim.Status.AddressRef.Name, metav1.Condition{Status: metav1.ConditionFalse, Reason: reason, Message: message})
+	return r.report(ctx, claim, claim.Status.AddressRef.Name,
+		metav1.Condition{Status: metav1.ConditionFalse, Reason: reason, Message: message})
 }
 
 func (r *reconciler) report(ctx context.Context, claim *ipamv1.IPAddressClaim, address string, ready metav1.Condition) error {
@@ -157,7 +165,8 @@ func (r *reconciler) report(ctx context.Context, claim *ipamv1.IPAddressClaim, a
 	if equality.Semantic.DeepEqual(before, claim) {
 		return nil
 	}
-	if err := r.Client.Status().Patch(ctx, claim, client.MergeFromWithOptions(before, client.MergeFromWithOptimisticLock{})); client.IgnoreNotFound(err) != nil {
+	err := r.Client.Status().Patch(ctx, claim, client.MergeFromWithOptions(before, client.MergeFromWithOptimisticLock{}))
+	if client.IgnoreNotFound(err) != nil {
 		return fmt.Errorf("answering IPAddressClaim %s: %w", claim.Name, err)
 	}
 	return nil

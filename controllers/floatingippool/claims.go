@@ -53,7 +53,8 @@ func (r *reconciler) readClaims(ctx context.Context, s *scope) reconcile.Outcome
 	case meta.IsNoMatchError(err) && !s.pool.DeletionTimestamp.IsZero():
 		return reconcile.Done()
 	case meta.IsNoMatchError(err):
-		return reconcile.Blocked(v1alpha1.ReasonWaitingForCluster, "a pool needs Cluster API, which is not installed").RetryAfter(installRecheckInterval)
+		return reconcile.Blocked(v1alpha1.ReasonWaitingForCluster, "a pool needs Cluster API, which is not installed").
+			RetryAfter(installRecheckInterval)
 	case err != nil:
 		return reconcile.Failed(fmt.Errorf("listing the claims: %w", err))
 	}
@@ -100,7 +101,8 @@ func (r *reconciler) sortClaim(ctx context.Context, s *scope, claim *ipamv1.IPAd
 			s.holdings = append(s.holdings, h)
 		}
 	case namesake != nil:
-		return r.setClaimCondition(ctx, claim, ipamv1.IPAddressClaimReadyAllocationFailedReason, "another pool has an IPAddress of this name")
+		return r.setClaimCondition(ctx, claim, ipamv1.IPAddressClaimReadyAllocationFailedReason,
+			"another pool has an IPAddress of this name")
 	default:
 		s.waiting = append(s.waiting, claim)
 	}

@@ -16,7 +16,8 @@ import (
 )
 
 const (
-	// During the settleTime there is a look every inFlightPollInterval. What lands later has its number, and goes to the next claim or is swept.
+	// During the settleTime there is a look every inFlightPollInterval. What lands later has its number, and goes to the next
+	// claim or is swept.
 	settleTime, inFlightPollInterval = retry.SettleTime, 3 * time.Second
 	// restPeriod is how soon a change by someone else shows, and faultPeriod how soon one that is awaited does.
 	restPeriod, faultPeriod = 5 * time.Minute, time.Minute
@@ -107,7 +108,8 @@ func (r *reconciler) serve(ctx context.Context, s *scope) (outcome reconcile.Out
 		case mayAllocate:
 			outcome = reconcile.Steps(ctx, s, r.awaitReply, r.allocate)
 		default:
-			outcome = reconcile.Blocked(v1alpha1.ReasonPoolExhausted, "maxIPs is %d, and no address is free", *s.pool.Spec.MaxIPs).RetryAfter(faultPeriod)
+			outcome = reconcile.Blocked(v1alpha1.ReasonPoolExhausted, "maxIPs is %d, and no address is free", *s.pool.Spec.MaxIPs).
+				RetryAfter(faultPeriod)
 			if faults := s.facts().inventory().faults; len(faults) > 0 {
 				outcome = outcome.Explained("; " + s.describe(faults))
 			}
@@ -120,7 +122,8 @@ func (r *reconciler) serve(ctx context.Context, s *scope) (outcome reconcile.Out
 func (r *reconciler) awaitReply(_ context.Context, s *scope) reconcile.Outcome {
 	if left := s.Until(s.inFlightSince().Add(settleTime)); left > 0 && s.facts().hasRequestInFlight() {
 		return reconcile.Waiting(v1alpha1.ReasonWaitingForReply,
-			"the reply to a request for a floating IP was lost; waiting to see whether one appears").RetryAfter(min(left, inFlightPollInterval))
+			"the reply to a request for a floating IP was lost; waiting to see whether one appears").
+			RetryAfter(min(left, inFlightPollInterval))
 	}
 	return reconcile.Done()
 }
@@ -154,7 +157,9 @@ func (r *reconciler) allocate(ctx context.Context, s *scope) reconcile.Outcome {
 	case ip.Mark() != mark:
 		// The pool would never find this one again, and would allocate until the quota is full.
 		return retry.OnError(gate, cmp.Or[error](openstack.FloatingIPs.Delete(ctx, s.session, ip.ID),
-			&transport.Error{Kind: transport.Refused, Message: "Neutron keeps no description on a floating IP, so the pool cannot mark its own"}))
+			&transport.Error{
+				Kind: transport.Refused, Message: "Neutron keeps no description on a floating IP, so the pool cannot mark its own",
+			}))
 	}
 	s.Eventf("Allocated", "Allocated floating IP %s", ip.Address)
 	s.listed = append(s.listed, ip)

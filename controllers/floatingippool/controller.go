@@ -71,7 +71,8 @@ func Setup(manager ctrl.Manager, shared reconcile.Shared, connector *credentials
 	r := &reconciler{Shared: shared, connector: connector}
 	pools := &v1alpha1.OpenStackFloatingIPPoolList{}
 	r.claimWatches.Sources = []source.Source{
-		changesOf(manager, &ipamv1.IPAddressClaim{}, func(claim *ipamv1.IPAddressClaim) ipamv1.IPPoolReference { return claim.Spec.PoolRef }),
+		changesOf(manager, &ipamv1.IPAddressClaim{},
+			func(claim *ipamv1.IPAddressClaim) ipamv1.IPPoolReference { return claim.Spec.PoolRef }),
 		changesOf(manager, &ipamv1.IPAddress{}, func(address *ipamv1.IPAddress) ipamv1.IPPoolReference { return address.Spec.PoolRef }),
 	}
 	r.claimWatches.Controller, err = ctrl.NewControllerManagedBy(manager).

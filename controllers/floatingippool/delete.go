@@ -17,7 +17,8 @@ import (
 func (r *reconciler) dismissWaiting(ctx context.Context, s *scope) reconcile.Outcome {
 	var err error
 	for _, claim := range s.waiting {
-		err = errors.Join(err, r.unprotect(ctx, claim), r.setClaimCondition(ctx, claim, ipamv1.IPAddressClaimReadyPoolNotReadyReason, "the pool was deleted"))
+		err = errors.Join(err, r.unprotect(ctx, claim),
+			r.setClaimCondition(ctx, claim, ipamv1.IPAddressClaimReadyPoolNotReadyReason, "the pool was deleted"))
 	}
 	return failed(err)
 }
@@ -68,7 +69,8 @@ func (r *reconciler) abandon(ctx context.Context, s *scope) reconcile.Outcome {
 	if err == nil && s.record.Attempt > 0 {
 		known := slices.Concat(s.facts().claimed, s.pool.Status.AvailableIPs, s.pool.Status.ClaimedIPs, s.record.ReleasedIPs)
 		left := slices.Compact(slices.Sorted(slices.Values(slices.DeleteFunc(known, s.facts().isPreAllocated))))
-		s.Warningf("Abandoned", "Left in project %s: the floating IPs with the mark %s, last known as %v", s.record.ProjectID, s.record.Mark, left)
+		s.Warningf("Abandoned", "Left in project %s: the floating IPs with the mark %s, last known as %v",
+			s.record.ProjectID, s.record.Mark, left)
 	}
 	return failed(err)
 }

@@ -65,7 +65,8 @@ func (f facts) inventory() (s inventory) {
 	for _, address := range addresses {
 		if reason, why := f.whyUnusable(address); why != "" {
 			s.faults = append(s.faults, fault{address, reason, why})
-		} else if !slices.Contains(f.claimed, address) && !slices.ContainsFunc(f.withheld, func(ip openstack.FloatingIP) bool { return ip.Address == address }) {
+		} else if !slices.Contains(f.claimed, address) &&
+			!slices.ContainsFunc(f.withheld, func(ip openstack.FloatingIP) bool { return ip.Address == address }) {
 			s.available = append(s.available, address)
 		}
 	}
@@ -97,8 +98,10 @@ func (f facts) whyUnusable(address string) (reason, why string) {
 // can take that away: the record must say that the address was given back, or never given out.
 func (f facts) toDelete(claimsWait bool) []openstack.FloatingIP {
 	return slices.DeleteFunc(f.allocated(), func(ip openstack.FloatingIP) bool {
-		unwanted := slices.Contains(f.record.ReleasedIPs, ip.Address) || !claimsWait && slices.Contains(f.record.LooseAttempts, ip.Mark().Attempt)
-		return f.spec.ReclaimPolicy != v1alpha1.DeletionPolicyDelete || !unwanted || ip.PortID != "" || slices.Contains(f.claimed, ip.Address)
+		unwanted := slices.Contains(f.record.ReleasedIPs, ip.Address) ||
+			!claimsWait && slices.Contains(f.record.LooseAttempts, ip.Mark().Attempt)
+		return f.spec.ReclaimPolicy != v1alpha1.DeletionPolicyDelete || !unwanted || ip.PortID != "" ||
+			slices.Contains(f.claimed, ip.Address)
 	})
 }
 

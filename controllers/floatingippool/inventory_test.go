@@ -29,7 +29,8 @@ func project() facts {
 		spec:   v1alpha1.OpenStackFloatingIPPoolSpec{ReclaimPolicy: v1alpha1.DeletionPolicyDelete},
 		record: v1alpha1.FloatingIPPoolRecord{Mark: ourMark, Attempt: 3},
 		listed: []openstack.FloatingIP{
-			ip("second", ourMark, 2, ""), ip("first", ourMark, 1, ""), ip("attached", ourMark, 3, "port"), ip("given", "", 0, ""), ip("foreign", otherMark, 1, ""),
+			ip("second", ourMark, 2, ""), ip("first", ourMark, 1, ""), ip("attached", ourMark, 3, "port"), ip("given", "", 0, ""),
+			ip("foreign", otherMark, 1, ""),
 		},
 	}
 }
@@ -44,15 +45,25 @@ func TestNextClaimGetsOnlyWhatIsFreeAndThePools(t *testing.T) {
 		refusal       string
 		offer, faults string
 	}{
-		"the oldest spare":                  {offer: "first", faults: "attached:AddressInUse"},
-		"a pre-allocated one before that":   {preAllocated: []v1alpha1.IPv4Address{"given"}, claimed: all[2:], offer: "given"},
-		"a new one when all are claimed":    {claimed: all, offer: allocate},
-		"none that is missing or another's": {preAllocated: []v1alpha1.IPv4Address{"typo", "foreign"}, claimed: all, offer: allocate, faults: "typo:ReferenceNotFound foreign:AddressInUse"},
-		"no new one in place of a typo":     {preAllocated: []v1alpha1.IPv4Address{"typo"}, claimed: all, maxIPs: new(int32(4)), offer: nothing, faults: "typo:ReferenceNotFound"},
-		"no spare above a lowered limit":    {claimed: all[2:], maxIPs: new(int32(1)), offer: nothing},
-		"a deleted one still counts":        {claimed: append([]string{"deleted"}, all...), maxIPs: new(int32(4)), offer: nothing, faults: "deleted:ReferenceNotFound"},
-		"only its own in a shared project": {preAllocated: []v1alpha1.IPv4Address{"given", "typo", "foreign", "second"}, claimed: all[2:], refusal: "no",
-			offer: "second", faults: "given:AdoptionRefused typo:AdoptionRefused foreign:AdoptionRefused"},
+		"the oldest spare":                {offer: "first", faults: "attached:AddressInUse"},
+		"a pre-allocated one before that": {preAllocated: []v1alpha1.IPv4Address{"given"}, claimed: all[2:], offer: "given"},
+		"a new one when all are claimed":  {claimed: all, offer: allocate},
+		"none that is missing or another's": {
+			preAllocated: []v1alpha1.IPv4Address{"typo", "foreign"}, claimed: all, offer: allocate,
+			faults: "typo:ReferenceNotFound foreign:AddressInUse",
+		},
+		"no new one in place of a typo": {
+			preAllocated: []v1alpha1.IPv4Address{"typo"}, claimed: all, maxIPs: new(int32(4)), offer: nothing,
+			faults: "typo:ReferenceNotFound",
+		},
+		"no spare above a lowered limit": {claimed: all[2:], maxIPs: new(int32(1)), offer: nothing},
+		"a deleted one still counts": {
+			claimed: append([]string{"deleted"}, all...), maxIPs: new(int32(4)), offer: nothing, faults: "deleted:ReferenceNotFound",
+		},
+		"only its own in a shared project": {
+			preAllocated: []v1alpha1.IPv4Address{"given", "typo", "foreign", "second"}, claimed: all[2:], refusal: "no",
+			offer: "second", faults: "given:AdoptionRefused typo:AdoptionRefused foreign:AdoptionRefused",
+		},
 	} {
 		f := project()
 		f.spec.PreAllocatedFloatingIPs, f.spec.MaxIPs, f.claimed, f.adoptionRefusal = c.preAllocated, c.maxIPs, c.claimed, c.refusal
@@ -76,10 +87,15 @@ func TestOnlyTheRecordCondemnsAnAddress(t *testing.T) {
 		toDelete   []string
 	}{
 		"the lack of a claim does not": {change: func(*facts) {}},
-		"a release does":               {change: func(f *facts) { f.record.ReleasedIPs = everything }, claimsWait: true, toDelete: []string{"first", "second"}},
-		"not under Retain":             {change: func(f *facts) { f.record.ReleasedIPs, f.spec.ReclaimPolicy = everything, v1alpha1.DeletionPolicyRetain }},
+		"a release does": {change: func(f *facts) {
+			f.record.ReleasedIPs = everything
+		}, claimsWait: true, toDelete: []string{"first", "second"}},
+		"not under Retain": {change: func(f *facts) {
+			f.record.ReleasedIPs, f.spec.ReclaimPolicy = everything, v1alpha1.DeletionPolicyRetain
+		}},
 		"not once claimed or named": {change: func(f *facts) {
-			f.record.ReleasedIPs, f.claimed, f.spec.PreAllocatedFloatingIPs = everything, []string{"first"}, []v1alpha1.IPv4Address{"second"}
+			f.record.ReleasedIPs, f.claimed, f.spec.PreAllocatedFloatingIPs = everything, []string{"first"},
+				[]v1alpha1.IPv4Address{"second"}
 		}},
 		"a late request does":       {change: func(f *facts) { f.record.LooseAttempts = []int32{1} }, toDelete: []string{"first"}},
 		"unless a claim can use it": {change: func(f *facts) { f.record.LooseAttempts = []int32{1} }, claimsWait: true},

@@ -20,9 +20,11 @@ func (r *reconciler) justify(ctx context.Context, s *scope) reconcile.Outcome {
 		return reconcile.Failed(err)
 	}
 	facts := reasonFacts{
-		manual: s.isManual(), age: s.timeIn(v1alpha1.EvacuationPending), host: s.host, general: s.monitor.Objection(), toHost: s.view.Objection(s.host),
+		manual: s.isManual(), age: s.timeIn(v1alpha1.EvacuationPending), host: s.host, general: s.monitor.Objection(),
+		toHost: s.view.Objection(s.host),
 	}
-	if at := slices.IndexFunc(rivals, func(rival v1alpha1.HostEvacuation) bool { return rival.Spec.Trigger == v1alpha1.TriggerManual }); at >= 0 {
+	at := slices.IndexFunc(rivals, func(rival v1alpha1.HostEvacuation) bool { return rival.Spec.Trigger == v1alpha1.TriggerManual })
+	if at >= 0 {
 		facts.manualRival = rivals[at].Name
 	}
 	if !s.view.CanSchedule() {
@@ -123,7 +125,8 @@ func (r *reconciler) awaitDump(ctx context.Context, s *scope) reconcile.Outcome 
 		deadline := instanceha.DumpDeadline(settings, s.record.Since(), s.monitor.LastDump(ctx, s.hostName()))
 		if left := s.Until(deadline); left > 0 {
 			return reconcile.Waiting(v1alpha1.ReasonWaitingForDump,
-				"the fence waits until no kdump packet has come for %s, and for %s at most", settings.Timeout, settings.MaxWait).RetryAfter(left)
+				"the fence waits until no kdump packet has come for %s, and for %s at most",
+				settings.Timeout, settings.MaxWait).RetryAfter(left)
 		}
 	}
 	return s.enter(ctx, v1alpha1.EvacuationFencing, "powering it off")

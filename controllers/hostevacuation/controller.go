@@ -80,7 +80,8 @@ func Setup(ctx context.Context, manager ctrl.Manager, shared reconcile.Shared, m
 	}
 	return ctrl.NewControllerManagedBy(manager).
 		For(&v1alpha1.HostEvacuation{}, builder.WithPredicates(reconcile.NotOwnReport())).
-		Watches(&v1alpha1.InstanceHA{}, r.Referrers(&v1alpha1.HostEvacuationList{}, evacuations.OwnerIndex), builder.WithPredicates(predicate.GenerationChangedPredicate{})).
+		Watches(&v1alpha1.InstanceHA{}, r.Referrers(&v1alpha1.HostEvacuationList{}, evacuations.OwnerIndex),
+			builder.WithPredicates(predicate.GenerationChangedPredicate{})).
 		WatchesRawSource(&r.trigger).
 		WithOptions(reconcile.Workers(workers)).
 		Complete(&reconcile.Loop[*v1alpha1.HostEvacuation]{

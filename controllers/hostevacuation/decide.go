@@ -52,7 +52,8 @@ type fenceFacts struct {
 	// manual says that an admin has ordered the evacuation, and confirmedOff that one states that the host is off.
 	manual, confirmedOff bool
 
-	// host is the compute service as Nova showed it viewAge ago. marked says that it has our mark, and alive that it has sent a heartbeat since.
+	// host is the compute service as Nova showed it viewAge ago. marked says that it has our mark, and alive that it has
+	// sent a heartbeat since.
 	host                instanceha.Host
 	marked, alive       bool
 	viewAge, staleAfter time.Duration
@@ -219,7 +220,8 @@ func decideReason(f reasonFacts) (cancellation string, objection instanceha.Obje
 		return "HostEvacuation " + f.manualRival + " takes over", objection
 	case !f.host.Stale:
 		// A new process dates the same heartbeat a little later than the last one did, and the host may be off already.
-		return "", cmp.Or(f.general, f.toHost, instanceha.Objection{Reason: v1alpha1.ReasonLate, Message: "it has not been silent for all of staleAfter"})
+		return "", cmp.Or(f.general, f.toHost,
+			instanceha.Objection{Reason: v1alpha1.ReasonLate, Message: "it has not been silent for all of staleAfter"})
 	}
 	return "", cmp.Or(f.general, f.toHost)
 }

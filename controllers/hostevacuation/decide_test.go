@@ -125,7 +125,8 @@ func TestEachRequestToEvacuateNeedsFreshProof(t *testing.T) {
 // Every combination of facts keeps the safety rules.
 func TestNoFenceNoEvacuation(t *testing.T) {
 	edits := []edit{
-		by(byNoop), by(noDevice), offSince(proofLifetime), offSince(time.Hour), justified, cleared, switchingOff, confirmed, silentBMC, probed,
+		by(byNoop), by(noDevice), offSince(proofLifetime), offSince(time.Hour), justified, cleared, switchingOff,
+		confirmed, silentBMC, probed,
 		manual, healthy, alive, marked, edited, oldView, bmcBackingOff, novaBackingOff,
 	}
 	for chosen := range 1 << len(edits) {

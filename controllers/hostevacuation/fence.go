@@ -65,7 +65,8 @@ func (s *scope) endFence(ctx context.Context, action fenceAction, facts fenceFac
 		outcome = s.yieldIfBlocked(withConfirmOffHint(reconcile.Blocked(v1alpha1.ReasonNoFenceDevice, "%s", facts.method.Problem.Message)))
 	case refuseLiveHost:
 		s.Gate(novaCalls).Open()
-		outcome = reconcile.Blocked(v1alpha1.ReasonHostAlive, "the host has been heard from since its fence: nothing more is evacuated until it is silent")
+		outcome = reconcile.Blocked(v1alpha1.ReasonHostAlive,
+			"the host has been heard from since its fence: nothing more is evacuated until it is silent")
 	case awaitBMC:
 		outcome = s.yieldIfBlocked(s.await(bmcCalls))
 	case awaitNova:

@@ -79,7 +79,8 @@ func (r *reconciler) findHost(_ context.Context, s *scope) reconcile.Outcome {
 	case s.view.Err != nil:
 		return retry.Explain(s.view.Err)
 	case !found || !s.record.Concerns(host.ID):
-		return reconcile.Blocked(v1alpha1.ReasonHostNotFound, "Nova lists no such compute host, or another of its name: if it is gone for good, delete this object")
+		return reconcile.Blocked(v1alpha1.ReasonHostNotFound,
+			"Nova lists no such compute host, or another of its name: if it is gone for good, delete this object")
 	case host.Updated.Before(evacuations.TimeOf(s.record.DownTime)):
 		// The listing came from a replica of Nova's database that lags.
 		return s.awaitOwner()

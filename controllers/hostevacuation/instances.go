@@ -31,7 +31,8 @@ func (s *scope) survey(ctx context.Context) (instanceha.Survey, []instanceha.Mov
 	}
 	facts := instanceha.Facts{
 		Survey: survey, Spec: s.spec, Hosts: s.view.Hosts, Requests: s.record.Requests, Known: s.Object.Status.Instances,
-		LastHeartbeat: cmp.Or(evacuations.TimeOf(s.record.LastHeartbeat), s.host.Updated), Begun: s.record.First(v1alpha1.EvacuationEvacuating, s.Now()), Now: s.Now(),
+		LastHeartbeat: cmp.Or(evacuations.TimeOf(s.record.LastHeartbeat), s.host.Updated),
+		Begun:         s.record.First(v1alpha1.EvacuationEvacuating, s.Now()), Now: s.Now(),
 	}
 	moves := instanceha.Plan(facts)
 	for i := range moves {
@@ -48,13 +49,16 @@ func (s *scope) survey(ctx context.Context) (instanceha.Survey, []instanceha.Mov
 	return survey, moves, nil
 }
 
-// restoreInstanceStatus finds the instances again when the status of the last look at them has been erased, or was never saved. No request depends on it.
+// restoreInstanceStatus finds the instances again when the status of the last look at them has been erased, or was never saved.
+// No request depends on it.
 func (r *reconciler) restoreInstanceStatus(ctx context.Context, s *scope) reconcile.Outcome {
 	unfinished := func(outcome v1alpha1.InstanceOutcome) bool {
 		return outcome == v1alpha1.InstancePending || outcome == v1alpha1.InstanceEvacuating
 	}
 	outdated := s.record.Has(v1alpha1.EvacuationPoweringOn) &&
-		slices.ContainsFunc(s.Object.Status.Instances, func(instance v1alpha1.EvacuatedInstance) bool { return unfinished(instance.Outcome) })
+		slices.ContainsFunc(s.Object.Status.Instances, func(instance v1alpha1.EvacuatedInstance) bool {
+			return unfinished(instance.Outcome)
+		})
 	if !s.erased && !outdated || s.owner == nil || s.record.DownTime == nil || s.record.Phase().HoldsHostOff() {
 		return reconcile.Done()
 	}

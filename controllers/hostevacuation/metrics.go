@@ -18,7 +18,8 @@ var (
 		Name: "ironstack_evacuation_instances_total", Help: "Instances that were evacuated, or have failed to be.",
 	}, []string{"outcome"})
 	switchesTotal = promauto.With(metrics.Registry).NewCounterVec(prometheus.CounterOpts{
-		Name: "ironstack_evacuation_power_requests_total", Help: "Tries to bring a host to a power state, by Confirmed or the reason of the failure.",
+		Name: "ironstack_evacuation_power_requests_total",
+		Help: "Tries to bring a host to a power state, by Confirmed or the reason of the failure.",
 	}, []string{"power", "result"})
 )
 

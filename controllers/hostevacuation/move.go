@@ -44,12 +44,14 @@ func (r *reconciler) moveInstances(ctx context.Context, s *scope) reconcile.Outc
 		if outcome.HasFailed() {
 			return outcome
 		}
-		return s.Gate(novaCalls).Poll(outcome.Then(reconcile.Waiting(v1alpha1.ReasonEvacuating, "%s", s.Object.Status.Summary)), movePoll).Then(outcome)
+		return s.Gate(novaCalls).Poll(outcome.Then(reconcile.Waiting(v1alpha1.ReasonEvacuating, "%s", s.Object.Status.Summary)),
+			movePoll).Then(outcome)
 	case has(moves, v1alpha1.InstanceFailed):
 		return s.enter(ctx, v1alpha1.EvacuationFailed, summary)
 	case slices.ContainsFunc(moves, func(move instanceha.Move) bool { return move.OnHost && move.Outcome == v1alpha1.InstanceLeft }) &&
 		s.timeIn(v1alpha1.EvacuationEvacuating) < s.spec.Evacuation.ReplacementTimeout.Value():
-		return s.Gate(novaCalls).Poll(reconcile.Waiting(v1alpha1.ReasonWaitingForReplacement, "%s; the host stays off until those that are left are deleted, for %s at most",
+		return s.Gate(novaCalls).Poll(reconcile.Waiting(v1alpha1.ReasonWaitingForReplacement,
+			"%s; the host stays off until those that are left are deleted, for %s at most",
 			summary, s.spec.Evacuation.ReplacementTimeout), movePoll)
 	}
 	return s.enter(ctx, v1alpha1.EvacuationPoweringOn, "all is moved that can be: "+summary)
@@ -109,7 +111,8 @@ func (r *reconciler) send(ctx context.Context, s *scope, due []instanceha.Move) 
 // enableSpare makes room before the first instance is moved. Without a spare the evacuation goes on.
 func (s *scope) enableSpare(ctx context.Context, survey instanceha.Survey, moves []instanceha.Move) reconcile.Outcome {
 	m := s.state
-	if !s.spec.ReservedHosts || m.spareSought || len(s.record.Requests) > 0 || !has(moves, v1alpha1.InstancePending, v1alpha1.InstanceFailed) {
+	if !s.spec.ReservedHosts || m.spareSought || len(s.record.Requests) > 0 ||
+		!has(moves, v1alpha1.InstancePending, v1alpha1.InstanceFailed) {
 		return reconcile.Done()
 	}
 	if s.record.ReservedHost == "" {

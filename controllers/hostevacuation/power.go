@@ -116,13 +116,15 @@ func (s *scope) releaseDevice(ctx context.Context) reconcile.Outcome {
 	return s.releaseReplaced(ctx)
 }
 
-// endsHold reports whether a BareMetalHost gets its power back at the start of a phase. Its spec or its server would start a host that is to stay off.
+// endsHold reports whether a BareMetalHost gets its power back at the start of a phase. Its spec or its server would start a
+// host that is to stay off.
 func (s *scope) endsHold(next v1alpha1.EvacuationPhase) bool {
 	switch now := s.record.Phase(); next {
 	case v1alpha1.EvacuationRestoring:
 		return s.isOursToPowerOn() || s.isAlive()
 	case v1alpha1.EvacuationCancelled:
-		return now == v1alpha1.EvacuationFencing || now != v1alpha1.EvacuationEvacuating && now != v1alpha1.EvacuationFailed && s.isOursToPowerOn()
+		return now == v1alpha1.EvacuationFencing ||
+			now != v1alpha1.EvacuationEvacuating && now != v1alpha1.EvacuationFailed && s.isOursToPowerOn()
 	}
 	return next == v1alpha1.EvacuationCompleted
 }

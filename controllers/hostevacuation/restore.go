@@ -33,7 +33,8 @@ func (r *reconciler) awaitAdmin(ctx context.Context, s *scope) reconcile.Outcome
 		return s.enter(ctx, v1alpha1.EvacuationPoweringOn, "an admin has given up the rest: "+s.Object.Status.Summary)
 	case abandoned:
 		outcome = reconcile.Blocked(v1alpha1.ReasonEvacuationFailed,
-			"the host stays off, because it would destroy instance %s when it starts: Nova has an unfinished migration of it", moves[exposed].ID)
+			"the host stays off, because it would destroy instance %s when it starts: Nova has an unfinished migration of it",
+			moves[exposed].ID)
 	default:
 		failed := moves[slices.IndexFunc(moves, func(move instanceha.Move) bool { return move.Outcome == v1alpha1.InstanceFailed })]
 		outcome = reconcile.Blocked(v1alpha1.ReasonEvacuationFailed,
@@ -78,13 +79,16 @@ func (r *reconciler) awaitHeartbeat(_ context.Context, s *scope) reconcile.Outco
 	case s.isOursToPowerOn():
 		return reconcile.Waiting(v1alpha1.ReasonWaitingForHost, "waiting for the host's nova-compute to send a heartbeat")
 	}
-	return reconcile.Waiting(v1alpha1.ReasonWaitingForHost, "waiting for the host's nova-compute to send a heartbeat: power it on when it is ready%s", s.holdAdvice())
+	return reconcile.Waiting(v1alpha1.ReasonWaitingForHost,
+		"waiting for the host's nova-compute to send a heartbeat: power it on when it is ready%s", s.holdAdvice())
 }
 
 // restore undoes the changes in Nova, and starts the instances that stayed. The mark goes last, so a crash in between is resumed.
 func (r *reconciler) restore(ctx context.Context, s *scope) reconcile.Outcome {
 	if s.host.ForcedDown {
-		if outcome := s.changeHost(func(admin *openstack.Admin) (openstack.Service, error) { return admin.Unforce(ctx, s.host.Service) }); !outcome.IsDone() {
+		if outcome := s.changeHost(func(admin *openstack.Admin) (openstack.Service, error) {
+			return admin.Unforce(ctx, s.host.Service)
+		}); !outcome.IsDone() {
 			return outcome
 		}
 	}

@@ -60,7 +60,9 @@ func (s *scope) within(ctx context.Context, steps ...func(context.Context, *scop
 }
 
 // enter starts a phase, with any other changes to the record, and gives an event for it.
-func (s *scope) enter(ctx context.Context, phase v1alpha1.EvacuationPhase, note string, changes ...func(*evacuations.Record)) reconcile.Outcome {
+func (s *scope) enter(
+	ctx context.Context, phase v1alpha1.EvacuationPhase, note string, changes ...func(*evacuations.Record),
+) reconcile.Outcome {
 	if s.endsHold(phase) {
 		if outcome := s.releaseDevice(ctx); !outcome.IsDone() {
 			return outcome

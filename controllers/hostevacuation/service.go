@@ -32,11 +32,13 @@ func (r *reconciler) takeDown(ctx context.Context, s *scope) reconcile.Outcome {
 	}
 	proof := s.state.fence.proof
 	note := map[v1alpha1.FenceProof]string{
-		v1alpha1.FenceByBMC: "its BMC reports it off", v1alpha1.FenceByAdmin: "an admin states that it is off", v1alpha1.FenceByNothing: "it is NOT fenced (noop)",
+		v1alpha1.FenceByBMC: "its BMC reports it off", v1alpha1.FenceByAdmin: "an admin states that it is off",
+		v1alpha1.FenceByNothing: "it is NOT fenced (noop)",
 	}[proof]
-	return s.enter(ctx, v1alpha1.EvacuationEvacuating, note+", and it is forced down and disabled in Nova", func(record *evacuations.Record) {
-		record.Fence, record.DownTime = proof, evacuations.Optional(s.host.Updated)
-	})
+	return s.enter(ctx, v1alpha1.EvacuationEvacuating, note+", and it is forced down and disabled in Nova",
+		func(record *evacuations.Record) {
+			record.Fence, record.DownTime = proof, evacuations.Optional(s.host.Updated)
+		})
 }
 
 func (s *scope) markHost(ctx context.Context) reconcile.Outcome {
@@ -55,7 +57,9 @@ func (r *reconciler) ensureHostDisabled(ctx context.Context, s *scope) reconcile
 		return reconcile.Done()
 	case current && s.host.ForcedDown && s.host.IsDisabledByAdmin():
 		// Noting a ticket on a dead host is no order to stop. The reason is put back at the end.
-		if outcome := s.updateRecord(ctx, func(record *evacuations.Record) { record.DisabledReason = s.adminsReason() }); !outcome.IsDone() {
+		if outcome := s.updateRecord(ctx, func(record *evacuations.Record) {
+			record.DisabledReason = s.adminsReason()
+		}); !outcome.IsDone() {
 			return outcome
 		}
 		if outcome := s.markHost(ctx); !outcome.IsDone() {

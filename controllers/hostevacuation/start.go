@@ -20,7 +20,8 @@ import (
 // longestStartRound keeps a hypervisor that does not answer from holding a worker, and a decision from growing old before it is sent.
 const longestStartRound = 10 * time.Second
 
-// noteStarts records which instances ran and stay. That must be done while the host is off: once it is back, Nova shows them all as stopped.
+// noteStarts records which instances ran and stay. That must be done while the host is off: once it is back, Nova shows
+// them all as stopped.
 func (s *scope) noteStarts(ctx context.Context, moves []instanceha.Move) reconcile.Outcome {
 	if !s.record.Phase().HoldsHostOff() {
 		return reconcile.Done()
@@ -67,7 +68,8 @@ func (s *scope) startInstances(ctx context.Context) reconcile.Outcome {
 		return outcome
 	}
 	err = cmp.Or(err, round.err)
-	waiting := reconcile.Waiting(v1alpha1.ReasonStartingInstances, "the host is back; instances that are yet to start: %d", len(s.record.PendingStarts))
+	waiting := reconcile.Waiting(v1alpha1.ReasonStartingInstances,
+		"the host is back; instances that are yet to start: %d", len(s.record.PendingStarts))
 	switch {
 	case s.Since(m.startProgress) > s.spec.Evacuation.Timeout.Value():
 		return s.giveUpStarts(ctx, err)
@@ -143,12 +145,14 @@ func (s *scope) endStarts(ctx context.Context, ended map[instanceha.StartStep][]
 		s.Eventf("InstancesStarted", "Started on %s: %s", s.hostName(), strings.Join(ids, ", "))
 	}
 	if ids := ended[instanceha.StartFailed]; ids != nil {
-		s.Warningf("InstancesNotStarted", "Nova has failed to start these on %s; see `openstack server event list`: %s", s.hostName(), strings.Join(ids, ", "))
+		s.Warningf("InstancesNotStarted",
+			"Nova has failed to start these on %s; see `openstack server event list`: %s", s.hostName(), strings.Join(ids, ", "))
 	}
 	return reconcile.Done()
 }
 
-// sendStarts saves the requests before it sends them, because a second hard reboot would reset a guest that runs. The error is Nova's first.
+// sendStarts saves the requests before it sends them, because a second hard reboot would reset a guest that runs.
+// The error is Nova's first.
 func (s *scope) sendStarts(ctx context.Context, due []openstack.Resident) (reconcile.Outcome, error) {
 	if outcome := s.updateRecord(ctx, func(record *evacuations.Record) {
 		for _, resident := range due {
@@ -188,7 +192,8 @@ func (s *scope) giveUpStarts(ctx context.Context, cause error) reconcile.Outcome
 	}
 	outcome := s.updateRecord(ctx, func(record *evacuations.Record) { record.DropStart(ids...) })
 	if outcome.IsDone() {
-		s.Warningf("StartTimedOut", "These may not run on %s, and are no longer waited for (%s): %s", s.hostName(), why, strings.Join(ids, ", "))
+		s.Warningf("StartTimedOut",
+			"These may not run on %s, and are no longer waited for (%s): %s", s.hostName(), why, strings.Join(ids, ", "))
 	}
 	return outcome
 }

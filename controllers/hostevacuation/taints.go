@@ -28,7 +28,8 @@ func (s *scope) awaitTaints(ctx context.Context) reconcile.Outcome {
 	names, until := strings.Join(requests, ", "), s.record.Since().Add(taintTimeout)
 	if left := s.Until(until); left > 0 {
 		return reconcile.Waiting(v1alpha1.ReasonNodesTainted,
-			"the host stays off until the out-of-service taints of its Nodes are lifted, or until %s UTC: see InstanceHARemediation %s; to power it on now, remove the annotation %s",
+			"the host stays off until the out-of-service taints of its Nodes are lifted, or until %s UTC: see InstanceHARemediation %s; "+
+				"to power it on now, remove the annotation %s",
 			until.UTC().Format(time.TimeOnly), names, v1alpha1.TaintedInstancesAnnotation).RetryAfter(left)
 	}
 	if outcome := s.stopTainted(ctx); !outcome.IsDone() {
@@ -36,12 +37,15 @@ func (s *scope) awaitTaints(ctx context.Context) reconcile.Outcome {
 	}
 	outcome := s.updateRecord(ctx, func(*evacuations.Record) {}, v1alpha1.TaintedInstancesAnnotation)
 	if outcome.IsDone() {
-		s.Warningf(v1alpha1.ReasonNodesTainted, "After %s the host no longer waits for InstanceHARemediation %s to lift its taint, and Nova is told to keep that instance stopped", taintTimeout, names)
+		s.Warningf(v1alpha1.ReasonNodesTainted,
+			"After %s the host no longer waits for InstanceHARemediation %s to lift its taint, "+
+				"and Nova is told to keep that instance stopped", taintTimeout, names)
 	}
 	return outcome
 }
 
-// stopTainted keeps the host from resuming the guests of tainted Nodes. Nova takes a stop for a host that is down, and carries it out when that starts.
+// stopTainted keeps the host from resuming the guests of tainted Nodes. Nova takes a stop for a host that is down, and carries
+// it out when that starts.
 func (s *scope) stopTainted(ctx context.Context) reconcile.Outcome {
 	if outcome, closed := s.Gate(novaCalls).Wait(); closed {
 		return outcome

@@ -45,17 +45,19 @@ func (c *reconciler) setupIdentities(ctx context.Context, manager ctrl.Manager) 
 			c.WakeBorrowers(changed.GetName(), "")
 			return nil
 		}), builder.WithPredicates(predicate.GenerationChangedPredicate{})).
-		Watches(credentials.SecretMetadata(), handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, secret client.Object) []ctrl.Request {
-			lenders := c.Matching(ctx, identities, client.MatchingFields{lenderIndex: client.ObjectKeyFromObject(secret).String()})
-			for _, lender := range lenders {
-				c.WakeBorrowers(lender.Name, "")
-			}
-			return lenders
-		})).
-		Watches(reconcile.NamespaceMetadata(), handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, namespace client.Object) []ctrl.Request {
-			c.WakeBorrowers("", namespace.GetName())
-			return c.Matching(ctx, identities)
-		}), builder.WithPredicates(predicate.LabelChangedPredicate{}))
+		Watches(credentials.SecretMetadata(),
+			handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, secret client.Object) []ctrl.Request {
+				lenders := c.Matching(ctx, identities, client.MatchingFields{lenderIndex: client.ObjectKeyFromObject(secret).String()})
+				for _, lender := range lenders {
+					c.WakeBorrowers(lender.Name, "")
+				}
+				return lenders
+			})).
+		Watches(reconcile.NamespaceMetadata(),
+			handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, namespace client.Object) []ctrl.Request {
+				c.WakeBorrowers("", namespace.GetName())
+				return c.Matching(ctx, identities)
+			}), builder.WithPredicates(predicate.LabelChangedPredicate{}))
 
 	toIdentity := handler.EnqueueRequestsFromMapFunc(func(_ context.Context, user client.Object) (requests []ctrl.Request) {
 		for _, name := range credentials.IdentitiesOf(user) {
@@ -101,7 +103,8 @@ func (c *reconciler) awaitBorrowers(ctx context.Context, pass *reconcile.Pass[*v
 	admitted := map[string]bool{}
 	for _, kind := range credentials.UserKinds() {
 		list := kind.NewList()
-		if err := c.Client.List(ctx, list, client.MatchingFields{credentials.IdentityIndex: pass.Object.Name}, client.UnsafeDisableDeepCopy); err != nil {
+		if err := c.Client.List(ctx, list, client.MatchingFields{credentials.IdentityIndex: pass.Object.Name},
+			client.UnsafeDisableDeepCopy); err != nil {
 			return reconcile.Failed(err)
 		}
 		if err := meta.EachListItem(list, func(item runtime.Object) (err error) {
@@ -116,6 +119,7 @@ func (c *reconciler) awaitBorrowers(ctx context.Context, pass *reconcile.Pass[*v
 	if len(admitted) == 0 {
 		return reconcile.Done()
 	}
-	return reconcile.Blocked(v1alpha1.ReasonInUse, "objects in these namespaces still use it: %s; to cut them off now, remove namespaceSelector",
+	return reconcile.Blocked(v1alpha1.ReasonInUse,
+		"objects in these namespaces still use it: %s; to cut them off now, remove namespaceSelector",
 		strings.Join(slices.Sorted(maps.Keys(admitted)), ", "))
 }

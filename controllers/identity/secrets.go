@@ -79,7 +79,8 @@ func (c *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 func (c *reconciler) isUsed(ctx context.Context, secret client.ObjectKey) (bool, error) {
 	for _, kind := range credentials.UserKinds() {
 		list := kind.NewList()
-		err := c.Client.List(ctx, list, client.InNamespace(secret.Namespace), client.MatchingFields{credentials.SecretIndex: secret.Name}, client.Limit(1))
+		err := c.Client.List(ctx, list, client.InNamespace(secret.Namespace),
+			client.MatchingFields{credentials.SecretIndex: secret.Name}, client.Limit(1))
 		if err != nil || meta.LenList(list) > 0 {
 			return true, err
 		}

@@ -18,13 +18,15 @@ import (
 	"github.com/ironstack/ironstack/pkg/reconcile"
 )
 
-// configure gives the monitor what the spec and the Secrets say now. With a Secret that is unfit it stops: an old password or BMC may be wrong by now.
+// configure gives the monitor what the spec and the Secrets say now. With a Secret that is unfit it stops:
+// an old password or BMC may be wrong by now.
 func (r *reconciler) configure(ctx context.Context, s *scope) reconcile.Outcome {
 	config := &instanceha.Config{
 		Object:  s.Object.DeepCopy(),
 		Options: fence.Options{Insecure: s.Object.Spec.DisableCertificateVerification},
 		OpenHost: func(name string) fence.Device {
-			return baremetal.NewFenceDevice(r.Client, r.Clock, client.ObjectKey{Namespace: s.key.Namespace, Name: name}, "InstanceHA "+s.key.Name)
+			return baremetal.NewFenceDevice(r.Client, r.Clock, client.ObjectKey{Namespace: s.key.Namespace, Name: name},
+				"InstanceHA "+s.key.Name)
 		},
 	}
 	outcome := reconcile.Steps(ctx, config, r.readCredentials, r.readCABundle)

@@ -96,10 +96,11 @@ func (r *reconciler) build(begun *builder.Builder, where placement) (controller.
 	r.placement = where
 	return begun.
 		For(&v1alpha1.InstanceHA{}, builder.WithPredicates(reconcile.NotOwnReport())).
-		Watches(&v1alpha1.HostEvacuation{}, handler.EnqueueRequestsFromMapFunc(func(_ context.Context, object client.Object) []ctrl.Request {
-			changed, _ := object.(*v1alpha1.HostEvacuation)
-			return []ctrl.Request{{NamespacedName: evacuations.OwnerOf(changed)}}
-		})).
+		Watches(&v1alpha1.HostEvacuation{},
+			handler.EnqueueRequestsFromMapFunc(func(_ context.Context, object client.Object) []ctrl.Request {
+				changed, _ := object.(*v1alpha1.HostEvacuation)
+				return []ctrl.Request{{NamespacedName: evacuations.OwnerOf(changed)}}
+			})).
 		WatchesRawSource(&r.trigger).
 		WithOptions(reconcile.Workers(workers)).
 		Build(&reconcile.Loop[*v1alpha1.InstanceHA]{
@@ -124,7 +125,8 @@ func (r *reconciler) halt(ctx context.Context, pass *reconcile.Pass[*v1alpha1.In
 		return reconcile.Waiting(v1alpha1.ReasonStopping, "an evacuation is ending its step").RetryAfter(handOverPoll)
 	}
 	// The gauges stay away: a copy that stands by is no cause for an alert.
-	pass.SetCondition(v1alpha1.ActingCondition, metav1.ConditionFalse, reconcile.Ready(pass.Object).Reason, "no host is protected from this management cluster")
+	pass.SetCondition(v1alpha1.ActingCondition, metav1.ConditionFalse, reconcile.Ready(pass.Object).Reason,
+		"no host is protected from this management cluster")
 	meta.RemoveStatusCondition(&pass.Object.Status.Conditions, v1alpha1.FenceableCondition)
 	return r.placement.retire(ctx, newScope(pass))
 }

@@ -61,16 +61,20 @@ type podState struct {
 // +kubebuilder:rbac:groups="",resources=pods,verbs=list;watch
 
 // Setup adds the controller to the manager, or to a dedicated pod. The manager has such pods run the image.
-func Setup(manager ctrl.Manager, shared reconcile.Shared, connector *credentials.Connector, monitors *instanceha.Monitors, image string) (err error) {
+func Setup(
+	manager ctrl.Manager, shared reconcile.Shared, connector *credentials.Connector, monitors *instanceha.Monitors, image string,
+) (err error) {
 	r := &reconciler{Shared: shared, connector: connector, monitors: monitors}
 	if monitors.Dedicated != "" {
 		return r.setupInPod(manager)
 	}
 	m := &inManager{reconciler: r, image: image}
 	for _, kind := range deploy.Kinds() {
-		m.watches.Sources = append(m.watches.Sources, source.Kind(manager.GetCache(), kind, reconcile.ByLabel(v1alpha1.InstanceHALabel, true)))
+		m.watches.Sources = append(m.watches.Sources,
+			source.Kind(manager.GetCache(), kind, reconcile.ByLabel(v1alpha1.InstanceHALabel, true)))
 	}
-	m.watches.Controller, err = r.build(ctrl.NewControllerManagedBy(manager).Watches(credentials.SecretMetadata(), connector.Users(&v1alpha1.InstanceHAList{})), m)
+	m.watches.Controller, err = r.build(
+		ctrl.NewControllerManagedBy(manager).Watches(credentials.SecretMetadata(), connector.Users(&v1alpha1.InstanceHAList{})), m)
 	shared.ClusterAPI.WhenInstalled(func() error {
 		return m.watches.Controller.Watch(shared.ClusterChanges(manager, &v1alpha1.InstanceHAList{}))
 	})
@@ -95,7 +99,8 @@ func (m *inManager) place(ctx context.Context, s *scope) (outcome reconcile.Outc
 // delegate is never done. It leaves the status to a pod that holds the Lease, and otherwise says why none does.
 func (m *inManager) delegate(ctx context.Context, s *scope) reconcile.Outcome {
 	if idle := m.stop(s.key); !idle {
-		return reconcile.Waiting(v1alpha1.ReasonPodsNotReady, "the manager is ending its work, to hand it to a pod").RetryAfter(handOverPoll)
+		return reconcile.Waiting(v1alpha1.ReasonPodsNotReady, "the manager is ending its work, to hand it to a pod").
+			RetryAfter(handOverPoll)
 	}
 	if outcome := m.watches.Start(); !outcome.IsDone() {
 		return outcome
@@ -116,7 +121,8 @@ func (m *inManager) delegate(ctx context.Context, s *scope) reconcile.Outcome {
 		return outcome.Then(m.whyNoPod(ctx, pod, deployment)).RetryAfter(leasePoll)
 	}
 	// Ready is the pod's to write, so an edit that cannot reach the Deployment shows as an event.
-	if reason, message := outcome.Reason(), outcome.Message(); outcome.IsBlocked() && message != reconcile.State[podState](s.Memory).refusal {
+	reason, message := outcome.Reason(), outcome.Message()
+	if outcome.IsBlocked() && message != reconcile.State[podState](s.Memory).refusal {
 		reconcile.State[podState](s.Memory).refusal = message
 		s.Warningf(reason, "The pod goes on as it was: %s", message)
 	}
@@ -128,7 +134,8 @@ func (m *inManager) ensureLease(ctx context.Context, s *scope, pod deploy.Pod) (
 	err := m.APIReader.Get(ctx, client.ObjectKeyFromObject(pod.Lease()), lease)
 	if apierrors.IsNotFound(err) {
 		lease = pod.Lease()
-		if err = controllerutil.SetControllerReference(pod.InstanceHA, lease, m.Client.Scheme(), controllerutil.WithBlockOwnerDeletion(false)); err == nil {
+		err = controllerutil.SetControllerReference(pod.InstanceHA, lease, m.Client.Scheme(), controllerutil.WithBlockOwnerDeletion(false))
+		if err == nil {
 			err = m.Client.Create(ctx, lease)
 		}
 	}
@@ -136,7 +143,8 @@ func (m *inManager) ensureLease(ctx context.Context, s *scope, pod deploy.Pod) (
 	case err != nil:
 		return nil, reconcile.Failed(fmt.Errorf("keeping the pod's Lease: %w", err))
 	case !m.applier(s).Owns(pod.InstanceHA, lease):
-		return nil, reconcile.Blocked(v1alpha1.ReasonNameTaken, "Lease %s exists, and belongs to something else: delete it, or use another name", lease.Name).RetryAfter(time.Minute)
+		return nil, reconcile.Blocked(v1alpha1.ReasonNameTaken,
+			"Lease %s exists, and belongs to something else: delete it, or use another name", lease.Name).RetryAfter(time.Minute)
 	}
 	return lease, reconcile.Done()
 }
@@ -163,7 +171,8 @@ func (m *inManager) whyNoPod(ctx context.Context, pod deploy.Pod, deployment *ap
 	}
 	for _, condition := range deployment.Status.Conditions {
 		if condition.Type == appsv1.DeploymentReplicaFailure && condition.Status == corev1.ConditionTrue {
-			return reconcile.Blocked(v1alpha1.ReasonPodsFailing, "%s: Deployment %s gets no pod: %s", unprotected, deployment.Name, condition.Message)
+			return reconcile.Blocked(v1alpha1.ReasonPodsFailing,
+				"%s: Deployment %s gets no pod: %s", unprotected, deployment.Name, condition.Message)
 		}
 	}
 	return reconcile.Waiting(v1alpha1.ReasonPodsNotReady, "%s until a pod of Deployment %s is at work", unprotected, deployment.Name)
@@ -173,9 +182,12 @@ func (m *inManager) whyNoPod(ctx context.Context, pod deploy.Pod, deployment *ap
 func (m *inManager) retire(ctx context.Context, s *scope) reconcile.Outcome {
 	object := s.Object
 	key := client.ObjectKey{Namespace: object.Namespace, Name: deploy.Name(object.Name)}
-	waiting := reconcile.Waiting(v1alpha1.ReasonPodsNotReady, "waiting for the pod of Deployment %s to end its work", key.Name).RetryAfter(handOverPoll)
+	waiting := reconcile.Waiting(v1alpha1.ReasonPodsNotReady, "waiting for the pod of Deployment %s to end its work", key.Name).
+		RetryAfter(handOverPoll)
 	// The pod keeps its rights until the Lease has gone, as it needs them to let go.
-	for _, each := range []client.Object{&appsv1.Deployment{}, &coordinationv1.Lease{}, &rbacv1.RoleBinding{}, &rbacv1.Role{}, &corev1.ServiceAccount{}} {
+	for _, each := range []client.Object{
+		&appsv1.Deployment{}, &coordinationv1.Lease{}, &rbacv1.RoleBinding{}, &rbacv1.Role{}, &corev1.ServiceAccount{},
+	} {
 		err := m.APIReader.Get(ctx, key, each)
 		switch lease, isLease := each.(*coordinationv1.Lease); {
 		case err != nil || !m.applier(s).Owns(object, each):

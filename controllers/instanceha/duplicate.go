@@ -25,7 +25,8 @@ func fingerprints(view *instanceha.View) (prints []string) {
 	return prints[:min(len(prints), most)]
 }
 
-// findDuplicate has the newer of two InstanceHAs for one region stand back. It says so in an annotation, because a dedicated pod sees no other.
+// findDuplicate has the newer of two InstanceHAs for one region stand back. It says so in an annotation, because a dedicated
+// pod sees no other.
 func (m *inManager) findDuplicate(ctx context.Context, s *scope) reconcile.Outcome {
 	var all v1alpha1.InstanceHAList
 	if err := m.Client.List(ctx, &all, client.UnsafeDisableDeepCopy); err != nil {
@@ -48,7 +49,8 @@ func olderDuplicate(own *v1alpha1.InstanceHA, all []v1alpha1.InstanceHA) (duplic
 		if len(ours) == 0 || len(theirs) == 0 {
 			same = own.Annotations[v1alpha1.DuplicateOfAnnotation] == name
 		}
-		order := cmp.Or(other.CreationTimestamp.Compare(own.CreationTimestamp.Time), cmp.Compare(name, client.ObjectKeyFromObject(own).String()))
+		order := cmp.Or(other.CreationTimestamp.Compare(own.CreationTimestamp.Time),
+			cmp.Compare(name, client.ObjectKeyFromObject(own).String()))
 		if same && order < 0 && !other.Spec.DryRun {
 			duplicate = max(duplicate, name)
 		}

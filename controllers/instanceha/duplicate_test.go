@@ -18,7 +18,8 @@ func TestOnlyTheNewerOfTwoForOneRegionStandsBack(t *testing.T) {
 	g.Expect(olderDuplicate(newer, all)).To(BeEmpty(), "none has listed its hosts")
 
 	older.Status.Fingerprints, newer.Status.Fingerprints, all[2].Status.Fingerprints = []string{"a", "b"}, []string{"b", "c"}, []string{"d"}
-	g.Expect([]string{olderDuplicate(older, all), olderDuplicate(newer, all), olderDuplicate(&all[2], all)}).To(Equal([]string{"", "old/ha", ""}))
+	g.Expect([]string{olderDuplicate(older, all), olderDuplicate(newer, all), olderDuplicate(&all[2], all)}).
+		To(Equal([]string{"", "old/ha", ""}))
 
 	newer.Annotations, older.Status.Fingerprints = map[string]string{v1alpha1.DuplicateOfAnnotation: "old/ha"}, nil
 	g.Expect(olderDuplicate(newer, all)).To(Equal("old/ha"), "an erased status changes nothing")

@@ -9,12 +9,14 @@ import (
 )
 
 var (
-	gauges            = &collector{readings: map[client.ObjectKey]reading{}}
-	ofEach            = []string{"namespace", "name"}
-	hostsSeries       = prometheus.NewDesc("ironstack_instanceha_hosts", "The compute hosts of an InstanceHA.", ofEach, nil)
-	silentSeries      = prometheus.NewDesc("ironstack_instanceha_silent_hosts", "The compute hosts that have stopped reporting.", ofEach, nil)
-	unfenceableSeries = prometheus.NewDesc("ironstack_instanceha_unfenceable_hosts", "The compute hosts that could not be fenced.", ofEach, nil)
-	decliningSeries   = prometheus.NewDesc("ironstack_instanceha_declining",
+	gauges       = &collector{readings: map[client.ObjectKey]reading{}}
+	ofEach       = []string{"namespace", "name"}
+	hostsSeries  = prometheus.NewDesc("ironstack_instanceha_hosts", "The compute hosts of an InstanceHA.", ofEach, nil)
+	silentSeries = prometheus.NewDesc("ironstack_instanceha_silent_hosts",
+		"The compute hosts that have stopped reporting.", ofEach, nil)
+	unfenceableSeries = prometheus.NewDesc("ironstack_instanceha_unfenceable_hosts",
+		"The compute hosts that could not be fenced.", ofEach, nil)
+	decliningSeries = prometheus.NewDesc("ironstack_instanceha_declining",
 		"1 for each reason for which an InstanceHA leaves a failed host as it is, or would.", []string{"namespace", "name", "reason"}, nil)
 )
 
@@ -58,7 +60,9 @@ func (c *collector) Collect(into chan<- prometheus.Metric) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for key, each := range c.readings {
-		for series, count := range map[*prometheus.Desc]int{hostsSeries: each.hosts, silentSeries: each.silent, unfenceableSeries: each.unfenceable} {
+		for series, count := range map[*prometheus.Desc]int{
+			hostsSeries: each.hosts, silentSeries: each.silent, unfenceableSeries: each.unfenceable,
+		} {
 			into <- prometheus.MustNewConstMetric(series, prometheus.GaugeValue, float64(count), key.Namespace, key.Name)
 		}
 		for _, reason := range each.declining {

@@ -62,7 +62,8 @@ func (p *inPod) place(ctx context.Context, s *scope) reconcile.Outcome {
 
 // watchSecret follows one Secret by its name, which is the only watch that the pod's rights allow.
 func (p *inPod) watchSecret(ctx context.Context, object *v1alpha1.InstanceHA, name string) (stop context.CancelFunc) {
-	informer := metadatainformer.NewFilteredMetadataInformer(p.metadata, corev1.SchemeGroupVersion.WithResource("secrets"), object.Namespace, 0, nil,
+	informer := metadatainformer.NewFilteredMetadataInformer(p.metadata, corev1.SchemeGroupVersion.WithResource("secrets"),
+		object.Namespace, 0, nil,
 		func(options *metav1.ListOptions) {
 			options.FieldSelector = fields.OneTermEqualSelector(metav1.ObjectNameField, name).String()
 		}).Informer()

@@ -20,5 +20,6 @@ func TestFailedPollOfTheCloudIsNotBlamedOnKubernetes(t *testing.T) {
 	}
 	t.Cleanup(func() { gauges.forget(s.key) })
 	s.reportActing(retry.Explain(s.view.Err))
-	NewWithT(t).Expect(meta.FindStatusCondition(s.Object.Status.Conditions, v1alpha1.ActingCondition)).To(HaveField("Reason", v1alpha1.ReasonInternalError))
+	NewWithT(t).Expect(meta.FindStatusCondition(s.Object.Status.Conditions, v1alpha1.ActingCondition)).
+		To(HaveField("Reason", v1alpha1.ReasonInternalError))
 }

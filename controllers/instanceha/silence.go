@@ -79,9 +79,12 @@ func (r *reconciler) answerSilence(ctx context.Context, s *scope) reconcile.Outc
 			objection, _ = progressOf(made)
 			if err := r.Client.Create(ctx, made); client.IgnoreAlreadyExists(err) != nil {
 				outcome = reconcile.Failed(fmt.Errorf("creating HostEvacuation %s: %w", made.Name, err))
-				objection, declined = instanceha.Objection{Reason: v1alpha1.ReasonKubernetesUnavailable, Message: "its HostEvacuation could not be created"}, true
+				objection, declined = instanceha.Objection{
+					Reason: v1alpha1.ReasonKubernetesUnavailable, Message: "its HostEvacuation could not be created",
+				}, true
 			} else if err == nil {
-				s.Warningf("HostFailed", "Host %s has sent no heartbeat for %s: see HostEvacuation %s", host.Host, s.Object.Spec.StaleAfter, made.Name)
+				s.Warningf("HostFailed",
+					"Host %s has sent no heartbeat for %s: see HostEvacuation %s", host.Host, s.Object.Spec.StaleAfter, made.Name)
 			}
 		}
 		notes = append(notes, v1alpha1.HostNote{Host: host.Host, Reason: objection.Reason, Message: objection.Message})
@@ -104,7 +107,8 @@ func (s *scope) objectionTo(host instanceha.Host) instanceha.Objection {
 // progressOf says how an evacuation stands, and whether it declines to go on.
 func progressOf(open *v1alpha1.HostEvacuation) (note instanceha.Objection, declined bool) {
 	if ready := reconcile.Ready(open); ready != nil && slices.Contains([]string{
-		v1alpha1.ReasonNotEvacuable, v1alpha1.ReasonListingFailed, v1alpha1.ReasonNoFenceDevice, v1alpha1.ReasonFenceFailed, v1alpha1.ReasonHostAlive,
+		v1alpha1.ReasonNotEvacuable, v1alpha1.ReasonListingFailed, v1alpha1.ReasonNoFenceDevice, v1alpha1.ReasonFenceFailed,
+		v1alpha1.ReasonHostAlive,
 		v1alpha1.ReasonEvacuationFailed,
 	}, ready.Reason) {
 		return instanceha.Objection{Reason: ready.Reason, Message: "see HostEvacuation " + open.Name}, true

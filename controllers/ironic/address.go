@@ -28,13 +28,16 @@ func (r *reconciler) claimAddress(ctx context.Context, s *scope) reconcile.Outco
 		s.ironic.RouterID = claims[0].RouterID
 	}
 	if conflict.routerID != 0 && s.ironic.RouterID != 0 && s.ironic.RouterID != conflict.routerID {
-		s.Warningf(v1alpha1.ReasonRouterIDInUse, "%s now has router ID %d, because %s", s.ironic.Address().Addr(), s.ironic.RouterID, conflict.message)
+		s.Warningf(v1alpha1.ReasonRouterIDInUse,
+			"%s now has router ID %d, because %s", s.ironic.Address().Addr(), s.ironic.RouterID, conflict.message)
 	}
 	return vips.Explain(refusal).Explained(refusal.Detail())
 }
 
 // claim returns the Ironic's claim. After a refusal that is the old one, which its pods still use.
-func claim(segment *keepalived.Segment, ironic *deploy.Ironic, recorded []keepalived.Claim, conflict routerConflict) (claims []keepalived.Claim, refusal *keepalived.Refusal) {
+func claim(
+	segment *keepalived.Segment, ironic *deploy.Ironic, recorded []keepalived.Claim, conflict routerConflict,
+) (claims []keepalived.Claim, refusal *keepalived.Refusal) {
 	const self = "this Ironic"
 	if !ironic.Address().IsValid() {
 		return nil, nil

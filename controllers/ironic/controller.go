@@ -125,7 +125,10 @@ func (r *reconciler) newScope(pass *reconcile.Pass[*v1alpha1.Ironic]) *scope {
 // +kubebuilder:rbac:groups=batch,resources=jobs,verbs=get;list;watch;create;delete
 
 // Setup adds the controller to a manager.
-func Setup(manager ctrl.Manager, shared reconcile.Shared, connector *credentials.Connector, registry *vips.Registry, watchers *ironic.Watchers, images workload.Images) (err error) {
+func Setup(
+	manager ctrl.Manager, shared reconcile.Shared, connector *credentials.Connector, registry *vips.Registry, watchers *ironic.Watchers,
+	images workload.Images,
+) (err error) {
 	r := &reconciler{
 		Shared: shared, connector: connector, registry: registry, watchers: watchers, images: images,
 	}
@@ -165,7 +168,8 @@ func (r *reconciler) usersOf(ctx context.Context, secret client.Object) (request
 	}
 	for _, each := range ironics.Items {
 		rendered := deploy.Ironic{Ironic: &each}
-		if strings.HasPrefix(secret.GetName(), each.Name+"-") || slices.Contains(rendered.UserSecrets(), v1alpha1.ObjectName(secret.GetName())) {
+		if strings.HasPrefix(secret.GetName(), each.Name+"-") ||
+			slices.Contains(rendered.UserSecrets(), v1alpha1.ObjectName(secret.GetName())) {
 			requests = append(requests, ctrl.Request{NamespacedName: client.ObjectKeyFromObject(&each)})
 		}
 	}

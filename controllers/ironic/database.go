@@ -87,14 +87,16 @@ func (r *reconciler) runJob(ctx context.Context, s *scope, job *batchv1.Job) rec
 	}
 	for _, condition := range job.Status.Conditions {
 		if condition.Type == batchv1.JobFailed && condition.Status == corev1.ConditionTrue {
-			return reconcile.Blocked(v1alpha1.ReasonMigrationFailed, "Job %s has failed (%s): delete it to try again", job.Name, condition.Message)
+			return reconcile.Blocked(v1alpha1.ReasonMigrationFailed,
+				"Job %s has failed (%s): delete it to try again", job.Name, condition.Message)
 		}
 	}
 	for _, pod := range s.pods {
 		if problem := workload.Problem(&pod); problem != "" && metav1.IsControlledBy(&pod, job) && !workload.IsOver(&pod, s.Now()) {
 			// Someone who has restored an older database says so in the record, which the Job has as an argument.
 			if status := migrationOf(&pod); isDowngrade(status) && !slices.Equal(args, job.Spec.Template.Spec.Containers[0].Args) {
-				return r.prune(ctx, s, &batchv1.JobList{}).Then(reconcile.Waiting(v1alpha1.ReasonMigratingDatabase, "Job %s is being replaced", job.Name))
+				return r.prune(ctx, s, &batchv1.JobList{}).
+					Then(reconcile.Waiting(v1alpha1.ReasonMigratingDatabase, "Job %s is being replaced", job.Name))
 			}
 			return s.explainMigration(migrationOf(&pod), problem)
 		}

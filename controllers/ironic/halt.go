@@ -25,7 +25,8 @@ func (r *reconciler) halt(ctx context.Context, pass *reconcile.Pass[*v1alpha1.Ir
 	}
 	s := &scope{Pass: pass, key: client.ObjectKeyFromObject(pass.Object), applier: r.ApplierOf(pass.Memory, v1alpha1.IronicLabel)}
 	s.Object.Status.Drivers = nil
-	s.SetCondition(v1alpha1.AvailableCondition, metav1.ConditionFalse, reconcile.Ready(s.Object).Reason, "its pods do not run in this management cluster")
+	s.SetCondition(v1alpha1.AvailableCondition, metav1.ConditionFalse, reconcile.Ready(s.Object).Reason,
+		"its pods do not run in this management cluster")
 	return reconcile.Steps(ctx, s, r.deleteWorkloads, r.findPods, r.awaitNoPods)
 }
 

@@ -52,7 +52,8 @@ func (r *reconciler) checkHostsStayServed(ctx context.Context, s *scope) reconci
 		return reconcile.Blocked(v1alpha1.ReasonInvalidSpec, held+"hosts boot: set spec.networking.agentCIDRs")
 	}
 	if at := slices.IndexFunc(booting, s.refusesMedia); at >= 0 && len(network.BMCCIDRs) == 0 {
-		return reconcile.Blocked(v1alpha1.ReasonInvalidSpec, held+"BMCs fetch virtual media from, as that of BareMetalHost %s does: set spec.networking.bmcCIDRs",
+		return reconcile.Blocked(v1alpha1.ReasonInvalidSpec,
+			held+"BMCs fetch virtual media from, as that of BareMetalHost %s does: set spec.networking.bmcCIDRs",
 			client.ObjectKeyFromObject(&booting[at]))
 	}
 	return reconcile.Done()

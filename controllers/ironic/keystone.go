@@ -45,13 +45,16 @@ func (r *reconciler) readAdmin(ctx context.Context, s *scope) (config.Credential
 	ref := s.Object.Spec.Keystone.IdentityRef
 	admin, outcome := r.connector.ReadIronic(ctx, s.key.Namespace, ref)
 	if outcome.IsDone() && admin.Keystone().AuthURL == "" {
-		return admin, reconcile.Blocked(v1alpha1.ReasonInvalidCredentials, "Secret %s: cloud %q has no Keystone login", ref.Name, ref.CloudName)
+		return admin, reconcile.Blocked(v1alpha1.ReasonInvalidCredentials,
+			"Secret %s: cloud %q has no Keystone login", ref.Name, ref.CloudName)
 	}
 	return admin, outcome
 }
 
 // withKeystone calls act, unless it was tried a short while ago with the same credentials and the same wish.
-func (r *reconciler) withKeystone(ctx context.Context, s *scope, wish string, act func(context.Context, openstack.Registry, string) error) reconcile.Outcome {
+func (r *reconciler) withKeystone(
+	ctx context.Context, s *scope, wish string, act func(context.Context, openstack.Registry, string) error,
+) reconcile.Outcome {
 	admin, outcome := r.readAdmin(ctx, s)
 	if !outcome.IsDone() {
 		return outcome
@@ -78,7 +81,9 @@ func (r *reconciler) withKeystone(ctx context.Context, s *scope, wish string, ac
 	return gate.BackOff(outcome, retry.BackoffAfter(outcome))
 }
 
-func (r *reconciler) callKeystone(ctx context.Context, s *scope, admin config.Credentials, act func(context.Context, openstack.Registry, string) error) reconcile.Outcome {
+func (r *reconciler) callKeystone(
+	ctx context.Context, s *scope, admin config.Credentials, act func(context.Context, openstack.Registry, string) error,
+) reconcile.Outcome {
 	ctx, cancel := context.WithTimeout(ctx, keystoneTimeout)
 	defer cancel()
 	record, project := s.Object.Status.Record, string(s.Object.Spec.Keystone.ServiceProject)
@@ -91,7 +96,8 @@ func (r *reconciler) callKeystone(ctx context.Context, s *scope, admin config.Cr
 	// In another cloud, finding nothing would prove nothing.
 	if record.ProjectID != "" && id != record.ProjectID {
 		return reconcile.Blocked(v1alpha1.ReasonWrongProject,
-			"the credentials lead to another Keystone: project %s has the ID %s there, and Ironic is registered under %s", project, id, record.ProjectID)
+			"the credentials lead to another Keystone: project %s has the ID %s there, and Ironic is registered under %s",
+			project, id, record.ProjectID)
 	}
 	if err := act(ctx, registry, id); err != nil {
 		return retry.Explain(err)
@@ -105,17 +111,20 @@ func (r *reconciler) register(ctx context.Context, s *scope) reconcile.Outcome {
 	if keystone == nil {
 		return reconcile.Done()
 	}
-	wanted := openstack.Registration{User: string(keystone.ServiceUser), Password: s.ironic.Keys.ServicePassword(), URLs: s.ironic.CatalogURLs()}
-	return r.withKeystone(ctx, s, fmt.Sprint(wanted, keystone.ServiceProject), func(ctx context.Context, registry openstack.Registry, projectID string) error {
-		wanted.ProjectID = projectID
-		err := registry.Register(ctx, wanted, func() error {
-			return s.updateRecord(ctx, func(record *v1alpha1.IronicRecord) { record.ProjectID = projectID }).Err()
+	wanted := openstack.Registration{
+		User: string(keystone.ServiceUser), Password: s.ironic.Keys.ServicePassword(), URLs: s.ironic.CatalogURLs(),
+	}
+	return r.withKeystone(ctx, s, fmt.Sprint(wanted, keystone.ServiceProject),
+		func(ctx context.Context, registry openstack.Registry, projectID string) error {
+			wanted.ProjectID = projectID
+			err := registry.Register(ctx, wanted, func() error {
+				return s.updateRecord(ctx, func(record *v1alpha1.IronicRecord) { record.ProjectID = projectID }).Err()
+			})
+			if transport.IsUncertain(err) {
+				s.registration().lostAt = s.Now()
+			}
+			return err
 		})
-		if transport.IsUncertain(err) {
-			s.registration().lostAt = s.Now()
-		}
-		return err
-	})
 }
 
 func (r *reconciler) unregister(ctx context.Context, s *scope) reconcile.Outcome {

@@ -22,7 +22,8 @@ const liveISORecheck = 15 * time.Second
 // protectLiveISOs holds new images and configuration back while a system may read from a CD that the pods serve.
 // An upgrade of the manager and the renewal of a certificate bring them, and nobody has chosen that.
 func (r *reconciler) protectLiveISOs(ctx context.Context, s *scope) reconcile.Outcome {
-	if s.runningAPI == nil || reconcile.AnnotationIsTrue(s.Object, v1alpha1.EjectLiveISOsAnnotation) || slices.Equal(inputsOf(s.runningAPI), inputsOf(s.workloads.API)) {
+	if s.runningAPI == nil || reconcile.AnnotationIsTrue(s.Object, v1alpha1.EjectLiveISOsAnnotation) ||
+		slices.Equal(inputsOf(s.runningAPI), inputsOf(s.workloads.API)) {
 		return reconcile.Done()
 	}
 	var servers v1alpha1.BareMetalServerList
@@ -40,7 +41,8 @@ func (r *reconciler) protectLiveISOs(ctx context.Context, s *scope) reconcile.Ou
 		address, err := bmc.Parse(hosts[i].Spec.BMC.Address)
 		if err == nil && address.VirtualMedia && live[baremetal.ReadRecord(&hosts[i]).Claim] {
 			return reconcile.Blocked(v1alpha1.ReasonLiveISOInUse,
-				"the pods are not replaced, because that would take the live ISO from BareMetalHost %s: delete the servers that boot one or, if they run from memory, set the annotation %s=true",
+				"the pods are not replaced, because that would take the live ISO from BareMetalHost %s: "+
+					"delete the servers that boot one or, if they run from memory, set the annotation %s=true",
 				client.ObjectKeyFromObject(&hosts[i]), v1alpha1.EjectLiveISOsAnnotation).RetryAfter(liveISORecheck)
 		}
 	}

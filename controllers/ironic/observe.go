@@ -84,7 +84,8 @@ func (r *reconciler) findTarget(ctx context.Context, s *scope) (target ironic.Ta
 		target.Epoch += string(pod.UID)
 	}
 	target.Dial = transport.DialOverride{
-		Address: net.JoinHostPort(service.Spec.ClusterIP, strconv.Itoa(int(service.Spec.Ports[0].Port))), ServerName: string(secret.Data[deploy.ServerNameKey]),
+		Address:    net.JoinHostPort(service.Spec.ClusterIP, strconv.Itoa(int(service.Spec.Ports[0].Port))),
+		ServerName: string(secret.Data[deploy.ServerNameKey]),
 	}
 	var err error
 	source := config.Source{CloudsYAML: secret.Data[deploy.CloudsKey], CACert: secret.Data[deploy.CACertKey], Cloud: deploy.CloudName}

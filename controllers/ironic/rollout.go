@@ -37,7 +37,9 @@ func (r *reconciler) findPods(ctx context.Context, s *scope) reconcile.Outcome {
 }
 
 func (s *scope) podsOf(components ...string) []corev1.Pod {
-	return slices.DeleteFunc(slices.Clone(s.pods), func(pod corev1.Pod) bool { return !slices.Contains(components, pod.Labels[v1alpha1.ComponentLabel]) })
+	return slices.DeleteFunc(slices.Clone(s.pods), func(pod corev1.Pod) bool {
+		return !slices.Contains(components, pod.Labels[v1alpha1.ComponentLabel])
+	})
 }
 
 // reapPods deletes the API's pods that a dead node will never end, because a Deployment that recreates its pods waits for them.
@@ -51,7 +53,8 @@ func (r *reconciler) reapPods(ctx context.Context, s *scope) reconcile.Outcome {
 		}
 		if left := s.Until(pod.DeletionTimestamp.Add(margin)); left > 0 {
 			outcome = outcome.Then(reconcile.Done().RetryAfter(left))
-		} else if err := r.Client.Delete(ctx, &pod, client.GracePeriodSeconds(0), client.Preconditions{UID: &pod.UID}); client.IgnoreNotFound(err) != nil {
+		} else if err := r.Client.Delete(ctx, &pod, client.GracePeriodSeconds(0),
+			client.Preconditions{UID: &pod.UID}); client.IgnoreNotFound(err) != nil {
 			return reconcile.Failed(fmt.Errorf("deleting pod %s: %w", pod.Name, err))
 		}
 	}
@@ -78,7 +81,9 @@ func (s *scope) servingPods() []corev1.Pod {
 // publish keeps back a new login or CA while only pods with the old one serve.
 func (r *reconciler) publish(ctx context.Context, s *scope) reconcile.Outcome {
 	serving := s.servingPods()
-	if len(serving) > 0 && !slices.ContainsFunc(serving, func(pod corev1.Pod) bool { return slices.Contains(secretsOf(pod), s.workloads.Configs[0].Name) }) {
+	if len(serving) > 0 && !slices.ContainsFunc(serving, func(pod corev1.Pod) bool {
+		return slices.Contains(secretsOf(pod), s.workloads.Configs[0].Name)
+	}) {
 		return reconcile.Done()
 	}
 	clouds, err := s.ironic.CloudsSecret()
@@ -111,7 +116,8 @@ func (r *reconciler) prune(ctx context.Context, s *scope, kind client.ObjectList
 		err = meta.EachListItem(kind, func(item runtime.Object) error {
 			found, _ := item.(client.Object)
 			// A user's own Service may have copied the labels.
-			if !metav1.IsControlledBy(found, s.Object) || slices.ContainsFunc(wanted, func(each client.Object) bool { return each.GetName() == found.GetName() }) {
+			if !metav1.IsControlledBy(found, s.Object) ||
+				slices.ContainsFunc(wanted, func(each client.Object) bool { return each.GetName() == found.GetName() }) {
 				return nil
 			}
 			return s.applier.Delete(ctx, found)
@@ -143,7 +149,8 @@ func (r *reconciler) pruneConfigs(ctx context.Context, s *scope) reconcile.Outco
 	secrets := &metav1.PartialObjectMetadataList{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "SecretList"}}
 	err := r.Client.List(ctx, secrets, client.InNamespace(s.key.Namespace))
 	for _, secret := range secrets.Items {
-		if metav1.IsControlledBy(&secret, s.Object) && strings.HasPrefix(secret.Name, s.ironic.ConfigPrefix()) && !slices.Contains(used, secret.Name) {
+		if metav1.IsControlledBy(&secret, s.Object) && strings.HasPrefix(secret.Name, s.ironic.ConfigPrefix()) &&
+			!slices.Contains(used, secret.Name) {
 			err = errors.Join(err, s.applier.Delete(ctx, &corev1.Secret{ObjectMeta: secret.ObjectMeta}))
 		}
 	}
@@ -163,17 +170,20 @@ func (r *reconciler) awaitPods(_ context.Context, s *scope) reconcile.Outcome {
 	}
 	for _, condition := range s.workloads.API.Status.Conditions {
 		if condition.Type == appsv1.DeploymentReplicaFailure && condition.Status == corev1.ConditionTrue {
-			return reconcile.Blocked(v1alpha1.ReasonPodsFailing, "Deployment %s cannot make its pods: %s", s.workloads.API.Name, condition.Message)
+			return reconcile.Blocked(v1alpha1.ReasonPodsFailing,
+				"Deployment %s cannot make its pods: %s", s.workloads.API.Name, condition.Message)
 		}
 	}
 	for _, pod := range s.podsOf(deploy.ComponentAPI, deploy.ComponentConductor) {
 		switch problem := workload.Problem(&pod); {
 		case pod.DeletionTimestamp != nil && workload.IsOver(&pod, s.Now()):
-			outcome = outcome.Explained(fmt.Sprintf("; pod %s does not end: if node %s is dead, delete the Node", pod.Name, pod.Spec.NodeName))
+			outcome = outcome.Explained(fmt.Sprintf("; pod %s does not end: if node %s is dead, delete the Node",
+				pod.Name, pod.Spec.NodeName))
 		case problem != "" && !workload.IsOver(&pod, s.Now()):
 			return reconcile.Blocked(v1alpha1.ReasonPodsFailing, "%s", problem)
 		case deploy.LacksAddress(&pod):
-			return reconcile.Waiting(v1alpha1.ReasonWaitingForAddress, "Ironic runs on node %s, but %s is not on its interface", pod.Spec.NodeName, s.ironic.Address())
+			return reconcile.Waiting(v1alpha1.ReasonWaitingForAddress,
+				"Ironic runs on node %s, but %s is not on its interface", pod.Spec.NodeName, s.ironic.Address())
 		}
 	}
 	return outcome
@@ -190,16 +200,19 @@ func (s *scope) rolledOut() reconcile.Outcome {
 		} else if all == wanted && min(updated, ready) == wanted {
 			return reconcile.Done()
 		}
-		waiting := reconcile.Waiting(v1alpha1.ReasonPodsNotReady, "%s %s has %d pods up to date and %d ready, of %d", kind, set.GetName(), updated, ready, wanted)
+		waiting := reconcile.Waiting(v1alpha1.ReasonPodsNotReady,
+			"%s %s has %d pods up to date and %d ready, of %d", kind, set.GetName(), updated, ready, wanted)
 		if all < wanted {
 			return waiting.Explained(seeEvents)
 		}
 		return waiting
 	}
 	api := s.workloads.API
-	outcome := progress("Deployment", api, api.Status.ObservedGeneration, *api.Spec.Replicas, api.Status.Replicas, api.Status.UpdatedReplicas, api.Status.ReadyReplicas)
+	outcome := progress("Deployment", api, api.Status.ObservedGeneration, *api.Spec.Replicas, api.Status.Replicas,
+		api.Status.UpdatedReplicas, api.Status.ReadyReplicas)
 	for _, set := range s.workloads.Conductors {
-		outcome = outcome.Then(progress("StatefulSet", set, set.Status.ObservedGeneration, *set.Spec.Replicas, set.Status.Replicas, set.Status.UpdatedReplicas, set.Status.ReadyReplicas))
+		outcome = outcome.Then(progress("StatefulSet", set, set.Status.ObservedGeneration, *set.Spec.Replicas, set.Status.Replicas,
+			set.Status.UpdatedReplicas, set.Status.ReadyReplicas))
 	}
 	return outcome
 }

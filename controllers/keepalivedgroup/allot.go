@@ -53,7 +53,8 @@ func allot(p policy, segment *keepalived.Segment, requests []*request, recorded 
 	for _, r := range requests {
 		r.claims, r.outcome = nil, reconcile.Done()
 		if !r.admitted {
-			r.refuse(reconcile.Blocked(v1alpha1.ReasonNamespaceNotAdmitted, "the group's namespaceSelector does not admit namespace %s", r.service.Namespace), "")
+			r.refuse(reconcile.Blocked(v1alpha1.ReasonNamespaceNotAdmitted,
+				"the group's namespaceSelector does not admit namespace %s", r.service.Namespace), "")
 			continue
 		}
 		requested, _ := requestedBy(r.service)
@@ -98,7 +99,8 @@ func (a allotment) serve(r *request, held []keepalived.Claim) {
 	}
 	if len(r.claims) == 0 {
 		r.refuse(reconcile.Waiting(v1alpha1.ReasonNoAddress,
-			"the Service has no externalIPs, and no load balancer address from its annotation %s, the group's addressPool or another controller",
+			"the Service has no externalIPs, and no load balancer address from its annotation %s, "+
+				"the group's addressPool or another controller",
 			v1alpha1.AddressesAnnotation), "")
 	}
 }
@@ -148,7 +150,8 @@ func (a allotment) grantFromPool(r *request, held []keepalived.Claim, family cor
 			return
 		}
 	}
-	if free := a.policy.firstFree(ipv4, func(address netip.Addr) bool { return !a.asked[address] && a.segment.Holder(address) == "" }); free.IsValid() {
+	free := a.policy.firstFree(ipv4, func(address netip.Addr) bool { return !a.asked[address] && a.segment.Holder(address) == "" })
+	if free.IsValid() {
 		a.grant(r, held, free, true)
 	} else {
 		r.refuse(reconcile.Blocked(v1alpha1.ReasonPoolExhausted, "the group's addressPool has no free %s address", family), "")
@@ -183,7 +186,8 @@ func (a allotment) route(r *request, claim *keepalived.Claim, name string) {
 	refusal := a.segment.Route(claim, pin, name)
 	r.refuse(vips.Explain(refusal), refusal.Detail())
 	if conflict, contested := a.policy.conflictOf(*claim); contested {
-		r.refuse(reconcile.Blocked(v1alpha1.ReasonRouterIDInUse, "%s is not announced, because another router has the router ID that is pinned to it", claim.Address),
+		r.refuse(reconcile.Blocked(v1alpha1.ReasonRouterIDInUse,
+			"%s is not announced, because another router has the router ID that is pinned to it", claim.Address),
 			": "+conflict.String())
 	}
 }
@@ -196,7 +200,8 @@ func (a allotment) take(r *request, address netip.Addr, name string) bool {
 	}
 	namespace := r.service.Namespace
 	if a.used[namespace] >= a.policy.quota {
-		r.refuse(reconcile.Blocked(v1alpha1.ReasonQuotaExceeded, "namespace %s has the group's maxAddressesPerNamespace of %d", namespace, a.policy.quota), "")
+		r.refuse(reconcile.Blocked(v1alpha1.ReasonQuotaExceeded,
+			"namespace %s has the group's maxAddressesPerNamespace of %d", namespace, a.policy.quota), "")
 		return false
 	}
 	if refusal := a.segment.Take(address, name); refusal != nil {

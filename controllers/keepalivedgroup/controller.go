@@ -87,7 +87,8 @@ type scope struct {
 
 func (r *reconciler) newScope(pass *reconcile.Pass[*v1alpha1.KeepalivedGroup]) *scope {
 	return &scope{
-		Pass: pass, group: deploy.Group{KeepalivedGroup: pass.Object, PodNamespace: r.namespace, Image: r.image}, claims: vips.Recorded(pass.Object),
+		Pass: pass, group: deploy.Group{KeepalivedGroup: pass.Object, PodNamespace: r.namespace, Image: r.image},
+		claims:  vips.Recorded(pass.Object),
 		applier: r.ApplierOf(pass.Memory, v1alpha1.KeepalivedGroupLabel),
 	}
 }
@@ -109,9 +110,10 @@ func Setup(manager ctrl.Manager, shared reconcile.Shared, registry *vips.Registr
 	r.watches.Sources = append(registry.Changes(manager, groups),
 		source.Kind[client.Object](cache, &corev1.Service{}, handler.EnqueueRequestsFromMapFunc(groupOf)),
 		source.Kind[client.Object](cache, &discoveryv1.EndpointSlice{}, handler.EnqueueRequestsFromMapFunc(r.groupOfEndpoints)),
-		source.Kind[client.Object](cache, reconcile.NamespaceMetadata(), handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, _ client.Object) []ctrl.Request {
-			return shared.Matching(ctx, groups)
-		}), predicate.LabelChangedPredicate{}))
+		source.Kind[client.Object](cache, reconcile.NamespaceMetadata(),
+			handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, _ client.Object) []ctrl.Request {
+				return shared.Matching(ctx, groups)
+			}), predicate.LabelChangedPredicate{}))
 	for _, kind := range append(deploy.Kinds(), &corev1.Pod{}) {
 		r.watches.Sources = append(r.watches.Sources, source.Kind(cache, kind, reconcile.ByLabel(v1alpha1.KeepalivedGroupLabel, false)))
 	}

@@ -20,7 +20,9 @@ func dualStack(t *testing.T) policy {
 	t.Helper()
 	p, err := newPolicy(v1alpha1.KeepalivedGroupSpec{
 		AllowedCIDRs: []v1alpha1.CIDR{"192.0.2.0/25", "2001:db8::/64"},
-		AddressPool:  []v1alpha1.AddressRange{{Start: "192.0.2.10", End: "192.0.2.19"}, {Start: "2001:db8::10", End: "2001:db8::ffff:ffff"}},
+		AddressPool: []v1alpha1.AddressRange{
+			{Start: "192.0.2.10", End: "192.0.2.19"}, {Start: "2001:db8::10", End: "2001:db8::ffff:ffff"},
+		},
 	})
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())
 	return p
@@ -51,10 +53,12 @@ func TestPoolServesBothFamiliesAndSparesWhatIsNamedOrANodes(t *testing.T) {
 
 func TestServiceKeepsItsAddressWhenItAsksForWhatItCannotHave(t *testing.T) {
 	recorded := []keepalived.Claim{
-		{Address: ip("192.0.2.15"), RouterID: 5, Service: "shop/web", Assigned: true}, {Address: ip("192.0.2.16"), RouterID: 6, Service: "shop/other", Assigned: true},
+		{Address: ip("192.0.2.15"), RouterID: 5, Service: "shop/web", Assigned: true},
+		{Address: ip("192.0.2.16"), RouterID: 6, Service: "shop/other", Assigned: true},
 	}
 	for asks, reason := range map[string]string{
-		"192.0.2.16": v1alpha1.ReasonAddressInUse, "192.0.2.200": v1alpha1.ReasonAddressNotAllowed, "192.000.2.17": v1alpha1.ReasonInvalidAddress,
+		"192.0.2.16": v1alpha1.ReasonAddressInUse, "192.0.2.200": v1alpha1.ReasonAddressNotAllowed,
+		"192.000.2.17":      v1alpha1.ReasonInvalidAddress,
 		"::ffff:192.0.2.17": v1alpha1.ReasonInvalidAddress, "2001:db8::1": v1alpha1.ReasonInvalidAddress, "": "",
 	} {
 		g, web := NewWithT(t), balancer("web", asks)
@@ -74,7 +78,8 @@ func TestAnotherLoadBalancerWinsAServiceOfNoClass(t *testing.T) {
 	g, web := NewWithT(t), balancer("web", "")
 	web.service.Status.LoadBalancer.Ingress = []corev1.LoadBalancerIngress{{IP: "192.0.2.100"}}
 	recorded := []keepalived.Claim{{Address: ip("192.0.2.15"), RouterID: 5, Service: "shop/web", Assigned: true}}
-	g.Expect(allot(dualStack(t), keepalived.NewSegment(), []*request{web}, recorded)).To(ConsistOf(And(HaveField("Address", ip("192.0.2.100")), HaveField("Assigned", false))))
+	g.Expect(allot(dualStack(t), keepalived.NewSegment(), []*request{web}, recorded)).
+		To(ConsistOf(And(HaveField("Address", ip("192.0.2.100")), HaveField("Assigned", false))))
 	web.service.Spec.LoadBalancerClass = new(v1alpha1.LoadBalancerClass)
 	g.Expect(allot(dualStack(t), keepalived.NewSegment(), []*request{web}, recorded)).To(Equal(recorded))
 }
@@ -83,7 +88,8 @@ func TestOneNamespaceCannotTakeAll(t *testing.T) {
 	g, p, greedy, modest := NewWithT(t), dualStack(t), balancer("greedy", ""), balancer("modest", "")
 	p.quota, modest.service.Namespace = 3, "other"
 	for last := range 100 {
-		greedy.service.Spec.ExternalIPs = append(greedy.service.Spec.ExternalIPs, netip.AddrFrom4([4]byte{192, 0, 2, byte(last + 10)}).String())
+		greedy.service.Spec.ExternalIPs = append(greedy.service.Spec.ExternalIPs,
+			netip.AddrFrom4([4]byte{192, 0, 2, byte(last + 10)}).String())
 	}
 	allot(p, keepalived.NewSegment(), []*request{greedy, modest}, nil)
 	g.Expect(greedy.claims).To(HaveLen(3))
@@ -94,7 +100,8 @@ func TestOneNamespaceCannotTakeAll(t *testing.T) {
 func TestPinThatIsTakenMovesNothing(t *testing.T) {
 	g, p, web := NewWithT(t), dualStack(t), balancer("web", "")
 	recorded := []keepalived.Claim{
-		{Address: ip("192.0.2.15"), RouterID: 5, Service: "shop/web", Assigned: true}, {Address: ip("192.0.2.16"), RouterID: 6, Service: "shop/other", Assigned: true},
+		{Address: ip("192.0.2.15"), RouterID: 5, Service: "shop/web", Assigned: true},
+		{Address: ip("192.0.2.16"), RouterID: 6, Service: "shop/other", Assigned: true},
 	}
 	p.pins[ip("192.0.2.15")] = 6
 	g.Expect(allot(p, keepalived.NewSegment(), []*request{web, balancer("other", "")}, recorded)).To(Equal(recorded))
@@ -106,8 +113,14 @@ func TestLocalAddressGoesWhereKubeProxySendsTraffic(t *testing.T) {
 		return discoveryv1.Endpoint{NodeName: &node, Conditions: discoveryv1.EndpointConditions{Ready: &ready, Serving: &serving}}
 	}
 	g, endpoints := NewWithT(t), []discoveryv1.EndpointSlice{
-		{AddressType: discoveryv1.AddressTypeIPv4, Endpoints: []discoveryv1.Endpoint{endpoint("ready", true, true), endpoint("ending", false, true)}},
-		{AddressType: discoveryv1.AddressTypeIPv6, Endpoints: []discoveryv1.Endpoint{endpoint("sick", false, false), endpoint("ending", false, true)}},
+		{
+			AddressType: discoveryv1.AddressTypeIPv4,
+			Endpoints:   []discoveryv1.Endpoint{endpoint("ready", true, true), endpoint("ending", false, true)},
+		},
+		{
+			AddressType: discoveryv1.AddressTypeIPv6,
+			Endpoints:   []discoveryv1.Endpoint{endpoint("sick", false, false), endpoint("ending", false, true)},
+		},
 	}
 	g.Expect(servingNodes(endpoints, ip("192.0.2.1"))).To(ConsistOf("ready"))
 	g.Expect(servingNodes(endpoints, ip("2001:db8::1"))).To(ConsistOf("ending"))
@@ -134,11 +147,19 @@ func TestWhenANewMemberMayStand(t *testing.T) {
 		last    keepalived.Plan
 		stands  bool
 	}{
-		"all have reported":           {false, runningPod("other", 0), map[string]keepalived.Report{"new": heard, "other": heard}, keepalived.Plan{}, true},
-		"another node is unknown":     {false, runningPod("other", 0), map[string]keepalived.Report{"new": heard}, keepalived.Plan{}, false},
-		"that node never reports":     {false, dead, map[string]keepalived.Report{"new": heard}, keepalived.Plan{}, true},
-		"the other does not send":     {true, runningPod("other", time.Hour), map[string]keepalived.Report{"new": heard, "other": heard}, withOld, false},
-		"the other sends":             {true, runningPod("other", time.Hour), map[string]keepalived.Report{"new": heard, "other": sending}, withOld, true},
+		"all have reported": {
+			false, runningPod("other", 0), map[string]keepalived.Report{"new": heard, "other": heard}, keepalived.Plan{}, true,
+		},
+		"another node is unknown": {
+			false, runningPod("other", 0), map[string]keepalived.Report{"new": heard}, keepalived.Plan{}, false,
+		},
+		"that node never reports": {false, dead, map[string]keepalived.Report{"new": heard}, keepalived.Plan{}, true},
+		"the other does not send": {
+			true, runningPod("other", time.Hour), map[string]keepalived.Report{"new": heard, "other": heard}, withOld, false,
+		},
+		"the other sends": {
+			true, runningPod("other", time.Hour), map[string]keepalived.Report{"new": heard, "other": sending}, withOld, true,
+		},
 		"the other is on a lost node": {true, dead, map[string]keepalived.Report{"new": heard, "other": heard}, withOld, true},
 	} {
 		members := planMembers(c.unicast, []corev1.Pod{runningPod("new", 0), c.other}, c.reports, c.last, time.Now())

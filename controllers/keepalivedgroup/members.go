@@ -87,7 +87,8 @@ func (r *reconciler) checkMembers(_ context.Context, s *scope) reconcile.Outcome
 	case seen.DesiredNumberScheduled == 0:
 		return reconcile.Blocked(v1alpha1.ReasonNoNodes, "no node fits nodeSelector and tolerations")
 	case seen.DesiredNumberScheduled > keepalived.MaxPriority:
-		return reconcile.Blocked(v1alpha1.ReasonInvalidSpec, "nodeSelector picks %d nodes, and only %d can take part", seen.DesiredNumberScheduled, keepalived.MaxPriority)
+		return reconcile.Blocked(v1alpha1.ReasonInvalidSpec,
+			"nodeSelector picks %d nodes, and only %d can take part", seen.DesiredNumberScheduled, keepalived.MaxPriority)
 	case min(seen.UpdatedNumberScheduled, s.Object.Status.ReadyNodes) < seen.DesiredNumberScheduled:
 		return reconcile.Waiting(v1alpha1.ReasonPodsNotReady, "%d of the %d pods of DaemonSet %s/%s are up to date and take part",
 			min(seen.UpdatedNumberScheduled, s.Object.Status.ReadyNodes), seen.DesiredNumberScheduled, r.namespace, s.members.Name)

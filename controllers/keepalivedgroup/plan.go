@@ -27,7 +27,8 @@ import (
 func (r *reconciler) publishPlan(ctx context.Context, s *scope) reconcile.Outcome {
 	spec := s.Object.Spec
 	s.plan = keepalived.Plan{
-		Generation: s.Object.Generation, Interface: string(spec.Interface), InterfaceFromIP: vips.Address(spec.InterfaceFromIP), Unicast: spec.UnicastEnabled,
+		Generation: s.Object.Generation, Interface: string(spec.Interface), InterfaceFromIP: vips.Address(spec.InterfaceFromIP),
+		Unicast:        spec.UnicastEnabled,
 		AdvertInterval: time.Duration(spec.AdvertIntervalMilliseconds) * time.Millisecond,
 		Members:        planMembers(spec.UnicastEnabled, s.pods, s.reports, s.lastPlan, s.Now()),
 	}
@@ -66,17 +67,23 @@ func (r *reconciler) publishPlan(ctx context.Context, s *scope) reconcile.Outcom
 	return outcome
 }
 
-func (r *reconciler) planVIP(ctx context.Context, service *corev1.Service, claim keepalived.Claim, members []string) (keepalived.VIP, error) {
+func (r *reconciler) planVIP(
+	ctx context.Context, service *corev1.Service, claim keepalived.Claim, members []string,
+) (keepalived.VIP, error) {
 	vip := keepalived.VIP{Address: claim.Address, RouterID: claim.RouterID, Service: claim.Service, Local: isLocal(service)}
 	if !vip.Local {
 		return vip, nil
 	}
 	var endpoints discoveryv1.EndpointSliceList
-	if err := r.Client.List(ctx, &endpoints, client.InNamespace(service.Namespace), client.MatchingLabels{discoveryv1.LabelServiceName: service.Name}); err != nil {
+	err := r.Client.List(ctx, &endpoints, client.InNamespace(service.Namespace),
+		client.MatchingLabels{discoveryv1.LabelServiceName: service.Name})
+	if err != nil {
 		return vip, fmt.Errorf("listing the endpoints of Service %s: %w", claim.Service, err)
 	}
 	// A tenant can write any name into an EndpointSlice, and enough of them would burst the ConfigMap.
-	vip.Nodes = slices.DeleteFunc(servingNodes(endpoints.Items, claim.Address), func(node string) bool { return !slices.Contains(members, node) })
+	vip.Nodes = slices.DeleteFunc(servingNodes(endpoints.Items, claim.Address), func(node string) bool {
+		return !slices.Contains(members, node)
+	})
 	return vip, nil
 }
 
@@ -131,7 +138,9 @@ const surveyTime = time.Minute
 
 // planMembers keeps a new member out of the elections until the nodes' own addresses are known, which it must not announce.
 // With unicast it also waits until every running member sends its adverts to it.
-func planMembers(unicast bool, pods []corev1.Pod, reports map[string]keepalived.Report, last keepalived.Plan, now time.Time) (members []keepalived.Member) {
+func planMembers(
+	unicast bool, pods []corev1.Pod, reports map[string]keepalived.Report, last keepalived.Plan, now time.Time,
+) (members []keepalived.Member) {
 	before := map[string]keepalived.Member{}
 	for _, member := range last.Members {
 		before[member.Pod] = member

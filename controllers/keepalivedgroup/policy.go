@@ -55,7 +55,10 @@ func (r *reconciler) readPolicy(_ context.Context, s *scope) reconcile.Outcome {
 
 func newPolicy(spec v1alpha1.KeepalivedGroupSpec) (p policy, err error) {
 	const defaultQuota = 64
-	p = policy{quota: int(cmp.Or(spec.MaxAddressesPerNamespace, defaultQuota)), namespaces: labels.Everything(), pins: map[netip.Addr]int32{}, nodes: map[netip.Addr]bool{}}
+	p = policy{
+		quota: int(cmp.Or(spec.MaxAddressesPerNamespace, defaultQuota)), namespaces: labels.Everything(), pins: map[netip.Addr]int32{},
+		nodes: map[netip.Addr]bool{},
+	}
 	if spec.NamespaceSelector != nil {
 		p.namespaces, err = metav1.LabelSelectorAsSelector(spec.NamespaceSelector)
 		if err != nil {
@@ -89,7 +92,8 @@ func newPolicy(spec v1alpha1.KeepalivedGroupSpec) (p policy, err error) {
 // permit says whether the group may announce an address.
 func (p policy) permit(address netip.Addr) reconcile.Outcome {
 	switch {
-	case !keepalived.Announceable(address) || !slices.ContainsFunc(p.allowed, func(cidr netip.Prefix) bool { return cidr.Contains(address) }):
+	case !keepalived.Announceable(address) ||
+		!slices.ContainsFunc(p.allowed, func(cidr netip.Prefix) bool { return cidr.Contains(address) }):
 		return reconcile.Blocked(v1alpha1.ReasonAddressNotAllowed, "%s is not in the group's allowedCIDRs", address)
 	case p.nodes[address]:
 		return reconcile.Blocked(v1alpha1.ReasonAddressNotAllowed, "%s is an address of one of the group's nodes", address)
@@ -118,7 +122,8 @@ func (p policy) hasPool(ipv4 bool) bool {
 // firstFree returns the first address of a family in the pool that can be had, or none.
 func (p policy) firstFree(ipv4 bool, isFree func(netip.Addr) bool) netip.Addr {
 	for _, run := range p.pool {
-		for address := run.start; address.Is4() == ipv4 && keepalived.Announceable(address) && !run.end.Less(address); address = address.Next() {
+		for address := run.start; address.Is4() == ipv4 && keepalived.Announceable(address) &&
+			!run.end.Less(address); address = address.Next() {
 			if !p.nodes[address] && isFree(address) {
 				return address
 			}

@@ -55,7 +55,8 @@ func (r *reconciler) findServices(ctx context.Context, s *scope) reconcile.Outco
 		if err := r.Client.Get(ctx, client.ObjectKey{Name: service.Namespace}, namespace); err != nil {
 			return reconcile.Failed(fmt.Errorf("reading the namespace of Service %s: %w", service.Name, err)).KeepCondition()
 		}
-		s.requests = append(s.requests, &request{service: service.DeepCopy(), admitted: s.policy.namespaces.Matches(labels.Set(namespace.Labels))})
+		s.requests = append(s.requests,
+			&request{service: service.DeepCopy(), admitted: s.policy.namespaces.Matches(labels.Set(namespace.Labels))})
 	}
 	slices.SortFunc(s.requests, func(a, b *request) int {
 		return cmp.Or(a.service.CreationTimestamp.Compare(b.service.CreationTimestamp.Time), cmp.Compare(a.key(), b.key()))
@@ -82,7 +83,9 @@ func (r *reconciler) claimAddresses(ctx context.Context, s *scope) reconcile.Out
 		dropped = slices.DeleteFunc(slices.Clone(recorded), func(old keepalived.Claim) bool { return segment.Holder(old.Address) != "" })
 		claims := allot(s.policy, segment, s.requests, recorded)
 		dropped = slices.DeleteFunc(dropped, func(old keepalived.Claim) bool {
-			return slices.ContainsFunc(claims, func(claim keepalived.Claim) bool { return claim.Address == old.Address && claim.Service == old.Service })
+			return slices.ContainsFunc(claims, func(claim keepalived.Claim) bool {
+				return claim.Address == old.Address && claim.Service == old.Service
+			})
 		})
 		return claims
 	}
@@ -135,7 +138,8 @@ func (r *reconciler) takeBack(ctx context.Context, claims []keepalived.Claim) er
 	return nil
 }
 
-// answerServices gives each Service its addresses and its condition, and sums up for the group. One that cannot be written holds up no other.
+// answerServices gives each Service its addresses and its condition, and sums up for the group.
+// One that cannot be written holds up no other.
 func (r *reconciler) answerServices(ctx context.Context, s *scope) reconcile.Outcome {
 	const shown, retry = 10, 30 * time.Second
 	if s.invalid != nil {

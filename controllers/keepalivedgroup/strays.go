@@ -27,7 +27,8 @@ func setupStrays(manager ctrl.Manager, shared reconcile.Shared) error {
 	s := strays{shared}
 	return ctrl.NewControllerManagedBy(manager).Named("service").
 		For(&corev1.Service{}, builder.WithPredicates(concerned)).
-		Watches(&v1alpha1.KeepalivedGroup{}, handler.EnqueueRequestsFromMapFunc(s.servicesOf), builder.WithPredicates(predicate.GenerationChangedPredicate{})).
+		Watches(&v1alpha1.KeepalivedGroup{}, handler.EnqueueRequestsFromMapFunc(s.servicesOf),
+			builder.WithPredicates(predicate.GenerationChangedPredicate{})).
 		Complete(s)
 }
 
@@ -62,5 +63,6 @@ func (s strays) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Resul
 			return ctrl.Result{}, err
 		}
 	}
-	return ctrl.Result{}, answer(ctx, s.Shared, service, nil, reconcile.Blocked(v1alpha1.ReasonGroupNotFound, "there is no KeepalivedGroup %.80q", name))
+	return ctrl.Result{}, answer(ctx, s.Shared, service, nil,
+		reconcile.Blocked(v1alpha1.ReasonGroupNotFound, "there is no KeepalivedGroup %.80q", name))
 }

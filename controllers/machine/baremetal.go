@@ -11,7 +11,9 @@ import (
 
 // newBareMetalServer fills a machine's spec with what its Machine supplies.
 func newBareMetalServer(machine *v1alpha1.IronstackMachine, owner *clusterv1.Machine) v1alpha1.Server {
-	spec := v1alpha1.BareMetalServerSpec{BareMetalInstanceSpec: *machine.Spec.BareMetal.BareMetalInstanceSpec.DeepCopy(), UserDataRef: userDataOf(owner)}
+	spec := v1alpha1.BareMetalServerSpec{
+		BareMetalInstanceSpec: *machine.Spec.BareMetal.BareMetalInstanceSpec.DeepCopy(), UserDataRef: userDataOf(owner),
+	}
 	spec.FailureDomain = cmp.Or(owner.Spec.FailureDomain, spec.FailureDomain)
 	if machine.Spec.BareMetal.ReuseHost {
 		spec.ReuseGroup = reuseGroup(owner)

@@ -84,9 +84,10 @@ func Setup(ctx context.Context, manager ctrl.Manager, shared reconcile.Shared) e
 			For(&v1alpha1.IronstackMachine{}, builder.WithPredicates(reconcile.NotOwnReport())).
 			Watches(&v1alpha1.OpenStackServer{}, machinesOfServer).
 			Watches(&v1alpha1.BareMetalServer{}, machinesOfServer).
-			Watches(&v1alpha1.IronstackCluster{}, handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, cluster client.Object) []ctrl.Request {
-				return r.MembersOf(ctx, machines, cluster.GetNamespace(), cluster.GetLabels()[clusterv1.ClusterNameLabel])
-			})).
+			Watches(&v1alpha1.IronstackCluster{},
+				handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, cluster client.Object) []ctrl.Request {
+					return r.MembersOf(ctx, machines, cluster.GetNamespace(), cluster.GetLabels()[clusterv1.ClusterNameLabel])
+				})).
 			Watches(&clusterv1.Machine{},
 				handler.EnqueueRequestsFromMapFunc(util.MachineToInfrastructureMapFunc(v1alpha1.GroupVersion.WithKind(kind))),
 				builder.WithPredicates(predicate.GenerationChangedPredicate{})).

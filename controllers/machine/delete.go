@@ -73,7 +73,8 @@ func (r *reconciler) deleteServer(ctx context.Context, s *scope) reconcile.Outco
 // isReplacedByRepair also knows the repairs that did not mark the server: those of a health check with no remediation template,
 // and a hand-back that the Machine's owner took up just as it was taken back.
 func (s *scope) isReplacedByRepair() bool {
-	return servers.IsOnBareMetal(s.machine) && s.owner != nil && meta.IsStatusConditionFalse(s.owner.Status.Conditions, clusterv1.MachineOwnerRemediatedCondition)
+	return servers.IsOnBareMetal(s.machine) && s.owner != nil &&
+		meta.IsStatusConditionFalse(s.owner.Status.Conditions, clusterv1.MachineOwnerRemediatedCondition)
 }
 
 // serviceListingTimeout bounds the wait for a workload cluster that does not answer.
@@ -90,5 +91,6 @@ func awaitServiceListing(_ context.Context, s *scope) reconcile.Outcome {
 	if left <= 0 || s.infrastructure.Annotations[v1alpha1.KeptFloatingIPsAnnotation] != "" {
 		return reconcile.Done()
 	}
-	return reconcile.Waiting(v1alpha1.ReasonDeleting, "waiting until IronstackCluster %s has read the workload cluster's Services", s.infrastructure.Name).RetryAfter(left)
+	return reconcile.Waiting(v1alpha1.ReasonDeleting,
+		"waiting until IronstackCluster %s has read the workload cluster's Services", s.infrastructure.Name).RetryAfter(left)
 }

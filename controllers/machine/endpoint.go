@@ -26,7 +26,8 @@ const (
 
 // managedEndpoint returns the spec of the endpoint, if the machine is of the control plane and our cluster controller keeps that.
 func (s *scope) managedEndpoint() *v1alpha1.APIServerSpec {
-	if s.owner == nil || !util.IsControlPlaneMachine(s.owner) || s.infrastructure == nil || annotations.IsExternallyManaged(s.infrastructure) {
+	if s.owner == nil || !util.IsControlPlaneMachine(s.owner) || s.infrastructure == nil ||
+		annotations.IsExternallyManaged(s.infrastructure) {
 		return nil
 	}
 	return s.infrastructure.Spec.APIServer
@@ -39,7 +40,8 @@ func (s *scope) awaitMembership() reconcile.Outcome {
 	if spec == nil || !spec.ManagedLoadBalancer.IsEnabled() {
 		return reconcile.Done()
 	}
-	if status := s.infrastructure.Status.APIServer; status != nil && slices.Contains(slices.Concat(status.Members, status.PendingMembers), s.machine.Name) {
+	status := s.infrastructure.Status.APIServer
+	if status != nil && slices.Contains(slices.Concat(status.Members, status.PendingMembers), s.machine.Name) {
 		return reconcile.Done()
 	}
 	return s.awaitCluster(v1alpha1.ReadyCondition, "has not added this machine to its load balancer yet")
@@ -70,7 +72,8 @@ func (s *scope) isExpendable() bool {
 		return true
 	}
 	ready := servers.Health(s.server)
-	return !s.infrastructure.DeletionTimestamp.IsZero() || !s.cluster.DeletionTimestamp.IsZero() || !s.server.GetDeletionTimestamp().IsZero() ||
+	return !s.infrastructure.DeletionTimestamp.IsZero() || !s.cluster.DeletionTimestamp.IsZero() ||
+		!s.server.GetDeletionTimestamp().IsZero() ||
 		ready != nil && ready.Status == metav1.ConditionFalse || reconcile.AnnotationIsTrue(s.machine, v1alpha1.AbandonAnnotation)
 }
 
@@ -90,7 +93,8 @@ func (r *reconciler) observeHandOver(ctx context.Context, s *scope) (state handO
 	}
 	var peers clusterv1.MachineList
 	if err := r.Client.List(ctx, &peers, client.InNamespace(s.machine.Namespace),
-		client.MatchingLabels{clusterv1.ClusterNameLabel: s.cluster.Name}, client.HasLabels{clusterv1.MachineControlPlaneLabel}); err != nil {
+		client.MatchingLabels{clusterv1.ClusterNameLabel: s.cluster.Name},
+		client.HasLabels{clusterv1.MachineControlPlaneLabel}); err != nil {
 		return state, fmt.Errorf("listing the control plane: %w", err)
 	}
 	for _, peer := range peers.Items {
@@ -110,7 +114,8 @@ func (r *reconciler) awaitHandOver(ctx context.Context, s *scope) reconcile.Outc
 	case err != nil:
 		return reconcile.Failed(err)
 	case state.awaited != "" && !state.succeeded:
-		return reconcile.Waiting(v1alpha1.ReasonDeleting, "the endpoint leads to this machine alone, which stays until Machine %s takes over or is deleted",
+		return reconcile.Waiting(v1alpha1.ReasonDeleting,
+			"the endpoint leads to this machine alone, which stays until Machine %s takes over or is deleted",
 			state.awaited).RetryAfter(successorPoll)
 	case state.succeeded && left > 0:
 		return reconcile.Waiting(v1alpha1.ReasonDeleting, "waiting until the load balancer has let go of this machine").RetryAfter(left)

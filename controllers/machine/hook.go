@@ -10,13 +10,14 @@ import (
 	"github.com/ironstack/ironstack/pkg/reconcile"
 )
 
-// successorTimeout bounds the hook of a machine that the endpoint leads to alone. It is long, because the API is down once the hook gives up.
+// successorTimeout bounds the hook of a machine that the endpoint leads to alone. It is long, because the API is down once
+// the hook gives up.
 const successorTimeout = time.Hour
 
-// reconcileHook holds a control-plane Machine's deletion until the endpoint no longer leads to it. The IronstackMachine's finalizer comes too late
-// for that: KubeadmControlPlane removes the etcd member first, and the API server then accepts connections that it never answers.
-// The hook is a pre-drain one, which comes before that with every version of Kubernetes, and which Cluster API itself skips
-// for a Machine without a Node, for the last one, and when the Cluster or its control plane is deleted.
+// reconcileHook holds a control-plane Machine's deletion until the endpoint no longer leads to it.
+// The IronstackMachine's finalizer comes too late for that: KubeadmControlPlane removes the etcd member first, and the API server then
+// accepts connections that it never answers. The hook is a pre-drain one, which comes before that with every version of Kubernetes, and
+// which Cluster API itself skips for a Machine without a Node, for the last one, and when the Cluster or its control plane is deleted.
 func (r *reconciler) reconcileHook(ctx context.Context, s *scope) reconcile.Outcome {
 	if s.owner == nil {
 		return reconcile.Done()
@@ -34,7 +35,8 @@ func (r *reconciler) reconcileHook(ctx context.Context, s *scope) reconcile.Outc
 	if err != nil {
 		return reconcile.Failed(err)
 	}
-	if state.awaited == "" || reconcile.HasUnreachableNode(s.owner) || reconcile.AnnotationIsTrue(s.infrastructure, v1alpha1.AbandonAnnotation) {
+	if state.awaited == "" || reconcile.HasUnreachableNode(s.owner) ||
+		reconcile.AnnotationIsTrue(s.infrastructure, v1alpha1.AbandonAnnotation) {
 		return r.removeHook(ctx, s)
 	}
 	// From when there is a successor, the hook's value is the time at which it gives up. So that outlasts a restart and a move.

@@ -19,14 +19,18 @@ func (s *scope) newOpenStackServer() (v1alpha1.Server, reconcile.Outcome) {
 	if identity == nil {
 		return nil, reconcile.Blocked(v1alpha1.ReasonIncompleteSpec, "set openStack.identityRef, here or on the IronstackCluster")
 	}
-	spec := v1alpha1.OpenStackServerSpec{IdentityRef: *identity, OpenStackInstanceSpec: *s.machine.Spec.OpenStack.OpenStackInstanceSpec.DeepCopy()}
+	spec := v1alpha1.OpenStackServerSpec{
+		IdentityRef: *identity, OpenStackInstanceSpec: *s.machine.Spec.OpenStack.OpenStackInstanceSpec.DeepCopy(),
+	}
 	spec.AvailabilityZone = cmp.Or(s.owner.Spec.FailureDomain, spec.AvailabilityZone)
 	spec.UserDataRef = userDataOf(s.owner)
 	spec.ServerMetadata = withoutRebuild(spec.ServerMetadata)
 	if outcome := s.joinCluster(&spec.OpenStackInstanceSpec); !outcome.IsDone() {
 		return nil, outcome
 	}
-	return &v1alpha1.OpenStackServer{ObjectMeta: metav1.ObjectMeta{Namespace: s.machine.Namespace, Name: s.machine.Name}, Spec: spec}, reconcile.Done()
+	return &v1alpha1.OpenStackServer{
+		ObjectMeta: metav1.ObjectMeta{Namespace: s.machine.Namespace, Name: s.machine.Name}, Spec: spec,
+	}, reconcile.Done()
 }
 
 // joinCluster waits for all that the cluster is to supply, because a server's spec cannot be changed later.
@@ -35,7 +39,8 @@ func (s *scope) joinCluster(spec *v1alpha1.OpenStackInstanceSpec) reconcile.Outc
 	if cluster == nil || cluster.Spec.OpenStack == nil {
 		switch {
 		case defaults.NeedsNetwork(spec):
-			return reconcile.Blocked(v1alpha1.ReasonIncompleteSpec, "give each of openStack.ports a network, or set openStack on the IronstackCluster")
+			return reconcile.Blocked(v1alpha1.ReasonIncompleteSpec,
+				"give each of openStack.ports a network, or set openStack on the IronstackCluster")
 		case group != nil:
 			return reconcile.Blocked(v1alpha1.ReasonIncompleteSpec, "openStack.managedServerGroup needs an IronstackCluster with openStack")
 		}
@@ -68,7 +73,8 @@ func (s *scope) joinCluster(spec *v1alpha1.OpenStackInstanceSpec) reconcile.Outc
 	return s.awaitCluster(v1alpha1.ServerGroupsReadyCondition, "has not made this machine's server group yet")
 }
 
-// withoutRebuild keeps an evacuation from bringing the instance back blank, with a join token that has expired. The template's own word wins.
+// withoutRebuild keeps an evacuation from bringing the instance back blank, with a join token that has expired.
+// The template's own word wins.
 func withoutRebuild(items []v1alpha1.ServerMetadata) []v1alpha1.ServerMetadata {
 	if slices.ContainsFunc(items, func(item v1alpha1.ServerMetadata) bool { return item.Key == v1alpha1.RebuildMetadata }) {
 		return items

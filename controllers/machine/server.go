@@ -91,7 +91,8 @@ func (r *reconciler) holdServer(ctx context.Context, s *scope) reconcile.Outcome
 	holder, createdBy := noted[v1alpha1.MachineAnnotation], noted[v1alpha1.CreatedByAnnotation]
 	switch bound := s.machine.Spec.ServerRef != nil; {
 	case !bound && !r.hasCreated(s):
-		return reconcile.Blocked(v1alpha1.ReasonServerTaken, "server %s exists, and was not made by this machine: rename one, or bind it with serverRef", name)
+		return reconcile.Blocked(v1alpha1.ReasonServerTaken,
+			"server %s exists, and was not made by this machine: rename one, or bind it with serverRef", name)
 	case bound && createdBy != "":
 		return reconcile.Blocked(v1alpha1.ReasonServerTaken, "server %s belongs to %s", name, createdBy)
 	case bound && holder != "" && holder != s.machine.Name:
@@ -140,7 +141,8 @@ func (r *reconciler) mirrorStatus(ctx context.Context, s *scope) reconcile.Outco
 	name, reported, ready := s.server.GetName(), s.server.GetServerStatus(), servers.Health(s.server)
 	machine := s.machine
 	if known := machine.Spec.ProviderID; known != "" && reported.ProviderID != "" && known != reported.ProviderID {
-		return reconcile.Blocked(v1alpha1.ReasonServerGone, "server %s now is %s, not %s: delete the Machine", name, reported.ProviderID, known)
+		return reconcile.Blocked(v1alpha1.ReasonServerGone,
+			"server %s now is %s, not %s: delete the Machine", name, reported.ProviderID, known)
 	}
 	if ready == nil {
 		return servers.Readiness(s.server).AsUnknown()
@@ -151,7 +153,8 @@ func (r *reconciler) mirrorStatus(ctx context.Context, s *scope) reconcile.Outco
 			machine.Status.Addresses = append(machine.Status.Addresses,
 				clusterv1.MachineAddress{Type: clusterv1.MachineAddressType(address.Type), Address: address.Address})
 		}
-		machine.Status.Addresses = append(machine.Status.Addresses, clusterv1.MachineAddress{Type: clusterv1.MachineInternalDNS, Address: name})
+		machine.Status.Addresses = append(machine.Status.Addresses,
+			clusterv1.MachineAddress{Type: clusterv1.MachineInternalDNS, Address: name})
 	}
 	if ready.Status == metav1.ConditionTrue && machine.Spec.ProviderID == "" {
 		if outcome := s.awaitMembership(); !outcome.IsDone() {

@@ -38,7 +38,8 @@ type reconciler struct {
 // Setup adds the controller to a manager, which keeps to the namespace unless that is empty.
 func Setup(ctx context.Context, manager ctrl.Manager, shared reconcile.Shared, namespace string) error {
 	toSecrets := handler.EnqueueRequestsFromMapFunc(func(_ context.Context, user client.Object) (requests []ctrl.Request) {
-		if identity, lends := user.(*v1alpha1.OpenStackClusterIdentity); lends && (namespace == "" || namespace == credentials.LentSecret(identity).Namespace) {
+		identity, lends := user.(*v1alpha1.OpenStackClusterIdentity)
+		if lends && (namespace == "" || namespace == credentials.LentSecret(identity).Namespace) {
 			return []ctrl.Request{{NamespacedName: credentials.LentSecret(identity)}}
 		}
 		for _, name := range credentials.AllSecretsOf(user) {
@@ -76,7 +77,8 @@ func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 		return ctrl.Result{}, client.IgnoreNotFound(err)
 	}
 	// Bootstrap data goes along with its owner.
-	if owner := metav1.GetControllerOf(secret); owner != nil && strings.HasPrefix(owner.APIVersion, "bootstrap."+clusterv1.GroupVersion.Group+"/") {
+	owner := metav1.GetControllerOf(secret)
+	if owner != nil && strings.HasPrefix(owner.APIVersion, "bootstrap."+clusterv1.GroupVersion.Group+"/") {
 		return ctrl.Result{}, nil
 	}
 	patch := fmt.Sprintf(`{"metadata": {"labels": {%q: %q}}}`, clusterctlv1.ClusterctlMoveLabel, v1alpha1.ManagedBy)
@@ -94,7 +96,8 @@ func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 func (r *reconciler) findUsers(ctx context.Context, secret client.ObjectKey) (used, served bool, err error) {
 	for _, kind := range users() {
 		list := kind.NewList()
-		err = r.Client.List(ctx, list, client.InNamespace(secret.Namespace), client.MatchingFields{secretIndex: secret.Name}, client.UnsafeDisableDeepCopy)
+		err = r.Client.List(ctx, list, client.InNamespace(secret.Namespace), client.MatchingFields{secretIndex: secret.Name},
+			client.UnsafeDisableDeepCopy)
 		if err == nil {
 			err = meta.EachListItem(list, func(item runtime.Object) error {
 				user, _ := item.(client.Object)

@@ -35,7 +35,8 @@ func (r *reconciler) permitAdoption(ctx context.Context, s *scope) reconcile.Out
 	if slices.ContainsFunc(holders, func(holder v1alpha1.OpenStackServer) bool {
 		return holder.Namespace != s.server.Namespace && !s.server.CreationTimestamp.Before(&holder.CreationTimestamp)
 	}) {
-		return reconcile.Blocked(v1alpha1.ReasonAdoptionRefused, "instance %s is held by a server in another namespace", s.server.Spec.Adopt.ID).RetryAfter(adoptionRetry)
+		return reconcile.Blocked(v1alpha1.ReasonAdoptionRefused,
+			"instance %s is held by a server in another namespace", s.server.Spec.Adopt.ID).RetryAfter(adoptionRetry)
 	}
 	return reconcile.Done()
 }
@@ -124,7 +125,8 @@ type adoption struct {
 func (r *reconciler) reserve(s *scope, id string) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	key, wanted := client.ObjectKeyFromObject(s.server), []adoption{{id: id, namespace: s.server.Namespace}, {id: id, realm: s.session.Realm()}}
+	key := client.ObjectKeyFromObject(s.server)
+	wanted := []adoption{{id: id, namespace: s.server.Namespace}, {id: id, realm: s.session.Realm()}}
 	for _, each := range wanted {
 		if adopter, taken := r.adopters[each]; taken && adopter != key {
 			return false

@@ -79,9 +79,11 @@ func (s *scope) awaitReply(ctx context.Context, name string, left time.Duration)
 		cause = "the manager restarted while it was creating the server"
 	}
 	if left > 0 {
-		return reconcile.Waiting(v1alpha1.ReasonWaitingForReply, "%s; waiting to see whether %s appears", cause, name).RetryAfter(min(left, inFlightPollInterval))
+		return reconcile.Waiting(v1alpha1.ReasonWaitingForReply, "%s; waiting to see whether %s appears", cause, name).
+			RetryAfter(min(left, inFlightPollInterval))
 	}
-	return s.rollBack(ctx, reconcile.Waiting(v1alpha1.ReasonWaitingForReply, "%s; %s did not appear, so the creation starts again", cause, name))
+	return s.rollBack(ctx, reconcile.Waiting(v1alpha1.ReasonWaitingForReply,
+		"%s; %s did not appear, so the creation starts again", cause, name))
 }
 
 // refused handles a request that certainly had no effect.
@@ -117,7 +119,8 @@ func (s *scope) sweepEarlierAttempts(ctx context.Context) reconcile.Outcome {
 	case result.awaited != "" && s.cleanup.ended != nil:
 		return s.cleanup.ended.cause.RetryAfter(cleanupRecheckInterval)
 	case result.awaited != "":
-		return reconcile.Waiting(v1alpha1.ReasonRetrying, "an earlier attempt failed; waiting for the deletion of %s", result.awaited).RetryAfter(cleanupRecheckInterval)
+		return reconcile.Waiting(v1alpha1.ReasonRetrying, "an earlier attempt failed; waiting for the deletion of %s", result.awaited).
+			RetryAfter(cleanupRecheckInterval)
 	}
 	ended := s.cleanup.ended
 	s.cleanup.due, s.cleanup.ended = false, nil

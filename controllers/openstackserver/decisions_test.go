@@ -48,7 +48,9 @@ func TestOnlyAnAttemptThatIsNotOverIsClaimed(t *testing.T) {
 	made := func(id string, attempt int32, status string) openstack.Instance {
 		return openstack.Instance{ID: id, Mark: openstack.Mark{Owner: "us", Attempt: attempt}, Status: status}
 	}
-	known := []openstack.Instance{made("early", 1, "ACTIVE"), made("first", 2, "BUILD"), made("twin", 2, "ACTIVE"), made("deleted", 3, "SOFT_DELETED")}
+	known := []openstack.Instance{
+		made("early", 1, "ACTIVE"), made("first", 2, "BUILD"), made("twin", 2, "ACTIVE"), made("deleted", 3, "SOFT_DELETED"),
+	}
 	for attempt, id := range map[int32]string{0: "first", 2: "first", 3: ""} {
 		claimed, found := recoverable(known, attempt)
 		g.Expect(claimed.ID).To(Equal(id))
@@ -69,7 +71,10 @@ func TestFloatingIPGoesOnTheFirstPortsFirstIPv4Address(t *testing.T) {
 		portsInSpec int
 		target      [2]string
 	}{
-		"dual stack":        {[]openstack.Port{port("web-1", "10.0.1.1"), port("web-0", "fd00::1", "10.0.0.1", "10.0.0.2")}, 2, [2]string{"id-web-0", "10.0.0.1"}},
+		"dual stack": {
+			[]openstack.Port{port("web-1", "10.0.1.1"), port("web-0", "fd00::1", "10.0.0.1", "10.0.0.2")}, 2,
+			[2]string{"id-web-0", "10.0.0.1"},
+		},
 		"the only, renamed": {[]openstack.Port{port("other", "10.0.0.1")}, 1, [2]string{"id-other", "10.0.0.1"}},
 		"the first is gone": {[]openstack.Port{port("web-1", "10.0.1.1")}, 2, [2]string{}},
 		"only IPv6":         {[]openstack.Port{port("web-0", "fd00::1")}, 1, [2]string{}},
@@ -83,7 +88,8 @@ func TestFloatingIPIsTakenFromNoOtherPortOrOwner(t *testing.T) {
 	mark := record.MarkOf("id", "ours", "public")
 	poolIn := func(namespace string) *v1alpha1.OpenStackFloatingIPPool {
 		return &v1alpha1.OpenStackFloatingIPPool{ObjectMeta: metav1.ObjectMeta{
-			Namespace: namespace, Name: "public", Annotations: map[string]string{v1alpha1.IDAnnotation: "id", v1alpha1.MarkAnnotation: mark},
+			Namespace: namespace, Name: "public",
+			Annotations: map[string]string{v1alpha1.IDAnnotation: "id", v1alpha1.MarkAnnotation: mark},
 		}}
 	}
 	marked := openstack.Common{Description: openstack.OwnerDescription{Owner: mark}.String()}

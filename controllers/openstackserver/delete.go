@@ -43,7 +43,8 @@ func leavesAtOnce(s *scope) bool {
 // awaitReplies holds the deletion until no create request can still be on its way: afterwards nobody would sweep.
 func (r *reconciler) awaitReplies(_ context.Context, s *scope) reconcile.Outcome {
 	if left, _ := s.attempt.inFlightLeft(s.Now()); left > 0 && s.record.InstanceID == "" {
-		return reconcile.Waiting(v1alpha1.ReasonDeleting, "waiting to see whether a request whose reply was lost takes effect").RetryAfter(left)
+		return reconcile.Waiting(v1alpha1.ReasonDeleting,
+			"waiting to see whether a request whose reply was lost takes effect").RetryAfter(left)
 	}
 	return reconcile.Done()
 }
@@ -68,7 +69,8 @@ func (r *reconciler) release(ctx context.Context, s *scope) reconcile.Outcome {
 	result, outcome := s.sweepForDeletion(ctx, s.everything())
 	s.portsStay = result.portsStay
 	if outcome.IsDone() && len(result.left) > 0 {
-		s.Warningf("Left", "These carry the server's mark but are copies, or in use elsewhere, and stay: %s", strings.Join(result.left, ", "))
+		s.Warningf("Left", "These carry the server's mark but are copies, or in use elsewhere, and stay: %s",
+			strings.Join(result.left, ", "))
 	}
 	return outcome
 }
@@ -87,7 +89,8 @@ func (s *scope) deleteAdopted(ctx context.Context) reconcile.Outcome {
 	case err != nil:
 		return s.fail(err)
 	case !gone:
-		return reconcile.Waiting(v1alpha1.ReasonDeleting, "waiting for the deletion of instance %s", instance.ID).RetryAfter(cleanupRecheckInterval)
+		return reconcile.Waiting(v1alpha1.ReasonDeleting, "waiting for the deletion of instance %s", instance.ID).
+			RetryAfter(cleanupRecheckInterval)
 	}
 	return reconcile.Done()
 }
@@ -98,7 +101,8 @@ func (s *scope) sweepForDeletion(ctx context.Context, shouldDelete toDelete) (sw
 		return result, s.fail(err)
 	}
 	if result.awaited != "" {
-		return result, reconcile.Waiting(v1alpha1.ReasonDeleting, "waiting for the deletion of %s", result.awaited).RetryAfter(cleanupRecheckInterval)
+		return result, reconcile.Waiting(v1alpha1.ReasonDeleting, "waiting for the deletion of %s", result.awaited).
+			RetryAfter(cleanupRecheckInterval)
 	}
 	return result, reconcile.Done()
 }

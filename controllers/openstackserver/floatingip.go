@@ -92,7 +92,9 @@ func (r *reconciler) ensureFloatingIP(ctx context.Context, s *scope) reconcile.O
 }
 
 func (s *scope) novaShowsFloatingIP() bool {
-	return slices.ContainsFunc(s.instance.Addresses, func(each openstack.Address) bool { return each.Floating && each.IP == s.record.FloatingIP })
+	return slices.ContainsFunc(s.instance.Addresses, func(each openstack.Address) bool {
+		return each.Floating && each.IP == s.record.FloatingIP
+	})
 }
 
 // attach looks before it asks, so a request whose reply was lost is not sent again if it has worked.
@@ -139,7 +141,8 @@ func (s *scope) stillHasFloatingIP(ctx context.Context) reconcile.Outcome {
 	if slices.ContainsFunc(found, func(ip openstack.FloatingIP) bool { return slices.Contains(s.record.PortIDs, ip.PortID) }) {
 		return reconcile.Done()
 	}
-	return reconcile.Blocked(v1alpha1.ReasonReferenceNotFound, "floatingIPPoolRef: floating IP %s is off the server's port, and its claim has no address", s.record.FloatingIP)
+	return reconcile.Blocked(v1alpha1.ReasonReferenceNotFound,
+		"floatingIPPoolRef: floating IP %s is off the server's port, and its claim has no address", s.record.FloatingIP)
 }
 
 // point puts a floating IP on the first port. An IPAddress can name any, and Neutron would take it from another port.

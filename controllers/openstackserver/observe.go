@@ -95,7 +95,8 @@ func (s *scope) owns() bool {
 func (r *reconciler) assess(_ context.Context, s *scope) reconcile.Outcome {
 	if !s.instance.Gone() && !s.owns() {
 		return reconcile.Blocked(v1alpha1.ReasonInstanceNotOwned,
-			"instance %s does not carry this server's mark, so it is neither changed nor deleted: adopt it with a new server", s.instance.ID).AsUnknown()
+			"instance %s does not carry this server's mark, so it is neither changed nor deleted: adopt it with a new server",
+			s.instance.ID).AsUnknown()
 	}
 	if s.confirmedOff {
 		return power.HeldOff()
@@ -113,7 +114,8 @@ func powerOf(instance openstack.Instance) v1alpha1.PowerState {
 		return v1alpha1.PowerUnknown
 	case instance.Power == openstack.PowerRunning:
 		return v1alpha1.PowerRunning
-	case instance.Power == openstack.PowerShutdown || instance.Power == openstack.PowerCrashed || instance.Power == openstack.PowerSuspended:
+	case instance.Power == openstack.PowerShutdown || instance.Power == openstack.PowerCrashed ||
+		instance.Power == openstack.PowerSuspended:
 		return v1alpha1.PowerStopped
 	}
 	return v1alpha1.PowerUnknown
@@ -150,7 +152,8 @@ func readiness(instance openstack.Instance, wanted v1alpha1.PowerState) reconcil
 	case openstack.StatusError:
 		return failure(instance)
 	case openstack.StatusDeleted, openstack.StatusSoftDeleted:
-		return reconcile.Blocked(v1alpha1.ReasonInstanceGone, "instance %s was deleted by someone else, and is not made again: delete this server", id)
+		return reconcile.Blocked(v1alpha1.ReasonInstanceGone,
+			"instance %s was deleted by someone else, and is not made again: delete this server", id)
 	}
 	return reconcile.Waiting(v1alpha1.ReasonInstanceNotRunning, "instance %s is in the state %s", id, instance.Status)
 }
@@ -174,7 +177,8 @@ var (
 
 // isUnplaced reports whether Nova found no room for an instance that has never run, and so holds no data.
 func isUnplaced(instance openstack.Instance) bool {
-	return instance.Status == openstack.StatusError && !instance.Launched && noHostFault.MatchString(instance.Fault) || isOverQuota(instance)
+	return instance.Status == openstack.StatusError && !instance.Launched &&
+		noHostFault.MatchString(instance.Fault) || isOverQuota(instance)
 }
 
 // isOverQuota reports whether an instance failed Nova's second look at the quota, as some that are made at once do.

@@ -31,10 +31,13 @@ type portState struct {
 // noteAddresses compares Nova's fixed addresses with those in the status, which outlasts a restart.
 func (s *scope) noteAddresses(before []corev1.NodeAddress) {
 	fixed := func(addresses []corev1.NodeAddress) sets.Set[corev1.NodeAddress] {
-		return sets.New(slices.DeleteFunc(slices.Clone(addresses), func(each corev1.NodeAddress) bool { return each.Type != corev1.NodeInternalIP })...)
+		return sets.New(slices.DeleteFunc(slices.Clone(addresses), func(each corev1.NodeAddress) bool {
+			return each.Type != corev1.NodeInternalIP
+		})...)
 	}
 	state, had, has := reconcile.State[portState](s.Memory), fixed(before), fixed(s.server.Status.Addresses)
-	if ready := reconcile.Ready(s.server); !has.IsSuperset(had) || !state.answered && ready != nil && ready.Reason == v1alpha1.ReasonPortGone {
+	ready := reconcile.Ready(s.server)
+	if !has.IsSuperset(had) || !state.answered && ready != nil && ready.Reason == v1alpha1.ReasonPortGone {
 		state.suspect = true
 	}
 	if !has.Equal(had) {
@@ -95,7 +98,8 @@ func (s *scope) findLostPort(ctx context.Context) (reconcile.Outcome, error) {
 		}
 		at := slices.IndexFunc(attached, func(each openstack.Port) bool { return each.NetworkID == networkID })
 		if at < 0 {
-			return reconcile.Blocked(v1alpha1.ReasonPortGone, "instance %s has lost a port on the network of ports[%d], and it is not made again: %s", s.instance.ID, i, advice), nil
+			return reconcile.Blocked(v1alpha1.ReasonPortGone,
+				"instance %s has lost a port on the network of ports[%d], and it is not made again: %s", s.instance.ID, i, advice), nil
 		}
 		attached = slices.Delete(attached, at, at+1)
 	}

@@ -37,9 +37,10 @@ func identify(server *v1alpha1.OpenStackServer) bool {
 
 // isBusy picks a server that may yet make an instance, or whose claims the pools of two management clusters would answer.
 func isBusy(_ context.Context, server *v1alpha1.OpenStackServer) bool {
-	return heldInstance(server) == nil || server.Spec.FloatingIPPoolRef != nil || slices.ContainsFunc(server.Spec.Ports, func(port v1alpha1.Port) bool {
-		return slices.ContainsFunc(port.FixedIPs, func(address v1alpha1.FixedIP) bool { return address.FromPool != nil })
-	})
+	return heldInstance(server) == nil || server.Spec.FloatingIPPoolRef != nil ||
+		slices.ContainsFunc(server.Spec.Ports, func(port v1alpha1.Port) bool {
+			return slices.ContainsFunc(port.FixedIPs, func(address v1alpha1.FixedIP) bool { return address.FromPool != nil })
+		})
 }
 
 func backUp(server *v1alpha1.OpenStackServer) {

@@ -14,14 +14,17 @@ import (
 	"github.com/ironstack/ironstack/pkg/reconcile"
 )
 
-// checkSecurityGroups reports the ports that lack the groups of the spec. It does not change them: a firewall might cut a running system off.
+// checkSecurityGroups reports the ports that lack the groups of the spec. It does not change them:
+// a firewall might cut a running system off.
 func (r *reconciler) checkSecurityGroups(ctx context.Context, s *scope) reconcile.Outcome {
-	if s.server.Spec.Adopt != nil || !s.instance.Launched || s.instance.Gone() || !openstack.HasSecurityGroups(s.server.Spec.OpenStackInstanceSpec) ||
+	if s.server.Spec.Adopt != nil || !s.instance.Launched || s.instance.Gone() ||
+		!openstack.HasSecurityGroups(s.server.Spec.OpenStackInstanceSpec) ||
 		meta.IsStatusConditionTrue(s.server.Status.Conditions, v1alpha1.SecurityGroupsAppliedCondition) {
 		return reconcile.Done()
 	}
 	state := reconcile.State[securityGroupState](s.Memory)
-	if s.Since(state.checked) < portRecheck && meta.IsStatusConditionFalse(s.server.Status.Conditions, v1alpha1.SecurityGroupsAppliedCondition) {
+	if s.Since(state.checked) < portRecheck &&
+		meta.IsStatusConditionFalse(s.server.Status.Conditions, v1alpha1.SecurityGroupsAppliedCondition) {
 		return reconcile.Done().RetryAfter(portRecheck - s.Since(state.checked))
 	}
 	outcome := s.bestEffort(ctx, securityGroupCheck, func() error {

@@ -109,7 +109,9 @@ func (s *scope) deleteInstance(ctx context.Context, instance openstack.Instance)
 	if !underWay && instance.Status == openstack.StatusError && deletion.instanceID == instance.ID {
 		// The compute host has failed the request. The next one waits for the backoff.
 		deletion.instanceID = ""
-		return false, &transport.Error{Kind: transport.Refused, Message: "Nova could not delete instance " + instance.ID + ": " + instance.Fault}
+		return false, &transport.Error{
+			Kind: transport.Refused, Message: "Nova could not delete instance " + instance.ID + ": " + instance.Fault,
+		}
 	}
 	err = s.session.DeleteInstance(ctx, instance)
 	if instance.Status == openstack.StatusSoftDeleted && transport.KindOf(err) == transport.Refused {

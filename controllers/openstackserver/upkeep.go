@@ -78,7 +78,8 @@ func (r *reconciler) deleteLateResources(ctx context.Context, s *scope) reconcil
 			s.cleanup.due = true
 		case !s.cleanup.reported.Has(other.ID):
 			s.cleanup.reported.Insert(other.ID)
-			s.Warningf("TwinFound", "Instance %s carries this server's mark too, as a restored or copied one would. It is left alone.", other.ID)
+			s.Warningf("TwinFound",
+				"Instance %s carries this server's mark too, as a restored or copied one would. It is left alone.", other.ID)
 		}
 	}
 	if !s.cleanup.due {

@@ -17,7 +17,8 @@ func (r *reconciler) askServer(ctx context.Context, s *scope) reconcile.Outcome 
 	if server == nil {
 		return reconcile.Done()
 	}
-	if err := reconcile.Edit(ctx, r.Client, server, func() { reconcile.Annotate(server, s.requestsToServer()) }); client.IgnoreNotFound(err) != nil {
+	err := reconcile.Edit(ctx, r.Client, server, func() { reconcile.Annotate(server, s.requestsToServer()) })
+	if client.IgnoreNotFound(err) != nil {
 		return reconcile.Failed(err)
 	}
 	return reconcile.Done()
@@ -30,7 +31,8 @@ func (s *scope) requestsToServer() map[string]string {
 	if plan.reboot {
 		wanted[v1alpha1.RebootAnnotation] = plan.record.rebootToken()
 		at := plan.record.RebootTime
-		wanted[v1alpha1.RepairsAnnotation] = strings.Join(append(earlierRepairs(server, s.record, at.Time), s.record.ID+" "+record.FormatTime(at)), ",")
+		wanted[v1alpha1.RepairsAnnotation] = strings.Join(
+			append(earlierRepairs(server, s.record, at.Time), s.record.ID+" "+record.FormatTime(at)), ",")
 	} else if !plan.keepReboot && s.record.owns(noted[v1alpha1.RebootAnnotation]) {
 		wanted[v1alpha1.RebootAnnotation] = ""
 		if s.record.Reboots == 1 && s.record.isUntaken(server) {

@@ -67,7 +67,9 @@ func (j joiner) reportOutage(ctx context.Context, c coverage) (next time.Duratio
 	if seen.suspected {
 		next = outagePoll
 	}
-	condition := metav1.Condition{Type: v1alpha1.RemediationSuspendedCondition, Status: metav1.ConditionFalse, Reason: v1alpha1.ReasonOutageOver}
+	condition := metav1.Condition{
+		Type: v1alpha1.RemediationSuspendedCondition, Status: metav1.ConditionFalse, Reason: v1alpha1.ReasonOutageOver,
+	}
 	if seen.isOn() {
 		condition.Status, condition.Reason, condition.Message = metav1.ConditionTrue, v1alpha1.ReasonTooManySilentNodes, seen.message()
 	} else if meta.FindStatusCondition(c.check.Status.Conditions, condition.Type) == nil {

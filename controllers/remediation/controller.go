@@ -1,5 +1,6 @@
 // Package remediation reconciles InstanceHARemediations. It asks things of a server through annotations, and of a
-// HostEvacuation only that its power-on wait for a taint's lift. Nothing that a tenant can read of it names a compute host or another tenant's instance.
+// HostEvacuation only that its power-on wait for a taint's lift. Nothing that a tenant can read of it names a compute
+// host or another tenant's instance.
 package remediation
 
 import (

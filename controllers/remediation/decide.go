@@ -57,7 +57,9 @@ type plan struct {
 }
 
 func (r *reconciler) decide(ctx context.Context, s *scope) reconcile.Outcome {
-	f := facts{target: s.target, spec: s.Object.Spec, record: s.record, now: s.Now(), created: s.Object.CreationTimestamp.Time, started: r.started}
+	f := facts{
+		target: s.target, spec: s.Object.Spec, record: s.record, now: s.Now(), created: s.Object.CreationTimestamp.Time, started: r.started,
+	}
 	f.cluster, f.startOnly = s.cluster, reconcile.AnnotationIsTrue(s.Object, v1alpha1.StartOnlyAnnotation)
 	_, f.cloned = s.Object.Annotations[clusterv1.TemplateClonedFromNameAnnotation]
 	f.confirmedOff = f.isOnMetal() && reconcile.AnnotationIsTrue(s.Object, v1alpha1.ConfirmOffAnnotation) && !f.isNodeReady()
@@ -131,11 +133,14 @@ func (f facts) climb() plan {
 	case f.hasPassedCheck():
 		return f.standDown(reconcile.Done())
 	case f.isNodeReady() && f.now.Before(back.Add(checkLag)):
-		return f.standDown(f.await(back.Add(checkLag), v1alpha1.ReasonWaitingForNode, "the Node is ready again, and the MachineHealthCheck has yet to say so"))
+		return f.standDown(f.await(back.Add(checkLag), v1alpha1.ReasonWaitingForNode,
+			"the Node is ready again, and the MachineHealthCheck has yet to say so"))
 	case f.cloned && !f.watched && f.isNodeReady():
-		return f.standDown(reconcile.Waiting(v1alpha1.ReasonWaitingForNode, "the Node is ready, and no MachineHealthCheck is at work to say whether that is enough"))
+		return f.standDown(reconcile.Waiting(v1alpha1.ReasonWaitingForNode,
+			"the Node is ready, and no MachineHealthCheck is at work to say whether that is enough"))
 	case f.cloned && !f.showsIllHealth():
-		return f.waitWithoutActing(reconcile.Waiting(v1alpha1.ReasonWaitingForNode, "the Machine's status shows no problem, as after a move: if this lasts, delete the request"))
+		return f.waitWithoutActing(reconcile.Waiting(v1alpha1.ReasonWaitingForNode,
+			"the Machine's status shows no problem, as after a move: if this lasts, delete the request"))
 	case f.outage.isOn():
 		return f.suspend()
 	case !f.record.GiveUpTime.IsZero():
@@ -180,9 +185,12 @@ func (f facts) waitWithoutActing(outcome reconcile.Outcome) plan {
 
 // awaitHost is the first rung. A reboot that is sent to a dead host waits in its queue, and can stand in the way of the evacuation.
 func (f facts) awaitHost() plan {
-	if booted := moment.Later(f.host.restarted, f.created).Add(f.spec.BootTimeout.Value()); !f.host.restarted.IsZero() && f.now.Before(booted) {
+	booted := moment.Later(f.host.restarted, f.created).Add(f.spec.BootTimeout.Value())
+	if !f.host.restarted.IsZero() && f.now.Before(booted) {
 		f.record.WaitTime = metav1.Time{}
-		return f.waitWithoutActing(f.await(booted, v1alpha1.ReasonWaitingForNode, "the instance was moved off its failed host with its disk, or started on that host's return, and has until %s to boot", clock(booted)))
+		return f.waitWithoutActing(f.await(booted, v1alpha1.ReasonWaitingForNode,
+			"the instance was moved off its failed host with its disk, or started on that host's return, and has until %s to boot",
+			clock(booted)))
 	}
 	if f.host.state == hostFine {
 		f.record.WaitTime = metav1.Time{}
@@ -201,9 +209,11 @@ func (f facts) awaitHost() plan {
 	}
 	switch until := f.record.WaitTime.Add(f.spec.EvacuationTimeout.Value()); {
 	case f.now.Before(until) && f.host.state == hostInDoubt:
-		return f.waitWithoutActing(f.await(until, v1alpha1.ReasonCheckingHost, "%s; at %s the host is taken to be alive", f.host.why, clock(until)))
+		return f.waitWithoutActing(f.await(until, v1alpha1.ReasonCheckingHost,
+			"%s; at %s the host is taken to be alive", f.host.why, clock(until)))
 	case f.now.Before(until):
-		return f.waitWithoutActing(f.await(until, v1alpha1.ReasonWaitingForEvacuation, "%s; at %s the Machine is handed back", f.host.why, clock(until)))
+		return f.waitWithoutActing(f.await(until, v1alpha1.ReasonWaitingForEvacuation,
+			"%s; at %s the Machine is handed back", f.host.why, clock(until)))
 	case f.host.state == hostInDoubt:
 		return f.reboot()
 	}

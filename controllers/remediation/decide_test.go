@@ -19,7 +19,10 @@ import (
 func sumUp(p plan) string {
 	_, reason, _ := p.outcome.Condition(v1alpha1.ReasonReady)
 	var acts []string
-	for name, planned := range map[string]bool{"reboot": p.reboot, "keep": p.keepReboot && !p.reboot, "hold": p.hold, "taint": p.taint, "handBack": p.handBack, "outlast": p.outlast, "end": p.end} {
+	for name, planned := range map[string]bool{
+		"reboot": p.reboot, "keep": p.keepReboot && !p.reboot, "hold": p.hold, "taint": p.taint, "handBack": p.handBack,
+		"outlast": p.outlast, "end": p.end,
+	} {
 		if planned {
 			acts = append(acts, name)
 		}
@@ -32,26 +35,32 @@ func TestLadder(t *testing.T) {
 	const minute, done, pending = time.Minute, v1alpha1.RebootDone, v1alpha1.RebootPending
 	type all = []change
 	var (
-		alive, failed, inDoubt = hostIs(verdict{notice: 28 * time.Second}), hostIs(verdict{state: hostFailed}), hostIs(verdict{state: hostInDoubt})
-		lost, lostAndOff       = hostIs(verdict{state: hostFailed, lost: "disk"}), hostIs(verdict{state: hostFailed, lost: "disk", offUntil: now.Add(minute)})
-		moved, lostAndBack     = hostIs(verdict{restarted: ago(11 * minute).Time}), hostIs(verdict{lost: "disk"})
-		ready, back            = nodeIs(clusterv1.MachineNodeReadyReason, time.Hour), nodeIs(clusterv1.MachineNodeReadyReason, 5*time.Second)
-		spent                  = rebooted(11*minute, done)
-		noPowerOff             = func(f *facts) { f.spec.PowerOffTimeout = "0s" }
-		keptStopped            = func(f *facts) { f.instance().Spec.Power = v1alpha1.PowerStopped }
-		leaving                = func(f *facts) { f.server.SetDeletionTimestamp(new(ago(0))) }
-		blamed, noBMC          = noted(v1alpha1.HostFailedAnnotation, v1alpha1.HostFailedCertainly), serverSays(v1alpha1.ReasonBMCUnreachable)
-		taken                  = func(f *facts) { noted(v1alpha1.RebootTokenAnnotation, f.record.rebootToken())(f) }
-		withdrawn              = noted(v1alpha1.RebootAnnotation, "")
-		twoSound               = func(f *facts) { f.peers = []peer{sound(), sound()} }
+		alive, failed, inDoubt = hostIs(verdict{notice: 28 * time.Second}), hostIs(verdict{state: hostFailed}),
+			hostIs(verdict{state: hostInDoubt})
+		lost, lostAndOff = hostIs(verdict{state: hostFailed, lost: "disk"}),
+			hostIs(verdict{state: hostFailed, lost: "disk", offUntil: now.Add(minute)})
+		moved, lostAndBack = hostIs(verdict{restarted: ago(11 * minute).Time}), hostIs(verdict{lost: "disk"})
+		ready, back        = nodeIs(clusterv1.MachineNodeReadyReason, time.Hour),
+			nodeIs(clusterv1.MachineNodeReadyReason, 5*time.Second)
+		spent         = rebooted(11*minute, done)
+		noPowerOff    = func(f *facts) { f.spec.PowerOffTimeout = "0s" }
+		keptStopped   = func(f *facts) { f.instance().Spec.Power = v1alpha1.PowerStopped }
+		leaving       = func(f *facts) { f.server.SetDeletionTimestamp(new(ago(0))) }
+		blamed, noBMC = noted(v1alpha1.HostFailedAnnotation, v1alpha1.HostFailedCertainly),
+			serverSays(v1alpha1.ReasonBMCUnreachable)
+		taken     = func(f *facts) { noted(v1alpha1.RebootTokenAnnotation, f.record.rebootToken())(f) }
+		withdrawn = noted(v1alpha1.RebootAnnotation, "")
+		twoSound  = func(f *facts) { f.peers = []peer{sound(), sound()} }
 	)
 	for name, c := range map[string]struct {
 		changes all
 		want    string
 	}{
-		"no InstanceHA":                          {nil, "Rebooting reboot 1"},
-		"a host that is alive":                   {all{alive}, "Rebooting reboot 1"},
-		"a host that may just have died":         {all{alive, requested(0), nodeIs(clusterv1.MachineNodeReadyUnknownReason, time.Second)}, "CheckingHost 0"},
+		"no InstanceHA":        {nil, "Rebooting reboot 1"},
+		"a host that is alive": {all{alive}, "Rebooting reboot 1"},
+		"a host that may just have died": {
+			all{alive, requested(0), nodeIs(clusterv1.MachineNodeReadyUnknownReason, time.Second)}, "CheckingHost 0",
+		},
 		"a status from before our start":         {all{alive, func(f *facts) { f.started = now }}, "CheckingHost 0"},
 		"a failed host":                          {all{failed}, "WaitingForEvacuation 0"},
 		"a failed host, for too long":            {all{failed, waited(16 * minute)}, "HandedBack handBack 0"},
@@ -64,24 +73,32 @@ func TestLadder(t *testing.T) {
 		"a guest that the move did not cure":     {all{moved, requested(11 * minute)}, "Rebooting reboot 1"},
 		"a lost disk, which the Node has missed": {all{lostAndOff, ready, passed}, "HandedBack handBack taint 0"},
 		"a lost disk, with no proof of off":      {all{lost}, "HandedBack handBack 0"},
-		"a lost disk, just before the power-on":  {all{tainted, hostIs(verdict{state: hostFailed, lost: "disk", offUntil: now})}, "HandedBack handBack 0"},
+		"a lost disk, just before the power-on": {
+			all{tainted, hostIs(verdict{state: hostFailed, lost: "disk", offUntil: now})}, "HandedBack handBack 0",
+		},
 		"a lost disk, and no owner":              {all{lostAndOff, orphaned}, "NoOwner handBack 0"},
 		"a lost disk, with taints turned off":    {all{lostAndOff, noPowerOff}, "HandedBack handBack 0"},
 		"a lost disk, as the host is powered on": {all{givenUp(minute), tainted, lost}, "HandedBack handBack 0"},
 		"a lost disk, once the host is back":     {all{lostAndBack, stopped}, "HandedBack handBack hold 0"},
-		"a member that nobody has replaced yet":  {all{lostAndBack, stopped, ofControlPlane, givenUp(minute)}, "HandedBack handBack keep 0"},
-		"a member that nobody replaces":          {all{lostAndBack, stopped, ofControlPlane, givenUp(11 * minute)}, "HandedBack handBack reboot 1"},
+		"a member that nobody has replaced yet": {
+			all{lostAndBack, stopped, ofControlPlane, givenUp(minute)}, "HandedBack handBack keep 0",
+		},
+		"a member that nobody replaces": {
+			all{lostAndBack, stopped, ofControlPlane, givenUp(11 * minute)}, "HandedBack handBack reboot 1",
+		},
 
-		"a boot":                                  {all{rebooted(minute, done)}, "Rebooting keep 1"},
-		"a reboot that may be lost":               {all{rebooted(minute, v1alpha1.RebootUnconfirmed)}, "Rebooting keep 1"},
-		"a reboot that has failed":                {all{rebooted(minute, v1alpha1.RebootFailed)}, "PoweringOff hold 1"},
-		"a reboot that is never sent":             {all{rebooted(11*minute, pending)}, "PoweringOff hold 1"},
-		"a withdrawal that was not saved":         {all{rebooted(11*minute, pending), withdrawn}, "Rebooting reboot 1"},
-		"the same, on a failed host":              {all{rebooted(minute, pending), withdrawn, failed}, "WaitingForEvacuation 0"},
-		"a withdrawal that came too late":         {all{rebooted(minute, pending), taken, withdrawn}, "Rebooting keep 1"},
-		"a withdrawal on giving up":               {all{rebooted(11*minute, pending), withdrawn, givenUp(minute)}, "PoweringOff hold 1"},
-		"a server whose annotations are lost":     {all{spent, withdrawn}, "PoweringOff hold 1"},
-		"a person's reboot in place of ours":      {all{rebooted(minute, pending), noted(v1alpha1.RebootAnnotation, "mine")}, "Rebooting keep 1"},
+		"a boot":                              {all{rebooted(minute, done)}, "Rebooting keep 1"},
+		"a reboot that may be lost":           {all{rebooted(minute, v1alpha1.RebootUnconfirmed)}, "Rebooting keep 1"},
+		"a reboot that has failed":            {all{rebooted(minute, v1alpha1.RebootFailed)}, "PoweringOff hold 1"},
+		"a reboot that is never sent":         {all{rebooted(11*minute, pending)}, "PoweringOff hold 1"},
+		"a withdrawal that was not saved":     {all{rebooted(11*minute, pending), withdrawn}, "Rebooting reboot 1"},
+		"the same, on a failed host":          {all{rebooted(minute, pending), withdrawn, failed}, "WaitingForEvacuation 0"},
+		"a withdrawal that came too late":     {all{rebooted(minute, pending), taken, withdrawn}, "Rebooting keep 1"},
+		"a withdrawal on giving up":           {all{rebooted(11*minute, pending), withdrawn, givenUp(minute)}, "PoweringOff hold 1"},
+		"a server whose annotations are lost": {all{spent, withdrawn}, "PoweringOff hold 1"},
+		"a person's reboot in place of ours": {
+			all{rebooted(minute, pending), noted(v1alpha1.RebootAnnotation, "mine")}, "Rebooting keep 1",
+		},
 		"a second reboot":                         {all{spent, func(f *facts) { f.spec.MaxReboots = new(int32(2)) }}, "Rebooting reboot 2"},
 		"no reboots":                              {all{func(f *facts) { f.spec.MaxReboots = new(int32(0)) }}, "PoweringOff hold 0"},
 		"a Node that is just back":                {all{spent, back}, "WaitingForNode 1"},
@@ -89,14 +106,16 @@ func TestLadder(t *testing.T) {
 		"a check that has passed":                 {all{spent, ready, passed}, "Ready 1"},
 		"a check that lags":                       {all{passed}, "Rebooting reboot 1"},
 		"a Machine whose status is erased":        {all{spent, func(f *facts) { f.machine.Status.Conditions = nil }}, "WaitingForNode 1"},
-		"a person's request":                      {all{func(f *facts) { f.cloned, f.machine.Status.Conditions = false, nil }}, "Rebooting reboot 1"},
-		"a cure that no check looks at":           {all{spent, ready, func(f *facts) { f.watched = false }}, "WaitingForNode 1"},
-		"a cluster out of reach, before":          {all{nodeIs(clusterv1.MachineNodeConnectionDownReason, minute)}, "Rebooting reboot 1"},
-		"cures that do not last":                  {all{repaired(50*minute, 30*minute, 10*minute)}, "PoweringOff hold 0"},
-		"cures that do":                           {all{repaired(70*minute, 30*minute, 10*minute)}, "Rebooting reboot 1"},
-		"no server yet":                           {all{func(f *facts) { f.server = nil }}, "HandedBack handBack 0"},
-		"a deleted port":                          {all{serverSays(v1alpha1.ReasonPortGone)}, "PoweringOff hold 0"},
-		"a deleted instance":                      {all{serverSays(v1alpha1.ReasonInstanceGone)}, "HandedBack handBack 0"},
+		"a person's request": {
+			all{func(f *facts) { f.cloned, f.machine.Status.Conditions = false, nil }}, "Rebooting reboot 1",
+		},
+		"a cure that no check looks at":  {all{spent, ready, func(f *facts) { f.watched = false }}, "WaitingForNode 1"},
+		"a cluster out of reach, before": {all{nodeIs(clusterv1.MachineNodeConnectionDownReason, minute)}, "Rebooting reboot 1"},
+		"cures that do not last":         {all{repaired(50*minute, 30*minute, 10*minute)}, "PoweringOff hold 0"},
+		"cures that do":                  {all{repaired(70*minute, 30*minute, 10*minute)}, "Rebooting reboot 1"},
+		"no server yet":                  {all{func(f *facts) { f.server = nil }}, "HandedBack handBack 0"},
+		"a deleted port":                 {all{serverSays(v1alpha1.ReasonPortGone)}, "PoweringOff hold 0"},
+		"a deleted instance":             {all{serverSays(v1alpha1.ReasonInstanceGone)}, "HandedBack handBack 0"},
 
 		"a member with a majority beside it": {all{ofControlPlane, twoSound}, "Rebooting reboot 1"},
 		"a member without":                   {all{ofControlPlane}, "QuorumAtRisk 0"},
@@ -118,18 +137,22 @@ func TestLadder(t *testing.T) {
 		"no power-off":                       {all{spent, noPowerOff}, "HandedBack handBack 1"},
 		"a recovery before the power is cut": {all{spent, givenUp(minute), held, back}, "WaitingForNode 1"},
 
-		"an opt-out in mid-repair":         {all{spent, givenUp(minute), confirmed, tainted, marked(clusterv1.MachineSkipRemediationAnnotation)}, "LeftAlone 1"},
-		"a server that is kept stopped":    {all{stopped, keptStopped, lostAndOff}, "LeftAlone 0"},
-		"a hold of someone else's":         {all{noted(v1alpha1.HoldOffAnnotation, "mine")}, "LeftAlone 0"},
-		"a deletion":                       {all{deleting}, "Deleting 0"},
-		"a deletion after a taint":         {all{givenUp(minute), confirmed, tainted, deleting}, "Deleting hold taint 0"},
-		"a deletion that a drain slows":    {all{tainted, lost, deleting}, "Deleting 0"},
-		"a deletion of the server":         {all{tainted, lost, deleting, leaving}, "Deleting taint 0"},
-		"a host that died with its BMC":    {all{onMetal, deleting, leaving, blamed, noBMC}, "PowerOffUnconfirmed 0"},
-		"a host that an admin says is off": {all{onMetal, deleting, leaving, noBMC, func(f *facts) { f.confirmedOff = true }}, "Deleting outlast 0"},
-		"a dead BMC, and a live Node":      {all{onMetal, deleting, leaving, blamed, noBMC, ready}, "PowerOffUnconfirmed 0"},
-		"a host that is being released":    {all{deleting, leaving, blamed}, "Deleting 0"},
-		"a Machine that is gone":           {all{tainted, func(f *facts) { f.target = target{} }}, "Ready 0"},
+		"an opt-out in mid-repair": {
+			all{spent, givenUp(minute), confirmed, tainted, marked(clusterv1.MachineSkipRemediationAnnotation)}, "LeftAlone 1",
+		},
+		"a server that is kept stopped": {all{stopped, keptStopped, lostAndOff}, "LeftAlone 0"},
+		"a hold of someone else's":      {all{noted(v1alpha1.HoldOffAnnotation, "mine")}, "LeftAlone 0"},
+		"a deletion":                    {all{deleting}, "Deleting 0"},
+		"a deletion after a taint":      {all{givenUp(minute), confirmed, tainted, deleting}, "Deleting hold taint 0"},
+		"a deletion that a drain slows": {all{tainted, lost, deleting}, "Deleting 0"},
+		"a deletion of the server":      {all{tainted, lost, deleting, leaving}, "Deleting taint 0"},
+		"a host that died with its BMC": {all{onMetal, deleting, leaving, blamed, noBMC}, "PowerOffUnconfirmed 0"},
+		"a host that an admin says is off": {
+			all{onMetal, deleting, leaving, noBMC, func(f *facts) { f.confirmedOff = true }}, "Deleting outlast 0",
+		},
+		"a dead BMC, and a live Node":   {all{onMetal, deleting, leaving, blamed, noBMC, ready}, "PowerOffUnconfirmed 0"},
+		"a host that is being released": {all{deleting, leaving, blamed}, "Deleting 0"},
+		"a Machine that is gone":        {all{tainted, func(f *facts) { f.target = target{} }}, "Ready 0"},
 	} {
 		NewWithT(t).Expect(sumUp(decide(workerWith(c.changes...)))).To(Equal(c.want), name)
 	}
@@ -167,8 +190,10 @@ func TestOnlyASilentNodeBlamesItsHostForSure(t *testing.T) {
 		"not ready":            {[]change{nodeIs(clusterv1.MachineNodeNotReadyReason, time.Hour)}, v1alpha1.HostFailedPerhaps},
 		"never there":          {[]change{nodeIs(clusterv1.MachineNodeDoesNotExistReason, time.Hour)}, v1alpha1.HostFailedPerhaps},
 		"silenced by our hold": {[]change{noted(v1alpha1.HostFailedAnnotation, v1alpha1.HostFailedPerhaps)}, v1alpha1.HostFailedPerhaps},
-		"replaced on request":  {[]change{nodeIs(clusterv1.MachineNodeReadyReason, time.Hour), marked(clusterv1.RemediateMachineAnnotation)}, ""},
-		"never deployed":       {[]change{func(f *facts) { f.machine.Spec.ProviderID = "" }}, ""},
+		"replaced on request": {
+			[]change{nodeIs(clusterv1.MachineNodeReadyReason, time.Hour), marked(clusterv1.RemediateMachineAnnotation)}, "",
+		},
+		"never deployed": {[]change{func(f *facts) { f.machine.Spec.ProviderID = "" }}, ""},
 	} {
 		f := workerWith(append(c.changes, rebooted(time.Hour, v1alpha1.RebootDone))...)
 		NewWithT(t).Expect(decide(f).blame).To(Equal(c.want), name)
@@ -204,8 +229,12 @@ func TestRebootNeedsAMajorityOfOtherSoundMembers(t *testing.T) {
 		"another is leaving":                 {peers: []peer{well, leaving}},
 		"a fourth is joining":                {peers: []peer{well, well, {target: target{machine: &clusterv1.Machine{}}}}},
 		"another's member is in doubt":       {peers: []peer{well, with(etcdCondition, metav1.ConditionUnknown)}},
-		"another's server is rebooting":      {peers: []peer{well, with(clusterv1.MachineInfrastructureReadyCondition, metav1.ConditionFalse)}},
-		"another has failed its check":       {peers: []peer{well, with(clusterv1.MachineHealthCheckSucceededCondition, metav1.ConditionFalse)}},
+		"another's server is rebooting": {
+			peers: []peer{well, with(clusterv1.MachineInfrastructureReadyCondition, metav1.ConditionFalse)},
+		},
+		"another has failed its check": {
+			peers: []peer{well, with(clusterv1.MachineHealthCheckSucceededCondition, metav1.ConditionFalse)},
+		},
 	} {
 		f := workerWith(ofControlPlane)
 		if c.off {

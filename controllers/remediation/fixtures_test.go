@@ -33,8 +33,10 @@ func worker() facts {
 	machine.Spec.ProviderID, machine.Status.NodeRef.Name = "openstack:///instance", "node"
 	f := facts{
 		target: target{machine: machine, server: server}, record: remediationRecord{ID: "id"}, cloned: true, watched: true,
-		spec: v1alpha1.InstanceHARemediationSpec{EvacuationTimeout: "15m", BootTimeout: "10m", PowerOffTimeout: "2m", SilenceTimeout: "1m", PostTimeout: "10m"},
-		now:  now, created: ago(time.Minute).Time, started: ago(time.Hour).Time,
+		spec: v1alpha1.InstanceHARemediationSpec{
+			EvacuationTimeout: "15m", BootTimeout: "10m", PowerOffTimeout: "2m", SilenceTimeout: "1m", PostTimeout: "10m",
+		},
+		now: now, created: ago(time.Minute).Time, started: ago(time.Hour).Time,
 	}
 	f.setNode(clusterv1.MachineNodeReadyUnknownReason, 3*time.Minute)
 	f.set(clusterv1.MachineHealthCheckSucceededCondition, metav1.ConditionFalse, "", time.Minute)
@@ -43,7 +45,8 @@ func worker() facts {
 
 func (p target) set(kind string, status metav1.ConditionStatus, reason string, age time.Duration) {
 	meta.RemoveStatusCondition(&p.machine.Status.Conditions, kind)
-	meta.SetStatusCondition(&p.machine.Status.Conditions, metav1.Condition{Type: kind, Status: status, Reason: reason, LastTransitionTime: ago(age)})
+	meta.SetStatusCondition(&p.machine.Status.Conditions,
+		metav1.Condition{Type: kind, Status: status, Reason: reason, LastTransitionTime: ago(age)})
 }
 
 func (p target) setNode(reason string, age time.Duration) {
@@ -121,7 +124,9 @@ func stopped(f *facts) { f.server.GetServerStatus().Power = v1alpha1.PowerStoppe
 // onMetal comes before other changes of the server. The Node has been silent for longer than a POST takes.
 func onMetal(f *facts) {
 	server := &v1alpha1.BareMetalServer{}
-	server.Annotations, server.Status.Power = map[string]string{v1alpha1.CreatedByAnnotation: "IronstackMachine/node"}, v1alpha1.PowerRunning
+	server.Annotations, server.Status.Power = map[string]string{
+		v1alpha1.CreatedByAnnotation: "IronstackMachine/node",
+	}, v1alpha1.PowerRunning
 	f.server = server
 	f.setNode(clusterv1.MachineNodeReadyUnknownReason, time.Hour)
 }

@@ -14,7 +14,8 @@ import (
 	"github.com/ironstack/ironstack/pkg/reconcile"
 )
 
-// handBack sets both conditions that an owner looks for. A MachineHealthCheck does not reach a Machine that has a request, nor any after it.
+// handBack sets both conditions that an owner looks for. A MachineHealthCheck does not reach a Machine that has a request,
+// nor any after it.
 func (r *reconciler) handBack(ctx context.Context, s *scope) reconcile.Outcome {
 	if !s.plan.handBack {
 		return reconcile.Done()

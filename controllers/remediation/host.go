@@ -44,7 +44,8 @@ type verdict struct {
 	// offUntil is the earliest power-on of a host that is confirmed off, for an instance that Nova will not move.
 	offUntil time.Time
 	fence    fence
-	// restarted is when the instance was evacuated with its disk, or started on its host's return, if that bears on the Machine's present problem.
+	// restarted is when the instance was evacuated with its disk, or started on its host's return, if that bears on
+	// the Machine's present problem.
 	restarted time.Time
 	// booting says that it has not had its time to boot since.
 	booting bool
@@ -92,7 +93,9 @@ func assessHost(p target, instanceHAs []instanceHA, bootTimeout time.Duration, n
 	return v
 }
 
-func latestEvacuation(instanceHAs []instanceHA, place v1alpha1.Placement) (of instanceHA, latest *v1alpha1.HostEvacuation, instance v1alpha1.EvacuatedInstance) {
+func latestEvacuation(
+	instanceHAs []instanceHA, place v1alpha1.Placement,
+) (of instanceHA, latest *v1alpha1.HostEvacuation, instance v1alpha1.EvacuatedInstance) {
 	for _, g := range instanceHAs {
 		for _, each := range g.evacuations {
 			at := slices.IndexFunc(each.Status.Instances, func(i v1alpha1.EvacuatedInstance) bool {
@@ -124,7 +127,8 @@ func ended(evacuation *v1alpha1.HostEvacuation) time.Time {
 
 // hasStayed reports whether an instance was not moved, and is not to be replaced for that.
 func hasStayed(instance v1alpha1.EvacuatedInstance) bool {
-	return instance.Outcome == v1alpha1.InstanceLeftOnHost || instance.Outcome == v1alpha1.InstanceSkipped || instance.Outcome == v1alpha1.InstanceFailed
+	return instance.Outcome == v1alpha1.InstanceLeftOnHost || instance.Outcome == v1alpha1.InstanceSkipped ||
+		instance.Outcome == v1alpha1.InstanceFailed
 }
 
 // fenced returns when the host was first known to be off, and when the last moves ended. Each is zero until then.
@@ -144,7 +148,9 @@ func fenced(evacuation *v1alpha1.HostEvacuation) (from, until time.Time) {
 
 // bearsOn tells an evacuation that explains a Machine's problem from one that the Machine has got over.
 // A Node is slow to notice the death of its host, so its being ready proves nothing at first.
-func bearsOn(p target, evacuation *v1alpha1.HostEvacuation, instance v1alpha1.EvacuatedInstance, bootTimeout time.Duration, now time.Time) bool {
+func bearsOn(
+	p target, evacuation *v1alpha1.HostEvacuation, instance v1alpha1.EvacuatedInstance, bootTimeout time.Duration, now time.Time,
+) bool {
 	since := p.nodeChange()
 	from, until := fenced(evacuation)
 	if p.isNodeReady() {
@@ -184,7 +190,8 @@ func (v *verdict) follow(evacuation *v1alpha1.HostEvacuation, instance v1alpha1.
 	case from.IsZero():
 	case outcome == v1alpha1.InstanceLeft:
 		v.lost = "its host has failed, and its root disk was on that host"
-		if proof := evacuation.Status.Record.Fence; evacuation.Status.Phase.HoldsHostOff() && (proof == v1alpha1.FenceByBMC || proof == v1alpha1.FenceByAdmin) {
+		proof := evacuation.Status.Record.Fence
+		if evacuation.Status.Phase.HoldsHostOff() && (proof == v1alpha1.FenceByBMC || proof == v1alpha1.FenceByAdmin) {
 			v.offUntil, v.fence = from.Add(replacementTimeout), fence{client.ObjectKeyFromObject(evacuation), instance.ID}
 		}
 	case !instance.KeepsDisk && (moving || outcome == v1alpha1.InstanceEvacuated):

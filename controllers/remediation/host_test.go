@@ -45,7 +45,9 @@ func evacuating(age time.Duration, phase v1alpha1.EvacuationPhase, outcome v1alp
 				break
 			}
 		}
-		e.Status.Instances = []v1alpha1.EvacuatedInstance{{ID: "instance", ProjectID: "project", Outcome: outcome, KeepsDisk: keepsDisk, Message: "compute1"}}
+		e.Status.Instances = []v1alpha1.EvacuatedInstance{
+			{ID: "instance", ProjectID: "project", Outcome: outcome, KeepsDisk: keepsDisk, Message: "compute1"},
+		}
 		g.evacuations = append(g.evacuations, e)
 	}
 }
@@ -92,19 +94,23 @@ func TestVerdictOnTheHost(t *testing.T) {
 		"not running":        {says: says{func(g *instanceHA) { g.Status.HeartbeatTime = new(ago(time.Minute)) }}, want: "in doubt"},
 		"just edited":        {says: says{func(g *instanceHA) { g.Generation++ }}, want: "in doubt"},
 		"paused": {says: says{func(g *instanceHA) {
-			g.Status.Conditions = append(g.Status.Conditions, metav1.Condition{Type: clusterv1.PausedCondition, Status: metav1.ConditionTrue})
+			g.Status.Conditions = append(g.Status.Conditions,
+				metav1.Condition{Type: clusterv1.PausedCondition, Status: metav1.ConditionTrue})
 		}}, want: "in doubt"},
 		"of another region": {says: says{blind, func(g *instanceHA) { g.Status.Region = "south" }}, want: "fine"},
-		"a duplicate":       {says: says{blind, func(g *instanceHA) { g.Status.Conditions[0].Reason = v1alpha1.ReasonDuplicateInstanceHA }}, want: "fine"},
-		"a host unknown":    {machine: func(f *facts) { f.instance().Status.HostID = "" }, want: "in doubt"},
-		"metal":             {says: says{blind}, machine: func(f *facts) { f.server = &v1alpha1.BareMetalServer{} }, want: "fine"},
-		"fenced metal":      {machine: serverSays(v1alpha1.ReasonPowerHeld), want: "failed"},
+		"a duplicate": {
+			says: says{blind, func(g *instanceHA) { g.Status.Conditions[0].Reason = v1alpha1.ReasonDuplicateInstanceHA }}, want: "fine",
+		},
+		"a host unknown": {machine: func(f *facts) { f.instance().Status.HostID = "" }, want: "in doubt"},
+		"metal":          {says: says{blind}, machine: func(f *facts) { f.server = &v1alpha1.BareMetalServer{} }, want: "fine"},
+		"fenced metal":   {machine: serverSays(v1alpha1.ReasonPowerHeld), want: "failed"},
 
 		"left, before the fence":     {says: says{evacuating(minute, fencing, left, false)}, want: "failed"},
 		"left, but the host is back": {says: says{evacuating(minute, v1alpha1.EvacuationCancelled, left, false)}, want: "fine"},
 		"left, and fenced":           {says: says{evacuating(minute, moving, left, false)}, want: "failed, lost, off"},
 		"left, and marked for another namespace's server": {
-			says: says{evacuating(minute, moving, left, false), markedFor("shop")}, machine: inNamespace("shop"), want: "failed, lost, off"},
+			says: says{evacuating(minute, moving, left, false), markedFor("shop")}, machine: inNamespace("shop"),
+			want: "failed, lost, off"},
 		"left, and only claimed by another namespace's server": {
 			says: says{evacuating(minute, moving, left, false), markedFor("shop")}, machine: inNamespace("forger"), want: "failed, lost"},
 		"left, with no proof": {says: says{evacuating(minute, moving, left, false), func(g *instanceHA) {
@@ -113,30 +119,45 @@ func TestVerdictOnTheHost(t *testing.T) {
 		"left, and powered on": {says: says{evacuating(minute, v1alpha1.EvacuationPoweringOn, left, false)}, want: "failed, lost"},
 		"left, and over":       {says: says{evacuating(minute, completed, left, false)}, want: "fine, lost"},
 		"left, which the Node has missed": {
-			says: says{evacuating(minute, moving, left, false)}, machine: nodeIs(clusterv1.MachineNodeReadyReason, time.Hour), want: "failed, lost, off"},
+			says: says{evacuating(minute, moving, left, false)}, machine: nodeIs(clusterv1.MachineNodeReadyReason, time.Hour),
+			want: "failed, lost, off"},
 		"left, and back before the Node was marked": {
-			says: says{evacuating(minute, completed, left, false)}, machine: nodeIs(clusterv1.MachineNodeReadyReason, time.Hour), want: "fine"},
+			says:    says{evacuating(minute, completed, left, false)},
+			machine: nodeIs(clusterv1.MachineNodeReadyReason, time.Hour), want: "fine"},
 		"left, and running again": {
-			says: says{evacuating(minute, completed, left, false)}, machine: nodeIs(clusterv1.MachineNodeReadyReason, time.Second), want: "fine"},
+			says:    says{evacuating(minute, completed, left, false)},
+			machine: nodeIs(clusterv1.MachineNodeReadyReason, time.Second), want: "fine"},
 		"left, long before this trouble": {says: says{evacuating(time.Hour, completed, left, false)}, want: "fine"},
 		"left, and down ever since": {
-			says: says{evacuating(time.Hour, completed, left, false)}, machine: nodeIs(clusterv1.MachineNodeReadyUnknownReason, time.Hour), want: "fine, lost"},
-		"another project's": {says: says{evacuating(minute, completed, left, false)}, machine: noted(v1alpha1.ProjectIDAnnotation, "other"), want: "fine"},
+			says:    says{evacuating(time.Hour, completed, left, false)},
+			machine: nodeIs(clusterv1.MachineNodeReadyUnknownReason, time.Hour), want: "fine, lost"},
+		"another project's": {
+			says: says{evacuating(minute, completed, left, false)}, machine: noted(v1alpha1.ProjectIDAnnotation, "other"), want: "fine",
+		},
 
-		"about to be rebuilt":  {says: says{evacuating(minute, moving, v1alpha1.InstancePending, false)}, want: "failed, lost"},
-		"rebuilt":              {says: says{evacuating(minute, completed, moved, false)}, want: "fine, lost"},
-		"on its way":           {says: says{evacuating(minute, moving, v1alpha1.InstanceEvacuating, true)}, want: "failed"},
-		"moved":                {says: says{evacuating(minute, completed, moved, true)}, want: "fine, restarted"},
-		"moved, and moving on": {says: says{evacuating(minute, moving, v1alpha1.InstancePending, true), evacuating(2*minute, completed, moved, true)}, want: "failed"},
+		"about to be rebuilt": {says: says{evacuating(minute, moving, v1alpha1.InstancePending, false)}, want: "failed, lost"},
+		"rebuilt":             {says: says{evacuating(minute, completed, moved, false)}, want: "fine, lost"},
+		"on its way":          {says: says{evacuating(minute, moving, v1alpha1.InstanceEvacuating, true)}, want: "failed"},
+		"moved":               {says: says{evacuating(minute, completed, moved, true)}, want: "fine, restarted"},
+		"moved, and moving on": {
+			says: says{evacuating(minute, moving, v1alpha1.InstancePending, true), evacuating(2*minute, completed, moved, true)},
+			want: "failed",
+		},
 		"moved long ago, off a host that is still broken": {
 			says: says{evacuating(time.Hour, v1alpha1.EvacuationRestoring, moved, true)}, machine: onAnotherHost, want: "fine"},
-		"on a host that was installed anew": {says: says{evacuating(time.Hour, v1alpha1.EvacuationRestoring, moved, true), func(g *instanceHA) {
-			g.evacuations[0].Status.Instances = nil
-			g.evacuations[0].Status.Conditions = []metav1.Condition{{Type: v1alpha1.ReadyCondition, Reason: v1alpha1.ReasonHostNotFound}}
-		}}, want: "fine"},
+		"on a host that was installed anew": {
+			says: says{evacuating(time.Hour, v1alpha1.EvacuationRestoring, moved, true), func(g *instanceHA) {
+				g.evacuations[0].Status.Instances = nil
+				g.evacuations[0].Status.Conditions = []metav1.Condition{
+					{Type: v1alpha1.ReadyCondition, Reason: v1alpha1.ReasonHostNotFound},
+				}
+			}}, want: "fine",
+		},
 		"not movable": {says: says{evacuating(minute, v1alpha1.EvacuationFailed, v1alpha1.InstanceFailed, true)}, want: "failed"},
 		"skipped":     {says: says{evacuating(minute, moving, v1alpha1.InstanceSkipped, false)}, want: "failed"},
-		"skipped, and started on the host's return": {says: says{evacuating(minute, completed, v1alpha1.InstanceSkipped, false)}, want: "fine, restarted"},
+		"skipped, and started on the host's return": {
+			says: says{evacuating(minute, completed, v1alpha1.InstanceSkipped, false)}, want: "fine, restarted",
+		},
 		"left on the host, and off after its return": {
 			says: says{evacuating(minute, completed, v1alpha1.InstanceLeftOnHost, true)}, want: "fine",
 			machine: func(f *facts) { f.instance().Status.Power = v1alpha1.PowerStopped }},
@@ -178,7 +199,8 @@ func TestLostMachinesAreRequestedOnlyWithinTheChecksLimit(t *testing.T) {
 		}, nil, metav1.ConditionTrue, 9},
 	} {
 		check := &clusterv1.MachineHealthCheck{Status: clusterv1.MachineHealthCheckStatus{
-			RemediationsAllowed: &c.room, Conditions: []metav1.Condition{{Type: clusterv1.MachineHealthCheckRemediationAllowedCondition, Status: c.allowed}},
+			RemediationsAllowed: &c.room,
+			Conditions:          []metav1.Condition{{Type: clusterv1.MachineHealthCheckRemediationAllowedCondition, Status: c.allowed}},
 		}}
 		NewWithT(t).Expect(lostAmong(c.targets, check, judge)).To(Equal(c.want), name)
 	}

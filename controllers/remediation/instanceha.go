@@ -52,7 +52,8 @@ func (r *reconciler) instanceHAsOf(ctx context.Context, name string) (instanceHA
 // covers is true where either region is unknown. The hashes and IDs that are compared cannot match in another cloud.
 func (g instanceHA) covers(place v1alpha1.Placement) bool {
 	ready := reconcile.Ready(g)
-	return (ready == nil || ready.Reason != v1alpha1.ReasonDuplicateInstanceHA) && (g.Status.Region == "" || place.Region == "" || g.Status.Region == place.Region)
+	return (ready == nil || ready.Reason != v1alpha1.ReasonDuplicateInstanceHA) &&
+		(g.Status.Region == "" || place.Region == "" || g.Status.Region == place.Region)
 }
 
 func (g instanceHA) sees(now time.Time) bool {
@@ -66,7 +67,8 @@ func (g instanceHA) whyFailed(place v1alpha1.Placement) string {
 	for _, each := range g.evacuations {
 		// A host that was installed anew has only the name of the one that failed.
 		ready := reconcile.Ready(each)
-		if isSameHost := ready == nil || ready.Reason != v1alpha1.ReasonHostNotFound; isSameHost && !each.Status.Phase.IsOver() && place.IsOn(string(each.Spec.Host)) {
+		isSameHost := ready == nil || ready.Reason != v1alpha1.ReasonHostNotFound
+		if isSameHost && !each.Status.Phase.IsOver() && place.IsOn(string(each.Spec.Host)) {
 			return "its host has failed, and is being evacuated"
 		}
 	}

@@ -90,7 +90,9 @@ func (j joiner) Reconcile(ctx context.Context, check *clusterv1.MachineHealthChe
 // The check would wait for each Node's timeout, and then stop at the first Machine that has a request.
 func (j joiner) replaceLost(ctx context.Context, c coverage) error {
 	if !slices.ContainsFunc(c.instanceHAs, func(g instanceHA) bool {
-		return slices.ContainsFunc(g.evacuations, func(each *v1alpha1.HostEvacuation) bool { return isRecent(each, c.bootTimeout(), c.now) })
+		return slices.ContainsFunc(g.evacuations, func(each *v1alpha1.HostEvacuation) bool {
+			return isRecent(each, c.bootTimeout(), c.now)
+		})
 	}) {
 		return nil
 	}
@@ -104,13 +106,17 @@ func (j joiner) replaceLost(ctx context.Context, c coverage) error {
 	return err
 }
 
-func (j joiner) targetsOf(ctx context.Context, check *clusterv1.MachineHealthCheck, only ...client.ListOption) (targets []target, err error) {
+func (j joiner) targetsOf(
+	ctx context.Context, check *clusterv1.MachineHealthCheck, only ...client.ListOption,
+) (targets []target, err error) {
 	selector, err := metav1.LabelSelectorAsSelector(&check.Spec.Selector)
 	if err != nil {
 		return nil, ctrlreconcile.TerminalError(err)
 	}
 	var machines clusterv1.MachineList
-	ofCluster := []client.ListOption{client.InNamespace(check.Namespace), client.MatchingLabels{clusterv1.ClusterNameLabel: check.Spec.ClusterName}}
+	ofCluster := []client.ListOption{
+		client.InNamespace(check.Namespace), client.MatchingLabels{clusterv1.ClusterNameLabel: check.Spec.ClusterName},
+	}
 	if err := j.Client.List(ctx, &machines, slices.Concat(ofCluster, only)...); err != nil {
 		return nil, fmt.Errorf("listing the Machines: %w", err)
 	}
@@ -149,7 +155,9 @@ func lostAmong(targets []target, check *clusterv1.MachineHealthCheck, judge func
 }
 
 // request makes what the check would have made, so that it deletes it if the Machine recovers.
-func (j joiner) request(ctx context.Context, machine *clusterv1.Machine, template *v1alpha1.InstanceHARemediationTemplate, noted map[string]string) error {
+func (j joiner) request(
+	ctx context.Context, machine *clusterv1.Machine, template *v1alpha1.InstanceHARemediationTemplate, noted map[string]string,
+) error {
 	request, from := &v1alpha1.InstanceHARemediation{}, template.Spec.Template
 	if err := j.Client.Get(ctx, client.ObjectKeyFromObject(machine), request); !apierrors.IsNotFound(err) {
 		return err
@@ -162,6 +170,8 @@ func (j joiner) request(ctx context.Context, machine *clusterv1.Machine, templat
 	}
 	maps.Copy(request.Annotations, from.ObjectMeta.Annotations)
 	maps.Copy(request.Annotations, noted)
-	request.OwnerReferences = []metav1.OwnerReference{{APIVersion: clusterv1.GroupVersion.String(), Kind: "Machine", Name: machine.Name, UID: machine.UID}}
+	request.OwnerReferences = []metav1.OwnerReference{
+		{APIVersion: clusterv1.GroupVersion.String(), Kind: "Machine", Name: machine.Name, UID: machine.UID},
+	}
 	return client.IgnoreAlreadyExists(j.Client.Create(ctx, request))
 }

@@ -22,7 +22,9 @@ func TestHostHasTimeToRestartWaitsItsTurnAndIsOffBeforeItsReplacement(t *testing
 		bound          = noted(v1alpha1.CreatedByAnnotation, "")
 		restarted      = func(f *facts) {
 			server, _ := f.server.(*v1alpha1.BareMetalServer)
-			server.Status.Conditions = []metav1.Condition{{Type: v1alpha1.ReadyCondition, Status: metav1.ConditionTrue, LastTransitionTime: ago(minute)}}
+			server.Status.Conditions = []metav1.Condition{
+				{Type: v1alpha1.ReadyCondition, Status: metav1.ConditionTrue, LastTransitionTime: ago(minute)},
+			}
 		}
 	)
 	for name, c := range map[string]struct {

@@ -34,7 +34,8 @@ type outage struct {
 func (o outage) isOn() bool { return o.silent >= outageNodes && 100*o.silent > outagePercent*o.nodes }
 
 func (o outage) message() string {
-	text := fmt.Sprintf("%d of the cluster's %d Nodes are silent, and no failed host accounts for it, so nothing is rebooted or replaced: look at the network first; "+
+	text := fmt.Sprintf("%d of the cluster's %d Nodes are silent, and no failed host accounts for it, "+
+		"so nothing is rebooted or replaced: look at the network first; "+
 		"if those Machines have really failed, give Cluster %s the annotation %s=%s",
 		o.silent, o.nodes, o.cluster.Name, v1alpha1.ConfirmFailedAnnotation, record.FormatTime(metav1.NewTime(o.latest)))
 	if given := o.cluster.Annotations[v1alpha1.ConfirmFailedAnnotation]; given != "" && moment.Parse(given).IsZero() {
@@ -83,7 +84,8 @@ func countSilence(cluster *clusterv1.Cluster, members []target, judge func(targe
 	var unexplained, unfenced []target
 	unfencedHosts := map[string]bool{}
 	for _, p := range members {
-		if !p.machine.Status.NodeRef.IsDefined() || p.isDeleting() || p.server != nil && p.server.GetWantedPower() == v1alpha1.PowerStopped {
+		if !p.machine.Status.NodeRef.IsDefined() || p.isDeleting() ||
+			p.server != nil && p.server.GetWantedPower() == v1alpha1.PowerStopped {
 			continue
 		}
 		o.nodes++
@@ -110,7 +112,8 @@ func countSilence(cluster *clusterv1.Cluster, members []target, judge func(targe
 	return o
 }
 
-// isConfirmedFailed goes by a time, so an annotation that is forgotten does not cover a later outage. Nor does one whose time is yet to come.
+// isConfirmedFailed goes by a time, so an annotation that is forgotten does not cover a later outage.
+// Nor does one whose time is yet to come.
 func isConfirmedFailed(cluster *clusterv1.Cluster, p target, now time.Time) bool {
 	if cluster == nil || !p.isNodeUnknown() {
 		return false

@@ -98,17 +98,22 @@ func TestOutageSuspendsEveryStepButAStartAndItsEndRestartsTheTimeouts(t *testing
 		"a deletion":                {all{inOutage, givenUp(minute), confirmed, tainted, deleting}, "Deleting hold taint 0"},
 		"a worker that is off":      {append(all{inOutage}, off...), "Rebooting reboot 1"},
 		"a start that has failed":   {append(all{inOutage, rebooted(minute, v1alpha1.RebootFailed)}, off...), "Rebooting keep 1"},
-		"a member that is off":      {append(all{inOutage, ofControlPlane, givenUp(minute), func(f *facts) { f.cluster = &clusterv1.Cluster{} }}, off...), "Rebooting reboot 1"},
+		"a member that is off": {
+			append(all{inOutage, ofControlPlane, givenUp(minute), func(f *facts) { f.cluster = &clusterv1.Cluster{} }}, off...),
+			"Rebooting reboot 1",
+		},
 
-		"the end":                         {all{justOver}, "WaitingForNode 0"},
-		"the end, after a reboot":         {all{justOver, spent}, "WaitingForNode 1"},
-		"the end, after a hand-back":      {all{justOver, spent, givenUp(time.Hour), handedBack}, "WaitingForNode 1"},
-		"the end, for a lost disk":        {all{justOver, lost}, "HandedBack handBack 0"},
-		"the end, on an admin's word":     {all{justOver, vouched}, "Rebooting reboot 1"},
-		"an end before the request":       {all{func(f *facts) { f.outage.lastEnd = ago(minute).Time }}, "WaitingForNode 0"},
-		"an end that the check has not":   {all{func(f *facts) { f.outage.stillReported = true }}, "WaitingForNode 0"},
-		"a check that never notes an end": {all{overFor(11 * minute), func(f *facts) { f.outage.stillReported = true }}, "Rebooting reboot 1"},
-		"long after the end":              {all{overFor(11 * minute), spent}, "PoweringOff hold 1"},
+		"the end":                       {all{justOver}, "WaitingForNode 0"},
+		"the end, after a reboot":       {all{justOver, spent}, "WaitingForNode 1"},
+		"the end, after a hand-back":    {all{justOver, spent, givenUp(time.Hour), handedBack}, "WaitingForNode 1"},
+		"the end, for a lost disk":      {all{justOver, lost}, "HandedBack handBack 0"},
+		"the end, on an admin's word":   {all{justOver, vouched}, "Rebooting reboot 1"},
+		"an end before the request":     {all{func(f *facts) { f.outage.lastEnd = ago(minute).Time }}, "WaitingForNode 0"},
+		"an end that the check has not": {all{func(f *facts) { f.outage.stillReported = true }}, "WaitingForNode 0"},
+		"a check that never notes an end": {
+			all{overFor(11 * minute), func(f *facts) { f.outage.stillReported = true }}, "Rebooting reboot 1",
+		},
+		"long after the end": {all{overFor(11 * minute), spent}, "PoweringOff hold 1"},
 	} {
 		NewWithT(t).Expect(sumUp(decide(workerWith(c.changes...)))).To(Equal(c.want), name)
 	}

@@ -58,7 +58,8 @@ func (r *reconciler) setupPowerOns(manager ctrl.Manager) error {
 // powerOnReleaser takes the taints that are lifted off an evacuation, also those whose request has gone.
 type powerOnReleaser struct{ *reconciler }
 
-// Reconcile implements controller-runtime's ObjectReconciler. It waits for the end of the moves, so that no tenant can keep the evacuation's saves in conflict.
+// Reconcile implements controller-runtime's ObjectReconciler. It waits for the end of the moves, so that no tenant can keep the
+// evacuation's saves in conflict.
 func (p powerOnReleaser) Reconcile(ctx context.Context, evacuation *v1alpha1.HostEvacuation) (ctrl.Result, error) {
 	known, taints := evacuations.ReadRecord(evacuation), evacuations.ReadTaints(evacuation)
 	if len(taints) == 0 || known.Phase().HoldsHostOff() || annotations.HasPaused(evacuation) {

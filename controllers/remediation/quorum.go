@@ -29,7 +29,8 @@ func (r *reconciler) peersOf(ctx context.Context, own *clusterv1.Machine, judge 
 		return nil, nil
 	}
 	var machines clusterv1.MachineList
-	if err := r.Client.List(ctx, &machines, client.InNamespace(own.Namespace), client.HasLabels{clusterv1.MachineControlPlaneLabel}); err != nil {
+	if err := r.Client.List(ctx, &machines, client.InNamespace(own.Namespace),
+		client.HasLabels{clusterv1.MachineControlPlaneLabel}); err != nil {
 		return nil, fmt.Errorf("listing the control plane: %w", err)
 	}
 	for i := range machines.Items {
@@ -57,7 +58,8 @@ func (p peer) isSteady() bool {
 	}
 	status, noted := p.server.GetServerStatus(), p.server.GetAnnotations()
 	token := noted[v1alpha1.RebootAnnotation]
-	rebooting := token != "" && token != status.Reboot.Token || status.Reboot.Result == v1alpha1.RebootPending || status.Reboot.Result == v1alpha1.RebootUnderWay
+	rebooting := token != "" && token != status.Reboot.Token || status.Reboot.Result == v1alpha1.RebootPending ||
+		status.Reboot.Result == v1alpha1.RebootUnderWay
 	return status.Power == v1alpha1.PowerRunning && p.host != hostFailed && !rebooting && noted[v1alpha1.HoldOffAnnotation] == "" &&
 		p.server.GetWantedPower() != v1alpha1.PowerStopped
 }
@@ -87,7 +89,8 @@ func quorumRisk(p target, peers []peer) string {
 		}
 	}
 	if needed := quorumOf(peers); sound < needed {
-		return fmt.Sprintf("a reboot could cost the control plane its quorum, which takes %d of its %d Machines, while %d others are sound", needed, members, sound)
+		return fmt.Sprintf("a reboot could cost the control plane its quorum, which takes %d of its %d Machines, "+
+			"while %d others are sound", needed, members, sound)
 	}
 	return ""
 }

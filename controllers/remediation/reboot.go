@@ -41,7 +41,8 @@ func (f facts) reboot() plan {
 		return plan{record: f.record, keepReboot: true, outcome: f.rebooting(answer)}
 	case answer.Result == v1alpha1.RebootDone && f.isNodeOutOfSight() && !annotations.HasRemediateMachine(f.machine):
 		// A replacement could not join the cluster either.
-		return f.waitWithoutActing(reconcile.Waiting(v1alpha1.ReasonWaitingForNode, "the workload cluster is out of reach, so nothing tells whether the reboot has helped"))
+		return f.waitWithoutActing(reconcile.Waiting(v1alpha1.ReasonWaitingForNode,
+			"the workload cluster is out of reach, so nothing tells whether the reboot has helped"))
 	case f.record.Reboots == 0 && len(earlierRepairs(f.server, f.record, f.now)) >= mostRepairs:
 		return f.giveUp(fmt.Sprintf("it keeps failing, after %d reboots within an hour", mostRepairs))
 	case f.isBooting(), f.record.Reboots < f.maxReboots():
@@ -50,7 +51,8 @@ func (f facts) reboot() plan {
 	case answer.Result == v1alpha1.RebootFailed:
 		return f.giveUp("its reboot failed: " + answer.Message)
 	case f.isRebootPending():
-		return f.giveUp(fmt.Sprintf("its server could not be rebooted within %s: %s", f.bootTime(), cmp.Or(answer.Message, f.serverReadiness().Message, "it gave no answer")))
+		return f.giveUp(fmt.Sprintf("its server could not be rebooted within %s: %s",
+			f.bootTime(), cmp.Or(answer.Message, f.serverReadiness().Message, "it gave no answer")))
 	default:
 		return f.giveUp(fmt.Sprintf("it is still unhealthy %s after a reboot", f.bootTime()))
 	}
@@ -66,7 +68,8 @@ func (f facts) reboot() plan {
 }
 
 func (f facts) rebooting(answer v1alpha1.RebootStatus) reconcile.Outcome {
-	outcome := f.await(f.bootDeadline(), v1alpha1.ReasonRebooting, "reboot %d of %d: the Machine has until %s to become healthy", f.record.Reboots, f.maxReboots(), clock(f.bootDeadline()))
+	outcome := f.await(f.bootDeadline(), v1alpha1.ReasonRebooting,
+		"reboot %d of %d: the Machine has until %s to become healthy", f.record.Reboots, f.maxReboots(), clock(f.bootDeadline()))
 	return withAnswer(outcome, answer)
 }
 
@@ -88,7 +91,8 @@ func (f facts) isRebootWithdrawn() bool {
 		return false
 	}
 	noted := f.server.GetAnnotations()
-	return noted[v1alpha1.RebootAnnotation] == "" && noted[v1alpha1.RebootTokenAnnotation] != f.record.rebootToken() && f.isRebootUnanswered()
+	return noted[v1alpha1.RebootAnnotation] == "" && noted[v1alpha1.RebootTokenAnnotation] != f.record.rebootToken() &&
+		f.isRebootUnanswered()
 }
 
 func (f facts) isRebootUnanswered() bool {

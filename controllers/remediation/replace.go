@@ -37,7 +37,8 @@ func (f facts) replace() plan {
 	p.taint = f.mayTaint() && (p.hold && f.isConfirmedOff() || f.isFencedOff())
 	until := f.record.GiveUpTime.Add(f.spec.PowerOffTimeout.Value())
 	if p.hold && f.record.TaintedNode == "" && f.now.Before(until) && f.host.lost == "" && !f.isHandedBack() {
-		p.outcome = f.await(until, v1alpha1.ReasonPoweringOff, "%s; it is powered off and its Node tainted, and by %s it is handed back", f.record.Cause, clock(until))
+		p.outcome = f.await(until, v1alpha1.ReasonPoweringOff,
+			"%s; it is powered off and its Node tainted, and by %s it is handed back", f.record.Cause, clock(until))
 		return p
 	}
 	if f.mayStillRunPods(p.hold) {
@@ -62,11 +63,13 @@ func (f facts) replace() plan {
 
 func (f facts) handedBack() reconcile.Outcome {
 	if !f.hasReplacer() {
-		return reconcile.Blocked(v1alpha1.ReasonNoOwner, "%s; no MachineSet or control plane owns the Machine, so nothing replaces it: fix it, or delete it", f.record.Cause)
+		return reconcile.Blocked(v1alpha1.ReasonNoOwner,
+			"%s; no MachineSet or control plane owns the Machine, so nothing replaces it: fix it, or delete it", f.record.Cause)
 	}
 	owner := metav1.GetControllerOf(f.machine)
 	outcome := reconcile.Waiting(v1alpha1.ReasonHandedBack, "%s; %s %s is to replace it", f.record.Cause, owner.Kind, owner.Name)
-	if answer := f.condition(clusterv1.MachineOwnerRemediatedCondition); f.isHandedBack() && answer.Reason != clusterv1.MachineOwnerRemediatedWaitingForRemediationReason {
+	answer := f.condition(clusterv1.MachineOwnerRemediatedCondition)
+	if f.isHandedBack() && answer.Reason != clusterv1.MachineOwnerRemediatedWaitingForRemediationReason {
 		return outcome.Explained(", and says: " + answer.Message)
 	}
 	return outcome
@@ -110,7 +113,8 @@ func (f facts) mayStillRunPods(held bool) bool {
 
 func (f facts) awaitPowerOff(cause string) reconcile.Outcome {
 	return reconcile.Blocked(v1alpha1.ReasonPowerOffUnconfirmed,
-		"%s; it has no replacement until its host is confirmed off, as that may still run its pods (server %s: %s); if you have made sure that the host is off, set the annotation %s=true on this object",
+		"%s; it has no replacement until its host is confirmed off, as that may still run its pods (server %s: %s); "+
+			"if you have made sure that the host is off, set the annotation %s=true on this object",
 		cause, f.server.GetName(), cmp.Or(f.serverReadiness().Message, "it is on"), v1alpha1.ConfirmOffAnnotation)
 }
 
@@ -118,7 +122,8 @@ func (f facts) isFencedOff() bool {
 	return f.now.Before(f.host.offUntil) && f.machine.Status.NodeRef.IsDefined() && f.mayTaint() && (f.hasReplacer() || f.isDeleting())
 }
 
-// hostFailure is sure of a host only if its Node has worked and then fallen silent. Anything else may be the fault of the image or the cluster.
+// hostFailure is sure of a host only if its Node has worked and then fallen silent. Anything else may be the fault of the
+// image or the cluster.
 func (f facts) hostFailure() string {
 	switch {
 	case !f.hasRun() || f.isBound() || f.isNodeReady() && annotations.HasRemediateMachine(f.machine):
@@ -138,7 +143,8 @@ func (f facts) planForDeletion() plan {
 	leaving := f.server != nil && !f.server.GetDeletionTimestamp().IsZero()
 	if leaving {
 		p.outlast = f.confirmedOff
-		p.outcome = p.outcome.Explained(", and has no replacement until server " + f.server.GetName() + " is: " + f.serverReadiness().Message)
+		p.outcome = p.outcome.Explained(
+			", and has no replacement until server " + f.server.GetName() + " is: " + f.serverReadiness().Message)
 	}
 	if leaving && !p.outlast && f.isBMCFailing() {
 		p.outcome = f.awaitPowerOff("the Machine is being deleted")

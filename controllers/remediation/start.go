@@ -36,7 +36,8 @@ func (f facts) needsStart() bool {
 		f.maxReboots() == 0 || f.host.state == hostFailed || f.cluster == nil || !f.cluster.DeletionTimestamp.IsZero() {
 		return false
 	}
-	return isOutOfReach(f.cluster) || len(slices.DeleteFunc(slices.Clone(f.peers), func(p peer) bool { return !p.isSteady() })) < quorumOf(f.peers)
+	return isOutOfReach(f.cluster) ||
+		len(slices.DeleteFunc(slices.Clone(f.peers), func(p peer) bool { return !p.isSteady() })) < quorumOf(f.peers)
 }
 
 func isOutOfReach(cluster *clusterv1.Cluster) bool {
@@ -53,7 +54,8 @@ func clusterNews() predicate.Predicate {
 	}}
 }
 
-// start takes the place of the reboot for a Machine that needsStart, or is off in an outage. Nothing else could help it, so it never gives up, and only slows down.
+// start takes the place of the reboot for a Machine that needsStart, or is off in an outage. Nothing else could help it, so it never gives
+// up, and only slows down.
 func (f facts) start() plan {
 	const message = "the server is off, and its cluster is down; if it stays off, the next start is at %s"
 	pause := f.spec.BootTimeout.Value()
@@ -64,9 +66,14 @@ func (f facts) start() plan {
 	}
 	if !f.now.Before(due) {
 		f.record = f.record.withReboot(f.now)
-		return plan{record: f.record, reboot: true, outcome: f.await(f.now.Add(pause), v1alpha1.ReasonRebooting, message, clock(f.now.Add(pause)))}
+		return plan{
+			record: f.record, reboot: true, outcome: f.await(f.now.Add(pause), v1alpha1.ReasonRebooting, message, clock(f.now.Add(pause))),
+		}
 	}
-	return plan{record: f.record, keepReboot: true, outcome: withAnswer(f.await(due, v1alpha1.ReasonRebooting, message, clock(due)), f.rebootAnswer())}
+	return plan{
+		record: f.record, keepReboot: true,
+		outcome: withAnswer(f.await(due, v1alpha1.ReasonRebooting, message, clock(due)), f.rebootAnswer()),
+	}
 }
 
 // endRequest leaves the rest to the MachineHealthCheck, which neither judges a Machine that has a request, nor any after it.

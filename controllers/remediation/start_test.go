@@ -17,12 +17,15 @@ func TestStoppedMemberIsStartedWhileItsClusterIsDownAndNeverReplacedForThat(t *t
 	type all = []change
 	var (
 		// The Node and the check were well when they were last seen.
-		lone = all{ofControlPlane, stopped, serverSays(v1alpha1.ReasonInstanceStopped), nodeIs(clusterv1.MachineNodeReadyReason, time.Hour), passed,
+		lone = all{ofControlPlane, stopped, serverSays(v1alpha1.ReasonInstanceStopped),
+			nodeIs(clusterv1.MachineNodeReadyReason, time.Hour), passed,
 			func(f *facts) { f.cluster, f.startOnly = &clusterv1.Cluster{}, true }}
 		byCheck    = func(f *facts) { f.startOnly = false }
 		outOfSight = nodeIs(clusterv1.MachineNodeConnectionDownReason, minute)
 		outOfReach = func(f *facts) {
-			f.cluster.Status.Conditions = []metav1.Condition{{Type: clusterv1.ClusterRemoteConnectionProbeCondition, Status: metav1.ConditionFalse}}
+			f.cluster.Status.Conditions = []metav1.Condition{
+				{Type: clusterv1.ClusterRemoteConnectionProbeCondition, Status: metav1.ConditionFalse},
+			}
 		}
 		beside = func(peers ...peer) change { return func(f *facts) { f.peers = peers } }
 	)
@@ -45,8 +48,13 @@ func TestStoppedMemberIsStartedWhileItsClusterIsDownAndNeverReplacedForThat(t *t
 		"starts that do not last":       {all{repaired(9*minute, 6*minute, 3*minute)}, "Rebooting keep 0"},
 		"the same, after a pause":       {all{repaired(19*minute, 16*minute, 13*minute)}, "Rebooting reboot 1"},
 		"a check's request that is old": {all{byCheck, outOfSight, rebooted(11*minute, v1alpha1.RebootDone)}, "Rebooting reboot 2"},
-		"one that was handed back": {all{byCheck, nodeIs(clusterv1.MachineNodeReadyUnknownReason, time.Hour), rebooted(30*minute, v1alpha1.RebootDone), givenUp(11 * minute)},
-			"HandedBack handBack reboot 2"},
+		"one that was handed back": {
+			all{
+				byCheck, nodeIs(clusterv1.MachineNodeReadyUnknownReason, time.Hour),
+				rebooted(30*minute, v1alpha1.RebootDone), givenUp(11 * minute),
+			},
+			"HandedBack handBack reboot 2",
+		},
 
 		"a host that may just have died": {all{hostIs(verdict{notice: 28 * time.Second}), requested(0)}, "CheckingHost 0"},
 		"an InstanceHA in doubt":         {all{hostIs(verdict{state: hostInDoubt})}, "CheckingHost 0"},

@@ -78,7 +78,8 @@ func (r *reconciler) liftTaint(ctx context.Context, s *scope) reconcile.Outcome 
 	case s.plan.hold:
 		return reconcile.Done().RetryAfter(retry)
 	default:
-		return reconcile.Blocked(v1alpha1.ReasonNodeUnreachable, "the server stays off until the taint of Node %s is lifted: %v", name, err).RetryAfter(retry)
+		return reconcile.Blocked(v1alpha1.ReasonNodeUnreachable,
+			"the server stays off until the taint of Node %s is lifted: %v", name, err).RetryAfter(retry)
 	}
 	next := s.record
 	next.TaintedNode = ""

@@ -60,7 +60,9 @@ func (r *reconciler) findMachine(ctx context.Context, s *scope, reader client.Re
 
 // isAnothers reports whether a request was for an earlier Machine of the same name.
 func isAnothers(request *v1alpha1.InstanceHARemediation, found *clusterv1.Machine) bool {
-	return slices.ContainsFunc(request.OwnerReferences, func(owner metav1.OwnerReference) bool { return owner.Kind == "Machine" && owner.UID != found.UID })
+	return slices.ContainsFunc(request.OwnerReferences, func(owner metav1.OwnerReference) bool {
+		return owner.Kind == "Machine" && owner.UID != found.UID
+	})
 }
 
 func patientOf(ctx context.Context, reader client.Reader, owner *clusterv1.Machine) (target, error) {
@@ -105,14 +107,16 @@ func (p target) isNodeUnknown() bool {
 
 // isNodeOutOfSight reports whether Cluster API has lost its way to the workload cluster.
 func (p target) isNodeOutOfSight() bool {
-	return p.machine.Status.NodeRef.IsDefined() && p.condition(clusterv1.MachineNodeReadyCondition).Reason == clusterv1.MachineNodeConnectionDownReason
+	return p.machine.Status.NodeRef.IsDefined() &&
+		p.condition(clusterv1.MachineNodeReadyCondition).Reason == clusterv1.MachineNodeConnectionDownReason
 }
 
 // showsIllHealth is false while a status that was erased is being filled again.
 func (p target) showsIllHealth() bool {
 	isFalse := func(kind string) bool { return p.condition(kind).Status == metav1.ConditionFalse }
 	return isFalse(clusterv1.MachineHealthCheckSucceededCondition) || isFalse(clusterv1.MachineNodeHealthyCondition) || p.isNodeDown() ||
-		p.condition(clusterv1.MachineNodeReadyCondition).Reason == clusterv1.MachineNodeDoesNotExistReason || annotations.HasRemediateMachine(p.machine)
+		p.condition(clusterv1.MachineNodeReadyCondition).Reason == clusterv1.MachineNodeDoesNotExistReason ||
+		annotations.HasRemediateMachine(p.machine)
 }
 
 // nodeChange is when the Node last became ready, or ceased to be.
@@ -141,7 +145,8 @@ func (p target) serverReadiness() metav1.Condition {
 // provesOwn reports whether an instance is the server's, on other evidence than the server's record and cloud, which its tenant chooses.
 // A mark is bound to a namespace. An adopted instance has none, so it counts only in the InstanceHA's own.
 func (p target) provesOwn(instance v1alpha1.EvacuatedInstance, trustedNamespace string) bool {
-	return p.server.GetNamespace() == trustedNamespace || record.IsOwn(p.server, p.server.GetAnnotations()[v1alpha1.IDAnnotation], instance.Mark)
+	return p.server.GetNamespace() == trustedNamespace ||
+		record.IsOwn(p.server, p.server.GetAnnotations()[v1alpha1.IDAnnotation], instance.Mark)
 }
 
 // isBound reports whether the server will outlive the Machine.

@@ -20,7 +20,8 @@ const (
 )
 
 func awaitTurn(holder string) reconcile.Outcome {
-	return reconcile.Waiting(v1alpha1.ReasonWaitingForTurn, "a cluster's hosts are repaired one at a time, and Machine %s is first", holder).RetryAfter(turnPoll)
+	return reconcile.Waiting(v1alpha1.ReasonWaitingForTurn,
+		"a cluster's hosts are repaired one at a time, and Machine %s is first", holder).RetryAfter(turnPoll)
 }
 
 // holdsTurn lets a turn lapse, so that a repair which waits for a person or for its Machine's owner does not hold up all others.

@@ -43,7 +43,9 @@ func newWorkloads(clock reconcile.Clock, open opener) *workloads {
 }
 
 // visit runs calls to a cluster of the request's namespace. With an error, it says when to try again.
-func (w *workloads) visit(ctx context.Context, request client.ObjectKey, name string, calls func(*node.Cluster) error) (time.Duration, error) {
+func (w *workloads) visit(
+	ctx context.Context, request client.ObjectKey, name string, calls func(*node.Cluster) error,
+) (time.Duration, error) {
 	secret := client.ObjectKey{Namespace: request.Namespace, Name: name + "-kubeconfig"}
 	w.mu.Lock()
 	defer w.mu.Unlock()

@@ -22,7 +22,9 @@ const (
 	retryPeriod  = time.Minute
 )
 
-func (r *reconciler) measureFlavor(ctx context.Context, pass *reconcile.Pass[*v1alpha1.IronstackMachineTemplate]) (size, reconcile.Outcome) {
+func (r *reconciler) measureFlavor(
+	ctx context.Context, pass *reconcile.Pass[*v1alpha1.IronstackMachineTemplate],
+) (size, reconcile.Outcome) {
 	template, spec := pass.Object, pass.Object.Spec.Template.Spec.OpenStack
 	connection := r.connector.ConnectionOf(pass.Memory, template)
 	defer connection.ReleaseSlot()
@@ -55,7 +57,9 @@ func (r *reconciler) measureFlavor(ctx context.Context, pass *reconcile.Pass[*v1
 }
 
 // identityOf returns the template's own credentials, or else those of the first of its Clusters that has some.
-func (r *reconciler) identityOf(ctx context.Context, template *v1alpha1.IronstackMachineTemplate) (*v1alpha1.OpenStackIdentityReference, reconcile.Outcome) {
+func (r *reconciler) identityOf(
+	ctx context.Context, template *v1alpha1.IronstackMachineTemplate,
+) (*v1alpha1.OpenStackIdentityReference, reconcile.Outcome) {
 	identity := template.Spec.Template.Spec.OpenStack.IdentityRef
 	for _, name := range clustersOf(template) {
 		cluster, infrastructure := &clusterv1.Cluster{}, &v1alpha1.IronstackCluster{}
@@ -74,7 +78,8 @@ func (r *reconciler) identityOf(ctx context.Context, template *v1alpha1.Ironstac
 		}
 	}
 	if identity == nil {
-		return nil, reconcile.Waiting(v1alpha1.ReasonWaitingForCluster, "the template has no openStack.identityRef, and no cluster with one uses it yet").AsUnknown()
+		return nil, reconcile.Waiting(v1alpha1.ReasonWaitingForCluster,
+			"the template has no openStack.identityRef, and no cluster with one uses it yet").AsUnknown()
 	}
 	return identity, reconcile.Done()
 }

@@ -17,7 +17,8 @@ func (r *reconciler) measureHosts(ctx context.Context, template *v1alpha1.Ironst
 		return size{}, reconcile.Failed(fmt.Errorf("listing the hosts: %w", err))
 	}
 	if len(hosts) == 0 {
-		return size{}, reconcile.Waiting(v1alpha1.ReasonNoMatchingHost, "namespace %s has no host that %s may use", hostNamespace(template), template.Namespace)
+		return size{}, reconcile.Waiting(v1alpha1.ReasonNoMatchingHost,
+			"namespace %s has no host that %s may use", hostNamespace(template), template.Namespace)
 	}
 	hosts, whyNone, err := scheduler.MatchingHosts(template.Namespace, template.Spec.Template.Spec.BareMetal.BareMetalInstanceSpec, hosts)
 	if err != nil {
@@ -30,7 +31,9 @@ func (r *reconciler) measureHosts(ctx context.Context, template *v1alpha1.Ironst
 }
 
 // visibleHosts returns the hosts that admit the template's namespace. They are the cache's own, and must not be changed.
-func (r *reconciler) visibleHosts(ctx context.Context, template *v1alpha1.IronstackMachineTemplate) (visible []*v1alpha1.BareMetalHost, err error) {
+func (r *reconciler) visibleHosts(
+	ctx context.Context, template *v1alpha1.IronstackMachineTemplate,
+) (visible []*v1alpha1.BareMetalHost, err error) {
 	var hosts v1alpha1.BareMetalHostList
 	place, own := hostNamespace(template), reconcile.NamespaceMetadata()
 	err = r.Client.List(ctx, &hosts, client.InNamespace(place), client.UnsafeDisableDeepCopy)

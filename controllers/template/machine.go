@@ -38,7 +38,8 @@ func (r *reconciler) measure(ctx context.Context, pass *reconcile.Pass[*v1alpha1
 	switch template := pass.Object; {
 	case len(ownersOf(template, clusterv1.ClusterClassKind)) > 0 && len(clustersOf(template)) == 0:
 		reconcile.Forget[credentials.Connection](pass.Memory)
-		return size{}, reconcile.Waiting(v1alpha1.ReasonClusterClassPattern, "a ClusterClass patches this template: each cluster's copy has the capacity")
+		return size{}, reconcile.Waiting(v1alpha1.ReasonClusterClassPattern,
+			"a ClusterClass patches this template: each cluster's copy has the capacity")
 	case template.Spec.Template.Spec.BareMetal != nil:
 		return r.measureHosts(ctx, template)
 	}

@@ -55,7 +55,8 @@ func sizeOfInstance(shape openstack.Shape, root *v1alpha1.RootVolume, counting v
 		diskGiB = int64(root.SizeGiB)
 	}
 	made, image := newSize(int64(shape.Flavor.VCPUs), int64(shape.Flavor.RAM), diskGiB<<30), shape.ImageProperties
-	made.node.Architecture = architectures[strings.ToLower(cmp.Or(image["hw_emulation_architecture"], image["hw_architecture"], image["architecture"]))]
+	made.node.Architecture = architectures[strings.ToLower(
+		cmp.Or(image["hw_emulation_architecture"], image["hw_architecture"], image["architecture"]))]
 	if strings.EqualFold(image["os_type"], string(corev1.Windows)) {
 		made.node.OperatingSystem = string(corev1.Windows)
 	}
@@ -76,7 +77,8 @@ func sizeOfInstance(shape openstack.Shape, root *v1alpha1.RootVolume, counting v
 // A cloud's admin makes up the PCI aliases, and Nova does not tell what they stand for.
 var (
 	amdAlias = regexp.MustCompile(`(?i)radeon|instinct|amd.?gpu|gpu.?amd|(^|[^a-z0-9])mi\d{2,3}`)
-	gpuAlias = regexp.MustCompile(`(?i)gpu|nvidia|tesla|quadro|geforce|rtx|(^|[^a-z0-9])(a[134]0|a16|[abhpv]100|(b|h|gb|gh)200|l40?|p40|t4)($|\D)`)
+	gpuAlias = regexp.MustCompile(
+		`(?i)gpu|nvidia|tesla|quadro|geforce|rtx|(^|[^a-z0-9])(a[134]0|a16|[abhpv]100|(b|h|gb|gh)200|l40?|p40|t4)($|\D)`)
 	// otherAlias is a card's other function, or another product of its maker.
 	otherAlias = regexp.MustCompile(`(?i)audio|sound|snd|usb|switch|connectx|mellanox|mlx`)
 )

@@ -38,11 +38,16 @@ func TestAnInstanceHasItsFlavorsSizeAndItsImagesSystem(t *testing.T) {
 	}{
 		{20, nil, "", "linux/ cpu=4 ephemeral-storage=20Gi memory=7680Mi"},
 		{0, nil, "architecture: x86_64, os_type: Windows", "windows/amd64 cpu=4 memory=7680Mi"},
-		{20, &v1alpha1.RootVolume{SizeGiB: 80}, "architecture: x86_64, hw_architecture: AArch64", "linux/arm64 cpu=4 ephemeral-storage=80Gi memory=7680Mi"},
+		{
+			20, &v1alpha1.RootVolume{SizeGiB: 80}, "architecture: x86_64, hw_architecture: AArch64",
+			"linux/arm64 cpu=4 ephemeral-storage=80Gi memory=7680Mi",
+		},
 		{0, nil, "hw_architecture: x86_64, hw_emulation_architecture: s390x", "linux/s390x cpu=4 memory=7680Mi"},
 		{0, nil, "architecture: riscv64, os_type: ubuntu", "linux/ cpu=4 memory=7680Mi"},
 	} {
-		shape := openstack.Shape{Flavor: openstack.Resource{VCPUs: 4, RAM: 7680, Disk: c.diskGiB}, ImageProperties: decode[map[string]string](g, c.image)}
+		shape := openstack.Shape{
+			Flavor: openstack.Resource{VCPUs: 4, RAM: 7680, Disk: c.diskGiB}, ImageProperties: decode[map[string]string](g, c.image),
+		}
 		g.Expect(describe(sizeOfInstance(shape, c.root, v1alpha1.GPUCounting{}))).To(Equal(c.want))
 	}
 }
@@ -62,18 +67,26 @@ func TestGPUsAreCountedFromExtraSpecs(t *testing.T) {
 		{alias + "'a1:2,gpu-nic:1'", "pciAliases: [a1]", "nvidia.com/gpu=2"},
 		{alias + "'gpu,gpu:-1,:3'", "", ""},
 	} {
-		got := sizeOfInstance(openstack.Shape{ExtraSpecs: decode[map[string]string](g, c.specs)}, nil, decode[v1alpha1.GPUCounting](g, c.counting))
+		got := sizeOfInstance(openstack.Shape{ExtraSpecs: decode[map[string]string](g, c.specs)}, nil,
+			decode[v1alpha1.GPUCounting](g, c.counting))
 		g.Expect(strings.Fields(describe(got))).To(ConsistOf(strings.Fields("linux/ cpu=0 memory=0 "+c.want)), c.specs)
 	}
 }
 
 func TestHostsPromiseTheLeastThatASuitingOneHas(t *testing.T) {
 	g := NewWithT(t)
-	const disks = "storage: [{name: /dev/sda, sizeBytes: 1073741824}, {serialNumber: S, sizeBytes: 107374182400}, {model: Big Disk, sizeBytes: 1099511627776}]"
+	const disks = "storage: [{name: /dev/sda, sizeBytes: 1073741824}, {serialNumber: S, sizeBytes: 107374182400}, {model: " +
+		"Big Disk, sizeBytes: 1099511627776}]"
 	var hosts []*v1alpha1.BareMetalHost
 	for _, each := range [][2]string{
-		{"rack: a, " + v1alpha1.GPUsLabel + ": '4'", "hardware: {cpu: {arch: x86_64, count: 64}, ramMebibytes: 131072, " + disks + "}, rootDeviceHints: {model: big}"},
-		{"rack: a, " + v1alpha1.GPUsLabel + ": '2'", "hardware: {cpu: {arch: x86_64, count: 32}, ramMebibytes: 262144, " + disks + "}, maintenance: true"},
+		{
+			"rack: a, " + v1alpha1.GPUsLabel + ": '4'",
+			"hardware: {cpu: {arch: x86_64, count: 64}, ramMebibytes: 131072, " + disks + "}, rootDeviceHints: {model: big}",
+		},
+		{
+			"rack: a, " + v1alpha1.GPUsLabel + ": '2'",
+			"hardware: {cpu: {arch: x86_64, count: 32}, ramMebibytes: 262144, " + disks + "}, maintenance: true",
+		},
 		{"rack: b", "hardware: {cpu: {arch: aarch64, count: 80}, ramMebibytes: 65536}"},
 		{"rack: c", "hardware: {cpu: {count: 1}, ramMebibytes: 1}, detached: true"},
 		{"rack: c", "hardware: {cpu: {count: 1}, ramMebibytes: 1}, externallyProvisioned: true"},
@@ -86,7 +99,8 @@ func TestHostsPromiseTheLeastThatASuitingOneHas(t *testing.T) {
 		"hostSelector: {matchLabels: {rack: a}}": "linux/amd64 cpu=32 ephemeral-storage=100Gi memory=128Gi nvidia.com/gpu=2",
 		"requirements: {minCPUs: 48, architecture: x86_64}": "linux/amd64 cpu=64 ephemeral-storage=1Ti memory=128Gi nvidia.com/gpu=4",
 		"requirements: {architecture: aarch64}":             "linux/arm64 cpu=80 memory=64Gi",
-		"hostSelector: {matchLabels: {rack: c}}":            "6 hosts: 3 not selected, 1 detached, 1 externally provisioned, 1 of unknown hardware",
+		"hostSelector: {matchLabels: {rack: c}}": "6 hosts: 3 not selected, 1 detached, 1 externally provisioned, " +
+			"1 of unknown hardware",
 	} {
 		suiting, got, err := scheduler.MatchingHosts("", decode[v1alpha1.BareMetalInstanceSpec](g, spec), hosts)
 		g.Expect(err).NotTo(HaveOccurred())

@@ -27,7 +27,9 @@ const (
 )
 
 // cleaningModes are in the order of how much they erase.
-var cleaningModes = []v1alpha1.CleaningMode{v1alpha1.CleaningNone, v1alpha1.CleaningRootDisk, v1alpha1.CleaningMetadata, v1alpha1.CleaningFull}
+var cleaningModes = []v1alpha1.CleaningMode{
+	v1alpha1.CleaningNone, v1alpha1.CleaningRootDisk, v1alpha1.CleaningMetadata, v1alpha1.CleaningFull,
+}
 
 // Gentler returns the mode that erases less.
 func Gentler(a, b v1alpha1.CleaningMode) v1alpha1.CleaningMode {

@@ -70,7 +70,8 @@ func (d *fenceDevice) Ensure(ctx context.Context, power v1alpha1.PowerState) (re
 	d.lastCall = d.clock.Now()
 	switch {
 	case held != PowerHold{} && held.Holder != d.holder:
-		return false, d.fail(v1alpha1.ReasonPowerHeld, "%s holds its power; if that is gone, remove the annotation %s", held.Holder, v1alpha1.PowerHoldAnnotation)
+		return false, d.fail(v1alpha1.ReasonPowerHeld,
+			"%s holds its power; if that is gone, remove the annotation %s", held.Holder, v1alpha1.PowerHoldAnnotation)
 	case held.Power != power || held != d.asked || paused > answerLife && answer != nil && answer.Reached:
 		next := newHold(host, power, d.holder)
 		d.wrote = true
@@ -111,7 +112,8 @@ func (d *fenceDevice) Release(ctx context.Context) error {
 	})
 	if apierrors.IsForbidden(err) {
 		// A dedicated pod loses its right to a host that the spec no longer names.
-		return d.fail(v1alpha1.ReasonPowerHeld, "it may not be changed from here: remove its annotation %s, if it has that", v1alpha1.PowerHoldAnnotation)
+		return d.fail(v1alpha1.ReasonPowerHeld,
+			"it may not be changed from here: remove its annotation %s, if it has that", v1alpha1.PowerHoldAnnotation)
 	}
 	if client.IgnoreNotFound(err) != nil {
 		return d.outOfReach(err)
@@ -132,7 +134,8 @@ func (d *fenceDevice) read(ctx context.Context) (*v1alpha1.BareMetalHost, error)
 	case IsPaused(host):
 		return nil, d.fail(v1alpha1.ReasonNoFenceDevice, "it is paused")
 	case !record.mayCompute():
-		return nil, d.fail(v1alpha1.ReasonNoFenceDevice, "it is %s, and so runs no compute host; if it does, set externallyProvisioned", cmp.Or(record.State, v1alpha1.HostRegistering))
+		return nil, d.fail(v1alpha1.ReasonNoFenceDevice,
+			"it is %s, and so runs no compute host; if it does, set externallyProvisioned", cmp.Or(record.State, v1alpha1.HostRegistering))
 	}
 	return host, nil
 }

@@ -38,7 +38,8 @@ func Departures(manager ctrl.Manager, wake handler.TypedMapFunc[*v1alpha1.BareMe
 // Those that it does not admit are left out: anyone can write a record.
 func Enrolled(ctx context.Context, cache client.Reader, ironic *v1alpha1.Ironic) (enrolled []v1alpha1.BareMetalHost, err error) {
 	var hosts v1alpha1.BareMetalHostList
-	if err := cache.List(ctx, &hosts, client.MatchingFields{IronicIndex: client.ObjectKeyFromObject(ironic).String()}, client.UnsafeDisableDeepCopy); err != nil {
+	if err := cache.List(ctx, &hosts, client.MatchingFields{IronicIndex: client.ObjectKeyFromObject(ironic).String()},
+		client.UnsafeDisableDeepCopy); err != nil {
 		return nil, fmt.Errorf("listing the hosts: %w", err)
 	}
 	for i := range hosts.Items {

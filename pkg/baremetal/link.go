@@ -28,7 +28,9 @@ const (
 
 // IronicOf returns the key of a host's Ironic.
 func IronicOf(host *v1alpha1.BareMetalHost) client.ObjectKey {
-	return client.ObjectKey{Namespace: cmp.Or(string(host.Spec.IronicRef.Namespace), host.Namespace), Name: string(host.Spec.IronicRef.Name)}
+	return client.ObjectKey{
+		Namespace: cmp.Or(string(host.Spec.IronicRef.Namespace), host.Namespace), Name: string(host.Spec.IronicRef.Name),
+	}
 }
 
 // Linker gives objects their way to a host's node.
@@ -84,14 +86,17 @@ func (l Linker) Connect(
 	case !admitted && key.Namespace == host.Namespace:
 		return nil, reconcile.Blocked(v1alpha1.ReasonIronicNotFound, "Ironic %s does not exist", key.Name)
 	case !admitted:
-		return nil, reconcile.Blocked(v1alpha1.ReasonNamespaceNotAdmitted, "Ironic %s does not exist, or lacks %s in its allowedNamespaces", key, host.Namespace)
+		return nil, reconcile.Blocked(v1alpha1.ReasonNamespaceNotAdmitted,
+			"Ironic %s does not exist, or lacks %s in its allowedNamespaces", key, host.Namespace)
 	}
 	mark := ReadRecord(host).Mark
 	followed := reconcile.State[subscription](memory)
 	if followed.mark != mark {
 		memory.ResetRetries()
 	}
-	*followed = subscription{watchers: l.Watchers, holder: kinds.NameOf(holder) + "/" + client.ObjectKeyFromObject(holder).String(), mark: mark}
+	*followed = subscription{
+		watchers: l.Watchers, holder: kinds.NameOf(holder) + "/" + client.ObjectKeyFromObject(holder).String(), mark: mark,
+	}
 	handle := l.Watchers.Follow(ironic.Subscription{
 		Holder: followed.holder, Ironic: key.String(), NodeID: ironic.NodeID(mark),
 		Limit: int(cmp.Or(found.Spec.ProvisioningLimit, defaultProvisioningLimit)), Wake: wake,
@@ -116,7 +121,8 @@ func Disconnect(memory *reconcile.Memory) {
 	memory.ResetRetries()
 }
 
-// Observe returns the node as it was last listed, or nil if Ironic has none. A wait for a listing is no news about an object that has reported.
+// Observe returns the node as it was last listed, or nil if Ironic has none. A wait for a listing is no news about an
+// object that has reported.
 func (l *Link) Observe(holder reconcile.Object) (*ironic.Node, reconcile.Outcome) {
 	node, err := l.Node()
 	switch {

@@ -16,7 +16,8 @@ func (r *Record) RememberMachine(spec *v1alpha1.BareMetalHostSpec) {
 	}
 	macs := strings.Fields(r.BootMAC)
 	// Hardware that lacks the recorded boot NIC has come with the same edit.
-	if spec.Hardware != nil && slices.ContainsFunc(spec.Hardware.NICs, func(nic v1alpha1.NIC) bool { return strings.EqualFold(string(nic.MAC), r.BootMAC) }) {
+	if spec.Hardware != nil &&
+		slices.ContainsFunc(spec.Hardware.NICs, func(nic v1alpha1.NIC) bool { return strings.EqualFold(string(nic.MAC), r.BootMAC) }) {
 		for _, nic := range spec.Hardware.NICs {
 			if mac := strings.ToLower(string(nic.MAC)); isUniversal(mac) && !slices.Contains(macs, mac) {
 				macs = append(macs, mac)

@@ -100,7 +100,8 @@ func (l *Link) EnsurePower(ctx context.Context, node *ironic.Node, wanted v1alph
 	return outcome.Then(pending)
 }
 
-// Retire has the reason to set a host aside saved. Only then does it switch off the agent that a failure leaves running, as that clears Ironic's error.
+// Retire has the reason to set a host aside saved. Only then does it switch off the agent that a failure leaves running,
+// as that clears Ironic's error.
 func (l *Link) Retire(ctx context.Context, node *ironic.Node, doing string, save func(why string) reconcile.Outcome) reconcile.Outcome {
 	outcome := save(fmt.Sprintf("%s failed %d times: %s", doing, MostAttempts, cmp.Or(node.Problem(), "Ironic gives no reason")))
 	if outcome.IsDone() && node.Power() != v1alpha1.PowerStopped {

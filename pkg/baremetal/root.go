@@ -81,7 +81,8 @@ func (r *Record) PinByInventory(spec *v1alpha1.BareMetalHostSpec) {
 	}
 }
 
-// PinGuessed is for a deploy whose record names no user, and which therefore left the choice to the agent. That may have taken a card or a SAN's volume.
+// PinGuessed is for a deploy whose record names no user, and which therefore left the choice to the agent.
+// That may have taken a card or a SAN's volume.
 func (r *Record) PinGuessed(spec *v1alpha1.BareMetalHostSpec) {
 	if disk, certain := ironic.GuessedRoot(spec.Hardware); certain && r.Pinned() == nil {
 		r.pin(spec, disk)
@@ -95,7 +96,9 @@ func (r *Record) PinAfterInspection(spec *v1alpha1.BareMetalHostSpec, found iron
 	}
 	r.Unpin()
 	holding := func(contents ironic.Contents) []v1alpha1.Disk {
-		return slices.DeleteFunc(ironic.RootCandidates(spec), func(disk v1alpha1.Disk) bool { return found.Contents[disk.Name] != contents })
+		return slices.DeleteFunc(ironic.RootCandidates(spec), func(disk v1alpha1.Disk) bool {
+			return found.Contents[disk.Name] != contents
+		})
 	}
 	switch systems, blank := holding(ironic.System), holding(ironic.Blank); {
 	case len(systems) == 1:

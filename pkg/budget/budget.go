@@ -131,7 +131,8 @@ func (a *Account) Add(bytes int64) error {
 	case a.closed:
 		return nil
 	case bytes > 0 && b.used+bytes > b.limit && b.IsShared():
-		return Exceeded("the memory that this "+b.tenant.kind+"'s replies take is", fmt.Sprint(b.baseMiB, " MiB (--tenant-budget-mib), and a share for each object"))
+		return Exceeded("the memory that this "+b.tenant.kind+"'s replies take is",
+			fmt.Sprint(b.baseMiB, " MiB (--tenant-budget-mib), and a share for each object"))
 	case bytes > 0 && b.used+bytes > b.limit:
 		return Exceeded("the memory that the replies take is", fmt.Sprint(b.limit/mebibyte, " MiB"))
 	}

@@ -80,7 +80,9 @@ func TestListIsChargedByTheItemAndNeverEndsShort(t *testing.T) {
 	g.Expect(others).To(And(HaveKeyWithValue("next", BeEquivalentTo(`"more"`)), HaveKey("last")))
 	_, _, err = count(`{"servers": [{"tags": ` + repeated("{}", 100_000) + `}]}`)
 	g.Expect(err).To(MatchError(ErrExceeded))
-	for _, text := range []string{``, `[]`, `{}`, `{"servers": {}}`, `{"servers": [{}`, `{"servers": [{}]`, `{"servers": [{},]}`, `<html>`} {
+	for _, text := range []string{
+		``, `[]`, `{}`, `{"servers": {}}`, `{"servers": [{}`, `{"servers": [{}]`, `{"servers": [{},]}`, `<html>`,
+	} {
 		_, _, err := count(text)
 		g.Expect(err).To(HaveOccurred(), text)
 	}

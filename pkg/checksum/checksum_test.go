@@ -22,7 +22,8 @@ var sums = strings.NewReplacer("S256", strings.Repeat("a1", 32), "S512", strings
 	"UPPER", strings.Repeat("A1", 32), "SMD5", strings.Repeat("d4", 16))
 
 func signed(text string) string {
-	return "-----BEGIN PGP SIGNED MESSAGE-----\nHash: SHA256\n\n" + text + "\n-----BEGIN PGP SIGNATURE-----\n\nOTHER\n=abcd\n-----END PGP SIGNATURE-----\n"
+	return "-----BEGIN PGP SIGNED MESSAGE-----\nHash: SHA256\n\n" + text +
+		"\n-----BEGIN PGP SIGNATURE-----\n\nOTHER\n=abcd\n-----END PGP SIGNATURE-----\n"
 }
 
 func TestFindReadsTheUsualFormats(t *testing.T) {
@@ -111,7 +112,8 @@ func TestFetchTrustsOnlyVerifiedTLSAndRepeatsNoReply(t *testing.T) {
 		"/downgrade": "not https", "/loop": "more than 5 times", "/large": "larger than 1 MiB", "/page": "lists no checksum",
 		"/garbled": "not valid HTTPS", "/secret": "403 Forbidden",
 	} {
-		g.Expect(Fetch(t.Context(), server.URL+path, image, ca)).Error().To(MatchError(And(ContainSubstring(want), Not(ContainSubstring("canary")))), path)
+		g.Expect(Fetch(t.Context(), server.URL+path, image, ca)).Error().
+			To(MatchError(And(ContainSubstring(want), Not(ContainSubstring("canary")))), path)
 	}
 	brief, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
 	defer cancel()

@@ -27,7 +27,8 @@ func (s Scope) Abandon(ctx context.Context, name string) error {
 		return err
 	}
 	if evacuation, is := object.(*v1alpha1.HostEvacuation); is && evacuation.DeletionTimestamp.IsZero() {
-		return s.answerFailure(ctx, evacuation, v1alpha1.AbandonAnnotation, "The instances that are left are given up, and %s is brought back with them.")
+		return s.answerFailure(ctx, evacuation, v1alpha1.AbandonAnnotation,
+			"The instances that are left are given up, and %s is brought back with them.")
 	}
 	if err := s.ask(ctx, object, func() (string, error) {
 		if object.GetDeletionTimestamp().IsZero() {
@@ -49,7 +50,8 @@ func (s Scope) Abandon(ctx context.Context, name string) error {
 func (s Scope) leftBehind(ctx context.Context, object client.Object) (account []string) {
 	_ = wait.PollUntilContextTimeout(ctx, 100*time.Millisecond, 3*time.Second, true, func(ctx context.Context) (bool, error) {
 		var events corev1.EventList
-		err := s.Client.List(ctx, &events, client.InNamespace(object.GetNamespace()), client.MatchingFields{"involvedObject.uid": string(object.GetUID()), "reason": "Abandoned"})
+		err := s.Client.List(ctx, &events, client.InNamespace(object.GetNamespace()),
+			client.MatchingFields{"involvedObject.uid": string(object.GetUID()), "reason": "Abandoned"})
 		for _, event := range events.Items {
 			account = append(account, oneLine(event.Message))
 		}

@@ -21,11 +21,14 @@ type consent struct {
 }
 
 func asksForConsent(host *v1alpha1.BareMetalHost) bool {
-	return slices.Contains([]string{v1alpha1.ReasonHostOccupied, v1alpha1.ReasonServerMissing, v1alpha1.ReasonDeployInterrupted}, reasonOf(host))
+	return slices.Contains([]string{
+		v1alpha1.ReasonHostOccupied, v1alpha1.ReasonServerMissing, v1alpha1.ReasonDeployInterrupted,
+	}, reasonOf(host))
 }
 
 func hasKeptData(host *v1alpha1.BareMetalHost) bool {
-	return host.Status.State == v1alpha1.HostFree && host.Status.Record.DataKeptFor != "" && host.Spec.AutomatedCleaningMode != v1alpha1.CleaningNone
+	return host.Status.State == v1alpha1.HostFree && host.Status.Record.DataKeptFor != "" &&
+		host.Spec.AutomatedCleaningMode != v1alpha1.CleaningNone
 }
 
 func (c consent) describe() (string, error) {
@@ -95,7 +98,8 @@ func (s Scope) giveUp(ctx context.Context, consents ...consent) error {
 	}
 	failures := make([]error, len(consents))
 	for i, each := range consents {
-		failures[i] = s.annotateAsDescribed(ctx, each.host, questions[i], each.describe, map[string]string{v1alpha1.ConsentAnnotation: each.value})
+		failures[i] = s.annotateAsDescribed(ctx, each.host, questions[i], each.describe,
+			map[string]string{v1alpha1.ConsentAnnotation: each.value})
 	}
 	ctx, cancel := context.WithTimeout(ctx, s.Timeout)
 	defer cancel()
@@ -107,7 +111,8 @@ func (s Scope) giveUp(ctx context.Context, consents ...consent) error {
 	return errors.Join(failures...)
 }
 
-// isTakenUp reports whether the host's status is from after the consent. Its record is written before the consent is removed, and the rest afterwards.
+// isTakenUp reports whether the host's status is from after the consent. Its record is written before the consent is removed,
+// and the rest afterwards.
 func (c consent) isTakenUp() bool {
 	looksFreeStill := c.host.Status.State == v1alpha1.HostFree && c.host.Annotations[v1alpha1.StateAnnotation] != string(v1alpha1.HostFree)
 	return c.host.Annotations[v1alpha1.ConsentAnnotation] == "" && !asksForConsent(c.host) && !looksFreeStill

@@ -26,8 +26,13 @@ func (s Scope) Evacuate(ctx context.Context, host, instanceHA string) error {
 		return err
 	}
 	evacuation := &v1alpha1.HostEvacuation{
-		ObjectMeta: metav1.ObjectMeta{Namespace: owner.Namespace, GenerateName: strings.Trim(notInName.ReplaceAllString(strings.ToLower(owner.Name+"-"+host), "-"), "-") + "-"},
-		Spec:       v1alpha1.HostEvacuationSpec{InstanceHARef: v1alpha1.LocalReference{Name: v1alpha1.ObjectName(owner.Name)}, Host: v1alpha1.ComputeHostName(host)},
+		ObjectMeta: metav1.ObjectMeta{
+			Namespace:    owner.Namespace,
+			GenerateName: strings.Trim(notInName.ReplaceAllString(strings.ToLower(owner.Name+"-"+host), "-"), "-") + "-",
+		},
+		Spec: v1alpha1.HostEvacuationSpec{
+			InstanceHARef: v1alpha1.LocalReference{Name: v1alpha1.ObjectName(owner.Name)}, Host: v1alpha1.ComputeHostName(host),
+		},
 	}
 	if shard := owner.Labels[clusterv1.WatchLabel]; shard != "" {
 		evacuation.Labels = map[string]string{clusterv1.WatchLabel: shard}
@@ -35,11 +40,13 @@ func (s Scope) Evacuate(ctx context.Context, host, instanceHA string) error {
 	if err := s.Client.Create(ctx, evacuation.DeepCopy(), client.DryRunAll); err != nil {
 		return err
 	}
-	local := "Instances with a disk on it stay down until it is back. Machines among them are replaced, and those with " + v1alpha1.RebuildMetadata + "=true are rebuilt."
+	local := "Instances with a disk on it stay down until it is back. Machines among them are replaced, and those with " +
+		v1alpha1.RebuildMetadata + "=true are rebuilt."
 	if owner.Spec.Evacuation.Rebuild {
 		local = "Instances with a disk on it are rebuilt, and THOSE DISKS ARE LOST."
 	}
-	if err := s.confirm(ctx, fmt.Sprintf("%s CUTS THE POWER of %s, even if it is healthy, and evacuates its instances. %s", nameOf(owner), host, local)); err != nil {
+	if err := s.confirm(ctx, fmt.Sprintf("%s CUTS THE POWER of %s, even if it is healthy, and evacuates its instances. %s",
+		nameOf(owner), host, local)); err != nil {
 		return err
 	}
 	if err := s.Client.Create(ctx, evacuation); err != nil {
@@ -88,7 +95,8 @@ func (s Scope) followEvacuation(ctx context.Context, evacuation *v1alpha1.HostEv
 		switch {
 		case !hasRead() || status.Phase == "":
 			return "Requested", false, nil
-		case status.Phase == v1alpha1.EvacuationFailed, status.Phase == v1alpha1.EvacuationCancelled, reasonOf(evacuation) == v1alpha1.ReasonHostNotFound:
+		case status.Phase == v1alpha1.EvacuationFailed, status.Phase == v1alpha1.EvacuationCancelled,
+			reasonOf(evacuation) == v1alpha1.ReasonHostNotFound:
 			return "", false, fmt.Errorf("%s is %s: %s", nameOf(evacuation), status.Phase, readiness(evacuation))
 		}
 		state := readiness(evacuation)
@@ -136,7 +144,8 @@ func (s Scope) ConfirmOff(ctx context.Context, name string) error {
 		if hasLetGo(evacuation.Status.Phase) {
 			return "", fmt.Errorf("%s is %s, and needs no fence", nameOf(evacuation), evacuation.Status.Phase)
 		}
-		return fmt.Sprintf("You state that %s is off and will stay so. IF IT IN FACT RUNS, ITS INSTANCES' DISKS ARE CORRUPTED.", oneLine(string(evacuation.Spec.Host))), mustBeActive(evacuation)
+		return fmt.Sprintf("You state that %s is off and will stay so. IF IT IN FACT RUNS, ITS INSTANCES' DISKS ARE CORRUPTED.",
+			oneLine(string(evacuation.Spec.Host))), mustBeActive(evacuation)
 	}, map[string]string{v1alpha1.ConfirmOffAnnotation: "true"}); err != nil {
 		return err
 	}
@@ -157,7 +166,8 @@ func (s Scope) answerFailure(ctx context.Context, evacuation *v1alpha1.HostEvacu
 		if evacuation.Status.Phase != v1alpha1.EvacuationFailed {
 			return "", fmt.Errorf("%s has not failed: %s", nameOf(evacuation), readiness(evacuation))
 		}
-		return fmt.Sprintf("%s has failed, with %s. "+effect, nameOf(evacuation), evacuation.Status.Summary, oneLine(string(evacuation.Spec.Host))), mustBeActive(evacuation)
+		return fmt.Sprintf("%s has failed, with %s. "+effect, nameOf(evacuation), evacuation.Status.Summary,
+			oneLine(string(evacuation.Spec.Host))), mustBeActive(evacuation)
 	}, map[string]string{annotation: "true"}); err != nil {
 		return err
 	}

@@ -37,11 +37,14 @@ func (s Scope) Return(ctx context.Context, name string) error {
 		if why == "" {
 			return "", fmt.Errorf("%s is not set aside: %s", nameOf(host), readiness(host))
 		}
-		return fmt.Sprintf("%s was set aside: %s\nIt finishes its release, which may erase its disks, and can then be claimed.", nameOf(host), oneLine(why)), mustBeActive(host)
+		return fmt.Sprintf("%s was set aside: %s\nIt finishes its release, which may erase its disks, and can then be claimed.",
+			nameOf(host), oneLine(why)), mustBeActive(host)
 	}, map[string]string{v1alpha1.SetAsideAnnotation: ""}); err != nil {
 		return err
 	}
-	return s.followRelease(ctx, host, Returned, func() bool { return host.Status.Record.SetAside == "" && reasonOf(host) != v1alpha1.ReasonSetAside })
+	return s.followRelease(ctx, host, Returned, func() bool {
+		return host.Status.Record.SetAside == "" && reasonOf(host) != v1alpha1.ReasonSetAside
+	})
 }
 
 // followRelease waits until a host that has read its annotation is of use again.
@@ -53,7 +56,9 @@ func (s Scope) followRelease(ctx context.Context, host *v1alpha1.BareMetalHost, 
 		} else if !hasRead() {
 			return "Requested", false, nil
 		}
-		busy := []v1alpha1.HostState{v1alpha1.HostReleasing, v1alpha1.HostCleaning, v1alpha1.HostChecking, v1alpha1.HostInspecting, v1alpha1.HostRegistering}
+		busy := []v1alpha1.HostState{
+			v1alpha1.HostReleasing, v1alpha1.HostCleaning, v1alpha1.HostChecking, v1alpha1.HostInspecting, v1alpha1.HostRegistering,
+		}
 		return string(host.Status.State) + ", " + readiness(host), !slices.Contains(busy, host.Status.State), nil
 	})
 	if err == nil {

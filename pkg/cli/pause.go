@@ -56,7 +56,8 @@ func (s Scope) Pause(ctx context.Context, now bool) error {
 			}
 			return awaited, err
 		}); err != nil {
-			return fmt.Errorf("%w\nThe pause is incomplete: run this again. If what it awaits needs something that is paused, run `ironstack resume` first", err)
+			return fmt.Errorf("%w\nThe pause is incomplete: run this again. "+
+				"If what it awaits needs something that is paused, run `ironstack resume` first", err)
 		}
 	}
 	if len(paused) == 0 {
@@ -72,7 +73,8 @@ func (s Scope) prepare(ctx context.Context, now bool) error {
 	}
 	return s.settle(ctx, allKinds(), func(_ context.Context, object reconcile.Object) (string, error) {
 		if hasPods(object) && annotations.HasPaused(object) && !reconcile.IsPausedForMove(object) && !reconcile.IsCopy(object) {
-			return "", errors.New("its pods cannot be stopped while it is paused by hand: remove the annotation " + clusterv1.PausedAnnotation)
+			return "", errors.New("its pods cannot be stopped while it is paused by hand: remove the annotation " +
+				clusterv1.PausedAnnotation)
 		}
 		return workOf(object, now), nil
 	})
@@ -82,12 +84,13 @@ func (s Scope) prepare(ctx context.Context, now bool) error {
 func (s Scope) awaitGuests(ctx context.Context, now bool) error {
 	everywhere := s
 	everywhere.Namespace = ""
-	err := everywhere.settle(ctx, []client.ObjectList{&v1alpha1.BareMetalHostList{}}, func(_ context.Context, object reconcile.Object) (string, error) {
-		if guest, _ := object.(*v1alpha1.BareMetalHost); baremetal.IronicOf(guest).Namespace != s.Namespace {
-			return "", nil
-		}
-		return workOf(object, now), nil
-	})
+	err := everywhere.settle(ctx, []client.ObjectList{&v1alpha1.BareMetalHostList{}},
+		func(_ context.Context, object reconcile.Object) (string, error) {
+			if guest, _ := object.(*v1alpha1.BareMetalHost); baremetal.IronicOf(guest).Namespace != s.Namespace {
+				return "", nil
+			}
+			return workOf(object, now), nil
+		})
 	if apierrors.IsForbidden(err) {
 		return nil
 	}
@@ -139,7 +142,8 @@ func workOf(object reconcile.Object, now bool) string {
 		}
 	case *v1alpha1.HostEvacuation:
 		// It repeats the reason of its InstanceHA.
-		if record := evacuations.ReadRecord(typed); record.IsUrgent() && ready.Reason != v1alpha1.ReasonPausedForMove && ready.Reason != v1alpha1.ReasonManagedElsewhere {
+		record := evacuations.ReadRecord(typed)
+		if record.IsUrgent() && ready.Reason != v1alpha1.ReasonPausedForMove && ready.Reason != v1alpha1.ReasonManagedElsewhere {
 			return fmt.Sprint("it is in the phase ", record.Phase(), orNow)
 		}
 	}
@@ -149,7 +153,8 @@ func workOf(object reconcile.Object, now bool) string {
 	return ""
 }
 
-// pause takes an object one step on. The write is under the resource version, so a host cannot have begun anything since it was seen at rest.
+// pause takes an object one step on. The write is under the resource version, so a host cannot have begun anything since it
+// was seen at rest.
 func (s Scope) pause(ctx context.Context, object reconcile.Object, now bool) (awaited string, err error) {
 	if !annotations.HasPaused(object) {
 		if work := workOf(object, now); work != "" {

@@ -26,7 +26,9 @@ func (s Scope) Reboot(ctx context.Context, name string) error {
 	}
 	server, _ := found.(anyServer)
 	token := "cli-" + time.Now().UTC().Format(time.RFC3339Nano)
-	if err := s.ask(ctx, server, func() (string, error) { return describeReboot(server) }, map[string]string{v1alpha1.RebootAnnotation: token}); err != nil {
+	if err := s.ask(ctx, server, func() (string, error) {
+		return describeReboot(server)
+	}, map[string]string{v1alpha1.RebootAnnotation: token}); err != nil {
 		return err
 	}
 	err = s.follow(ctx, server, func() (string, bool, error) {
@@ -59,7 +61,8 @@ func describeReboot(server anyServer) (string, error) {
 		return "", fmt.Errorf("%s has nothing to reboot: %s", nameOf(server), readiness(server))
 	case server.GetWantedPower() == v1alpha1.PowerStopped || noted[v1alpha1.HoldOffAnnotation] != "":
 		return "", fmt.Errorf("%s is kept off, by spec.power or the annotation hold-off", nameOf(server))
-	case asked != "" && (asked != status.Reboot.Token || status.Reboot.Result == v1alpha1.RebootPending || status.Reboot.Result == v1alpha1.RebootUnderWay):
+	case asked != "" && (asked != status.Reboot.Token || status.Reboot.Result == v1alpha1.RebootPending ||
+		status.Reboot.Result == v1alpha1.RebootUnderWay):
 		return "", fmt.Errorf("%s has a request for a reboot already, which has not ended", nameOf(server))
 	}
 	return nameOf(server) + " is reset with no shutdown, or started if it is off.", mustBeActive(server)
@@ -74,7 +77,8 @@ func (s Scope) withdrawReboot(ctx context.Context, server anyServer, token strin
 			return err
 		}
 		noted := server.GetAnnotations()
-		hasBegun := noted[v1alpha1.RebootTokenAnnotation] == token && noted[v1alpha1.RebootResultAnnotation] != string(v1alpha1.RebootPending)
+		hasBegun := noted[v1alpha1.RebootTokenAnnotation] == token &&
+			noted[v1alpha1.RebootResultAnnotation] != string(v1alpha1.RebootPending)
 		withdrawn = noted[v1alpha1.RebootAnnotation] == token && !hasBegun
 		if !withdrawn {
 			return nil

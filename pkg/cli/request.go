@@ -91,7 +91,9 @@ func (s Scope) ask(ctx context.Context, object reconcile.Object, describe func()
 	return s.annotateAsDescribed(ctx, object, question, describe, values)
 }
 
-func (s Scope) annotateAsDescribed(ctx context.Context, object reconcile.Object, question string, describe func() (string, error), values map[string]string) error {
+func (s Scope) annotateAsDescribed(
+	ctx context.Context, object reconcile.Object, question string, describe func() (string, error), values map[string]string,
+) error {
 	described := object.GetUID()
 	return retry.RetryOnConflict(retry.DefaultBackoff, func() error {
 		if err := s.refresh(ctx, object); err != nil {

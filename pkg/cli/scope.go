@@ -165,7 +165,8 @@ func oneLine(text string) string {
 func isOurs(claim *ipamv1.IPAddressClaim) bool {
 	owner := metav1.GetControllerOf(claim)
 	retained := claim.Labels[clusterctlv1.ClusterctlMoveHierarchyLabel] == v1alpha1.ManagedBy
-	return retained || claim.Spec.PoolRef.APIGroup == v1alpha1.Group || owner != nil && strings.HasPrefix(owner.APIVersion, v1alpha1.Group+"/")
+	return retained || claim.Spec.PoolRef.APIGroup == v1alpha1.Group ||
+		owner != nil && strings.HasPrefix(owner.APIVersion, v1alpha1.Group+"/")
 }
 
 // clusters finds the Cluster of an object.
@@ -200,7 +201,9 @@ func answerOf(object reconcile.Object) metav1.Condition {
 const unanswered = "the manager has not answered (does it run, and do its --namespace and --watch-filter cover this?)"
 
 // settle calls look with each object of some kinds, again and again, until it has nothing more to wait for.
-func (s Scope) settle(ctx context.Context, kinds []client.ObjectList, look func(context.Context, reconcile.Object) (awaited string, err error)) error {
+func (s Scope) settle(
+	ctx context.Context, kinds []client.ObjectList, look func(context.Context, reconcile.Object) (awaited string, err error),
+) error {
 	const period, mostShown = 500 * time.Millisecond, 10
 	var pending []string
 	var told time.Time

@@ -139,9 +139,10 @@ func holderOf(server anyServer) Reference {
 
 // concerns reports whether an instance is on the failed host, or on its way from there.
 func concerns(evacuation *v1alpha1.HostEvacuation, at v1alpha1.Placement) bool {
-	return at.InstanceID != "" && (at.IsOn(string(evacuation.Spec.Host)) || slices.ContainsFunc(evacuation.Status.Instances, func(each v1alpha1.EvacuatedInstance) bool {
-		return each.ID == at.InstanceID && each.Outcome != v1alpha1.InstanceEvacuated
-	}))
+	return at.InstanceID != "" && (at.IsOn(string(evacuation.Spec.Host)) ||
+		slices.ContainsFunc(evacuation.Status.Instances, func(each v1alpha1.EvacuatedInstance) bool {
+			return each.ID == at.InstanceID && each.Outcome != v1alpha1.InstanceEvacuated
+		}))
 }
 
 func (f family) node(object reconcile.Object) Node {

@@ -88,14 +88,17 @@ func ofKind[T reconcile.Object](v *survey) (found []T) {
 	return found
 }
 
-// awaitChange returns when anything that was listed has changed, or a watch has ended. A heartbeat that stops changes nothing, so it also returns after a while.
+// awaitChange returns when anything that was listed has changed, or a watch has ended. A heartbeat that stops changes nothing, so it also
+// returns after a while.
 func (v *survey) awaitChange(ctx context.Context) {
 	ctx, changed := context.WithTimeout(ctx, 2*instanceha.HeartbeatPeriod)
 	defer changed()
 	for _, each := range v.listings {
 		go func() {
 			defer changed()
-			from := &client.ListOptions{Namespace: each.namespace, Raw: &metav1.ListOptions{ResourceVersion: each.list.GetResourceVersion()}}
+			from := &client.ListOptions{
+				Namespace: each.namespace, Raw: &metav1.ListOptions{ResourceVersion: each.list.GetResourceVersion()},
+			}
 			if watcher, err := v.Client.Watch(ctx, each.list, from); err == nil {
 				defer watcher.Stop()
 				<-watcher.ResultChan()

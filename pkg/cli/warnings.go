@@ -46,10 +46,12 @@ func (s Scope) warnOfMove(ctx context.Context) error {
 
 func (s Scope) warnOfClaim(claim *ipamv1.IPAddressClaim) {
 	if _, labelled := claim.Labels[clusterctlv1.ClusterctlMoveHierarchyLabel]; !labelled && len(claim.OwnerReferences) == 0 {
-		s.note("Warning: clusterctl will not move %s, which has no owner and lacks the label %s.", nameOf(claim), clusterctlv1.ClusterctlMoveHierarchyLabel)
+		s.note("Warning: clusterctl will not move %s, which has no owner and lacks the label %s.",
+			nameOf(claim), clusterctlv1.ClusterctlMoveHierarchyLabel)
 	}
 	if pool := claim.Spec.PoolRef; pool.APIGroup != v1alpha1.Group {
-		s.note("Warning: %s may be unpaused when clusterctl deletes it. If a %s keeps its addresses outside Kubernetes, stop its provider here first.", nameOf(claim), pool.Kind)
+		s.note("Warning: %s may be unpaused when clusterctl deletes it. "+
+			"If a %s keeps its addresses outside Kubernetes, stop its provider here first.", nameOf(claim), pool.Kind)
 	}
 }
 
@@ -61,7 +63,8 @@ func (s Scope) warnOfSecret(ctx context.Context, key client.ObjectKey) error {
 		return err
 	}
 	if _, labelled := secret.Labels[clusterctlv1.ClusterctlMoveLabel]; !labelled && len(secret.OwnerReferences) == 0 {
-		s.note("Warning: clusterctl will not move Secret %s, which lacks the label %s: copy it yourself.", key, clusterctlv1.ClusterctlMoveLabel)
+		s.note("Warning: clusterctl will not move Secret %s, which lacks the label %s: copy it yourself.",
+			key, clusterctlv1.ClusterctlMoveLabel)
 	}
 	s.warnOfOwner("Secret "+key.String(), secret)
 	return nil

@@ -26,7 +26,10 @@ func find(given Paths, systemFolder string) Paths {
 		folders = []string{".", filepath.Join(configs, "openstack"), filepath.Join(home, ".config", "openstack"), systemFolder}
 		clouds = search("clouds", folders...)
 	}
-	return Paths{clouds, cmp.Or(given.Secure, os.Getenv("OS_CLIENT_SECURE_FILE"), search("secure", filepath.Dir(clouds)), search("secure", folders...))}
+	return Paths{
+		clouds,
+		cmp.Or(given.Secure, os.Getenv("OS_CLIENT_SECURE_FILE"), search("secure", filepath.Dir(clouds)), search("secure", folders...)),
+	}
 }
 
 func search(name string, folders ...string) string {

@@ -20,16 +20,24 @@ func TestWhichFilesAreTheUsers(t *testing.T) {
 		"none":                   {},
 		"this folder first":      {files: []string{"clouds.yml", home + "clouds.yaml"}, want: Paths{Clouds: "clouds.yml"}},
 		"home before the system": {files: []string{home + "clouds.yaml", "etc/clouds.yaml"}, want: Paths{Clouds: home + "clouds.yaml"}},
-		"XDG before home":        {files: []string{"xdg/openstack/clouds.yaml", home + "clouds.yaml"}, variables: xdg, want: Paths{Clouds: "xdg/openstack/clouds.yaml"}},
-		"home if XDG has none":   {files: []string{home + "clouds.yaml"}, variables: xdg, want: Paths{Clouds: home + "clouds.yaml"}},
-		"secrets beside first":   {files: []string{"etc/clouds.yaml", "etc/secure.yml", "secure.yaml"}, want: Paths{"etc/clouds.yaml", "etc/secure.yml"}},
-		"secrets at home":        {files: []string{"etc/clouds.yaml", home + "secure.yaml"}, want: Paths{"etc/clouds.yaml", home + "secure.yaml"}},
+		"XDG before home": {
+			files: []string{"xdg/openstack/clouds.yaml", home + "clouds.yaml"}, variables: xdg,
+			want: Paths{Clouds: "xdg/openstack/clouds.yaml"},
+		},
+		"home if XDG has none": {files: []string{home + "clouds.yaml"}, variables: xdg, want: Paths{Clouds: home + "clouds.yaml"}},
+		"secrets beside first": {
+			files: []string{"etc/clouds.yaml", "etc/secure.yml", "secure.yaml"}, want: Paths{"etc/clouds.yaml", "etc/secure.yml"},
+		},
+		"secrets at home": {
+			files: []string{"etc/clouds.yaml", home + "secure.yaml"}, want: Paths{"etc/clouds.yaml", home + "secure.yaml"},
+		},
 		"variables before files": {files: []string{"clouds.yaml", "a/secure.yaml"}, variables: variables, want: Paths{"a/c", "a/s"}},
 		"flags before variables": {variables: variables, given: Paths{"b/c", "b/s"}, want: Paths{"b/c", "b/s"}},
 		"beside a named file":    {files: []string{"b/secure.yaml"}, given: Paths{Clouds: "b/c"}, want: Paths{"b/c", "b/secure.yaml"}},
 		"a named file shuts out the rest": {
-			files: []string{"secure.yaml", home + "secure.yaml", "etc/secure.yaml"}, variables: map[string]string{"OS_CLIENT_CONFIG_FILE": os.DevNull},
-			want: Paths{Clouds: os.DevNull},
+			files:     []string{"secure.yaml", home + "secure.yaml", "etc/secure.yaml"},
+			variables: map[string]string{"OS_CLIENT_CONFIG_FILE": os.DevNull},
+			want:      Paths{Clouds: os.DevNull},
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

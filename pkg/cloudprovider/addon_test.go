@@ -23,7 +23,9 @@ func someAddon() Addon {
 		Config: Config{Login: openstack.Login{Password: "canary", CACert: "certificate"}}, CinderCSI: &CinderCSI{},
 		ClusterName: "shop-0123", Endpoint: v1alpha1.APIEndpoint{Host: "2001:db8::1", Port: 443}, DigestKey: "key",
 		Spec: v1alpha1.CloudProvider{Version: "1.10", Registry: "mirror.example:5000/k8s", CinderCSI: v1alpha1.CinderCSI{
-			SidecarVersions: v1alpha1.CSISidecarVersions{Attacher: "a", Provisioner: "p", Resizer: "r", Snapshotter: "s", NodeDriverRegistrar: "n"},
+			SidecarVersions: v1alpha1.CSISidecarVersions{
+				Attacher: "a", Provisioner: "p", Resizer: "r", Snapshotter: "s", NodeDriverRegistrar: "n",
+			},
 		}},
 	}
 }
@@ -56,7 +58,8 @@ const manager, csiController, csiNode = "openstack-cloud-controller-manager", "c
 func TestAddonHasTheSpecsImagesAndKeepsCredentialsOnTheControlPlane(t *testing.T) {
 	g := NewWithT(t)
 	pods, secret := render(g, someAddon())
-	g.Expect(secret.Data).To(And(HaveKeyWithValue("cloud.conf", ContainSubstring(`password = "canary"`)), HaveKeyWithValue("ca.crt", BeEquivalentTo("certificate\n"))))
+	g.Expect(secret.Data).To(And(HaveKeyWithValue("cloud.conf", ContainSubstring(`password = "canary"`)),
+		HaveKeyWithValue("ca.crt", BeEquivalentTo("certificate\n"))))
 	var images []string
 	for name, pod := range pods {
 		for _, container := range pod.Spec.Containers {
@@ -66,8 +69,10 @@ func TestAddonHasTheSpecsImagesAndKeepsCredentialsOnTheControlPlane(t *testing.T
 		_, onControlPlane := pod.Spec.NodeSelector["node-role.kubernetes.io/control-plane"]
 		g.Expect([]bool{mounts, onControlPlane}).To(HaveEach(name != csiNode), name)
 	}
-	g.Expect(images).To(ConsistOf("provider-os/openstack-cloud-controller-manager:1.10", "provider-os/cinder-csi-plugin:1.10", "provider-os/cinder-csi-plugin:1.10",
-		"sig-storage/csi-attacher:a", "sig-storage/csi-provisioner:p", "sig-storage/csi-resizer:r", "sig-storage/csi-snapshotter:s", "sig-storage/csi-node-driver-registrar:n"))
+	g.Expect(images).To(ConsistOf("provider-os/openstack-cloud-controller-manager:1.10", "provider-os/cinder-csi-plugin:1.10",
+		"provider-os/cinder-csi-plugin:1.10",
+		"sig-storage/csi-attacher:a", "sig-storage/csi-provisioner:p", "sig-storage/csi-resizer:r", "sig-storage/csi-snapshotter:s",
+		"sig-storage/csi-node-driver-registrar:n"))
 	g.Expect(pods[manager].Spec.Containers[0].Args).To(ContainElement("--cluster-name=shop-0123"))
 	g.Expect(pods[manager].Spec.Containers[0].Env).To(ContainElements(
 		corev1.EnvVar{Name: "KUBERNETES_SERVICE_HOST", Value: "2001:db8::1"}, corev1.EnvVar{Name: "KUBERNETES_SERVICE_PORT", Value: "443"}))

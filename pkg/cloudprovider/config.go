@@ -110,7 +110,8 @@ func (w *writer) text(key, value string) {
 	case value == "":
 	case strings.ContainsAny(value, "\r\x00") || !utf8.ValidString(value):
 		// gcfg would drop the first in silence, and refuse the file for the others.
-		w.err = cmp.Or(w.err, fmt.Errorf("%s has a carriage return, a zero byte or bytes that are not UTF-8, which a cloud.conf cannot hold", key))
+		w.err = cmp.Or(w.err,
+			fmt.Errorf("%s has a carriage return, a zero byte or bytes that are not UTF-8, which a cloud.conf cannot hold", key))
 	default:
 		fmt.Fprintf(&w.file, "%s = \"%s\"\n", key, escaper.Replace(value))
 	}

@@ -17,7 +17,9 @@ func TestConfigSuitsTheProviderAndTheNetwork(t *testing.T) {
 		want     []string
 	}{
 		"no Octavia": {nil, []string{"enabled = false"}},
-		"amphora": {&LoadBalancer{Provider: "amphora", SubnetID: "nodes", FloatingNetworkID: "public", NodePortsOpen: true, HasHosts: true}, []string{
+		"amphora": {&LoadBalancer{
+			Provider: "amphora", SubnetID: "nodes", FloatingNetworkID: "public", NodePortsOpen: true, HasHosts: true,
+		}, []string{
 			"enabled = true", `lb-provider = "amphora"`, `subnet-id = "nodes"`, `floating-network-id = "public"`,
 			"internal-lb = false", "create-monitor = true", "manage-security-groups = false",
 		}},
@@ -27,7 +29,8 @@ func TestConfigSuitsTheProviderAndTheNetwork(t *testing.T) {
 		}},
 		"ovn beside hosts": {&LoadBalancer{Provider: "ovn", NodePortsOpen: true, HasHosts: true}, []string{
 			"enabled = true", `lb-provider = "ovn"`, `lb-method = "SOURCE_IP_PORT"`,
-			"internal-lb = false", "create-monitor = true", "manage-security-groups = true", `node-selector = "node.kubernetes.io/instance-type"`,
+			"internal-lb = false", "create-monitor = true", "manage-security-groups = true",
+			`node-selector = "node.kubernetes.io/instance-type"`,
 		}},
 		"closed network with the user's groups": {&LoadBalancer{Provider: "amphora", Internal: true}, []string{
 			"enabled = true", `lb-provider = "amphora"`, "internal-lb = true", "create-monitor = true", "manage-security-groups = true",
@@ -55,7 +58,8 @@ type parsed struct {
 // gcfg is the cloud provider's own parser.
 func FuzzValuesStayText(f *testing.F) {
 	for _, value := range []string{
-		"plain", `"`, `\`, `\"`, `ends with \`, `\n`, "a#b", "a;b", "#", " padded\t", "two\nlines", "x\"\n[LoadBalancer]\nenabled = true\n#",
+		"plain", `"`, `\`, `\"`, `ends with \`, `\n`, "a#b", "a;b", "#", " padded\t", "two\nlines",
+		"x\"\n[LoadBalancer]\nenabled = true\n#",
 		"pässwörd\u2028", "\ufeff", "\b\x1b", "a\rb", "a\x00b", "\xff",
 	} {
 		f.Add(value)

@@ -13,7 +13,8 @@ import (
 
 func TestClusterNameLeavesRoomForAnyServiceInADescription(t *testing.T) {
 	label := strings.Repeat("a", 63)
-	description := "Floating IP for Kubernetes external service " + label + "/" + label + " from cluster " + string(NameFor(label, strings.Repeat("0", 32)))
+	description := "Floating IP for Kubernetes external service " + label + "/" + label + " from cluster " +
+		string(NameFor(label, strings.Repeat("0", 32)))
 	NewWithT(t).Expect(len(description)).To(BeNumerically("<=", 255))
 }
 

@@ -23,17 +23,21 @@ func TestClusterKeepsTheRouterIDThatItsNodesMayHave(t *testing.T) {
 		refusal   keepalived.RefusalKind
 		contested bool
 	}{
-		"a newcomer avoids an ID in use":      {juniors: at(other, free), claims: at(ours, free+1)},
-		"a newcomer avoids a blacklist":       {barred: free, claims: at(ours, free+1)},
-		"a newcomer's address is in use":      {juniors: at(ours, 7), refusal: keepalived.AddressInUse},
-		"a newcomer's pin is in use":          {pin: 7, juniors: at(other, 7), refusal: keepalived.RouterIDInUse},
-		"a copy has another address":          {recorded: at(other, 7), seniors: at(other, 7), claims: at(ours, free)},
-		"a junior has the same":               {recorded: at(ours, 7), juniors: at(ours, 7), claims: at(ours, 7)},
-		"a senior has the ID":                 {recorded: at(ours, 7), seniors: at(other, 7), claims: at(ours, 7), contested: true},
-		"a later blacklist has the ID":        {recorded: at(ours, 7), pin: 7, barred: 7, claims: at(ours, 7), contested: true},
-		"a senior has the address":            {recorded: at(ours, 7), seniors: at(ours, 8), claims: at(ours, 7), refusal: keepalived.AddressInUse},
-		"a pin leads out of a contest":        {recorded: at(ours, 7), pin: 8, barred: 7, claims: at(ours, 8)},
-		"a pin in use leaves the earlier one": {recorded: at(ours, 7), pin: 8, barred: 8, claims: at(ours, 7), refusal: keepalived.RouterIDInUse},
+		"a newcomer avoids an ID in use": {juniors: at(other, free), claims: at(ours, free+1)},
+		"a newcomer avoids a blacklist":  {barred: free, claims: at(ours, free+1)},
+		"a newcomer's address is in use": {juniors: at(ours, 7), refusal: keepalived.AddressInUse},
+		"a newcomer's pin is in use":     {pin: 7, juniors: at(other, 7), refusal: keepalived.RouterIDInUse},
+		"a copy has another address":     {recorded: at(other, 7), seniors: at(other, 7), claims: at(ours, free)},
+		"a junior has the same":          {recorded: at(ours, 7), juniors: at(ours, 7), claims: at(ours, 7)},
+		"a senior has the ID":            {recorded: at(ours, 7), seniors: at(other, 7), claims: at(ours, 7), contested: true},
+		"a later blacklist has the ID":   {recorded: at(ours, 7), pin: 7, barred: 7, claims: at(ours, 7), contested: true},
+		"a senior has the address": {
+			recorded: at(ours, 7), seniors: at(ours, 8), claims: at(ours, 7), refusal: keepalived.AddressInUse,
+		},
+		"a pin leads out of a contest": {recorded: at(ours, 7), pin: 8, barred: 7, claims: at(ours, 8)},
+		"a pin in use leaves the earlier one": {
+			recorded: at(ours, 7), pin: 8, barred: 8, claims: at(ours, 7), refusal: keepalived.RouterIDInUse,
+		},
 	} {
 		g, segment := NewWithT(t), keepalived.NewSegment()
 		segment.Bar(c.barred)

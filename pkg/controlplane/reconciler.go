@@ -35,15 +35,18 @@ type VIPReconciler struct {
 
 // Ensure claims the address and a router ID on the segment, and keeps the Secret `<clusterName>-keepalived`.
 // networkID is Neutron's network if the address is reserved there.
-func (k *VIPReconciler) Ensure(ctx context.Context, pass *reconcile.Pass[*v1alpha1.IronstackCluster], clusterName string, endpoint netip.AddrPort, networkID string) reconcile.Outcome {
+func (k *VIPReconciler) Ensure(
+	ctx context.Context, pass *reconcile.Pass[*v1alpha1.IronstackCluster], clusterName string, endpoint netip.AddrPort, networkID string,
+) reconcile.Outcome {
 	address := endpoint.Addr()
 	if !keepalived.Announceable(address) {
 		return reconcile.Blocked(v1alpha1.ReasonInvalidSpec, "spec.apiServer.fixedIP: keepalived cannot announce %s", address)
 	}
 	s := &scope{
-		Pass: pass, options: vips.KeepalivedOf(pass.Object), address: address, port: endpoint.Port(), networkID: networkID, clusterName: clusterName,
-		secret:  client.ObjectKey{Namespace: pass.Object.Namespace, Name: clusterName + "-keepalived"},
-		applier: k.ApplierOf(pass.Memory, v1alpha1.IronstackClusterLabel),
+		Pass: pass, options: vips.KeepalivedOf(pass.Object), address: address, port: endpoint.Port(), networkID: networkID,
+		clusterName: clusterName,
+		secret:      client.ObjectKey{Namespace: pass.Object.Namespace, Name: clusterName + "-keepalived"},
+		applier:     k.ApplierOf(pass.Memory, v1alpha1.IronstackClusterLabel),
 	}
 	return reconcile.Steps(ctx, s, k.recall, k.checkPin, k.claim, k.reconcileSecret)
 }
@@ -76,7 +79,8 @@ func (k *VIPReconciler) recall(ctx context.Context, s *scope) reconcile.Outcome 
 	}
 	s.claims = vips.Recorded(secret)
 	if s.Object.Spec.ControlPlaneEndpoint != nil && len(s.claims) > 0 && s.claims[0].Address != s.address {
-		return reconcile.Blocked(v1alpha1.ReasonInvalidSpec, "spec.apiServer.fixedIP must stay %s, which nodes may have", s.claims[0].Address)
+		return reconcile.Blocked(v1alpha1.ReasonInvalidSpec,
+			"spec.apiServer.fixedIP must stay %s, which nodes may have", s.claims[0].Address)
 	}
 	return reconcile.Done()
 }
@@ -120,7 +124,8 @@ func (k *VIPReconciler) claim(ctx context.Context, s *scope) reconcile.Outcome {
 		return vips.Explain(decided.refusal).RetryAfter(time.Minute)
 	}
 	if decided.duplicated {
-		s.Warningf(v1alpha1.ReasonAddressInUse, "Another cluster of the segment has recorded %s too. This one keeps it, as its nodes may have it", s.address)
+		s.Warningf(v1alpha1.ReasonAddressInUse,
+			"Another cluster of the segment has recorded %s too. This one keeps it, as its nodes may have it", s.address)
 	}
 	if decided.contested {
 		s.Warningf(v1alpha1.ReasonRouterIDInUse, "Router ID %d is on a blacklist of the segment, or an older object has it too. "+
@@ -149,7 +154,8 @@ func (k *VIPReconciler) reconcileSecret(ctx context.Context, s *scope) reconcile
 
 // Sources wake a cluster when its Secret changes, and when what it was refused may have become free.
 func (k *VIPReconciler) Sources(manager ctrl.Manager) []source.Source {
-	owner := handler.EnqueueRequestForOwner(manager.GetScheme(), manager.GetRESTMapper(), &v1alpha1.IronstackCluster{}, handler.OnlyControllerOwner())
+	owner := handler.EnqueueRequestForOwner(manager.GetScheme(), manager.GetRESTMapper(), &v1alpha1.IronstackCluster{},
+		handler.OnlyControllerOwner())
 	return append(vips.Watch(manager, k.waiting), source.Kind[client.Object](manager.GetCache(), credentials.SecretMetadata(), owner))
 }
 

@@ -57,7 +57,8 @@ func openStackClusterSpec(from field, to place) {
 	settleEndpoint(from, to)
 
 	if cloud := to.at("openStack"); !cloud.at("managedSubnets").exists() {
-		if insecure := either(from, "managedNetwork.enablePortSecurity", "disablePortSecurity"); cloud.at("managedNetwork.enablePortSecurity").isFalse() {
+		insecure := either(from, "managedNetwork.enablePortSecurity", "disablePortSecurity")
+		if cloud.at("managedNetwork.enablePortSecurity").isFalse() {
 			insecure.lose("applies only to a managed network: set enablePortSecurity on the machines' ports")
 		}
 		reportIdle(either(from, "managedNetwork.mtu", "networkMTU"), "without managedSubnets")
@@ -118,12 +119,14 @@ func keepWhatRuns(d *document, to place) {
 		for _, subnet := range status.at("network.subnets").items() {
 			cloud.at("subnets").next().at("id").copy(subnet.at("id"))
 		}
-		from.at("managedSubnets").warn("the output names the network that CAPO made, which goes with the OpenStackCluster: keep that for the cluster's life")
+		from.at("managedSubnets").
+			warn("the output names the network that CAPO made, which goes with the OpenStackCluster: keep that for the cluster's life")
 	}
 	if cloud.at("managedSecurityGroups").exists() {
 		cloud.remove("managedSecurityGroups")
-		from.at("managedSecurityGroups").lose("the groups stay CAPO's: add {id: %s} to securityGroups in the control plane's template, and {id: %s} in the workers'",
-			status.at("controlPlaneSecurityGroup.id").text(), status.at("workerSecurityGroup.id").text())
+		from.at("managedSecurityGroups").
+			lose("the groups stay CAPO's: add {id: %s} to securityGroups in the control plane's template, and {id: %s} in the workers'",
+				status.at("controlPlaneSecurityGroup.id").text(), status.at("workerSecurityGroup.id").text())
 	}
 	if cloud.at("bastion").exists() {
 		cloud.remove("bastion")
@@ -131,6 +134,8 @@ func keepWhatRuns(d *document, to place) {
 	}
 	if server := to.at("apiServer"); isBalanced(server) || server.exists() && !server.at("fixedIP").exists() {
 		to.remove("apiServer")
-		from.at("controlPlaneEndpoint").lose("its load balancer or floating IP stays CAPO's, and will NOT lead to new control-plane machines: see to that before the control plane rolls")
+		from.at("controlPlaneEndpoint").
+			lose("its load balancer or floating IP stays CAPO's, and will NOT lead to new control-plane machines: " +
+				"see to that before the control plane rolls")
 	}
 }

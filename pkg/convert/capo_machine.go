@@ -38,7 +38,8 @@ func convertOpenStackServer(d *document) {
 		d.become("OpenStackServer").at("spec").carry(from, instanceRules)
 		d.warn("has no status, so it makes a new instance; to adopt one that runs, import what kubectl get -o yaml prints")
 	case instance.text() == "" || slices.Contains([]string{"BUILD", "DELETED", "SOFT_DELETED"}, state):
-		instance.refuse("CAPO has no finished instance for it (%s): wait for one, or delete the server and import its manifest", cmp.Or(state, "no state"))
+		instance.refuse("CAPO has no finished instance for it (%s): wait for one, or delete the server and import its manifest",
+			cmp.Or(state, "no state"))
 	default:
 		adoptInstance(d, d.become("OpenStackServer").at("spec"))
 	}
@@ -64,7 +65,8 @@ func convertClusterIdentity(d *document) {
 	to.carry(d.at("spec"), nil)
 	if !to.at("namespaceSelector").exists() {
 		to.at("namespaceSelector").open()
-		d.at("spec.namespaceSelector").warn("is unset, which in CAPO admits every namespace, so the output has an empty one, which does that here")
+		d.at("spec.namespaceSelector").
+			warn("is unset, which in CAPO admits every namespace, so the output has an empty one, which does that here")
 	}
 }
 

@@ -1,5 +1,5 @@
-// Package convert turns the manifests of CAPO, Metal3 and the Ironic, keepalived and InstanceHA operators, and lists of hosts, into Ironstack's.
-// It reads nothing but its input.
+// Package convert turns the manifests of CAPO, Metal3 and the Ironic, keepalived and InstanceHA operators, and lists of hosts, into
+// Ironstack's. It reads nothing but its input.
 package convert
 
 import (

@@ -71,19 +71,23 @@ func peer(apiVersion, kind, fields string) string {
 }
 
 func host(spec, rest string) string {
-	return peer("metal3.io/v1alpha1", "BareMetalHost", `spec: {bmc: {address: bmc, credentialsName: c}, bootMACAddress: "00:00:5e:00:53:01", `+spec+"}\n"+rest)
+	return peer("metal3.io/v1alpha1", "BareMetalHost",
+		`spec: {bmc: {address: bmc, credentialsName: c}, bootMACAddress: "00:00:5e:00:53:01", `+spec+"}\n"+rest)
 }
 
 func server(spec, rest string) string {
-	return peer(infrastructure+"/v1alpha1", "OpenStackServer", "spec: {identityRef: {name: c, cloudName: c}, flavor: f, ports: [{network: {filter: {name: net}}}], "+spec+"}\n"+rest)
+	return peer(infrastructure+"/v1alpha1", "OpenStackServer",
+		"spec: {identityRef: {name: c, cloudName: c}, flavor: f, ports: [{network: {filter: {name: net}}}], "+spec+"}\n"+rest)
 }
 
 func cluster(spec string) string {
-	return peer(infrastructure+"/v1beta1", "OpenStackCluster", "spec: {identityRef: {name: c, cloudName: c}, network: {filter: {name: net}}, "+spec+"}")
+	return peer(infrastructure+"/v1beta1", "OpenStackCluster",
+		"spec: {identityRef: {name: c, cloudName: c}, network: {filter: {name: net}}, "+spec+"}")
 }
 
 func group(namespace string) string {
-	return peer("redhatcop.redhat.io/v1alpha1", "KeepalivedGroup", "metadata: {name: edge, namespace: "+namespace+"}\nspec: {interface: eno1}")
+	return peer("redhatcop.redhat.io/v1alpha1",
+		"KeepalivedGroup", "metadata: {name: edge, namespace: "+namespace+"}\nspec: {interface: eno1}")
 }
 
 const (
@@ -103,23 +107,35 @@ func TestWhatCannotBeConvertedIsRefusedWithItsPlace(t *testing.T) {
 		"kind: A\nkind: B":   "repeats a key",
 		"PK\x03\x04":         "save the sheet as CSV",
 		"config: {POLL: 45}": "no InstanceHA of the input takes",
-		"apiVersion: v1\nkind: List\nitems: none":                                                             "in.yaml:3: items: is not a list",
-		peer(infrastructure+"/v1alpha7", "OpenStackCluster", ""):                                              "in.yaml:2: OpenStackCluster x: apiVersion: only v1beta1 and v1beta2 can be read",
-		server("image: {imageRef: {name: ${IMAGE}}}", ""):                                                     "spec.image.imageRef: needs the OpenStack Resource Controller",
-		server(someImage+", rootVolume: {sizeGiB: big}", ""):                                                  "as Ironstack's OpenStackServer, spec.rootVolume.sizeGiB: must be of type integer",
-		server(someImage, "status: {instanceState: BUILD, instanceID: a}"):                                    "no finished instance for it (BUILD)",
-		server(someImage, "metadata: {name: x, uid: u}"):                                                      "no finished instance for it (no state)",
-		server(someImage, "metadata: {name: 'x; rm'}"):                                                        "metadata.name: a lowercase RFC 1123 subdomain",
-		cluster("disableExternalNetwork: ${OFF}"):                                                             "spec.disableExternalNetwork: must be true or false",
-		host(diskImage, "status: {provisioning: {state: provisioning}}"):                                      `is "provisioning", so the host may change`,
-		host(diskImage, "status: {provisioning: {state: available}}"):                                         `is "available", so the host may change`,
-		host("", "status: {provisioning: {state: deprovisioning}}"):                                           `is "deprovisioning"`,
-		host("", "metadata: {name: x, uid: u, deletionTimestamp: now}"):                                       "is being deleted",
-		host("", "metadata: {name: x, annotations: {"+statusAnnotation+": broken}}"):                          "not known whether the host runs a system",
-		host("hardwareProfile: dell-raid", ""):                                                                "set rootDeviceHints",
-		host(`image: {url: "https://images.example/a", checksum: d41d8cd98f00b204e9800998ecf8427e}`, ""):      "spec.image.checksum: must be a SHA-256",
-		peer("ironic.metal3.io/v1alpha1", "Ironic", "spec: {networking: {interface: eno2}}"):                  "--ironic-address",
-		peer("ironic.metal3.io/v1alpha1", "Ironic", `spec: {extraConfig: [{name: a, value: "b\n[api]\nc"}]}`): "is not one line of an INI file",
+		"apiVersion: v1\nkind: List\nitems: none": "in.yaml:3: items: is not a list",
+		peer(infrastructure+"/v1alpha7", "OpenStackCluster",
+			""): "in.yaml:2: OpenStackCluster x: apiVersion: only v1beta1 and v1beta2 can be read",
+		server("image: {imageRef: {name: ${IMAGE}}}",
+			""): "spec.image.imageRef: needs the OpenStack Resource Controller",
+		server(someImage+", rootVolume: {sizeGiB: big}",
+			""): "as Ironstack's OpenStackServer, spec.rootVolume.sizeGiB: must be of type integer",
+		server(someImage,
+			"status: {instanceState: BUILD, instanceID: a}"): "no finished instance for it (BUILD)",
+		server(someImage,
+			"metadata: {name: x, uid: u}"): "no finished instance for it (no state)",
+		server(someImage,
+			"metadata: {name: 'x; rm'}"): "metadata.name: a lowercase RFC 1123 subdomain",
+		cluster(
+			"disableExternalNetwork: ${OFF}"): "spec.disableExternalNetwork: must be true or false",
+		host(diskImage,
+			"status: {provisioning: {state: provisioning}}"): `is "provisioning", so the host may change`,
+		host(diskImage,
+			"status: {provisioning: {state: available}}"): `is "available", so the host may change`,
+		host("", "status: {provisioning: {state: deprovisioning}}"):     `is "deprovisioning"`,
+		host("", "metadata: {name: x, uid: u, deletionTimestamp: now}"): "is being deleted",
+		host("", "metadata: {name: x, annotations: {"+statusAnnotation+
+			": broken}}"): "not known whether the host runs a system",
+		host("hardwareProfile: dell-raid", ""): "set rootDeviceHints",
+		host(`image: {url: "https://images.example/a", checksum: d41d8cd98f00b204e9800998ecf8427e}`,
+			""): "spec.image.checksum: must be a SHA-256",
+		peer("ironic.metal3.io/v1alpha1", "Ironic", "spec: {networking: {interface: eno2}}"): "--ironic-address",
+		peer("ironic.metal3.io/v1alpha1", "Ironic",
+			`spec: {extraConfig: [{name: a, value: "b\n[api]\nc"}]}`): "is not one line of an INI file",
 		group("a"):              "--allowed-cidrs",
 		group("a") + group("b"): "would be the KeepalivedGroup edge, as would in.yaml:2",
 	} {
@@ -131,21 +147,26 @@ func TestWhatCannotBeConvertedIsRefusedWithItsPlace(t *testing.T) {
 
 func TestNothingIsDroppedInSilence(t *testing.T) {
 	for input, loss := range map[string]string{
-		server(someImage+", future: false", ""):                                                                "in.yaml:5: OpenStackServer x: spec.future: has no counterpart",
-		server("image: {filter: {name: a, owner: b}}", ""):                                                     "spec.image.filter.owner",
-		server(someImage, "extra: 1"):                                                                          "x: extra:",
-		server(someImage, "metadata: {name: x, finalizers: [mine]}"):                                           "metadata.finalizers",
-		server(someImage, "${MORE}"):                                                                           "in.yaml:6: OpenStackServer x: ${MORE} stands for whole lines",
-		server(someImage+", ${KEYS}", ""):                                                                      "spec.${KEYS}",
-		cluster("apiServerFixedIP: 10.0.0.9"):                                                                  "spec.apiServerFixedIP: has no use",
-		cluster("disablePortSecurity: true"):                                                                   "spec.disablePortSecurity: applies only to a managed network",
-		host(diskImage+", networkData: {name: net}", ""):                                                       "spec.networkData",
-		host(diskImage+", userData: {name: boot, namespace: other}", ""):                                       "spec.userData.namespace",
-		host("customDeploy: {method: install}", ""):                                                            "spec.customDeploy",
-		peer("instanceha.openstack.org/v1beta1", "InstanceHa", "spec: {instanceHaConfigMap: ha}"):              "import the ConfigMap ha",
-		peer(infrastructure+"/v1beta1", "Metal3Machine", "spec: {"+diskImage+", dataTemplate: {name: nodes}}"): "import the Metal3DataTemplate nodes",
-		peer(infrastructure+"/v1beta1", "Metal3Machine", "spec: {"+diskImage+", metaData: {name: secret}}"):    "spec.metaData",
-		peer("v1", "Service", "metadata: {name: x, annotations: {"+keepalivedPrefix+"verbatimconfig: '{}'}}"):  "verbatimconfig",
+		server(someImage+", future: false",
+			""): "in.yaml:5: OpenStackServer x: spec.future: has no counterpart",
+		server("image: {filter: {name: a, owner: b}}", ""):           "spec.image.filter.owner",
+		server(someImage, "extra: 1"):                                "x: extra:",
+		server(someImage, "metadata: {name: x, finalizers: [mine]}"): "metadata.finalizers",
+		server(someImage,
+			"${MORE}"): "in.yaml:6: OpenStackServer x: ${MORE} stands for whole lines",
+		server(someImage+", ${KEYS}", ""): "spec.${KEYS}",
+		cluster(
+			"apiServerFixedIP: 10.0.0.9"): "spec.apiServerFixedIP: has no use",
+		cluster(
+			"disablePortSecurity: true"): "spec.disablePortSecurity: applies only to a managed network",
+		host(diskImage+", networkData: {name: net}", ""):                                          "spec.networkData",
+		host(diskImage+", userData: {name: boot, namespace: other}", ""):                          "spec.userData.namespace",
+		host("customDeploy: {method: install}", ""):                                               "spec.customDeploy",
+		peer("instanceha.openstack.org/v1beta1", "InstanceHa", "spec: {instanceHaConfigMap: ha}"): "import the ConfigMap ha",
+		peer(infrastructure+"/v1beta1", "Metal3Machine",
+			"spec: {"+diskImage+", dataTemplate: {name: nodes}}"): "import the Metal3DataTemplate nodes",
+		peer(infrastructure+"/v1beta1", "Metal3Machine", "spec: {"+diskImage+", metaData: {name: secret}}"):   "spec.metaData",
+		peer("v1", "Service", "metadata: {name: x, annotations: {"+keepalivedPrefix+"verbatimconfig: '{}'}}"): "verbatimconfig",
 	} {
 		result, err := convertText(input, Options{})
 		NewWithT(t).Expect(err).NotTo(HaveOccurred(), input)
@@ -167,8 +188,10 @@ func TestSettingThatHasNoUseIsNamedAndInATemplateLost(t *testing.T) {
 		g := NewWithT(t)
 		g.Expect(convertText(cluster(settings), Options{})).To(And(
 			HaveField("Losses", BeEmpty()), HaveField("Warnings", ConsistOf(HaveField("Field", "spec."+named)))), settings)
-		template := peer(infrastructure+"/v1beta1", "OpenStackClusterTemplate", "spec: {template: {spec: {identityRef: {name: c, cloudName: c}, network: {filter: {name: net}}, "+settings+"}}}")
-		g.Expect(convertText(template, Options{})).To(HaveField("Losses", ConsistOf(HaveField("Field", "spec.template.spec."+named))), settings)
+		template := peer(infrastructure+"/v1beta1", "OpenStackClusterTemplate",
+			"spec: {template: {spec: {identityRef: {name: c, cloudName: c}, network: {filter: {name: net}}, "+settings+"}}}")
+		g.Expect(convertText(template, Options{})).
+			To(HaveField("Losses", ConsistOf(HaveField("Field", "spec.template.spec."+named))), settings)
 	}
 }
 
@@ -177,7 +200,8 @@ func TestValueThatNeedsNoCounterpartIsNamed(t *testing.T) {
 		peer("instanceha.openstack.org/v1beta1", "InstanceHa", "spec: {instanceHaKdumpPort: 7411}"):             "spec.instanceHaKdumpPort",
 		peer("instanceha.openstack.org/v1beta1", "InstanceHa", "spec: {}") + "---\nconfig: {KDUMP_TIMEOUT: 90}": "config.KDUMP_TIMEOUT",
 		peer("ironic.openstack.org/v1beta1", "Ironic", "spec: {standalone: true, serviceUser: metal}"):          "spec.serviceUser",
-		peer(infrastructure+"/v1beta1", "Metal3Cluster", "spec: {cloudProviderEnabled: true}"):                  "spec.cloudProviderEnabled",
+		peer(infrastructure+"/v1beta1", "Metal3Cluster",
+			"spec: {cloudProviderEnabled: true}"): "spec.cloudProviderEnabled",
 	} {
 		NewWithT(t).Expect(convertText(input, Options{})).To(HaveField("Warnings", ContainElement(And(
 			HaveField("Field", named), HaveField("Message", HavePrefix("is left out"))))), input)
@@ -190,7 +214,8 @@ func TestHostThatMayHoldASystemIsNeverDeployedUnasked(t *testing.T) {
 		g.Expect(convertText(input, Options{})).To(HaveField("Manifests", ContainSubstring("/state: Occupied")), input)
 	}
 	g.Expect(convertText(host(diskImage+", online: true", "status: {provisioning: {state: provisioned}}"), Options{})).To(And(
-		HaveField("Manifests", And(ContainSubstring("/state: Occupied"), ContainSubstring("adopt: {}"), Not(ContainSubstring("images.example")))),
+		HaveField("Manifests", And(ContainSubstring("/state: Occupied"), ContainSubstring("adopt: {}"),
+			Not(ContainSubstring("images.example")))),
 		HaveField("Steps", MatchRegexp(`(?s)annotate.*wait.*delete`))))
 }
 
@@ -209,27 +234,37 @@ ${MORE_DATA}
 }
 
 func TestPeersKindThatIsNotKnownIsNamed(t *testing.T) {
-	for _, input := range []string{peer(infrastructure+"/v1beta1", "openstackcluster", ""), peer("metal3.io/v1alpha1", "HostFirmwareSettings", "")} {
-		NewWithT(t).Expect(convertText(input, Options{})).To(HaveField("Warnings", ConsistOf(HaveField("Message", "is not converted, and passes through"))), input)
+	for _, input := range []string{
+		peer(infrastructure+"/v1beta1", "openstackcluster", ""), peer("metal3.io/v1alpha1", "HostFirmwareSettings", ""),
+	} {
+		NewWithT(t).Expect(convertText(input, Options{})).
+			To(HaveField("Warnings", ConsistOf(HaveField("Message", "is not converted, and passes through"))), input)
 	}
 }
 
 func TestFilesAreOneInput(t *testing.T) {
 	g := NewWithT(t)
 	result, err := Convert([]File{
-		{"ha.json", []byte(`{"apiVersion": "instanceha.openstack.org/v1beta1", "kind": "InstanceHaList", "items": [{"metadata": {"name": "ha"}, "spec": {}}]}`)},
+		{
+			"ha.json",
+			[]byte(`{"apiVersion": "instanceha.openstack.org/v1beta1", "kind": "InstanceHaList", "items": [{"metadata": {"name": "ha"}, "spec": {}}]}`),
+		},
 		{"config.yaml", []byte("config:\n  DISABLED: 'true'\n  UNHEARD_OF: 1\n")},
 	}, Options{})
 	g.Expect(err).NotTo(HaveOccurred())
-	g.Expect(string(result.Manifests)).To(And(ContainSubstring("kind: InstanceHA\n"), ContainSubstring("dryRun: true"), Not(ContainSubstring("DISABLED"))))
+	g.Expect(string(result.Manifests)).
+		To(And(ContainSubstring("kind: InstanceHA\n"), ContainSubstring("dryRun: true"), Not(ContainSubstring("DISABLED"))))
 	g.Expect(result.Losses).To(ConsistOf(Note{File: "config.yaml", Line: 3, Field: "config.UNHEARD_OF", Message: "has no counterpart"}))
 }
 
 func TestOptionsSupplyWhatThePeersLack(t *testing.T) {
 	g := NewWithT(t)
-	g.Expect(convertText(group("a"), Options{AllowedCIDRs: []netip.Prefix{netip.MustParsePrefix("192.0.2.0/25")}})).To(HaveField("Manifests", ContainSubstring("- 192.0.2.0/25")))
-	g.Expect(convertText(host("", ""), Options{Ironic: "metal/shared"})).To(HaveField("Manifests", ContainSubstring("name: shared\n    namespace: metal\n")))
-	g.Expect(convertText(host("", ""), Options{Namespace: "rack"})).Error().To(MatchError(ContainSubstring("--namespace is for a list of hosts")))
+	g.Expect(convertText(group("a"), Options{AllowedCIDRs: []netip.Prefix{netip.MustParsePrefix("192.0.2.0/25")}})).
+		To(HaveField("Manifests", ContainSubstring("- 192.0.2.0/25")))
+	g.Expect(convertText(host("", ""), Options{Ironic: "metal/shared"})).
+		To(HaveField("Manifests", ContainSubstring("name: shared\n    namespace: metal\n")))
+	g.Expect(convertText(host("", ""), Options{Namespace: "rack"})).Error().
+		To(MatchError(ContainSubstring("--namespace is for a list of hosts")))
 }
 
 func FuzzConvert(f *testing.F) {
@@ -241,6 +276,7 @@ func FuzzConvert(f *testing.F) {
 		if err != nil || len(result.Manifests) == 0 {
 			return
 		}
-		NewWithT(t).Expect(Convert([]File{{"again.yaml", result.Manifests}}, sampleOptions)).Error().NotTo(HaveOccurred(), "the output can be read")
+		NewWithT(t).Expect(Convert([]File{{"again.yaml", result.Manifests}}, sampleOptions)).Error().
+			NotTo(HaveOccurred(), "the output can be read")
 	})
 }

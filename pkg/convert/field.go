@@ -114,7 +114,8 @@ func (f field) holds(test func(key string, value field) bool) bool {
 			return true
 		}
 		for at, child := range node.Content {
-			if node.Kind == yaml.SequenceNode && visit("", child) || node.Kind == yaml.MappingNode && at%2 == 1 && visit(node.Content[at-1].Value, child) {
+			if node.Kind == yaml.SequenceNode && visit("", child) ||
+				node.Kind == yaml.MappingNode && at%2 == 1 && visit(node.Content[at-1].Value, child) {
 				return true
 			}
 		}

@@ -24,7 +24,9 @@ import (
 const secretSuffix = "-bmc"
 
 // ownLabels are the columns that stand for labels which Ironstack reads.
-var ownLabels = map[string]string{"failure-domain": v1alpha1.FailureDomainLabel, "failure_domain": v1alpha1.FailureDomainLabel, "gpus": v1alpha1.GPUsLabel}
+var ownLabels = map[string]string{
+	"failure-domain": v1alpha1.FailureDomainLabel, "failure_domain": v1alpha1.FailureDomainLabel, "gpus": v1alpha1.GPUsLabel,
+}
 
 var secretColumn = regexp.MustCompile(`passw|pwd|secret|token`)
 
@@ -86,13 +88,17 @@ func (l *hostList) measureRows() (isEven bool) {
 	lengths := map[int]bool{}
 	for each := range l.rows {
 		if each.isBroken {
-			l.refuse(each.line, len(each.cells), `has a quote out of place: a cell with one goes in quotes, and its own are doubled, as in "a""b"`)
+			l.refuse(each.line, len(each.cells),
+				`has a quote out of place: a cell with one goes in quotes, and its own are doubled, as in "a""b"`)
 			break
 		}
 		lengths[len(each.cells)] = true
 		filled := len(slices.DeleteFunc(each.cells, func(cell string) bool { return cell == "" }))
 		if l.run.input.Spend(filled, 0) != nil {
-			l.run.stop(Note{File: l.file, Message: fmt.Sprintf("has more than %d filled cells%s: import it in parts", yamlfile.MostNodes, l.run.countedWith)})
+			l.run.stop(Note{
+				File:    l.file,
+				Message: fmt.Sprintf("has more than %d filled cells%s: import it in parts", yamlfile.MostNodes, l.run.countedWith),
+			})
 		}
 		if !l.run.countConverted(l.file, 1) {
 			break
@@ -118,7 +124,8 @@ func (l *hostList) checkHeadings() bool {
 		case secretColumn.MatchString(column):
 			l.refuse(l.line, at, "looks secret, and would become a label that anyone can read: remove or rename it")
 		case len(content.IsLabelKey(column)) > 0:
-			l.refuse(l.line, at, "cannot be the key of a label, which has letters, digits and - _ . and at most 63 of them: rename or remove it")
+			l.refuse(l.line, at,
+				"cannot be the key of a label, which has letters, digits and - _ . and at most 63 of them: rename or remove it")
 		}
 	}
 	return l.run.problems.added == before
@@ -185,7 +192,8 @@ func readCell(column, cell string) (value, identity string, err error) {
 		return cell, "", nil
 	}
 	if len(content.IsLabelValue(cell)) > 0 {
-		err = errors.New("cannot be the value of a label, which has letters, digits and - _ . and at most 63 of them: change it, or remove the column")
+		err = errors.New(
+			"cannot be the value of a label, which has letters, digits and - _ . and at most 63 of them: change it, or remove the column")
 	}
 	return cell, "", err
 }
@@ -196,7 +204,8 @@ func readMAC(cell string) (string, error) {
 		mac, err = hex.DecodeString(strings.ReplaceAll(strings.ReplaceAll(cell, ".", ""), " ", ""))
 	}
 	if err != nil || len(mac) != 6 {
-		return "", errors.New("is not a MAC address of 12 hexadecimal digits; if the spreadsheet has made a number of it, format the column as text")
+		return "", errors.New(
+			"is not a MAC address of 12 hexadecimal digits; if the spreadsheet has made a number of it, format the column as text")
 	}
 	return mac.String(), nil
 }

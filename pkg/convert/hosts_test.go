@@ -21,7 +21,8 @@ func TestListAsPeopleSaveItReadsLikeACleanOne(t *testing.T) {
 	g, clean := NewWithT(t), headings+firstRow
 	want, err := convertList("hosts.csv", clean)
 	g.Expect(err).NotTo(HaveOccurred())
-	g.Expect(string(want.Manifests)).To(And(ContainSubstring("password: MDA3\n"), ContainSubstring("rack: a1\n"), ContainSubstring("namespace: rack\n")))
+	g.Expect(string(want.Manifests)).
+		To(And(ContainSubstring("password: MDA3\n"), ContainSubstring("rack: a1\n"), ContainSubstring("namespace: rack\n")))
 	wide, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(strings.ReplaceAll(clean, ",", "\t"))
 	g.Expect(err).NotTo(HaveOccurred())
 

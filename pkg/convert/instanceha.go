@@ -40,7 +40,8 @@ func convertInstanceHA(d *document) {
 		"remove it to leave such instances on their host until that is back, and set spec.sharedStorage if those disks are on Ceph or NFS")
 	secret := d.neighbour(secretKind, to.at("fencingSecret").text())
 	if secret == nil {
-		d.warn("the Secret %s is not in the input; in its fencing.yaml, a Redfish entry with no tls and an ipport other than 80 is %s", to.at("fencingSecret").text(), nowTLS)
+		d.warn("the Secret %s is not in the input; in its fencing.yaml, a Redfish entry with no tls and an ipport other than 80 is %s",
+			to.at("fencingSecret").text(), nowTLS)
 	}
 	d.carryFencing(secret, to)
 	d.run.steps.stop(d)
@@ -78,11 +79,13 @@ func (d *document) carryAdmin(to place) {
 	from, name := d.at("spec"), d.name+"-admin"
 	to.at("name").setText(name)
 	to.at("cloudName").setText(cmp.Or(from.at("openStackCloud").take(), "default"))
-	public, private := cmp.Or(from.at("openStackConfigMap").take(), "openstack-config"), cmp.Or(from.at("openStackConfigSecret").take(), "openstack-config-secret")
+	public := cmp.Or(from.at("openStackConfigMap").take(), "openstack-config")
+	private := cmp.Or(from.at("openStackConfigSecret").take(), "openstack-config-secret")
 	clouds, _ := d.borrowContent(d.neighbour(configMapKind, public), "clouds.yaml")
 	secure, _ := d.borrowContent(d.neighbour(secretKind, private), "secure.yaml")
 	if clouds == "" || secure == "" || d.run.variables.areIn(clouds+secure) {
-		d.warn("create the Secret %s, with clouds.yaml of the ConfigMap %s and secure.yaml of the Secret %s; or import both along with it", name, public, private)
+		d.warn("create the Secret %s, with clouds.yaml of the ConfigMap %s and secure.yaml of the Secret %s; "+
+			"or import both along with it", name, public, private)
 		return
 	}
 	secret := d.addBeside("v1", "Secret", name)
@@ -134,16 +137,23 @@ func renumber(node, scalar *yaml.Node) {
 type setting struct{ key, to string }
 
 func carrySettings(from field, to place) {
-	for _, each := range []setting{{"DELTA", "staleAfter"}, {"POLL", "pollInterval"}, {"FENCING_TIMEOUT", "fencingTimeout"}, {"DELAY", "evacuation.delay"}, {"EVACUATION_TIMEOUT", "evacuation.timeout"}} {
+	for _, each := range []setting{
+		{"DELTA", "staleAfter"}, {"POLL", "pollInterval"}, {"FENCING_TIMEOUT", "fencingTimeout"}, {"DELAY", "evacuation.delay"},
+		{"EVACUATION_TIMEOUT", "evacuation.timeout"},
+	} {
 		to.at(each.to).setSeconds(from.key(each.key))
 	}
-	for _, each := range []setting{{"THRESHOLD", "thresholdPercent"}, {"MAX_HOSTS_PER_CYCLE", "maxConcurrentHosts"}, {"WORKERS", "evacuation.workers"}, {"EVACUATION_RETRIES", "evacuation.retries"}} {
+	for _, each := range []setting{
+		{"THRESHOLD", "thresholdPercent"}, {"MAX_HOSTS_PER_CYCLE", "maxConcurrentHosts"}, {"WORKERS", "evacuation.workers"},
+		{"EVACUATION_RETRIES", "evacuation.retries"},
+	} {
 		if number := from.key(each.key).take(); number != "" {
 			to.at(each.to).set(plain(number))
 		}
 	}
 	for _, each := range []setting{
-		{"DISABLED", "dryRun"}, {"RESERVED_HOSTS", "reservedHosts"}, {"LEAVE_DISABLED", "leaveDisabled"}, {"ORCHESTRATED_RESTART", "evacuation.restartPriority"},
+		{"DISABLED", "dryRun"}, {"RESERVED_HOSTS", "reservedHosts"}, {"LEAVE_DISABLED", "leaveDisabled"},
+		{"ORCHESTRATED_RESTART", "evacuation.restartPriority"},
 		{"TAGGED_FLAVORS", "evacuable.flavors"}, {"TAGGED_IMAGES", "evacuable.images"}, {"TAGGED_AGGREGATES", "evacuable.aggregates"},
 	} {
 		if from.key(each.key).decide(false) {

@@ -17,7 +17,8 @@ func (r *run) hostsIronic() (namespace, name string, found *document) {
 	if !isWhole {
 		return "", namespace, nil
 	}
-	return namespace, name, cmp.Or(r.named[identity{standaloneIronic, namespace, name}], r.named[identity{openStackIronic, namespace, name}])
+	return namespace, name, cmp.Or(r.named[identity{standaloneIronic, namespace, name}],
+		r.named[identity{openStackIronic, namespace, name}])
 }
 
 func (d *document) referToIronic(to place) {
@@ -67,7 +68,9 @@ func convertStandaloneIronic(d *document) {
 		from.at("tls").lose("has no counterpart")
 	}
 	loseForeignContainers(from.at("overrides"))
-	to.carry(from, rules{{from: "networking.ipAddress"}, {from: "networking.keepalived"}, {from: "overrides.containers"}, {from: "overrides.initContainers"}})
+	to.carry(from, rules{
+		{from: "networking.ipAddress"}, {from: "networking.keepalived"}, {from: "overrides.containers"}, {from: "overrides.initContainers"},
+	})
 	for _, list := range []string{"overrides.containers", "overrides.initContainers"} {
 		for _, container := range from.at(list).enter().items() {
 			if !container.isUsed() {
@@ -78,7 +81,8 @@ func convertStandaloneIronic(d *document) {
 
 	keepalived, manager := network.at("keepalived"), network.at("ipAddressManager")
 	manager.dropIf("keepalived")
-	if keepalived.isMapping() && keepalived.at("enabled").decide(true) || !keepalived.isMapping() && keepalived.decide(false) || manager.isUsed() {
+	if keepalived.isMapping() && keepalived.at("enabled").decide(true) ||
+		!keepalived.isMapping() && keepalived.decide(false) || manager.isUsed() {
 		to.at("networking.keepalived").open()
 	}
 	carryAddress(network.at("ipAddress"), network.at("dhcp.networkCIDR"), to.at("networking"))
@@ -90,7 +94,8 @@ func convertStandaloneIronic(d *document) {
 		from.at("database").warn("name an empty database: hosts are enrolled anew, and the old nodes would stand in their way")
 		if from.at("database.tlsCertificateName").text() == "" {
 			to.at("database.disableTLS").set(boolean(true))
-			from.at("database").warn("disableTLS is set, as the operator uses no TLS here: BMC passwords cross the network in the clear until you remove it")
+			from.at("database").warn(
+				"disableTLS is set, as the operator uses no TLS here: BMC passwords cross the network in the clear until you remove it")
 		}
 	}
 	warnOfHostNetworks(network, to)
@@ -103,9 +108,11 @@ func convertStandaloneIronic(d *document) {
 // warnOfHostNetworks names what the peers have no field for: they serve boot files and the agent's routes to anyone.
 func warnOfHostNetworks(from field, to place) {
 	if to.at("networking.dhcp").exists() {
-		from.warn("only the hosts that boot by its DHCP are served: list other hosts in networking.agentCIDRs, and BMCs that fetch virtual media in networking.bmcCIDRs")
+		from.warn("only the hosts that boot by its DHCP are served: " +
+			"list other hosts in networking.agentCIDRs, and BMCs that fetch virtual media in networking.bmcCIDRs")
 	} else {
-		from.warn("say whom it serves: list the hosts' networks in networking.agentCIDRs, and BMCs that fetch virtual media in networking.bmcCIDRs")
+		from.warn("say whom it serves: " +
+			"list the hosts' networks in networking.agentCIDRs, and BMCs that fetch virtual media in networking.bmcCIDRs")
 	}
 }
 

@@ -29,8 +29,10 @@ func convertOpenStackIronic(d *document) {
 	to.at("database.host").setText(instance)
 	to.at("database.name").setText("ironstack")
 	to.at("database.credentialsName").setText(login)
-	from.at("databaseInstance").warn("create the empty database ironstack on %s, and the Secret %s with its username and password", instance, login)
-	from.at("databaseInstance").warn("Ironstack insists on TLS: name a Secret with the server's CA in database.tlsCertificateName, or set database.disableTLS")
+	from.at("databaseInstance").
+		warn("create the empty database ironstack on %s, and the Secret %s with its username and password", instance, login)
+	from.at("databaseInstance").
+		warn("Ironstack insists on TLS: name a Secret with the server's CA in database.tlsCertificateName, or set database.disableTLS")
 
 	if from.at("standalone").decide(false) {
 		from.at("serviceUser").leaveOut("a standalone Ironic has no user in Keystone", "ironic")
@@ -41,7 +43,8 @@ func convertOpenStackIronic(d *document) {
 	carryConductorNetworks(from.at("ironicConductors"), to)
 	warnOfHostNetworks(from.at("ironicConductors"), to)
 	if d.isLive() {
-		d.warn("the nodes that it has enrolled are not carried over, and the operator may drop their database with it: make BareMetalHosts of them, then delete it")
+		d.warn("the nodes that it has enrolled are not carried over, and the operator may drop their database with it: " +
+			"make BareMetalHosts of them, then delete it")
 	}
 }
 
@@ -64,7 +67,8 @@ func carryConductorNetworks(conductors field, to place) {
 		for _, each := range group.at("dhcpRanges").items() {
 			each.at("name").leaveOut("a range has no name here")
 			network.at("dhcp.extraRanges").next().carry(each, rules{
-				{from: "cidr", to: "networkCIDR"}, {from: "start", to: "rangeBegin"}, {from: "end", to: "rangeEnd"}, {from: "gateway", to: "gatewayAddress"},
+				{from: "cidr", to: "networkCIDR"}, {from: "start", to: "rangeBegin"}, {from: "end", to: "rangeEnd"},
+				{from: "gateway", to: "gatewayAddress"},
 			})
 		}
 	}

@@ -59,7 +59,9 @@ func rewriteProviderID(flags field) bool {
 	case flags.isMapping():
 		flags.node.Content = append(flags.node.Content, text(providerIDFlag), text(providerID))
 	default:
-		added := &yaml.Node{Kind: yaml.MappingNode, Content: []*yaml.Node{text("name"), text(providerIDFlag), text("value"), text(providerID)}}
+		added := &yaml.Node{
+			Kind: yaml.MappingNode, Content: []*yaml.Node{text("name"), text(providerIDFlag), text("value"), text(providerID)},
+		}
 		flags.node.Content = append(flags.node.Content, added)
 	}
 	return true

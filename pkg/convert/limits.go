@@ -43,7 +43,10 @@ func (r *run) withinInput(file string, err error) bool {
 func (r *run) countConverted(file string, count int) bool {
 	r.converted += count
 	if r.converted > mostConverted {
-		r.stop(Note{File: file, Message: fmt.Sprintf("has more than %d rows or objects to convert%s: import it in parts", mostConverted, r.countedWith)})
+		r.stop(Note{
+			File:    file,
+			Message: fmt.Sprintf("has more than %d rows or objects to convert%s: import it in parts", mostConverted, r.countedWith),
+		})
 	}
 	return !r.isStopped()
 }
@@ -51,14 +54,17 @@ func (r *run) countConverted(file string, count int) bool {
 // checkSize reports whether a document is small enough to be converted.
 func (d *document) checkSize() bool {
 	if title := d.namespace + d.name; len(title)+d.run.variables.sizeIn(title) > longestTitle {
-		d.run.stop(Note{File: d.file, Line: d.node.Line, Message: fmt.Sprintf("has a name and a namespace of more than %d bytes", longestTitle)})
+		d.run.stop(Note{
+			File: d.file, Line: d.node.Line, Message: fmt.Sprintf("has a name and a namespace of more than %d bytes", longestTitle),
+		})
 	}
 	return d.checkNodes(d.node)
 }
 
 func (d *document) checkNodes(root *yaml.Node) bool {
 	if countNodes(root) > mostNodesInObject {
-		d.run.stop(d.note(fmt.Sprintf("has more than %d keys and values, the limit for an object that is converted or written anew", mostNodesInObject)))
+		d.run.stop(d.note(fmt.Sprintf(
+			"has more than %d keys and values, the limit for an object that is converted or written anew", mostNodesInObject)))
 	}
 	return !d.run.isStopped()
 }

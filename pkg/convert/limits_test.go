@@ -33,17 +33,22 @@ func TestCostlyInputIsReadOrRefusedInLittleMemory(t *testing.T) {
 		"alias of a string":   {"in.yaml", aliased(long), "more than 67108864 bytes, with its aliases written out", 64},
 		"alias of a variable": {"in.yaml", aliased(`"${A:=` + long + `}"`), "more than 67108864 bytes, with its aliases written out", 64},
 		"incomplete rows":     {"in.csv", headings + strings.Repeat("a,b\n", 1_500_000), "more than 100000 rows", 128},
-		"many problems":       {"in.csv", headings + numbered(5000, "h%[1]d,b%[1]d\n"), "row 2, column username: is empty", 64 + allocation.PoolLossMiB},
-		"many columns":        {"in.csv", headings + strings.Repeat(",", 4<<20), "row 2: has more than 65536 bytes", 64},
+		"many problems": {
+			"in.csv", headings + numbered(5000, "h%[1]d,b%[1]d\n"), "row 2, column username: is empty", 64 + allocation.PoolLossMiB,
+		},
+		"many columns": {"in.csv", headings + strings.Repeat(",", 4<<20), "row 2: has more than 65536 bytes", 64},
 		"one row of many lines": {
 			"in.csv", headings + "\n" + strings.Repeat("\"\n\""+strings.Repeat(",", 1000), 4000), "row 3, column", 64,
 		},
 		"empty lines":           {"in.yaml", peer("v1", "ConfigMap", strings.Repeat("\n", 2<<20)), "", 64},
 		"documents in one line": {"in.yaml", strings.Repeat("---\u2028apiVersion: v1\u2028kind: A\u2028", 1000), "", 64},
 		"a key like an index":   {"in.yaml", host("", `metadata: {name: x, labels: {"[2000000]": a}}`), "metadata.labels", 64},
-		"a long name":           {"in.yaml", host(numbered(1000, "k%d: 1,"), "metadata: {name: "+long+"}"), "a name and a namespace of more than 1024 bytes", 64},
+		"a long name": {
+			"in.yaml", host(numbered(1000, "k%d: 1,"), "metadata: {name: "+long+"}"), "a name and a namespace of more than 1024 bytes", 64,
+		},
 		"a template that many take": {
-			"in.yaml", peer(infrastructure+"/v1beta1", "Metal3DataTemplate", "spec: {metaData: {strings: [{key: a, value: "+strings.Repeat(long, 10)+"}]}}") + machines,
+			"in.yaml", peer(infrastructure+"/v1beta1", "Metal3DataTemplate",
+				"spec: {metaData: {strings: [{key: a, value: "+strings.Repeat(long, 10)+"}]}}") + machines,
 			"take from others, or hold as text, has more than 67108864 bytes", 256,
 		},
 	} {

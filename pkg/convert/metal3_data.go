@@ -58,7 +58,9 @@ func carryLinks(from field, to place) {
 	}
 }
 
-var addressMethods = map[string]v1alpha1.AddressMethod{"ipv4DHCP": v1alpha1.AddressDHCPv4, "ipv6DHCP": v1alpha1.AddressDHCPv6, "ipv6SLAAC": v1alpha1.AddressSLAAC}
+var addressMethods = map[string]v1alpha1.AddressMethod{
+	"ipv4DHCP": v1alpha1.AddressDHCPv4, "ipv6DHCP": v1alpha1.AddressDHCPv6, "ipv6SLAAC": v1alpha1.AddressSLAAC,
+}
 
 func carryNetwork(family string, from field, networks place) {
 	to, method := networks.next(), addressMethods[family]

@@ -155,7 +155,8 @@ func (h metal3Host) carrySystem() {
 	case state.text() == "provisioned":
 		h.adopt()
 	case h.isKnown() && (wantsSystem || !slices.Contains([]string{"available", "ready"}, state.text())):
-		state.refuse("is %q, so the host may change before Metal3 lets go: wait until it is provisioned or available, or leave it out", state.text())
+		state.refuse("is %q, so the host may change before Metal3 lets go: wait until it is provisioned or available, or leave it out",
+			state.text())
 	case !h.spec.at("image").isEmpty():
 		h.deploy()
 	default:
@@ -181,10 +182,12 @@ func (h metal3Host) adopt() {
 	adoption := h.addServer().at("adopt").open()
 	if consumer := h.spec.at("consumerRef"); !consumer.isEmpty() {
 		kind, name := consumer.at("kind").text(), consumer.at("name").text()
-		if machine := h.run.named[identity{infrastructureKind(kind), cmp.Or(consumer.at("namespace").text(), h.namespace), name}]; machine != nil && h.borrow(machine.at("spec.providerID").node) {
+		machine := h.run.named[identity{infrastructureKind(kind), cmp.Or(consumer.at("namespace").text(), h.namespace), name}]
+		if machine != nil && h.borrow(machine.at("spec.providerID").node) {
 			adoption.at("providerID").copy(machine.at("spec.providerID"))
 		}
-		consumer.warn("%s %s loses its host, which goes on running; once that machine is gone, delete the BareMetalServer and consent to the host's reuse", kind, name)
+		consumer.warn("%s %s loses its host, which goes on running; "+
+			"once that machine is gone, delete the BareMetalServer and consent to the host's reuse", kind, name)
 	}
 	// These describe a deployment that is over.
 	for _, key := range []string{"image", "customDeploy", "userData", "networkData", "metaData", "consumerRef"} {
@@ -205,7 +208,8 @@ func (h metal3Host) deploy() {
 	if !h.spec.at("online").is(true) {
 		h.annotate(v1alpha1.StateAnnotation, string(v1alpha1.HostOccupied))
 	}
-	h.warn("has no status, so its server is a new deployment, which waits for consent if the host is on, holds anything or is not online; to adopt what it runs, import what kubectl get -o yaml prints")
+	h.warn("has no status, so its server is a new deployment, which waits for consent if the host is on, " +
+		"holds anything or is not online; to adopt what it runs, import what kubectl get -o yaml prints")
 }
 
 func giveUserDataItsKey(reference field, secret *document) {

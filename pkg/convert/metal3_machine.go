@@ -61,7 +61,9 @@ func metal3MachineSpec(from field, to place) {
 	}
 	if reference := from.at("dataTemplate"); !reference.isEmpty() {
 		namespace := cmp.Or(reference.at("namespace").text(), d.namespace)
-		if template := cmp.Or(d.run.named[identity{dataTemplateKind, namespace, reference.at("name").text()}], d.neighbour(dataTemplateKind, reference.at("name").text())); template != nil {
+		template := cmp.Or(d.run.named[identity{dataTemplateKind, namespace, reference.at("name").text()}],
+			d.neighbour(dataTemplateKind, reference.at("name").text()))
+		if template != nil {
 			reference.drop()
 			if d.borrow(template.at("spec").node) {
 				carryDataTemplate(template, to.at("bareMetal"))

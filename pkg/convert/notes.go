@@ -24,7 +24,8 @@ func (n Note) String() string {
 	if n.Line > 0 {
 		place = fmt.Sprintf("%s:%d", n.File, n.Line)
 	}
-	return strings.Join(slices.DeleteFunc([]string{place, n.Object, n.Field, n.Message}, func(part string) bool { return part == "" }), ": ")
+	return strings.Join(slices.DeleteFunc([]string{place, n.Object, n.Field, n.Message},
+		func(part string) bool { return part == "" }), ": ")
 }
 
 const (

@@ -33,7 +33,8 @@ func isWord(value string) bool {
 	if value == "" || !strings.Contains(letters, value[:1]) || strings.Trim(value, letters+"0123456789-_./") != "" {
 		return false
 	}
-	return len(value) > len("false") || !slices.Contains([]string{"y", "n", "yes", "no", "on", "off", "true", "false", "null"}, strings.ToLower(value))
+	return len(value) > len("false") ||
+		!slices.Contains([]string{"y", "n", "yes", "no", "on", "off", "true", "false", "null"}, strings.ToLower(value))
 }
 
 func text(value string) *yaml.Node {

@@ -35,7 +35,8 @@ func (d *document) rewritePatches() {
 		}
 		return keep(patch.at("definitions"), func(definition field) bool {
 			kind := peerKindOf(definition.at("selector"))
-			return templateRules[kind] == nil || keep(definition.at("jsonPatches"), func(operation field) bool { return rewritePatch(operation, kind) })
+			return templateRules[kind] == nil ||
+				keep(definition.at("jsonPatches"), func(operation field) bool { return rewritePatch(operation, kind) })
 		})
 	})
 }

@@ -102,7 +102,8 @@ func (r *run) addDocument(file string, root *yaml.Node, written source) {
 	case kind == "" && d.at("config").isMapping():
 		d.kind = settingsKind
 	case kind == "" || err != nil || version.Empty():
-		d.refuse("is not a Kubernetes object, with an apiVersion and a kind; nor is the file a list of hosts, with the columns %s", strings.Join(requiredColumns, ", "))
+		d.refuse("is not a Kubernetes object, with an apiVersion and a kind; nor is the file a list of hosts, with the columns %s",
+			strings.Join(requiredColumns, ", "))
 		return
 	default:
 		d.kind, d.version = schema.GroupKind{Group: version.Group, Kind: kind}, version.Version

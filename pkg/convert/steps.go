@@ -48,7 +48,8 @@ func (s *steps) releaseHost(d *document, isDetached bool) {
 	if !isDetached {
 		s.hosts = append(s.hosts, d.kubectl("annotate", "--overwrite", detachedAnnotation+"="))
 	}
-	s.hosts = append(s.hosts, d.kubectl("wait", "--for=jsonpath={.status.operationalStatus}=detached", "--timeout=10m"), d.kubectl("delete", orphan))
+	s.hosts = append(s.hosts, d.kubectl("wait", "--for=jsonpath={.status.operationalStatus}=detached", "--timeout=10m"),
+		d.kubectl("delete", orphan))
 }
 
 // stop removes an object of an operator, with its pods.
@@ -64,7 +65,8 @@ func (s *steps) script() string {
 	if len(s.servers) > 0 {
 		lines = slices.Concat([]string{
 			"# CAPO is kept to its own namespace meanwhile. Scaling it down would stop its webhooks too.",
-			"kubectl patch " + capo + ` --type=json -p '[{"op":"add","path":"/spec/template/spec/containers/0/args/-","value":"--namespace=capo-system"}]'`,
+			"kubectl patch " + capo +
+				` --type=json -p '[{"op":"add","path":"/spec/template/spec/containers/0/args/-","value":"--namespace=capo-system"}]'`,
 			"kubectl rollout status " + capo,
 		}, s.servers, []string{"kubectl rollout undo " + capo})
 	}
@@ -72,7 +74,8 @@ func (s *steps) script() string {
 		lines = slices.Concat(lines, []string{"# Metal3 erases a host that is deleted before it is detached."}, s.hosts)
 	}
 	if len(s.operators) > 0 {
-		lines = slices.Concat(lines, []string{"# These must not run beside Ironstack's. Their service pauses until the manifests are applied."}, s.operators)
+		lines = slices.Concat(lines,
+			[]string{"# These must not run beside Ironstack's. Their service pauses until the manifests are applied."}, s.operators)
 	}
 	if len(lines) == 0 {
 		return ""

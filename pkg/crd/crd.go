@@ -54,7 +54,8 @@ func read(file string) (kind string, found definition, err error) {
 		err = yaml.Unmarshal(data, &crd)
 	}
 	if err == nil {
-		err = apiextensionsv1.Convert_v1_JSONSchemaProps_To_apiextensions_JSONSchemaProps(crd.Spec.Versions[0].Schema.OpenAPIV3Schema, &properties, nil)
+		err = apiextensionsv1.Convert_v1_JSONSchemaProps_To_apiextensions_JSONSchemaProps(
+			crd.Spec.Versions[0].Schema.OpenAPIV3Schema, &properties, nil)
 	}
 	if err == nil {
 		found.structure, err = schema.NewStructural(&properties)
@@ -85,7 +86,9 @@ func Check(object *unstructured.Unstructured) (faults []Fault) {
 	add := func(problems field.ErrorList, byRule bool) {
 		for _, problem := range problems {
 			detail := strings.TrimPrefix(strings.TrimPrefix(problem.Detail, problem.Field), " in body ")
-			faults = append(faults, Fault{strings.TrimPrefix(problem.Field, "<nil>"), cmp.Or(detail, strings.ToLower(problem.Type.String())), byRule, false})
+			faults = append(faults, Fault{
+				strings.TrimPrefix(problem.Field, "<nil>"), cmp.Or(detail, strings.ToLower(problem.Type.String())), byRule, false,
+			})
 		}
 	}
 	kind, isOurs := definitions()[object.GetKind()]
@@ -97,16 +100,19 @@ func Check(object *unstructured.Unstructured) (faults []Fault) {
 	if object.GetName() == "" && object.GetGenerateName() != "" {
 		object.SetName(object.GetGenerateName() + "x")
 	}
-	add(metavalidation.ValidateObjectMetaAccessor(object, object.GetNamespace() != "", metavalidation.NameIsDNSSubdomain, field.NewPath("metadata")), false)
+	add(metavalidation.ValidateObjectMetaAccessor(object, object.GetNamespace() != "", metavalidation.NameIsDNSSubdomain,
+		field.NewPath("metadata")), false)
 	if !isOurs {
 		return faults
 	}
-	for _, unknown := range pruning.PruneWithOptions(object.Object, kind.structure, true, schema.UnknownFieldPathOptions{TrackUnknownFieldPaths: true}) {
+	for _, unknown := range pruning.PruneWithOptions(object.Object, kind.structure, true,
+		schema.UnknownFieldPathOptions{TrackUnknownFieldPaths: true}) {
 		faults = append(faults, Fault{Field: unknown, Message: "there is no such field"})
 	}
 	defaulting.PruneNonNullableNullsWithoutDefaults(object.Object, kind.structure)
 	defaulting.Default(object.Object, kind.structure)
-	problems := append(validation.ValidateCustomResource(nil, object.Object, kind.values), listtype.ValidateListSetsAndMaps(nil, kind.structure, object.Object)...)
+	problems := append(validation.ValidateCustomResource(nil, object.Object, kind.values),
+		listtype.ValidateListSetsAndMaps(nil, kind.structure, object.Object)...)
 	add(problems, false)
 	if len(problems) == 0 {
 		problems, _ = kind.rules().Validate(context.Background(), nil, kind.structure, object.Object, nil, celconfig.RuntimeCELCostBudget)

@@ -23,7 +23,9 @@ func sizeFault(object map[string]any, structure *schema.Structural) *Fault {
 	visit = func(value any, structure *schema.Structural, path *field.Path) *Fault {
 		left--
 		if left < 0 {
-			return &Fault{Message: fmt.Sprintf("has more than %d values, the limit for an object of Ironstack's", mostValues), IsOfSize: true}
+			return &Fault{
+				Message: fmt.Sprintf("has more than %d values, the limit for an object of Ironstack's", mostValues), IsOfSize: true,
+			}
 		}
 		if structure == nil {
 			structure = &schema.Structural{}

@@ -14,14 +14,16 @@ func TestStoredClusterWithOVNAndAllowedCIDRsCanStillChange(t *testing.T) {
 	g := NewWithT(t)
 	cluster := func(fields string) *unstructured.Unstructured {
 		object := &unstructured.Unstructured{}
-		g.Expect(yaml.Unmarshal([]byte(`{apiVersion: ironstack.cluster.x-k8s.io/v1alpha1, kind: IronstackCluster, metadata: {name: shop, namespace: shop}, spec: {
+		g.Expect(yaml.Unmarshal([]byte(
+			`{apiVersion: ironstack.cluster.x-k8s.io/v1alpha1, kind: IronstackCluster, metadata: {name: shop, namespace: shop}, spec: {
   openStack: {identityRef: {name: c, cloudName: c}, managedSubnets: [{cidr: 10.6.0.0/24}]},
   apiServer: {managedLoadBalancer: {provider: ovn, `+fields+`}}}}`), object)).To(Succeed())
 		return object
 	}
 	update := func(from, to string) error {
 		kind := definitions()["IronstackCluster"]
-		problems, _ := kind.rules().Validate(t.Context(), nil, kind.structure, cluster(to).Object, cluster(from).Object, celconfig.RuntimeCELCostBudget)
+		problems, _ := kind.rules().Validate(t.Context(), nil, kind.structure, cluster(to).Object, cluster(from).Object,
+			celconfig.RuntimeCELCostBudget)
 		return problems.ToAggregate()
 	}
 	const restricted = "allowedCIDRs: [192.0.2.7]"

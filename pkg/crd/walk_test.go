@@ -45,7 +45,8 @@ func TestGoDecodesWhateverASchemaAdmits(t *testing.T) {
 	decoder := serializer.NewCodecFactory(scheme).UniversalDeserializer()
 	var admitted, refused []string
 	for _, kind := range schemas.Kinds() {
-		for _, leaf := range slices.AppendSeq(slices.Collect(schemas.Leaves(Schema(kind), "spec")), schemas.Leaves(Schema(kind), "status")) {
+		for _, leaf := range slices.AppendSeq(slices.Collect(schemas.Leaves(Schema(kind), "spec")),
+			schemas.Leaves(Schema(kind), "status")) {
 			for _, text := range leaf.Values() {
 				object, value := objectWith(g, kind, leaf, text)
 				stored, err := json.Marshal(object)
@@ -72,7 +73,8 @@ func TestGoDecodesWhateverASchemaAdmits(t *testing.T) {
 func TestNoSchemaAdmitsAQuantityWithAHugeExponent(t *testing.T) {
 	g, quantities := NewWithT(t), 0
 	for _, kind := range schemas.Kinds() {
-		for _, leaf := range slices.AppendSeq(slices.Collect(schemas.Leaves(Schema(kind), "spec")), schemas.Leaves(Schema(kind), "status")) {
+		for _, leaf := range slices.AppendSeq(slices.Collect(schemas.Leaves(Schema(kind), "spec")),
+			schemas.Leaves(Schema(kind), "status")) {
 			if leaf.Schema.XIntOrString && !strings.HasSuffix(leaf.String(), ".port") {
 				quantities++
 				g.Expect(admits(leaf, "1e-2147483647")).To(BeFalse(), "%s %s", kind, leaf)

@@ -56,7 +56,9 @@ type parsed struct {
 
 // NewConnector returns a connector with no sessions.
 func NewConnector(shared reconcile.Shared) *Connector {
-	return &Connector{Shared: shared, pool: openstack.NewPool(), secrets: map[client.ObjectKey]*secret{}, borrowers: map[openstack.ObjectRef]borrower{}}
+	return &Connector{
+		Shared: shared, pool: openstack.NewPool(), secrets: map[client.ObjectKey]*secret{}, borrowers: map[openstack.ObjectRef]borrower{},
+	}
 }
 
 // SecretMetadata returns an empty object by which the metadata of Secrets is watched and read.
@@ -65,7 +67,9 @@ func SecretMetadata() *metav1.PartialObjectMetadata {
 }
 
 // Connect returns the holder's session, once that has a current view of the project. It makes no call to the cloud.
-func (c *Connector) Connect(ctx context.Context, holder openstack.ObjectRef, ref v1alpha1.OpenStackIdentityReference, wake func()) (*openstack.Session, reconcile.Outcome) {
+func (c *Connector) Connect(
+	ctx context.Context, holder openstack.ObjectRef, ref v1alpha1.OpenStackIdentityReference, wake func(),
+) (*openstack.Session, reconcile.Outcome) {
 	// This comes first, so that no change of an identity falls between the reading and the wish to be woken.
 	c.noteBorrower(holder, ref, wake)
 	var found parsed
@@ -98,19 +102,25 @@ func (c *Connector) Disconnect(holder openstack.ObjectRef) {
 }
 
 // ReadIronic returns credentials for an Ironic, which has no session. They may have no project, or no Keystone.
-func (c *Connector) ReadIronic(ctx context.Context, namespace string, ref v1alpha1.OpenStackIdentityReference) (config.Credentials, reconcile.Outcome) {
+func (c *Connector) ReadIronic(
+	ctx context.Context, namespace string, ref v1alpha1.OpenStackIdentityReference,
+) (config.Credentials, reconcile.Outcome) {
 	found := c.credentials(ctx, secretKey(namespace, ref.Name), reading{ref: ref, forIronic: true})
 	return found.credentials, found.outcome
 }
 
 // Read returns credentials for a holder that keeps its own session.
-func (c *Connector) Read(ctx context.Context, namespace string, ref v1alpha1.OpenStackIdentityReference) (config.Credentials, reconcile.Outcome) {
+func (c *Connector) Read(
+	ctx context.Context, namespace string, ref v1alpha1.OpenStackIdentityReference,
+) (config.Credentials, reconcile.Outcome) {
 	found := c.credentials(ctx, secretKey(namespace, ref.Name), reading{ref: ref})
 	return found.credentials, found.outcome
 }
 
 // ReadData returns all that a Secret holds. The caller must not change it.
-func (c *Connector) ReadData(ctx context.Context, namespace string, name v1alpha1.ObjectName) (data map[string][]byte, outcome reconcile.Outcome) {
+func (c *Connector) ReadData(
+	ctx context.Context, namespace string, name v1alpha1.ObjectName,
+) (data map[string][]byte, outcome reconcile.Outcome) {
 	outcome = c.open(ctx, secretKey(namespace, name), func(known *secret) { data = known.data })
 	return data, outcome
 }
@@ -184,7 +194,8 @@ func (c *Connector) refresh(ctx context.Context, key client.ObjectKey, known *se
 	if err := c.APIReader.Get(ctx, key, live); err != nil {
 		return err
 	}
-	if before := live.DeepCopy(); !c.ReadOnly && live.DeletionTimestamp.IsZero() && controllerutil.AddFinalizer(live, v1alpha1.InUseFinalizer) {
+	before := live.DeepCopy()
+	if !c.ReadOnly && live.DeletionTimestamp.IsZero() && controllerutil.AddFinalizer(live, v1alpha1.InUseFinalizer) {
 		if err := c.Client.Patch(ctx, live, client.MergeFromWithOptions(before, client.MergeFromWithOptimisticLock{})); err != nil {
 			return err
 		}

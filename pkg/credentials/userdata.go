@@ -27,7 +27,8 @@ func ReadUserData(ctx context.Context, live client.Reader, namespace string, ref
 	case err != nil:
 		return nil, reconcile.Failed(fmt.Errorf("reading Secret %s: %w", ref.Name, err))
 	case isKubeconfig(&secret):
-		return nil, reconcile.Blocked(v1alpha1.ReasonInvalidUserData, "userDataRef: Secret %s is a cluster's kubeconfig, and not user data", ref.Name)
+		return nil, reconcile.Blocked(v1alpha1.ReasonInvalidUserData,
+			"userDataRef: Secret %s is a cluster's kubeconfig, and not user data", ref.Name)
 	case !found:
 		return nil, reconcile.Blocked(v1alpha1.ReasonUserDataNotFound, `userDataRef: Secret %s has no key "value"`, ref.Name)
 	}

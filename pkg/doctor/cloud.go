@@ -42,10 +42,14 @@ func (v *visit) checkCloud(ctx context.Context, c *cloud) {
 		v.reportResult(c.name+", login", err, advise(err))
 		return
 	}
-	v.report(Check{Subject: c.name + ", login", Verdict: Passed, Message: fmt.Sprintf("project %s in region %q", place.ProjectID, place.Region)})
+	v.report(Check{
+		Subject: c.name + ", login", Verdict: Passed, Message: fmt.Sprintf("project %s in region %q", place.ProjectID, place.Region),
+	})
 	for _, service := range c.Services(ctx) {
 		if subject := c.name + ", " + service.Subject; service.Err != nil && service.NeededFor != "" {
-			v.report(Check{subject, Warning, service.Err.Error(), "Only " + service.NeededFor + " cannot work without it. " + advise(service.Err)})
+			v.report(Check{
+				subject, Warning, service.Err.Error(), "Only " + service.NeededFor + " cannot work without it. " + advise(service.Err),
+			})
 		} else {
 			v.reportResult(subject, service.Err, advise(service.Err))
 		}
@@ -81,7 +85,9 @@ func (v *visit) computeHosts(ctx context.Context, c *cloud, unknown Verdict) []s
 	}
 	hosts, err := c.ComputeHosts(ctx)
 	if subject := c.name + ", compute hosts"; err != nil {
-		v.report(Check{subject, unknown, err.Error(), "Use an admin's entry: an InstanceHA needs one, and so does finding the hosts that lack a BMC."})
+		v.report(Check{
+			subject, unknown, err.Error(), "Use an admin's entry: an InstanceHA needs one, and so does finding the hosts that lack a BMC.",
+		})
 	} else {
 		v.report(Check{Subject: subject, Verdict: Passed, Message: fmt.Sprint(len(hosts))})
 	}

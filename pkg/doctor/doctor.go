@@ -20,7 +20,8 @@ type File struct {
 
 // Input is what to check. Any part may be empty.
 type Input struct {
-	// Cloud has the user's own clouds.yaml, which also stands in for a Secret that the manifests lack. Its entry is checked if it names one.
+	// Cloud has the user's own clouds.yaml, which also stands in for a Secret that the manifests lack.
+	// Its entry is checked if it names one.
 	Cloud     config.Source
 	Manifests []File
 	// Fencing is a fencing.yaml, and BMCs how its BMCs are trusted.
@@ -114,7 +115,10 @@ func Run(ctx context.Context, input Input, report func(Check)) {
 		}
 	}
 	if unchecked > 0 {
-		v.report(Check{"the manifests", Warning, fmt.Sprintf("%d more objects were not checked, after %d failures", unchecked, v.failures), "Fix those, and run this again."})
+		v.report(Check{
+			"the manifests", Warning, fmt.Sprintf("%d more objects were not checked, after %d failures", unchecked, v.failures),
+			"Fix those, and run this again.",
+		})
 	}
 	// An InstanceHA may have taken it for its own.
 	if v.Fencing != nil {

@@ -21,8 +21,9 @@ const (
 )
 
 var bmcAdvice = map[string]string{
-	v1alpha1.ReasonNoFenceDevice:           "Give the host an entry of its own, with agent, ipaddr, login and passwd.",
-	v1alpha1.ReasonBMCUnreachable:          "Check ipaddr, ipport and tls. If the BMCs have a network of their own, run this from there, and give the InstanceHA a dedicated pod.",
+	v1alpha1.ReasonNoFenceDevice: "Give the host an entry of its own, with agent, ipaddr, login and passwd.",
+	v1alpha1.ReasonBMCUnreachable: "Check ipaddr, ipport and tls. " +
+		"If the BMCs have a network of their own, run this from there, and give the InstanceHA a dedicated pod.",
 	v1alpha1.ReasonBMCAuthenticationFailed: "Correct login and passwd before you try again: BMCs lock an account after a few failures.",
 	v1alpha1.ReasonBMCError:                "Check uuid and tls. For a private CA give --bmc-ca, and the InstanceHA a caBundleSecretName.",
 }
@@ -44,12 +45,16 @@ func (v *visit) checkInstanceHA(ctx context.Context, o object, spec v1alpha1.Ins
 		v.checkFencing(ctx, *v.Fencing, options, hosts, spec.BareMetalHosts)
 		v.Fencing = nil
 	case spec.FencingSecret != "":
-		v.report(Check{o.String() + ", fencingSecret", Warning, "its BMCs were not checked", "Give --fencing, or the Secret among the manifests."})
+		v.report(Check{
+			o.String() + ", fencingSecret", Warning, "its BMCs were not checked", "Give --fencing, or the Secret among the manifests.",
+		})
 	}
 }
 
 // checkFencing asks each BMC for its power. Without Nova's hosts it takes those of the file.
-func (v *visit) checkFencing(ctx context.Context, file File, options fence.Options, hosts []string, throughIronic []v1alpha1.ComputeBareMetalHost) {
+func (v *visit) checkFencing(
+	ctx context.Context, file File, options fence.Options, hosts []string, throughIronic []v1alpha1.ComputeBareMetalHost,
+) {
 	entries, err := fence.Parse(file.Data)
 	if err == nil && len(entries) == 0 {
 		err = errors.New("has no host")
@@ -87,7 +92,10 @@ func checkBMC(ctx context.Context, entry fence.Entry, options fence.Options) Che
 	case entry.Agent == fence.AgentBareMetalHost:
 		return Check{Subject: subject, Verdict: Passed, Message: "is left to Ironic"}
 	case entry.Agent == fence.AgentNoop:
-		return Check{subject, Warning, "the agent noop fences nothing", "Give the host a BMC. With spec.allowNoopFencing, a host that still runs corrupts its instances' disks."}
+		return Check{
+			subject, Warning, "the agent noop fences nothing",
+			"Give the host a BMC. With spec.allowNoopFencing, a host that still runs corrupts its instances' disks.",
+		}
 	}
 	ctx, cancel := context.WithTimeout(ctx, cmp.Or(entry.Timeout, bmcTimeout))
 	defer cancel()
@@ -95,7 +103,9 @@ func checkBMC(ctx context.Context, entry fence.Entry, options fence.Options) Che
 		return Check{subject, Failed, err.Error(), bmcAdvice[fence.ReasonOf(err)]}
 	}
 	if entry.IsPlainHTTP() {
-		return Check{subject, Warning, "its password goes in the clear", "If the BMC speaks HTTPS, give that port as ipport, and leave tls out."}
+		return Check{
+			subject, Warning, "its password goes in the clear", "If the BMC speaks HTTPS, give that port as ipport, and leave tls out.",
+		}
 	}
 	return Check{Subject: subject, Verdict: Passed}
 }

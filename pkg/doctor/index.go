@@ -35,8 +35,10 @@ type clusterField struct {
 
 func newIndex() index {
 	return index{
-		named: map[reference]object{}, inAnyNamespace: map[reference]object{}, users: map[reference][]object{}, clusters: map[clusterField]object{},
-		classTemplates: map[reference]bool{}, usedClasses: map[string]bool{}, identities: map[string][]v1alpha1.OpenStackIdentityReference{},
+		named: map[reference]object{}, inAnyNamespace: map[reference]object{}, users: map[reference][]object{},
+		clusters:       map[clusterField]object{},
+		classTemplates: map[reference]bool{}, usedClasses: map[string]bool{},
+		identities: map[string][]v1alpha1.OpenStackIdentityReference{},
 	}
 }
 

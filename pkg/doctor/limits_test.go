@@ -30,10 +30,12 @@ func TestCostlyManifestsGetAShortVerdictInLittleMemory(t *testing.T) {
 		"machineDeployments: [{", "machineDeployments: ["+numbered(500, "{class: w, name: w%d},")+"{",
 	).Replace(smallTopology)
 	for name, input := range map[string]struct{ text, lastMessage string }{
-		"alias of a string":    {ours("Ironic", "a: &a "+long+", b: ["+strings.Repeat("*a,", 2000)+"]"), "more than 67108864 bytes"},
-		"many faults":          {ours("Ironic", "spec: {"+numbered(1000, "k%d: 1,")+"}"), "has 900 more faults"},
-		"many faulty objects":  {strings.Repeat(ours("Unknown", ""), 1000), "900 more objects were not checked"},
-		"a long list":          {ours("OpenStackFloatingIPPool", "spec: {preAllocatedFloatingIPs: ["+strings.Repeat("1,", 6000)+"]}"), "must have at most"},
+		"alias of a string":   {ours("Ironic", "a: &a "+long+", b: ["+strings.Repeat("*a,", 2000)+"]"), "more than 67108864 bytes"},
+		"many faults":         {ours("Ironic", "spec: {"+numbered(1000, "k%d: 1,")+"}"), "has 900 more faults"},
+		"many faulty objects": {strings.Repeat(ours("Unknown", ""), 1000), "900 more objects were not checked"},
+		"a long list": {
+			ours("OpenStackFloatingIPPool", "spec: {preAllocatedFloatingIPs: ["+strings.Repeat("1,", 6000)+"]}"), "must have at most",
+		},
 		"many values":          {ours("Ironic", "spec: {"+numbered(20_000, "k%d: 1,")+"}"), "more than 20000 values"},
 		"copies of a template": {manyCopies, "would make more than 2000000 values"},
 	} {

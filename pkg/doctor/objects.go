@@ -17,7 +17,8 @@ func (v *visit) checkObject(ctx context.Context, o object) {
 		return
 	}
 	if crd.Schema(o.GetKind()) == nil || o.GetAPIVersion() != v1alpha1.GroupVersion.String() {
-		v.reportResult(o.String(), fmt.Errorf("%s has no such kind", o.GetAPIVersion()), "Correct the kind, or the apiVersion, which is "+v1alpha1.GroupVersion.String()+".")
+		v.reportResult(o.String(), fmt.Errorf("%s has no such kind", o.GetAPIVersion()),
+			"Correct the kind, or the apiVersion, which is "+v1alpha1.GroupVersion.String()+".")
 		return
 	}
 	faults := crd.Check(o.Unstructured)
@@ -74,7 +75,8 @@ func (v *visit) cloudOf(ctx context.Context, o object, ref v1alpha1.OpenStackIde
 		v.reportResult(o.String()+", identityRef", err, "Fix the Secret.")
 		return nil
 	case source.CloudsYAML == nil:
-		v.reportResult(o.String()+", identityRef", errors.New("there are no credentials to look up its names with"), "Give --clouds, or the Secret "+string(ref.Name)+" among the manifests.")
+		v.reportResult(o.String()+", identityRef", errors.New("there are no credentials to look up its names with"),
+			"Give --clouds, or the Secret "+string(ref.Name)+" among the manifests.")
 		return nil
 	}
 	source.Cloud, source.Region = ref.CloudName, ref.Region
@@ -117,7 +119,8 @@ func (v *visit) checkMachine(ctx context.Context, o object, spec *v1alpha1.OpenS
 	case v.Cloud.Cloud != "":
 		c = v.connect(ctx, v.Cloud)
 	default:
-		v.reportResult(o.String()+", identityRef", errors.New("it is not known whose credentials it gets"), "Give --cloud, or its one IronstackCluster among the manifests.")
+		v.reportResult(o.String()+", identityRef", errors.New("it is not known whose credentials it gets"),
+			"Give --cloud, or its one IronstackCluster among the manifests.")
 	}
 	if c == nil {
 		return
@@ -146,7 +149,9 @@ func (v *visit) checkPool(ctx context.Context, o object, spec v1alpha1.OpenStack
 	if c := v.cloudOf(ctx, o, spec.IdentityRef); c != nil {
 		found := []openstack.Finding{{Subject: "floatingIPNetwork", Err: c.ExternalNetwork(ctx, spec.FloatingIPNetwork)}}
 		for at, address := range spec.PreAllocatedFloatingIPs {
-			found = append(found, openstack.Finding{Subject: fmt.Sprintf("preAllocatedFloatingIPs[%d]", at), Err: c.FloatingIP(ctx, address)})
+			found = append(found, openstack.Finding{
+				Subject: fmt.Sprintf("preAllocatedFloatingIPs[%d]", at), Err: c.FloatingIP(ctx, address),
+			})
 		}
 		v.reportFindings(o, "", found)
 	}

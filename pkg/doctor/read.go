@@ -26,7 +26,8 @@ type object struct {
 
 func (o object) String() string {
 	// Each report repeats this, so it is cut at the longest name that Kubernetes takes.
-	return cmp.Or(o.subject, fmt.Sprintf("%.253s %s", o.GetKind(), strings.TrimPrefix(fmt.Sprintf("%.253s/%.253s", o.GetNamespace(), o.GetName()), "/")))
+	return cmp.Or(o.subject,
+		fmt.Sprintf("%.253s %s", o.GetKind(), strings.TrimPrefix(fmt.Sprintf("%.253s/%.253s", o.GetNamespace(), o.GetName()), "/")))
 }
 
 // field returns nil if the path leads nowhere.

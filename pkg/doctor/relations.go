@@ -24,7 +24,8 @@ func (v *visit) placementOf(template object) (p placement) {
 			owner = v.clusterOf(user, "controlPlaneRef")
 		}
 	}
-	if infrastructure, exists := v.find("IronstackCluster", template.GetNamespace(), owner.text("spec", "infrastructureRef", "name")); exists {
+	infrastructure, exists := v.find("IronstackCluster", template.GetNamespace(), owner.text("spec", "infrastructureRef", "name"))
+	if exists {
 		if spec := specOf[v1alpha1.IronstackClusterSpec](infrastructure, "spec"); spec.OpenStack != nil {
 			p.cluster = &spec
 		}

@@ -38,7 +38,10 @@ func (v *visit) renderTopologies(ctx context.Context) {
 		case o.hasTopology():
 			v.renderTopology(ctx, o)
 		case o.isClusterAPIs("ClusterClass") && !v.usedClasses[o.GetName()]:
-			v.report(Check{o.String(), Warning, "the names in its templates were not looked up", "Give a Cluster of this class too: its variables decide them."})
+			v.report(Check{
+				o.String(), Warning, "the names in its templates were not looked up",
+				"Give a Cluster of this class too: its variables decide them.",
+			})
 		}
 	}
 }
@@ -46,10 +49,14 @@ func (v *visit) renderTopologies(ctx context.Context) {
 func (v *visit) renderTopology(ctx context.Context, o object) {
 	switch state, err := v.render(ctx, o); {
 	case v.rendered > mostRendered:
-		v.report(Check{o.String(), Warning, fmt.Sprintf("what it makes was not checked, because the classes would make more than %d values", mostRendered), "Check fewer Clusters at a time."})
+		v.report(Check{
+			o.String(), Warning, fmt.Sprintf("what it makes was not checked, because the classes would make more than %d values",
+				mostRendered), "Check fewer Clusters at a time.",
+		})
 	case errors.Is(err, topology.ErrUnknown):
 		v.report(Check{o.String(), Warning, err.Error(),
-			"Give the class and its templates too, in v1beta2. For external patches, apply the Cluster, and check the objects that it makes."})
+			"Give the class and its templates too, in v1beta2. " +
+				"For external patches, apply the Cluster, and check the objects that it makes."})
 	case v.reportResult(o.String(), err, "Fix its topology, or the class: Cluster API would make nothing of them."):
 		v.addRendered(o, state)
 	}
@@ -178,7 +185,8 @@ func (o object) machineTemplateNames() []string {
 	controlPlane := o.at("spec", "controlPlane", "machineInfrastructure")
 	names := []string{controlPlane.text("templateRef", "name"), controlPlane.text("ref", "name")}
 	for _, workers := range o.items("spec", "workers", "machineDeployments") {
-		names = append(names, workers.text("infrastructure", "templateRef", "name"), workers.text("template", "infrastructure", "ref", "name"))
+		names = append(names, workers.text("infrastructure", "templateRef", "name"),
+			workers.text("template", "infrastructure", "ref", "name"))
 	}
 	return names
 }

@@ -17,7 +17,9 @@ func OwnerOf(evacuation *v1alpha1.HostEvacuation) client.ObjectKey {
 // Of returns an InstanceHA's evacuations from the cache. The caller must not change them.
 func Of(ctx context.Context, cache client.Reader, owner client.ObjectKey) ([]v1alpha1.HostEvacuation, error) {
 	var list v1alpha1.HostEvacuationList
-	if err := cache.List(ctx, &list, client.InNamespace(owner.Namespace), client.MatchingFields{OwnerIndex: owner.Name}, client.UnsafeDisableDeepCopy); err != nil {
+	err := cache.List(ctx, &list, client.InNamespace(owner.Namespace), client.MatchingFields{OwnerIndex: owner.Name},
+		client.UnsafeDisableDeepCopy)
+	if err != nil {
 		return nil, fmt.Errorf("listing the HostEvacuations: %w", err)
 	}
 	return list.Items, nil

@@ -128,5 +128,7 @@ func (r *Record) SetStart(id string, requested time.Time) {
 }
 
 func (r *Record) DropStart(ids ...string) {
-	r.PendingStarts = slices.DeleteFunc(r.PendingStarts, func(pending v1alpha1.PendingStart) bool { return slices.Contains(ids, pending.InstanceID) })
+	r.PendingStarts = slices.DeleteFunc(r.PendingStarts, func(pending v1alpha1.PendingStart) bool {
+		return slices.Contains(ids, pending.InstanceID)
+	})
 }

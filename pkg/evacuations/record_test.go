@@ -23,7 +23,9 @@ func request(id string, attempt int32) v1alpha1.EvacuateRequest {
 func TestRecordKeepsItsForm(t *testing.T) {
 	g := NewWithT(t)
 	evacuation := &v1alpha1.HostEvacuation{ObjectMeta: metav1.ObjectMeta{Namespace: "n", Name: "e"}}
-	record := Record{ID: "id", Mark: record.MarkOf("id", "n", "e"), Fence: v1alpha1.FenceByBMC, DownTime: Optional(noon), DisabledReason: "two\nlines"}
+	record := Record{
+		ID: "id", Mark: record.MarkOf("id", "n", "e"), Fence: v1alpha1.FenceByBMC, DownTime: Optional(noon), DisabledReason: "two\nlines",
+	}
 	record.Enter(v1alpha1.EvacuationPending, noon)
 	record.Enter(v1alpha1.EvacuationFencing, noon.Add(1500*time.Millisecond))
 	refused := request("b", 2)
@@ -36,14 +38,16 @@ func TestRecordKeepsItsForm(t *testing.T) {
 	g.Expect(evacuation.Annotations).To(And(
 		HaveKeyWithValue(v1alpha1.TimelineAnnotation, "Pending 2026-01-01T12:00:00.000001Z\nFencing 2026-01-01T12:00:01.500001Z"),
 		HaveKeyWithValue(v1alpha1.PendingStartsAnnotation, "c\nd 2026-01-01T12:00:00.000001Z"),
-		HaveKeyWithValue(v1alpha1.RequestsAnnotation, "a 0 2026-01-01T12:00:00.000001Z -\nb 2 2026-01-01T12:00:00.000001Z m Nova answered 409: not now")))
+		HaveKeyWithValue(v1alpha1.RequestsAnnotation,
+			"a 0 2026-01-01T12:00:00.000001Z -\nb 2 2026-01-01T12:00:00.000001Z m Nova answered 409: not now")))
 	g.Expect(ReadRecord(evacuation)).To(Equal(record))
 	g.Expect(record.Timeline[0].Took).To(Equal("1.5s"))
 
 	copied := evacuation.DeepCopy()
 	copied.Name = "copy"
 	g.Expect(Store.Prepare(copied)).To(BeTrue())
-	g.Expect(ReadRecord(copied)).To(And(HaveField("Timeline", BeEmpty()), HaveField("Requests", BeEmpty()), HaveField("Mark", Not(Equal(record.Mark)))))
+	g.Expect(ReadRecord(copied)).
+		To(And(HaveField("Timeline", BeEmpty()), HaveField("Requests", BeEmpty()), HaveField("Mark", Not(Equal(record.Mark)))))
 
 	evacuation.Annotations, evacuation.Status.Record = nil, v1alpha1.HostEvacuationRecord(record)
 	g.Expect(Store.Prepare(evacuation)).To(BeTrue())

@@ -20,7 +20,8 @@ func ask(slots *Slots[int], namespace string, items int) (taken int) {
 
 func TestNamespacesThatHoldTheirSlotsLeaveOneForTheNext(t *testing.T) {
 	g, slots := NewWithT(t), NewSlots[int](Limits{PerNamespace: 4, Shared: 6, Namespaces: 4})
-	g.Expect([]int{ask(slots, "a", 100), ask(slots, "b", 100), ask(slots, "c", 100), ask(slots, "d", 100), ask(slots, "e", 1)}).To(Equal([]int{4, 2, 1, 1, 0}))
+	g.Expect([]int{ask(slots, "a", 100), ask(slots, "b", 100), ask(slots, "c", 100), ask(slots, "d", 100), ask(slots, "e", 1)}).
+		To(Equal([]int{4, 2, 1, 1, 0}))
 	g.Expect(slots.Admit()).To(BeEmpty())
 
 	// Of those with none, the one that has not had a turn comes first only once the others have had theirs.

@@ -92,7 +92,8 @@ func refuseShared(assigned map[string]Entry, hosts []string) {
 	}
 	for _, uses := range byEndpoint {
 		for _, own := range uses {
-			if at := slices.IndexFunc(uses, func(other use) bool { return other != own && bmc.SameMachine(own.machine, other.machine) }); at >= 0 {
+			at := slices.IndexFunc(uses, func(other use) bool { return other != own && bmc.SameMachine(own.machine, other.machine) })
+			if at >= 0 {
 				assigned[own.host] = unusable(own.host, assigned[own.host].Agent, "%s is given for %s too", own.machine, uses[at].host)
 			}
 		}

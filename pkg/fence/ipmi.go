@@ -54,7 +54,8 @@ func (i *ipmi) connect(ctx context.Context) (session, error) {
 		// Some BMCs offer a suite that they get wrong, which then looks like a wrong password. So the other gets its try too.
 		i.first = (i.first + 1) % len(cipherSuites)
 		if isLoginRefused(err) {
-			refused = failure(v1alpha1.ReasonBMCAuthenticationFailed, "the BMC %s refuses the login or passwd, or the login is no administrator", i.entry.endpoint())
+			refused = failure(v1alpha1.ReasonBMCAuthenticationFailed,
+				"the BMC %s refuses the login or passwd, or the login is no administrator", i.entry.endpoint())
 		}
 		if ctx.Err() != nil && refused == nil {
 			return nil, unreachable(i.entry, err)
@@ -63,7 +64,8 @@ func (i *ipmi) connect(ctx context.Context) (session, error) {
 	if refused != nil {
 		return nil, refused
 	}
-	return nil, failure(v1alpha1.ReasonBMCError, "the BMC %s opens no session: it has none free, or lacks IPMI 2.0 with the cipher suite 3 or 17", i.entry.endpoint())
+	return nil, failure(v1alpha1.ReasonBMCError,
+		"the BMC %s opens no session: it has none free, or lacks IPMI 2.0 with the cipher suite 3 or 17", i.entry.endpoint())
 }
 
 func (i *ipmi) dial(ctx context.Context) (*ipmiSession, error) {
@@ -168,7 +170,8 @@ func (s *ipmiSession) count(method string, exchange func() error) error {
 
 func (s *ipmiSession) explain(err error, asked string) error {
 	if answer, ok := types.IsResponseError(err); ok {
-		return failure(v1alpha1.ReasonBMCError, "the BMC %s answers with the code %#02x to %s", s.entry.endpoint(), uint8(answer.CompletionCode()), asked)
+		return failure(v1alpha1.ReasonBMCError,
+			"the BMC %s answers with the code %#02x to %s", s.entry.endpoint(), uint8(answer.CompletionCode()), asked)
 	}
 	return unreachable(s.entry, err)
 }

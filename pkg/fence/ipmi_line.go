@@ -50,5 +50,6 @@ func (l *line) isHarmless(packet []byte) (harmless bool) {
 // isSealed reports whether a packet is one of IPMI 2.0 that is marked as signed and encrypted.
 func isSealed(packet []byte) bool {
 	const classAt, formatAt, flagsAt, classIPMI, formatV20, signedAndEncrypted = 3, 4, 5, 0x07, 0x06, 0xc0
-	return len(packet) > flagsAt && packet[classAt] == classIPMI && packet[formatAt] == formatV20 && packet[flagsAt]&signedAndEncrypted == signedAndEncrypted
+	return len(packet) > flagsAt && packet[classAt] == classIPMI && packet[formatAt] == formatV20 &&
+		packet[flagsAt]&signedAndEncrypted == signedAndEncrypted
 }

@@ -72,9 +72,10 @@ func (k *Kdump) listen() {
 
 // isKdump takes either byte order, as a packet is in that of its sender.
 func isKdump(packet []byte) bool {
-	return len(packet) >= kdumpSize && slices.ContainsFunc([]binary.ByteOrder{binary.LittleEndian, binary.BigEndian}, func(order binary.ByteOrder) bool {
-		return order.Uint32(packet) == kdumpMagic && order.Uint32(packet[4:]) == kdumpVersion
-	})
+	return len(packet) >= kdumpSize &&
+		slices.ContainsFunc([]binary.ByteOrder{binary.LittleEndian, binary.BigEndian}, func(order binary.ByteOrder) bool {
+			return order.Uint32(packet) == kdumpMagic && order.Uint32(packet[4:]) == kdumpVersion
+		})
 }
 
 func plain(address netip.Addr) netip.Addr { return address.Unmap().WithZone("") }

@@ -49,7 +49,8 @@ func Parse(fencingYAML []byte) ([]Entry, error) {
 		if at, twice := places[entry.Host]; !twice {
 			places[entry.Host], entries = len(entries), append(entries, entry)
 		} else if entries[at] != entry {
-			entries[at] = unusable(entry.Host, "", "fencing.yaml has %s twice, the second time in line %d: remove one", entry.Host, pair[0].Line)
+			entries[at] = unusable(entry.Host, "",
+				"fencing.yaml has %s twice, the second time in line %d: remove one", entry.Host, pair[0].Line)
 		}
 	}
 	return entries, nil
@@ -103,7 +104,8 @@ func parseEntry(key, value yaml.Node) Entry {
 			f.fail("is more than IPMI can carry: login can have %d bytes, and passwd %d", longestIPMILogin, longestIPMIPassword)
 		}
 	case AgentBMH:
-		f.fail("has the agent bmh, which needs Metal3: register the machine as a BareMetalHost of Ironstack, and name it in spec.bareMetalHosts")
+		f.fail("has the agent bmh, which needs Metal3: " +
+			"register the machine as a BareMetalHost of Ironstack, and name it in spec.bareMetalHosts")
 	case AgentNoop:
 	default:
 		f.fail("needs an agent, which is redfish, ipmi or noop")

@@ -61,7 +61,8 @@ func TestDefaultsAreThoseOfInstanceHA(t *testing.T) {
 	g.Expect([]string{redfish.endpoint(), redfish.system}).To(HaveExactElements("bmc-1.example:443", "System.Embedded.1"))
 	g.Expect(redfish.tls).To(BeTrue())
 	for fields, tls := range map[string]bool{
-		"ipport: 8000": true, "ipport: 8000, tls: ~": true, "ipport: 8000, tls: false": false, "tls: false": false, "ipport: 80": false, "ipport: 80, tls: true": true,
+		"ipport: 8000": true, "ipport: 8000, tls: ~": true, "ipport: 8000, tls: false": false, "tls: false": false, "ipport: 80": false,
+		"ipport: 80, tls: true": true,
 	} {
 		g.Expect(entry("agent: redfish, ipaddr: bmc, "+fields).tls).To(Equal(tls), fields)
 	}
@@ -109,7 +110,8 @@ func TestBadEntryIsNamedAndSpoilsNoOther(t *testing.T) {
 		entries, err := Parse([]byte(file + "  compute-1: {agent: noop}\n"))
 		g.Expect(err).NotTo(HaveOccurred())
 		g.Expect(entries).To(HaveExactElements(
-			HaveField("Problem.Message", And(ContainSubstring(problem), Not(ContainSubstring("canary")))), Entry{Host: "compute-1", Agent: AgentNoop}))
+			HaveField("Problem.Message", And(ContainSubstring(problem), Not(ContainSubstring("canary")))),
+			Entry{Host: "compute-1", Agent: AgentNoop}))
 		g.Expect(Open(entries[0], Options{}).Check(t.Context())).To(MatchError(entries[0].Problem.Message))
 	}
 }
@@ -145,15 +147,19 @@ func TestHostGetsAnEntryOnlyWithoutAGuess(t *testing.T) {
 		entries []Entry
 		wanted  wanted
 	}{
-		"short and long names meet":   {[]Entry{bmc("a", "x"), bmc("b.dc", "y")}, wanted{"A.dc": "^the BMC x$", "b": "^the BMC y$", "c": "neither"}},
-		"a short name fits two hosts": {[]Entry{bmc("a", "x"), bmc("a.two", "y")}, wanted{"a.one": "several hosts", "a.two": "^the BMC y$"}},
-		"two entries fit one host":    {[]Entry{bmc("a.one", "x"), bmc("a.two", "y")}, wanted{"a": "several entries"}},
-		"another domain":              {[]Entry{bmc("a.one", "x")}, wanted{"a.two": "a.one has another domain"}},
-		"a prefix is no match":        {[]Entry{bmc("a1", "x")}, wanted{"a10": "neither"}},
-		"one BMC by two protocols":    {[]Entry{bmc("a", "x"), blade("b", "1")}, wanted{"a": "given for b too", "b": "given for a too"}},
-		"blades of one chassis":       {[]Entry{blade("a", "1"), blade("b", "2")}, wanted{"a": "x/1$", "b": "x/2$"}},
-		"a BareMetalHost wins":        {[]Entry{bmc("a.dc", "x"), ours("A", "m")}, wanted{"a.dc": "^BareMetalHost m$"}},
-		"one BareMetalHost for two":   {[]Entry{ours("a", "m"), ours("b", "m")}, wanted{"a": "given for b", "b": "given for a"}},
+		"short and long names meet": {
+			[]Entry{bmc("a", "x"), bmc("b.dc", "y")}, wanted{"A.dc": "^the BMC x$", "b": "^the BMC y$", "c": "neither"},
+		},
+		"a short name fits two hosts": {
+			[]Entry{bmc("a", "x"), bmc("a.two", "y")}, wanted{"a.one": "several hosts", "a.two": "^the BMC y$"},
+		},
+		"two entries fit one host":  {[]Entry{bmc("a.one", "x"), bmc("a.two", "y")}, wanted{"a": "several entries"}},
+		"another domain":            {[]Entry{bmc("a.one", "x")}, wanted{"a.two": "a.one has another domain"}},
+		"a prefix is no match":      {[]Entry{bmc("a1", "x")}, wanted{"a10": "neither"}},
+		"one BMC by two protocols":  {[]Entry{bmc("a", "x"), blade("b", "1")}, wanted{"a": "given for b too", "b": "given for a too"}},
+		"blades of one chassis":     {[]Entry{blade("a", "1"), blade("b", "2")}, wanted{"a": "x/1$", "b": "x/2$"}},
+		"a BareMetalHost wins":      {[]Entry{bmc("a.dc", "x"), ours("A", "m")}, wanted{"a.dc": "^BareMetalHost m$"}},
+		"one BareMetalHost for two": {[]Entry{ours("a", "m"), ours("b", "m")}, wanted{"a": "given for b", "b": "given for a"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			var hosts []string

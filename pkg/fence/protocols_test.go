@@ -70,7 +70,8 @@ func TestPlainBMCIsNamedHoweverItTakesAHandshake(t *testing.T) {
 				_ = connection.Close()
 			}
 		}()
-		g.Expect(Open(entryAt(g, AgentRedfish, listener.Addr().String(), ""), Options{}).Check(t.Context())).To(MatchError(ContainSubstring("set tls: false")))
+		g.Expect(Open(entryAt(g, AgentRedfish, listener.Addr().String(), ""), Options{}).Check(t.Context())).
+			To(MatchError(ContainSubstring("set tls: false")))
 		g.Expect(listener.Close()).To(Succeed())
 	}
 }
@@ -78,7 +79,8 @@ func TestPlainBMCIsNamedHoweverItTakesAHandshake(t *testing.T) {
 func TestOnlyTheWordOffIsOff(t *testing.T) {
 	g := NewWithT(t)
 	for reply, wanted := range map[string]bool{
-		`{"PowerState": "Off", "Boot": 7}`: true, `{"PowerState": "PoweringOff"}`: false, `{"PowerState": null}`: false, `{}`: false, ``: false,
+		`{"PowerState": "Off", "Boot": 7}`: true, `{"PowerState": "PoweringOff"}`: false, `{"PowerState": null}`: false,
+		`{}`: false, ``: false,
 		`<html>canary</html>`: false, `{"Pad": "` + strings.Repeat("x", longestReply) + `", "PowerState": "Off"}`: false,
 	} {
 		reached, err := oddBMC(t, func(w http.ResponseWriter, _ *http.Request) { _, _ = fmt.Fprint(w, reply) }).Ensure(t.Context(), off)

@@ -53,7 +53,9 @@ func (r redfish) connect(ctx context.Context) (session, error) {
 	})
 	client, err := gofish.ConnectContext(ctx, gofish.ClientConfig{
 		Endpoint: endpoint.String(), Username: r.entry.login, Password: r.entry.password.Value(), BasicAuth: true,
-		HTTPClient: &http.Client{Transport: httpclient.Bounded{Next: httpmetrics.Counted("redfish", transport), Limit: longestReply}, CheckRedirect: stayHere},
+		HTTPClient: &http.Client{
+			Transport: httpclient.Bounded{Next: httpmetrics.Counted("redfish", transport), Limit: longestReply}, CheckRedirect: stayHere,
+		},
 	})
 	s := redfishSession{r.entry, client}
 	if err != nil {

@@ -17,7 +17,8 @@ import (
 func receiveAdverts(ctx context.Context, index int, hear func(packet []byte)) error {
 	// The offsets are those of the protocol's number in each header.
 	const inIPv4, inIPv6 = 9, 6
-	if err := errors.Join(receive(ctx, index, unix.ETH_P_IP, inIPv4, hear), receive(ctx, index, unix.ETH_P_IPV6, inIPv6, hear)); err != nil {
+	err := errors.Join(receive(ctx, index, unix.ETH_P_IP, inIPv4, hear), receive(ctx, index, unix.ETH_P_IPV6, inIPv6, hear))
+	if err != nil {
 		return fmt.Errorf("listening for other routers, which takes the capability NET_RAW: %w", err)
 	}
 	return nil
@@ -39,8 +40,11 @@ func receive(ctx context.Context, index int, etherType uint16, protocolAt uint32
 	}
 	socket, err := file.SyscallConn()
 	if err := errors.Join(err,
-		unix.SetsockoptSockFprog(fd, unix.SOL_SOCKET, unix.SO_ATTACH_FILTER, &unix.SockFprog{Len: uint16(len(onlyVRRP)), Filter: &onlyVRRP[0]}),
-		unix.Bind(fd, &unix.SockaddrLinklayer{Ifindex: index, Protocol: binary.NativeEndian.Uint16(binary.BigEndian.AppendUint16(nil, etherType))}),
+		unix.SetsockoptSockFprog(fd, unix.SOL_SOCKET, unix.SO_ATTACH_FILTER,
+			&unix.SockFprog{Len: uint16(len(onlyVRRP)), Filter: &onlyVRRP[0]}),
+		unix.Bind(fd, &unix.SockaddrLinklayer{
+			Ifindex: index, Protocol: binary.NativeEndian.Uint16(binary.BigEndian.AppendUint16(nil, etherType)),
+		}),
 		joinRouters(ctx, index, etherType),
 	); err != nil {
 		return err
@@ -55,7 +59,8 @@ func receive(ctx context.Context, index int, etherType uint16, protocolAt uint32
 					return false
 				}
 				// The packets of a VLAN come by on its parent too.
-				if link, ok := from.(*unix.SockaddrLinklayer); ok && err == nil && link.Ifindex == index && link.Pkttype != unix.PACKET_OTHERHOST {
+				link, ok := from.(*unix.SockaddrLinklayer)
+				if ok && err == nil && link.Ifindex == index && link.Pkttype != unix.PACKET_OTHERHOST {
 					hear(packet[:size])
 				}
 			}

@@ -61,10 +61,12 @@ func startProxy(t *testing.T, guard Guard) func(target, header string) string {
 
 func TestProxyKeepsTheAgentsRoutesForAgentsHoweverTheyAreWritten(t *testing.T) {
 	g, loopback := NewWithT(t), prefixes("127.0.0.1/32")
-	agent, stranger := startProxy(t, Guard{At: loopback, From: loopback}), startProxy(t, Guard{At: loopback, From: prefixes("192.0.2.0/24")})
+	agent := startProxy(t, Guard{At: loopback, From: loopback})
+	stranger := startProxy(t, Guard{At: loopback, From: prefixes("192.0.2.0/24")})
 	const forwarded = "X-Forwarded-For: 192.0.2.9\r\nForwarded: for=192.0.2.9"
 	for _, target := range []string{
-		"/v1/lookup?addresses=a", "/v1/lookup/", "/v1/lookup.json", "/v1/lookup%0a", "/v1/%6cookup", "/v1%2flookup", "//v1/lookup", "/lookup",
+		"/v1/lookup?addresses=a", "/v1/lookup/", "/v1/lookup.json", "/v1/lookup%0a", "/v1/%6cookup", "/v1%2flookup",
+		"//v1/lookup", "/lookup",
 		"http://api/v1/lookup", "/v1/heartbeat/a", "/v1/continue_inspection.xml",
 	} {
 		g.Expect(stranger(target, forwarded)).To(HavePrefix("403"), target)

@@ -155,7 +155,10 @@ func (d *daemon) load(ctx context.Context) (err error) {
 
 func (d *daemon) await(ctx context.Context, done func() bool) error {
 	const period, timeout = 20 * time.Millisecond, 30 * time.Second
-	if err := wait.PollUntilContextTimeout(ctx, period, timeout, false, func(context.Context) (bool, error) { return done(), d.process.crash() }); err != nil {
+	err := wait.PollUntilContextTimeout(ctx, period, timeout, false, func(context.Context) (bool, error) {
+		return done(), d.process.crash()
+	})
+	if err != nil {
 		return fmt.Errorf("waiting for keepalived to read its file: %w", err)
 	}
 	return nil
@@ -174,7 +177,8 @@ func (d *daemon) record(placed []placement) error {
 func (d *daemon) forgetDropped() error {
 	config := d.running
 	kept := slices.DeleteFunc(slices.Clone(d.placed), func(each placement) bool {
-		if each.Interface == config.Interface && slices.ContainsFunc(config.Routers, func(router keepalived.Router) bool { return router.Address == each.Address }) {
+		if each.Interface == config.Interface &&
+			slices.ContainsFunc(config.Routers, func(router keepalived.Router) bool { return router.Address == each.Address }) {
 			return false
 		}
 		present, _ := addressesOf(each.Interface)

@@ -16,7 +16,9 @@ func TestFileThatKeepalivedRefusesNeverReplacesTheGoodOne(t *testing.T) {
 	write(t, dir+"/keepalived.conf", "good", 0)
 	d, err := newDaemon(dir)
 	g.Expect(err).NotTo(HaveOccurred())
-	config := keepalived.Config{Interface: "absent0", Routers: []keepalived.Router{{Address: netip.MustParsePrefix("192.0.2.9/32"), ID: 1, Priority: 1}}}
+	config := keepalived.Config{
+		Interface: "absent0", Routers: []keepalived.Router{{Address: netip.MustParsePrefix("192.0.2.9/32"), ID: 1, Priority: 1}},
+	}
 	g.Expect(d.apply(t.Context(), config, nil)).To(MatchError(ContainSubstring("no such interface")))
 	g.Expect(os.ReadFile(dir + "/keepalived.conf")).To(BeEquivalentTo("good"))
 }

@@ -90,9 +90,10 @@ func (e *Exchange) watch(ctx context.Context, name string, store func(map[string
 		}
 	}
 	_, informer := cache.NewInformerWithOptions(cache.InformerOptions{
-		ListerWatcher: cache.NewListWatchFromClient(e.client, configMaps, e.namespace, fields.OneTermEqualSelector(metav1.ObjectNameField, name)),
-		ObjectType:    &corev1.ConfigMap{},
-		Handler:       cache.ResourceEventHandlerFuncs{AddFunc: seen, UpdateFunc: func(_, object any) { seen(object) }},
+		ListerWatcher: cache.NewListWatchFromClient(e.client, configMaps, e.namespace,
+			fields.OneTermEqualSelector(metav1.ObjectNameField, name)),
+		ObjectType: &corev1.ConfigMap{},
+		Handler:    cache.ResourceEventHandlerFuncs{AddFunc: seen, UpdateFunc: func(_, object any) { seen(object) }},
 	})
 	informer.RunWithContext(ctx)
 }

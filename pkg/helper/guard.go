@@ -45,7 +45,8 @@ func (g *Guard) protect(next http.Handler) http.Handler {
 		}
 		if why := g.refusal(client, own); why != "" {
 			slog.Warn("Refused a request", "client", client, "address", own, "path", request.URL.Path, "why", why)
-			http.Error(w, "This is served only to hosts, and "+client.String()+" at "+own.String()+" is not known as one.", http.StatusForbidden)
+			http.Error(w, "This is served only to hosts, and "+client.String()+" at "+own.String()+
+				" is not known as one.", http.StatusForbidden)
 			return
 		}
 		next.ServeHTTP(w, request)

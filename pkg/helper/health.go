@@ -28,7 +28,8 @@ const maxFailures = 3
 // longestDetection is how long a server that hangs may still count as well.
 func (h *health) longestDetection() time.Duration { return maxFailures * (h.period + h.timeout) }
 
-// watch counts a refused connection as sick at once, also one behind a proxy. A busy server gets a few tries, because its address is in use.
+// watch counts a refused connection as sick at once, also one behind a proxy. A busy server gets a few tries, because its
+// address is in use.
 func (h *health) watch(ctx context.Context) {
 	client := &http.Client{Timeout: h.timeout, Transport: &http.Transport{
 		TLSClientConfig: &tls.Config{InsecureSkipVerify: true}, //nolint:gosec // It is on our own node, and nothing is sent.
@@ -38,7 +39,8 @@ func (h *health) watch(ctx context.Context) {
 		failures++
 		if err == nil {
 			failures, pause = 0, h.period
-		} else if refused, ok := errors.AsType[*net.OpError](err); ok && refused.Op == "dial" || errors.Is(err, statusError(http.StatusBadGateway)) {
+		} else if refused, ok := errors.AsType[*net.OpError](err); ok && refused.Op == "dial" ||
+			errors.Is(err, statusError(http.StatusBadGateway)) {
 			failures = maxFailures
 		}
 		if now := err == nil || h.well.Load() && failures < maxFailures; h.well.Swap(now) != now {

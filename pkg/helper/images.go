@@ -79,7 +79,8 @@ func (i *Images) readLogin() (string, error) {
 func requireLogin(login string, next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
 		if subtle.ConstantTimeCompare([]byte(request.Header.Get(loginHeader)), []byte(login)) == 0 {
-			slog.Warn("Refused a request", "client", hostOf(request.RemoteAddr), "path", request.URL.Path, "why", "not from a pod of the API")
+			slog.Warn("Refused a request", "client", hostOf(request.RemoteAddr), "path", request.URL.Path, "why",
+				"not from a pod of the API")
 			http.Error(w, "This is served only to the API's pods.", http.StatusUnauthorized)
 			return
 		}

@@ -42,7 +42,8 @@ func hasAddress(prefixes []netip.Prefix, address netip.Addr) bool {
 func ownAddress(name string, present []netip.Prefix, vip netip.Prefix) (netip.Addr, error) {
 	at := slices.IndexFunc(present, func(own netip.Prefix) bool { return own != vip && own.Addr().Is4() == vip.Addr().Is4() })
 	if at < 0 {
-		return netip.Addr{}, fmt.Errorf("%s has no address of its own in the family of %s, which it needs to elect a holder", name, vip.Addr())
+		return netip.Addr{}, fmt.Errorf(
+			"%s has no address of its own in the family of %s, which it needs to elect a holder", name, vip.Addr())
 	}
 	return present[at].Addr(), nil
 }
@@ -56,7 +57,8 @@ func removeAddress(name string, prefix netip.Prefix) error {
 	if err != nil {
 		return err
 	}
-	return netlink.AddrDel(link, &netlink.Addr{IPNet: &net.IPNet{IP: prefix.Addr().AsSlice(), Mask: net.CIDRMask(prefix.Bits(), prefix.Addr().BitLen())}})
+	return netlink.AddrDel(link,
+		&netlink.Addr{IPNet: &net.IPNet{IP: prefix.Addr().AsSlice(), Mask: net.CIDRMask(prefix.Bits(), prefix.Addr().BitLen())}})
 }
 
 // interfaceBeside returns the interface whose own network has an address. Beyond a gateway, nobody would hear it announced.

@@ -12,7 +12,8 @@ import (
 	"github.com/ironstack/ironstack/pkg/keepalived"
 )
 
-// listener hears the other routers on one interface. keepalived obeys any advert with its router ID, whatever the address in it, and so do they.
+// listener hears the other routers on one interface. keepalived obeys any advert with its router ID, whatever the address in it,
+// and so do they.
 type listener struct {
 	name string
 	// index is that of the interface that it is open on. One that is made anew gets another.

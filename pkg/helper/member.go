@@ -117,7 +117,8 @@ func (m *Member) follow(ctx context.Context, text string) (err error) {
 	}
 	sources := m.sourcesIn(present)
 	if at := slices.IndexFunc(plan.VIPs, func(vip keepalived.VIP) bool { return !sources.For(vip.Address).IsValid() }); at >= 0 {
-		return fmt.Errorf("%s has no address of its own in the family of %s, so it cannot send adverts for that", config.Interface, plan.VIPs[at].Address)
+		return fmt.Errorf("%s has no address of its own in the family of %s, so it cannot send adverts for that",
+			config.Interface, plan.VIPs[at].Address)
 	}
 	return nil
 }

@@ -72,13 +72,14 @@ func (r *Ramdisk) fetch(ctx context.Context, wanted Download, path string) (err 
 		slog.Info("Using the cached file", "url", wanted.URL)
 		return nil
 	}
-	gaveUp := wait.ExponentialBackoffWithContext(ctx, wait.Backoff{Duration: r.Pause, Factor: 2, Steps: tries}, func(ctx context.Context) (bool, error) {
-		slog.Info("Downloading", "url", wanted.URL)
-		if err = r.download(ctx, wanted, path); err != nil {
-			slog.Error("The download failed", "url", wanted.URL, "error", err)
-		}
-		return err == nil, nil
-	})
+	gaveUp := wait.ExponentialBackoffWithContext(ctx, wait.Backoff{Duration: r.Pause, Factor: 2, Steps: tries},
+		func(ctx context.Context) (bool, error) {
+			slog.Info("Downloading", "url", wanted.URL)
+			if err = r.download(ctx, wanted, path); err != nil {
+				slog.Error("The download failed", "url", wanted.URL, "error", err)
+			}
+			return err == nil, nil
+		})
 	if gaveUp != nil {
 		return fmt.Errorf("downloading %s failed %d times: %w", wanted.URL, tries, errors.Join(err, ctx.Err()))
 	}
@@ -95,7 +96,8 @@ func (r *Ramdisk) download(ctx context.Context, wanted Download, path string) er
 	return get(ctx, client, wanted.URL, func(reply *http.Response) error {
 		sum := wanted.newHash()
 		progress := writerFunc(func([]byte) { watchdog.Reset(r.Stall) })
-		return replaceFile(path, readable, io.TeeReader(reply.Body, io.MultiWriter(sum, progress)), func() error { return wanted.verify(sum) })
+		return replaceFile(path, readable, io.TeeReader(reply.Body, io.MultiWriter(sum, progress)),
+			func() error { return wanted.verify(sum) })
 	})
 }
 

@@ -42,7 +42,8 @@ func garbage(w http.ResponseWriter, _ *http.Request) { _, _ = fmt.Fprint(w, "a l
 
 func TestDownloadOutlastsFaultsAndIsCached(t *testing.T) {
 	g := NewWithT(t)
-	job, requests := ramdiskFrom(t, http.NotFound, garbage, func(_ http.ResponseWriter, stalled *http.Request) { <-stalled.Context().Done() })
+	job, requests := ramdiskFrom(t, http.NotFound, garbage,
+		func(_ http.ResponseWriter, stalled *http.Request) { <-stalled.Context().Done() })
 	g.Expect(job.Run(t.Context())).To(Succeed())
 	before := requests.Load()
 

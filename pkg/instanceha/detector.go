@@ -128,10 +128,14 @@ func doubt(hosts []Host, alive map[string]bool, thresholdPercent int32) Objectio
 	case !alive[openstack.BinaryScheduler]:
 		return Objection{v1alpha1.ReasonSchedulersDown, "no nova-scheduler has sent a heartbeat for half of staleAfter"}
 	case !alive[openstack.BinaryConductor]:
-		return Objection{v1alpha1.ReasonConductorsDown, "no nova-conductor has sent a heartbeat for half of staleAfter, and the hosts send theirs through one"}
+		return Objection{
+			v1alpha1.ReasonConductorsDown,
+			"no nova-conductor has sent a heartbeat for half of staleAfter, and the hosts send theirs through one",
+		}
 	case failed*100 > int(thresholdPercent)*inService:
 		return Objection{v1alpha1.ReasonTooManyFailures, fmt.Sprintf(
-			"%d of %d hosts are silent or being evacuated, which is more than %d%%: the fault may be in the network or the message queue", failed, inService, thresholdPercent)}
+			"%d of %d hosts are silent or being evacuated, which is more than %d%%: "+
+				"the fault may be in the network or the message queue", failed, inService, thresholdPercent)}
 	}
 	return Objection{}
 }

@@ -80,7 +80,10 @@ func (s *Monitor) configuredWay(host string) FenceMethod {
 	case !found:
 		entry.Problem = fence.Error{Reason: v1alpha1.ReasonHostNotFound, Message: "Nova lists no such host"}
 	case entry.Agent == fence.AgentNoop && !s.config.Object.Spec.AllowNoopFencing:
-		entry.Problem = fence.Error{Reason: v1alpha1.ReasonNoFenceDevice, Message: "the agent noop fences nothing: name a BMC, or accept the risk with spec.allowNoopFencing"}
+		entry.Problem = fence.Error{
+			Reason:  v1alpha1.ReasonNoFenceDevice,
+			Message: "the agent noop fences nothing: name a BMC, or accept the risk with spec.allowNoopFencing",
+		}
 	}
 	entry.Timeout = cmp.Or(entry.Timeout, s.config.Object.Spec.FencingTimeout.Value())
 	return FenceMethod{entry, s.config.Options}
@@ -113,9 +116,11 @@ func (s *Monitor) Fenceability() (sum Fenceability) {
 		case !checked && s.configuredWay(host.Host).IsUsable() && method.Agent != fence.AgentNoop:
 			sum.Unchecked++
 		case last.err != nil:
-			sum.Unfenceable = append(sum.Unfenceable, v1alpha1.HostNote{Host: host.Host, Reason: fence.ReasonOf(last.err), Message: last.err.Error()})
+			sum.Unfenceable = append(sum.Unfenceable,
+				v1alpha1.HostNote{Host: host.Host, Reason: fence.ReasonOf(last.err), Message: last.err.Error()})
 		case !method.IsUsable():
-			sum.Unfenceable = append(sum.Unfenceable, v1alpha1.HostNote{Host: host.Host, Reason: method.Problem.Reason, Message: method.Problem.Message})
+			sum.Unfenceable = append(sum.Unfenceable,
+				v1alpha1.HostNote{Host: host.Host, Reason: method.Problem.Reason, Message: method.Problem.Message})
 		default:
 			sum.Fenceable++
 		}

@@ -51,7 +51,8 @@ func (s *Monitor) Listen() error {
 	return err
 }
 
-// LastDump returns when a host last said that it writes a dump, or when the listener started if that is later: it cannot know of earlier packets.
+// LastDump returns when a host last said that it writes a dump, or when the listener started if that is later:
+// it cannot know of earlier packets.
 func (s *Monitor) LastDump(ctx context.Context, host string) time.Time {
 	s.mu.Lock()
 	current := s.dumps

@@ -58,7 +58,8 @@ func (k knownBMCs) learn(entry fence.Entry, system string, ha *v1alpha1.Instance
 
 func (k knownBMCs) refusal(entry fence.Entry) fence.Error {
 	return fence.Error{Reason: v1alpha1.ReasonBMCUnconfirmed, Message: fmt.Sprintf(
-		"the new BMC %s has not shown the same system as %s: correct the entry or, if it is right, add %s to the InstanceHA's annotation %s",
+		"the new BMC %s has not shown the same system as %s: "+
+			"correct the entry or, if it is right, add %s to the InstanceHA's annotation %s",
 		entry.BMC(), k[entry.Host].Address, confirmationOf(entry), v1alpha1.ConfirmBMCAnnotation)}
 }
 

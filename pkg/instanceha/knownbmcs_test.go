@@ -34,7 +34,9 @@ func TestNewBMCIsTrustedForItsSystemOrOnAnAdminsWord(t *testing.T) {
 	} {
 		ha := &v1alpha1.InstanceHA{}
 		ha.Annotations = map[string]string{v1alpha1.ConfirmBMCAnnotation: c.confirmation}
-		ha.Status.KnownBMCs = []v1alpha1.KnownBMC{{Host: "c0", Address: "192.0.2.1/1", SystemUUID: "one"}, {Host: "c1", Address: "192.0.2.2", SystemUUID: c.neighbours}}
+		ha.Status.KnownBMCs = []v1alpha1.KnownBMC{
+			{Host: "c0", Address: "192.0.2.1/1", SystemUUID: "one"}, {Host: "c1", Address: "192.0.2.2", SystemUUID: c.neighbours},
+		}
 		known, entry := knownBMCsOf(ha), entriesOf(t, c.entry)[0]
 		known.learn(entry, c.shows, ha)
 		NewWithT(t).Expect(known.doubts(entry, &v1alpha1.InstanceHA{})).To(Equal(!c.trusted), name)

@@ -77,7 +77,8 @@ func (s *Monitor) configure(config Config) {
 	if config.Credentials != old.Credentials {
 		s.admin.Close()
 		s.admin = openstack.NewAdmin(config.Credentials)
-	} else if config.Object.Generation == old.Object.Generation && config.Options == old.Options && slices.Equal(config.Entries, old.Entries) &&
+	} else if config.Object.Generation == old.Object.Generation && config.Options == old.Options &&
+		slices.Equal(config.Entries, old.Entries) &&
 		config.Object.Annotations[v1alpha1.ConfirmBMCAnnotation] == old.Object.Annotations[v1alpha1.ConfirmBMCAnnotation] {
 		return
 	}
@@ -160,7 +161,10 @@ func (s *Monitor) Objection() Objection {
 	case own.Spec.DryRun:
 		return Objection{v1alpha1.ReasonDryRun, "spec.dryRun is set on the InstanceHA"}
 	case own.Annotations[v1alpha1.DuplicateOfAnnotation] != "":
-		return Objection{v1alpha1.ReasonDuplicateInstanceHA, "InstanceHA " + own.Annotations[v1alpha1.DuplicateOfAnnotation] + " watches the same hosts, and is older: delete one"}
+		return Objection{
+			v1alpha1.ReasonDuplicateInstanceHA,
+			"InstanceHA " + own.Annotations[v1alpha1.DuplicateOfAnnotation] + " watches the same hosts, and is older: delete one",
+		}
 	}
 	return Objection{}
 }

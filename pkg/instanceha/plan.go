@@ -171,7 +171,8 @@ func (f Facts) Settle(move *Move, resident *openstack.Resident) bool {
 		return !move.Unsure
 	}
 	// Of two open migrations Nova finishes the older, and leaves ours as it is.
-	if open := move.Outcome == v1alpha1.InstanceEvacuating || move.Outcome == v1alpha1.InstanceFailed; open && resident.Task == "" && resident.State != "error" {
+	open := move.Outcome == v1alpha1.InstanceEvacuating || move.Outcome == v1alpha1.InstanceFailed
+	if open && resident.Task == "" && resident.State != "error" {
 		move.Outcome, move.Destination, move.Message = v1alpha1.InstanceEvacuated, resident.Host, ""
 	}
 	return true
@@ -181,7 +182,8 @@ func (f Facts) Settle(move *Move, resident *openstack.Resident) bool {
 func (f Facts) follow(move *Move, h history, state string) {
 	move.Outcome, move.Destination = v1alpha1.InstanceEvacuating, h.latest.Destination
 	if timeout := f.Spec.Evacuation.Timeout; h.age > timeout.Value() {
-		move.Outcome, move.Message = v1alpha1.InstanceFailed, fmt.Sprintf("after %s %s, and Nova is not asked again while it may still work on it", timeout, state)
+		move.Outcome, move.Message = v1alpha1.InstanceFailed,
+			fmt.Sprintf("after %s %s, and Nova is not asked again while it may still work on it", timeout, state)
 	}
 }
 

@@ -19,7 +19,10 @@ func resident(id string) openstack.Resident {
 // failed is c0, last heard at 0 and forced down at 40, with the instance "a" on a volume. It is now 50.
 func failed() Facts {
 	spec := defaults
-	f := Facts{Survey: Survey{Host: "c0", Residents: []openstack.Resident{resident("a")}}, Spec: &spec, LastHeartbeat: at(0), Begun: at(40), Now: at(50)}
+	f := Facts{
+		Survey: Survey{Host: "c0", Residents: []openstack.Resident{resident("a")}}, Spec: &spec, LastHeartbeat: at(0),
+		Begun: at(40), Now: at(50),
+	}
 	for i := range 4 {
 		f.Hosts = append(f.Hosts, Host{Service: openstack.Service{Host: fmt.Sprint("c", i), Zone: fmt.Sprint("az", i/2), Up: i > 0}})
 	}
@@ -30,7 +33,9 @@ type change func(*Facts)
 
 func asked(attempt int32, after, refusal string) change {
 	return func(f *Facts) {
-		f.Requests = []v1alpha1.EvacuateRequest{{InstanceID: "a", Attempt: attempt, Time: metav1.NewMicroTime(at(48)), After: after, Refusal: refusal}}
+		f.Requests = []v1alpha1.EvacuateRequest{
+			{InstanceID: "a", Attempt: attempt, Time: metav1.NewMicroTime(at(48)), After: after, Refusal: refusal},
+		}
 	}
 }
 
@@ -87,23 +92,27 @@ func TestWhatIsDoneForAnInstance(t *testing.T) {
 		"no trace but the task":               {[]change{first, rebuilding, now(149)}, "Evacuating"},
 		"no trace but the last try's failure": {[]change{asked(2, "m", ""), migration("m", "error", 41), now(100)}, "Evacuating"},
 		"accepted, and ACTIVE on the host":    {[]change{first, migration("m", "accepted", 48), now(300)}, "Evacuating"},
-		"the second try is under way":         {[]change{asked(2, "m", ""), migration("m", "error", 41), migration("n", "accepted", 48), now(300)}, "Evacuating"},
-		"an unknown status":                   {[]change{first, migration("m", "novel", 48), now(300)}, "Evacuating"},
-		"Nova's clock is behind":              {[]change{first, migration("m", "accepted", -500), now(300)}, "Evacuating"},
-		"stuck":                               {[]change{first, rebuilding, migration("m", "pre-migrating", 48), now(349)}, "Failed"},
-		"stuck, and retried":                  {[]change{asked(0, "", ""), rebuilding, migration("m", "accepted", 48), now(999)}, "Failed"},
-		"stuck, reset and retried":            {[]change{asked(0, "", ""), state("error"), migration("m", "accepted", 48), now(999)}, "send"},
-		"stuck, reset and paused":             {[]change{first, state("paused"), migration("m", "accepted", 48), now(999)}, "Failed"},
-		"done, and still listed":              {[]change{first, migration("m", "done", 48), now(200)}, "Evacuating"},
-		"done":                                {[]change{first, departed, migration("m", "done", 48)}, "Evacuated"},
-		"completed, and still being rebuilt":  {[]change{first, rebuilding, migration("m", "completed", 48), now(200)}, "Evacuating"},
-		"completed, and never moved":          {[]change{first, migration("m", "completed", 48), now(200)}, "send"},
-		"no valid host, a moment ago":         {[]change{first, state("error"), migration("m", "error", 48)}, "Pending"},
-		"no valid host":                       {[]change{first, state("error"), migration("m", "error", 48), now(53)}, "send"},
-		"no valid host, every time":           {[]change{asked(3, "", ""), migration("m", "error", 48), now(999)}, "Failed"},
-		"refused":                             {[]change{asked(1, "", "no"), now(53)}, "send"},
-		"refused, every time":                 {[]change{asked(3, "", "no")}, "Failed"},
-		"deleted":                             {[]change{first, departed}, "Gone"},
+		"the second try is under way": {
+			[]change{asked(2, "m", ""), migration("m", "error", 41), migration("n", "accepted", 48), now(300)}, "Evacuating",
+		},
+		"an unknown status":      {[]change{first, migration("m", "novel", 48), now(300)}, "Evacuating"},
+		"Nova's clock is behind": {[]change{first, migration("m", "accepted", -500), now(300)}, "Evacuating"},
+		"stuck":                  {[]change{first, rebuilding, migration("m", "pre-migrating", 48), now(349)}, "Failed"},
+		"stuck, and retried":     {[]change{asked(0, "", ""), rebuilding, migration("m", "accepted", 48), now(999)}, "Failed"},
+		"stuck, reset and retried": {
+			[]change{asked(0, "", ""), state("error"), migration("m", "accepted", 48), now(999)}, "send",
+		},
+		"stuck, reset and paused":            {[]change{first, state("paused"), migration("m", "accepted", 48), now(999)}, "Failed"},
+		"done, and still listed":             {[]change{first, migration("m", "done", 48), now(200)}, "Evacuating"},
+		"done":                               {[]change{first, departed, migration("m", "done", 48)}, "Evacuated"},
+		"completed, and still being rebuilt": {[]change{first, rebuilding, migration("m", "completed", 48), now(200)}, "Evacuating"},
+		"completed, and never moved":         {[]change{first, migration("m", "completed", 48), now(200)}, "send"},
+		"no valid host, a moment ago":        {[]change{first, state("error"), migration("m", "error", 48)}, "Pending"},
+		"no valid host":                      {[]change{first, state("error"), migration("m", "error", 48), now(53)}, "send"},
+		"no valid host, every time":          {[]change{asked(3, "", ""), migration("m", "error", 48), now(999)}, "Failed"},
+		"refused":                            {[]change{asked(1, "", "no"), now(53)}, "send"},
+		"refused, every time":                {[]change{asked(3, "", "no")}, "Failed"},
+		"deleted":                            {[]change{first, departed}, "Gone"},
 
 		"someone else evacuates it":            {[]change{migration("m", "accepted", 20)}, "Evacuating"},
 		"someone else has just asked":          {[]change{rebuilding}, "Pending"},
@@ -147,7 +156,9 @@ func TestAbsenceFromAListingIsCheckedWithTheInstance(t *testing.T) {
 	g.Expect(f.Settle(&move, &here)).To(BeFalse())
 
 	migration("m", "accepted", 48)(&f)
-	for outcome, found := range map[v1alpha1.InstanceOutcome]*openstack.Resident{v1alpha1.InstanceEvacuated: &elsewhere, v1alpha1.InstanceGone: nil} {
+	for outcome, found := range map[v1alpha1.InstanceOutcome]*openstack.Resident{
+		v1alpha1.InstanceEvacuated: &elsewhere, v1alpha1.InstanceGone: nil,
+	} {
 		move = Plan(f)[0]
 		g.Expect(move.Unsure && f.Settle(&move, found)).To(BeTrue())
 		g.Expect(move.Outcome).To(Equal(outcome))
@@ -191,9 +202,11 @@ func TestTagIsMatchedWhole(t *testing.T) {
 		tagged     bool
 	}{
 		{"evacuable", "true", true}, {"evacuable", "True", true}, {"ha:evacuable", "true", true},
-		{"evacuable", "false", false}, {"evacuable", "untrue", false}, {"non-evacuable", "true", false}, {"evacuable_not", "true", false}, {"note", "evacuable", false},
+		{"evacuable", "false", false}, {"evacuable", "untrue", false}, {"non-evacuable", "true", false},
+		{"evacuable_not", "true", false}, {"note", "evacuable", false},
 	} {
-		NewWithT(t).Expect(hasTag(openstack.Labels{Properties: map[string]string{c.key: c.value}}, "evacuable")).To(Equal(c.tagged), "%+v", c)
+		NewWithT(t).Expect(hasTag(openstack.Labels{Properties: map[string]string{c.key: c.value}}, "evacuable")).
+			To(Equal(c.tagged), "%+v", c)
 	}
 	NewWithT(t).Expect(hasTag(openstack.Labels{Tags: []string{"evacuable"}}, "evacuable")).To(BeTrue())
 	NewWithT(t).Expect(hasTag(openstack.Labels{Tags: []string{"non-evacuable"}}, "evacuable")).To(BeFalse())
@@ -205,7 +218,9 @@ func TestSpareIsReservedWellAndNear(t *testing.T) {
 	}
 	dead, evacuated := spare("dead", "az", "reserved"), spare("evacuated", "az", "HostEvacuation reserved/x")
 	dead.Late, evacuated.Owner = true, "mark"
-	hosts := []Host{dead, evacuated, spare("far", "other", "reserved"), spare("broken", "az", "unreserved"), spare("old", "az", "non-reserved")}
+	hosts := []Host{
+		dead, evacuated, spare("far", "other", "reserved"), spare("broken", "az", "unreserved"), spare("old", "az", "non-reserved"),
+	}
 	survey := Survey{Aggregates: []openstack.Aggregate{{Name: "gpu", Hosts: []string{"c0", "gpu"}}}}
 	g, failed := NewWithT(t), spare("c0", "az", "")
 	g.Expect(pickSpare(hosts, failed, survey)).To(BeEmpty())

@@ -33,7 +33,9 @@ func pickSpare(hosts []Host, failed Host, survey Survey) (best string) {
 		if !host.IsSpare() || host.Zone != failed.Zone {
 			continue
 		}
-		common := slices.DeleteFunc(survey.aggregatesOf(failed.Host), func(a openstack.Aggregate) bool { return !slices.Contains(a.Hosts, host.Host) })
+		common := slices.DeleteFunc(survey.aggregatesOf(failed.Host), func(a openstack.Aggregate) bool {
+			return !slices.Contains(a.Hosts, host.Host)
+		})
 		if len(common) > most {
 			best, most = host.Host, len(common)
 		}

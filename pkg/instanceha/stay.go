@@ -63,8 +63,10 @@ func hasTask(resident openstack.Resident, parts ...string) bool {
 	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(resident.Task, part) })
 }
 
-// ran reports whether an instance ran when its host failed, and was meant to go on there. A failed evacuation hides its state, but not its power.
+// ran reports whether an instance ran when its host failed, and was meant to go on there. A failed evacuation hides its state,
+// but not its power.
 func ran(resident openstack.Resident, h history) bool {
-	wasActive := resident.State == "active" || resident.State == "error" && h.asked && h.latest.Status.Failed() && resident.Power == openstack.PowerRunning
+	wasActive := resident.State == "active" ||
+		resident.State == "error" && h.asked && h.latest.Status.Failed() && resident.Power == openstack.PowerRunning
 	return wasActive && !isMoving(resident) && !hasTask(resident, "powering-off", "deleting", "rebuild", "pausing", "suspending")
 }

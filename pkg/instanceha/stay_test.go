@@ -47,7 +47,9 @@ func TestOnlyAChoiceCostsAnInstanceADisk(t *testing.T) {
 		"its request may still land": {[]change{onLocalDisk, first}, "Evacuating"},
 		"its request was lost":       {[]change{onLocalDisk, first, now(149)}, "LeftOnHost, start"},
 		"Nova works on it":           {[]change{onLocalDisk, first, task("rebuilding"), migration("m", "accepted", 48)}, "Evacuating"},
-		"its first try has failed":   {[]change{onLocalDisk, first, state("error"), migration("m", "error", 48), now(99)}, "LeftOnHost, start"},
+		"its first try has failed": {
+			[]change{onLocalDisk, first, state("error"), migration("m", "error", 48), now(99)}, "LeftOnHost, start",
+		},
 		"it is stuck, and was reset": {[]change{onLocalDisk, first, state("error"), migration("m", "accepted", 48), now(999)}, "Failed"},
 	} {
 		NewWithT(t).Expect(planned(t, c.changes)).To(Equal(c.done), name)

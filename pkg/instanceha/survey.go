@@ -38,7 +38,8 @@ func (v *View) Survey(ctx context.Context, spec *v1alpha1.InstanceHASpec, host s
 		survey.Migrations, err = admin.Evacuations(ctx, host)
 		return err
 	})
-	if spec.ReservedHosts || spec.Evacuable != nil && spec.Evacuable.Aggregates || spec.SharedStorage != nil && !spec.SharedStorage.AllHosts {
+	if spec.ReservedHosts || spec.Evacuable != nil && spec.Evacuable.Aggregates ||
+		spec.SharedStorage != nil && !spec.SharedStorage.AllHosts {
 		listings.Go(func() (err error) {
 			survey.Aggregates, err = admin.Aggregates(ctx)
 			return err
@@ -50,7 +51,9 @@ func (v *View) Survey(ctx context.Context, spec *v1alpha1.InstanceHASpec, host s
 	return survey, nil
 }
 
-func untagged(ctx context.Context, admin *openstack.Admin, filter *v1alpha1.Evacuable, residents []openstack.Resident) (map[string]bool, error) {
+func untagged(
+	ctx context.Context, admin *openstack.Admin, filter *v1alpha1.Evacuable, residents []openstack.Resident,
+) (map[string]bool, error) {
 	without := map[string]bool{}
 	if filter == nil || !filter.Flavors && !filter.Images {
 		return without, nil
@@ -96,7 +99,9 @@ func (s Survey) IsProtected(filter *v1alpha1.Evacuable) bool {
 }
 
 func (s Survey) aggregatesOf(host string) []openstack.Aggregate {
-	return slices.DeleteFunc(slices.Clone(s.Aggregates), func(aggregate openstack.Aggregate) bool { return !slices.Contains(aggregate.Hosts, host) })
+	return slices.DeleteFunc(slices.Clone(s.Aggregates), func(aggregate openstack.Aggregate) bool {
+		return !slices.Contains(aggregate.Hosts, host)
+	})
 }
 
 // sharesStorage reports whether local disks outlive the host. If only some hosts can reach them, it returns those.
@@ -112,7 +117,8 @@ func (s Survey) sharesStorage(storage *v1alpha1.SharedStorage) (shared bool, wit
 	return storage.AllHosts || with != nil, with
 }
 
-// describe fills in what an instance is, and which of its disks outlive the host. Swap and a config drive hold nothing that a reboot would keep.
+// describe fills in what an instance is, and which of its disks outlive the host. Swap and a config drive hold nothing that
+// a reboot would keep.
 func (s Survey) describe(instance *v1alpha1.EvacuatedInstance, resident openstack.Resident, storage *v1alpha1.SharedStorage) {
 	shared, _ := s.sharesStorage(storage)
 	instance.ID, instance.Name, instance.ProjectID, instance.Mark = resident.ID, resident.Name, resident.ProjectID, resident.Mark.Owner

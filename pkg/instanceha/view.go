@@ -19,7 +19,8 @@ type Host struct {
 	Late, Stale bool
 }
 
-// IsDisabledByAdmin reports whether someone has disabled the host who is neither an evacuation nor Nova, which does so when it loses libvirt.
+// IsDisabledByAdmin reports whether someone has disabled the host who is neither an evacuation nor Nova, which does so
+// when it loses libvirt.
 func (h Host) IsDisabledByAdmin() bool {
 	return h.Disabled && h.Owner == "" && !strings.HasPrefix(h.Reason, "AUTO: ")
 }
@@ -68,7 +69,10 @@ func (v *View) Objection(host Host) Objection {
 	case host.IsDisabledByAdmin():
 		return Objection{v1alpha1.ReasonHostDisabled, "an admin has disabled it"}
 	case host.IsTaken():
-		return Objection{v1alpha1.ReasonHostTaken, "an evacuation that is elsewhere, or was deleted, has disabled it: enable it in Nova, or create a HostEvacuation"}
+		return Objection{
+			v1alpha1.ReasonHostTaken,
+			"an evacuation that is elsewhere, or was deleted, has disabled it: enable it in Nova, or create a HostEvacuation",
+		}
 	case v.Doubt.Reason != "":
 		return v.Doubt
 	case !v.Settled:

@@ -80,17 +80,32 @@ func TestOnlyASoundViewOfAStaleHostLeadsToAFence(t *testing.T) {
 		"our clock is an hour behind":   {watched{stopped: map[string]int{"c0": 69}, skew: time.Hour}, "fence"},
 		"half of the hosts":             {watched{stopped: map[string]int{"c0": 69, "c1": 69}}, "fence"},
 		"others that are not yet stale": {watched{stopped: map[string]int{"c0": 69, "c1": 78, "c2": 79}}, v1alpha1.ReasonTooManyFailures},
-		"schedulers":                    {watched{stopped: map[string]int{"c0": 69, openstack.BinaryScheduler: 79}}, v1alpha1.ReasonSchedulersDown},
-		"conductors":                    {watched{stopped: map[string]int{"c0": 69, openstack.BinaryConductor: 79}}, v1alpha1.ReasonConductorsDown},
+		"schedulers": {
+			watched{stopped: map[string]int{"c0": 69, openstack.BinaryScheduler: 79}}, v1alpha1.ReasonSchedulersDown,
+		},
+		"conductors": {
+			watched{stopped: map[string]int{"c0": 69, openstack.BinaryConductor: 79}}, v1alpha1.ReasonConductorsDown,
+		},
 		"in maintenance": {watched{stopped: map[string]int{"c0": 69}, edit: on("c0", func(s *openstack.Service) { s.Disabled = true })},
 			v1alpha1.ReasonHostDisabled},
-		"disabled by Nova, which lost libvirt": {watched{stopped: map[string]int{"c0": 69}, edit: on("c0", func(s *openstack.Service) { s.Disabled, s.Reason = true, "AUTO: lost" })},
-			"fence"},
+		"disabled by Nova, which lost libvirt": {
+			watched{
+				stopped: map[string]int{"c0": 69}, edit: on("c0", func(s *openstack.Service) { s.Disabled, s.Reason = true, "AUTO: lost" }),
+			},
+			"fence",
+		},
 		"forced down but alive": {watched{edit: on("c0", func(s *openstack.Service) { s.ForcedDown, s.Up = true, false })}, "late: false"},
-		"one in maintenance is no longer in service": {watched{stopped: map[string]int{"c0": 69, "c1": 69}, edit: on("c3", func(s *openstack.Service) { s.Disabled = true })},
-			v1alpha1.ReasonTooManyFailures},
-		"one under evacuation still counts as failed": {watched{stopped: map[string]int{"c0": 69, "c1": 69}, edit: on("c3", func(s *openstack.Service) { s.Disabled, s.Owner = true, "mark" })},
-			v1alpha1.ReasonTooManyFailures},
+		"one in maintenance is no longer in service": {
+			watched{stopped: map[string]int{"c0": 69, "c1": 69}, edit: on("c3", func(s *openstack.Service) { s.Disabled = true })},
+			v1alpha1.ReasonTooManyFailures,
+		},
+		"one under evacuation still counts as failed": {
+			watched{
+				stopped: map[string]int{"c0": 69, "c1": 69},
+				edit:    on("c3", func(s *openstack.Service) { s.Disabled, s.Owner = true, "mark" }),
+			},
+			v1alpha1.ReasonTooManyFailures,
+		},
 	} {
 		c.pollAt(0)
 		NewWithT(t).Expect(verdict(c.pollAt(100))).To(Equal(c.verdict), name)
@@ -147,7 +162,8 @@ func TestHostsOfACellThatComesBackGetTimeToReport(t *testing.T) {
 	}
 	w.pollAt(100)
 	w.edit = nil
-	NewWithT(t).Expect([]string{verdict(w.pollAt(200)), verdict(w.pollAt(210)), verdict(w.pollAt(231))}).To(Equal([]string{"late: false", "late: false", "fence"}))
+	NewWithT(t).Expect([]string{verdict(w.pollAt(200)), verdict(w.pollAt(210)), verdict(w.pollAt(231))}).
+		To(Equal([]string{"late: false", "late: false", "fence"}))
 }
 
 func TestHeartbeatThatMovesIsFreshWhateverItsDate(t *testing.T) {

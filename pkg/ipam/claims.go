@@ -135,7 +135,9 @@ func (c *Claims) create(ctx context.Context, wanted Claim) error {
 		ObjectMeta: metav1.ObjectMeta{Namespace: key.Namespace, Name: key.Name, Labels: inheritedLabels(wanted.Owner)},
 		Spec: ipamv1.IPAddressClaimSpec{
 			ClusterName: reconcile.ClusterName(wanted.Owner),
-			PoolRef:     ipamv1.IPPoolReference{APIGroup: string(wanted.Pool.APIGroup), Kind: wanted.Pool.Kind, Name: string(wanted.Pool.Name)},
+			PoolRef: ipamv1.IPPoolReference{
+				APIGroup: string(wanted.Pool.APIGroup), Kind: wanted.Pool.Kind, Name: string(wanted.Pool.Name),
+			},
 		},
 	}
 	hold(claim, wanted.Owner)
@@ -146,7 +148,8 @@ func (c *Claims) readAddress(ctx context.Context, key client.ObjectKey) (lease L
 	given := &ipamv1.IPAddress{}
 	err := c.Client.Get(ctx, key, given)
 	if apierrors.IsNotFound(err) {
-		return lease, reconcile.Waiting(v1alpha1.ReasonWaitingForAddress, "IPAddress %s does not exist", key.Name).RetryAfter(addressRecheckInterval)
+		return lease, reconcile.Waiting(v1alpha1.ReasonWaitingForAddress, "IPAddress %s does not exist", key.Name).
+			RetryAfter(addressRecheckInterval)
 	} else if err != nil {
 		return lease, reconcile.Failed(fmt.Errorf("reading IPAddress %s: %w", key.Name, err))
 	}
@@ -202,7 +205,8 @@ func (c *Claims) AwaitGone(ctx context.Context, returned Claim) reconcile.Outcom
 	key := returned.Key()
 	for _, reader := range []client.Reader{c.APIReader, c.Client} {
 		if err := reader.Get(ctx, key, &ipamv1.IPAddressClaim{}); err == nil {
-			return reconcile.Waiting(v1alpha1.ReasonWaitingForAddress, "waiting for its pool to let IPAddressClaim %s go", key.Name).RetryAfter(addressRecheckInterval)
+			return reconcile.Waiting(v1alpha1.ReasonWaitingForAddress, "waiting for its pool to let IPAddressClaim %s go", key.Name).
+				RetryAfter(addressRecheckInterval)
 		} else if !apierrors.IsNotFound(err) && !meta.IsNoMatchError(err) {
 			return reconcile.Failed(fmt.Errorf("reading IPAddressClaim %s: %w", key.Name, err))
 		}

@@ -73,7 +73,8 @@ func AttachmentOf(disk v1alpha1.Disk) v1alpha1.DiskAttachment {
 
 // HasIdentity reports whether hints mean the same disk at every boot. Device names and SCSI addresses change.
 func HasIdentity(hints *v1alpha1.RootDeviceHints) bool {
-	return hints != nil && (hints.SerialNumber != "" || hints.WWN != "" || hints.WWNWithExtension != "" || strings.HasPrefix(hints.DeviceName, byPathFolder))
+	return hints != nil && (hints.SerialNumber != "" || hints.WWN != "" || hints.WWNWithExtension != "" ||
+		strings.HasPrefix(hints.DeviceName, byPathFolder))
 }
 
 // RootCandidates returns the disks of a host's inventory that can be its root disk, in the order in which the agent prefers blank ones.
@@ -106,7 +107,9 @@ func GuessedRoot(hardware *v1alpha1.Hardware) (v1alpha1.Disk, bool) {
 	if hardware == nil {
 		return v1alpha1.Disk{}, false
 	}
-	disks := slices.DeleteFunc(slices.Clone(hardware.Storage), func(disk v1alpha1.Disk) bool { return disk.SizeBytes < smallestRootGiB<<30 })
+	disks := slices.DeleteFunc(slices.Clone(hardware.Storage), func(disk v1alpha1.Disk) bool {
+		return disk.SizeBytes < smallestRootGiB<<30
+	})
 	slices.SortFunc(disks, func(a, b v1alpha1.Disk) int { return cmp.Compare(a.SizeBytes, b.SizeBytes) })
 	if len(disks) == 0 || len(disks) > 1 && disks[0].SizeBytes == disks[1].SizeBytes {
 		return v1alpha1.Disk{}, false
@@ -125,8 +128,10 @@ func Matches(hints *v1alpha1.RootDeviceHints, disk v1alpha1.Disk) bool {
 	name := v1alpha1.HardwareText(hints.DeviceName)
 	return (is(name, disk.Name) || is(name, disk.ByPath)) && disk.SizeBytes >= int64(hints.MinSizeGigabytes)<<30 &&
 		(hints.Rotational == nil || disk.Rotational == nil || *hints.Rotational == *disk.Rotational) &&
-		is(hints.HCTL, disk.HCTL) && has(hints.Model, disk.Model) && has(hints.Vendor, disk.Vendor) && is(hints.SerialNumber, disk.SerialNumber) &&
-		is(hints.WWN, disk.WWN) && is(hints.WWNWithExtension, disk.WWNWithExtension) && is(hints.WWNVendorExtension, disk.WWNVendorExtension)
+		is(hints.HCTL, disk.HCTL) && has(hints.Model, disk.Model) && has(hints.Vendor, disk.Vendor) &&
+		is(hints.SerialNumber, disk.SerialNumber) &&
+		is(hints.WWN, disk.WWN) && is(hints.WWNWithExtension, disk.WWNWithExtension) &&
+		is(hints.WWNVendorExtension, disk.WWNVendorExtension)
 }
 
 const (

@@ -68,10 +68,12 @@ func (h *Handle) clean(ctx context.Context, r EraseRequest, steps ...nodes.Clean
 
 // LacksEraseStep reports whether an Erase has failed because the agent is not Ironstack's.
 func (n Node) LacksEraseStep() bool {
-	return n.State == CleanFailed && strings.Contains(n.LastError, "does not support this clean step") && strings.Contains(n.LastError, eraseStep)
+	return n.State == CleanFailed && strings.Contains(n.LastError, "does not support this clean step") &&
+		strings.Contains(n.LastError, eraseStep)
 }
 
-var refusal = regexp.MustCompile(`Refusing to (overwrite|deploy beside) .*?, which (holds (a system|data|the config drive of another system)|is missing|is read-only)`)
+var refusal = regexp.MustCompile(
+	`Refusing to (overwrite|deploy beside) .*?, which (holds (a system|data|the config drive of another system)|is missing|is read-only)`)
 
 // Refusal returns the words with which Ironstack's agent has left the disks alone, if that is how a deploy or an erase has ended.
 func (n Node) Refusal() string {

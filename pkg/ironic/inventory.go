@@ -82,7 +82,9 @@ func (i inventory) hardware() *v1alpha1.Hardware {
 	// One NIC less leaves room for the boot NIC, should it be missing.
 	const mostDisks, mostNICs, macSize = 256, 255, 6
 	found := &v1alpha1.Hardware{
-		SystemVendor: v1alpha1.SystemVendor{Manufacturer: label(i.Vendor.Manufacturer), ProductName: label(i.Vendor.Product), SerialNumber: label(i.Vendor.Serial)},
+		SystemVendor: v1alpha1.SystemVendor{
+			Manufacturer: label(i.Vendor.Manufacturer), ProductName: label(i.Vendor.Product), SerialNumber: label(i.Vendor.Serial),
+		},
 		CPU:          v1alpha1.CPU{Arch: label(i.CPU.Architecture), Model: label(i.CPU.Model), Count: max(0, i.CPU.Count)},
 		RAMMebibytes: max(0, int64(i.Memory.Installed), i.Memory.Bytes>>20),
 	}
@@ -96,7 +98,8 @@ func (i inventory) hardware() *v1alpha1.Hardware {
 			disk.Attachment = ""
 		}
 		found.Storage = append(found.Storage, v1alpha1.Disk{
-			Name: label(disk.Name), ByPath: label(disk.ByPath), SizeBytes: max(0, disk.Bytes), Rotational: disk.Rotational, Attachment: disk.Attachment,
+			Name: label(disk.Name), ByPath: label(disk.ByPath), SizeBytes: max(0, disk.Bytes), Rotational: disk.Rotational,
+			Attachment: disk.Attachment,
 			DiskIdentity: v1alpha1.DiskIdentity{
 				HCTL: label(disk.HCTL), Model: label(disk.Model), Vendor: label(disk.Vendor), SerialNumber: label(disk.Serial),
 				WWN: label(disk.WWN), WWNWithExtension: label(disk.WWNWithExtension), WWNVendorExtension: label(disk.WWNVendorExtension),

@@ -124,7 +124,8 @@ func (n Node) IsLeaving() bool { return n.Maintenance && n.MaintenanceReason == 
 
 // LacksImage reports whether a deploy failed before it booted anything, because the image's URL did not answer.
 func (n Node) LacksImage() bool {
-	return n.State == DeployFailed && strings.Contains(n.LastError, "Failed to prepare to deploy") && strings.Contains(n.LastError, "Validation of image href")
+	return n.State == DeployFailed && strings.Contains(n.LastError, "Failed to prepare to deploy") &&
+		strings.Contains(n.LastError, "Validation of image href")
 }
 
 // Problem is Ironic's latest complaint, fit for a condition.
@@ -138,8 +139,9 @@ func (n Node) Problem() string {
 
 var (
 	memoryAddress = regexp.MustCompile(` at 0x[0-9a-f]+`)
-	refusedLogin  = regexp.MustCompile(`(?i)\b(code|status|error|http):? 40[13]\b|unauthori[sz]ed|authenticat|invalid (user|password|credential)`)
-	noAnswer      = regexp.MustCompile(`(?i)unable to connect|connection (failed|refused)|timed? ?out|no route|unreachable|name or service`)
+	refusedLogin  = regexp.MustCompile(
+		`(?i)\b(code|status|error|http):? 40[13]\b|unauthori[sz]ed|authenticat|invalid (user|password|credential)`)
+	noAnswer = regexp.MustCompile(`(?i)unable to connect|connection (failed|refused)|timed? ?out|no route|unreachable|name or service`)
 )
 
 // BMCReason sorts a BMC's failure by Ironic's text. Through ipmitool, a wrong password and a dead BMC read alike.

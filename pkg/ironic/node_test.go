@@ -12,12 +12,17 @@ import (
 
 // The texts are those of Ironic 29.
 func TestBMCFailuresAreToldApart(t *testing.T) {
-	const unable = "Redfish connection failed for node n: Unable to connect to https://192.0.2.1:401/redfish/v1/. Error: HTTPSConnectionPool(host='192.0.2.1', port=401): "
+	const unable = "Redfish connection failed for node n: Unable to connect to https://192.0.2.1:401/redfish/v1/. Error: " +
+		"HTTPSConnectionPool(host='192.0.2.1', port=401): "
 	for text, reason := range map[string]string{
-		"Redfish exception occurred. Error: HTTP GET https://192.0.2.1/redfish/v1/Systems/1 returned code 401. Base.1.0.GeneralError":         v1alpha1.ReasonBMCAuthenticationFailed,
-		unable + "(Caused by NewConnectionError('<urllib3.connection.HTTPSConnection object at 0x7fc710c34410>: [Errno 111] ECONNREFUSED'))":  v1alpha1.ReasonBMCUnreachable,
-		unable + "(Caused by SSLError(SSLCertVerificationError(1, '[SSL: CERTIFICATE_VERIFY_FAILED] certificate verify failed: self-signed')": v1alpha1.ReasonBMCError,
-		"Redfish exception occurred. Error: Resource https://192.0.2.1/redfish/v1/Systems/7 not found":                                        v1alpha1.ReasonBMCError,
+		"Redfish exception occurred. Error: HTTP GET https://192.0.2.1/redfish/v1/Systems/1 returned code 401. " +
+			"Base.1.0.GeneralError": v1alpha1.ReasonBMCAuthenticationFailed,
+		unable + "(Caused by NewConnectionError('<urllib3.connection.HTTPSConnection object at 0x7fc710c34410>: " +
+			"[Errno 111] ECONNREFUSED'))": v1alpha1.ReasonBMCUnreachable,
+		unable + "(Caused by SSLError(SSLCertVerificationError(1, '[SSL: " +
+			"CERTIFICATE_VERIFY_FAILED] certificate verify failed: self-signed')": v1alpha1.ReasonBMCError,
+		"Redfish exception occurred. Error: " +
+			"Resource https://192.0.2.1/redfish/v1/Systems/7 not found": v1alpha1.ReasonBMCError,
 		"IPMI call failed: power status.": v1alpha1.ReasonBMCError,
 	} {
 		node := Node{LastError: "Failed to get power state for node n. Error: " + text}
@@ -33,7 +38,8 @@ func TestLongNamesStayApartWithinIronicsLimit(t *testing.T) {
 
 // Ironic keeps these, so a change would leave every stored node behind.
 func TestNodeIDAndNameAreFixed(t *testing.T) {
-	NewWithT(t).Expect([]string{NodeID("00112233445566778899aabbccddeeff"), NodeName("a", "r1")}).To(Equal([]string{"2f46e6a1-daba-5169-ba22-51b5390d6eca", "a~r1"}))
+	NewWithT(t).Expect([]string{NodeID("00112233445566778899aabbccddeeff"), NodeName("a", "r1")}).
+		To(Equal([]string{"2f46e6a1-daba-5169-ba22-51b5390d6eca", "a~r1"}))
 }
 
 func TestInventoryOfOddDevicesFitsTheCRD(t *testing.T) {
@@ -53,7 +59,9 @@ func TestInventoryOfOddDevicesFitsTheCRD(t *testing.T) {
 		RAMMebibytes: 65536,
 		NICs:         []v1alpha1.NIC{{MAC: "00:00:5e:00:53:01"}},
 		Storage: []v1alpha1.Disk{
-			{Name: "/dev/sda", SizeBytes: 480103981056, Rotational: new(false), DiskIdentity: v1alpha1.DiskIdentity{SerialNumber: "S1"}}, {Name: "Bay 2"},
+			{
+				Name: "/dev/sda", SizeBytes: 480103981056, Rotational: new(false), DiskIdentity: v1alpha1.DiskIdentity{SerialNumber: "S1"},
+			}, {Name: "Bay 2"},
 		},
 	}))
 }
@@ -62,7 +70,8 @@ func TestSlotsCountWhatIronicShowsAndServeInTurn(t *testing.T) {
 	g, ours := NewWithT(t), Marks{Owner: "mark"}
 	s := slots{limit: 2, reserved: map[string]bool{}}
 	s.recount(map[string]Node{"a": {State: DeployWait, Marks: ours}, "b": {State: Active, Marks: ours}, "foreign": {State: DeployWait}})
-	g.Expect([]bool{s.take("first", "c"), s.take("second", "d"), s.take("third", "e"), s.take("second", "d")}).To(Equal([]bool{true, false, false, false}))
+	g.Expect([]bool{s.take("first", "c"), s.take("second", "d"), s.take("third", "e"), s.take("second", "d")}).
+		To(Equal([]bool{true, false, false, false}))
 	g.Expect(s.next()).To(BeEmpty())
 
 	s.recount(map[string]Node{"a": {State: Active, Marks: ours}, "c": {State: Deploying, Marks: ours}})

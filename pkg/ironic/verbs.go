@@ -131,7 +131,9 @@ func (h *Handle) TearDown(ctx context.Context, node Node) error {
 }
 
 // Deploy puts an image on a node that is available or whose deploy has failed. The drive may be nil.
-func (h *Handle) Deploy(ctx context.Context, host *v1alpha1.BareMetalHostSpec, image v1alpha1.DiskImage, root Root, drive *configdrive.Drive) error {
+func (h *Handle) Deploy(
+	ctx context.Context, host *v1alpha1.BareMetalHostSpec, image v1alpha1.DiskImage, root Root, drive *configdrive.Drive,
+) error {
 	driver := writesDisk
 	if image.Format == v1alpha1.ImageFormatLiveISO {
 		driver = bootsISO

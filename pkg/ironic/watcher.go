@@ -158,7 +158,9 @@ func probe(ctx context.Context, api *transport.Client) (view View) {
 		// Ironic shows a project no driver. Release 29 answers 500 to such a token.
 		refused := gophercloud.ResponseCodeIs(err, http.StatusForbidden) || gophercloud.ResponseCodeIs(err, http.StatusInternalServerError)
 		if refused && api.IsProjectScoped() {
-			return &transport.Error{Kind: transport.Unauthorized, Message: "Ironic lists no driver for a project's token: set auth.system_scope to all"}
+			return &transport.Error{
+				Kind: transport.Unauthorized, Message: "Ironic lists no driver for a project's token: set auth.system_scope to all",
+			}
 		} else if err != nil {
 			return err
 		}

@@ -9,7 +9,9 @@ import (
 
 func TestOnlyTheFirstNodeStandsWithoutAnAPIServerAndOnlyUntilItHasOne(t *testing.T) {
 	g, first, joining := NewWithT(t), ControlPlaneNode{First: true}, ControlPlaneNode{}
-	for at, c := range []struct{ ready, first, joining bool }{{false, true, false}, {true, true, true}, {false, false, false}, {true, true, true}} {
+	for at, c := range []struct{ ready, first, joining bool }{
+		{false, true, false}, {true, true, true}, {false, false, false}, {true, true, true},
+	} {
 		first.Observe(c.ready, true)
 		joining.Observe(c.ready, false)
 		g.Expect([]bool{first.Stands(), joining.Stands()}).To(Equal([]bool{c.first, c.joining}), "step %d", at)

@@ -12,7 +12,9 @@ import (
 var ip = netip.MustParseAddr
 
 func oneRouter() Config {
-	return Config{Interface: "eno1", Dir: "/run/x", Routers: []Router{{Address: netip.MustParsePrefix("192.0.2.9/32"), ID: 7, Priority: 100}}}
+	return Config{
+		Interface: "eno1", Dir: "/run/x", Routers: []Router{{Address: netip.MustParsePrefix("192.0.2.9/32"), ID: 7, Priority: 100}},
+	}
 }
 
 func TestDefaultsAreVRRPv3WithQuickAdvertsAndNoPreemption(t *testing.T) {
@@ -29,7 +31,8 @@ func TestNothingButCheckedValuesReachesTheFile(t *testing.T) {
 		"variable":              func(c *Config) { c.Interface = "${_PWD}" },
 		"brace in the folder":   func(c *Config) { c.Dir = "/run }" },
 		"zone of a peer": func(c *Config) {
-			c.Routers[0].Address, c.Routers[0].Source, c.Routers[0].Peers = netip.MustParsePrefix("fd00::1/128"), ip("fe80::1"), []netip.Addr{ip("fe80::2%\ninclude x")}
+			c.Routers[0].Address, c.Routers[0].Source, c.Routers[0].Peers = netip.MustParsePrefix("fd00::1/128"), ip("fe80::1"),
+				[]netip.Addr{ip("fe80::2%\ninclude x")}
 		},
 		"peer of another family": func(c *Config) {
 			c.Routers[0].Source, c.Routers[0].Peers = ip("192.0.2.1"), []netip.Addr{ip("fe80::2")}

@@ -106,7 +106,8 @@ func (p Plan) RoutersFor(pod string) (routers []Router, open map[netip.Addr]bool
 // peers is never empty. With no peer keepalived would turn to multicast, and let go of the address to do so.
 func (p Plan) peers(self Member, address netip.Addr) (peers []netip.Addr) {
 	for _, member := range slices.Concat(p.Members, p.Lost) {
-		if source := member.Sources.For(address); source.IsValid() && source != self.Sources.For(address) && !slices.Contains(peers, source) {
+		source := member.Sources.For(address)
+		if source.IsValid() && source != self.Sources.For(address) && !slices.Contains(peers, source) {
 			peers = append(peers, source)
 		}
 	}
@@ -164,7 +165,8 @@ func Spread(vips []*VIP, nodes []string, rebalance bool) {
 		for _, vip := range ordered {
 			settle(vip, vip.Home, -1)
 			for _, node := range nodes {
-				lighter := cmp.Or(together[[2]string{vip.Service, node}]-together[[2]string{vip.Service, vip.Home}], load[node]-load[vip.Home]) < 0
+				lighter := cmp.Or(together[[2]string{vip.Service, node}]-together[[2]string{vip.Service, vip.Home}],
+					load[node]-load[vip.Home]) < 0
 				if vip.Admits(node) && (vip.Home == "" || lighter) {
 					vip.Home, moved = node, true
 				}

@@ -61,7 +61,8 @@ type Segment struct {
 // NewSegment returns a segment where all is free.
 func NewSegment() *Segment {
 	return &Segment{
-		addresses: map[netip.Addr]holder{}, ids: map[int32]holder{}, barred: map[int32]bool{}, pinned: map[int32]bool{}, avoided: map[int32]bool{},
+		addresses: map[netip.Addr]holder{}, ids: map[int32]holder{}, barred: map[int32]bool{}, pinned: map[int32]bool{},
+		avoided: map[int32]bool{},
 	}
 }
 
@@ -131,10 +132,16 @@ func (s *Segment) Route(claim *Claim, pin int32, name string) *Refusal {
 	case pin == 0:
 		id = s.freeID(claim.Address)
 		if id == 0 {
-			return &Refusal{NoFreeRouterID, fmt.Sprintf("no router ID is free for %s: all %d of the segment are in use, here or by other routers, or are pinned or blacklisted", claim.Address, MaxRouterID), ""}
+			return &Refusal{
+				NoFreeRouterID,
+				fmt.Sprintf("no router ID is free for %s: all %d of the segment are in use, here or by other routers, "+
+					"or are pinned or blacklisted", claim.Address, MaxRouterID), "",
+			}
 		}
 	case s.barred[pin]:
-		return &Refusal{RouterIDInUse, fmt.Sprintf("router ID %d, which is pinned to %s, is on a blacklist of the segment", pin, claim.Address), ""}
+		return &Refusal{
+			RouterIDInUse, fmt.Sprintf("router ID %d, which is pinned to %s, is on a blacklist of the segment", pin, claim.Address), "",
+		}
 	case s.ids[pin].name != "":
 		return &Refusal{RouterIDInUse, fmt.Sprintf("router ID %d, which is pinned to %s, is in use", pin, claim.Address), s.ids[pin].name}
 	}

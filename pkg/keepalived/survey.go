@@ -89,7 +89,9 @@ func (s *Survey) Judge(routers []Router, now time.Time) Verdict {
 		if !inService && now.Sub(s.since) < ListenTime {
 			continue
 		}
-		others := slices.DeleteFunc(slices.Clone(foreign[router.ID]), func(other Advert) bool { return other.Sender.Is4() != own.address.Is4() })
+		others := slices.DeleteFunc(slices.Clone(foreign[router.ID]), func(other Advert) bool {
+			return other.Sender.Is4() != own.address.Is4()
+		})
 		slices.SortFunc(others, func(a, b Advert) int { return cmp.Or(b.Version-a.Version, a.Addresses[0].Compare(b.Addresses[0])) })
 		if at := slices.IndexFunc(others, func(other Advert) bool { return router.yieldsTo(other, inService) }); at >= 0 {
 			verdict.Conflicts = append(verdict.Conflicts, conflictOf(own, others[at]))

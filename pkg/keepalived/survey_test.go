@@ -84,7 +84,8 @@ func TestWhichRouterOursYieldsTo(t *testing.T) {
 				survey.Hear(Advert{Version: 3, ID: c.router.ID, Addresses: []netip.Addr{surveyed.Addr()}}, start)
 			}
 			g, verdict := NewWithT(t), survey.Judge([]Router{c.router}, start.Add(ListenTime))
-			g.Expect([]bool{len(verdict.Conflicts) == 1, !verdict.Clear[surveyed.Addr()]}).To(HaveEach(yields), "%s, in service: %t", name, inService)
+			g.Expect([]bool{len(verdict.Conflicts) == 1, !verdict.Clear[surveyed.Addr()]}).
+				To(HaveEach(yields), "%s, in service: %t", name, inService)
 			g.Expect(verdict.Heard).To(Equal([]int32{theirs.ID}), name)
 		}
 	}

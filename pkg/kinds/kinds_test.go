@@ -30,7 +30,8 @@ func TestKindWithAnIdentityRefHoldsItsCredentials(t *testing.T) {
 	// The credentials of a machine are used by its server, and those of a cluster's template by the clusters made from it.
 	passesThemOn := []string{"IronstackMachine", "IronstackClusterTemplate"}
 	for _, each := range table {
-		if contains(reflect.TypeOf(each.New()), reflect.TypeFor[v1alpha1.OpenStackIdentityReference]()) && !slices.Contains(passesThemOn, each.Name) {
+		if contains(reflect.TypeOf(each.New()), reflect.TypeFor[v1alpha1.OpenStackIdentityReference]()) &&
+			!slices.Contains(passesThemOn, each.Name) {
 			NewWithT(t).Expect(each.UsesCredentials && each.UsesSecrets).To(BeTrue(), each.Name)
 		}
 	}
@@ -43,7 +44,9 @@ func contains(outer, wanted reflect.Type) bool {
 	case outer.Kind() == reflect.Pointer, outer.Kind() == reflect.Slice:
 		return contains(outer.Elem(), wanted)
 	case outer.Kind() == reflect.Struct && outer.PkgPath() == wanted.PkgPath():
-		return slices.ContainsFunc(reflect.VisibleFields(outer), func(field reflect.StructField) bool { return contains(field.Type, wanted) })
+		return slices.ContainsFunc(reflect.VisibleFields(outer), func(field reflect.StructField) bool {
+			return contains(field.Type, wanted)
+		})
 	}
 	return false
 }

@@ -31,7 +31,9 @@ type arrivals struct {
 func (c *collector) timeArrivals(ctx context.Context, manager ctrl.Manager, kind v1alpha1.Server) error {
 	informer, err := manager.GetCache().GetInformer(ctx, kind)
 	if err == nil {
-		_, err = informer.AddEventHandler(&arrivals{collector: c, observer: timeToReady.WithLabelValues(kinds.NameOf(kind)), awaited: map[types.UID]bool{}})
+		_, err = informer.AddEventHandler(&arrivals{
+			collector: c, observer: timeToReady.WithLabelValues(kinds.NameOf(kind)), awaited: map[types.UID]bool{},
+		})
 	}
 	return err
 }

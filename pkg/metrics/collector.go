@@ -36,10 +36,13 @@ var (
 	serversByState = prometheus.NewDesc("ironstack_servers", "Servers: Provisioning, Running, Stopped, Unknown or Deleting.",
 		[]string{"kind", "namespace", "state"}, nil)
 	hostsByState       = prometheus.NewDesc("ironstack_hosts", "BareMetalHosts, by status.state.", []string{"namespace", "state"}, nil)
-	evacuationsByPhase = prometheus.NewDesc("ironstack_evacuations", "HostEvacuations, by status.phase.", []string{"namespace", "phase"}, nil)
-	suspensions        = prometheus.NewDesc("ironstack_remediation_suspended", "A Cluster's MachineHealthChecks whose condition RemediationSuspended is True.",
+	evacuationsByPhase = prometheus.NewDesc("ironstack_evacuations",
+		"HostEvacuations, by status.phase.", []string{"namespace", "phase"}, nil)
+	suspensions = prometheus.NewDesc("ironstack_remediation_suspended",
+		"A Cluster's MachineHealthChecks whose condition RemediationSuspended is True.",
 		[]string{"namespace", "name"}, nil)
-	notRunning = prometheus.NewDesc("ironstack_instanceha_not_running", "1 for an InstanceHA that no process has run for a minute, and whose status does not say why.",
+	notRunning = prometheus.NewDesc("ironstack_instanceha_not_running",
+		"1 for an InstanceHA that no process has run for a minute, and whose status does not say why.",
 		[]string{"namespace", "name"}, nil)
 )
 

@@ -59,17 +59,19 @@ func Open(kubeconfig []byte, memory *budget.Budget) (*Cluster, error) {
 	if err != nil {
 		return nil, err
 	}
-	config := &rest.Config{Host: cluster.Server, UserAgent: "ironstack", WarningHandler: rest.NoWarnings{}, TLSClientConfig: rest.TLSClientConfig{
-		Insecure: cluster.InsecureSkipTLSVerify, ServerName: cluster.TLSServerName, CAData: cluster.CertificateAuthorityData,
-		CertData: user.ClientCertificateData, KeyData: user.ClientKeyData,
-	}}
+	config := &rest.Config{Host: cluster.Server, UserAgent: "ironstack", WarningHandler: rest.NoWarnings{},
+		TLSClientConfig: rest.TLSClientConfig{
+			Insecure: cluster.InsecureSkipTLSVerify, ServerName: cluster.TLSServerName, CAData: cluster.CertificateAuthorityData,
+			CertData: user.ClientCertificateData, KeyData: user.ClientKeyData,
+		}}
 	config.ContentType = runtime.ContentTypeJSON
 	secure, err := rest.TLSConfigFor(config)
 	if err != nil {
 		return nil, errors.New("the kubeconfig's certificates cannot be used")
 	}
 	direct := leader.Guard(&http.Transport{
-		TLSClientConfig: secure, Proxy: http.ProxyFromEnvironment, DisableKeepAlives: true, MaxResponseHeaderBytes: httpclient.MaxHeaderSize,
+		TLSClientConfig: secure, Proxy: http.ProxyFromEnvironment, DisableKeepAlives: true,
+		MaxResponseHeaderBytes: httpclient.MaxHeaderSize,
 	})
 	way := httpmetrics.Counted("workload", httpclient.Bounded{Next: asJSON{memory.Meter(direct)}, Limit: largestReply})
 	if user.Token != "" {

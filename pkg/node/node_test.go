@@ -26,7 +26,8 @@ func serve(t *testing.T, handler http.HandlerFunc) *Cluster {
 	t.Helper()
 	server := httptest.NewTLSServer(handler)
 	t.Cleanup(server.Close)
-	cluster, err := Open(kubeconfig(fmt.Sprintf("server: %q, insecure-skip-tls-verify: true", server.URL), "token: secret"), budget.Of(budget.Namespace(t.Name())))
+	cluster, err := Open(kubeconfig(fmt.Sprintf("server: %q, insecure-skip-tls-verify: true", server.URL), "token: secret"),
+		budget.Of(budget.Namespace(t.Name())))
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())
 	return cluster
 }
@@ -49,7 +50,8 @@ func TestKubeconfigOpensNoFileAndRunsNothing(t *testing.T) {
 		{[]byte("canary: ["), "cannot be read"},
 		{nil, "no current context"},
 	} {
-		NewWithT(t).Expect(Open(c.file, budget.Of(budget.Namespace(t.Name())))).Error().To(MatchError(And(ContainSubstring(c.want), Not(ContainSubstring("canary")))))
+		NewWithT(t).Expect(Open(c.file, budget.Of(budget.Namespace(t.Name())))).Error().
+			To(MatchError(And(ContainSubstring(c.want), Not(ContainSubstring("canary")))))
 	}
 }
 
@@ -64,7 +66,9 @@ func TestOnlyOurOwnTaintOfOurOwnNodeChanges(t *testing.T) {
 		// want is the taints that are written, if any are.
 		want []string
 	}{
-		"taint":            {corev1.NodeSpec{ProviderID: "ours", Taints: []corev1.Taint{other}}, taint, []string{other.Key, outOfService.Key}},
+		"taint": {
+			corev1.NodeSpec{ProviderID: "ours", Taints: []corev1.Taint{other}}, taint, []string{other.Key, outOfService.Key},
+		},
 		"another machine":  {corev1.NodeSpec{ProviderID: "theirs"}, taint, nil},
 		"tainted already":  {corev1.NodeSpec{ProviderID: "ours", Taints: []corev1.Taint{admins}}, taint, nil},
 		"lift":             {corev1.NodeSpec{Taints: []corev1.Taint{outOfService, other}}, lift, []string{other.Key}},
@@ -76,7 +80,8 @@ func TestOnlyOurOwnTaintOfOurOwnNodeChanges(t *testing.T) {
 			node := corev1.Node{Spec: c.node}
 			node.ResourceVersion = "1"
 			var patch corev1.Node
-			if json.NewDecoder(r.Body).Decode(&patch) == nil && r.Header.Get("Authorization") == "Bearer secret" && patch.ResourceVersion == "1" {
+			if json.NewDecoder(r.Body).Decode(&patch) == nil && r.Header.Get("Authorization") == "Bearer secret" &&
+				patch.ResourceVersion == "1" {
 				for _, each := range patch.Spec.Taints {
 					written = append(written, each.Key)
 				}
@@ -104,7 +109,8 @@ func TestServerThatIsNoAPIServerIsNeitherQuotedNorAwaited(t *testing.T) {
 		},
 	} {
 		ctx, cancel := context.WithTimeout(t.Context(), time.Second)
-		NewWithT(t).Expect(serve(t, handler).Lift(ctx, "node")).To(MatchError(And(HavePrefix("the API server"), Not(ContainSubstring("canary")))), name)
+		NewWithT(t).Expect(serve(t, handler).Lift(ctx, "node")).
+			To(MatchError(And(HavePrefix("the API server"), Not(ContainSubstring("canary")))), name)
 		cancel()
 	}
 }

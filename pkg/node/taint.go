@@ -24,7 +24,8 @@ func (c *Cluster) Reach(ctx context.Context, name string) error {
 // Taint puts a Node out of service, unless it is gone, is another machine's, or is so already.
 func (c *Cluster) Taint(ctx context.Context, name, providerID string) error {
 	return c.change(ctx, name, func(node *corev1.Node) bool {
-		if node.Spec.ProviderID != providerID || slices.ContainsFunc(node.Spec.Taints, func(taint corev1.Taint) bool { return taint.MatchTaint(&outOfService) }) {
+		if node.Spec.ProviderID != providerID ||
+			slices.ContainsFunc(node.Spec.Taints, func(taint corev1.Taint) bool { return taint.MatchTaint(&outOfService) }) {
 			return false
 		}
 		taint := outOfService

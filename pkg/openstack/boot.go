@@ -86,7 +86,9 @@ func (p *Plan) blockDevices(volumeIDs []string) []servers.BlockDevice {
 		devices[0] = volume()
 	}
 	for _, disk := range p.spec.AdditionalBlockDevices {
-		device := servers.BlockDevice{SourceType: servers.SourceBlank, DestinationType: servers.DestinationLocal, VolumeSize: int(disk.SizeGiB)}
+		device := servers.BlockDevice{
+			SourceType: servers.SourceBlank, DestinationType: servers.DestinationLocal, VolumeSize: int(disk.SizeGiB),
+		}
 		if disk.Storage.Type == v1alpha1.BlockDeviceVolume {
 			device = volume()
 		}
@@ -141,8 +143,9 @@ func (s *Session) CheckQuota(ctx context.Context, plan *Plan) error {
 		{"ram", plan.flavor.RAM, room.TotalRAMUsed, room.MaxTotalRAMSize},
 	}
 	if i := slices.IndexFunc(needs, func(n need) bool { return n.limit >= 0 && n.used+n.wants > n.limit }); i >= 0 {
-		return &transport.Error{Kind: transport.OverQuota, Message: fmt.Sprintf("Quota exceeded for %s: the instance needs %d, and %d of %d are used",
-			needs[i].what, needs[i].wants, needs[i].used, needs[i].limit)}
+		return &transport.Error{Kind: transport.OverQuota,
+			Message: fmt.Sprintf("Quota exceeded for %s: the instance needs %d, and %d of %d are used",
+				needs[i].what, needs[i].wants, needs[i].used, needs[i].limit)}
 	}
 	return nil
 }

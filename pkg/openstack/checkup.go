@@ -63,8 +63,13 @@ func (c *Checkup) get(ctx context.Context, which config.ServiceKind, path, missi
 
 // probe sends a request with the microversion that Ironstack speaks, which an older service refuses.
 func (c *Checkup) probe(ctx context.Context, which config.ServiceKind) error {
-	path := map[config.ServiceKind]string{config.Compute: "flavors", config.Network: "networks", config.Image: "images", config.BlockStorage: "volumes", config.LoadBalancer: "lbaas/loadbalancers"}[which]
-	_, err := cached(c.session, "probe "+path, lookupLifetime, func() (struct{}, error) { return struct{}{}, c.get(ctx, which, path+"?limit=1", "") })
+	path := map[config.ServiceKind]string{
+		config.Compute: "flavors", config.Network: "networks", config.Image: "images", config.BlockStorage: "volumes",
+		config.LoadBalancer: "lbaas/loadbalancers",
+	}[which]
+	_, err := cached(c.session, "probe "+path, lookupLifetime, func() (struct{}, error) {
+		return struct{}{}, c.get(ctx, which, path+"?limit=1", "")
+	})
 	return err
 }
 
@@ -111,11 +116,13 @@ func (c *Checkup) Instance(ctx context.Context, spec v1alpha1.OpenStackInstanceS
 		f.add(errorOf(s.imageID(ctx, *spec.Image)), "image")
 	}
 	if name := spec.SSHKeyName; name != "" {
-		f.add(c.get(ctx, config.Compute, "os-keypairs/"+url.PathEscape(name), fmt.Sprintf("the user has no key pair %q", name)), "sshKeyName")
+		f.add(c.get(ctx, config.Compute, "os-keypairs/"+url.PathEscape(name),
+			fmt.Sprintf("the user has no key pair %q", name)), "sshKeyName")
 	}
 	zones := c.instanceZones(ctx, &f, spec.AvailabilityZone, failureDomains)
 	if spec.ServerGroup != nil && spec.ServerGroup.Filter == nil {
-		f.add(c.get(ctx, config.Compute, "os-server-groups/"+string(spec.ServerGroup.ID), fmt.Sprintf("no server group has id %q", spec.ServerGroup.ID)), "serverGroup")
+		f.add(c.get(ctx, config.Compute, "os-server-groups/"+string(spec.ServerGroup.ID),
+			fmt.Sprintf("no server group has id %q", spec.ServerGroup.ID)), "serverGroup")
 	} else if spec.ServerGroup != nil {
 		f.add(errorOf(s.serverGroupID(ctx, *spec.ServerGroup)), "serverGroup")
 	}
@@ -156,7 +163,9 @@ func (c *Checkup) zone(ctx context.Context, wanted string) error {
 	wanted = zoneName(wanted)
 	zones, err := c.session.AvailabilityZones(ctx)
 	if err == nil && wanted != "" && !slices.Contains(zones, wanted) {
-		return &transport.Error{Kind: transport.NotFound, Message: fmt.Sprintf("Nova has no working zone %q; it has %s", wanted, config.JoinNames(zones))}
+		return &transport.Error{
+			Kind: transport.NotFound, Message: fmt.Sprintf("Nova has no working zone %q; it has %s", wanted, config.JoinNames(zones)),
+		}
 	}
 	return err
 }
@@ -215,7 +224,10 @@ func (c *Checkup) offers(ctx context.Context, what listing, noun, wanted string)
 		}
 	}
 	if err == nil {
-		err = &transport.Error{Kind: transport.NotFound, Message: fmt.Sprintf("%s has no %s %q; it has %s", config.Services[what.service].Name, noun, wanted, config.JoinNames(names))}
+		err = &transport.Error{
+			Kind:    transport.NotFound,
+			Message: fmt.Sprintf("%s has no %s %q; it has %s", config.Services[what.service].Name, noun, wanted, config.JoinNames(names)),
+		}
 	}
 	return err
 }

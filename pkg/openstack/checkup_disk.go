@@ -25,7 +25,9 @@ func (c *Checkup) flavor(ctx context.Context, f *findings, spec v1alpha1.OpenSta
 	if _, err := c.ComputeHosts(ctx); err == nil {
 		f.warn("flavor", fmt.Errorf("%q has no disk, so the root disk will be no larger than the image", flavor.Name), advice)
 	} else {
-		f.addRefusal("flavor", &transport.Error{Kind: transport.Refused, Message: fmt.Sprintf("%q has no disk, and Nova boots such a flavor only from a volume", flavor.Name)}, advice)
+		f.addRefusal("flavor", &transport.Error{
+			Kind: transport.Refused, Message: fmt.Sprintf("%q has no disk, and Nova boots such a flavor only from a volume", flavor.Name),
+		}, advice)
 	}
 }
 
@@ -35,7 +37,8 @@ func (c *Checkup) volumes(ctx context.Context, f *findings, spec v1alpha1.OpenSt
 	}
 	for at, disk := range spec.AdditionalBlockDevices {
 		if disk.Storage.Type == v1alpha1.BlockDeviceVolume {
-			c.volume(ctx, f, fmt.Sprintf("additionalBlockDevices[%d]", at), ptr.Deref(disk.Storage.Volume, v1alpha1.VolumeOptions{}), serverZones)
+			c.volume(ctx, f, fmt.Sprintf("additionalBlockDevices[%d]", at),
+				ptr.Deref(disk.Storage.Volume, v1alpha1.VolumeOptions{}), serverZones)
 		}
 	}
 }
@@ -56,7 +59,9 @@ func (c *Checkup) volume(ctx context.Context, f *findings, subject string, optio
 	for _, serverZone := range serverZones {
 		switch wanted, serverZone := volumeZone(options, serverZone), zoneName(serverZone); {
 		case wanted != "" && !slices.Contains(offered, wanted):
-			f.addRefusal(subject, &transport.Error{Kind: transport.Refused, Message: fmt.Sprintf("Cinder has no zone %q; it has %s", wanted, config.JoinNames(offered))},
+			f.addRefusal(subject, &transport.Error{
+				Kind: transport.Refused, Message: fmt.Sprintf("Cinder has no zone %q; it has %s", wanted, config.JoinNames(offered)),
+			},
 				"Name one of those in the volume's availabilityZone, or leave that out.")
 			return
 		case serverZone != "" && wanted != serverZone && (wanted != "" || !slices.Contains(offered, serverZone)):
@@ -67,8 +72,10 @@ func (c *Checkup) volume(ctx context.Context, f *findings, subject string, optio
 		f.add(nil, "%s", subject)
 		return
 	}
-	f.warn(subject, fmt.Errorf("the volume will be in another zone than an instance in %s; Cinder has %s", config.JoinNames(apart), config.JoinNames(offered)),
-		"That works unless the cloud has turned off Nova's cross_az_attach, which no API tells. If it has, keep the machines to the volumes' zones.")
+	f.warn(subject, fmt.Errorf("the volume will be in another zone than an instance in %s; Cinder has %s",
+		config.JoinNames(apart), config.JoinNames(offered)),
+		"That works unless the cloud has turned off Nova's cross_az_attach, which no API tells. "+
+			"If it has, keep the machines to the volumes' zones.")
 }
 
 func (c *Checkup) volumeType(ctx context.Context, wanted string) error {

@@ -72,14 +72,17 @@ func (c *Checkup) network(ctx context.Context, f *findings, spec *v1alpha1.Irons
 	}
 	c.heldAddress(ctx, f, spec, on)
 	if err := c.session.CheckManagedGroups(ctx, cloud, on.Resource); err != nil {
-		f.addRefusal("openStack.managedSecurityGroups", err, "Use a network with port security, or remove this field for a cluster with no firewall.")
+		f.addRefusal("openStack.managedSecurityGroups", err,
+			"Use a network with port security, or remove this field for a cluster with no firewall.")
 	} else if cloud.ManagedSecurityGroups != nil {
 		c.podTraffic(ctx, f, cloud.ManagedSecurityGroups, on, podCIDRs)
 	}
 }
 
 // podTraffic says nothing to those who list their CNI's ports, because they have chosen one.
-func (c *Checkup) podTraffic(ctx context.Context, f *findings, groups *v1alpha1.ManagedSecurityGroups, on clusterNetwork, podCIDRs []string) {
+func (c *Checkup) podTraffic(
+	ctx context.Context, f *findings, groups *v1alpha1.ManagedSecurityGroups, on clusterNetwork, podCIDRs []string,
+) {
 	const subject, advice = "openStack.managedSecurityGroups.allowPodCIDRs", "Use a CNI that always tunnels between nodes."
 	if !groups.AllowPodCIDRs {
 		if groups.AllowAllInClusterTraffic && len(podCIDRs) > 0 {
@@ -117,14 +120,16 @@ func (c *Checkup) heldAddress(ctx context.Context, f *findings, spec *v1alpha1.I
 	} else if address == "" {
 		return
 	}
-	if address == "" && spec.ControlPlaneEndpoint != nil && !ptr.Deref(server.EnableFloatingIP, true) && Prefix(spec.ControlPlaneEndpoint.Host).IsValid() {
+	if address == "" && spec.ControlPlaneEndpoint != nil && !ptr.Deref(server.EnableFloatingIP, true) &&
+		Prefix(spec.ControlPlaneEndpoint.Host).IsValid() {
 		address = spec.ControlPlaneEndpoint.Host
 	}
 	if _, onNetwork := on.overlap(Prefix(address)); address != "" && !onNetwork {
 		return
 	}
 	const advice = "Use managedLoadBalancer, or a network of this project."
-	if err := c.session.CheckHeldAddress(ctx, spec, on.Resource, address); transport.KindOf(err) == transport.Refused && server.Keepalived != nil && server.Keepalived.FromPool != nil {
+	err := c.session.CheckHeldAddress(ctx, spec, on.Resource, address)
+	if transport.KindOf(err) == transport.Refused && server.Keepalived != nil && server.Keepalived.FromPool != nil {
 		f.warn(subject, fmt.Errorf("if the pool's addresses are in the cluster's subnets, %w", err), advice)
 	} else {
 		f.addRefusal(subject, err, advice)

@@ -26,12 +26,18 @@ func TestLoginHasOnlyWhatGophercloudTakesTogether(t *testing.T) {
 		file string
 		want Login
 	}{
-		"names":             {cleanFile, Login{UserName: "ops", UserDomainName: "Staff", Password: "canary", ProjectID: "project"}},
-		"ID beside a name":  {edited(user, user+"\n      user_id: u1"), Login{UserID: "u1", Password: "canary", ProjectID: "project"}},
-		"domain ID as well": {edited(user, user+"\n      user_domain_id: d1"), Login{UserName: "ops", UserDomainID: "d1", Password: "canary", ProjectID: "project"}},
-		"trust":             {edited(user, user+"\n      trust_id: t1"), Login{UserName: "ops", UserDomainName: "Staff", Password: "canary", TrustID: "t1"}},
+		"names":            {cleanFile, Login{UserName: "ops", UserDomainName: "Staff", Password: "canary", ProjectID: "project"}},
+		"ID beside a name": {edited(user, user+"\n      user_id: u1"), Login{UserID: "u1", Password: "canary", ProjectID: "project"}},
+		"domain ID as well": {
+			edited(user, user+"\n      user_domain_id: d1"),
+			Login{UserName: "ops", UserDomainID: "d1", Password: "canary", ProjectID: "project"},
+		},
+		"trust": {
+			edited(user, user+"\n      trust_id: t1"), Login{UserName: "ops", UserDomainName: "Staff", Password: "canary", TrustID: "t1"},
+		},
 		"application credential beside a password": {
-			edited(user, user+"\n      application_credential_id: a1\n      application_credential_secret: s"), Login{ApplicationCredentialID: "a1", ApplicationCredentialSecret: "s"},
+			edited(user, user+"\n      application_credential_id: a1\n      application_credential_secret: s"),
+			Login{ApplicationCredentialID: "a1", ApplicationCredentialSecret: "s"},
 		},
 		"application credential by name": {
 			edited(user, user+"\n      application_credential_name: a\n      application_credential_secret: s"),

@@ -72,7 +72,8 @@ func (t *novaTime) UnmarshalText(text []byte) error {
 // Services lists them all in one request. The time is Nova's when it answered, or zero if it did not say.
 // A cell that is down is left out without a word.
 func (a *Admin) Services(ctx context.Context) ([]Service, time.Time, error) {
-	listed, took, err := listSome(ctx, a.session, listing{service: config.Compute, path: "os-services", key: "services"}, func(Service) bool { return true })
+	listed, took, err := listSome(ctx, a.session, listing{service: config.Compute, path: "os-services", key: "services"},
+		func(Service) bool { return true })
 	return listed, took.date, err
 }
 
@@ -115,7 +116,10 @@ func (a *Admin) change(ctx context.Context, service Service, doing string, chang
 		return err
 	})
 	if err == nil && answer.Service.ID != service.ID {
-		err = &transport.Error{Kind: transport.Unavailable, Uncertain: true, Message: doing + " host " + service.Host + ": the answer of Nova is about something else"}
+		err = &transport.Error{
+			Kind: transport.Unavailable, Uncertain: true,
+			Message: doing + " host " + service.Host + ": the answer of Nova is about something else",
+		}
 	}
 	return answer.Service, err
 }

@@ -173,7 +173,9 @@ func (s *Session) fetchInstance(ctx context.Context, id string) (Instance, error
 	case transport.KindOf(err) == transport.NotFound:
 		return Instance{ID: id, Status: StatusDeleted}, nil
 	case err == nil && instance.ID != id:
-		return Instance{}, &transport.Error{Kind: transport.Unavailable, Message: "reading instance " + id + ": the answer of Nova is about something else"}
+		return Instance{}, &transport.Error{
+			Kind: transport.Unavailable, Message: "reading instance " + id + ": the answer of Nova is about something else",
+		}
 	case instance.Status == StatusDeleted:
 		instance.Task = TaskDeleting
 	}

@@ -129,13 +129,17 @@ func (b *balancing) serve(ctx context.Context, port int32) (Change, error) {
 	allowed := b.allowedOn(front)
 	switch {
 	case front.Mark().Owner != b.Owner || at >= 0 && b.pools[at].Mark().Owner != b.Owner:
-		return nil, &transport.Error{Kind: transport.Foreign, Message: fmt.Sprintf("listener %s of port %d, or its pool, does not carry the cluster's mark: delete it", front.ID, port)}
+		return nil, &transport.Error{
+			Kind:    transport.Foreign,
+			Message: fmt.Sprintf("listener %s of port %d, or its pool, does not carry the cluster's mark: delete it", front.ID, port),
+		}
 	case front.PoolID == "" && front.HasFailed():
 		return afterFailure(b.Session, listenersOf, front.ID, port), nil
 	case !sameItems(front.AllowedCIDRs, allowed):
-		return b.change(fmt.Sprint("setting the allowed CIDRs of port ", port), func(ctx context.Context, octavia *gophercloud.ServiceClient) error {
-			return listeners.Update(ctx, octavia, front.ID, listeners.UpdateOpts{AllowedCIDRs: &allowed}).Err
-		}), nil
+		return b.change(fmt.Sprint("setting the allowed CIDRs of port ", port),
+			func(ctx context.Context, octavia *gophercloud.ServiceClient) error {
+				return listeners.Update(ctx, octavia, front.ID, listeners.UpdateOpts{AllowedCIDRs: &allowed}).Err
+			}), nil
 	case at < 0:
 		return b.addPool(front), nil
 	case b.pools[at].needsReplacing():
@@ -161,7 +165,9 @@ func RefusesAllowedCIDRs(err error) bool {
 }
 
 func (b *balancing) addListener(port int32) Change {
-	options := listeners.CreateOpts{LoadbalancerID: b.balancer.ID, Protocol: listeners.ProtocolTCP, ProtocolPort: int(port), AllowedCIDRs: b.AllowedCIDRs}
+	options := listeners.CreateOpts{
+		LoadbalancerID: b.balancer.ID, Protocol: listeners.ProtocolTCP, ProtocolPort: int(port), AllowedCIDRs: b.AllowedCIDRs,
+	}
 	options.Name, options.Description = b.label(port)
 	if !b.balancer.IsOVN() {
 		options.TimeoutClientData, options.TimeoutMemberData = new(int(idleTime.Milliseconds())), new(int(idleTime.Milliseconds()))
@@ -171,9 +177,10 @@ func (b *balancing) addListener(port int32) Change {
 			options.DefaultPoolID = each.ID
 		}
 	}
-	return b.change(fmt.Sprint("creating the listener of port ", port), func(ctx context.Context, octavia *gophercloud.ServiceClient) error {
-		return listeners.Create(ctx, octavia, options).Err
-	})
+	return b.change(fmt.Sprint("creating the listener of port ", port),
+		func(ctx context.Context, octavia *gophercloud.ServiceClient) error {
+			return listeners.Create(ctx, octavia, options).Err
+		})
 }
 
 func (b *balancing) addPool(front listener) Change {
@@ -182,15 +189,17 @@ func (b *balancing) addPool(front listener) Change {
 	if b.balancer.IsOVN() {
 		options.LBMethod = pools.LBMethodSourceIpPort
 	}
-	return b.change(fmt.Sprint("creating the pool of port ", front.Port), func(ctx context.Context, octavia *gophercloud.ServiceClient) error {
-		return pools.Create(ctx, octavia, options).Err
-	})
+	return b.change(fmt.Sprint("creating the pool of port ", front.Port),
+		func(ctx context.Context, octavia *gophercloud.ServiceClient) error {
+			return pools.Create(ctx, octavia, options).Err
+		})
 }
 
 // unusedPools returns the owner's pools that are behind no listener.
 func (b *balancing) unusedPools() []pool {
 	return slices.DeleteFunc(slices.Clone(b.pools), func(each pool) bool {
-		return each.Mark().Owner != b.Owner || slices.ContainsFunc(b.listeners, func(front listener) bool { return front.PoolID == each.ID })
+		return each.Mark().Owner != b.Owner ||
+			slices.ContainsFunc(b.listeners, func(front listener) bool { return front.PoolID == each.ID })
 	})
 }
 

@@ -102,7 +102,9 @@ func eachPage[T any](ctx context.Context, client *gophercloud.ServiceClient, wha
 	return budget.Exceeded("the number of pages is", strconv.Itoa(maxPages))
 }
 
-func readPage[T any](ctx context.Context, client *gophercloud.ServiceClient, address, key string, took *extent, visit func(T) error) (map[string]json.RawMessage, error) {
+func readPage[T any](
+	ctx context.Context, client *gophercloud.ServiceClient, address, key string, took *extent, visit func(T) error,
+) (map[string]json.RawMessage, error) {
 	ctx, page := budget.NewPage(ctx)
 	reply, err := client.Get(ctx, address, nil, &gophercloud.RequestOpts{KeepResponseBody: true})
 	if err != nil {

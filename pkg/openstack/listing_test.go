@@ -79,7 +79,8 @@ func TestCacheThatOverflowsIsNotTrustedUntilAWholeListingFits(t *testing.T) {
 	session.watcher.subscribe(object, func() {})
 	session.Watch(object, Subscription{Owner: ours})
 
-	g.Eventually(instancePoller.pollOnce).WithArguments(t.Context()).WithTimeout(listingTimeout).Should(MatchError(ContainSubstring("over the limit")))
+	g.Eventually(instancePoller.pollOnce).WithArguments(t.Context()).WithTimeout(listingTimeout).
+		Should(MatchError(ContainSubstring("over the limit")))
 	g.Expect(session.Health()).To(MatchError(ContainSubstring("over the limit")))
 	g.Expect(session.KnownInstances(ours)).To(HaveLen(1))
 	g.Expect(session.KnownInstances(junk)).To(BeEmpty())

@@ -40,7 +40,9 @@ func IsImmutable(err error) bool {
 func (l LoadBalancer) OfItsVersions(cidrs []string) []string {
 	own := append([]PortAddress{{Address: l.Address}}, l.More...)
 	return slices.DeleteFunc(slices.Clone(cidrs), func(cidr string) bool {
-		return !slices.ContainsFunc(own, func(at PortAddress) bool { return strings.Contains(at.Address, ":") == strings.Contains(cidr, ":") })
+		return !slices.ContainsFunc(own, func(at PortAddress) bool {
+			return strings.Contains(at.Address, ":") == strings.Contains(cidr, ":")
+		})
 	})
 }
 
@@ -61,7 +63,9 @@ func (p LoadBalancerPlan) Fits(has LoadBalancer) bool {
 
 // LoadBalancerFlavorID resolves the name of one of Octavia's flavors.
 func (s *Session) LoadBalancerFlavorID(ctx context.Context, name string) (string, error) {
-	found, err := s.findOne(ctx, search{noun: "load balancer flavor", name: name, listing: listing{service: config.LoadBalancer, path: "lbaas/flavors", key: "flavors"}})
+	found, err := s.findOne(ctx, search{
+		noun: "load balancer flavor", name: name, listing: listing{service: config.LoadBalancer, path: "lbaas/flavors", key: "flavors"},
+	})
 	return found.ID, err
 }
 

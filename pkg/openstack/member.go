@@ -73,7 +73,9 @@ func (s *Session) Backends(ctx context.Context, balancer LoadBalancer, owner str
 }
 
 func membersOf(pool Backend) Collection[Member] {
-	return Collection[Member]{service: config.LoadBalancer, path: "lbaas/pools/" + url.PathEscape(pool.ID) + "/members", Noun: "member", labelIsName: true}
+	return Collection[Member]{
+		service: config.LoadBalancer, path: "lbaas/pools/" + url.PathEscape(pool.ID) + "/members", Noun: "member", labelIsName: true,
+	}
 }
 
 // RemoveMember deletes a member. With ovn, its address then gets no traffic from any other pool of the load balancer either.
@@ -88,7 +90,9 @@ func (s *Session) RemoveBackend(ctx context.Context, pool Backend) error {
 
 // AddMember adds the named machine to a pool. Octavia refuses a second member of one address.
 func (s *Session) AddMember(ctx context.Context, pool Backend, at PortAddress, machine, owner string) error {
-	options := pools.CreateMemberOpts{Name: memberLabel(machine, owner), Address: at.Address, SubnetID: at.SubnetID, ProtocolPort: int(pool.Port)}
+	options := pools.CreateMemberOpts{
+		Name: memberLabel(machine, owner), Address: at.Address, SubnetID: at.SubnetID, ProtocolPort: int(pool.Port),
+	}
 	return s.call(ctx, config.LoadBalancer, "adding "+machine+" to the load balancer", func(octavia *gophercloud.ServiceClient) error {
 		return pools.CreateMember(ctx, octavia, pool.ID, options).Err
 	})

@@ -26,14 +26,16 @@ var monitorsOf = Collection[monitor]{service: config.LoadBalancer, path: "lbaas/
 var (
 	// monitorDefaults put a member online within 6 s, well inside the minute that kubeadm gives the endpoint.
 	monitorDefaults = v1alpha1.LoadBalancerMonitor{Delay: 3, Timeout: 2, MaxRetries: 2, MaxRetriesDown: 3}
-	// unmarkedDefaults are those of the first release, whose monitors have no mark. They keep them, so that an upgrade changes no load balancer.
+	// unmarkedDefaults are those of the first release, whose monitors have no mark. They keep them, so that an upgrade
+	// changes no load balancer.
 	unmarkedDefaults = v1alpha1.LoadBalancerMonitor{Delay: 10, Timeout: 5, MaxRetries: 5, MaxRetriesDown: 3}
 )
 
 func (b *balancing) monitorOr(defaults v1alpha1.LoadBalancerMonitor) v1alpha1.LoadBalancerMonitor {
 	return v1alpha1.LoadBalancerMonitor{
 		Delay: cmp.Or(b.Monitor.Delay, defaults.Delay), Timeout: cmp.Or(b.Monitor.Timeout, defaults.Timeout),
-		MaxRetries: cmp.Or(b.Monitor.MaxRetries, defaults.MaxRetries), MaxRetriesDown: cmp.Or(b.Monitor.MaxRetriesDown, defaults.MaxRetriesDown),
+		MaxRetries:     cmp.Or(b.Monitor.MaxRetries, defaults.MaxRetries),
+		MaxRetriesDown: cmp.Or(b.Monitor.MaxRetriesDown, defaults.MaxRetriesDown),
 	}
 }
 
@@ -46,9 +48,10 @@ func (b *balancing) reconcileMonitor(ctx context.Context, behind pool, port int3
 			PoolID: behind.ID, Name: label, Type: monitors.TypeTCP,
 			Delay: int(m.Delay), Timeout: int(m.Timeout), MaxRetries: int(m.MaxRetries), MaxRetriesDown: int(m.MaxRetriesDown),
 		}
-		return b.change(fmt.Sprint("creating the monitor of port ", port), func(ctx context.Context, octavia *gophercloud.ServiceClient) error {
-			return monitors.Create(ctx, octavia, options).Err
-		}), nil
+		return b.change(fmt.Sprint("creating the monitor of port ", port),
+			func(ctx context.Context, octavia *gophercloud.ServiceClient) error {
+				return monitors.Create(ctx, octavia, options).Err
+			}), nil
 	}
 	has, err := monitorsOf.Get(ctx, b.Session, behind.MonitorID)
 	if err != nil {
@@ -62,10 +65,14 @@ func (b *balancing) reconcileMonitor(ctx context.Context, behind pool, port int3
 		}
 		m = b.monitorOr(unmarkedDefaults)
 	}
-	if m == (v1alpha1.LoadBalancerMonitor{Delay: has.Delay, Timeout: has.Timeout, MaxRetries: has.MaxRetries, MaxRetriesDown: has.MaxRetriesDown}) {
+	if m == (v1alpha1.LoadBalancerMonitor{
+		Delay: has.Delay, Timeout: has.Timeout, MaxRetries: has.MaxRetries, MaxRetriesDown: has.MaxRetriesDown,
+	}) {
 		return nil, nil
 	}
-	options := monitors.UpdateOpts{Delay: int(m.Delay), Timeout: int(m.Timeout), MaxRetries: int(m.MaxRetries), MaxRetriesDown: int(m.MaxRetriesDown)}
+	options := monitors.UpdateOpts{
+		Delay: int(m.Delay), Timeout: int(m.Timeout), MaxRetries: int(m.MaxRetries), MaxRetriesDown: int(m.MaxRetriesDown),
+	}
 	return b.change(fmt.Sprint("changing the monitor of port ", port), func(ctx context.Context, octavia *gophercloud.ServiceClient) error {
 		return monitors.Update(ctx, octavia, has.ID, options).Err
 	}), nil

@@ -86,7 +86,9 @@ func HasNameServers(specs []v1alpha1.ManagedSubnet) bool {
 }
 
 // CreateSubnet sends one create request.
-func (s *Session) CreateSubnet(ctx context.Context, name, networkID string, spec v1alpha1.ManagedSubnet, label OwnerDescription) (Subnet, error) {
+func (s *Session) CreateSubnet(
+	ctx context.Context, name, networkID string, spec v1alpha1.ManagedSubnet, label OwnerDescription,
+) (Subnet, error) {
 	options := subnets.CreateOpts{
 		Name: name, Description: label.String(), NetworkID: networkID, CIDR: string(spec.CIDR), IPVersion: gophercloud.IPv4,
 		DNSNameservers: canonical(asStrings(spec.DNSNameservers)), AllocationPools: poolsOf(spec),
@@ -161,7 +163,9 @@ func (s *Session) PortsOf(ctx context.Context, deviceID string) ([]Port, error) 
 }
 
 // ReserveAddress sends one request for a port that only keeps an address from others. Without an address Neutron chooses.
-func (s *Session) ReserveAddress(ctx context.Context, name, networkID string, at PortAddress, groupIDs []string, label OwnerDescription) (Port, error) {
+func (s *Session) ReserveAddress(
+	ctx context.Context, name, networkID string, at PortAddress, groupIDs []string, label OwnerDescription,
+) (Port, error) {
 	// The port stays enabled: OVN passes a floating IP's traffic to a virtual port only then.
 	options := ports.CreateOpts{Name: name, Description: label.String(), NetworkID: networkID, FixedIPs: []PortAddress{at}}
 	if len(groupIDs) > 0 {

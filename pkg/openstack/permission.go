@@ -57,14 +57,18 @@ func (s *Session) CheckPortPermission(ctx context.Context, networkID string, wan
 
 	var refusal error
 	err := s.call(ctx, config.Network, "asking for the permission to set "+string(wanted), func(neutron *gophercloud.ServiceClient) error {
-		made, err := ports.Create(ctx, neutron, portsecurity.PortCreateOptsExt{CreateOptsBuilder: options, PortSecurityEnabled: portSecurity}).Extract()
+		made, err := ports.Create(ctx, neutron,
+			portsecurity.PortCreateOptsExt{CreateOptsBuilder: options, PortSecurityEnabled: portSecurity}).Extract()
 		if err == nil {
 			return ports.Delete(ctx, neutron, made.ID).Err
 		}
 		reply, _ := errors.AsType[gophercloud.ErrUnexpectedResponseCode](err)
 		// A Neutron without the extension does not know the attribute.
 		if reply.Actual == http.StatusForbidden || bytes.Contains(reply.Body, []byte("Unrecognized attribute")) {
-			refusal = &transport.Error{Kind: transport.Refused, Message: fmt.Sprintf("Neutron does not let these credentials give a port %s on network %s", wanted, networkID)}
+			refusal = &transport.Error{
+				Kind:    transport.Refused,
+				Message: fmt.Sprintf("Neutron does not let these credentials give a port %s on network %s", wanted, networkID),
+			}
 		} else if reply.Actual != http.StatusBadRequest {
 			return err
 		}

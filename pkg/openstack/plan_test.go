@@ -29,7 +29,8 @@ func TestPrivilegedPortFieldsHaveNeutronsNames(t *testing.T) {
 
 func TestVolumeCanFollowItsMachinesZone(t *testing.T) {
 	plan := Plan{name: "web", spec: v1alpha1.OpenStackInstanceSpec{AvailabilityZone: "az2", RootVolume: &v1alpha1.RootVolume{
-		SizeGiB: 1, VolumeOptions: v1alpha1.VolumeOptions{AvailabilityZone: &v1alpha1.VolumeAvailabilityZone{From: v1alpha1.VolumeZoneFromMachine}},
+		SizeGiB:       1,
+		VolumeOptions: v1alpha1.VolumeOptions{AvailabilityZone: &v1alpha1.VolumeAvailabilityZone{From: v1alpha1.VolumeZoneFromMachine}},
 	}}}
 	plan.planVolumes(false)
 	NewWithT(t).Expect(plan.Volumes).To(ConsistOf(VolumePlan{Name: "web-root", sizeGiB: 1, zone: "az2"}))

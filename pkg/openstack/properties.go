@@ -24,11 +24,13 @@ type Labels struct {
 	Tags       []string
 }
 
-// FlavorLabels returns those of an instance's flavor as it is now, or as it was at the boot if it has been deleted. They can be a minute old.
+// FlavorLabels returns those of an instance's flavor as it is now, or as it was at the boot if it has been deleted.
+// They can be a minute old.
 func (a *Admin) FlavorLabels(ctx context.Context, instance Resident) (Labels, error) {
 	flavors, err := cached(a.session, "flavors", lookupLifetime, func() ([]Flavor, error) {
 		return list[Flavor](ctx, a.session, listing{
-			service: config.Compute, path: "flavors/detail", key: "flavors", query: url.Values{"is_public": {"None"}}, microversion: extraSpecsMicroversion,
+			service: config.Compute, path: "flavors/detail", key: "flavors", query: url.Values{"is_public": {"None"}},
+			microversion: extraSpecsMicroversion,
 		})
 	})
 	for _, flavor := range flavors {
@@ -63,7 +65,8 @@ func (a *Admin) ImageLabels(ctx context.Context, instance Resident) (all []Label
 	return all, nil
 }
 
-// imageLabels are none for an image that has been deleted. Glance's 404 cannot be told from a proxy's, but an empty listing is its own word.
+// imageLabels are none for an image that has been deleted. Glance's 404 cannot be told from a proxy's, but an empty listing
+// is its own word.
 func (s *Session) imageLabels(ctx context.Context, id string) (Labels, error) {
 	return cached(s, "image labels "+id, lookupLifetime, func() (Labels, error) {
 		for _, hidden := range []string{"false", "true"} {

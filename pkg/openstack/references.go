@@ -71,8 +71,10 @@ func (s *Session) find(ctx context.Context, q search) ([]Resource, error) {
 			for i, each := range found {
 				ids[i] = each.ID
 			}
-			return nil, &transport.Error{Kind: transport.Ambiguous, Message: fmt.Sprintf("%d %ss have %s (%s): narrow the filter, or delete all but one",
-				len(found), q.noun, q, config.JoinNames(ids))}
+			return nil, &transport.Error{
+				Kind: transport.Ambiguous, Message: fmt.Sprintf("%d %ss have %s (%s): narrow the filter, or delete all but one",
+					len(found), q.noun, q, config.JoinNames(ids)),
+			}
 		}
 		return found, nil
 	})
@@ -116,7 +118,10 @@ func setIf(query url.Values, key, value string) {
 
 func neutronSearch(noun, path string, id v1alpha1.UUID, filter *v1alpha1.NeutronFilter) search {
 	query := url.Values{}
-	q := search{listing: listing{service: config.Network, path: path, key: strings.ReplaceAll(path, "-", "_"), query: query}, noun: noun, id: string(id)}
+	q := search{
+		listing: listing{service: config.Network, path: path, key: strings.ReplaceAll(path, "-", "_"), query: query},
+		noun:    noun, id: string(id),
+	}
 	setIf(query, "id", q.id)
 	if filter == nil {
 		return q
@@ -200,7 +205,9 @@ func (s *Session) imageID(ctx context.Context, param v1alpha1.ImageParam) (strin
 		return string(param.ID), nil
 	}
 	query := url.Values{"status": {"active"}}
-	q := search{noun: "image", name: param.Filter.Name, listing: listing{service: config.Image, path: "images", key: "images", query: query}}
+	q := search{
+		noun: "image", name: param.Filter.Name, listing: listing{service: config.Image, path: "images", key: "images", query: query},
+	}
 	if len(param.Filter.Tags) > 0 {
 		query["tag"] = param.Filter.Tags
 	}

@@ -58,7 +58,9 @@ func (r Registry) ProjectID(ctx context.Context, name string) (string, error) {
 	if err != nil {
 		return "", err
 	} else if len(found) == 0 {
-		return "", &transport.Error{Kind: transport.NotFound, Message: fmt.Sprintf("Keystone has no project %q in the default domain", name)}
+		return "", &transport.Error{
+			Kind: transport.NotFound, Message: fmt.Sprintf("Keystone has no project %q in the default domain", name),
+		}
 	}
 	return found[0].ID, nil
 }
@@ -82,14 +84,20 @@ func (r Registry) Register(ctx context.Context, wanted Registration, announce fu
 	}
 	for _, endpoint := range listed {
 		if isOurs, isIronic := ours[endpoint.ServiceID]; isIronic && !isOurs {
-			return &transport.Error{Kind: transport.Foreign, Message: fmt.Sprintf("region %s has another baremetal service, at %s", region, endpoint.URL)}
+			return &transport.Error{
+				Kind: transport.Foreign, Message: fmt.Sprintf("region %s has another baremetal service, at %s", region, endpoint.URL),
+			}
 		}
 	}
 	user, err := r.user(ctx, wanted.User)
 	if err != nil {
 		return err
 	} else if user != nil && markIn(user.Description) != r.mark {
-		return &transport.Error{Kind: transport.Foreign, Message: fmt.Sprintf("Keystone has a user %q that this Ironic did not make: delete it, or name another serviceUser", wanted.User)}
+		return &transport.Error{
+			Kind: transport.Foreign,
+			Message: fmt.Sprintf("Keystone has a user %q that this Ironic did not make: delete it, or name another serviceUser",
+				wanted.User),
+		}
 	}
 	if err := announce(); err != nil {
 		return err
@@ -229,9 +237,13 @@ func (r Registry) ensureUser(ctx context.Context, user *users.User, wanted Regis
 	if user == nil {
 		err = r.call(ctx, "creating user "+wanted.User, func(client *gophercloud.ServiceClient) error {
 			user, err = users.Create(ctx, client, users.CreateOpts{
-				Name: wanted.User, DomainID: ServiceDomain, Password: wanted.Password, Description: r.mark.describe("Ironic's service user"),
+				Name: wanted.User, DomainID: ServiceDomain, Password: wanted.Password,
+				Description: r.mark.describe("Ironic's service user"),
 				// The rules for people's passwords would lock Ironic out.
-				Options: map[users.Option]any{users.IgnorePasswordExpiry: true, users.IgnoreChangePasswordUponFirstUse: true, users.IgnoreLockoutFailureAttempts: true},
+				Options: map[users.Option]any{
+					users.IgnorePasswordExpiry: true, users.IgnoreChangePasswordUponFirstUse: true,
+					users.IgnoreLockoutFailureAttempts: true,
+				},
 			}).Extract()
 			return err
 		})

@@ -72,7 +72,10 @@ func (a *Admin) Residents(ctx context.Context, host string) ([]Resident, error) 
 	listed, err := list[Resident](ctx, a.session, instanceListing(url.Values{"all_tenants": {"1"}, "host": {host}}))
 	// Nova drops a filter that the caller's role does not allow, and says nothing.
 	if slices.ContainsFunc(listed, func(r Resident) bool { return r.Host == "" }) {
-		return nil, &transport.Error{Kind: transport.Unauthorized, Message: "listing servers: Nova does not tell these credentials the hosts of instances: use an admin's"}
+		return nil, &transport.Error{
+			Kind:    transport.Unauthorized,
+			Message: "listing servers: Nova does not tell these credentials the hosts of instances: use an admin's",
+		}
 	}
 	return slices.DeleteFunc(listed, func(r Resident) bool { return r.Host != host }), err
 }
@@ -124,7 +127,8 @@ func (a *Admin) Evacuations(ctx context.Context, host string) (found []Migration
 	}
 	const evacuation = "evacuation"
 	listed, err := list[record](ctx, a.session, listing{
-		service: config.Compute, path: "os-migrations", key: "migrations", query: url.Values{"source_compute": {host}, "migration_type": {evacuation}},
+		service: config.Compute, path: "os-migrations", key: "migrations",
+		query: url.Values{"source_compute": {host}, "migration_type": {evacuation}},
 	})
 	for _, each := range listed {
 		if each.Source == host && each.Type == evacuation {
@@ -160,7 +164,9 @@ type PowerAction struct {
 	Time time.Time
 }
 
-var powerActions = []string{"start", "stop", "reboot", "rebuild", "pause", "unpause", "suspend", "resume", "rescue", "unrescue", "shelve", "unshelve"}
+var powerActions = []string{
+	"start", "stop", "reboot", "rebuild", "pause", "unpause", "suspend", "resume", "rescue", "unrescue", "shelve", "unshelve",
+}
 
 // PowerActions lists those of an instance, newest first. Nova logs a request before it answers it.
 func (a *Admin) PowerActions(ctx context.Context, id string) (found []PowerAction, err error) {
@@ -169,7 +175,8 @@ func (a *Admin) PowerActions(ctx context.Context, id string) (found []PowerActio
 		UserID string   `json:"user_id"`
 		Start  novaTime `json:"start_time"`
 	}
-	listed, err := list[entry](ctx, a.session, listing{service: config.Compute, path: "servers/" + url.PathEscape(id) + "/os-instance-actions", key: "instanceActions"})
+	listed, err := list[entry](ctx, a.session,
+		listing{service: config.Compute, path: "servers/" + url.PathEscape(id) + "/os-instance-actions", key: "instanceActions"})
 	for _, each := range listed {
 		if slices.Contains(powerActions, each.Action) {
 			found = append(found, PowerAction{Name: each.Action, ByUser: each.UserID != "", Time: time.Time(each.Start)})

@@ -56,7 +56,8 @@ func (g Gateway) meets(wanted Gateway) bool {
 // CreateRouter sends one create request.
 func (s *Session) CreateRouter(ctx context.Context, name string, gateway Gateway, label OwnerDescription) (Router, error) {
 	return Routers.exchange(ctx, s, "creating router "+name, func(neutron *gophercloud.ServiceClient) gophercloud.Result {
-		return routers.Create(ctx, neutron, routers.CreateOpts{Name: name, Description: label.String(), GatewayInfo: gateway.options()}).Result
+		return routers.Create(ctx, neutron,
+			routers.CreateOpts{Name: name, Description: label.String(), GatewayInfo: gateway.options()}).Result
 	})
 }
 
@@ -79,12 +80,15 @@ func (s *Session) AttachSubnet(ctx context.Context, routerID, subnetID string) e
 
 // DetachSubnet undoes AttachSubnet.
 func (s *Session) DetachSubnet(ctx context.Context, routerID, subnetID string) error {
-	return transport.IgnoreNotFound(s.call(ctx, config.Network, "detaching the subnet from router "+routerID, func(neutron *gophercloud.ServiceClient) error {
-		return routers.RemoveInterface(ctx, neutron, routerID, routers.RemoveInterfaceOpts{SubnetID: subnetID}).Err
-	}))
+	return transport.IgnoreNotFound(
+		s.call(ctx, config.Network, "detaching the subnet from router "+routerID, func(neutron *gophercloud.ServiceClient) error {
+			return routers.RemoveInterface(ctx, neutron, routerID, routers.RemoveInterfaceOpts{SubnetID: subnetID}).Err
+		}))
 }
 
 // IsRouterInterface reports whether the port joins a subnet to its device, a router: a plain, a distributed or a redundant one.
 func (p Port) IsRouterInterface() bool {
-	return slices.Contains([]string{"network:router_interface", "network:router_interface_distributed", "network:ha_router_replicated_interface"}, p.DeviceOwner)
+	return slices.Contains([]string{
+		"network:router_interface", "network:router_interface_distributed", "network:ha_router_replicated_interface",
+	}, p.DeviceOwner)
 }

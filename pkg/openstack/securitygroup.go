@@ -64,7 +64,8 @@ const (
 
 // protocolNumbers has the names that Neutron knows.
 var protocolNumbers = map[string]string{
-	"any": "", "ip": "", "0": "", "icmp": icmp, "igmp": "2", "ipip": "4", "tcp": "6", "egp": "8", "udp": "17", "dccp": "33", "ipv6-encap": "41",
+	"any": "", "ip": "", "0": "", "icmp": icmp, "igmp": "2", "ipip": "4", "tcp": "6", "egp": "8", "udp": "17",
+	"dccp": "33", "ipv6-encap": "41",
 	"ipv6-route": "43", "ipv6-frag": "44", "rsvp": "46", "gre": "47", "esp": "50", "ah": "51", "ipv6-icmp": icmpV6, "icmpv6": icmpV6,
 	"ipv6-nonxt": "59", "ipv6-opts": "60", "ospf": "89", "vrrp": "112", "pgm": "113", "sctp": "132", "udplite": "136",
 }
@@ -77,7 +78,10 @@ func protocolNumber(name string) string {
 }
 
 func (r Rule) effect() effect {
-	e := effect{r.Direction, r.EtherType, protocolNumber(r.Protocol), ptr.Deref(r.PortMin, noPort), ptr.Deref(r.PortMax, noPort), r.RemoteGroupID + r.RemoteAddressGroupID}
+	e := effect{
+		r.Direction, r.EtherType, protocolNumber(r.Protocol), ptr.Deref(r.PortMin, noPort), ptr.Deref(r.PortMax, noPort),
+		r.RemoteGroupID + r.RemoteAddressGroupID,
+	}
 	if e.protocol == icmp && e.etherType == "IPv6" {
 		e.protocol = icmpV6
 	}
@@ -131,7 +135,9 @@ func ruleChanges(group SecurityGroup, wanted []Rule, owner string) (add, remove 
 			}
 		}
 	}
-	return add, slices.DeleteFunc(slices.Clone(group.Rules), func(rule Rule) bool { return wants[rule.effect()] || markIn(rule.Description).Owner != owner })
+	return add, slices.DeleteFunc(slices.Clone(group.Rules), func(rule Rule) bool {
+		return wants[rule.effect()] || markIn(rule.Description).Owner != owner
+	})
 }
 
 // KeepRules makes the owner's rules in a group the wanted ones. It adds before it removes, so an edit drops no traffic in between,

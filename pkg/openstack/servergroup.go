@@ -17,7 +17,9 @@ type ServerGroup struct {
 }
 
 // ServerGroups is the collection of server groups.
-var ServerGroups = Collection[ServerGroup]{service: config.Compute, path: "os-server-groups", members: "server_groups", Noun: "server group", labelIsName: true}
+var ServerGroups = Collection[ServerGroup]{
+	service: config.Compute, path: "os-server-groups", members: "server_groups", Noun: "server group", labelIsName: true,
+}
 
 // CreateServerGroup sends one create request.
 func (s *Session) CreateServerGroup(ctx context.Context, policy v1alpha1.ServerGroupPolicy, label OwnerDescription) (ServerGroup, error) {

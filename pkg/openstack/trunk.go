@@ -43,7 +43,8 @@ func (s *Session) deleteTrunkOf(ctx context.Context, port Port) error {
 	if id == "" {
 		return err
 	}
-	return transport.IgnoreNotFound(s.call(ctx, config.Network, "deleting trunk "+port.Name, func(neutron *gophercloud.ServiceClient) error {
-		return trunks.Delete(ctx, neutron, id).Err
-	}))
+	return transport.IgnoreNotFound(
+		s.call(ctx, config.Network, "deleting trunk "+port.Name, func(neutron *gophercloud.ServiceClient) error {
+			return trunks.Delete(ctx, neutron, id).Err
+		}))
 }

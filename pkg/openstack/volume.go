@@ -99,20 +99,23 @@ func (s *Session) FindVolumes(ctx context.Context, owner string) ([]Volume, erro
 
 // DeleteVolume asks Cinder to delete a volume. It refuses one that has snapshots.
 func (s *Session) DeleteVolume(ctx context.Context, volume Volume) error {
-	return transport.IgnoreNotFound(s.call(ctx, config.BlockStorage, "deleting volume "+volume.Name, func(cinder *gophercloud.ServiceClient) error {
-		return volumes.Delete(ctx, cinder, volume.ID, nil).Err
-	}))
+	return transport.IgnoreNotFound(
+		s.call(ctx, config.BlockStorage, "deleting volume "+volume.Name, func(cinder *gophercloud.ServiceClient) error {
+			return volumes.Delete(ctx, cinder, volume.ID, nil).Err
+		}))
 }
 
 // Attachments returns a volume's attachments. The volume itself shows only those that are complete.
 func (s *Session) Attachments(ctx context.Context, volume Volume) ([]Attachment, error) {
-	listed, err := list[Attachment](ctx, s, listing{service: config.BlockStorage, path: "attachments", key: "attachments", query: url.Values{"volume_id": {volume.ID}}})
+	listed, err := list[Attachment](ctx, s,
+		listing{service: config.BlockStorage, path: "attachments", key: "attachments", query: url.Values{"volume_id": {volume.ID}}})
 	return slices.DeleteFunc(listed, func(a Attachment) bool { return a.VolumeID != volume.ID }), err
 }
 
 // DeleteAttachment frees a volume from an instance that is gone. Cinder refuses if Nova still uses it.
 func (s *Session) DeleteAttachment(ctx context.Context, attachment Attachment) error {
-	return transport.IgnoreNotFound(s.call(ctx, config.BlockStorage, "freeing volume "+attachment.VolumeID, func(cinder *gophercloud.ServiceClient) error {
-		return attachments.Delete(ctx, cinder, attachment.ID).Err
-	}))
+	return transport.IgnoreNotFound(
+		s.call(ctx, config.BlockStorage, "freeing volume "+attachment.VolumeID, func(cinder *gophercloud.ServiceClient) error {
+			return attachments.Delete(ctx, cinder, attachment.ID).Err
+		}))
 }

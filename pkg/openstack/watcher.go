@@ -137,7 +137,8 @@ func (w *watcher) pollInstances(ctx context.Context) error {
 	w.changesSince = took.date.Add(-changesOverlap - time.Since(begun))
 	for i, instance := range listed {
 		// A listing has the faults of one of Nova's cells only, so it must not erase one that was read by ID.
-		if old := w.instances.byID[instance.ID].value; instance.Fault == "" && old.Status == instance.Status && old.Updated.Equal(instance.Updated) {
+		old := w.instances.byID[instance.ID].value
+		if instance.Fault == "" && old.Status == instance.Status && old.Updated.Equal(instance.Updated) {
 			listed[i].Fault = old.Fault
 		}
 	}
@@ -163,7 +164,8 @@ func (w *watcher) pollInstances(ctx context.Context) error {
 	return nil
 }
 
-// mayVanish picks the builds that a list of changes should show. One that is deleted before it is scheduled leaves no trace: it only stops being listed.
+// mayVanish picks the builds that a list of changes should show. One that is deleted before it is scheduled leaves no trace:
+// it only stops being listed.
 func (i Instance) mayVanish(since time.Time) bool {
 	return i.Status == StatusBuild && !i.Updated.Before(since)
 }

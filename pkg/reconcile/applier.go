@@ -57,7 +57,8 @@ func (a *Applier) Apply(ctx context.Context, owner client.Object, objects ...cli
 		case err != nil:
 			return Failed(fmt.Errorf("writing %s: %w", name, err))
 		case !ours:
-			return Blocked(v1alpha1.ReasonNameTaken, "%s exists, and belongs to something else: delete it, or use another name", name).RetryAfter(retry)
+			return Blocked(v1alpha1.ReasonNameTaken,
+				"%s exists, and belongs to something else: delete it, or use another name", name).RetryAfter(retry)
 		}
 	}
 	return Done()
@@ -65,7 +66,8 @@ func (a *Applier) Apply(ctx context.Context, owner client.Object, objects ...cli
 
 func (a *Applier) apply(ctx context.Context, owner, wanted client.Object, name string) (ours bool, err error) {
 	wanted.SetLabels(merged(wanted.GetLabels(), map[string]string{v1alpha1.ManagedByLabel: v1alpha1.ManagedBy, a.Label: owner.GetName()}))
-	if err := controllerutil.SetControllerReference(owner, wanted, a.Client.Scheme(), controllerutil.WithBlockOwnerDeletion(false)); err != nil {
+	if err := controllerutil.SetControllerReference(owner, wanted, a.Client.Scheme(),
+		controllerutil.WithBlockOwnerDeletion(false)); err != nil {
 		return false, err
 	}
 	rendered, err := json.Marshal(wanted)

@@ -77,7 +77,8 @@ type Loop[T Object] struct {
 	// StaysReady, if set, picks the objects whose Ready is True whatever a pass finds, until they are deleted.
 	// The kind then has the condition Synced, with the status that Ready would have had.
 	StaysReady func(context.Context, T) bool
-	// NoExternalState says that the kind changes nothing outside, though it has a finalizer. Its copies are at work in any management cluster.
+	// NoExternalState says that the kind changes nothing outside, though it has a finalizer. Its copies are at work
+	// in any management cluster.
 	NoExternalState bool
 	// Forget, if set, drops what is kept outside its Memory for an object that is gone or no longer ours.
 	Forget func(client.ObjectKey)

@@ -40,16 +40,18 @@ func TestMemoryLastsAsLongAsItMayBeTrue(t *testing.T) {
 			world := fakeloop.New(object)
 			var passes, tries int
 			var closed bool
-			loop := &reconcile.Loop[*server]{Shared: world.Shared, Ensure: func(_ context.Context, pass *reconcile.Pass[*server]) reconcile.Outcome {
-				count, gate := reconcile.State[passCount](pass.Memory), pass.Gate("reboot")
-				*count = passCount{count.passes + 1, &closed}
-				passes = count.passes
-				if outcome, closed := gate.Wait(); closed {
-					return outcome
-				}
-				tries++
-				return gate.BackOff(reconcile.Blocked("Refused", "no"), doubling)
-			}}
+			loop := &reconcile.Loop[*server]{
+				Shared: world.Shared, Ensure: func(_ context.Context, pass *reconcile.Pass[*server]) reconcile.Outcome {
+					count, gate := reconcile.State[passCount](pass.Memory), pass.Gate("reboot")
+					*count = passCount{count.passes + 1, &closed}
+					passes = count.passes
+					if outcome, closed := gate.Wait(); closed {
+						return outcome
+					}
+					tries++
+					return gate.BackOff(reconcile.Blocked("Refused", "no"), doubling)
+				},
+			}
 			g.Expect(fakeloop.Pass(t.Context(), loop, object)).To(Succeed())
 			for _, edit := range c.edits {
 				edit(object)

@@ -99,19 +99,29 @@ func (c moveGuard) pausedReason(object metav1.Object) pauseReason {
 	const copied = "it is a copy from another management cluster, and stays passive until "
 	switch {
 	case IsMoved(object):
-		return pauseReason{reason: v1alpha1.ReasonMoved, message: "clusterctl has copied it to another management cluster, and deletes only the object here; if that move has failed, delete it yourself"}
+		return pauseReason{
+			reason: v1alpha1.ReasonMoved,
+			message: "clusterctl has copied it to another management cluster, and deletes only the object here; " +
+				"if that move has failed, delete it yourself",
+		}
 	case IsDiscarded(object, c.cluster):
-		return pauseReason{halts: true, reason: v1alpha1.ReasonManagedElsewhere, message: "it is a copy from another management cluster, and is being deleted, or its Cluster is: " +
-			"to delete only this object, set the annotation " + v1alpha1.AbandonAnnotation + "=true; " +
-			"to delete all that it stands for, remove the annotation " + v1alpha1.ManagementClusterAnnotation}
+		return pauseReason{halts: true, reason: v1alpha1.ReasonManagedElsewhere,
+			message: "it is a copy from another management cluster, and is being deleted, or its Cluster is: " +
+				"to delete only this object, set the annotation " + v1alpha1.AbandonAnnotation + "=true; " +
+				"to delete all that it stands for, remove the annotation " + v1alpha1.ManagementClusterAnnotation}
 	case IsCopy(object) && c.isClusterPaused():
-		return pauseReason{halts: true, reason: v1alpha1.ReasonManagedElsewhere, message: copied + "Cluster " + c.cluster.Name + " is unpaused"}
+		return pauseReason{
+			halts: true, reason: v1alpha1.ReasonManagedElsewhere, message: copied + "Cluster " + c.cluster.Name + " is unpaused",
+		}
 	case IsCopy(object):
 		scope := "-n " + object.GetNamespace()
 		if object.GetNamespace() == "" {
 			scope = "-A"
 		}
-		return pauseReason{halts: true, reason: v1alpha1.ReasonManagedElsewhere, message: copied + "`ironstack resume " + scope + "` is run here, once that one no longer acts on it"}
+		return pauseReason{
+			halts: true, reason: v1alpha1.ReasonManagedElsewhere,
+			message: copied + "`ironstack resume " + scope + "` is run here, once that one no longer acts on it",
+		}
 	case IsPausedForMove(object):
 		return pauseReason{halts: true, reason: v1alpha1.ReasonPausedForMove, message: "it is paused until `ironstack resume`"}
 	case annotations.HasPaused(object):

@@ -27,27 +27,40 @@ func TestOneManagementClusterActs(t *testing.T) {
 		reason         string
 		blocks         bool
 	}{
-		"new":                           {after: noted{place: ours}},
-		"at work":                       {busy: true, after: noted{place: ours}, blocks: true},
-		"at work, but paused":           {before: noted{pause: ""}, busy: true, after: noted{place: ours, pause: ""}, reason: "Paused"},
-		"being deleted, though paused":  {before: noted{place: ours, awaits: "true"}, cluster: paused, deleting: true, reason: "Paused", blocks: true},
-		"in a Cluster":                  {before: noted{place: ours}, cluster: running, blocks: true},
-		"in a Cluster that pauses":      {before: noted{place: ours}, cluster: paused, after: noted{place: ours, awaits: "true"}, reason: "Paused"},
-		"after a move that failed":      {before: noted{place: ours, awaits: "true"}, cluster: running, after: noted{place: ours}, blocks: true},
-		"paused for a move":             {before: noted{place: ours, pause: v1alpha1.PausedForMove}, reason: v1alpha1.ReasonPausedForMove},
-		"restored where it was":         {before: noted{place: "here/original"}, after: noted{place: ours}},
-		"a copy":                        {before: noted{place: theirs}, busy: true, reason: elsewhere},
-		"a copy before its Cluster":     {before: noted{place: theirs, awaits: "true"}, reason: elsewhere},
-		"a copy in a paused Cluster":    {before: noted{place: theirs}, cluster: paused, after: noted{place: theirs, awaits: "true"}, reason: elsewhere},
-		"a copy whose Cluster unpauses": {before: noted{place: theirs, awaits: "true"}, cluster: running, after: noted{place: ours}, blocks: true},
-		"a copy that was never paused":  {before: noted{place: theirs}, cluster: running, reason: elsewhere, blocks: true},
-		"a copy that is thrown away":    {before: noted{place: theirs, awaits: "true"}, cluster: dying, reason: elsewhere, blocks: true},
-		"a copy that was deleted":       {before: noted{place: theirs, awaits: "true"}, cluster: running, deleting: true, reason: elsewhere, blocks: true},
-		"nonsense":                      {before: noted{place: "object"}, reason: elsewhere},
+		"new":                 {after: noted{place: ours}},
+		"at work":             {busy: true, after: noted{place: ours}, blocks: true},
+		"at work, but paused": {before: noted{pause: ""}, busy: true, after: noted{place: ours, pause: ""}, reason: "Paused"},
+		"being deleted, though paused": {
+			before: noted{place: ours, awaits: "true"}, cluster: paused, deleting: true, reason: "Paused", blocks: true,
+		},
+		"in a Cluster": {before: noted{place: ours}, cluster: running, blocks: true},
+		"in a Cluster that pauses": {
+			before: noted{place: ours}, cluster: paused, after: noted{place: ours, awaits: "true"}, reason: "Paused",
+		},
+		"after a move that failed": {
+			before: noted{place: ours, awaits: "true"}, cluster: running, after: noted{place: ours}, blocks: true,
+		},
+		"paused for a move":         {before: noted{place: ours, pause: v1alpha1.PausedForMove}, reason: v1alpha1.ReasonPausedForMove},
+		"restored where it was":     {before: noted{place: "here/original"}, after: noted{place: ours}},
+		"a copy":                    {before: noted{place: theirs}, busy: true, reason: elsewhere},
+		"a copy before its Cluster": {before: noted{place: theirs, awaits: "true"}, reason: elsewhere},
+		"a copy in a paused Cluster": {
+			before: noted{place: theirs}, cluster: paused, after: noted{place: theirs, awaits: "true"}, reason: elsewhere,
+		},
+		"a copy whose Cluster unpauses": {
+			before: noted{place: theirs, awaits: "true"}, cluster: running, after: noted{place: ours}, blocks: true,
+		},
+		"a copy that was never paused": {before: noted{place: theirs}, cluster: running, reason: elsewhere, blocks: true},
+		"a copy that is thrown away":   {before: noted{place: theirs, awaits: "true"}, cluster: dying, reason: elsewhere, blocks: true},
+		"a copy that was deleted": {
+			before: noted{place: theirs, awaits: "true"}, cluster: running, deleting: true, reason: elsewhere, blocks: true,
+		},
+		"nonsense": {before: noted{place: "object"}, reason: elsewhere},
 	} {
 		t.Run(name, func(t *testing.T) {
 			g := NewWithT(t)
-			object, guard := &metav1.ObjectMeta{UID: "object", Annotations: c.before}, moveGuard{managementCluster: "here", cluster: c.cluster}
+			object := &metav1.ObjectMeta{UID: "object", Annotations: c.before}
+			guard := moveGuard{managementCluster: "here", cluster: c.cluster}
 			if c.deleting {
 				object.DeletionTimestamp = new(metav1.Now())
 			}

@@ -31,7 +31,9 @@ func refersTo(dependent, owner client.Object) bool {
 
 // Disown takes an owner's reference off a dependent.
 func Disown(dependent, owner client.Object) {
-	dependent.SetOwnerReferences(slices.DeleteFunc(dependent.GetOwnerReferences(), func(ref metav1.OwnerReference) bool { return ref.UID == owner.GetUID() }))
+	dependent.SetOwnerReferences(slices.DeleteFunc(dependent.GetOwnerReferences(), func(ref metav1.OwnerReference) bool {
+		return ref.UID == owner.GetUID()
+	}))
 }
 
 // ConfirmOwner comes before a missing owner reference is put back. The garbage collector may have taken it off

@@ -111,7 +111,8 @@ func (o Outcome) WithAbandonHint() Outcome {
 	return o.Explained("; to give up the clean-up, set the annotation " + v1alpha1.AbandonAnnotation + "=true")
 }
 
-// Then returns the first of two outcomes that is not done. Of the retries that they ask for, the earliest counts, and an error of either is kept.
+// Then returns the first of two outcomes that is not done. Of the retries that they ask for, the earliest counts, and an error
+// of either is kept.
 func (o Outcome) Then(next Outcome) Outcome {
 	if !o.stops {
 		o, next = next, o

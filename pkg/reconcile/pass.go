@@ -133,7 +133,8 @@ func (p *Pass[T]) SetCondition(kind string, status metav1.ConditionStatus, reaso
 	const longestMessage = 8192
 	conditions := p.Object.GetConditions()
 	meta.SetStatusCondition(&conditions, metav1.Condition{
-		Type: kind, Status: status, Reason: reason, Message: truncate(message, longestMessage), ObservedGeneration: p.Object.GetGeneration(),
+		Type: kind, Status: status, Reason: reason, Message: truncate(message, longestMessage),
+		ObservedGeneration: p.Object.GetGeneration(),
 	})
 	p.Object.SetConditions(conditions)
 }

@@ -56,7 +56,9 @@ func (l *Loop[T]) reconcilePaused(ctx context.Context, pass *Pass[T], why pauseR
 		}
 		return Outcome{}, removeFinalizer(ctx, pass)
 	} else if deleted != nil && IsCopy(object) && AnnotationIsTrue(object, v1alpha1.AbandonAnnotation) {
-		pass.Warningf("Abandoned", "Only this copy is deleted: all that it stands for is left to the other management cluster. Remove the finalizers of its IPAddressClaims yourself")
+		pass.Warningf("Abandoned",
+			"Only this copy is deleted: all that it stands for is left to the other management cluster. "+
+				"Remove the finalizers of its IPAddressClaims yourself")
 		return Outcome{}, removeFinalizer(ctx, pass)
 	}
 	if changed {
@@ -82,7 +84,9 @@ func (l *Loop[T]) reconcilePaused(ctx context.Context, pass *Pass[T], why pauseR
 
 // clearPaused drops what rest has said of readiness, which a quiet outcome would leave standing.
 func clearPaused[T Object](pass *Pass[T]) {
-	pausedReasons := []string{v1alpha1.ReasonManagedElsewhere, v1alpha1.ReasonPausedForMove, clusterv1.PausedReason, v1alpha1.ReasonUndecodable}
+	pausedReasons := []string{
+		v1alpha1.ReasonManagedElsewhere, v1alpha1.ReasonPausedForMove, clusterv1.PausedReason, v1alpha1.ReasonUndecodable,
+	}
 	if ready := Ready(pass.Object); ready != nil && slices.Contains(pausedReasons, ready.Reason) {
 		if ready.Reason == v1alpha1.ReasonManagedElsewhere {
 			pass.Eventf("TakenOver", "This management cluster acts on it from now on")

@@ -52,8 +52,11 @@ func (p *Pass[T]) warnOfResets(before map[string]string) {
 		// A copy's record is replaced as a whole.
 		return
 	}
-	reset := slices.DeleteFunc(slices.Sorted(maps.Keys(before)), func(key string) bool { return before[key] == "" || before[key] == after[key] })
+	reset := slices.DeleteFunc(slices.Sorted(maps.Keys(before)), func(key string) bool {
+		return before[key] == "" || before[key] == after[key]
+	})
 	if len(reset) > 0 {
-		p.Warningf(v1alpha1.ReasonInvalidRecord, "These annotations had values that cannot be used, and were reset: %s", strings.Join(reset, ", "))
+		p.Warningf(v1alpha1.ReasonInvalidRecord,
+			"These annotations had values that cannot be used, and were reset: %s", strings.Join(reset, ", "))
 	}
 }

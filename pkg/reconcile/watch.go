@@ -71,9 +71,9 @@ func (s Shared) Matching(ctx context.Context, kind client.ObjectList, options ..
 
 // Referrers wakes the objects of a kind that an index finds by the name of a changed object in their namespace.
 func (s Shared) Referrers(kind client.ObjectList, index string) handler.EventHandler {
-return handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, changed client.Object) []ctrl.Request {
-return s.Matching(ctx, kind, client.InNamespace(changed.GetNamespace()), client.MatchingFields{index: changed.GetName()})
-})
+	return handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, changed client.Object) []ctrl.Request {
+		return s.Matching(ctx, kind, client.InNamespace(changed.GetNamespace()), client.MatchingFields{index: changed.GetName()})
+	})
 }
 
 // MembersOf returns a request for each object of a kind that belongs to the named Cluster.
@@ -89,7 +89,8 @@ func (s Shared) ClusterChanges(manager ctrl.Manager, kind client.ObjectList) sou
 		}),
 		predicate.TypedFuncs[*clusterv1.Cluster]{UpdateFunc: func(update ctrlevent.TypedUpdateEvent[*clusterv1.Cluster]) bool {
 			old, updated := update.ObjectOld, update.ObjectNew
-			return old.Generation != updated.Generation || !equality.Semantic.DeepEqual(old.Status.Initialization, updated.Status.Initialization)
+			return old.Generation != updated.Generation ||
+				!equality.Semantic.DeepEqual(old.Status.Initialization, updated.Status.Initialization)
 		}})
 }
 

@@ -21,7 +21,8 @@ func Workers(perNamespace int) controller.Options {
 		NewQueue: func(name string, limiter workqueue.TypedRateLimiter[ctrl.Request]) workqueue.TypedRateLimitingInterface[ctrl.Request] {
 			queue := priorityqueue.New(name, func(options *priorityqueue.Opts[ctrl.Request]) { options.RateLimiter = limiter })
 			return &fairQueue{
-				PriorityQueue: queue, slots: fair.NewSlots[ctrl.Request](limits), parked: map[ctrl.Request]int{}, admitted: map[ctrl.Request]bool{},
+				PriorityQueue: queue, slots: fair.NewSlots[ctrl.Request](limits), parked: map[ctrl.Request]int{},
+				admitted: map[ctrl.Request]bool{},
 			}
 		},
 	}
@@ -42,7 +43,8 @@ type fairQueue struct {
 // Add implements client-go's work queue.
 func (q *fairQueue) Add(request ctrl.Request) { q.AddWithOpts(priorityqueue.AddOpts{}, request) }
 
-// AddWithOpts also moves a parked request forward. After a start all objects are parked with a low priority, and a repair must not wait for them.
+// AddWithOpts also moves a parked request forward. After a start all objects are parked with a low priority, and a repair must
+// not wait for them.
 func (q *fairQueue) AddWithOpts(options priorityqueue.AddOpts, requests ...ctrl.Request) {
 	q.mu.Lock()
 	defer q.mu.Unlock()

@@ -20,7 +20,8 @@ func TestPasswordsGoAndTheCauseStays(t *testing.T) {
 		NewWithT(t).Expect(Text(said)).To(Equal(shown))
 	}
 	for _, harmless := range []string{
-		"Access denied for user 'ironic'@'10.0.0.1' (using password: YES)", "https://bmc.example:8000/redfish is down, tell ops@example.com", "Invalid token: expired",
+		"Access denied for user 'ironic'@'10.0.0.1' (using password: YES)",
+		"https://bmc.example:8000/redfish is down, tell ops@example.com", "Invalid token: expired",
 	} {
 		NewWithT(t).Expect(Text(harmless)).To(Equal(harmless))
 	}

@@ -17,7 +17,8 @@ import (
 )
 
 func object(kind, name, parts string) string {
-	return fmt.Sprintf(`{"apiVersion": %q, "kind": %q, "metadata": {"namespace": "shop", "name": %q}, %s}`, v1alpha1.GroupVersion, kind, name, parts)
+	return fmt.Sprintf(`{"apiVersion": %q, "kind": %q, "metadata": {"namespace": "shop", "name": %q}, %s}`,
+		v1alpha1.GroupVersion, kind, name, parts)
 }
 
 // clientOf returns a client of an API server that has one reply.
@@ -33,7 +34,8 @@ func clientOf(t *testing.T, reply string) client.WithWatch {
 	for kind := range scheme.AllKnownTypes() {
 		mapper.Add(kind, meta.RESTScopeNamespace)
 	}
-	kube, err := client.NewWithWatch(&rest.Config{Host: server.URL, WrapTransport: Replies(scheme)}, client.Options{Scheme: scheme, Mapper: mapper})
+	kube, err := client.NewWithWatch(&rest.Config{Host: server.URL, WrapTransport: Replies(scheme)},
+		client.Options{Scheme: scheme, Mapper: mapper})
 	g.Expect(err).NotTo(HaveOccurred())
 	return kube
 }

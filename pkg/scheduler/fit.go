@@ -77,7 +77,8 @@ func WhyUnavailable(candidate *v1alpha1.BareMetalHost) Obstacle {
 		return beingReleased
 	case record.MayHoldSystem():
 		return Occupied
-	case record.State != v1alpha1.HostFree || ready == nil || ready.Status != metav1.ConditionTrue || ready.ObservedGeneration != candidate.Generation:
+	case record.State != v1alpha1.HostFree || ready == nil || ready.Status != metav1.ConditionTrue ||
+		ready.ObservedGeneration != candidate.Generation:
 		return NotReady
 	}
 	return ""
@@ -150,7 +151,8 @@ func (d Demand) WhyUnfit(candidate *v1alpha1.BareMetalHost) Obstacle {
 		return tooSmall
 	case configdrive.MissingNIC(spec.NetworkData, &candidate.Spec) != "":
 		return lacksNIC
-	case (keptFor != "" || CleaningMode(d.Server, candidate) == v1alpha1.CleaningNone) && !baremetal.HasCertainRoot(&candidate.Spec, record):
+	case (keptFor != "" || CleaningMode(d.Server, candidate) == v1alpha1.CleaningNone) &&
+		!baremetal.HasCertainRoot(&candidate.Spec, record):
 		return lacksHint
 	case IsLiveISO(spec) && NeedsDrive(spec) && !hasVirtualMedia(candidate.Spec):
 		return lacksMedia
@@ -172,7 +174,9 @@ func hasVirtualMedia(spec v1alpha1.BareMetalHostSpec) bool {
 }
 
 // Choose returns the best of the hosts that fit, or says why there is none. Those that another server has just picked count as in use.
-func (d Demand) Choose(candidates []*v1alpha1.BareMetalHost, isPicked func(*v1alpha1.BareMetalHost) bool) (best *v1alpha1.BareMetalHost, whyNone string) {
+func (d Demand) Choose(
+	candidates []*v1alpha1.BareMetalHost, isPicked func(*v1alpha1.BareMetalHost) bool,
+) (best *v1alpha1.BareMetalHost, whyNone string) {
 	counts, awaited := map[Obstacle]int{}, ""
 	for _, candidate := range candidates {
 		why := d.whyNot(candidate)
@@ -199,7 +203,8 @@ func (d Demand) isOwn(candidate *v1alpha1.BareMetalHost) bool {
 	return d.Group() != "" && baremetal.ReadRecord(candidate).ReuseGroup == d.Group()
 }
 
-// compare puts the group's own hosts first, and those that others may want back or that must be erased last, and otherwise the smallest first.
+// compare puts the group's own hosts first, and those that others may want back or that must be erased last, and
+// otherwise the smallest first.
 func (d Demand) compare(a, b *v1alpha1.BareMetalHost) int {
 	rank := func(candidate *v1alpha1.BareMetalHost) int {
 		switch record := baremetal.ReadRecord(candidate); {
@@ -221,7 +226,9 @@ func (d Demand) compare(a, b *v1alpha1.BareMetalHost) int {
 
 func tally(total int, counts map[Obstacle]int) string {
 	var parts []string
-	for _, why := range slices.SortedFunc(maps.Keys(counts), func(a, b Obstacle) int { return cmp.Or(cmp.Compare(counts[b], counts[a]), cmp.Compare(a, b)) }) {
+	for _, why := range slices.SortedFunc(maps.Keys(counts), func(a, b Obstacle) int {
+		return cmp.Or(cmp.Compare(counts[b], counts[a]), cmp.Compare(a, b))
+	}) {
 		parts = append(parts, fmt.Sprintf("%d %s", counts[why], why))
 	}
 	if total == 1 {
@@ -232,7 +239,9 @@ func tally(total int, counts map[Obstacle]int) string {
 
 // CleaningMode is what the server's release erases. Data that came with the host goes only on the server's own word.
 func CleaningMode(server *v1alpha1.BareMetalServer, held *v1alpha1.BareMetalHost) v1alpha1.CleaningMode {
-	mode, hostMode, hasKeptData := server.Spec.AutomatedCleaningMode, held.Spec.AutomatedCleaningMode, baremetal.ReadRecord(held).DataKeptFor != ""
+	mode := server.Spec.AutomatedCleaningMode
+	hostMode := held.Spec.AutomatedCleaningMode
+	hasKeptData := baremetal.ReadRecord(held).DataKeptFor != ""
 	switch {
 	case hostMode == v1alpha1.CleaningNone:
 		return v1alpha1.CleaningNone

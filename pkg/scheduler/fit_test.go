@@ -16,7 +16,9 @@ type hostEdit func(*v1alpha1.BareMetalHostSpec, *baremetal.Record)
 func freeHost(name string, memoryGiB int64, edits ...hostEdit) *v1alpha1.BareMetalHost {
 	made := &v1alpha1.BareMetalHost{ObjectMeta: metav1.ObjectMeta{Namespace: "a", Name: name}}
 	made.Spec.BMC.Address = "192.0.2.1"
-	made.Spec.Hardware = &v1alpha1.Hardware{CPU: v1alpha1.CPU{Count: 8, Arch: "x86_64"}, RAMMebibytes: memoryGiB << 10, Storage: make([]v1alpha1.Disk, 1)}
+	made.Spec.Hardware = &v1alpha1.Hardware{
+		CPU: v1alpha1.CPU{Count: 8, Arch: "x86_64"}, RAMMebibytes: memoryGiB << 10, Storage: make([]v1alpha1.Disk, 1),
+	}
 	made.Status.Conditions = []metav1.Condition{{Type: v1alpha1.ReadyCondition, Status: metav1.ConditionTrue, Reason: v1alpha1.ReasonReady}}
 	record := baremetal.Record{ID: "id", Mark: record.MarkOf("id", "a", name), State: v1alpha1.HostFree}
 	for _, edit := range edits {
@@ -63,30 +65,36 @@ func TestWhyAHostDoesNotFit(t *testing.T) {
 		host  []hostEdit
 		why   Obstacle
 	}{
-		"exactly enough":             {spec{Requirements: &needs{MinCPUs: 8, MinMemoryGiB: 64}}, nil, ""},
-		"a CPU short":                {spec{Requirements: &needs{MinCPUs: 9}}, nil, tooSmall},
-		"a GiB short":                {spec{Requirements: &needs{MinMemoryGiB: 65}}, nil, tooSmall},
-		"another architecture":       {spec{Requirements: &needs{Architecture: "aarch64"}}, nil, otherArch},
-		"unknown, nothing asked":     {spec{}, []hostEdit{unknownHardware}, ""},
-		"unknown, something asked":   {spec{Requirements: &needs{MinCPUs: 1}}, []hostEdit{unknownHardware}, notInspected},
-		"no domain":                  {spec{FailureDomain: "rack-1"}, nil, otherDomain},
-		"keeping one disk":           {keeps, nil, ""},
-		"keeping two disks":          {keeps, []hostEdit{twoDisks}, lacksHint},
-		"keeping unknown disks":      {keeps, []hostEdit{unknownHardware}, lacksHint},
-		"keeping, hinted by name":    {keeps, []hostEdit{twoDisks, hinted(v1alpha1.RootDeviceHints{DeviceName: "/dev/sda"})}, lacksHint},
-		"keeping, hinted by WWN":     {keeps, []hostEdit{twoDisks, hinted(v1alpha1.RootDeviceHints{DiskIdentity: v1alpha1.DiskIdentity{WWN: "0x5"}})}, ""},
-		"kept data, then no hint":    {spec{AutomatedCleaningMode: v1alpha1.CleaningMetadata}, []hostEdit{twoDisks, keptFor("a")}, lacksHint},
+		"exactly enough":           {spec{Requirements: &needs{MinCPUs: 8, MinMemoryGiB: 64}}, nil, ""},
+		"a CPU short":              {spec{Requirements: &needs{MinCPUs: 9}}, nil, tooSmall},
+		"a GiB short":              {spec{Requirements: &needs{MinMemoryGiB: 65}}, nil, tooSmall},
+		"another architecture":     {spec{Requirements: &needs{Architecture: "aarch64"}}, nil, otherArch},
+		"unknown, nothing asked":   {spec{}, []hostEdit{unknownHardware}, ""},
+		"unknown, something asked": {spec{Requirements: &needs{MinCPUs: 1}}, []hostEdit{unknownHardware}, notInspected},
+		"no domain":                {spec{FailureDomain: "rack-1"}, nil, otherDomain},
+		"keeping one disk":         {keeps, nil, ""},
+		"keeping two disks":        {keeps, []hostEdit{twoDisks}, lacksHint},
+		"keeping unknown disks":    {keeps, []hostEdit{unknownHardware}, lacksHint},
+		"keeping, hinted by name":  {keeps, []hostEdit{twoDisks, hinted(v1alpha1.RootDeviceHints{DeviceName: "/dev/sda"})}, lacksHint},
+		"keeping, hinted by WWN": {
+			keeps, []hostEdit{twoDisks, hinted(v1alpha1.RootDeviceHints{DiskIdentity: v1alpha1.DiskIdentity{WWN: "0x5"}})}, "",
+		},
+		"kept data, then no hint": {
+			spec{AutomatedCleaningMode: v1alpha1.CleaningMetadata}, []hostEdit{twoDisks, keptFor("a")}, lacksHint,
+		},
 		"another namespace's data":   {spec{AutomatedCleaningMode: v1alpha1.CleaningMetadata}, []hostEdit{keptFor("b")}, OthersData},
 		"a live ISO":                 {spec{Image: liveISO}, nil, ""},
 		"a live ISO with some data":  {spec{Image: liveISO, MetaData: map[string]v1alpha1.MetaDataValue{"k": "v"}}, nil, lacksMedia},
 		"a system of somebody's own": {spec{}, []hostEdit{lastIn("", v1alpha1.HostOccupied)}, Occupied},
 	} {
-		NewWithT(t).Expect(demandOf(t, v1alpha1.BareMetalServerSpec{BareMetalInstanceSpec: c.asked}).whyNot(freeHost("r1", 64, c.host...))).To(Equal(c.why), name)
+		NewWithT(t).Expect(demandOf(t, v1alpha1.BareMetalServerSpec{BareMetalInstanceSpec: c.asked}).
+			whyNot(freeHost("r1", 64, c.host...))).To(Equal(c.why), name)
 	}
 }
 
 func TestOnlyAPersonsChoiceErasesMoreThanTheRootDisk(t *testing.T) {
-	const unset, none, root, metadata, full = "", v1alpha1.CleaningNone, v1alpha1.CleaningRootDisk, v1alpha1.CleaningMetadata, v1alpha1.CleaningFull
+	const unset, none, root, metadata, full = "", v1alpha1.CleaningNone, v1alpha1.CleaningRootDisk,
+		v1alpha1.CleaningMetadata, v1alpha1.CleaningFull
 	for _, c := range []struct {
 		server, host, want v1alpha1.CleaningMode
 		keptFor            string
@@ -132,7 +140,9 @@ func TestOrderOfChoice(t *testing.T) {
 	_, whyNone := wanted.Choose(append(hosts, freeHost("foreign", 8, keptFor("b"))), isPicked)
 	g.Expect(whyNone).To(Equal("6 hosts: 5 in use, 1 holding data that another namespace has kept"))
 
-	best, whyNone := wanted.Choose([]*v1alpha1.BareMetalHost{freeHost("spare", 64), freeHost("leaving", 64, lastIn("a/workers", v1alpha1.HostCleaning))}, isPicked)
+	best, whyNone := wanted.Choose([]*v1alpha1.BareMetalHost{
+		freeHost("spare", 64), freeHost("leaving", 64, lastIn("a/workers", v1alpha1.HostCleaning)),
+	}, isPicked)
 	g.Expect(best).To(BeNil())
 	g.Expect(whyNone).To(ContainSubstring("leaving"))
 }

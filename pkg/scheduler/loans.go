@@ -89,7 +89,8 @@ const (
 	leastOutOfService = 2
 
 	atMaxHosts        Obstacle = "beyond this namespace's guestLimits.maxHosts"
-	atMaxOutOfService Obstacle = "withheld until their owner takes back the hosts that this namespace has left occupied, set aside or reserved (guestLimits.maxOutOfService)"
+	atMaxOutOfService Obstacle = "withheld until their owner takes back the hosts that this namespace has left occupied, " +
+		"set aside or reserved (guestLimits.maxOutOfService)"
 )
 
 func FailedUnder(namespace string) string { return "failed under BareMetalServer " + namespace + "/" }

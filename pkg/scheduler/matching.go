@@ -7,7 +7,9 @@ import (
 )
 
 // MatchingHosts returns the hosts that a server of a namespace could get, now or once they are free. If there is none, it says why.
-func MatchingHosts(namespace string, spec v1alpha1.BareMetalInstanceSpec, hosts []*v1alpha1.BareMetalHost) (matching []*v1alpha1.BareMetalHost, whyNone string, err error) {
+func MatchingHosts(
+	namespace string, spec v1alpha1.BareMetalInstanceSpec, hosts []*v1alpha1.BareMetalHost,
+) (matching []*v1alpha1.BareMetalHost, whyNone string, err error) {
 	wanted, err := NewDemand(&v1alpha1.BareMetalServer{
 		ObjectMeta: metav1.ObjectMeta{Namespace: namespace}, Spec: v1alpha1.BareMetalServerSpec{BareMetalInstanceSpec: spec},
 	})

@@ -1,4 +1,5 @@
-// Package topology works out what Cluster API will make of a Cluster and its ClusterClass. It runs Cluster API's own code, with no management cluster.
+// Package topology works out what Cluster API will make of a Cluster and its ClusterClass. It runs Cluster API's own
+// code, with no management cluster.
 package topology
 
 import (
@@ -29,25 +30,32 @@ var ErrUnknown = errors.New("what it makes was not checked")
 
 // enableGates opens what Cluster API would otherwise refuse in a class. Whether the management cluster has it open is not known.
 var enableGates = sync.OnceValue(func() error {
-	return feature.MutableGates.SetFromMap(map[string]bool{string(feature.ClusterTopology): true, string(feature.MachineTaintPropagation): true})
+	return feature.MutableGates.SetFromMap(map[string]bool{
+		string(feature.ClusterTopology): true, string(feature.MachineTaintPropagation): true,
+	})
 })
 
 // Render returns the objects of a new Cluster, with its variables, their defaults and overrides, and the class's inline patches applied.
 // It leaves out machine pools, which Ironstack has no kind for, and calls no validating extension.
-func Render(ctx context.Context, cluster *clusterv1.Cluster, class *clusterv1.ClusterClass, templates Templates) (*scope.ClusterState, error) {
+func Render(
+	ctx context.Context, cluster *clusterv1.Cluster, class *clusterv1.ClusterClass, templates Templates,
+) (*scope.ClusterState, error) {
 	ctx, cluster, class = logr.NewContext(ctx, logr.Discard()), cluster.DeepCopy(), class.DeepCopy()
 	for _, patch := range class.Spec.Patches {
 		if external := patch.External; external != nil && external.GeneratePatchesExtension+external.DiscoverVariablesExtension != "" {
 			return nil, fmt.Errorf("%w, because the patch %q of its class is external", ErrUnknown, patch.Name)
 		}
 	}
-	class.Spec.Patches = slices.DeleteFunc(class.Spec.Patches, func(patch clusterv1.ClusterClassPatch) bool { return patch.External != nil })
+	class.Spec.Patches = slices.DeleteFunc(class.Spec.Patches, func(patch clusterv1.ClusterClassPatch) bool {
+		return patch.External != nil
+	})
 	if err := admit(ctx, cluster, class); err != nil {
 		return nil, err
 	}
 	cluster.Spec.Topology.Workers.MachinePools = nil
 	// A Cluster that was read from a management cluster is rendered as a new one.
-	cluster.Spec.InfrastructureRef, cluster.Spec.ControlPlaneRef = clusterv1.ContractVersionedObjectReference{}, clusterv1.ContractVersionedObjectReference{}
+	cluster.Spec.InfrastructureRef, cluster.Spec.ControlPlaneRef = clusterv1.ContractVersionedObjectReference{},
+		clusterv1.ContractVersionedObjectReference{}
 
 	state := scope.New(cluster)
 	state.Current.ControlPlane = &scope.ControlPlaneState{}
@@ -105,9 +113,12 @@ func blueprint(cluster *clusterv1.Cluster, class *clusterv1.ClusterClass, templa
 		gathered.ControlPlane.InfrastructureMachineTemplate = get(class.Spec.ControlPlane.MachineInfrastructure.TemplateRef)
 	}
 	for _, workers := range class.Spec.Workers.MachineDeployments {
-		if slices.ContainsFunc(cluster.Spec.Topology.Workers.MachineDeployments, func(each clusterv1.MachineDeploymentTopology) bool { return each.Class == workers.Class }) {
+		if slices.ContainsFunc(cluster.Spec.Topology.Workers.MachineDeployments, func(each clusterv1.MachineDeploymentTopology) bool {
+			return each.Class == workers.Class
+		}) {
 			gathered.MachineDeployments[workers.Class] = &scope.MachineDeploymentBlueprint{
-				Metadata: workers.Metadata, BootstrapTemplate: get(workers.Bootstrap.TemplateRef), InfrastructureMachineTemplate: get(workers.Infrastructure.TemplateRef),
+				Metadata: workers.Metadata, BootstrapTemplate: get(workers.Bootstrap.TemplateRef),
+				InfrastructureMachineTemplate: get(workers.Infrastructure.TemplateRef),
 			}
 		}
 	}

@@ -29,7 +29,9 @@ func Recorded(owner client.Object) (claims []keepalived.Claim) {
 		// A line that someone has broken is a claim to make anew.
 		address, err := netip.ParseAddr(fields[0])
 		if id, badID := strconv.ParseUint(fields[1], 10, 8); err == nil && badID == nil && keepalived.Announceable(address) {
-			claims = append(claims, keepalived.Claim{Address: address, RouterID: int32(id), Service: fields[2], Assigned: fields[3] == assignedWord})
+			claims = append(claims, keepalived.Claim{
+				Address: address, RouterID: int32(id), Service: fields[2], Assigned: fields[3] == assignedWord,
+			})
 		}
 	}
 	return claims

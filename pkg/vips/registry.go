@@ -41,7 +41,9 @@ func KeepalivedOf(cluster *v1alpha1.IronstackCluster) *v1alpha1.ControlPlaneKeep
 type Decision func(*keepalived.Segment) []keepalived.Claim
 
 // Settle returns an object's claims once they are saved in its annotation.
-func (r *Registry) Settle(ctx context.Context, self Claimant, decide Decision, save func(context.Context) error) ([]keepalived.Claim, error) {
+func (r *Registry) Settle(
+	ctx context.Context, self Claimant, decide Decision, save func(context.Context) error,
+) ([]keepalived.Claim, error) {
 	owner := self.Object
 	claims, err := decideWith(ctx, r.Client, self, decide)
 	if err != nil || isRecorded(owner, claims) {
@@ -68,7 +70,8 @@ func decideWith(ctx context.Context, reader client.Reader, self Claimant, decide
 	var ironics v1alpha1.IronicList
 	var clusters v1alpha1.IronstackClusterList
 	shared := client.UnsafeDisableDeepCopy
-	if err := errors.Join(reader.List(ctx, &groups, shared), reader.List(ctx, &ironics, shared), reader.List(ctx, &clusters, shared)); err != nil {
+	err := errors.Join(reader.List(ctx, &groups, shared), reader.List(ctx, &ironics, shared), reader.List(ctx, &clusters, shared))
+	if err != nil {
 		return nil, fmt.Errorf("listing the claims on the segment: %w", err)
 	}
 	var others []client.Object
@@ -98,7 +101,8 @@ func (r *Registry) Changes(manager ctrl.Manager, kind client.ObjectList) []sourc
 func Watch(manager ctrl.Manager, pick handler.MapFunc) []source.Source {
 	wake := handler.EnqueueRequestsFromMapFunc(pick)
 	changed := predicate.Funcs{UpdateFunc: func(update event.UpdateEvent) bool {
-		return update.ObjectOld.GetGeneration() != update.ObjectNew.GetGeneration() || !slices.Equal(Recorded(update.ObjectOld), Recorded(update.ObjectNew)) ||
+		return update.ObjectOld.GetGeneration() != update.ObjectNew.GetGeneration() ||
+			!slices.Equal(Recorded(update.ObjectOld), Recorded(update.ObjectNew)) ||
 			!slices.Equal(describe(update.ObjectOld).heard, describe(update.ObjectNew).heard)
 	}}
 	// Most clusters have no part in this.

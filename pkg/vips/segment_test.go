@@ -16,12 +16,16 @@ import (
 
 func claiming(namespace, name string, age time.Duration, claim string) metav1.ObjectMeta {
 	return metav1.ObjectMeta{
-		Namespace: namespace, Name: name, CreationTimestamp: metav1.NewTime(time.Now().Add(-age)), Annotations: map[string]string{v1alpha1.VIPsAnnotation: claim},
+		Namespace: namespace, Name: name, CreationTimestamp: metav1.NewTime(time.Now().Add(-age)),
+		Annotations: map[string]string{v1alpha1.VIPsAnnotation: claim},
 	}
 }
 
 func clusterWith(meta metav1.ObjectMeta) *v1alpha1.IronstackCluster {
-	return &v1alpha1.IronstackCluster{ObjectMeta: meta, Spec: v1alpha1.IronstackClusterSpec{APIServer: &v1alpha1.APIServerSpec{Keepalived: &v1alpha1.ControlPlaneKeepalived{}}}}
+	return &v1alpha1.IronstackCluster{
+		ObjectMeta: meta,
+		Spec:       v1alpha1.IronstackClusterSpec{APIServer: &v1alpha1.APIServerSpec{Keepalived: &v1alpha1.ControlPlaneKeepalived{}}},
+	}
 }
 
 func TestWhoKeepsAClaimThatTwoHave(t *testing.T) {
@@ -64,7 +68,8 @@ func TestOneNamespaceCannotUseUpASegmentOrAnothersNetwork(t *testing.T) {
 	}
 	var squatters []client.Object
 	for id := 1; id <= keepalived.MaxRouterID; id++ {
-		squatters = append(squatters, onNetwork(claiming("greedy", fmt.Sprint(id), time.Duration(1000-id)*time.Hour, fmt.Sprint(address, " ", id))))
+		squatters = append(squatters,
+			onNetwork(claiming("greedy", fmt.Sprint(id), time.Duration(1000-id)*time.Hour, fmt.Sprint(address, " ", id))))
 	}
 	segment, claim := Claimant{Object: onNetwork(claiming("shop", "shop", 0, ""))}.segment(squatters), keepalived.Claim{Address: address}
 	g.Expect(segment.Take(address, "self")).To(BeNil())

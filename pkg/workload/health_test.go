@@ -12,8 +12,10 @@ func TestGistFindsTheCauseWithoutItsTime(t *testing.T) {
 		"":                                 "",
 		"Bad URL mysql://ironic:canary@db": "Bad URL mysql://ironic:***@db",
 		"one\ntwo\n\nthree\n\n":            "two; three",
-		at + "INFO alembic [-] routine\nThe database is too old.\n" + at + "INFO alembic [-] more routine":                 "The database is too old.",
-		at + "CRITICAL ironic [-] Unhandled error: Access denied\n" + at + "ERROR ironic   File x\n" + at + "ERROR ironic": "Unhandled error: Access denied",
+		at + "INFO alembic [-] routine\nThe database is too old.\n" + at +
+			"INFO alembic [-] more routine": "The database is too old.",
+		at + "CRITICAL ironic [-] Unhandled error: Access denied\n" + at + "ERROR ironic   File x\n" + at +
+			"ERROR ironic": "Unhandled error: Access denied",
 	} {
 		NewWithT(t).Expect(Gist(log)).To(Equal(gist))
 	}

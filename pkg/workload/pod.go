@@ -131,7 +131,8 @@ func Finish(pod *corev1.PodSpec) {
 	}
 	for _, name := range Mounted(pod) {
 		if !has[name] {
-			pod.Volumes = append(pod.Volumes, corev1.Volume{Name: name, VolumeSource: corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{}}})
+			pod.Volumes = append(pod.Volumes,
+				corev1.Volume{Name: name, VolumeSource: corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{}}})
 		}
 	}
 }

@@ -29,9 +29,12 @@ func costly() map[string]struct{ text, problem string } {
 		"deep":          {strings.Repeat("[", secretSize), "is not valid YAML"},
 		"circle":        {"a: &a {<<: *a}", "holds itself"},
 		"aliases that double": {
-			"a0: &a0 {k: v}\n" + lines(60, func(i int) string { return fmt.Sprintf("a%d: &a%[1]d {<<: [*a%d, *a%[2]d]}", i+1, i) }), "aliases written out",
+			"a0: &a0 {k: v}\n" + lines(60, func(i int) string { return fmt.Sprintf("a%d: &a%[1]d {<<: [*a%d, *a%[2]d]}", i+1, i) }),
+			"aliases written out",
 		},
-		"aliases in many documents": {"&a [" + strings.Repeat("1,", 1000) + "]\n" + strings.Repeat("--- *a\n", 2000), "aliases written out"},
+		"aliases in many documents": {
+			"&a [" + strings.Repeat("1,", 1000) + "]\n" + strings.Repeat("--- *a\n", 2000), "aliases written out",
+		},
 	}
 }
 
@@ -83,7 +86,9 @@ func BenchmarkCostlyFiles(b *testing.B) {
 
 // FuzzMappingAgreesWithTheLibrary compares the two wherever all keys are plain text.
 func FuzzMappingAgreesWithTheLibrary(f *testing.F) {
-	for _, seed := range []string{"a: 1\nb: [2]", "a: &a {x: 1, y: 2}\nb: &b {x: 3, <<: {z: 4}}\ny: 5\n<<: [*b, *a]", "a: 1\na: 2", "<<: 1", "- a"} {
+	for _, seed := range []string{
+		"a: 1\nb: [2]", "a: &a {x: 1, y: 2}\nb: &b {x: 3, <<: {z: 4}}\ny: 5\n<<: [*b, *a]", "a: 1\na: 2", "<<: 1", "- a",
+	} {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {

@@ -112,7 +112,8 @@ func (r *metalRack) register() {
 		r.setLogin(name, login)
 	}
 	declare(ipmiHost, "ipmi://"+r.listen(r.bmcs[ipmiHost].ListenIPMI, hostIP), "bootMode: legacy")
-	declare(redfishHost, "redfish://"+redfish(redfishHost), "rootDeviceHints: {serialNumber: "+r.machines[redfishHost].Hardware().Disks[0].Serial+"}")
+	declare(redfishHost, "redfish://"+redfish(redfishHost),
+		"rootDeviceHints: {serialNumber: "+r.machines[redfishHost].Hardware().Disks[0].Serial+"}")
 	declare(mediaHost, "redfish-virtualmedia://"+redfish(mediaHost), "inspection: Redfish, rootDeviceHints: {minSizeGigabytes: 1000}")
 	declare(liveHost, "redfish-virtualmedia://"+redfish(liveHost), "inspection: None")
 	declare(runningHost, "redfish://"+redfish(runningHost), "")
@@ -136,8 +137,10 @@ func (r *metalRack) inspect() {
 		r.Expect(r.host(name)).To(HaveField("Status.Hardware", And(
 			HaveField("CPU.Count", BeEquivalentTo(actual.CPUs)), HaveField("CPU.Arch", BeEquivalentTo(actual.Architecture)),
 			HaveField("RAMMebibytes", BeEquivalentTo(actual.MemoryMiB)),
-			HaveField("NICs", ConsistOf(HaveField("MAC", BeEquivalentTo(actual.NICs[0].MAC)), HaveField("MAC", BeEquivalentTo(actual.NICs[1].MAC)))),
-			HaveField("Storage", ConsistOf(HaveField("SizeBytes", actual.Disks[0].Bytes()), HaveField("SizeBytes", actual.Disks[1].Bytes()))))))
+			HaveField("NICs", ConsistOf(HaveField("MAC", BeEquivalentTo(actual.NICs[0].MAC)),
+				HaveField("MAC", BeEquivalentTo(actual.NICs[1].MAC)))),
+			HaveField("Storage", ConsistOf(HaveField("SizeBytes", actual.Disks[0].Bytes()),
+				HaveField("SizeBytes", actual.Disks[1].Bytes()))))))
 		r.Expect(r.contents(name)).To(HaveEach(BeZero()))
 	}
 	inspection, erase := agentRun(metal.Inspected), agentRun(metal.Erased, metal.Erased)
@@ -171,7 +174,8 @@ func (r *metalRack) consent(names ...string) {
 // changeAgents has the real Ironic word the two failures that the manager reads: a step that is missing, and a refusal.
 func (r *metalRack) changeAgents() {
 	r.awaitState(stockHost, v1alpha1.HostFree)
-	r.expectJournal(stockHost, slices.Concat(agentRun(metal.Inspected), agentRun(), agentRun(metal.Inspected), agentRun(metal.Erased, metal.Erased))...)
+	r.expectJournal(stockHost,
+		slices.Concat(agentRun(metal.Inspected), agentRun(), agentRun(metal.Inspected), agentRun(metal.Erased, metal.Erased))...)
 
 	r.machines[stockHost].Agent = metal.IronstackAgent
 	r.machines[stockHost].Refit(func(h *metal.Hardware) { h.Disks[0].Content = oldSystem })
@@ -195,7 +199,8 @@ func (r *metalRack) deploy() {
 	r.setSecret("user-data", map[string]string{"value": userData})
 	image, checksum := r.publish("disk")
 	iso, _ := r.publish("live.iso")
-	r.declare("BareMetalServer", liveHost, `hostName: %s, image: {url: "%s", format: live-iso}, userDataRef: {name: user-data}`, liveHost, iso)
+	r.declare("BareMetalServer", liveHost,
+		`hostName: %s, image: {url: "%s", format: live-iso}, userDataRef: {name: user-data}`, liveHost, iso)
 	for i, name := range diskHosts {
 		r.declare("BareMetalServer", name, `hostName: %s, image: {url: "%s", checksum: "%s", format: raw}, userDataRef: {name: user-data},
 			networkData: {links: [{name: boot}], networks: [{link: boot, address: 10.83.0.2%d/24}]}`, name, image, checksum, i)
@@ -216,7 +221,8 @@ func (r *metalRack) deploy() {
 		var metaData map[string]string
 		r.Expect(json.Unmarshal([]byte(written.ConfigDrive.MetaData), &metaData)).To(Succeed())
 		r.Expect(metaData).To(And(HaveKeyWithValue("hostname", name),
-			HaveKeyWithValue("provider_id", And(HavePrefix("ironstack://"), Equal(r.field("baremetalserver/"+name, ".status.providerID"))))))
+			HaveKeyWithValue("provider_id",
+				And(HavePrefix("ironstack://"), Equal(r.field("baremetalserver/"+name, ".status.providerID"))))))
 		r.Expect(written.ConfigDrive.NetworkData).To(And(
 			ContainSubstring(r.machines[name].Hardware().NICs[0].MAC), ContainSubstring(fmt.Sprintf(`"10.83.0.2%d"`, i))))
 	}
@@ -302,8 +308,9 @@ func (r *metalRack) rebuildAfter(loss func()) {
 		if name == mediaHost {
 			state = "available"
 		}
-		r.Eventually(r.ironicNode).WithArguments(name).Should(And(HaveField("State", state), HaveField("Created", BeTemporally(">", before.Created)),
-			HaveField("Ports", ContainElement(HaveField("Address", r.machines[name].Hardware().NICs[0].MAC)))))
+		r.Eventually(r.ironicNode).WithArguments(name).
+			Should(And(HaveField("State", state), HaveField("Created", BeTemporally(">", before.Created)),
+				HaveField("Ports", ContainElement(HaveField("Address", r.machines[name].Hardware().NICs[0].MAC)))))
 		r.awaitReason("baremetalhost/"+name, "Ready")
 	}
 	r.awaitReason("baremetalserver/"+redfishHost, "Ready")
@@ -311,8 +318,10 @@ func (r *metalRack) rebuildAfter(loss func()) {
 }
 
 func (r *metalRack) moveBMC() {
-	r.patch("baremetalhost/"+redfishHost, `bmc: {address: "redfish://%s"}`, r.listen(r.bmcs[runningHost].ListenRedfish, rackIP)+rack.SystemPath)
-	r.Eventually(r.awaitReason).WithArguments("baremetalhost/"+redfishHost, v1alpha1.ReasonBMCUnconfirmed).Should(ContainSubstring("none of the machine's MAC addresses"))
+	r.patch("baremetalhost/"+redfishHost,
+		`bmc: {address: "redfish://%s"}`, r.listen(r.bmcs[runningHost].ListenRedfish, rackIP)+rack.SystemPath)
+	r.Eventually(r.awaitReason).WithArguments("baremetalhost/"+redfishHost, v1alpha1.ReasonBMCUnconfirmed).
+		Should(ContainSubstring("none of the machine's MAC addresses"))
 
 	endpoint := r.listen(r.bmcs[redfishHost].ListenRedfish, rackIP)
 	r.patch("baremetalhost/"+redfishHost, `bmc: {address: "redfish://%s"}`, endpoint+rack.SystemPath)

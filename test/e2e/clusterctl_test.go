@@ -53,7 +53,8 @@ func testClusterFromTemplate(t *testing.T) {
 	u.step("each instance carries its bootstrap data", u.checkBootstrapData)
 	u.step("scale up to three, through the loss of the leader", func() {
 		u.kubectl("scale", "machinedeployment", workers, "--replicas=3")
-		leader, _, _ := strings.Cut(u.user.kubectl("-n", env.Namespace, "get", "lease", "ironstack", "-o", "jsonpath={.spec.holderIdentity}"), "_")
+		leader, _, _ := strings.Cut(u.user.kubectl("-n", env.Namespace, "get", "lease", "ironstack", "-o",
+			"jsonpath={.spec.holderIdentity}"), "_")
 		// The log goes with the pod.
 		u.checkManagerLogs()
 		u.user.kubectl("-n", env.Namespace, "delete", "pod", leader)
@@ -88,7 +89,8 @@ func (u *user) install() {
 func (u *user) uninstall() {
 	u.clusterctl("delete", "--infrastructure", "ironstack", "--include-crd", "--include-namespace")
 	const kinds = "namespace,crd,clusterrole,clusterrolebinding,validatingadmissionpolicy,validatingadmissionpolicybinding"
-	u.Eventually(func() []string { return strings.Fields(u.kubectl("get", kinds, "-o", "name")) }).ShouldNot(ContainElement(ContainSubstring("ironstack")))
+	u.Eventually(func() []string { return strings.Fields(u.kubectl("get", kinds, "-o", "name")) }).
+		ShouldNot(ContainElement(ContainSubstring("ironstack")))
 }
 
 // playWorkload starts the API server that stands for the workload cluster. Cluster API dials that, and not the endpoint.
@@ -132,7 +134,8 @@ func (u *user) describeCloud(image string) {
 }
 
 func (u tenant) generate(name, flavor string, controlPlanes, workers int) string {
-	return u.clusterctl("generate", "cluster", name, "--flavor="+flavor, "--target-namespace", u.namespace, "--kubernetes-version", env.KubernetesVersion,
+	return u.clusterctl("generate", "cluster", name, "--flavor="+flavor, "--target-namespace", u.namespace, "--kubernetes-version",
+		env.KubernetesVersion,
 		fmt.Sprint("--control-plane-machine-count=", controlPlanes), fmt.Sprint("--worker-machine-count=", workers))
 }
 
@@ -149,7 +152,8 @@ func (u tenant) checkOtherTemplates() {
 	u.environment = append(u.environment, "IMAGE_URL=http://"+hostIP+"/debian.qcow2", "IMAGE_CHECKSUM="+strings.Repeat("0", 64),
 		"CONTROL_PLANE_ENDPOINT_HOST="+hostIP, "OPENSTACK_NETWORK_NAME=private", "BAREMETAL_CIDR="+hostIP+"/32")
 	for _, flavor := range []string{"keepalived", "baremetal", "hybrid"} {
-		u.Expect(u.run(u.generate(flavor, flavor, 1, 1), "kubectl", "create", "--dry-run=server", "-f", "-")).To(ContainSubstring("machinedeployment"))
+		u.Expect(u.run(u.generate(flavor, flavor, 1, 1), "kubectl", "create", "--dry-run=server", "-f", "-")).
+			To(ContainSubstring("machinedeployment"))
 	}
 }
 
@@ -174,7 +178,8 @@ func (u tenant) checkBootstrapData() {
 	var commands []string
 	for _, machine := range machines.Items {
 		var bootstrap corev1.Secret
-		u.Expect(u.kube.Get(u.t.Context(), client.ObjectKey{Namespace: u.namespace, Name: *machine.Spec.Bootstrap.DataSecretName}, &bootstrap)).To(Succeed())
+		u.Expect(u.kube.Get(u.t.Context(), client.ObjectKey{Namespace: u.namespace, Name: *machine.Spec.Bootstrap.DataSecretName},
+			&bootstrap)).To(Succeed())
 		carried := u.cloud.UserData(strings.TrimPrefix(machine.Spec.ProviderID, "openstack:///"))
 		u.Expect(carried).To(And(BeEquivalentTo(bootstrap.Data["value"]), ContainSubstring("openstack:///{{ instance_id }}")))
 		u.Expect(machine.Status.NodeRef.Name).To(Equal(machine.Name))

@@ -66,7 +66,8 @@ func (u *user) bootBlank(name string) kubeadmMachine {
 	script := filepath.Join(u.root, "test", "lab", "kubernetes", "node.sh")
 	u.t.Cleanup(func() { u.run("", script, "down", m.host) })
 	u.run("", script, "blank", m.host)
-	u.onNode(name, "ctr", "-n", "k8s.io", "images", "import", filepath.Join(u.root, "dist", "images", runtime.GOARCH, "ironstack-keepalived.tar"))
+	u.onNode(name, "ctr", "-n", "k8s.io", "images", "import",
+		filepath.Join(u.root, "dist", "images", runtime.GOARCH, "ironstack-keepalived.tar"))
 	m.image = u.onNode(name, "ctr", "-n", "k8s.io", "images", "list", "--quiet", "name~=ironstack-keepalived")
 	for _, program := range []string{"etcd", "kube-apiserver", "kube-controller-manager", "kube-scheduler"} {
 		m.write("/etc/kubernetes/patches/"+program+".yaml", fmt.Sprintf(programPatch, program, m.image))
@@ -92,7 +93,8 @@ func (m kubeadmMachine) delay(program string) (release func()) {
 // kubeadm starts a command, and returns a function that waits for its success.
 func (m kubeadmMachine) kubeadm(verb, configuration string, flags ...string) (await func()) {
 	m.write("/run/kubeadm.yaml", strings.NewReplacer(
-		"ENDPOINT", controlPlaneEndpoint.String(), "ADDRESS", "10.77.0."+m.host, "TOKEN", "abcdef.0123456789abcdef", "KEY", strings.Repeat("ab", 32),
+		"ENDPOINT", controlPlaneEndpoint.String(), "ADDRESS", "10.77.0."+m.host, "TOKEN", "abcdef.0123456789abcdef", "KEY",
+		strings.Repeat("ab", 32),
 	).Replace(configuration))
 	log, err := os.Create(m.file("kubeadm.log"))
 	m.Expect(err).NotTo(HaveOccurred())

@@ -57,7 +57,8 @@ func (c *controlPlane) holders() []string {
 
 // ask goes through the endpoint, from a third host.
 func (c *controlPlane) ask(args ...string) (string, error) {
-	return c.try("", "kubectl", append([]string{"--kubeconfig", c.first.file("/etc/kubernetes/admin.conf"), "--request-timeout=2s"}, args...)...)
+	return c.try("", "kubectl",
+		append([]string{"--kubeconfig", c.first.file("/etc/kubernetes/admin.conf"), "--request-timeout=2s"}, args...)...)
 }
 
 func (c *controlPlane) awaitServiceBy(holder kubeadmMachine) {
@@ -92,7 +93,8 @@ func (c *controlPlane) joinSecond() {
 	c.Consistently(c.holders, 3*time.Second, time.Second).Should(ConsistOf(c.first.name))
 	c.Expect(changes()).NotTo(ContainSubstring(controlPlaneEndpoint.Addr().String()))
 	c.Eventually(c.ask).WithPolling(2*time.Second).WithArguments("-n", "kube-system", "get", "pods", "-l", "component=keepalived", "-o",
-		"jsonpath={.items[*].spec.nodeName} {.items[*].status.containerStatuses[*]['ready', 'restartCount']}").Should(Equal("node3 node4 true true 0 0"))
+		"jsonpath={.items[*].spec.nodeName} {.items[*].status.containerStatuses[*]['ready', 'restartCount']}").
+		Should(Equal("node3 node4 true true 0 0"))
 }
 
 func (c *controlPlane) stopAPIServer() {

@@ -55,27 +55,31 @@ func (e *emulatedRack) build() {
 	e.guest.Root.WriteOldMirror(0)
 	e.guest.Data.WriteOldMirror(1)
 	e.guest.Stick.Write(0, e.marker)
-	e.declare("Ironic", "ironic", `networking: {%s}, deployRamdisk: {extraKernelParams: "console=ttyS0 quiet mitigations=off"}`, rackNetworking)
+	e.declare("Ironic", "ironic",
+		`networking: {%s}, deployRamdisk: {extraKernelParams: "console=ttyS0 quiet mitigations=off"}`, rackNetworking)
 	e.awaitReason("ironic/ironic", "Ready")
 }
 
 func (e *emulatedRack) inspect() {
 	e.setLogin(guestHost, bmcLogin)
-	e.declareHost(e.guest.Machine, "redfish://"+e.listen(e.newBMC(e.guest).ListenRedfish, hostIP)+rack.SystemPath, "allowedNamespaces: {names: [borrower]}")
+	e.declareHost(e.guest.Machine, "redfish://"+e.listen(e.newBMC(e.guest).ListenRedfish, hostIP)+rack.SystemPath,
+		"allowedNamespaces: {names: [borrower]}")
 	e.awaitReason("baremetalhost/"+guestHost, v1alpha1.ReasonHostOccupied)
 	disk := func(file rack.DiskFile, attachment v1alpha1.DiskAttachment) OmegaMatcher {
 		return And(HaveField("SizeBytes", file.Bytes), HaveField("Attachment", attachment))
 	}
 	e.Expect(e.host(guestHost)).To(HaveField("Status.Hardware", And(
 		HaveField("SystemVendor.Manufacturer", BeEquivalentTo("QEMU")),
-		HaveField("Storage", ConsistOf(disk(e.guest.Root, v1alpha1.DiskLocal), disk(e.guest.Data, v1alpha1.DiskLocal), disk(e.guest.Stick, v1alpha1.DiskRemovable))))))
+		HaveField("Storage", ConsistOf(disk(e.guest.Root, v1alpha1.DiskLocal), disk(e.guest.Data, v1alpha1.DiskLocal),
+			disk(e.guest.Stick, v1alpha1.DiskRemovable))))))
 	for _, member := range []rack.DiskFile{e.guest.Root, e.guest.Data} {
 		e.Expect(member.Signatures()).To(ConsistOf(rack.PartitionTable, rack.ArraySuperblock, rack.OldConfigDrive))
 	}
 }
 
 func (e *emulatedRack) ironstack(args ...string) {
-	e.run("", filepath.Join(e.root, "dist", "cli", "linux-amd64", "ironstack"), append(args, "--namespace", e.namespace, "--yes", "--timeout=20m")...)
+	e.run("", filepath.Join(e.root, "dist", "cli", "linux-amd64", "ironstack"),
+		append(args, "--namespace", e.namespace, "--yes", "--timeout=20m")...)
 }
 
 func (e *emulatedRack) consent() {
@@ -107,7 +111,8 @@ func (e *emulatedRack) deploy() {
 	e.user.apply(strings.NewReplacer(
 		"  kubeadmConfigSpec:\n", `  kubeadmConfigSpec:
     preKubeadmCommands:
-    - echo `+e.marker+` $(hostname) $(grep -o 'ironstack://[[:alnum:]/._-]*' /run/kubeadm/kubeadm.yaml) mtu $(cat /sys/class/net/e*/mtu) end >/dev/ttyS0
+    - echo `+e.marker+
+			` $(hostname) $(grep -o 'ironstack://[[:alnum:]/._-]*' /run/kubeadm/kubeadm.yaml) mtu $(cat /sys/class/net/e*/mtu) end >/dev/ttyS0
 `, "      bareMetal:\n", `      bareMetal:
         networkData: {links: [{name: boot, mtu: 1400}], networks: [{link: boot, automatic: DHCPv4}]}
 `).Replace(manifest))
@@ -122,7 +127,8 @@ func (e *emulatedRack) checkConsole() {
 	console, err := e.guest.Console()
 	e.Expect(err).NotTo(HaveOccurred())
 	e.t.Log("the serial console says:", report.FindString(console))
-	e.Expect(regexp.MustCompile(`'configdrive': '.{5}`).FindAllString(console, -1)).To(HaveEach(HaveSuffix("<...>")), "the agent's log hides the config drive")
+	e.Expect(regexp.MustCompile(`'configdrive': '.{5}`).FindAllString(console, -1)).
+		To(HaveEach(HaveSuffix("<...>")), "the agent's log hides the config drive")
 
 	name, providerID := e.field("machines", ".items[0].metadata.name"), e.field("machines", ".items[0].spec.providerID")
 	e.Expect(providerID).To(HavePrefix("ironstack://"))
@@ -146,7 +152,8 @@ func (e *emulatedRack) release() {
 func (e *emulatedRack) refuseGuest() {
 	e.borrower = e.in("borrower")
 	image, checksum := e.serveImage(os.Getenv("IRONSTACK_GUEST_IMAGE"))
-	e.borrower.declare("BareMetalServer", "web", `hostNamespace: %s, image: {url: "%s", checksum: "%s"}, automatedCleaningMode: None`, e.namespace, image, checksum)
+	e.borrower.declare("BareMetalServer", "web",
+		`hostNamespace: %s, image: {url: "%s", checksum: "%s"}, automatedCleaningMode: None`, e.namespace, image, checksum)
 	e.Eventually(e.host).WithArguments(guestHost).Should(HaveField("Status.Record.DataKeptFor", e.namespace))
 	e.awaitState(guestHost, v1alpha1.HostFree)
 	e.Expect([]bool{e.guest.Data.Holds(0, e.marker), e.guest.Root.Holds(middle, e.marker)}).To(HaveEach(BeTrue()))
@@ -157,5 +164,6 @@ func (e *emulatedRack) lend() {
 	e.borrower.awaitReason("baremetalserver/web", "Ready")
 	e.Expect([]bool{e.guest.Data.Holds(middle, e.marker), e.guest.Root.Holds(middle, e.marker)}).To(HaveEach(BeFalse()))
 	e.Expect(e.guest.Stick.Holds(0, e.marker)).To(BeTrue())
-	e.Expect(e.guest.Console()).To(And(MatchRegexp(`/dev/nvme0n1 .* has erased itself`), MatchRegexp(`/dev/vda .* is overwritten with zeros`)))
+	e.Expect(e.guest.Console()).
+		To(And(MatchRegexp(`/dev/nvme0n1 .* has erased itself`), MatchRegexp(`/dev/vda .* is overwritten with zeros`)))
 }

@@ -59,7 +59,8 @@ func newUser(t testing.TB) *user {
 
 // useRelease points clusterctl at a release. The lab has no way out, so its own list of Cluster API's providers comes first.
 func (u *user) useRelease(folder string) {
-	offline, released := u.read(filepath.Join(os.Getenv("IRONSTACK_LAB"), "providers", "clusterctl.yaml")), u.read(filepath.Join(folder, "clusterctl.yaml"))
+	offline := u.read(filepath.Join(os.Getenv("IRONSTACK_LAB"), "providers", "clusterctl.yaml"))
+	released := u.read(filepath.Join(folder, "clusterctl.yaml"))
 	u.Expect(os.WriteFile(u.config, append(offline, bytes.TrimPrefix(released, []byte("providers:\n"))...), 0o600)).To(Succeed())
 }
 

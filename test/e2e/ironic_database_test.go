@@ -62,15 +62,19 @@ const databasePassword = `canary @:/?#%41+$host "`
 func (s *spreadIronic) create() {
 	s.sql("drop database if exists ironic; create database ironic character set utf8mb3;" +
 		"grant all on ironic.* to ironic identified by '" + databasePassword + "' require ssl")
-	s.setSecret("database", map[string]string{"username": "ironic", "password": "canary-wrong", "ca.crt": string(s.read(cloudFile("database.crt")))})
+	s.setSecret("database", map[string]string{
+		"username": "ironic", "password": "canary-wrong", "ca.crt": string(s.read(cloudFile("database.crt"))),
+	})
 	s.setSecret("admin", map[string]string{"clouds.yaml": string(s.read(cloudFile("clouds.yaml")))})
-	s.declare("KeepalivedGroup", "undercloud", "interface: prov1, allowedCIDRs: [10.82.0.192/26], addressPool: [{start: 10.82.0.210, end: 10.82.0.219}]")
+	s.declare("KeepalivedGroup", "undercloud",
+		"interface: prov1, allowedCIDRs: [10.82.0.192/26], addressPool: [{start: 10.82.0.210, end: 10.82.0.219}]")
 	s.declare("Ironic", "ironic", `database: {host: 10.77.0.10, name: ironic, credentialsName: database},
 		apiReplicas: 2, conductors: [{replicas: 2}], customServiceConfig: %s,
 		keystone: {identityRef: {name: admin, cloudName: lab-admin}}, externalEndpoints: [{endpoint: public, keepalivedGroup: undercloud}],
 		networking: {interface: prov1, ipAddress: %s/24, keepalived: {}, apiPort: 16385, imageServerPort: 16180,
 			dhcp: {rangeBegin: 10.82.0.100, rangeEnd: 10.82.0.150, gatewayAddress: 10.82.0.10}}`, fakeHardware, spreadVIP)
-	s.Expect(s.awaitReason("ironic/ironic", "MigrationFailed")).To(MatchRegexp("^the database's certificate is not trusted.*tlsCertificateName"))
+	s.Expect(s.awaitReason("ironic/ironic", "MigrationFailed")).
+		To(MatchRegexp("^the database's certificate is not trusted.*tlsCertificateName"))
 }
 
 func (s *spreadIronic) trustDatabase() {
@@ -80,7 +84,9 @@ func (s *spreadIronic) trustDatabase() {
 }
 
 func (s *spreadIronic) mendPassword() {
-	s.setSecret("database", map[string]string{"username": "ironic", "password": databasePassword, "ca.crt": string(s.read(cloudFile("database.crt")))})
+	s.setSecret("database", map[string]string{
+		"username": "ironic", "password": databasePassword, "ca.crt": string(s.read(cloudFile("database.crt"))),
+	})
 	s.awaitReason("ironic/ironic", "Ready")
 	s.Expect(s.ironicPods("api")).To(HaveLen(2))
 	s.Expect(s.ironicPods("conductor")).To(HaveLen(2))
@@ -89,12 +95,14 @@ func (s *spreadIronic) mendPassword() {
 	rpc := s.ironicBrowser()
 	conductor := s.ironicPods("conductor")[0]
 	rpc.transport.TLSClientConfig.ServerName = conductor.Name + ".ironic-conductor.undercloud.svc"
-	s.Expect(rpc.send(http.MethodPost, "https://"+conductor.Status.PodIP+":8089", "{}")).Error().To(MatchError(HavePrefix("401")), "RPC needs a login")
+	s.Expect(rpc.send(http.MethodPost, "https://"+conductor.Status.PodIP+":8089", "{}")).Error().
+		To(MatchError(HavePrefix("401")), "RPC needs a login")
 }
 
 // endpoints leaves out the other regions, where the scenarios of test/suites register Ironics meanwhile.
 func (s *spreadIronic) endpoints() []string {
-	all := strings.Split(s.openstack("endpoint", "list", "--region", "RegionOne", "-c", "Service Type", "-c", "Interface", "-c", "URL"), "\n")
+	all := strings.Split(s.openstack("endpoint", "list", "--region", "RegionOne", "-c", "Service Type", "-c",
+		"Interface", "-c", "URL"), "\n")
 	return slices.DeleteFunc(all, func(line string) bool { return !strings.HasPrefix(line, "baremetal ") })
 }
 
@@ -139,7 +147,8 @@ func (s *spreadIronic) failOver() {
 	s.Eventually(s.dhcpServers).Should(ConsistOf(holder))
 
 	mend := s.cutOff("prov1", holder)
-	s.Expect(s.awaitLease("prov1", asIPXE)).To(And(HaveField("Server", "10.82.0."+strings.TrimPrefix(otherNode(holder), "node")), HaveField("BootFile", first.BootFile)))
+	s.Expect(s.awaitLease("prov1", asIPXE)).
+		To(And(HaveField("Server", "10.82.0."+strings.TrimPrefix(otherNode(holder), "node")), HaveField("BootFile", first.BootFile)))
 	s.Eventually(s.service.get).WithArguments(spreadAPI + "/v1/drivers").Should(ContainSubstring("redfish"))
 	s.Expect(newBrowser().from(spreadHost).get(first.BootFile)).To(HavePrefix("#!ipxe"))
 	mend()
@@ -178,7 +187,8 @@ func (s *spreadIronic) killConductor() {
 	for count := 0; len(nodeOf) < len(conductors); count++ {
 		name := fmt.Sprint("host", count)
 		s.Expect(count).To(BeNumerically("<", 60), "the hash ring leaves a conductor without hosts")
-		s.Expect(s.service.send(http.MethodPost, spreadAPI+"/v1/nodes", `{"driver": "fake-hardware", "name": "`+name+`"}`)).Error().NotTo(HaveOccurred())
+		s.Expect(s.service.send(http.MethodPost, spreadAPI+"/v1/nodes", `{"driver": "fake-hardware", "name": "`+name+`"}`)).
+			Error().NotTo(HaveOccurred())
 		node, err := s.node(name)
 		s.Expect(err).NotTo(HaveOccurred())
 		pod, _, _ := strings.Cut(node.Conductor, ".")
@@ -198,7 +208,8 @@ func (s *spreadIronic) killConductor() {
 
 	// One that is asked to stop does so, although the API has just called it.
 	s.signal(survivor, "ironic", "SIGTERM")
-	s.Eventually(s.field).WithArguments("pod/"+survivor.Name, `.status.containerStatuses[?(@.name=="ironic")].lastState.terminated.exitCode`).Should(Equal("0"))
+	s.Eventually(s.field).WithArguments("pod/"+survivor.Name,
+		`.status.containerStatuses[?(@.name=="ironic")].lastState.terminated.exitCode`).Should(Equal("0"))
 	s.kubectl("delete", "pod", victim.Name, "--wait=false")
 }
 
@@ -222,7 +233,9 @@ func (s *spreadIronic) regroup() {
 
 // downgrade has the real migration pose as a later release, because Debian has only one.
 func (s *spreadIronic) downgrade() {
-	s.setSecret("poser", map[string]string{"ironic-dbsync": "#!/bin/sh\n[ \"$1\" != --version ] || exec echo 99.0.0\nexec /usr/bin/ironic-dbsync \"$@\"\n"})
+	s.setSecret("poser", map[string]string{
+		"ironic-dbsync": "#!/bin/sh\n[ \"$1\" != --version ] || exec echo 99.0.0\nexec /usr/bin/ironic-dbsync \"$@\"\n",
+	})
 	s.patch("ironic/ironic", `overrides: {volumes: [{name: poser, secret: {secretName: poser, defaultMode: 0555}}],
 		containers: [{name: schema, env: [{name: PATH, value: "/poser:/usr/bin"}], volumeMounts: [{name: poser, mountPath: /poser}]}]}`)
 	s.awaitReason("ironic/ironic", "Ready")
@@ -236,7 +249,8 @@ func (s *spreadIronic) downgrade() {
 	}
 	before := servers()
 	s.patch("ironic/ironic", "overrides: null, deployRamdisk: {extraKernelParams: would-roll}")
-	s.Expect(s.awaitReason("ironic/ironic", "DowngradeRefused")).To(ContainSubstring("the database is of Ironic 99.0.0, and the image has 29."))
+	s.Expect(s.awaitReason("ironic/ironic", "DowngradeRefused")).
+		To(ContainSubstring("the database is of Ironic 99.0.0, and the image has 29."))
 
 	// Without the record, the database itself tells.
 	s.sql("update ironic.alembic_version set version_num = 'later'")

@@ -75,9 +75,11 @@ func (o *onePod) checkWhoIsServed() {
 	b.transport.TLSClientConfig.ServerName = onePodVIP
 	o.Expect(agentAnswers(b.from(onePodHost), onePodAPI)).To(answeredByIronic)
 	o.Expect(agentAnswers(b.from(outsider), onePodAPI)).To(refused, "from another network")
-	o.Expect(agentAnswers(b.from(onePodHost), "https://"+nodeAddress(pod.Spec.NodeName)+":6385")).To(refused, "at another address of the node")
+	o.Expect(agentAnswers(b.from(onePodHost), "https://"+nodeAddress(pod.Spec.NodeName)+":6385")).
+		To(refused, "at another address of the node")
 	o.Expect(b.from(outsider).get(onePodImages + "/boot.ipxe")).Error().To(MatchError(HavePrefix("403")))
-	o.Expect(b.from(outsider).get(onePodAPI+"/")).To(ContainSubstring(`"`+onePodAPI+`/v1/"`), "clients need the versions, and links that work")
+	o.Expect(b.from(outsider).get(onePodAPI+"/")).To(ContainSubstring(`"`+onePodAPI+`/v1/"`),
+		"clients need the versions, and links that work")
 
 	behindProxy := b.from(outsider)
 	behindProxy.headers.Set("X-Forwarded-For", onePodHost)
@@ -111,19 +113,24 @@ func (s *spreadIronic) checkWhoIsServed() {
 	s.Expect(agentAnswers(host, spreadAPI)).To(answeredByIronic)
 	s.Expect(agentAnswers(host, publicAPI)).To(refused, "through the public balancer")
 
-	s.apply(`{apiVersion: v1, kind: Service, metadata: {name: on-nodes}, spec: {type: NodePort, selector: %s, ports: [{port: 443, targetPort: api}]}}`,
+	s.apply(
+		`{apiVersion: v1, kind: Service, metadata: {name: on-nodes}, spec: {type: NodePort, selector: %s, ports: [{port: 443, targetPort: api}]}}`,
 		s.field("service/ironic", ".spec.selector"))
 	host.transport.TLSClientConfig.ServerName = spreadVIP
-	s.Eventually(agentAnswers).WithArguments(host, "https://"+spreadVIP+":"+s.field("service/on-nodes", ".spec.ports[0].nodePort")).Should(refused, "at a node port")
+	s.Eventually(agentAnswers).WithArguments(host, "https://"+spreadVIP+":"+s.field("service/on-nodes", ".spec.ports[0].nodePort")).
+		Should(refused, "at a node port")
 
 	conductors := s.ironicPods("conductor")
 	for _, pod := range conductors {
 		s.Expect(s.statusFromPod(pod, "https://ironic.undercloud.svc:16385"+someLookup)).To(Equal("403"))
 	}
 	for _, node := range nodes {
-		s.Expect(s.onNode(node, "curl", "--insecure", "--silent", "--noproxy", "*", "--write-out", "%{http_code}", spreadAPI+someLookup)).To(
+		s.Expect(s.onNode(node, "curl", "--insecure", "--silent", "--noproxy", "*", "--write-out", "%{http_code}",
+			spreadAPI+someLookup)).To(
 			HaveSuffix("403"), "from a node on the provisioning network, as which its pods are masqueraded")
 	}
-	s.Expect(s.statusFromPod(conductors[0], "http://"+conductors[1].Status.PodIP+":16180/boot.ipxe")).To(Equal("400"), "a conductor's files go over TLS")
-	s.Expect(s.statusFromPod(conductors[0], "https://"+conductors[1].Status.PodIP+":16180/boot.ipxe")).To(Equal("401"), "and only to the API's pods")
+	s.Expect(s.statusFromPod(conductors[0], "http://"+conductors[1].Status.PodIP+":16180/boot.ipxe")).
+		To(Equal("400"), "a conductor's files go over TLS")
+	s.Expect(s.statusFromPod(conductors[0], "https://"+conductors[1].Status.PodIP+":16180/boot.ipxe")).
+		To(Equal("401"), "and only to the API's pods")
 }

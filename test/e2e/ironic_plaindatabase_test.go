@@ -37,10 +37,12 @@ func (p plainIronic) create() {
 	p.lab("cloud", "/lab/svc", "start", "plain-database")
 	p.t.Cleanup(func() { p.lab("cloud", "/lab/svc", "stop", "plain-database") })
 	p.lab("cloud", "timeout", "600", "sh", "-c", "until test -S /run/plain-database.sock; do sleep 0.2; done")
-	p.sql("drop database if exists ironic; create database ironic character set utf8mb3; grant all on ironic.* to ironic identified by 'canary'")
+	p.sql("drop database if exists ironic; create database ironic character set utf8mb3; " +
+		"grant all on ironic.* to ironic identified by 'canary'")
 	p.setSecret("database", map[string]string{"username": "ironic", "password": "canary"})
 	p.declare("KeepalivedGroup", "no-tls", "interface: prov1, allowedCIDRs: [%s/32]", plainBalancer)
-	p.declare("Ironic", "ironic", `database: {host: 10.77.0.10, port: 3307, name: ironic, credentialsName: database}, customServiceConfig: %s,
+	p.declare("Ironic", "ironic",
+		`database: {host: 10.77.0.10, port: 3307, name: ironic, credentialsName: database}, customServiceConfig: %s,
 		externalEndpoints: [{endpoint: internal, keepalivedGroup: no-tls, loadBalancerIPs: [%s]}]`,
 		strings.TrimSuffix(fakeHardware, `"`)+`[api]\nrestrict_lookup = false\n"`, plainBalancer)
 	p.Eventually(func() string {
@@ -54,7 +56,8 @@ func (p plainIronic) create() {
 func (p plainIronic) disableTLS() {
 	p.patch("ironic/ironic", "database: {disableTLS: true}, networking: {agentCIDRs: [%s/32]}", plainHost)
 	p.awaitReason("ironic/ironic", "Ready")
-	p.Eventually(p.admin().send).WithArguments(http.MethodPost, plainAPI+"/v1/nodes", `{"driver": "fake-hardware", "name": "kept"}`).Should(ContainSubstring("kept"))
+	p.Eventually(p.admin().send).WithArguments(http.MethodPost, plainAPI+"/v1/nodes", `{"driver": "fake-hardware", "name": "kept"}`).
+		Should(ContainSubstring("kept"))
 }
 
 func (p plainIronic) admin() browser {

@@ -81,15 +81,18 @@ func (t tenant) baremetal(cloud string, args ...string) string {
 		t.Expect(os.WriteFile(filepath.Join(cloudFile(t.namespace), name), content, 0o600)).To(Succeed())
 	}
 	dir := "/state/" + t.namespace
-	return t.lab(append([]string{"cloud", "env", "OS_CLIENT_CONFIG_FILE=" + dir + "/clouds.yaml", "OS_CLOUD=" + cloud, "OS_CACERT=" + dir + "/cacert",
-		"openstack", "baremetal"}, args...)...)
+	return t.lab(append([]string{
+		"cloud", "env", "OS_CLIENT_CONFIG_FILE=" + dir + "/clouds.yaml", "OS_CLOUD=" + cloud, "OS_CACERT=" + dir + "/cacert",
+		"openstack", "baremetal",
+	}, args...)...)
 }
 
 func (o *onePod) checkAPI() {
 	o.awaitReason("ironic/ironic", "Ready")
 	pod := o.ironicPods("api")[0]
 	o.Expect(o.awaitHolder(onePodVIP)).To(Equal(pod.Spec.NodeName))
-	o.Expect(o.baremetal("ironic-provisioning", "driver", "list", "-f", "value")).To(And(ContainSubstring("redfish"), ContainSubstring("ipmi")))
+	o.Expect(o.baremetal("ironic-provisioning", "driver", "list", "-f", "value")).
+		To(And(ContainSubstring("redfish"), ContainSubstring("ipmi")))
 
 	stranger := o.ironicBrowser()
 	o.Expect(stranger.get(onePodAPI + "/v1/nodes")).Error().To(MatchError(HavePrefix("401")))
@@ -97,8 +100,10 @@ func (o *onePod) checkAPI() {
 	o.Expect(stranger.get(onePodAPI + "/v1/nodes")).Error().To(MatchError(HavePrefix("401")))
 	o.Expect(newBrowser().get("http://"+nodeAddress(pod.Spec.NodeName)+":6180/boot.ipxe")).Error().To(
 		MatchError(ContainSubstring("refused")), "the image server is on the provisioning network alone")
-	o.Expect(o.kubectl("exec", pod.Name, "-c", "ironic", "--", "mdir", "-b", "-i", "/var/lib/ironic/loader/esp.img", "::EFI/BOOT")).To(ContainSubstring("grub"))
-	o.Expect(o.kubectl("exec", pod.Name, "-c", "ironic", "--", "head", "-c", "1024", "/var/lib/ramdisk/kernel")).To(ContainSubstring("HdrS"), "a Linux kernel")
+	o.Expect(o.kubectl("exec", pod.Name, "-c", "ironic", "--", "mdir", "-b", "-i", "/var/lib/ironic/loader/esp.img", "::EFI/BOOT")).
+		To(ContainSubstring("grub"))
+	o.Expect(o.kubectl("exec", pod.Name, "-c", "ironic", "--", "head", "-c", "1024", "/var/lib/ramdisk/kernel")).
+		To(ContainSubstring("HdrS"), "a Linux kernel")
 }
 
 func (o *onePod) checkNetworkBoot() {
@@ -144,7 +149,8 @@ func (o *onePod) change() {
 	// An earlier run on this lab has left its database and its ramdisk.
 	o.onNode(node, "rm", "-rf", "/var/lib/sqlite", "/var/lib/ramdisks")
 	o.onNode(node, "install", "-d", "-m", "777", "/var/lib/sqlite")
-	o.patch("ironic/ironic", `customServiceConfig: %s, nodeSelector: {kubernetes.io/hostname: %s}, networking: {externalIP: %s, bmcCIDRs: [%s/32]},
+	o.patch("ironic/ironic",
+		`customServiceConfig: %s, nodeSelector: {kubernetes.io/hostname: %s}, networking: {externalIP: %s, bmcCIDRs: [%s/32]},
 		deployRamdisk: {kernel: %s, initramfs: %s, cacheHostPath: /var/lib/ramdisks},
 		overrides: {containers: [{name: ironic, env: [{name: GREETING, value: hello}]}], labels: {team: metal},
 			volumes: [{name: sqlite, hostPath: {path: /var/lib/sqlite}}]}`, fakeHardware, node, nodeAddress(node), outsider,
@@ -153,7 +159,8 @@ func (o *onePod) change() {
 
 	after := o.ironicPods("api")
 	o.Expect(after).To(ConsistOf(And(HaveField("Spec.NodeName", node), HaveField("Labels", HaveKeyWithValue("team", "metal")))))
-	o.Expect(o.kubectl("exec", after[0].Name, "-c", "ironic", "--", "sh", "-c", "echo $GREETING; cat /var/lib/ramdisk/kernel")).To(Equal("hello\n$(HOME)-kernel"))
+	o.Expect(o.kubectl("exec", after[0].Name, "-c", "ironic", "--", "sh", "-c", "echo $GREETING; cat /var/lib/ramdisk/kernel")).
+		To(Equal("hello\n$(HOME)-kernel"))
 	o.Expect(o.field("ironic/ironic", ".status.drivers")).To(ContainSubstring("fake-hardware"))
 	o.Expect(o.awaitHolder(onePodVIP)).To(Equal(node))
 	o.baremetal("ironic-provisioning", "node", "create", "--driver", "fake-hardware", "--name", "kept")
@@ -166,7 +173,8 @@ func (o *onePod) bringOwn() {
 	o.setSecret("own-tls", map[string]string{"tls.crt": string(certificate), "tls.key": string(key), "ca.crt": string(certificate)})
 	o.setSecret("own-login", map[string]string{"username": "operator\n", "password": password + "\n"})
 	downloads := o.downloads.Load()
-	o.kubectl("patch", "ironic/ironic", "--type=json", "-p", fmt.Sprintf(`[{op: add, path: /spec/overrides/containers/-, value: {name: address, image: "%s",
+	o.kubectl("patch", "ironic/ironic", "--type=json", "-p",
+		fmt.Sprintf(`[{op: add, path: /spec/overrides/containers/-, value: {name: address, image: "%s",
 		command: [sh, -c, "trap 'ip address del %[2]s; exit' TERM; ip address replace %[2]s; sleep infinity & wait"],
 		securityContext: {runAsUser: 0, capabilities: {add: [NET_ADMIN]}}}},
 		{op: remove, path: /spec/networking/keepalived}, {op: add, path: /spec/tls, value: {certificateName: own-tls}},

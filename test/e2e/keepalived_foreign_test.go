@@ -40,7 +40,8 @@ func firstChoice(address string) int32 {
 func testForeignRouters(t *testing.T) {
 	u := newUser(t)
 	c := crowded{u.in("crowded"), u.plugIn("gateway", cloudHost, "edge1", "10.84.0.250/24").startGateway(3, meek, map[string]int32{
-		"10.84.0.251": firstChoice(crowdedVIP), "fd84::251": firstChoice(crowdedVIP6), "10.84.0.252": pinnedID, "10.84.0.253": firstChoice(crowdedIronic),
+		"10.84.0.251": firstChoice(crowdedVIP), "fd84::251": firstChoice(crowdedVIP6), "10.84.0.252": pinnedID,
+		"10.84.0.253": firstChoice(crowdedIronic),
 	})}
 	// Under another segment's name, it does not learn what the group hears.
 	c.declare("Ironic", "ironic", `networking: {interface: edge1, segment: alone, ipAddress: %[1]s/24, agentCIDRs: [%[1]s/32],
@@ -54,7 +55,8 @@ func testForeignRouters(t *testing.T) {
 
 func (c crowded) avoid() {
 	c.expose("web", "crowded", "", fmt.Sprintf(`externalIPs: [%s, "%s"]`, crowdedVIP, crowdedVIP6))
-	c.declare("KeepalivedGroup", "crowded", `interface: edge1, segment: crowded, advertIntervalMilliseconds: 500, allowedCIDRs: [10.84.0.96/28, "fd84::100/120"],
+	c.declare("KeepalivedGroup", "crowded",
+		`interface: edge1, segment: crowded, advertIntervalMilliseconds: 500, allowedCIDRs: [10.84.0.96/28, "fd84::100/120"],
 		pinnedRouterIDs: [{address: %s, routerID: %d}]`, pinnedVIP, pinnedID)
 	c.awaitSettledHolder("crowded", crowdedVIP)
 	c.awaitSettledHolder("crowded", crowdedVIP6)
@@ -90,7 +92,8 @@ func (c crowded) avoidWithIronic() {
 	c.awaitReason("ironic/ironic", "Ready")
 	c.awaitHolder(crowdedIronic)
 	c.gateway.expectUndisturbed()
-	c.Expect(c.kubectl("get", "events", "--field-selector=reason=RouterIDInUse,involvedObject.kind=Ironic")).To(ContainSubstring("which announces 10.84.0.253"))
+	c.Expect(c.kubectl("get", "events", "--field-selector=reason=RouterIDInUse,involvedObject.kind=Ironic")).
+		To(ContainSubstring("which announces 10.84.0.253"))
 }
 
 // TestStaticPodLeavesAGatewayItsRouterID runs the pod's command in network namespaces of its own, and needs no lab.
@@ -102,10 +105,13 @@ func TestStaticPodLeavesAGatewayItsRouterID(t *testing.T) {
 			u := newBareUser(t)
 			wire := u.addNamespace(fmt.Sprint("wire", version))
 			u.run("", "ip", "-n", wire, "link", "add", "lan", "up", "type", "bridge")
-			theirs := u.plugIn(fmt.Sprint("router", version), wire, "lan", "10.85.0.250/24").startGateway(version, meek, map[string]int32{"10.85.0.251": routerID})
+			theirs := u.plugIn(fmt.Sprint("router", version), wire, "lan", "10.85.0.250/24").
+				startGateway(version, meek, map[string]int32{"10.85.0.251": routerID})
 
 			node := u.plugIn(fmt.Sprint("master", version), wire, "lan", "10.85.0.1/24")
-			log := node.startStaticPod(deploy.ControlPlane{Endpoint: netip.AddrPortFrom(netip.MustParseAddr(endpoint), 6443), RouterID: routerID})
+			log := node.startStaticPod(deploy.ControlPlane{
+				Endpoint: netip.AddrPortFrom(netip.MustParseAddr(endpoint), 6443), RouterID: routerID,
+			})
 			u.Eventually(log).Should(Or(ContainSubstring("is in use"), ContainSubstring("Entering MASTER STATE")))
 			if stands {
 				u.Eventually(node.addresses).Should(ContainSubstring(endpoint), "the two versions ignore each other")
@@ -125,7 +131,9 @@ func (b box) startStaticPod(plane deploy.ControlPlane) (log func() string) {
 		return new(net.ListenConfig).Listen(b.t.Context(), "tcp4", fmt.Sprint(":", plane.Endpoint.Port()))
 	})
 	b.Expect(err).NotTo(HaveOccurred())
-	server := &httptest.Server{Listener: listener, Config: &http.Server{Handler: http.HandlerFunc(func(http.ResponseWriter, *http.Request) {})}}
+	server := &httptest.Server{
+		Listener: listener, Config: &http.Server{Handler: http.HandlerFunc(func(http.ResponseWriter, *http.Request) {})},
+	}
 	server.StartTLS()
 	b.t.Cleanup(server.Close)
 

@@ -34,7 +34,8 @@ func (u *user) addNamespace(name string) (namespace string) {
 // plugIn connects a new box's eth0 to a bridge.
 func (u *user) plugIn(name, switchNamespace, bridge, address string) box {
 	b := box{u, u.addNamespace(name), u.t.TempDir()}
-	u.run("", "ip", "-n", switchNamespace, "link", "add", name, "master", bridge, "up", "type", "veth", "peer", "name", "eth0", "netns", b.namespace)
+	u.run("", "ip", "-n", switchNamespace, "link", "add", name, "master", bridge, "up", "type", "veth", "peer", "name",
+		"eth0", "netns", b.namespace)
 	u.run("", "ip", "-n", b.namespace, "address", "add", address, "dev", "eth0")
 	u.run("", "ip", "-n", b.namespace, "link", "set", "eth0", "up")
 	const unpack = `cd "$1"; tar -xf "$2" blobs; for blob in blobs/*/*; do [ "$(head -c1 "$blob")" = "{" ] || tar -xf "$blob"; done
@@ -48,7 +49,9 @@ func (b box) start(command ...string) (log func() string) {
 	output, err := os.CreateTemp(b.files, "log")
 	b.Expect(err).NotTo(HaveOccurred())
 	process := exec.CommandContext(b.t.Context(), "nsenter",
-		append([]string{"--net=/run/netns/" + b.namespace, "unshare", "--pid", "--fork", "--kill-child", "--mount-proc", "--root=" + b.files}, command...)...)
+		append([]string{
+			"--net=/run/netns/" + b.namespace, "unshare", "--pid", "--fork", "--kill-child", "--mount-proc", "--root=" + b.files,
+		}, command...)...)
 	process.Stdout, process.Stderr = output, output
 	b.Expect(process.Start()).To(Succeed())
 	b.Expect(output.Close()).To(Succeed())
@@ -73,7 +76,8 @@ const meek, owner = 2, 255
 func (b box) startGateway(version, priority int, routers map[string]int32) gateway {
 	config := fmt.Appendf(nil, "global_defs {\nvrrp_version %d\n}\n", version)
 	for at, address := range slices.Sorted(maps.Keys(routers)) {
-		config = fmt.Appendf(config, "vrrp_instance gateway%d {\ninterface eth0\nvirtual_router_id %d\npriority %d\nvirtual_ipaddress {\n%s\n}\n}\n",
+		config = fmt.Appendf(config,
+			"vrrp_instance gateway%d {\ninterface eth0\nvirtual_router_id %d\npriority %d\nvirtual_ipaddress {\n%s\n}\n}\n",
 			at, routers[address], priority, address)
 	}
 	b.Expect(os.WriteFile(filepath.Join(b.files, "gateway.conf"), config, 0o600)).To(Succeed())

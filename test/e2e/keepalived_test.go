@@ -46,7 +46,8 @@ func (t tenant) runBackend(port int, podSpec string) {
 // expose makes a Service for the backend, which names a group.
 func (t tenant) expose(name, group, annotations, spec string) {
 	t.apply(`{apiVersion: v1, kind: Service, metadata: {name: %s, annotations: {%s: %s, %s}},
-		spec: {selector: {app: web}, ports: [{port: 80, targetPort: http}], %s}}`, name, v1alpha1.KeepalivedGroupAnnotation, group, annotations, spec)
+		spec: {selector: {app: web}, ports: [{port: 80, targetPort: http}], %s}}`,
+		name, v1alpha1.KeepalivedGroupAnnotation, group, annotations, spec)
 }
 
 func (t tenant) awaitAnswer(url string, expected OmegaMatcher) {
@@ -86,9 +87,11 @@ func (g twoGroups) create() {
 	g.red.runBackend(8080, "hostNetwork: false")
 	g.blue.runBackend(8081, "hostNetwork: true")
 	// With three missed adverts in a second and a half, a machine that the other stories keep busy moves nothing by itself.
-	g.system.declare("KeepalivedGroup", "red", `interface: edge0, advertIntervalMilliseconds: 500, namespaceSelector: {matchLabels: {team: red}},
+	g.system.declare("KeepalivedGroup", "red",
+		`interface: edge0, advertIntervalMilliseconds: 500, namespaceSelector: {matchLabels: {team: red}},
 		allowedCIDRs: [10.80.0.0/25], addressPool: [{start: %s, end: 10.80.0.120}]`, redVIP)
-	g.system.declare("KeepalivedGroup", "blue", `interfaceFromIP: 10.80.0.1, unicastEnabled: true, namespaceSelector: {matchLabels: {team: blue}},
+	g.system.declare("KeepalivedGroup", "blue",
+		`interfaceFromIP: 10.80.0.1, unicastEnabled: true, namespaceSelector: {matchLabels: {team: blue}},
 		allowedCIDRs: [10.80.0.192/26, "fd80::200/120"]`)
 	g.red.expose("web", "red", "", "type: LoadBalancer")
 	g.blue.expose("web", "blue", "", "externalIPs: ["+blueVIP+"], externalTrafficPolicy: Local")
@@ -104,7 +107,8 @@ func (g twoGroups) create() {
 	// The lab's Services have no IPv6, so the pod itself answers there.
 	g.blue.awaitAnswer("http://["+blueVIP6+"]:8081", HavePrefix("node"))
 	g.system.awaitSettledHolder("red", redVIP)
-	g.red.Eventually(g.red.field).WithArguments("service/greedy", ".status.conditions[*].message").Should(ContainSubstring("address of one of the group's nodes"))
+	g.red.Eventually(g.red.field).WithArguments("service/greedy", ".status.conditions[*].message").
+		Should(ContainSubstring("address of one of the group's nodes"))
 	g.red.Expect(changes()).To(And(ContainSubstring(redVIP+"/32"), Not(ContainSubstring("10.80.0.2/32"))), "not even for a moment")
 	g.red.kubectl("delete", "service/greedy")
 
@@ -114,7 +118,8 @@ func (g twoGroups) create() {
 
 func (g twoGroups) cutOffHolders() {
 	all := []struct{ group, address, url, answer string }{
-		{"red", redVIP, "http://" + redVIP, "web-"}, {"blue", blueVIP, "http://" + blueVIP, ""}, {"blue", blueVIP6, "http://[" + blueVIP6 + "]:8081", ""},
+		{"red", redVIP, "http://" + redVIP, "web-"}, {"blue", blueVIP, "http://" + blueVIP, ""},
+		{"blue", blueVIP6, "http://[" + blueVIP6 + "]:8081", ""},
 	}
 	for _, each := range all {
 		holder := g.system.awaitSettledHolder(each.group, each.address)
@@ -169,7 +174,8 @@ func (g twoGroups) replacePeer() {
 	replace()
 	g.blue.expose("witness", "blue", "", "externalIPs: [10.80.0.201]")
 	g.blue.awaitHolder("10.80.0.201")
-	g.blue.Expect(changes()).To(And(ContainSubstring("10.80.0.201/"), Not(ContainSubstring(blueVIP+"/")), Not(ContainSubstring(blueVIP6+"/"))))
+	g.blue.Expect(changes()).
+		To(And(ContainSubstring("10.80.0.201/"), Not(ContainSubstring(blueVIP+"/")), Not(ContainSubstring(blueVIP6+"/"))))
 }
 
 func (g twoGroups) rollBadImage() {
@@ -207,7 +213,8 @@ func (g twoGroups) spread() {
 func (g twoGroups) kill() {
 	holder := g.system.awaitHolder(redVIP)
 	g.system.signal(g.member("red", holder), "keepalived", "SIGKILL")
-	g.system.Eventually(g.system.field).WithArguments("pod/"+g.member("red", holder).Name, ".status.containerStatuses[0].restartCount").Should(Equal("1"))
+	g.system.Eventually(g.system.field).WithArguments("pod/"+g.member("red", holder).Name,
+		".status.containerStatuses[0].restartCount").Should(Equal("1"))
 	g.system.awaitSettledHolder("red", redVIP)
 	g.red.awaitAnswer("http://"+redVIP, HavePrefix("web-"))
 }

@@ -132,7 +132,9 @@ type browser struct {
 }
 
 func newBrowser() browser {
-	return browser{transport: &http.Transport{DialContext: dialAsClient, DisableKeepAlives: true}, headers: http.Header{}, timeout: 20 * time.Second}
+	return browser{
+		transport: &http.Transport{DialContext: dialAsClient, DisableKeepAlives: true}, headers: http.Header{}, timeout: 20 * time.Second,
+	}
 }
 
 // send returns the body of a reply, and an error that starts with the status of one that is no success.
@@ -169,9 +171,11 @@ type lease struct {
 // askForLease runs a real DHCP client on a segment, with the options that a firmware sends. It configures nothing.
 func (u *user) askForLease(segment string, options ...string) (lease, error) {
 	script := filepath.Join(u.t.TempDir(), "lease")
-	u.Expect(os.WriteFile(script, []byte("#!/bin/sh\n[ $1 != bound ] || echo \"$ip,$router,$serverid,$siaddr,${boot_file:-$bootfile}\"\n"), 0o700)).To(Succeed())
+	u.Expect(os.WriteFile(script,
+		[]byte("#!/bin/sh\n[ $1 != bound ] || echo \"$ip,$router,$serverid,$siaddr,${boot_file:-$bootfile}\"\n"), 0o700)).To(Succeed())
 	told, err := u.try("", "nsenter", append([]string{"--net=/run/netns/" + cloudHost,
-		"busybox", "udhcpc", "--foreground", "--quit", "--now", "-t", "6", "-T", "1", "-O", "bootfile", "-i", segment, "-s", script}, options...)...)
+		"busybox", "udhcpc", "--foreground", "--quit", "--now", "-t", "6", "-T", "1", "-O", "bootfile", "-i", segment, "-s",
+		script}, options...)...)
 	fields := append(strings.Split(told, ","), "", "", "", "")
 	return lease{fields[0], fields[1], fields[2], fields[3], fields[4]}, err
 }

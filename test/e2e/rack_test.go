@@ -55,7 +55,8 @@ func (t tenant) setLogin(secret string, login metal.Login) {
 func (t tenant) declareHost(machine *metal.Machine, address, more string) {
 	t.t.Helper()
 	t.declare("BareMetalHost", machine.Name(), `ironicRef: {name: ironic}, bootMACAddress: "%s",
-		bmc: {address: "%s", credentialsName: %s, disableCertificateVerification: true}, %s`, machine.Hardware().NICs[0].MAC, address, machine.Name(), more)
+		bmc: {address: "%s", credentialsName: %s, disableCertificateVerification: true}, %s`,
+		machine.Hardware().NICs[0].MAC, address, machine.Name(), more)
 }
 
 func (t tenant) host(name string) (*v1alpha1.BareMetalHost, error) {

@@ -51,12 +51,14 @@ func TestRealClusterOutlivesItsHypervisor(t *testing.T) {
 	c.Expect(nodeUID()).To(Equal(uid))
 	controlPlanes, workers := c.machines()
 	c.Expect(workers).To(ConsistOf(HaveField("UID", worker.UID)))
-	c.Expect(namesOf(controlPlanes)).To(ContainElements(slices.DeleteFunc(namesOf(before), func(name string) bool { return name == lost.Name })))
+	c.Expect(namesOf(controlPlanes)).
+		To(ContainElements(slices.DeleteFunc(namesOf(before), func(name string) bool { return name == lost.Name })))
 	// Each call reads from etcd with a quorum. An election may take seconds, while a quorum lost with a Machine would stay lost.
 	c.Expect(seen.longestGap).To(BeNumerically("<", 15*time.Second))
 	c.Expect(c.cloud.Evacuations(instanceOf(lost))).To(BeEmpty())
 
-	operators.kubectl("wait", "hostevacuations", "--all", "--for=jsonpath={.status.phase}="+string(v1alpha1.EvacuationCompleted), "--timeout=10m")
+	operators.kubectl("wait", "hostevacuations", "--all",
+		"--for=jsonpath={.status.phase}="+string(v1alpha1.EvacuationCompleted), "--timeout=10m")
 	t.Log(operators.field("hostevacuations", ".items[*].status.record.timeline"))
 	c.Expect(strings.Fields(operators.field("hostevacuations", ".items[*].spec.host"))).To(ConsistOf(doomed))
 

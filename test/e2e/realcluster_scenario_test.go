@@ -162,11 +162,13 @@ func (c *realCluster) awaitMachines(controlPlanes, workers int, old ...clusterv1
 	c.t.Helper()
 	c.Eventually(func(g Gomega) {
 		haveControlPlanes, haveWorkers := c.machines()
-		g.Expect([]int{len(haveControlPlanes), len(haveWorkers)}).To(Equal([]int{controlPlanes, workers}), "control-plane Machines and workers")
+		g.Expect([]int{len(haveControlPlanes), len(haveWorkers)}).
+			To(Equal([]int{controlPlanes, workers}), "control-plane Machines and workers")
 		for _, machine := range slices.Concat(haveControlPlanes, haveWorkers) {
 			g.Expect(namesOf(old)).NotTo(ContainElement(machine.Name))
 			for _, condition := range []string{clusterv1.MachineAvailableCondition, clusterv1.MachineNodeReadyCondition} {
-				g.Expect(machine.Status.Conditions).To(ContainElement(And(HaveField("Type", condition), HaveField("Status", BeEquivalentTo(corev1.ConditionTrue)))), machine.Name)
+				g.Expect(machine.Status.Conditions).To(ContainElement(
+					And(HaveField("Type", condition), HaveField("Status", BeEquivalentTo(corev1.ConditionTrue)))), machine.Name)
 			}
 		}
 		nodes, err := c.tryWorkload("", "get", "nodes", "-o", "jsonpath={.items[*].metadata.name}")
@@ -200,7 +202,8 @@ func (c *realCluster) checkPodTraffic() {
 		machines := slices.Concat(c.machines())
 		text := c.startWeb("server", machines[len(machines)-1])
 		c.startWeb("client", machines[len(machines)-2])
-		c.Expect(c.inWorkload("", "exec", "client", "--", "busybox", "wget", "-T3", "-qO-", "server.default.svc.cluster.local/file")).To(Equal(text))
+		c.Expect(c.inWorkload("", "exec", "client", "--", "busybox", "wget", "-T3", "-qO-", "server.default.svc.cluster.local/file")).
+			To(Equal(text))
 		c.inWorkload("", "delete", "pods", "--all")
 	})
 }

@@ -56,7 +56,8 @@ func TestRealClusterOfOneReplicaKeepsItsAPI(t *testing.T) {
 	seen := c.rollControlPlane()
 	c.Expect(seen.longestGap).To(BeNumerically("<", longestGap))
 	c.Expect(seen.failures).To(BeEmpty())
-	c.Eventually(c.cloud.Pools).WithArguments(c.cloud.Balancers()[0].ID).Should(HaveLen(1), "the pools of the removed ports go with their machine")
+	c.Eventually(c.cloud.Pools).WithArguments(c.cloud.Balancers()[0].ID).
+		Should(HaveLen(1), "the pools of the removed ports go with their machine")
 
 	c.step("the control plane is powered off, and Ironstack starts it", func() {
 		before, _ := c.machines()

@@ -43,7 +43,8 @@ func (u tenant) upgrade() {
 		u.onNode(node, "ctr", "-n", "k8s.io", "images", "import", filepath.Join(next, "images", runtime.GOARCH, "ironstack.tar"))
 	}
 	u.setSecret("cloud", map[string]string{"clouds.yaml": u.cloud.CloudsYAML(project.Lab.AuthURL)})
-	const instance = "identityRef: {name: cloud, cloudName: test}, flavor: small, image: {filter: {name: ubuntu}}, ports: [{network: {filter: {name: private}}}]"
+	const instance = "identityRef: {name: cloud, cloudName: test}, flavor: small, image: {filter: {name: ubuntu}}, ports: [{network: " +
+		"{filter: {name: private}}}]"
 	u.declare("OpenStackServer", "running", instance+", rootVolume: {sizeGiB: 1}")
 	u.declare("OpenStackServer", "stopped", instance+", power: Stopped")
 	u.declare("IronstackMachineTemplate", "kept", "template: {spec: {openStack: {%s}}}", instance)
@@ -68,7 +69,8 @@ func (u tenant) upgrade() {
 	u.Expect(history()).To(Equal(before))
 	u.Expect(strings.Count(u.run("", ironstack, "status", "-n", u.namespace), " True ")).To(Equal(2))
 
-	_, err := u.try("", "kubectl", "-n", u.namespace, "patch", "ironstackmachinetemplate/kept", "--type=merge", "-p", "spec: {template: {spec: {openStack: {flavor: medium}}}}")
+	_, err := u.try("", "kubectl", "-n", u.namespace, "patch", "ironstackmachinetemplate/kept", "--type=merge", "-p",
+		"spec: {template: {spec: {openStack: {flavor: medium}}}}")
 	u.Expect(err).To(MatchError(ContainSubstring("spec.template.spec is immutable")), "the admission policy has come along")
 	u.kubectl("delete", "namespace", u.namespace, "--timeout=10m")
 }

@@ -39,7 +39,8 @@ func testStandaloneServer(t *testing.T) {
 	u := newUser(t).in("standalone")
 	before := u.cloud.Inventory()
 	u.setSecret("cloud", map[string]string{"clouds.yaml": u.cloud.CloudsYAML(project.Lab.AuthURL)})
-	u.apply("%s", strings.ReplaceAll(string(u.read(filepath.Join(u.root, "config", "samples", "server.yaml"))), "cloudName: sim", "cloudName: test"))
+	u.apply("%s", strings.ReplaceAll(string(u.read(filepath.Join(u.root, "config", "samples", "server.yaml"))),
+		"cloudName: sim", "cloudName: test"))
 	u.awaitReason("openstackserver/web", "Ready")
 	u.Expect(u.cloud.Status(u.field("openstackserver/web", ".status.instanceID"))).To(Equal("ACTIVE"))
 	u.kubectl("delete", "openstackserver/web", "--timeout=10m")
@@ -72,7 +73,8 @@ func (u *user) checkManagerLogs() {
 	for _, pod := range pods.Items {
 		for _, container := range pod.Status.ContainerStatuses {
 			if container.RestartCount > 0 {
-				u.Expect(env.Alarms(u.kubectl("-n", env.Namespace, "logs", pod.Name, "-c", container.Name, "--previous"))).To(BeEmpty(), pod.Name)
+				u.Expect(env.Alarms(u.kubectl("-n", env.Namespace, "logs", pod.Name, "-c", container.Name, "--previous"))).
+					To(BeEmpty(), pod.Name)
 			}
 		}
 	}

@@ -50,7 +50,8 @@ func testProgramsAcceptRenderedSettings(t *testing.T) {
 		ini[name+".expected"] = []byte(strings.TrimSpace("nofb nomodeset ipa-insecure=1 " + ironic.Spec.DeployRamdisk.ExtraKernelParams))
 	}
 
-	c.Expect(c.check("keepalived", routers, `for f in gates/*.conf; do keepalived --config-test -f "$PWD/$f" 2>/dev/null || echo $f; done`)).To(Equal("gates/broken.conf"))
+	c.Expect(c.check("keepalived", routers,
+		`for f in gates/*.conf; do keepalived --config-test -f "$PWD/$f" 2>/dev/null || echo $f; done`)).To(Equal("gates/broken.conf"))
 	c.Expect(c.check("ironic", dhcp, `for f in *.conf; do dnsmasq --test -C $f 2>/dev/null || echo $f; done`)).To(Equal("broken.conf"))
 	c.Expect(c.check("ironic", ini, `python3 -c '
 import glob, pathlib
@@ -88,16 +89,21 @@ func randomAddress(random *rand.Rand, ipv4 bool, last int) netip.Addr {
 func randomRouters(random *rand.Rand) keepalived.Config {
 	plan := keepalived.Plan{Unicast: random.IntN(2) == 0}
 	for at := range 1 + random.IntN(1+random.IntN(keepalived.MaxPriority)) {
-		plan.Members = append(plan.Members, keepalived.Member{Pod: fmt.Sprint("pod", at), Node: fmt.Sprint("node", at), Sources: keepalived.Sources{
-			IPv4: randomAddress(random, true, at+1), IPv6: netip.MustParseAddr(fmt.Sprintf("fe80::%x", at+1)),
-		}})
+		plan.Members = append(plan.Members, keepalived.Member{
+			Pod: fmt.Sprint("pod", at), Node: fmt.Sprint("node", at), Sources: keepalived.Sources{
+				IPv4: randomAddress(random, true, at+1), IPv6: netip.MustParseAddr(fmt.Sprintf("fe80::%x", at+1)),
+			},
+		})
 	}
 	for at, id := range random.Perm(keepalived.MaxRouterID)[:1+random.IntN(12)] {
 		plan.VIPs = append(plan.VIPs, keepalived.VIP{
-			Address: randomAddress(random, random.IntN(2) == 0, at+1), RouterID: int32(id + 1), Service: "a/b\n}", Home: fmt.Sprint("node", random.IntN(3)),
+			Address: randomAddress(random, random.IntN(2) == 0, at+1), RouterID: int32(id + 1), Service: "a/b\n}",
+			Home: fmt.Sprint("node", random.IntN(3)),
 		})
 	}
-	config := keepalived.Config{Interface: "eth0", Dir: "/tmp/files/gates", AdvertInterval: time.Duration(random.IntN(1001)) * 10 * time.Millisecond}
+	config := keepalived.Config{
+		Interface: "eth0", Dir: "/tmp/files/gates", AdvertInterval: time.Duration(random.IntN(1001)) * 10 * time.Millisecond,
+	}
 	config.Routers, _ = plan.RoutersFor(fmt.Sprint("pod", random.IntN(min(3, len(plan.Members)))))
 	return config
 }
@@ -108,7 +114,10 @@ func randomIronic(random *rand.Rand) *deploy.Ironic {
 	for at := range 1 + random.IntN(5) {
 		bits, first := 16+random.IntN(9), 3+random.IntN(100)
 		host := func(last int) v1alpha1.IPv4Address { return v1alpha1.IPv4Address(fmt.Sprintf("10.%d.0.%d", at, last)) }
-		each := v1alpha1.DHCPRange{NetworkCIDR: v1alpha1.CIDR(fmt.Sprintf("%s/%d", host(0), bits)), RangeBegin: host(first), RangeEnd: host(first + random.IntN(150))}
+		each := v1alpha1.DHCPRange{
+			NetworkCIDR: v1alpha1.CIDR(fmt.Sprintf("%s/%d", host(0), bits)), RangeBegin: host(first),
+			RangeEnd: host(first + random.IntN(150)),
+		}
 		if at == 0 {
 			own = fmt.Sprintf("%s/%d", host(2), bits)
 		}
@@ -129,7 +138,8 @@ func randomIronic(random *rand.Rand) *deploy.Ironic {
 		DeployRamdisk: v1alpha1.DeployRamdisk{ExtraKernelParams: string(params)},
 		Networking: v1alpha1.IronicNetworking{
 			Interface: []v1alpha1.InterfaceName{"eth0", "bond0.100", "br-ex_1"}[random.IntN(3)], IPAddress: v1alpha1.CIDR(own),
-			ImageServerPort: v1alpha1.ListenPort(1024 + random.IntN(60000)), DHCP: &v1alpha1.IronicDHCP{DHCPRange: ranges[0], ExtraRanges: ranges[1:]},
+			ImageServerPort: v1alpha1.ListenPort(1024 + random.IntN(60000)),
+			DHCP:            &v1alpha1.IronicDHCP{DHCPRange: ranges[0], ExtraRanges: ranges[1:]},
 		},
 	}}
 	ironic.Name, ironic.Namespace = "ironic", "default"

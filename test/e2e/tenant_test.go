@@ -41,7 +41,8 @@ func (t tenant) kubectl(args ...string) string {
 // declare applies one of Ironstack's kinds.
 func (t tenant) declare(kind, name, spec string, args ...any) {
 	t.t.Helper()
-	t.apply("{apiVersion: ironstack.cluster.x-k8s.io/v1alpha1, kind: %s, metadata: {name: %s}, spec: {%s}}", kind, name, fmt.Sprintf(spec, args...))
+	t.apply("{apiVersion: ironstack.cluster.x-k8s.io/v1alpha1, kind: %s, metadata: {name: %s}, spec: {%s}}",
+		kind, name, fmt.Sprintf(spec, args...))
 }
 
 func (t tenant) apply(manifest string, args ...any) {

@@ -25,14 +25,17 @@ func testClusterFromClass(t *testing.T) {
 		u.Expect(manifest).To(ContainSubstring(balancer))
 		u.user.apply(strings.Replace(manifest, balancer, "keepalived: {}", 1))
 		u.awaitCluster()
-		u.Expect(u.field("ironstackmachinetemplate/ironstack-openstack", ".status.conditions[*].reason")).To(ContainSubstring(v1alpha1.ReasonClusterClassPattern))
+		u.Expect(u.field("ironstackmachinetemplate/ironstack-openstack", ".status.conditions[*].reason")).
+			To(ContainSubstring(v1alpha1.ReasonClusterClassPattern))
 	})
-	controlPlane := strings.TrimPrefix(u.kubectl("get", "machines", "-l", clusterv1.MachineControlPlaneLabel, "-o", "jsonpath={..providerID}"), "openstack:///")
+	controlPlane := strings.TrimPrefix(
+		u.kubectl("get", "machines", "-l", clusterv1.MachineControlPlaneLabel, "-o", "jsonpath={..providerID}"), "openstack:///")
 	u.step("the control plane's bootstrap data has the static pod", func() {
 		u.checkBootstrapData()
 		address := u.field("ironstackcluster/"+cluster, ".status.apiServer.fixedIP")
 		u.Expect(address).To(HavePrefix("10.6.0."))
-		u.Expect(u.cloud.UserData(controlPlane)).To(And(ContainSubstring("/etc/kubernetes/manifests/keepalived.yaml"), ContainSubstring(address)))
+		u.Expect(u.cloud.UserData(controlPlane)).
+			To(And(ContainSubstring("/etc/kubernetes/manifests/keepalived.yaml"), ContainSubstring(address)))
 	})
 	u.step("variables change: the worker rolls, and the IronstackCluster is edited in place", func() {
 		u.setVariable("workerFlavor", `"medium"`)

@@ -54,7 +54,10 @@ func (s *Server) runAgent(ctx context.Context, boot Boot, commandLine string) er
 		return err
 	}
 	defer listener.close()
-	heartbeat := object{"callback_url": "https://" + listener.address, "agent_token": token, "agent_version": "10.2.0", "agent_verify_ca": listener.certificate}
+	heartbeat := object{
+		"callback_url": "https://" + listener.address, "agent_token": token, "agent_version": "10.2.0",
+		"agent_verify_ca": listener.certificate,
+	}
 	wait.UntilWithContext(ctx, func(ctx context.Context) {
 		_, _ = call(ctx, http.MethodPost, api+"/v1/heartbeat/"+found.Node.UUID, heartbeat) // The next one makes up for it.
 	}, time.Second)
@@ -84,7 +87,9 @@ func (s *Server) inspectionReport(boot Boot) object {
 	disks := s.Agent.Report(hardware.Disks)
 	report := object{"error": failure, "boot_interface": hardware.NICs[0].MAC, "inventory": object{
 		"interfaces": nics, "disks": disks, "hostname": "agent",
-		"cpu":           object{"architecture": hardware.Architecture, "count": hardware.CPUs, "model_name": "Model CPU", "frequency": "2400.0000"},
+		"cpu": object{
+			"architecture": hardware.Architecture, "count": hardware.CPUs, "model_name": "Model CPU", "frequency": "2400.0000",
+		},
 		"memory":        object{"physical_mb": hardware.MemoryMiB, "total": hardware.MemoryMiB << 20},
 		"boot":          object{"current_boot_mode": choose(boot.UEFI, "uefi", "bios"), "pxe_interface": hardware.NICs[0].MAC},
 		"system_vendor": object{"manufacturer": manufacturer, "product_name": product, "serial_number": fmt.Sprint("serial-", s.Name())},

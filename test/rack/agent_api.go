@@ -164,7 +164,8 @@ func (i imageInfo) verify(ctx context.Context) error {
 		}
 		expected = string(list)
 	}
-	if !strings.Contains(expected, fmt.Sprintf("%x", sha256.Sum256(image))) && !strings.Contains(expected, fmt.Sprintf("%x", sha512.Sum512(image))) {
+	if !strings.Contains(expected, fmt.Sprintf("%x", sha256.Sum256(image))) &&
+		!strings.Contains(expected, fmt.Sprintf("%x", sha512.Sum512(image))) {
 		return errors.New("the image does not match its checksum")
 	}
 	return nil

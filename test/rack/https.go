@@ -63,7 +63,9 @@ type tlsServer struct {
 }
 
 func listenTLS(ctx context.Context, address string, handler http.Handler, signer *tls.Certificate) (tlsServer, error) {
-	certificate, err := issue(&x509.Certificate{Subject: pkix.Name{CommonName: "rack"}, IPAddresses: []net.IP{net.ParseIP(address)}}, signer)
+	certificate, err := issue(&x509.Certificate{
+		Subject: pkix.Name{CommonName: "rack"}, IPAddresses: []net.IP{net.ParseIP(address)},
+	}, signer)
 	if err != nil {
 		return tlsServer{}, err
 	}

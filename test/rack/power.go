@@ -72,7 +72,9 @@ func (b *BMC) currentQuirks() Quirks {
 func (b *BMC) Requests(actions ...Action) []Request {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	return slices.DeleteFunc(slices.Clone(b.requests), func(r Request) bool { return len(actions) > 0 && !slices.Contains(actions, r.Action) })
+	return slices.DeleteFunc(slices.Clone(b.requests), func(r Request) bool {
+		return len(actions) > 0 && !slices.Contains(actions, r.Action)
+	})
 }
 
 // Sessions counts the sessions, of either protocol, that clients have opened and not closed.

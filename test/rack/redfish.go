@@ -223,7 +223,10 @@ func (s *redfishService) resources() tree {
 func slot(at, kind, image string) object {
 	return object{
 		"MediaTypes": []string{kind}, "Image": image, "Inserted": image != "",
-		"Actions": object{"#VirtualMedia.InsertMedia": object{"target": at + insertAction}, "#VirtualMedia.EjectMedia": object{"target": at + ejectAction}},
+		"Actions": object{
+			"#VirtualMedia.InsertMedia": object{"target": at + insertAction},
+			"#VirtualMedia.EjectMedia":  object{"target": at + ejectAction},
+		},
 	}
 }
 

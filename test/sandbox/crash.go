@@ -94,7 +94,8 @@ func (w *world) crash(name string, out io.Writer) error {
 		return fmt.Errorf("%s is down already: see `kubectl get hostevacuations` and `kubectl describe instanceha`", name)
 	}
 	host.Crash()
-	_, err := fmt.Fprintf(out, "%s has crashed, with %s. Its power is still on. To follow:\n\n  kubectl get hostevacuations --watch\n", name, w.instancesOn(name))
+	_, err := fmt.Fprintf(out,
+		"%s has crashed, with %s. Its power is still on. To follow:\n\n  kubectl get hostevacuations --watch\n", name, w.instancesOn(name))
 	return err
 }
 

@@ -37,7 +37,8 @@ type demo struct {
 func Demo(ctx context.Context, target Target, out io.Writer) (err error) {
 	d := &demo{out: out, blueprint: env.Blueprint{
 		Namespace: metav1.NamespaceDefault, Name: "demo-" + utilrand.String(5),
-		Identity: v1alpha1.OpenStackIdentityReference{Name: "cloud", CloudName: "sim"}, Network: "private", Flavor: "small", Image: "ubuntu",
+		Identity: v1alpha1.OpenStackIdentityReference{Name: "cloud", CloudName: "sim"}, Network: "private",
+		Flavor: "small", Image: "ubuntu",
 	}}
 	finished := false
 	defer func() {
@@ -110,7 +111,8 @@ func (d *demo) aimAt(ctx context.Context, target Target) (err error) {
 	if err != nil {
 		return err
 	}
-	d.say("This makes up to four instances named %s-… on the network %q of the cloud %q, and deletes them.", b.Name, b.Network, target.Cloud)
+	d.say("This makes up to four instances named %s-… on the network %q of the cloud %q, and deletes them.",
+		b.Name, b.Network, target.Cloud)
 	return nil
 }
 

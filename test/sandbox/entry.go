@@ -52,5 +52,6 @@ func (e entry) text(key string) string {
 }
 
 func (e entry) hasSecret() bool {
-	return cmp.Or(e.text("password"), e.text("application_credential_id"), e.text("application_credential_name"), e.text("application_credential_secret")) != ""
+	return cmp.Or(e.text("password"), e.text("application_credential_id"), e.text("application_credential_name"),
+		e.text("application_credential_secret")) != ""
 }

@@ -34,7 +34,9 @@ func (w *world) addInstanceHA(ctx context.Context) error {
 		}
 	}
 	return w.create(ctx,
-		&corev1.Secret{ObjectMeta: inDefault(adminSecret), StringData: map[string]string{"clouds.yaml": simulatedClouds(w.cloud.AuthURL())}},
+		&corev1.Secret{
+			ObjectMeta: inDefault(adminSecret), StringData: map[string]string{"clouds.yaml": simulatedClouds(w.cloud.AuthURL())},
+		},
 		&corev1.Secret{ObjectMeta: inDefault(fencingSecret), StringData: fencing.SecretData()},
 		&corev1.Secret{ObjectMeta: inDefault(bmcCASecret), StringData: map[string]string{"ca.crt": rack.CA()}},
 		&v1alpha1.InstanceHA{ObjectMeta: inDefault(instanceHAName), Spec: v1alpha1.InstanceHASpec{

@@ -41,14 +41,18 @@ func inDefault(name string) metav1.ObjectMeta {
 
 // addRack starts a simulated Ironic, and registers it and its machines.
 func (w *world) addRack(ctx context.Context) (err error) {
-	w.ironic, err = sim.StartIronic(sim.IronicOptions{Rack: &w.rack, Password: sim.IronicUser, Step: 500 * time.Millisecond, PowerSync: 2 * time.Second})
+	w.ironic, err = sim.StartIronic(sim.IronicOptions{
+		Rack: &w.rack, Password: sim.IronicUser, Step: 500 * time.Millisecond, PowerSync: 2 * time.Second,
+	})
 	if err != nil {
 		return err
 	}
 	w.stops = append(w.stops, w.ironic.Close)
 	objects := []client.Object{
 		&corev1.Secret{ObjectMeta: inDefault(ironicSecret), StringData: map[string]string{"clouds.yaml": w.ironic.CloudsYAML(ironicName)}},
-		&corev1.Secret{ObjectMeta: inDefault(bmcSecret), StringData: map[string]string{"username": bmcLogin.Username, "password": bmcLogin.Password}},
+		&corev1.Secret{
+			ObjectMeta: inDefault(bmcSecret), StringData: map[string]string{"username": bmcLogin.Username, "password": bmcLogin.Password},
+		},
 		&v1alpha1.Ironic{ObjectMeta: inDefault(ironicName), Spec: v1alpha1.IronicSpec{
 			External: &v1alpha1.ExternalIronic{IdentityRef: v1alpha1.OpenStackIdentityReference{Name: ironicSecret, CloudName: ironicName}},
 		}},
@@ -59,10 +63,12 @@ func (w *world) addRack(ctx context.Context) (err error) {
 		hardware.CPUs, hardware.MemoryMiB = fitting.cpus, fitting.cpus*4<<10
 		w.rack.Plug(address, metal.New(metal.Spec{Name: name, Hardware: hardware, Login: bmcLogin}))
 		host := &v1alpha1.BareMetalHost{ObjectMeta: inDefault(name), Spec: v1alpha1.BareMetalHostSpec{
-			IronicRef:       v1alpha1.IronicReference{Name: ironicName},
-			BMC:             v1alpha1.BMC{Address: fmt.Sprintf(fitting.bmc, address), CredentialsName: bmcSecret},
-			BootMACAddress:  v1alpha1.MACAddress(hardware.NICs[0].MAC),
-			RootDeviceHints: &v1alpha1.RootDeviceHints{DiskIdentity: v1alpha1.DiskIdentity{SerialNumber: v1alpha1.HardwareText(hardware.Disks[0].Serial)}},
+			IronicRef:      v1alpha1.IronicReference{Name: ironicName},
+			BMC:            v1alpha1.BMC{Address: fmt.Sprintf(fitting.bmc, address), CredentialsName: bmcSecret},
+			BootMACAddress: v1alpha1.MACAddress(hardware.NICs[0].MAC),
+			RootDeviceHints: &v1alpha1.RootDeviceHints{
+				DiskIdentity: v1alpha1.DiskIdentity{SerialNumber: v1alpha1.HardwareText(hardware.Disks[0].Serial)},
+			},
 		}}
 		host.Labels = map[string]string{"rack": fitting.rack, v1alpha1.FailureDomainLabel: fitting.rack}
 		objects = append(objects, host)

@@ -26,7 +26,8 @@ const metalServer = `{apiVersion: ironstack.cluster.x-k8s.io/v1alpha1, kind: Bar
 func startDemo(t *testing.T, programs, scratch string, variables []string) *env.Process {
 	t.Helper()
 	demo, err := env.StartProcess(filepath.Join(t.TempDir(), "log"), "env",
-		slices.Concat(variables, []string{"TMPDIR=" + scratch, programs + "/sandbox", "demo", "--cloud=sim", "--flavor=small", "--image=ubuntu"})...)
+		slices.Concat(variables,
+			[]string{"TMPDIR=" + scratch, programs + "/sandbox", "demo", "--cloud=sim", "--flavor=small", "--image=ubuntu"})...)
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())
 	t.Cleanup(demo.Stop)
 	return demo
@@ -86,11 +87,13 @@ func TestSandbox(t *testing.T) {
 	g.Expect(second, err).NotTo(Equal(first))
 
 	crash := func(host string) (string, error) { return run(programs+"/sandbox", "crash-host", host, "--dir", dir) }
-	g.Expect(crash("host-1")).Error().To(MatchError(And(ContainSubstring(`no compute host "host-1"`), ContainSubstring("compute2, with web"))))
+	g.Expect(crash("host-1")).Error().
+		To(MatchError(And(ContainSubstring(`no compute host "host-1"`), ContainSubstring("compute2, with web"))))
 	g.Expect(crash("compute2")).To(HavePrefix("compute2 has crashed, with web."))
 	g.Expect(crash("compute2")).Error().To(MatchError(ContainSubstring("down already")))
 
-	g.Expect(run(programs+"/sandbox", "demo", "--cloud=other", "--flavor=small", "--image=ubuntu")).Error().To(MatchError(ContainSubstring(`it has "sim", "sim-admin"`)))
+	g.Expect(run(programs+"/sandbox", "demo", "--cloud=other", "--flavor=small", "--image=ubuntu")).Error().
+		To(MatchError(ContainSubstring(`it has "sim", "sim-admin"`)))
 	scratch := t.TempDir()
 	whole := startDemo(t, programs, scratch, variables)
 	g.Eventually(said).WithArguments(whole).Should(ContainSubstring("ready at 10.0.0.3 in az"))
@@ -104,9 +107,11 @@ func TestSandbox(t *testing.T) {
 		g.Expect(demo.ExitCode()).To(BeZero())
 	}
 	g.Expect(os.ReadDir(scratch)).To(BeEmpty())
-	g.Expect(crash("none")).Error().To(MatchError(And(ContainSubstring("with web"), Not(ContainSubstring("demo-")))), "the instances that are left")
+	g.Expect(crash("none")).Error().To(MatchError(And(ContainSubstring("with web"), Not(ContainSubstring("demo-")))),
+		"the instances that are left")
 	g.Eventually(kubectl).WithArguments("get", "hostevacuations").Should(MatchRegexp(`compute2 +Completed +1 LeftOnHost `))
-	g.Eventually(kubectl).WithArguments("get", "ironstack").Should(MatchRegexp(`web +True +Ready +ACTIVE `), "it has a local disk, and is started in place")
+	g.Eventually(kubectl).WithArguments("get", "ironstack").
+		Should(MatchRegexp(`web +True +Ready +ACTIVE `), "it has a local disk, and is started in place")
 
 	sandbox.Stop()
 	g.Expect(sandbox.ExitCode()).To(BeZero())

@@ -94,7 +94,8 @@ func (d *demo) addWorkers(ctx context.Context) error {
 func (d *demo) rollWorkers(ctx context.Context) error {
 	template := d.blueprint.Template("second")
 	template.Spec.Template.Spec.OpenStack.Tags = []v1alpha1.ServerTag{"rolled"}
-	if err := errors.Join(d.create(ctx, template), d.patchWorkers(ctx, `{"template": {"spec": {"infrastructureRef": {"name": "second"}}}}`)); err != nil {
+	err := errors.Join(d.create(ctx, template), d.patchWorkers(ctx, `{"template": {"spec": {"infrastructureRef": {"name": "second"}}}}`))
+	if err != nil {
 		return err
 	}
 	return d.awaitWorkers(ctx, 2, "rolled")
@@ -140,7 +141,9 @@ func (d *demo) awaitWorkers(ctx context.Context, count int, tag v1alpha1.ServerT
 		if err := d.management.Client.List(ctx, &machines); err != nil {
 			return false, err
 		}
-		running := !slices.ContainsFunc(machines.Items, func(m clusterv1.Machine) bool { return m.Status.GetTypedPhase() != clusterv1.MachinePhaseRunning })
+		running := !slices.ContainsFunc(machines.Items, func(m clusterv1.Machine) bool {
+			return m.Status.GetTypedPhase() != clusterv1.MachinePhaseRunning
+		})
 		return running && len(machines.Items) == 1+count && (tag == "" || tagged == count), nil
 	})
 }

@@ -20,7 +20,8 @@ func (d *demo) addMixedWorkers(ctx context.Context) error {
 	template := d.blueprint.MetalTemplate("metal")
 	template.Spec.Template.Spec.BareMetal.Requirements = &v1alpha1.HostRequirements{MinCPUs: 32}
 	d.say("   Of the rack's %d hosts, the two get the smallest that have 32 CPUs.", len(fittings))
-	if err := errors.Join(d.create(ctx, template, d.blueprint.MetalWorkers(template.Name, metalWorkers)), d.addVolumeWorker(ctx)); err != nil {
+	if err := errors.Join(d.create(ctx, template, d.blueprint.MetalWorkers(template.Name, metalWorkers)),
+		d.addVolumeWorker(ctx)); err != nil {
 		return err
 	}
 	return d.awaitWorkers(ctx, allWorkers, "")
@@ -54,7 +55,9 @@ func (d *demo) awaitNodes(ctx context.Context) error {
 		return len(slices.DeleteFunc(d.ironic.Nodes(), func(node sim.Node) bool { return node.ProvisionState != state }))
 	}
 	return d.follow(ctx, func(context.Context, []v1alpha1.OpenStackServer) (bool, error) {
-		ready := !slices.ContainsFunc(slices.Collect(maps.Values(d.told)), func(state string) bool { return state != gone && !strings.HasPrefix(state, "ready") })
+		ready := !slices.ContainsFunc(slices.Collect(maps.Values(d.told)), func(state string) bool {
+			return state != gone && !strings.HasPrefix(state, "ready")
+		})
 		return ready && count("active") == metalWorkers && count("available") == len(fittings)-metalWorkers, nil
 	})
 }

@@ -19,7 +19,9 @@ type stuck struct{ client.WithWatch }
 
 func (stuck) Get(_ context.Context, _ client.ObjectKey, into client.Object, _ ...client.GetOption) error {
 	if cluster, is := into.(*v1alpha1.IronstackCluster); is {
-		cluster.Status.Conditions = []metav1.Condition{{Type: v1alpha1.ReadyCondition, Reason: v1alpha1.ReasonCloudUnavailable, Message: "Nova does not answer"}}
+		cluster.Status.Conditions = []metav1.Condition{
+			{Type: v1alpha1.ReadyCondition, Reason: v1alpha1.ReasonCloudUnavailable, Message: "Nova does not answer"},
+		}
 	}
 	return nil
 }

@@ -26,7 +26,8 @@ type Target struct {
 func (t Target) credentials() (map[string][]byte, error) {
 	paths := cloudfiles.Find(cloudfiles.Paths{})
 	if paths.Clouds == "" {
-		return nil, errors.New("no clouds.yaml is in this folder, ~/.config/openstack or /etc/openstack, and OS_CLIENT_CONFIG_FILE names none")
+		return nil,
+			errors.New("no clouds.yaml is in this folder, ~/.config/openstack or /etc/openstack, and OS_CLIENT_CONFIG_FILE names none")
 	}
 	clouds, err := os.ReadFile(paths.Clouds)
 	var secure []byte

@@ -17,19 +17,24 @@ func TestPasswordOfTheShellOnlyFillsAGap(t *testing.T) {
 		// same is a secure.yaml that gives the credentials that are wanted.
 		same string
 	}{
-		"no password":               {bare, "", `clouds: {b: {password: "null"}}`},
-		"one in clouds.yaml":        {`clouds: {b: {auth: {password: own, ` + account + `}}}`, "", ""},
-		"one beside auth":           {`clouds: {b: {password: own, auth: {` + account + `}}}`, "", ""},
-		"one in secure.yaml":        {bare, `clouds: {b: {auth: {password: own}}}`, `clouds: {b: {password: own}}`},
-		"an application credential": {`clouds: {b: {auth: {application-credential-id: i, application-credential-secret: s, ` + account + `}}}`, "", ""},
-		"only another cloud's":      {bare, `clouds: {a: {auth: {password: other}}}`, `clouds: {b: {password: "null"}}`},
+		"no password":        {bare, "", `clouds: {b: {password: "null"}}`},
+		"one in clouds.yaml": {`clouds: {b: {auth: {password: own, ` + account + `}}}`, "", ""},
+		"one beside auth":    {`clouds: {b: {password: own, auth: {` + account + `}}}`, "", ""},
+		"one in secure.yaml": {bare, `clouds: {b: {auth: {password: own}}}`, `clouds: {b: {password: own}}`},
+		"an application credential": {
+			`clouds: {b: {auth: {application-credential-id: i, application-credential-secret: s, ` + account + `}}}`, "", "",
+		},
+		"only another cloud's": {bare, `clouds: {a: {auth: {password: other}}}`, `clouds: {b: {password: "null"}}`},
 		"other settings in secure.yaml": {
-			bare, `clouds: {a: {region_name: &r west}, b: {regions: [*r], auth: {username: 007}}}`, `clouds: {b: {region_name: west, username: "007", password: "null"}}`,
+			bare, `clouds: {a: {region_name: &r west}, b: {regions: [*r], auth: {username: 007}}}`,
+			`clouds: {b: {region_name: west, username: "007", password: "null"}}`,
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			g, dir := NewWithT(t), t.TempDir()
-			for variable, value := range map[string]string{"OS_CLIENT_CONFIG_FILE": dir + "/clouds.yaml", "OS_CLIENT_SECURE_FILE": "", "OS_CACERT": "", "OS_PASSWORD": "null"} {
+			for variable, value := range map[string]string{
+				"OS_CLIENT_CONFIG_FILE": dir + "/clouds.yaml", "OS_CLIENT_SECURE_FILE": "", "OS_CACERT": "", "OS_PASSWORD": "null",
+			} {
 				t.Setenv(variable, value)
 			}
 			g.Expect(os.WriteFile(dir+"/clouds.yaml", []byte(c.clouds), 0o600)).To(Succeed())
@@ -40,7 +45,9 @@ func TestPasswordOfTheShellOnlyFillsAGap(t *testing.T) {
 			g.Expect(err).NotTo(HaveOccurred())
 			data, err := Target{Cloud: "b"}.credentials()
 			g.Expect(err).NotTo(HaveOccurred())
-			g.Expect(config.ParseCredentials(config.Source{CloudsYAML: data["clouds.yaml"], SecureYAML: data["secure.yaml"], Cloud: "b"})).To(Equal(want))
+			g.Expect(config.ParseCredentials(config.Source{
+				CloudsYAML: data["clouds.yaml"], SecureYAML: data["secure.yaml"], Cloud: "b",
+			})).To(Equal(want))
 		})
 	}
 }

@@ -89,7 +89,8 @@ func (c *Cloud) routeCinder() {
 			case method == http.MethodGet:
 				return ok("volume", found)
 			case found.Status != "available" && found.Status != "error":
-				return fault(http.StatusBadRequest, "Invalid volume: Volume status must be available or error or error_restoring or error_extending or error_managing")
+				return fault(http.StatusBadRequest,
+					"Invalid volume: Volume status must be available or error or error_restoring or error_extending or error_managing")
 			}
 			c.removeVolume(found)
 			return accepted
@@ -153,7 +154,8 @@ func (c *Cloud) createVolume(r request) reply {
 	case made.ImageID != "" && c.image(r.caller, made.ImageID) == nil:
 		return fault(http.StatusBadRequest, "Invalid image identifier or unable to access requested image.")
 	case limit >= 0 && len(c.volumesIn(r.projectID)) >= limit:
-		return fault(http.StatusRequestEntityTooLarge, "VolumeLimitExceeded: Maximum number of volumes allowed (%d) exceeded for quota 'volumes'.", limit)
+		return fault(http.StatusRequestEntityTooLarge,
+			"VolumeLimitExceeded: Maximum number of volumes allowed (%d) exceeded for quota 'volumes'.", limit)
 	}
 	made.ID, made.Status, made.Bootable, made.Attachments = uuid.NewString(), "creating", "false", []attachment{}
 	c.volumes = append(c.volumes, made)

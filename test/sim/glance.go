@@ -43,7 +43,9 @@ func (i *image) UnmarshalJSON(body []byte) error {
 
 // AddImage makes a public image, and returns its ID.
 func (c *Cloud) AddImage(name string, properties map[string]string, tags ...string) string {
-	made := &image{ID: uuid.NewString(), Name: name, Status: "active", Visibility: "public", Tags: append([]string{}, tags...), properties: properties}
+	made := &image{
+		ID: uuid.NewString(), Name: name, Status: "active", Visibility: "public", Tags: append([]string{}, tags...), properties: properties,
+	}
 	c.locked(func() { c.images = append(c.images, made) })
 	return made.ID
 }

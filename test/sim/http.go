@@ -101,7 +101,9 @@ type faultBody struct {
 
 // fault is an error of Nova, Cinder or Keystone.
 func fault(status int, format string, args ...any) reply {
-	name := map[int]string{400: "badRequest", 401: "error", 403: "forbidden", 404: "itemNotFound", 409: "conflictingRequest", 413: "overLimit"}[status]
+	name := map[int]string{
+		400: "badRequest", 401: "error", 403: "forbidden", 404: "itemNotFound", 409: "conflictingRequest", 413: "overLimit",
+	}[status]
 	return answer(status, name, faultBody{Code: status, Message: fmt.Sprintf(format, args...)})
 }
 

@@ -64,7 +64,10 @@ func StartIronic(options IronicOptions) (*Ironic, error) {
 	if options.MaxLimit == 0 {
 		options.MaxLimit = defaultPageSize
 	}
-	i := &Ironic{options: options, url: "http://" + listener.Addr().String(), mux: http.NewServeMux(), closing: make(chan struct{}), missingImages: map[string]bool{}}
+	i := &Ironic{
+		options: options, url: "http://" + listener.Addr().String(), mux: http.NewServeMux(), closing: make(chan struct{}),
+		missingImages: map[string]bool{},
+	}
 	i.route("GET /v1/drivers", listDrivers)
 	i.routeNodes()
 	i.routePorts()
@@ -113,7 +116,8 @@ func (i *Ironic) SetURL(proxy string) {
 
 // CloudsYAML returns a file with this Ironic as the named cloud.
 func (i *Ironic) CloudsYAML(cloud string) string {
-	return fmt.Sprintf("clouds:\n  %s:\n    auth_type: http_basic\n    auth: {endpoint: %q, username: %s, password: %q}\n", cloud, i.URL(), IronicUser, i.options.Password)
+	return fmt.Sprintf("clouds:\n  %s:\n    auth_type: http_basic\n    auth: {endpoint: %q, username: %s, password: %q}\n",
+		cloud, i.URL(), IronicUser, i.options.Password)
 }
 
 // LoseDatabase forgets every node and port, and drops the work in hand. The machines stay as they are.

@@ -25,7 +25,9 @@ func (t *task) clean() {
 func (t *task) runCleanSteps(steps []cleanStep, end string) {
 	machine, err := t.runAgent(stateCleanWait, metal.Cleaning)
 	if errors.Is(err, errNoCallback) {
-		t.n.fail(stateCleanFailed, "Timeout reached while cleaning the node. Please check if the ramdisk responsible for the cleaning is running on the node. Failed on step {}.")
+		t.n.fail(stateCleanFailed,
+			"Timeout reached while cleaning the node. "+
+				"Please check if the ramdisk responsible for the cleaning is running on the node. Failed on step {}.")
 		return
 	} else if err != nil {
 		t.n.fail(stateCleanFailed, "Failed to prepare node %s for cleaning: %v", t.n.UUID, err)
@@ -34,7 +36,9 @@ func (t *task) runCleanSteps(steps []cleanStep, end string) {
 	for _, step := range steps {
 		if _, offered := t.agent.CleanSteps()[step.Step]; !offered || step.Interface != "deploy" {
 			_, _ = t.setPower(t.n, false)
-			t.n.fail(stateCleanFailed, "Node failed to start the first cleaning step: node does not support this clean step: {'interface': '%s', 'step': '%s'}", step.Interface, step.Step)
+			t.n.fail(stateCleanFailed,
+				"Node failed to start the first cleaning step: node does not support this clean step: {'interface': "+
+					"'%s', 'step': '%s'}", step.Interface, step.Step)
 			return
 		}
 	}

@@ -224,7 +224,9 @@ func (t *task) deploy(drive metal.ConfigDrive) {
 		image, install = text(t.n.InstanceInfo, "boot_iso"), t.bootISO
 	}
 	if t.missingImages[image] {
-		t.n.fail(stateDeployFailed, "Failed to prepare to deploy: Validation of image href %s failed, reason: Got HTTP code 404 instead of 200 in response to HEAD request.", image)
+		t.n.fail(stateDeployFailed,
+			"Failed to prepare to deploy: Validation of image href %s failed, reason: "+
+				"Got HTTP code 404 instead of 200 in response to HEAD request.", image)
 		return
 	}
 	if err := install(image, drive); errors.Is(err, errNoCallback) {

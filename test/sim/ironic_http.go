@@ -38,14 +38,17 @@ func (i *Ironic) route(pattern string, handle func(request) reply) {
 			return
 		}
 		if user, password, _ := incoming.BasicAuth(); user != IronicUser || password != i.options.Password {
-			answer(http.StatusUnauthorized, "error", faultBody{Code: http.StatusUnauthorized, Message: "Incorrect username or password"}).write(w)
+			answer(http.StatusUnauthorized, "error",
+				faultBody{Code: http.StatusUnauthorized, Message: "Incorrect username or password"}).write(w)
 			return
 		}
 		w.Header().Set("X-OpenStack-Ironic-API-Minimum-Version", "1.1")
 		w.Header().Set("X-OpenStack-Ironic-API-Maximum-Version", fmt.Sprint("1.", newestIronicMinor))
 		version := incoming.Header.Get(ironicVersionHeader)
-		if minor, _ := strconv.Atoi(strings.TrimPrefix(version, "1.")); version != "latest" && (minor < oldestIronicMinor || minor > newestIronicMinor) {
-			ironicFault(http.StatusNotAcceptable, "Version %s was requested but the minor version is not supported by this service.", version).write(w)
+		minor, _ := strconv.Atoi(strings.TrimPrefix(version, "1."))
+		if version != "latest" && (minor < oldestIronicMinor || minor > newestIronicMinor) {
+			ironicFault(http.StatusNotAcceptable,
+				"Version %s was requested but the minor version is not supported by this service.", version).write(w)
 			return
 		}
 		w.Header().Set(ironicVersionHeader, version)

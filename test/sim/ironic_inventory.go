@@ -24,7 +24,10 @@ func agentInventory(agent metal.Agent, name string, hardware metal.Hardware) doc
 	}
 	return document{
 		"hostname": "localhost", "system_vendor": systemVendor(name), "interfaces": interfaces, "disks": agent.Report(hardware.Disks),
-		"cpu":    document{"model_name": cpuModel, "frequency": "2400.0000", "count": hardware.CPUs, "architecture": hardware.Architecture, "flags": []string{"fpu"}},
+		"cpu": document{
+			"model_name": cpuModel, "frequency": "2400.0000", "count": hardware.CPUs, "architecture": hardware.Architecture,
+			"flags": []string{"fpu"},
+		},
 		"memory": document{"physical_mb": hardware.MemoryMiB, "total": int64(hardware.MemoryMiB-512) << 20},
 		"boot":   document{"current_boot_mode": "uefi", "pxe_interface": hardware.NICs[0].MAC},
 	}

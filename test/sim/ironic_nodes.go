@@ -182,7 +182,8 @@ func (i *Ironic) createNode(r request) reply {
 
 func (s *NodeSettings) interfaces() map[string]*string {
 	return map[string]*string{
-		"boot": &s.BootInterface, "deploy": &s.DeployInterface, "inspect": &s.InspectInterface, "power": &s.PowerInterface, "management": &s.ManagementInterface,
+		"boot": &s.BootInterface, "deploy": &s.DeployInterface, "inspect": &s.InspectInterface, "power": &s.PowerInterface,
+		"management": &s.ManagementInterface,
 	}
 }
 
@@ -190,7 +191,8 @@ func (i *Ironic) findConductor(s *NodeSettings) (refusal reply, refused bool) {
 	if hardwareTypes[s.Driver] != nil && (s.ConductorGroup == "" || slices.Contains(i.groups, s.ConductorGroup)) {
 		return reply{}, false
 	}
-	return invalid("No valid host was found. Reason: No conductor service registered which supports driver %s for conductor group %q.", s.Driver, s.ConductorGroup), true
+	return invalid("No valid host was found. Reason: No conductor service registered which supports driver %s for conductor group %q.",
+		s.Driver, s.ConductorGroup), true
 }
 
 var logicalName = regexp.MustCompile(`^[\w.~-]{0,255}$`)
@@ -223,7 +225,8 @@ func (i *Ironic) settle(n *Node, next *NodeSettings) (refusal reply, refused boo
 	case taken(next.Name, func(other *Node) string { return other.Name }):
 		return clash("A node with name %s already exists.", next.Name), true
 	case taken(next.InstanceUUID, func(other *Node) string { return other.InstanceUUID }):
-		return clash("Instance %s is already associated with a node, it cannot be associated with this other node %s", next.InstanceUUID, n.UUID), true
+		return clash("Instance %s is already associated with a node, it cannot be associated with this other node %s",
+			next.InstanceUUID, n.UUID), true
 	}
 	return reply{}, false
 }
@@ -248,7 +251,8 @@ func (i *Ironic) patchNode(r request, n *Node) reply {
 	for kind, chosen := range next.interfaces() {
 		switch changed := *chosen != *n.interfaces()[kind]; {
 		case changed && !next.Maintenance && !slices.Contains(refittableStates, n.ProvisionState):
-			return clash("Node %s can not have %s_interface updated unless it is in one of allowed (%s) states or in maintenance mode.", n.UUID, kind, strings.Join(refittableStates, ", "))
+			return clash("Node %s can not have %s_interface updated unless it is in one of allowed (%s) states or in maintenance mode.",
+				n.UUID, kind, strings.Join(refittableStates, ", "))
 		case !changed && reset && next.Driver != n.Driver:
 			// As in Ironic, naming an interface in the patch does not spare it if its value stays the same.
 			*chosen = ""
@@ -280,7 +284,8 @@ func (n *Node) patched(r request) (next NodeSettings, err error) {
 		path, _ := operation.Path()
 		field, _, _ := strings.Cut(strings.TrimPrefix(path, "/"), "/")
 		if _, allowed := writable[field]; !allowed || !slices.Contains([]string{"add", "replace", "remove"}, operation.Kind()) {
-			return next, ironicError("Cannot patch %s. Only the following can be updated: %s", path, strings.Join(slices.Sorted(maps.Keys(writable)), ", "))
+			return next, ironicError("Cannot patch %s. Only the following can be updated: %s",
+				path, strings.Join(slices.Sorted(maps.Keys(writable)), ", "))
 		}
 		namesDriver = namesDriver || path == "/driver"
 	}
@@ -302,7 +307,8 @@ func (i *Ironic) deleteNode(_ request, n *Node) reply {
 	case n.InstanceUUID != "":
 		return clash("Node %s is associated with instance %s.", n.UUID, n.InstanceUUID)
 	case !slices.Contains(deletable, n.ProvisionState):
-		return clash(`Can not delete node "%s" while it is in provision state "%s". Valid provision states to perform deletion are: %q, or set the node into maintenance mode`,
+		return clash(
+			`Can not delete node "%s" while it is in provision state "%s". Valid provision states to perform deletion are: %q, or set the node into maintenance mode`,
 			n.UUID, n.ProvisionState, deletable)
 	}
 	n.interrupt()

@@ -69,8 +69,9 @@ func (i *Ironic) syncPower(n *Node) {
 	}
 	n.failedProbes++
 	if n.failedProbes > probeRetries {
-		n.LastError = fmt.Sprintf("During sync_power_state, max retries exceeded for node %s, node state None does not match expected state '%s'. "+
-			"Updating DB state to 'None' Switching node to maintenance mode. Error: %v", n.UUID, cmp.Or(n.PowerState, "None"), err)
+		n.LastError = fmt.Sprintf(
+			"During sync_power_state, max retries exceeded for node %s, node state None does not match expected state '%s'. "+
+				"Updating DB state to 'None' Switching node to maintenance mode. Error: %v", n.UUID, cmp.Or(n.PowerState, "None"), err)
 		n.PowerState, n.Maintenance, n.MaintenanceReason, n.Fault = "", true, n.LastError, powerFailure
 		n.touch()
 	}

@@ -157,7 +157,8 @@ func (i *Ironic) validateBoot(n *Node) error {
 	case info("image_source") != "" && info("boot_iso") != "":
 		return ironicError("An 'image_source' and 'boot_iso' parameter may not be specified at the same time")
 	case n.DeployInterface == "ramdisk" && info("boot_iso") == "":
-		return ironicError("Cannot validate image information for node %s because one or more parameters are missing from its instance_info", n.UUID)
+		return ironicError(
+			"Cannot validate image information for node %s because one or more parameters are missing from its instance_info", n.UUID)
 	}
 	return nil
 }
@@ -172,9 +173,11 @@ func (i *Ironic) validateDeploy(n *Node) error {
 	case err != nil:
 		return ironicError("Failed to validate the root device hints %v for node %s: %v", n.rootHints(), n.UUID, err)
 	case !has("image_source"):
-		return ironicError("Node %s failed to validate deploy image info. Some parameters were missing. Missing are: ['instance_info.image_source']", n.UUID)
+		return ironicError("Node %s failed to validate deploy image info. Some parameters were missing. Missing are: "+
+			"['instance_info.image_source']", n.UUID)
 	case has("image_os_hash_algo") != has("image_os_hash_value"), !has("image_os_hash_value") && !has("image_checksum"):
-		return ironicError(`image_source's "image_checksum", or "image_os_hash_algo" and "image_os_hash_value" must be provided in instance_info for node %s`, n.UUID)
+		return ironicError(
+			`image_source's "image_checksum", or "image_os_hash_algo" and "image_os_hash_value" must be provided in instance_info for node %s`, n.UUID)
 	}
 	return nil
 }

@@ -35,9 +35,11 @@ func enrolled(t *testing.T) *ironicClient {
 	c.ironic, err = StartIronic(IronicOptions{Rack: rack, Step: time.Millisecond, PowerSync: time.Millisecond, MaxLimit: 1})
 	c.Expect(err).NotTo(HaveOccurred())
 	t.Cleanup(func() { _ = c.ironic.Close() })
-	c.Expect(c.call("POST", "nodes", `{"name": "n", "driver": "ipmi", "driver_info": {"ipmi_address": "192.0.2.1", "ipmi_password": ""}}`)).To(
+	c.Expect(c.call("POST", "nodes",
+		`{"name": "n", "driver": "ipmi", "driver_info": {"ipmi_address": "192.0.2.1", "ipmi_password": ""}}`)).To(
 		And(HavePrefix("201"), ContainSubstring(`"ipmi_password":"******"`)))
-	c.Expect(c.call("POST", "ports", fmt.Sprintf(`{"address": %q, "node_uuid": %q}`, hardware.NICs[0].MAC, c.node().UUID))).To(HavePrefix("201"))
+	c.Expect(c.call("POST", "ports", fmt.Sprintf(`{"address": %q, "node_uuid": %q}`, hardware.NICs[0].MAC, c.node().UUID))).
+		To(HavePrefix("201"))
 	c.move("manage", stateManageable)
 	return c
 }
@@ -69,7 +71,8 @@ func TestProvideWipesARunningMachineThatAdoptSpares(t *testing.T) {
 	spared.Expect(spared.machine.Journal()).To(BeEmpty())
 
 	wiped.move("provide", stateAvailable)
-	wiped.Expect(wiped.machine.Journal().Kinds()).To(HaveExactElements(metal.PoweredOff, metal.PoweredOn, metal.AgentBooted, metal.Erased, metal.Erased, metal.PoweredOff))
+	wiped.Expect(wiped.machine.Journal().Kinds()).
+		To(HaveExactElements(metal.PoweredOff, metal.PoweredOn, metal.AgentBooted, metal.Erased, metal.Erased, metal.PoweredOff))
 	wiped.Expect(wiped.machine.Hardware().Disks).To(HaveEach(HaveField("Content", BeZero())))
 }
 
@@ -80,7 +83,8 @@ func TestNodeInTransitionRefusesAndTearDownForgets(t *testing.T) {
 	c.move("provide", stateAvailable)
 	release := c.machine.Hold(metal.Deploy)
 	c.move("active", stateDeployWait)
-	c.Expect(c.call("PATCH", "nodes/n", `[{"op": "add", "path": "/extra/a", "value": "b"}]`)).To(MatchRegexp(`^409 {"error_message":.*\\"faultstring\\".*transition is in progress`))
+	c.Expect(c.call("PATCH", "nodes/n", `[{"op": "add", "path": "/extra/a", "value": "b"}]`)).
+		To(MatchRegexp(`^409 {"error_message":.*\\"faultstring\\".*transition is in progress`))
 	c.Expect(c.call("DELETE", "nodes/n", "")).To(HavePrefix("409"))
 	c.Expect(c.call("PUT", "nodes/n/states/provision", `{"target": "abort"}`)).To(HavePrefix("400"))
 	release()
@@ -88,7 +92,8 @@ func TestNodeInTransitionRefusesAndTearDownForgets(t *testing.T) {
 
 	c.move("deleted", stateAvailable)
 	c.Expect(c.node().InstanceInfo).To(BeEmpty())
-	c.Expect(c.machine.Hardware().Disks).To(HaveExactElements(HaveField("Content.Image", "http://images.example/a"), HaveField("Content.Data", "precious")))
+	c.Expect(c.machine.Hardware().Disks).
+		To(HaveExactElements(HaveField("Content.Image", "http://images.example/a"), HaveField("Content.Data", "precious")))
 	c.Expect(c.ironic.MostInFlight()).To(Equal(1))
 }
 
@@ -96,7 +101,8 @@ func TestSilentBMCPutsItsNodeInMaintenanceUntilItAnswers(t *testing.T) {
 	c := enrolled(t)
 	c.machine.SetReachable(false)
 	c.Eventually(c.node).Should(HaveField("Fault", powerFailure))
-	c.Expect(c.call("GET", "nodes?fields=maintenance,power_state&limit=9", "")).To(MatchRegexp(`"next":".*limit=1.*"nodes":\[{"maintenance":true,"power_state":null}]`))
+	c.Expect(c.call("GET", "nodes?fields=maintenance,power_state&limit=9", "")).
+		To(MatchRegexp(`"next":".*limit=1.*"nodes":\[{"maintenance":true,"power_state":null}]`))
 	c.Expect(c.call("GET", "nodes?fields=power", "")).To(HavePrefix("500"))
 	c.machine.SetReachable(true)
 	c.Eventually(c.node).Should(And(HaveField("Maintenance", false), HaveField("PowerState", powerOn)))

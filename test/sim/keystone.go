@@ -30,7 +30,8 @@ func (r reference) is(id, name string) bool {
 	if r.ID != "" {
 		return r.ID == id
 	}
-	return r.Name == name && r.Domain != nil && (r.Domain.ID == defaultDomain.ID || r.Domain.ID == "" && r.Domain.Name == defaultDomain.Name)
+	return r.Name == name && r.Domain != nil &&
+		(r.Domain.ID == defaultDomain.ID || r.Domain.ID == "" && r.Domain.Name == defaultDomain.Name)
 }
 
 type project struct {
@@ -86,7 +87,9 @@ func (c *Cloud) routeKeystone() {
 			return malformed
 		}
 		if first(c.users, func(each *user) bool { return each.Name == made.Name && each.DomainID == made.DomainID }) != nil {
-			return fault(http.StatusConflict, "Conflict occurred attempting to store user - Duplicate entry found with name %s at domain ID %s.", made.Name, made.DomainID)
+			return fault(http.StatusConflict,
+				"Conflict occurred attempting to store user - Duplicate entry found with name %s at domain ID %s.",
+				made.Name, made.DomainID)
 		}
 		c.users = append(c.users, made)
 		return created("user", reference{ID: made.ID, Name: made.Name})
@@ -114,7 +117,9 @@ func (c *Cloud) routeKeystone() {
 	})))
 	for _, scope := range []string{"/projects/{project}", "/system"} {
 		c.route("PUT"+root+scope+"/users/{id}/roles/{role}", adminOnly(c.withUser(func(r request, found *user) reply {
-			found.roles[cmp.Or(r.PathValue("project"), system)] = first(c.roles, func(each *role) bool { return each.ID == r.PathValue("role") })
+			found.roles[cmp.Or(r.PathValue("project"), system)] = first(c.roles, func(each *role) bool {
+				return each.ID == r.PathValue("role")
+			})
 			return noContent
 		})))
 		c.route("HEAD"+root+scope+"/users/{id}/roles/{role}", adminOnly(c.withUser(func(r request, found *user) reply {
@@ -222,7 +227,8 @@ func (c *Cloud) issueToken(holder caller) reply {
 		{"compute-quirky", "nova-quirky", "/compute-quirky/v2.1"}, {"load-balancer", "octavia", "/load-balancer"},
 	} {
 		address := c.url + service[2]
-		catalog = append(catalog, catalogEntry{service[0], service[1], []endpoint{{"public", Region, Region, address}, {"internal", Region, Region, address}}})
+		catalog = append(catalog,
+			catalogEntry{service[0], service[1], []endpoint{{"public", Region, Region, address}, {"internal", Region, Region, address}}})
 	}
 	var scope *reference
 	if found := first(c.projects, func(each *project) bool { return each.ID == holder.projectID }); found != nil {
@@ -237,7 +243,10 @@ func (c *Cloud) issueToken(holder caller) reply {
 		Project   *reference     `json:"project,omitempty"`
 		Roles     []*role        `json:"roles"`
 		Catalog   []catalogEntry `json:"catalog"`
-	}{now, now.Add(time.Hour), reference{who.ID, who.Name, defaultDomain}, scope, []*role{who.roles[cmp.Or(holder.projectID, system)]}, catalog})
+	}{
+		now, now.Add(time.Hour), reference{who.ID, who.Name, defaultDomain}, scope,
+		[]*role{who.roles[cmp.Or(holder.projectID, system)]}, catalog,
+	})
 	result.token = newHexID()
 	c.tokens[result.token] = &holder
 	return result

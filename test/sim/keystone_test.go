@@ -23,7 +23,8 @@ func TestDeletedUserLosesTokensAndApplicationCredentials(t *testing.T) {
 	}
 	logIn := func(account string) string {
 		return call("", "POST", "/identity/v3/auth/tokens", fmt.Sprintf(`{"auth": {"identity": {"password": {"user": {"password": %[1]q,
-			"name": %[1]q, "domain": {"id": "default"}}}}, "scope": {"project": {"name": %[1]q, "domain": {"id": "default"}}}}}`, account)).Header().Get("X-Subject-Token")
+			"name": %[1]q, "domain": {"id": "default"}}}}, "scope": {"project": {"name": %[1]q, "domain": {"id": "default"}}}}}`,
+			account)).Header().Get("X-Subject-Token")
 	}
 	const credential = `"application_credential": {"id": "robot", "secret": "secret"}`
 	const asRobot = `{"auth": {"identity": {"methods": ["application_credential"], ` + credential + `}}}`

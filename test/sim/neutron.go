@@ -224,8 +224,10 @@ func matches(query url.Values, common *resource, item any) bool {
 	for key, values := range query {
 		hasAny := slices.ContainsFunc(strings.Split(values[0], ","), func(tag string) bool { return slices.Contains(common.Tags, tag) })
 		verdict, known := map[string]bool{
-			"tags": hasAll(common.Tags, values[0]), "not-tags": !hasAll(common.Tags, values[0]), "tags-any": hasAny, "not-tags-any": !hasAny,
-			"id": slices.Contains(values, common.ID), "name": slices.Contains(values, common.Name), "limit": true, "marker": true, "fields": true,
+			"tags": hasAll(common.Tags, values[0]), "not-tags": !hasAll(common.Tags, values[0]), "tags-any": hasAny,
+			"not-tags-any": !hasAny,
+			"id":           slices.Contains(values, common.ID), "name": slices.Contains(values, common.Name), "limit": true,
+			"marker": true, "fields": true,
 			"sort_key": true, "sort_dir": true,
 		}[key]
 		if listed, isPort := item.(*port); isPort && !known {
@@ -246,9 +248,15 @@ func matches(query url.Values, common *resource, item any) bool {
 }
 
 func (c *Cloud) routeNeutron() {
-	routeCollection(c, collection[network]{path: "networks", kind: "Network", items: &c.networks, add: c.addNetwork, update: c.updateNetwork, remove: c.removeNetwork})
-	routeCollection(c, collection[subnet]{path: "subnets", kind: "Subnet", items: &c.subnets, add: c.addSubnet, update: c.updateSubnet, remove: c.removeSubnet})
-	routeCollection(c, collection[port]{path: "ports", kind: "Port", items: &c.ports, add: c.addPort, update: c.updatePort, remove: c.removeUsersPort})
+	routeCollection(c, collection[network]{
+		path: "networks", kind: "Network", items: &c.networks, add: c.addNetwork, update: c.updateNetwork, remove: c.removeNetwork,
+	})
+	routeCollection(c, collection[subnet]{
+		path: "subnets", kind: "Subnet", items: &c.subnets, add: c.addSubnet, update: c.updateSubnet, remove: c.removeSubnet,
+	})
+	routeCollection(c, collection[port]{
+		path: "ports", kind: "Port", items: &c.ports, add: c.addPort, update: c.updatePort, remove: c.removeUsersPort,
+	})
 	routeCollection(c, collection[trunk]{path: "trunks", kind: "Trunk", items: &c.trunks, add: c.addTrunk, remove: c.removeTrunk})
 	c.routeSecurityGroups()
 	c.routeRouters()

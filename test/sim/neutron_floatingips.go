@@ -95,22 +95,26 @@ func (c *Cloud) associate(who *caller, f *floatingIP, wanted association) *reply
 	case len(candidates) == 0:
 		return badRequest("floatingip", "Port %s does not have fixed ip %s", target.ID, wanted.FixedIP)
 	case len(candidates) > 1:
-		return badRequest("floatingip", "Port %s has multiple fixed IPv4 addresses.  Must provide a specific IPv4 address when assigning a floating IP", target.ID)
+		return badRequest("floatingip",
+			"Port %s has multiple fixed IPv4 addresses.  Must provide a specific IPv4 address when assigning a floating IP", target.ID)
 	}
 	inner := c.subnet(candidates[0].SubnetID)
 	way := first(c.routers, func(r *router) bool {
-		return r.Gateway != nil && r.Gateway.NetworkID == f.NetworkID && slices.ContainsFunc(c.portsOf(r), func(p *port) bool { return p.on(inner) })
+		return r.Gateway != nil && r.Gateway.NetworkID == f.NetworkID &&
+			slices.ContainsFunc(c.portsOf(r), func(p *port) bool { return p.on(inner) })
 	})
 	if way == nil {
 		return neutronFault(http.StatusNotFound, "ExternalGatewayForFloatingIPNotFound",
-			"External network %s is not reachable from subnet %s.  Therefore, cannot associate Port %s with a Floating IP.", f.NetworkID, inner.ID, target.ID)
+			"External network %s is not reachable from subnet %s.  Therefore, cannot associate Port %s with a Floating IP.",
+			f.NetworkID, inner.ID, target.ID)
 	}
 	wanted.FixedIP, wanted.RouterID, wanted.subnetID = nullable(candidates[0].IP), nullable(way.ID), inner.ID
 	if slices.ContainsFunc(c.floatingIPs, func(other *floatingIP) bool {
 		return other != f && other.NetworkID == f.NetworkID && other.association == wanted
 	}) {
 		return neutronFault(http.StatusConflict, "FloatingIPPortAlreadyAssociated",
-			"Cannot associate floating IP %s (%s) with port %s using fixed IP %s, as that fixed IP already has a floating IP on external network %s.",
+			"Cannot associate floating IP %s (%s) with port %s using fixed IP %s, "+
+				"as that fixed IP already has a floating IP on external network %s.",
 			f.Address, f.ID, target.ID, wanted.FixedIP, f.NetworkID)
 	}
 	f.association = wanted

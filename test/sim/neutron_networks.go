@@ -89,7 +89,8 @@ func (c *Cloud) updateNetwork(r request, old *network) *reply {
 
 func (c *Cloud) removeNetwork(old *network) *reply {
 	if slices.ContainsFunc(c.ports, func(p *port) bool { return p.network == old }) {
-		return neutronFault(http.StatusConflict, "NetworkInUse", "Unable to complete operation on network %s. There are one or more ports still in use on the network.", old.ID)
+		return neutronFault(http.StatusConflict, "NetworkInUse",
+			"Unable to complete operation on network %s. There are one or more ports still in use on the network.", old.ID)
 	}
 	c.subnets = where(c.subnets, func(s *subnet) bool { return s.NetworkID != old.ID })
 	return nil

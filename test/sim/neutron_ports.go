@@ -59,7 +59,8 @@ func (c *Cloud) addPort(owner *caller, made *port) *reply {
 	switch {
 	case made.network == nil:
 		return notFound("Network", made.NetworkID)
-	case !owner.admin && (made.HostID != "" || made.Profile != nil || made.network.ProjectID != owner.projectID && !made.network.isSharedWith(owner)):
+	case !owner.admin && (made.HostID != "" || made.Profile != nil ||
+		made.network.ProjectID != owner.projectID && !made.network.isSharedWith(owner)):
 		return disallowed("create_port")
 	case len(made.AddressPairs) > 0 && !owner.sees(made.network.ProjectID):
 		return disallowed("create_port:allowed_address_pairs")
@@ -130,7 +131,9 @@ func (p *port) matches(key string, values []string) (verdict, known bool) {
 			wanted.Add(name, text)
 		}
 		fits := func(name, text string) bool { return !wanted.Has(name) || slices.Contains(wanted[name], text) }
-		return slices.ContainsFunc(p.FixedIPs, func(fixed fixedIP) bool { return fits("subnet_id", fixed.SubnetID) && fits("ip_address", fixed.IP) }), true
+		return slices.ContainsFunc(p.FixedIPs, func(fixed fixedIP) bool {
+			return fits("subnet_id", fixed.SubnetID) && fits("ip_address", fixed.IP)
+		}), true
 	}
 	return false, false
 }
@@ -150,7 +153,8 @@ func (c *Cloud) updatePort(r request, old *port) *reply {
 		return disallowed("update_port:allowed_address_pairs")
 	}
 	changed := *old
-	changed.SecurityGroups, changed.AddressPairs = append([]string{}, change.SecurityGroups.or(old.SecurityGroups)...), change.AddressPairs.or(old.AddressPairs)
+	changed.SecurityGroups, changed.AddressPairs = append([]string{}, change.SecurityGroups.or(old.SecurityGroups)...),
+		change.AddressPairs.or(old.AddressPairs)
 	changed.PortSecurity, changed.Up = cmp.Or(change.PortSecurity, old.PortSecurity), cmp.Or(change.Up, old.Up)
 	if refusal := c.secure(r.caller, &changed); refusal != nil {
 		return refusal
@@ -161,14 +165,16 @@ func (c *Cloud) updatePort(r request, old *port) *reply {
 
 func (c *Cloud) removeUsersPort(old *port) *reply {
 	if old.ofService() {
-		return neutronFault(http.StatusConflict, "ServicePortInUse", "Port %s cannot be deleted directly via the port API: has device owner %s.", old.ID, old.DeviceOwner)
+		return neutronFault(http.StatusConflict, "ServicePortInUse",
+			"Port %s cannot be deleted directly via the port API: has device owner %s.", old.ID, old.DeviceOwner)
 	}
 	return c.removePort(old)
 }
 
 func (c *Cloud) removePort(old *port) *reply {
 	if old.Trunk != nil {
-		return neutronFault(http.StatusConflict, "PortInUseAsTrunkParent", "Port %s is currently a parent port for trunk %s.", old.ID, old.Trunk.ID)
+		return neutronFault(http.StatusConflict, "PortInUseAsTrunkParent",
+			"Port %s is currently a parent port for trunk %s.", old.ID, old.Trunk.ID)
 	}
 	c.releaseAddresses(old)
 	for _, floating := range c.floatingIPsOf(old) {
@@ -185,7 +191,8 @@ func (c *Cloud) addTrunk(owner *caller, made *trunk) *reply {
 		return neutronFault(http.StatusNotFound, "PortNotFound", "Port %s could not be found.", made.PortID)
 	}
 	if slices.ContainsFunc(c.trunks, func(other *trunk) bool { return other.parent == made.parent }) {
-		return neutronFault(http.StatusConflict, "ParentPortInUse", "Port %s is currently in use and is not eligible for use as a parent port.", made.PortID)
+		return neutronFault(http.StatusConflict, "ParentPortInUse",
+			"Port %s is currently in use and is not eligible for use as a parent port.", made.PortID)
 	}
 	made.assign(owner)
 	made.Up, made.SubPorts = orTrue(made.Up), []struct{}{}

@@ -34,7 +34,9 @@ type routerInterface struct {
 }
 
 func (c *Cloud) routeRouters() {
-	routers := collection[router]{path: "routers", kind: "Router", items: &c.routers, add: c.addRouter, update: c.updateRouter, remove: c.removeRouter}
+	routers := collection[router]{
+		path: "routers", kind: "Router", items: &c.routers, add: c.addRouter, update: c.updateRouter, remove: c.removeRouter,
+	}
 	routeCollection(c, routers)
 	for verb, act := range map[string]func(*caller, *router, *routerInterface) *reply{"add": c.addInterface, "remove": c.removeInterface} {
 		c.route("PUT /network/v2.0/routers/{id}/"+verb+"_router_interface", withResource(routers, func(r request, found *router) reply {
@@ -84,9 +86,11 @@ func (c *Cloud) setGateway(who *caller, r *router, wanted *gateway) *reply {
 		return badRequest("router", "Network %s is not an external network", external.ID)
 	case wanted.NetworkID == current.NetworkID && wanted.FixedIPs == nil:
 		return nil
-	case wanted.NetworkID != current.NetworkID && slices.ContainsFunc(c.floatingIPs, func(f *floatingIP) bool { return string(f.RouterID) == r.ID }):
+	case wanted.NetworkID != current.NetworkID &&
+		slices.ContainsFunc(c.floatingIPs, func(f *floatingIP) bool { return string(f.RouterID) == r.ID }):
 		return neutronFault(http.StatusConflict, "RouterExternalGatewayInUseByFloatingIp",
-			"Gateway cannot be updated for router %s, since a gateway to external network %s is required by one or more floating IPs.", r.ID, current.NetworkID)
+			"Gateway cannot be updated for router %s, since a gateway to external network %s is required by one or more floating IPs.",
+			r.ID, current.NetworkID)
 	}
 	r.Gateway = nil
 	if current.port != nil {
@@ -128,14 +132,17 @@ func (c *Cloud) addInterface(who *caller, r *router, named *routerInterface) *re
 	case joined == nil:
 		return notFound("Subnet", named.SubnetID)
 	case !who.sees(joined.ProjectID):
-		return badRequest("router", "Cannot add interface to router because subnet %s is not owned by project making the request", joined.ID)
+		return badRequest("router",
+			"Cannot add interface to router because subnet %s is not owned by project making the request", joined.ID)
 	case joined.RAMode == "" && joined.AddressMode != "":
-		return badRequest("router", "IPv6 subnet %s configured to receive RAs from an external router cannot be added to Neutron Router", joined.ID)
+		return badRequest("router",
+			"IPv6 subnet %s configured to receive RAs from an external router cannot be added to Neutron Router", joined.ID)
 	}
 	for _, attached := range c.portsOf(r) {
 		for _, fixed := range attached.FixedIPs {
 			if other := c.subnet(fixed.SubnetID); other.prefix.Overlaps(joined.prefix) {
-				return badRequest("router", "Cidr %s of subnet %s overlaps with cidr %s of subnet %s", joined.CIDR, joined.ID, other.CIDR, other.ID)
+				return badRequest("router",
+					"Cidr %s of subnet %s overlaps with cidr %s of subnet %s", joined.CIDR, joined.ID, other.CIDR, other.ID)
 			}
 		}
 	}
@@ -153,14 +160,17 @@ func (c *Cloud) removeInterface(who *caller, r *router, named *routerInterface) 
 	})
 	switch {
 	case attached == nil && named.PortID != "":
-		return neutronFault(http.StatusNotFound, "RouterInterfaceNotFound", "Router %s does not have an interface with id %s", r.ID, named.PortID)
+		return neutronFault(http.StatusNotFound, "RouterInterfaceNotFound",
+			"Router %s does not have an interface with id %s", r.ID, named.PortID)
 	case attached == nil:
-		return neutronFault(http.StatusNotFound, "RouterInterfaceNotFoundForSubnet", "Router %s has no interface on subnet %s", r.ID, named.SubnetID)
+		return neutronFault(http.StatusNotFound, "RouterInterfaceNotFoundForSubnet",
+			"Router %s has no interface on subnet %s", r.ID, named.SubnetID)
 	}
 	named.PortID, named.SubnetID = attached.ID, attached.FixedIPs[0].SubnetID
 	if slices.ContainsFunc(c.floatingIPs, func(f *floatingIP) bool { return string(f.RouterID) == r.ID && f.subnetID == named.SubnetID }) {
 		return neutronFault(http.StatusConflict, "RouterInterfaceInUseByFloatingIP",
-			"Router interface for subnet %s on router %s cannot be deleted, as it is required by one or more floating IPs.", named.SubnetID, r.ID)
+			"Router interface for subnet %s on router %s cannot be deleted, as it is required by one or more floating IPs.",
+			named.SubnetID, r.ID)
 	}
 	return c.removePort(attached)
 }

@@ -42,8 +42,10 @@ func (p *protocol) UnmarshalJSON(data []byte) error {
 }
 
 var protocolNumbers = map[nullable]int{
-	"ah": 51, "dccp": 33, "egp": 8, "esp": 50, "gre": 47, "icmp": 1, "igmp": 2, "ipip": 4, "ipv6-encap": 41, "ipv6-frag": 44, "ipv6-icmp": 58, "icmpv6": 58,
-	"ipv6-nonxt": 59, "ipv6-opts": 60, "ipv6-route": 43, "ospf": 89, "pgm": 113, "rsvp": 46, "sctp": 132, "tcp": 6, "udp": 17, "udplite": 136, "vrrp": 112,
+	"ah": 51, "dccp": 33, "egp": 8, "esp": 50, "gre": 47, "icmp": 1, "igmp": 2, "ipip": 4, "ipv6-encap": 41, "ipv6-frag": 44,
+	"ipv6-icmp": 58, "icmpv6": 58,
+	"ipv6-nonxt": 59, "ipv6-opts": 60, "ipv6-route": 43, "ospf": 89, "pgm": 113, "rsvp": 46, "sctp": 132, "tcp": 6, "udp": 17,
+	"udplite": 136, "vrrp": 112,
 }
 
 // number is below zero for no protocol, or an unknown one.
@@ -71,7 +73,8 @@ func (c *Cloud) addSecurityGroup(owner *caller, made *securityGroup) *reply {
 	made.assign(owner)
 	made.Stateful, made.Rules = orTrue(made.Stateful), nil
 	c.securityGroups = append(c.securityGroups, made)
-	return c.addRules(owner, []*securityRule{{GroupID: made.ID, Direction: "egress"}, {GroupID: made.ID, Direction: "egress", EtherType: "IPv6"}})
+	return c.addRules(owner,
+		[]*securityRule{{GroupID: made.ID, Direction: "egress"}, {GroupID: made.ID, Direction: "egress", EtherType: "IPv6"}})
 }
 
 // defaultGroup makes a project's default group when it is first needed.
@@ -81,7 +84,9 @@ func (c *Cloud) defaultGroup(owner *caller) *securityGroup {
 		group = &securityGroup{resource: resource{Name: "default"}}
 		c.addSecurityGroup(owner, group)
 		for _, version := range []string{"IPv4", "IPv6"} {
-			c.addRules(owner, []*securityRule{{GroupID: group.ID, Direction: "ingress", EtherType: version, RemoteGroup: nullable(group.ID)}})
+			c.addRules(owner, []*securityRule{
+				{GroupID: group.ID, Direction: "ingress", EtherType: version, RemoteGroup: nullable(group.ID)},
+			})
 		}
 	}
 	return group
@@ -92,7 +97,9 @@ func (c *Cloud) removeSecurityGroup(old *securityGroup) *reply {
 	if slices.ContainsFunc(c.ports, func(p *port) bool { return slices.Contains(p.SecurityGroups, old.ID) }) {
 		return neutronFault(http.StatusConflict, "SecurityGroupInUse", "Security Group %s in use.", old.ID)
 	}
-	for _, rule := range where(c.rules, func(each *securityRule) bool { return each.GroupID == old.ID || string(each.RemoteGroup) == old.ID }) {
+	for _, rule := range where(c.rules, func(each *securityRule) bool {
+		return each.GroupID == old.ID || string(each.RemoteGroup) == old.ID
+	}) {
 		c.removeRule(rule)
 	}
 	return nil
@@ -116,7 +123,8 @@ func (c *Cloud) addRules(owner *caller, all []*securityRule) *reply {
 		}
 		switch {
 		case made.GroupID != all[0].GroupID:
-			return neutronFault(http.StatusBadRequest, "SecurityGroupNotSingleGroupRules", "Only allowed to update rules for one security profile at a time")
+			return neutronFault(http.StatusBadRequest, "SecurityGroupNotSingleGroupRules",
+				"Only allowed to update rules for one security profile at a time")
 		case group == nil:
 			return neutronFault(http.StatusNotFound, "SecurityGroupNotFound", "Security group %s does not exist", made.GroupID)
 		case made.RemoteGroup != "" && lookUp(owner, c.securityGroups, string(made.RemoteGroup)) == nil:
@@ -125,7 +133,8 @@ func (c *Cloud) addRules(owner *caller, all []*securityRule) *reply {
 			return neutronFault(http.StatusConflict, "DuplicateSecurityGroupRuleInPost", "Duplicate Security Group Rule in POST.")
 		}
 		if twin := first(group.Rules, made.equals); twin != nil {
-			return neutronFault(http.StatusConflict, "SecurityGroupRuleExists", "Security group rule already exists. Rule id is %s.", twin.ID)
+			return neutronFault(http.StatusConflict, "SecurityGroupRuleExists",
+				"Security group rule already exists. Rule id is %s.", twin.ID)
 		}
 	}
 	for _, made := range all {
@@ -166,7 +175,8 @@ func (r *securityRule) check() *reply {
 	case r.Name != "":
 		return neutronFault(http.StatusBadRequest, "HTTPBadRequest", "Unrecognized attribute(s) 'name'")
 	case r.Direction != "ingress" && r.Direction != "egress":
-		return neutronFault(http.StatusBadRequest, "HTTPBadRequest", "Invalid input for direction. Reason: %s is not in valid_values.", r.Direction)
+		return neutronFault(http.StatusBadRequest, "HTTPBadRequest",
+			"Invalid input for direction. Reason: %s is not in valid_values.", r.Direction)
 	case r.EtherType != "IPv4" && r.EtherType != "IPv6":
 		return invalidRule("RuleInvalidEtherType", "Security group rule for ethertype '%s' not supported.", r.EtherType)
 	case r.Protocol.nullable != "" && r.Protocol.number() < 0:
@@ -180,7 +190,8 @@ func (r *securityRule) check() *reply {
 	case prefix.Addr().Is4() != (r.EtherType == "IPv4"):
 		return invalidRule("RuleParameterConflict", "Conflicting value ethertype %s for CIDR %s", r.EtherType, r.Prefix)
 	case r.RemoteGroup != "":
-		return invalidRule("MultipleRemoteEntites", "Only one of remote_ip_prefix or remote_group_id or remote_address_group_id may be provided.")
+		return invalidRule("MultipleRemoteEntites",
+			"Only one of remote_ip_prefix or remote_group_id or remote_address_group_id may be provided.")
 	}
 	return nil
 }
@@ -212,5 +223,6 @@ func (r *securityRule) key() string {
 	if prefix == "0.0.0.0/0" || prefix == "::/0" {
 		prefix = ""
 	}
-	return fmt.Sprintln(r.Direction, r.EtherType, r.Protocol.number(), *cmp.Or(r.Min, new(-1)), *cmp.Or(r.Max, new(-1)), r.RemoteGroup, prefix)
+	return fmt.Sprintln(r.Direction, r.EtherType, r.Protocol.number(), *cmp.Or(r.Min, new(-1)), *cmp.Or(r.Max, new(-1)),
+		r.RemoteGroup, prefix)
 }

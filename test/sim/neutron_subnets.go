@@ -51,7 +51,8 @@ func (c *Cloud) addSubnet(owner *caller, made *subnet) *reply {
 	case !owner.sees(parent.ProjectID):
 		return disallowed("create_subnet")
 	case err != nil:
-		return neutronFault(http.StatusBadRequest, "HTTPBadRequest", "Invalid input for cidr. Reason: '%s' is not a valid IP subnet.", made.CIDR)
+		return neutronFault(http.StatusBadRequest, "HTTPBadRequest",
+			"Invalid input for cidr. Reason: '%s' is not a valid IP subnet.", made.CIDR)
 	case slices.ContainsFunc(c.subnetsOf(parent.ID), func(other *subnet) bool { return other.prefix.Overlaps(prefix) }):
 		return invalidInput("Requested subnet with cidr: %s for network: %s overlaps with another subnet", made.CIDR, parent.ID)
 	}
@@ -112,7 +113,8 @@ func (s *subnet) check() *reply {
 	case cmp.Or(s.AddressMode, s.RAMode) != cmp.Or(s.RAMode, s.AddressMode):
 		return invalidInput("ipv6_ra_mode set to '%s' with ipv6_address_mode set to '%s' is not valid", s.RAMode, s.AddressMode)
 	case s.automatic() && s.prefix.Bits() != 64:
-		return invalidInput("Invalid CIDR %s for IPv6 address mode. OpenStack uses the EUI-64 address format, which requires the prefix to be /64", s.CIDR)
+		return invalidInput(
+			"Invalid CIDR %s for IPv6 address mode. OpenStack uses the EUI-64 address format, which requires the prefix to be /64", s.CIDR)
 	}
 	return nil
 }
@@ -121,13 +123,17 @@ func (s *subnet) checkPools() *reply {
 	for at, pool := range s.Pools {
 		switch {
 		case pool.End.Less(pool.Start) || pool.Start.Is4() != (s.IPVersion == 4):
-			return neutronFault(http.StatusBadRequest, "InvalidAllocationPool", "The allocation pool %s-%s is not valid.", pool.Start, pool.End)
+			return neutronFault(http.StatusBadRequest, "InvalidAllocationPool",
+				"The allocation pool %s-%s is not valid.", pool.Start, pool.End)
 		case !s.usable().has(pool.Start) || !s.usable().has(pool.End):
-			return neutronFault(http.StatusBadRequest, "OutOfBoundsAllocationPool", "The allocation pool %s-%s spans beyond the subnet cidr %s.", pool.Start, pool.End, s.CIDR)
+			return neutronFault(http.StatusBadRequest, "OutOfBoundsAllocationPool",
+				"The allocation pool %s-%s spans beyond the subnet cidr %s.", pool.Start, pool.End, s.CIDR)
 		case slices.ContainsFunc(s.Pools[:at], func(other addressRange) bool { return other.has(pool.Start) || pool.has(other.Start) }):
-			return neutronFault(http.StatusConflict, "OverlappingAllocationPools", "Found overlapping allocation pools for subnet %s.", s.CIDR)
+			return neutronFault(http.StatusConflict, "OverlappingAllocationPools",
+				"Found overlapping allocation pools for subnet %s.", s.CIDR)
 		case pool.has(s.Gateway):
-			return neutronFault(http.StatusConflict, "GatewayConflictWithAllocationPools", "Gateway ip %s conflicts with allocation pool %s-%s.", s.Gateway, pool.Start, pool.End)
+			return neutronFault(http.StatusConflict, "GatewayConflictWithAllocationPools",
+				"Gateway ip %s conflicts with allocation pool %s-%s.", s.Gateway, pool.Start, pool.End)
 		}
 	}
 	return nil
@@ -153,7 +159,8 @@ func (c *Cloud) updateSubnet(r request, old *subnet) *reply {
 
 func (c *Cloud) removeSubnet(old *subnet) *reply {
 	if len(old.taken) > 0 {
-		return neutronFault(http.StatusConflict, "SubnetInUse", "Unable to complete operation on subnet %s: One or more ports have an IP allocation from this subnet.", old.ID)
+		return neutronFault(http.StatusConflict, "SubnetInUse",
+			"Unable to complete operation on subnet %s: One or more ports have an IP allocation from this subnet.", old.ID)
 	}
 	parent := first(c.networks, func(each *network) bool { return each.ID == old.NetworkID })
 	parent.Subnets = slices.DeleteFunc(parent.Subnets, func(id string) bool { return id == old.ID })
@@ -204,16 +211,20 @@ func (c *Cloud) allocate(made *port) *reply {
 		if fixed.SubnetID != "" && !slices.ContainsFunc(c.subnets, func(s *subnet) bool { return s.ID == fixed.SubnetID }) {
 			return notFound("Subnet", fixed.SubnetID)
 		} else if from == nil {
-			return neutronFault(http.StatusBadRequest, "InvalidIpForNetwork", "IP address %s is not a valid IP for any of the subnets on the specified network.", fixed.IP)
+			return neutronFault(http.StatusBadRequest, "InvalidIpForNetwork",
+				"IP address %s is not a valid IP for any of the subnets on the specified network.", fixed.IP)
 		}
 		address = cmp.Or(address, from.next(made))
 		switch {
 		case !address.IsValid():
-			return neutronFault(http.StatusConflict, "IpAddressGenerationFailure", "No more IP addresses available on network %s.", made.NetworkID)
+			return neutronFault(http.StatusConflict, "IpAddressGenerationFailure",
+				"No more IP addresses available on network %s.", made.NetworkID)
 		case from.automatic() && !made.ofService() && address != from.next(made):
-			return invalidInput("IPv6 address %s cannot be directly assigned to a port on subnet %s as the subnet is configured for automatic addresses", address, from.ID)
+			return invalidInput("IPv6 address %s cannot be directly assigned to a port on subnet %s as the subnet is configured for "+
+				"automatic addresses", address, from.ID)
 		case from.taken[address]:
-			return neutronFault(http.StatusConflict, "IpAddressAlreadyAllocated", "IP address %s already allocated in subnet %s", address, from.ID)
+			return neutronFault(http.StatusConflict, "IpAddressAlreadyAllocated",
+				"IP address %s already allocated in subnet %s", address, from.ID)
 		}
 		from.taken[address] = true
 		made.FixedIPs = append(made.FixedIPs, fixedIP{from.ID, address.String()})

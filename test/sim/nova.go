@@ -70,7 +70,9 @@ func (i *instance) shutOff() {
 }
 
 func (i *instance) vmState() string {
-	return cmp.Or(map[string]string{"SHUTOFF": "stopped", "BUILD": "building", "VERIFY_RESIZE": "resized", "SOFT_DELETED": "soft-delete"}[i.status], strings.ToLower(i.status))
+	return cmp.Or(map[string]string{
+		"SHUTOFF": "stopped", "BUILD": "building", "VERIFY_RESIZE": "resized", "SOFT_DELETED": "soft-delete",
+	}[i.status], strings.ToLower(i.status))
 }
 
 // shown is the status in the API, where some tasks hide the state.

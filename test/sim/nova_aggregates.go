@@ -20,7 +20,9 @@ type aggregate struct {
 }
 
 func (c *Cloud) addAggregate(name string, metadata map[string]string) *aggregate {
-	made := &aggregate{ID: 1, UUID: uuid.NewString(), Name: name, Zone: orNull(metadata[zoneKey]), Hosts: []string{}, Metadata: copyOf(metadata)}
+	made := &aggregate{
+		ID: 1, UUID: uuid.NewString(), Name: name, Zone: orNull(metadata[zoneKey]), Hosts: []string{}, Metadata: copyOf(metadata),
+	}
 	if len(c.aggregates) > 0 {
 		made.ID += c.aggregates[len(c.aggregates)-1].ID
 	}

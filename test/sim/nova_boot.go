@@ -42,7 +42,9 @@ func (n nova) boot(r request) reply {
 	if !r.member("server", &i.bootRequest) {
 		return malformed
 	}
-	for _, check := range []func(request, *instance) *reply{n.checkForm, n.checkReferences, n.checkDisks, n.checkVolumeZones, n.checkQuota, n.takePorts} {
+	for _, check := range []func(request, *instance) *reply{
+		n.checkForm, n.checkReferences, n.checkDisks, n.checkVolumeZones, n.checkQuota, n.takePorts,
+	} {
 		if refusal := check(r, i); refusal != nil {
 			return *refusal
 		}

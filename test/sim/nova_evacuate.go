@@ -44,7 +44,8 @@ func (m *migration) set(status string) { m.Status, m.Updated = status, new(novaN
 // listMigrations has the newest first. A record is deleted with its instance.
 func (n nova) listMigrations(r request) reply {
 	listed := where(n.migrations, func(m *migration) bool {
-		return !m.instance.purged && r.allows("instance_uuid", m.InstanceID) && r.allows("source_compute", m.Source) && r.allows("status", m.Status) &&
+		return !m.instance.purged && r.allows("instance_uuid", m.InstanceID) && r.allows("source_compute", m.Source) &&
+			r.allows("status", m.Status) &&
 			r.allows("migration_type", m.Type) && (r.allows("host", m.Source) || m.Destination != nil && r.allows("host", *m.Destination))
 	})
 	slices.Reverse(listed)
@@ -168,7 +169,8 @@ func (c *Cloud) rebuild(m *migration, target *Host, stopped bool, failure Failur
 	}
 }
 
-// completeEvacuations is what a nova-compute does at its start: to each instance's last record, and whether or not the instance has arrived.
+// completeEvacuations is what a nova-compute does at its start: to each instance's last record, and whether or not
+// the instance has arrived.
 func (c *Cloud) completeEvacuations(h *Host) {
 	last := map[*instance]*migration{}
 	for _, m := range c.migrations {

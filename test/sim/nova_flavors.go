@@ -58,7 +58,8 @@ func (n nova) routeFlavors(root string) {
 		n.flavors = without(n.flavors, f)
 		return accepted
 	})))
-	n.route("GET"+root+"/flavors/{id}/os-extra_specs", with(func(_ request, f *flavor) reply { return ok("extra_specs", copyOf(f.extraSpecs)) }))
+	n.route("GET"+root+"/flavors/{id}/os-extra_specs",
+		with(func(_ request, f *flavor) reply { return ok("extra_specs", copyOf(f.extraSpecs)) }))
 	n.route("POST"+root+"/flavors/{id}/os-extra_specs", adminOnly(with(func(r request, f *flavor) reply {
 		if !r.member("extra_specs", &f.extraSpecs) {
 			return malformed

@@ -27,14 +27,18 @@ func (h *Host) AddInstance(spec InstanceSpec) string {
 	defer c.mu.Unlock()
 	source := first(c.images, func(each *image) bool { return each.Name == cmp.Or(spec.Image, "ubuntu") })
 	i := &instance{
-		bootRequest: bootRequest{Name: spec.Name, ImageID: source.ID, Metadata: copyOf(spec.Metadata)}, id: uuid.NewString(), host: h, boots: 1,
+		bootRequest: bootRequest{Name: spec.Name, ImageID: source.ID, Metadata: copyOf(spec.Metadata)},
+		id:          uuid.NewString(), host: h, boots: 1,
 		projectID: first(c.projects, func(p *project) bool { return p.Name == Tenant }).ID,
 		flavor:    first(c.flavors, func(f *flavor) bool { return f.Name == cmp.Or(spec.Flavor, "small") }),
 	}
 	i.set(cmp.Or(spec.Status, "ACTIVE"), "")
 	i.created, i.launched, i.running, i.extraSpecs = i.updated, i.updated, i.status == "ACTIVE", copyOf(i.flavor.extraSpecs)
 	if spec.OnVolume {
-		root := &volume{ID: uuid.NewString(), Status: "in-use", Size: 1, Attachments: []attachment{{i.id}}, projectID: i.projectID, user: i, goesWithUser: true}
+		root := &volume{
+			ID: uuid.NewString(), Status: "in-use", Size: 1, Attachments: []attachment{{i.id}}, projectID: i.projectID,
+			user: i, goesWithUser: true,
+		}
 		root.fillFrom(source)
 		i.ImageID, i.Disks, c.volumes = "", []disk{{Source: "volume", ID: root.ID, BootIndex: "0"}}, append(c.volumes, root)
 	}
@@ -96,7 +100,8 @@ type instanceAction struct {
 }
 
 func (i *instance) logAction(action, userID string) {
-	i.actions = slices.Insert(i.actions, 0, instanceAction{action, "req-" + uuid.NewString(), orNull(userID), time.Now().UTC().Truncate(time.Second).Format(novaTime)})
+	i.actions = slices.Insert(i.actions, 0,
+		instanceAction{action, "req-" + uuid.NewString(), orNull(userID), time.Now().UTC().Truncate(time.Second).Format(novaTime)})
 }
 
 func (n nova) routeGuests(root string) {

@@ -19,7 +19,8 @@ type HostSpec struct {
 	Store string
 	// ResumesGuests is Nova's resume_guests_state_on_host_boot.
 	ResumesGuests bool
-	// SyncsLate says that Nova does not notice at once which guests a boot has left off. The real one takes up to a minute, or can be told not to look.
+	// SyncsLate says that Nova does not notice at once which guests a boot has left off. The real one takes up to a minute, or
+	// can be told not to look.
 	SyncsLate bool
 }
 
@@ -40,7 +41,8 @@ type Host struct {
 }
 
 func (c *Cloud) seedHosts() {
-	c.conductor, c.scheduler = c.newService("nova-conductor", "controller", "internal"), c.newService("nova-scheduler", "controller", "internal")
+	c.conductor, c.scheduler = c.newService("nova-conductor", "controller", "internal"),
+		c.newService("nova-scheduler", "controller", "internal")
 	specs := c.options.Hosts
 	if specs == nil {
 		specs = []HostSpec{{Name: "compute1", Zone: "az1"}, {Name: "compute2", Zone: "az1"}, {Name: "compute3", Zone: "az2"}}
@@ -48,9 +50,13 @@ func (c *Cloud) seedHosts() {
 	address, zones := netip.MustParseAddr("127.0.0.10"), map[string]*aggregate{}
 	for _, spec := range specs {
 		address = address.Next()
-		h := &Host{HostSpec: spec, Address: address, cloud: c, nodeID: uuid.NewString(), service: c.newService(computeBinary, spec.Name, spec.Zone), on: true, up: true}
+		h := &Host{
+			HostSpec: spec, Address: address, cloud: c, nodeID: uuid.NewString(),
+			service: c.newService(computeBinary, spec.Name, spec.Zone), on: true, up: true,
+		}
 		h.Machine = metal.New(metal.Spec{
-			Name: spec.Name, Hardware: metal.Typical(spec.Name), Login: metal.Login{Username: "admin", Password: "canary-" + h.nodeID[:8]}, On: true, Watch: h.follow,
+			Name: spec.Name, Hardware: metal.Typical(spec.Name),
+			Login: metal.Login{Username: "admin", Password: "canary-" + h.nodeID[:8]}, On: true, Watch: h.follow,
 		})
 		if zones[spec.Zone] == nil {
 			zones[spec.Zone] = c.addAggregate(spec.Zone, map[string]string{zoneKey: spec.Zone})

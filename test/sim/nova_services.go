@@ -123,7 +123,8 @@ func (c *Cloud) serviceView(s *service) Service {
 	updated := slices.MaxFunc([]time.Time{c.heard(s), s.changed}, time.Time.Compare)
 	return Service{
 		ID: s.id, Binary: s.binary, Host: s.host, Zone: s.zone, Reason: orNull(s.reason), ForcedDown: s.forcedDown,
-		Status: map[bool]string{false: "enabled", true: "disabled"}[s.disabled], State: map[bool]string{false: "down", true: "up"}[c.isUp(s)],
+		Status:  map[bool]string{false: "enabled", true: "disabled"}[s.disabled],
+		State:   map[bool]string{false: "down", true: "up"}[c.isUp(s)],
 		Updated: updated.UTC().Truncate(time.Second).Format(novaTime),
 	}
 }
@@ -161,9 +162,13 @@ func (n nova) updateService(r request) reply {
 		return fault(http.StatusBadRequest, "Specifying 'disabled_reason' with status 'enabled' is invalid.")
 	case status == "" && !forcing:
 		return fault(http.StatusBadRequest, "No updates were requested. Fields 'status' or 'forced_down' should be specified.")
-	case forcing && !forcedDown && slices.ContainsFunc(n.migrations, func(m *migration) bool { return m.Source == s.host && m.Status == "done" && !m.instance.purged }):
-		return fault(http.StatusBadRequest, "Unable to force up host %s as `done` evacuation migration records remain associated with the host. "+
-			"Ensure the compute service has been restarted, allowing these records to move to `completed` before retrying this request.", s.host)
+	case forcing && !forcedDown && slices.ContainsFunc(n.migrations, func(m *migration) bool {
+		return m.Source == s.host && m.Status == "done" && !m.instance.purged
+	}):
+		return fault(http.StatusBadRequest,
+			"Unable to force up host %s as `done` evacuation migration records remain associated with the host. "+
+				"Ensure the compute service has been restarted, "+
+				"allowing these records to move to `completed` before retrying this request.", s.host)
 	}
 	before := s.changed
 	if forcedDown != s.forcedDown {
@@ -204,7 +209,10 @@ func (n nova) listHypervisors(r request) reply {
 	listed := make([]hypervisor, len(n.hosts))
 	for at, h := range n.hosts {
 		s := n.serviceView(h.service)
-		listed[at] = hypervisor{ID: h.nodeID, Name: h.Name, Type: "QEMU", Version: 1000, IP: h.Address.String(), State: s.State, Status: s.Status, Service: owner{s.ID, s.Host}}
+		listed[at] = hypervisor{
+			ID: h.nodeID, Name: h.Name, Type: "QEMU", Version: 1000, IP: h.Address.String(), State: s.State, Status: s.Status,
+			Service: owner{s.ID, s.Host},
+		}
 	}
 	return page(r, "hypervisors", listed, n.pageSize(), func(h hypervisor) string { return h.ID })
 }

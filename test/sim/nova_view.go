@@ -68,7 +68,8 @@ func orNull(text string) *string {
 
 func (n nova) view(r request, i *instance) instanceView {
 	v := instanceView{
-		ID: i.id, Name: i.Name, Status: i.shown(), State: i.vmState(), ProjectID: i.projectID, UserID: i.userID, Task: orNull(i.task), Zone: i.Zone,
+		ID: i.id, Name: i.Name, Status: i.shown(), State: i.vmState(), ProjectID: i.projectID, UserID: i.userID,
+		Task: orNull(i.task), Zone: i.Zone,
 		Created: i.created, Updated: i.updated, Addresses: n.addresses(i), Metadata: i.Metadata, KeyName: orNull(i.KeyName),
 		Flavor: flavorView{ID: i.flavor.ID}, Image: "", Volumes: []reference{},
 	}
@@ -82,7 +83,9 @@ func (n nova) view(r request, i *instance) instanceView {
 		v.Tags = new(append([]string{}, i.Tags...))
 	}
 	if microversion(r) >= 47 {
-		v.Flavor = flavorView{Name: i.flavor.Name, VCPUs: i.flavor.VCPUs, RAM: i.flavor.RAM, Ephemeral: i.flavor.Ephemeral, ExtraSpecs: copyOf(i.extraSpecs)}
+		v.Flavor = flavorView{
+			Name: i.flavor.Name, VCPUs: i.flavor.VCPUs, RAM: i.flavor.RAM, Ephemeral: i.flavor.Ephemeral, ExtraSpecs: copyOf(i.extraSpecs),
+		}
 	}
 	if i.host != nil {
 		v.Host, v.Zone, v.HostID = i.host.Name, i.host.Zone, fmt.Sprintf("%x", sha256.Sum224([]byte(i.projectID+i.host.Name)))
@@ -135,7 +138,8 @@ func (n nova) addresses(i *instance) json.RawMessage {
 			names = append(names, name)
 		}
 		for _, fixed := range attached.FixedIPs {
-			byNetwork[name] = append(byNetwork[name], address{fixed.IP, map[bool]int{false: 4, true: 6}[strings.Contains(fixed.IP, ":")], "fixed", attached.MAC})
+			byNetwork[name] = append(byNetwork[name],
+				address{fixed.IP, map[bool]int{false: 4, true: 6}[strings.Contains(fixed.IP, ":")], "fixed", attached.MAC})
 			for _, floating := range n.floatingIPsOf(attached) {
 				if string(floating.FixedIP) == fixed.IP {
 					byNetwork[name] = append(byNetwork[name], address{floating.Address, 4, "floating", attached.MAC})

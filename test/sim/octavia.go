@@ -41,7 +41,8 @@ type balancerFlavor struct {
 	Enabled bool   `json:"enabled"`
 }
 
-// part is what a load balancer and all its parts have. With amphora nothing comes ONLINE by itself, as in a cloud whose amphorae never report.
+// part is what a load balancer and all its parts have. With amphora nothing comes ONLINE by itself, as in a cloud
+// whose amphorae never report.
 type part struct {
 	ID           string   `json:"id"`
 	Name         string   `json:"name"`
@@ -115,7 +116,9 @@ func findPart[T any, P octaviaResource[T]](who *caller, kind string, items []*T,
 
 func listParts[T any, P octaviaResource[T]](k parts[T], r request) reply {
 	for key := range r.URL.Query() {
-		common := []string{"id", "name", "project_id", "provisioning_status", "tags", "tags-any", "not-tags", "not-tags-any", "limit", "marker", "fields"}
+		common := []string{
+			"id", "name", "project_id", "provisioning_status", "tags", "tags-any", "not-tags", "not-tags-any", "limit", "marker", "fields",
+		}
 		if !slices.Contains(common, key) && !slices.Contains(k.filters, key) {
 			return *octaviaFault(http.StatusBadRequest, "One or more arguments are either duplicate or invalid")
 		}
@@ -153,7 +156,8 @@ func createPart[T any, P octaviaResource[T]](c *Cloud, k parts[T], r request) re
 	}
 	p := P(made).common()
 	if len([]rune(p.Name)) > 255 {
-		return *octaviaFault(http.StatusBadRequest, "Invalid input for field/attribute name. Value should have a maximum character requirement of 255")
+		return *octaviaFault(http.StatusBadRequest,
+			"Invalid input for field/attribute name. Value should have a maximum character requirement of 255")
 	}
 	owned := where(*k.items, func(item *T) bool { return P(item).common().ProjectID == r.projectID })
 	if limit := c.limit(r.projectID, k.quota); limit >= 0 && len(owned) >= limit {

@@ -53,7 +53,8 @@ func withoutID(ids []partID, id string) []partID {
 
 func (c *Cloud) balancerParts() parts[balancer] {
 	return parts[balancer]{
-		path: "loadbalancers", kind: "Load Balancer", quota: "load_balancer", items: &c.balancers, check: c.checkBalancer, remove: c.removeBalancer,
+		path: "loadbalancers", kind: "Load Balancer", quota: "load_balancer", items: &c.balancers, check: c.checkBalancer,
+		remove:  c.removeBalancer,
 		filters: []string{"description", "provider", "vip_address", "vip_port_id", "vip_subnet_id", "vip_network_id"},
 		update: func(r request, old *balancer) (func(), *reply) {
 			var change struct {
@@ -95,7 +96,8 @@ func (c *Cloud) checkBalancer(r request, made *balancer) *reply {
 		return refusal
 	}
 	made.port = &port{
-		resource: resource{Name: "octavia-lb-" + made.ID}, NetworkID: made.NetworkID, DeviceID: "lb-" + made.ID, DeviceOwner: "Octavia", Up: new(false),
+		resource: resource{Name: "octavia-lb-" + made.ID}, NetworkID: made.NetworkID, DeviceID: "lb-" + made.ID,
+		DeviceOwner: "Octavia", Up: new(false),
 		FixedIPs: append([]fixedIP{{made.SubnetID, made.Address}}, made.Additional...),
 	}
 	if made.Provider == ovn {
@@ -201,7 +203,8 @@ func (c *Cloud) checkListener(r request, made *listener) (refusal *reply) {
 	if refusal == nil && slices.ContainsFunc(c.listeners, func(other *listener) bool {
 		return other.balancer == made.balancer && other.Port == made.Port && other.Protocol == made.Protocol
 	}) {
-		return octaviaFault(http.StatusConflict, "Another Listener on this Load Balancer is already using protocol %s and protocol_port %d", made.Protocol, made.Port)
+		return octaviaFault(http.StatusConflict,
+			"Another Listener on this Load Balancer is already using protocol %s and protocol_port %d", made.Protocol, made.Port)
 	}
 	return refusal
 }
@@ -214,7 +217,8 @@ func (b *balancer) checkCIDRs(cidrs []string) (kept []string, refusal *reply) {
 			prefix, err = netip.PrefixFrom(address, address.BitLen()), nil
 		}
 		if err != nil {
-			return nil, octaviaFault(http.StatusBadRequest, "Invalid input for field/attribute allowed_cidrs. Value should be IPv4 or IPv6 CIDR format")
+			return nil, octaviaFault(http.StatusBadRequest,
+				"Invalid input for field/attribute allowed_cidrs. Value should be IPv4 or IPv6 CIDR format")
 		}
 		sameVersion := func(vip fixedIP) bool { return strings.Contains(vip.IP, ":") == prefix.Addr().Is6() }
 		if !sameVersion(fixedIP{IP: b.Address}) && !slices.ContainsFunc(b.Additional, sameVersion) {
@@ -249,7 +253,8 @@ func (c *Cloud) HoldBalancers(projectID string) (release func()) {
 	return c.hold(&c.heldBalancers, projectID)
 }
 
-// FailBalancer puts a load balancer in ERROR, after its pending change if it has one. The returned function is an admin's failover, which mends it.
+// FailBalancer puts a load balancer in ERROR, after its pending change if it has one. The returned function is an
+// admin's failover, which mends it.
 func (c *Cloud) FailBalancer(id string) (mend func()) {
 	set := func(failed bool, from, to string) {
 		c.mu.Lock()

@@ -25,7 +25,8 @@ type portMapping struct {
 
 func (b *balancer) unsupported(what string) *reply {
 	name := map[bool]string{true: "OVN", false: "Amphora"}[b.Provider == ovn]
-	return octaviaFault(http.StatusNotImplemented, "Provider '%s' does not support a requested option: %s provider does not support %s", b.Provider, name, what)
+	return octaviaFault(http.StatusNotImplemented,
+		"Provider '%s' does not support a requested option: %s provider does not support %s", b.Provider, name, what)
 }
 
 func (m *member) subnetID() string {
@@ -80,7 +81,9 @@ func (c *Cloud) unmapMember(m *member) {
 	if c.portOfMember(m) != nil {
 		delete(m.balancer.mappings, m.Address)
 	}
-	if !slices.ContainsFunc(c.members, func(other *member) bool { return other.balancer == m.balancer && other.subnetID() == m.subnetID() }) {
+	if !slices.ContainsFunc(c.members, func(other *member) bool {
+		return other.balancer == m.balancer && other.subnetID() == m.subnetID()
+	}) {
 		c.collectMonitorPort(m.subnetID())
 	}
 }

@@ -50,7 +50,8 @@ type probing struct {
 	Codes       nullable `json:"expected_codes"`
 }
 
-// Outage is the deletion of a pool's last member or, with ovn, of its last mapping. That of the pool itself, or of its load balancer, is none.
+// Outage is the deletion of a pool's last member or, with ovn, of its last mapping. That of the pool itself, or of its
+// load balancer, is none.
 type Outage struct {
 	ProjectID, Pool, Address string
 	At                       time.Time
@@ -168,7 +169,8 @@ func (c *Cloud) checkMember(r request, made *member) (refusal *reply) {
 	case slices.ContainsFunc(c.members, func(other *member) bool {
 		return other.pool == made.pool && other.Address == made.Address && other.Port == made.Port
 	}):
-		refusal = octaviaFault(http.StatusConflict, "Another member on this pool is already using ip %s on protocol_port %d", made.Address, made.Port)
+		refusal = octaviaFault(http.StatusConflict,
+			"Another member on this pool is already using ip %s on protocol_port %d", made.Address, made.Port)
 	}
 	return cmp.Or(checkPort(made.Port), made.balancer.checkActive(), refusal)
 }

@@ -108,8 +108,11 @@ func (r *Rack) reach(n *Node) (*metal.Machine, error) {
 	case b.url == "":
 		return nil, ironicError("IPMI call failed: power status.")
 	case errors.Is(err, metal.ErrWrongLogin):
-		return nil, ironicError("Redfish exception occurred. Error: HTTP GET %s%s returned code 401. Base.1.0.GeneralError: Authorization required Extended information: None", b.url, b.system)
+		return nil, ironicError("Redfish exception occurred. Error: HTTP GET %s%s returned code 401. Base.1.0.GeneralError: "+
+			"Authorization required Extended information: None", b.url, b.system)
 	}
-	return nil, ironicError("Redfish connection failed for node %s: Unable to connect to %s/redfish/v1/. Error: HTTPSConnectionPool(host='%s'): "+
-		"Max retries exceeded with url: /redfish/v1/ (Caused by NewConnectionError('Failed to establish a new connection: [Errno 113] No route to host'))", n.UUID, b.url, b.host)
+	return nil,
+		ironicError("Redfish connection failed for node %s: Unable to connect to %s/redfish/v1/. Error: HTTPSConnectionPool(host='%s'): "+
+			"Max retries exceeded with url: /redfish/v1/ (Caused by NewConnectionError('Failed to establish a new connection: "+
+			"[Errno 113] No route to host'))", n.UUID, b.url, b.host)
 }

@@ -96,14 +96,18 @@ func (c *Cloud) seed() {
 	c.separateZones = map[string][]string{}
 	c.tokens = map[string]*caller{}
 	c.quotas = map[string]map[string]int{}
-	c.roles = []*role{{ID: newHexID(), Name: "admin"}, {ID: newHexID(), Name: "member"}, {ID: newHexID(), Name: "reader"}, {ID: newHexID(), Name: "service"}}
+	c.roles = []*role{
+		{ID: newHexID(), Name: "admin"}, {ID: newHexID(), Name: "member"}, {ID: newHexID(), Name: "reader"},
+		{ID: newHexID(), Name: "service"},
+	}
 	c.projects = []*project{{ID: newHexID(), Name: "service", DomainID: defaultDomain.ID}}
 	c.regions = []string{Region}
 	owners := map[string]string{}
 	for name, granted := range map[string]*role{Admin: c.roles[0], Tenant: c.roles[1]} {
 		owned := &project{ID: newHexID(), Name: name, DomainID: defaultDomain.ID}
 		c.projects = append(c.projects, owned)
-		c.users = append(c.users, &user{ID: newHexID(), Name: name, DomainID: defaultDomain.ID, Password: name, roles: map[string]*role{owned.ID: granted}})
+		c.users = append(c.users,
+			&user{ID: newHexID(), Name: name, DomainID: defaultDomain.ID, Password: name, roles: map[string]*role{owned.ID: granted}})
 		owners[name] = owned.ID
 	}
 	c.flavors = []*flavor{
@@ -113,7 +117,9 @@ func (c *Cloud) seed() {
 	}
 	c.balancerFlavor = balancerFlavor{ID: uuid.NewString(), Name: "single", Enabled: true}
 	c.seedHosts()
-	c.images = []*image{{ID: uuid.NewString(), Name: "ubuntu", Status: "active", Visibility: "public", Owner: owners[Admin], Tags: []string{}}}
+	c.images = []*image{
+		{ID: uuid.NewString(), Name: "ubuntu", Status: "active", Visibility: "public", Owner: owners[Admin], Tags: []string{}},
+	}
 	for _, seeded := range []struct{ name, owner, cidr string }{{"public", Admin, "203.0.113.0/24"}, {"private", Tenant, "10.0.0.0/16"}} {
 		owner := &caller{projectID: owners[seeded.owner]}
 		made := &network{resource: resource{Name: seeded.name}, External: seeded.owner == Admin}

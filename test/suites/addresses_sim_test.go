@@ -42,7 +42,8 @@ func TestPoolServesBesideAnAddressThatWillNotGoAndLeaksNoneAfterARestore(t *test
 func TestServerWithoutAnInstanceClaimsAgainWhenItsClaimIsDeleted(t *testing.T) {
 	s := start(t)
 	// The missing pool of floating IPs keeps the server from making anything.
-	web := s.apply("web", "floatingIPPoolRef: {name: public}", "ports: [{network: {filter: {name: private}}, fixedIPs: [{fromPool: "+inClusterPool+"}]}]")
+	web := s.apply("web", "floatingIPPoolRef: {name: public}",
+		"ports: [{network: {filter: {name: private}}, fixedIPs: [{fromPool: "+inClusterPool+"}]}]")
 	claim := s.playPool(web, "10.1.7.7", "")
 	answered := claim.UID
 	s.startDeleting(claim)

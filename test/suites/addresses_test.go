@@ -54,7 +54,8 @@ func (s *scenario) awaitClaim(server client.Object, kind string) *ipamv1.IPAddre
 	s.Eventually(func(g Gomega) {
 		g.Expect(s.kube.List(s.ctx, &claims, client.InNamespace(server.GetNamespace()))).To(Succeed())
 		claims.Items = slices.DeleteFunc(claims.Items, func(claim ipamv1.IPAddressClaim) bool {
-			return !strings.HasSuffix(claim.Annotations[v1alpha1.CreatedByAnnotation], "/"+server.GetName()) || claim.Spec.PoolRef.Kind != kind
+			return !strings.HasSuffix(claim.Annotations[v1alpha1.CreatedByAnnotation], "/"+server.GetName()) ||
+				claim.Spec.PoolRef.Kind != kind
 		})
 		g.Expect(claims.Items).To(HaveLen(1))
 	}).Should(Succeed())
@@ -67,7 +68,8 @@ func (s *scenario) playPool(server client.Object, address, gateway string) *ipam
 	claim := s.awaitClaim(server, "InClusterIPPool")
 	name := "for-" + server.GetName()
 	s.create(&ipamv1.IPAddress{ObjectMeta: metav1.ObjectMeta{Namespace: claim.Namespace, Name: name}, Spec: ipamv1.IPAddressSpec{
-		ClaimRef: ipamv1.IPAddressClaimReference{Name: claim.Name}, PoolRef: claim.Spec.PoolRef, Address: address, Prefix: new(int32(24)), Gateway: gateway,
+		ClaimRef: ipamv1.IPAddressClaimReference{Name: claim.Name}, PoolRef: claim.Spec.PoolRef, Address: address,
+		Prefix: new(int32(24)), Gateway: gateway,
 	}})
 	s.refresh(claim)
 	before := claim.DeepCopy()
@@ -182,7 +184,8 @@ func TestFloatingIPPoolKeepsCountThroughFaults(t *testing.T) {
 	s.annotate(pool, "look", "now")
 	s.awaitFloatingIPs(ofFirst.Spec.Address)
 	s.Expect(ofFirst.OwnerReferences).To(ConsistOf(
-		And(HaveField("UID", first.UID), HaveField("Controller", HaveValue(BeTrue()))), And(HaveField("UID", pool.UID), HaveField("Controller", HaveValue(BeFalse())))))
+		And(HaveField("UID", first.UID), HaveField("Controller", HaveValue(BeTrue()))),
+		And(HaveField("UID", pool.UID), HaveField("Controller", HaveValue(BeFalse())))))
 
 	// With a full quota, the address that a claim gives back is the cure. Retain hands it on.
 	s.cloud.SetQuota("floatingip", 1)
@@ -213,7 +216,9 @@ func TestFloatingIPPoolKeepsCountThroughFaults(t *testing.T) {
 	// A claim waits while its Cluster is paused. A pre-allocated address that does not exist is named.
 	cluster := s.blueprint().Cluster()
 	cluster.Spec.Paused = new(true)
-	third := &ipamv1.IPAddressClaim{ObjectMeta: s.meta("third"), Spec: ipamv1.IPAddressClaimSpec{ClusterName: cluster.Name, PoolRef: ofSecond.Spec.PoolRef}}
+	third := &ipamv1.IPAddressClaim{
+		ObjectMeta: s.meta("third"), Spec: ipamv1.IPAddressClaimSpec{ClusterName: cluster.Name, PoolRef: ofSecond.Spec.PoolRef},
+	}
 	s.create(cluster)
 	s.awaitPaused(cluster)
 	s.create(third)

@@ -94,11 +94,14 @@ func TestAddressOnAnotherProjectsNetworkIsRefusedWhileTheEndpointCanChange(t *te
 
 func TestPodsDoWithoutAddressPairsWhereNeutronRefusesThemToAll(t *testing.T) {
 	s := start(t)
-	s.proxy.Always(func(r faultproxy.Request) bool { return bytes.Contains(r.Body, []byte("allowed_address_pairs")) }, faultproxy.Answer(http.StatusForbidden,
+	s.proxy.Always(func(r faultproxy.Request) bool {
+		return bytes.Contains(r.Body, []byte("allowed_address_pairs"))
+	}, faultproxy.Answer(http.StatusForbidden,
 		`{"NeutronError": {"type": "PolicyNotAuthorized", "message": "(rule:create_port:allowed_address_pairs) is disallowed by policy"}}`))
 	c := s.provisionedCluster("", ownNetwork, routedPods)
 	s.setPodCIDRs(c, "192.168.0.0/16")
-	s.Eventually(s.events).Should(ContainElements(containsAll("PodCIDRNotAllowed", "does not let these credentials"), HavePrefix("NoNameServers")))
+	s.Eventually(s.events).Should(
+		ContainElements(containsAll("PodCIDRNotAllowed", "does not let these credentials"), HavePrefix("NoNameServers")))
 	s.awaitNodes(s.applyNode("worker"))
 	s.removeAll(c.owner)
 }

@@ -26,7 +26,8 @@ func hostAt(address string) string {
 
 func (s *scenario) createSpec(kind, spec string) client.Object {
 	s.t.Helper()
-	objects, err := env.Decode([]byte("{apiVersion: " + v1alpha1.GroupVersion.String() + ", kind: " + kind + ", metadata: {generateName: x-}, spec: {" + spec + "}}"))
+	objects, err := env.Decode([]byte(
+		"{apiVersion: " + v1alpha1.GroupVersion.String() + ", kind: " + kind + ", metadata: {generateName: x-}, spec: {" + spec + "}}"))
 	s.Expect(err).NotTo(HaveOccurred())
 	objects[0].SetNamespace(s.namespace)
 	s.create(objects[0])
@@ -150,7 +151,8 @@ func TestNoEditCanReplaceADeployment(t *testing.T) {
 		reuseGroup: one; userDataRef: {name: one}; metaData: {a: one}; adopt: {providerID: one};
 		networkData: {links: [{name: one}], networks: [{link: one, automatic: SLAAC}]}`
 	settings := strings.Split(strings.Join(strings.Fields(fields), " "), "; ")
-	bare, full := s.createSpec("BareMetalServer", someDiskImage), s.createSpec("BareMetalServer", someDiskImage+strings.Join(settings, ", "))
+	bare := s.createSpec("BareMetalServer", someDiskImage)
+	full := s.createSpec("BareMetalServer", someDiskImage+strings.Join(settings, ", "))
 	for _, setting := range settings {
 		field, _, _ := strings.Cut(setting, ":")
 		s.Expect(s.tryPatch(bare, setting)).To(immutable(field))

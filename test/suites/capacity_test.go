@@ -40,14 +40,17 @@ func (s *scenario) awaitCapacityReason(template *v1alpha1.IronstackMachineTempla
 
 func TestTemplateTellsAnAutoscalerWhatItsMachinesWillHave(t *testing.T) {
 	s := start(t)
-	flavor, err := flavors.Create(s.ctx, s.cloud.Admin.Compute, flavors.CreateOpts{Name: s.namespace, VCPUs: 8, RAM: 16 << 10, Disk: new(40)}).Extract()
+	flavor, err := flavors.Create(s.ctx, s.cloud.Admin.Compute,
+		flavors.CreateOpts{Name: s.namespace, VCPUs: 8, RAM: 16 << 10, Disk: new(40)}).Extract()
 	s.Expect(err).NotTo(HaveOccurred())
 	retire := sync.OnceFunc(func() {
 		s.Expect(flavors.Delete(s.outlastingContext(), s.cloud.Admin.Compute, flavor.ID).Err).To(Succeed())
 	})
 	s.t.Cleanup(retire)
-	s.Expect(flavors.CreateExtraSpecs(s.ctx, s.cloud.Admin.Compute, flavor.ID, flavors.ExtraSpecsOpts{"pci_passthrough:alias": "a100:2,x710:1"}).Err).To(Succeed())
-	image, err := images.Create(s.ctx, s.cloud.Member.Image, images.CreateOpts{Name: "arm", Properties: map[string]string{"architecture": "aarch64"}}).Extract()
+	s.Expect(flavors.CreateExtraSpecs(s.ctx, s.cloud.Admin.Compute, flavor.ID,
+		flavors.ExtraSpecsOpts{"pci_passthrough:alias": "a100:2,x710:1"}).Err).To(Succeed())
+	image, err := images.Create(s.ctx, s.cloud.Member.Image,
+		images.CreateOpts{Name: "arm", Properties: map[string]string{"architecture": "aarch64"}}).Extract()
 	s.Expect(err).NotTo(HaveOccurred())
 	s.t.Cleanup(func() { s.cloud.DeleteImage(image.ID) })
 
@@ -61,7 +64,8 @@ func TestTemplateTellsAnAutoscalerWhatItsMachinesWillHave(t *testing.T) {
 	const onVolume = "cpu=8 memory=16Gi ephemeral-storage=10Gi nvidia.com/gpu=2"
 	s.awaitCapacity(own, onVolume)
 	s.Expect(own.Status.NodeInfo).To(Equal(v1alpha1.NodeInfo{OperatingSystem: "linux"}), "the image states no architecture")
-	s.Expect(s.awaitCapacityReason(mistyped, v1alpha1.ReasonReferenceNotFound).Message).To(Equal(`openStack.flavor: no flavor has name "smal"`))
+	s.Expect(s.awaitCapacityReason(mistyped, v1alpha1.ReasonReferenceNotFound).Message).
+		To(Equal(`openStack.flavor: no flavor has name "smal"`))
 	s.awaitCapacityReason(inherited, v1alpha1.ReasonWaitingForCluster)
 	s.awaitReady(inherited)
 

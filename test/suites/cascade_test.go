@@ -20,7 +20,8 @@ func TestCascadingDeletionKeepsWhatWasToBeKept(t *testing.T) {
 	t.Parallel()
 	g, management := NewWithT(t), startManagement(t)
 	g.Expect(management.StartClusterAPI(t.Context())).To(Succeed())
-	g.Expect(management.StartCollector()).To(BeTrue(), "this needs a kube-controller-manager beside the API server, as conda-forge's package has")
+	g.Expect(management.StartCollector()).To(BeTrue(),
+		"this needs a kube-controller-manager beside the API server, as conda-forge's package has")
 	stories := map[string]func(*scenario){
 		"foreground on OpenStack":  foregroundKeepsAnInstancesAddress,
 		"foreground on bare metal": foregroundKeepsAHostsAddress,
@@ -49,11 +50,13 @@ func (s *scenario) deleteUnseen(object client.Object, policy metav1.DeletionProp
 func (s *scenario) expectRetained(claim *ipamv1.IPAddressClaim) {
 	s.t.Helper()
 	s.refresh(claim)
-	s.Expect(claim.ObjectMeta).To(And(HaveField("DeletionTimestamp", BeNil()), HaveField("Labels", HaveKey(clusterctlv1.ClusterctlMoveHierarchyLabel))))
+	s.Expect(claim.ObjectMeta).
+		To(And(HaveField("DeletionTimestamp", BeNil()), HaveField("Labels", HaveKey(clusterctlv1.ClusterctlMoveHierarchyLabel))))
 }
 
 func foregroundKeepsAnInstancesAddress(s *scenario) {
-	const tracking, ports = "app.kubernetes.io/instance", "ports: [{network: {filter: {name: private}}, fixedIPs: [{fromPool: " + inClusterPool + "}]}]"
+	const tracking, ports = "app.kubernetes.io/instance",
+		"ports: [{network: {filter: {name: private}}, fixedIPs: [{fromPool: " + inClusterPool + "}]}]"
 	kept, gone := s.server("kept", ports, "deletionPolicy: Retain"), s.server("gone", ports)
 	kept.Labels = map[string]string{tracking: "shop"}
 	s.create(kept, gone)
@@ -81,7 +84,8 @@ func foregroundKeepsAHostsAddress(s *scenario) {
 	d := addRack(s, smallPage)
 	machine := d.mount("db")
 	d.offer(machine)
-	server := d.ask("db", "deletionPolicy: Retain", "networkData: {links: [{name: boot}], networks: [{link: boot, fromPool: "+inClusterPool+"}]}")
+	server := d.ask("db", "deletionPolicy: Retain",
+		"networkData: {links: [{name: boot}], networks: [{link: boot, fromPool: "+inClusterPool+"}]}")
 	claim := d.playPool(server, "192.0.2.20", "192.0.2.1")
 	d.awaitReady(server)
 	forget(machine)
@@ -123,7 +127,8 @@ func orphanKeepsAMachinesServer(s *scenario) {
 	s.deleteUnseen(unseen.IronstackMachine, metav1.DeletePropagationOrphan)
 	s.awaitGone(unseen.IronstackMachine)
 	s.Expect(s.cloud.Inventory()).To(ConsistOf(
-		"instance demo-seen", "port demo-seen-0", "volume demo-seen-root", "instance demo-unseen", "port demo-unseen-0", "volume demo-unseen-root"))
+		"instance demo-seen", "port demo-seen-0", "volume demo-seen-root", "instance demo-unseen", "port demo-unseen-0",
+		"volume demo-unseen-root"))
 
 	// A new machine of the same name takes the server back, and a plain deletion then deletes it.
 	_, again := s.blueprint().Machine(seen.Name)

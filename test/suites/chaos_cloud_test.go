@@ -21,7 +21,8 @@ import (
 func (s *scenario) awaitAnswered(server v1alpha1.Server, token string) {
 	s.t.Helper()
 	s.await(server, func(g Gomega) {
-		g.Expect(server.GetServerStatus().Reboot).To(And(HaveField("Token", token), HaveField("Result", BeElementOf(v1alpha1.RebootDone, v1alpha1.RebootUnconfirmed, v1alpha1.RebootFailed))))
+		g.Expect(server.GetServerStatus().Reboot).To(And(HaveField("Token", token),
+			HaveField("Result", BeElementOf(v1alpha1.RebootDone, v1alpha1.RebootUnconfirmed, v1alpha1.RebootFailed))))
 	})
 }
 
@@ -116,7 +117,8 @@ func ironicCycle(r *trial) {
 		var api *appsv1.Deployment
 		r.reach(func() {
 			api = r.deployed(ironic)
-			r.Eventually(r.cloud.Endpoints).Should(ConsistOf(HavePrefix("internal "), And(HavePrefix("public "), ContainSubstring(address))))
+			r.Eventually(r.cloud.Endpoints).
+				Should(ConsistOf(HavePrefix("internal "), And(HavePrefix("public "), ContainSubstring(address))))
 			r.Eventually(r.cloud.Marked).WithArguments(ironic.Annotations[v1alpha1.MarkAnnotation]).Should(ConsistOf("service", "user"))
 		})
 		r.Expect(api.Generation).To(BeEquivalentTo(rollouts+1), "only a change rolls the pods")

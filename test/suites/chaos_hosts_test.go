@@ -84,12 +84,14 @@ func (at *watchedSite) tapBMC() *faultproxy.Proxy {
 	return front
 }
 
-// evacuationCycle crashes a host, and sees it fenced, emptied and back in service. The region itself fails an evacuation that is unfenced or overlaps another.
+// evacuationCycle crashes a host, and sees it fenced, emptied and back in service. The region itself fails an evacuation
+// that is unfenced or overlaps another.
 func evacuationCycle(r *trial) {
 	at := watch(r.simulate(r.t, "site", sim.Options{}), "")
 	defer r.end()
 	bmc, others := at.tapBMC(), at.region.Hosts()[1:]
-	running, stopped := at.host.AddInstance(sim.InstanceSpec{OnVolume: true}), at.host.AddInstance(sim.InstanceSpec{OnVolume: true, Status: "SHUTOFF"})
+	running := at.host.AddInstance(sim.InstanceSpec{OnVolume: true})
+	stopped := at.host.AddInstance(sim.InstanceSpec{OnVolume: true, Status: "SHUTOFF"})
 	local := at.host.AddInstance(sim.InstanceSpec{})
 	stranger := others[0].AddInstance(sim.InstanceSpec{})
 	r.begin(at.adminTap, bmc)

@@ -32,7 +32,8 @@ func buildMutant(t *testing.T, file, sound, broken string) string {
 	g.Expect(err).NotTo(HaveOccurred())
 	g.Expect(os.WriteFile(mutated, bytes.Replace(source, []byte(sound), []byte(broken), 1), 0o600)).To(Succeed())
 	g.Expect(os.WriteFile(overlay, replacements, 0o600)).To(Succeed())
-	output, err := exec.CommandContext(t.Context(), "go", "-C", root, "build", "-ldflags=-s -w", "-overlay", overlay, "-o", dir+"/", "./cmd/manager").CombinedOutput()
+	output, err := exec.CommandContext(t.Context(), "go", "-C", root, "build", "-ldflags=-s -w", "-overlay", overlay, "-o", dir+"/",
+		"./cmd/manager").CombinedOutput()
 	g.Expect(err).NotTo(HaveOccurred(), "%s", output)
 	return dir
 }

@@ -22,7 +22,8 @@ import (
 
 // lifeCycles set the stage, call begin, and then tell a story in which each check is an invariant.
 var lifeCycles = map[string]func(*trial){
-	"server": serverCycle, "metal": metalCycle, "cluster": clusterCycle, "ironic": ironicCycle, "evacuation": evacuationCycle, "remediation": remediationCycle,
+	"server": serverCycle, "metal": metalCycle, "cluster": clusterCycle, "ironic": ironicCycle, "evacuation": evacuationCycle,
+	"remediation": remediationCycle,
 }
 
 const (
@@ -41,7 +42,8 @@ func seedOf(t *testing.T) uint64 {
 	return seed
 }
 
-// TestChaos runs each life cycle clean, to find its writes, and then with one fault at one write: a sample, or all that IRONSTACK_CHAOS covers.
+// TestChaos runs each life cycle clean, to find its writes, and then with one fault at one write:
+// a sample, or all that IRONSTACK_CHAOS covers.
 func TestChaos(t *testing.T) {
 	t.Parallel()
 	g := NewWithT(t)

@@ -58,8 +58,9 @@ func try(t testing.TB, plan chaos.Case, clean *trial, programs string) *trial {
 
 	defer r.end()
 	lifeCycles[plan.Cycle](r)
-	r.Expect(r.kubeTap.Requests(faultproxy.Calls("GET", "/secrets"))).To(HaveEach(HaveField("Accept", ContainSubstring("as=PartialObjectMetadata"))),
-		"the data of Secrets is never listed or watched")
+	r.Expect(r.kubeTap.Requests(faultproxy.Calls("GET", "/secrets"))).
+		To(HaveEach(HaveField("Accept", ContainSubstring("as=PartialObjectMetadata"))),
+			"the data of Secrets is never listed or watched")
 	return r
 }
 
@@ -117,7 +118,8 @@ func (r *trial) expectUnnamed(foreign ...string) {
 	r.t.Helper()
 	for _, each := range r.taps {
 		r.Expect(each.Requests(func(request faultproxy.Request) bool {
-			return request.Method != http.MethodGet && slices.ContainsFunc(foreign, func(id string) bool { return strings.Contains(request.Path+string(request.Body), id) })
+			return request.Method != http.MethodGet &&
+				slices.ContainsFunc(foreign, func(id string) bool { return strings.Contains(request.Path+string(request.Body), id) })
 		})).To(BeEmpty(), "something foreign was touched")
 	}
 }

@@ -16,10 +16,12 @@ import (
 func TestInstanceOfCAPOIsImportedUntouchedAndThenRebooted(t *testing.T) {
 	s := start(t)
 	id := s.cloud.Boot("web")
-	imported := s.cli(fmt.Sprintf(`{apiVersion: infrastructure.cluster.x-k8s.io/v1alpha1, kind: OpenStackServer, metadata: {name: web, uid: u},
+	imported := s.cli(fmt.Sprintf(
+		`{apiVersion: infrastructure.cluster.x-k8s.io/v1alpha1, kind: OpenStackServer, metadata: {name: web, uid: u},
   spec: {identityRef: {name: cloud, cloudName: test}, flavor: small, image: {filter: {name: ubuntu}}}, status: {instanceID: %s, instanceState: ACTIVE}}`, id), "import")
 	s.Expect(imported).To(And(succeeds("adopt:"), HaveField("Err", ContainSubstring("--cascade=orphan"))))
-	s.Expect(s.cli(imported.Out, "doctor", "-", "--clouds", s.saved("clouds.yaml", s.cloud.CloudsYAML(s.proxy.AuthURL())))).To(succeeds("ok       OpenStackServer web, adopt.id"))
+	s.Expect(s.cli(imported.Out, "doctor", "-", "--clouds", s.saved("clouds.yaml", s.cloud.CloudsYAML(s.proxy.AuthURL())))).
+		To(succeeds("ok       OpenStackServer web, adopt.id"))
 	s.kubectlApply(imported.Out)
 	server := &v1alpha1.OpenStackServer{ObjectMeta: s.meta("web")}
 	s.awaitReady(server)
@@ -75,7 +77,8 @@ spec:
 metadata: {name: shop}
 spec: {template: {spec: {openStack: {flavor: small, image: {id: %s}, sshKeyName: ops, rootVolume: {sizeGiB: 1, type: __DEFAULT__}}}}}
 `, s.cloud.AddImage("by-id")), "-")
-	s.Expect(good).To(And(HaveEach(HavePrefix("ok")), HaveKey("cloud test, Nova 2.60"), HaveKey("cloud test, Cinder 3.27"), HaveKey("cloud test, Octavia"),
+	s.Expect(good).To(And(HaveEach(HavePrefix("ok")), HaveKey("cloud test, Nova 2.60"), HaveKey("cloud test, Cinder 3.27"),
+		HaveKey("cloud test, Octavia"),
 		HaveKey("IronstackCluster shop, apiServer.floatingIP"), HaveKey("IronstackMachineTemplate shop, sshKeyName")))
 
 	bad := s.diagnose(1, ours+`kind: OpenStackServer
@@ -117,10 +120,13 @@ spec: {hostName: r1, adopt: {}, powr: Running}
 	s.Expect(s.proxy.Requests(faultproxy.Writes)).To(BeEmpty())
 
 	own := []string{"--cloud", "test", "--clouds", s.saved("clouds.yaml", clouds)}
-	s.proxy.Always(faultproxy.To("compute"), faultproxy.Answer(http.StatusNotAcceptable, `{"computeFault": {"code": 406, "message": "Maximum is 2.53."}}`))
+	s.proxy.Always(faultproxy.To("compute"),
+		faultproxy.Answer(http.StatusNotAcceptable, `{"computeFault": {"code": 406, "message": "Maximum is 2.53."}}`))
 	s.proxy.Always(faultproxy.To("load-balancer"), faultproxy.Answer(http.StatusBadGateway, ""))
 	s.Expect(s.diagnose(1, "", own...)).To(And(
-		HaveKeyWithValue("cloud test, Nova 2.60", containsAll("failed", "Maximum is 2.53", "too old")), HaveKeyWithValue("cloud test, Octavia", HavePrefix("warning"))))
+		HaveKeyWithValue("cloud test, Nova 2.60", containsAll("failed", "Maximum is 2.53", "too old")),
+		HaveKeyWithValue("cloud test, Octavia", HavePrefix("warning"))))
 	s.cloud.SetPassword("canary-new")
-	s.Expect(s.diagnose(1, "", own...)).To(And(HaveLen(1), HaveKeyWithValue("cloud test, login", ContainSubstring("Check the user, the password"))))
+	s.Expect(s.diagnose(1, "", own...)).
+		To(And(HaveLen(1), HaveKeyWithValue("cloud test, login", ContainSubstring("Check the user, the password"))))
 }

@@ -30,7 +30,8 @@ func TestHostsComeFromASpreadsheetAndAreGivenUpAndReturnedByCommand(t *testing.T
 	blind.FailNext(metal.Inspection, always)
 	sheet := []byte("\ufeffRack 1;;\r\nMAC;Name;BMC;Username;Password;Row\r\n;;\r\n")
 	for _, each := range []*racked{pet, blind} {
-		sheet = fmt.Appendf(sheet, "%s;%s;%s;%s;%s;7\r\n", strings.ReplaceAll(string(each.host.Spec.BootMACAddress), ":", "-"), each.Name(), each.host.Spec.BMC.Address, bmcLogin.Username, bmcLogin.Password)
+		sheet = fmt.Appendf(sheet, "%s;%s;%s;%s;%s;7\r\n", strings.ReplaceAll(string(each.host.Spec.BootMACAddress), ":", "-"),
+			each.Name(), each.host.Spec.BMC.Address, bmcLogin.Username, bmcLogin.Password)
 	}
 	d.kubectlApply(d.cli("", "import", d.saved("hosts.csv", string(sheet)), "--ironic", "sim", "-o", "json").Out)
 	d.awaitReason(pet.host, v1alpha1.ReasonHostOccupied)
@@ -47,7 +48,8 @@ func TestHostsComeFromASpreadsheetAndAreGivenUpAndReturnedByCommand(t *testing.T
 	d.awaitReason(blind.host, v1alpha1.ReasonSetAside)
 	blind.FailNext(metal.Inspection, 0)
 	returned := d.answering("y", "return", "blind", "-o", "json")
-	d.Expect(fromJSON[struct{ Items []cli.Change }](d.scenario, returned.Out).Items).To(ConsistOf(HaveField("Result", BeEquivalentTo("returned"))), returned.Err)
+	d.Expect(fromJSON[struct{ Items []cli.Change }](d.scenario, returned.Out).Items).
+		To(ConsistOf(HaveField("Result", BeEquivalentTo("returned"))), returned.Err)
 	d.refresh(blind.host)
 	d.Expect(blind.host.Status.State).To(Equal(v1alpha1.HostFree))
 }
@@ -59,7 +61,8 @@ func TestProvisionedHostsOfMetal3AreAdoptedUntouched(t *testing.T) {
 	forget(on, off)
 	list := []byte("apiVersion: v1\nkind: List\nitems:\n")
 	for _, each := range []*racked{on, off} {
-		list = fmt.Appendf(list, `- {apiVersion: metal3.io/v1alpha1, kind: BareMetalHost, metadata: {name: %s, uid: u}, status: {provisioning: {state: provisioned}},
+		list = fmt.Appendf(list,
+			`- {apiVersion: metal3.io/v1alpha1, kind: BareMetalHost, metadata: {name: %s, uid: u}, status: {provisioning: {state: provisioned}},
    spec: {bmc: {address: %q, credentialsName: bmc}, bootMACAddress: %q, online: %t, automatedCleaningMode: metadata, image: {url: %q}}}
 `, each.Name(), each.host.Spec.BMC.Address, each.host.Spec.BootMACAddress, each == on, ubuntu.URL)
 	}
@@ -91,8 +94,10 @@ func TestEvacuationsByCommand(t *testing.T) {
 		"start only when confirmed, and for a host that exists": {name: "drill", run: func(at *watchedSite) {
 			web := at.host.AddInstance(sim.InstanceSpec{Name: "web", OnVolume: true})
 			at.protect()
-			at.Expect(at.answering("", "evacuate", "compute1", "--instanceha", at.name)).To(fails("CUTS THE POWER of compute1", "not confirmed"))
-			at.Expect(at.answering("y", "evacuate", "Compute_9", "--instanceha", at.name)).To(fails(v1alpha1.ReasonHostNotFound, "is deleted"))
+			at.Expect(at.answering("", "evacuate", "compute1", "--instanceha", at.name)).
+				To(fails("CUTS THE POWER of compute1", "not confirmed"))
+			at.Expect(at.answering("y", "evacuate", "Compute_9", "--instanceha", at.name)).
+				To(fails(v1alpha1.ReasonHostNotFound, "is deleted"))
 			at.Eventually(at.evacuations).Should(BeEmpty())
 			at.expectUntouched(at.region.Hosts()...)
 			at.Expect(at.answering("y", "evacuate", "compute1", "--instanceha", at.name)).To(succeeds("1 Evacuated"))
@@ -112,7 +117,8 @@ func TestEvacuationsByCommand(t *testing.T) {
 			at.host.Machine.SetPower(false)
 			at.protect("fencingTimeout: 2s", "evacuation: {retries: 0, timeout: 1m}")
 			evacuation, _ := at.awaitStuck(v1alpha1.EvacuationFencing, v1alpha1.ReasonFenceFailed)
-			at.Expect(at.cli("", "status", "-n", at.namespace).Out).To(MatchRegexp(`InstanceHA stuck .*\n└─HostEvacuation %s +False +compute1, Fencing.* FenceFailed: `, evacuation.Name))
+			at.Expect(at.cli("", "status", "-n", at.namespace).Out).
+				To(MatchRegexp(`InstanceHA stuck .*\n└─HostEvacuation %s +False +compute1, Fencing.* FenceFailed: `, evacuation.Name))
 
 			at.Expect(at.answering("y", "retry", evacuation.Name)).To(fails("has not failed"))
 			at.Expect(at.answering("y", "confirm-off", evacuation.Name)).To(fails("DISKS ARE CORRUPTED", "is Failed", "2 Failed"))
@@ -128,12 +134,18 @@ func TestEvacuationsByCommand(t *testing.T) {
 			delete(fencing, "compute4")
 			admin := &corev1.Secret{ObjectMeta: at.meta(at.named("admin"))}
 			at.refresh(admin)
-			args := []string{"--fencing", at.saved("fencing.yaml", fencing.SecretData()["fencing.yaml"]), "--cloud", "test", "--clouds", at.saved("clouds.yaml", string(admin.Data["clouds.yaml"]))}
+			args := []string{
+				"--fencing", at.saved("fencing.yaml", fencing.SecretData()["fencing.yaml"]), "--cloud", "test", "--clouds",
+				at.saved("clouds.yaml", string(admin.Data["clouds.yaml"])),
+			}
 			at.Expect(at.diagnose(1, "", args...)).To(HaveKeyWithValue("BMC of compute1", containsAll("failed", "--bmc-ca")))
 			at.Expect(at.diagnose(1, "", append(args, "--bmc-ca", at.saved("ca.crt", rack.CA()))...)).To(And(
-				HaveKeyWithValue("BMC of compute1", HavePrefix("ok")), HaveKeyWithValue("BMC of compute2", ContainSubstring("Correct login and passwd")),
-				HaveKeyWithValue("BMC of compute3", HavePrefix("ok")), HaveKeyWithValue("BMC of compute4", ContainSubstring("an entry of its own"))))
-			ha := "{apiVersion: " + v1alpha1.GroupVersion.String() + `, kind: InstanceHA, metadata: {name: prod}, spec: {identityRef: {name: admin, cloudName: test},
+				HaveKeyWithValue("BMC of compute1", HavePrefix("ok")),
+				HaveKeyWithValue("BMC of compute2", ContainSubstring("Correct login and passwd")),
+				HaveKeyWithValue("BMC of compute3", HavePrefix("ok")),
+				HaveKeyWithValue("BMC of compute4", ContainSubstring("an entry of its own"))))
+			ha := "{apiVersion: " + v1alpha1.GroupVersion.String() +
+				`, kind: InstanceHA, metadata: {name: prod}, spec: {identityRef: {name: admin, cloudName: test},
   fencingSecret: fencing, disableCertificateVerification: true, bareMetalHosts: [{computeHost: compute2, name: r2}, {computeHost: compute4, name: r4}]}}`
 			at.Expect(at.diagnose(0, ha, append(args, "-")...)).To(HaveKeyWithValue("BMC of compute4", ContainSubstring("left to Ironic")))
 			at.expectUntouched(at.region.Hosts()...)
@@ -168,7 +180,8 @@ func TestStatusShowsOneTreeAndWhatItWaitsFor(t *testing.T) {
 	d.Expect(watch.Wait()).To(Succeed())
 
 	var kinds []string
-	for nodes := fromJSON[cli.Tree](d.scenario, d.cli("", "status", "-n", d.namespace, cluster.Name, "-o", "json").Out).Items; len(nodes) > 0; {
+	for nodes := fromJSON[cli.Tree](d.scenario,
+		d.cli("", "status", "-n", d.namespace, cluster.Name, "-o", "json").Out).Items; len(nodes) > 0; {
 		last := nodes[len(nodes)-1]
 		kinds, nodes = append(kinds, last.Kind), last.Children
 	}
@@ -188,7 +201,8 @@ func TestCommandIsAPluginOfKubectlWithCompletion(t *testing.T) {
 		return command.Output()
 	}
 	s.Expect(kubectl("ironstack", "status", "--help")).To(ContainSubstring("kubectl ironstack status [CLUSTER]"))
-	s.Expect(kubectl("ironstack", "-n", s.namespace, "status")).To(MatchRegexp("OpenStackServer web +Unknown +the manager has not answered"))
+	s.Expect(kubectl("ironstack", "-n", s.namespace, "status")).
+		To(MatchRegexp("OpenStackServer web +Unknown +the manager has not answered"))
 	s.Expect(kubectl("__complete", "ironstack", "reboot", "-n", s.namespace, "w")).To(HavePrefix("web\n"))
 	s.Expect(s.cli("", "completion", "bash")).To(succeeds("__start_ironstack"))
 	s.Expect(s.cli("", "version", "-o", "json")).To(succeeds(`"version": "`))

@@ -25,7 +25,8 @@ func (s *scenario) command(program string, args ...string) *exec.Cmd {
 
 // tryCommand runs a user's program on the scenario's namespace, and returns all that it prints.
 func (s *scenario) tryCommand(program string, args ...string) (string, error) {
-	output, err := s.command(program, append(args, "--kubeconfig", s.management.KubeconfigFile(), "--namespace", s.namespace)...).CombinedOutput()
+	output, err := s.command(program, append(args, "--kubeconfig", s.management.KubeconfigFile(), "--namespace", s.namespace)...).
+		CombinedOutput()
 	if err != nil {
 		err = fmt.Errorf("%s %v: %w\n%s", program, args, err, output)
 	}
@@ -100,5 +101,6 @@ func (s *scenario) saved(name, content string) string {
 // kubectlApply applies manifests to the scenario's namespace.
 func (s *scenario) kubectlApply(manifests string) {
 	s.t.Helper()
-	s.Expect(s.tryCommand(filepath.Join(world.assets.Kubernetes, "kubectl"), "apply", "-f", s.saved("manifests.yaml", manifests))).Error().NotTo(HaveOccurred())
+	s.Expect(s.tryCommand(filepath.Join(world.assets.Kubernetes, "kubectl"), "apply", "-f", s.saved("manifests.yaml", manifests))).
+		Error().NotTo(HaveOccurred())
 }

@@ -32,7 +32,8 @@ func openCloud() (project.Cloud, error) {
 // failBalancer writes to Octavia's database what its worker would after a failure, which the empty drivers never have.
 func (s *scenario) failBalancer(id string) (mend func()) {
 	set := func(from, to string) {
-		query := fmt.Sprintf("update octavia.load_balancer set provisioning_status = '%s' where provisioning_status = '%s' and id = '%s'; select row_count()", to, from, id)
+		query := fmt.Sprintf("update octavia.load_balancer set provisioning_status = '%s' where provisioning_status = '%s' and id = "+
+			"'%s'; select row_count()", to, from, id)
 		s.Eventually(func() (string, error) {
 			return project.OnCloudHost(s.t, "mariadb", "--no-defaults", "-S", "/run/mysql.sock", "-Ne", query)
 		}).Should(Equal("1"))
@@ -49,10 +50,12 @@ func TestLabKeepsSimultaneousCallersApart(t *testing.T) {
 	for i := range 40 {
 		// A grant empties Keystone's cache of roles, which makes the check of a token slow enough to overlap another.
 		calls.Go(func() error {
-			return roles.Assign(t.Context(), cloud.Admin.Identity, cloud.RoleID, roles.AssignOpts{UserID: cloud.UserID, ProjectID: cloud.ID}).Err
+			return roles.Assign(t.Context(), cloud.Admin.Identity, cloud.RoleID,
+				roles.AssignOpts{UserID: cloud.UserID, ProjectID: cloud.ID}).Err
 		})
 		calls.Go(func() error {
-			return applicationcredentials.Create(t.Context(), cloud.Member.Identity, cloud.UserID, applicationcredentials.CreateOpts{Name: fmt.Sprint(i)}).Err
+			return applicationcredentials.Create(t.Context(), cloud.Member.Identity, cloud.UserID,
+				applicationcredentials.CreateOpts{Name: fmt.Sprint(i)}).Err
 		})
 	}
 	NewWithT(t).Expect(calls.Wait()).To(Succeed())

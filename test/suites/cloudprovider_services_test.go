@@ -87,14 +87,16 @@ func TestServicesLoadBalancersGoWithTheClusterAndKeptAddressesStay(t *testing.T)
 	s.awaitGone(c.owner)
 	s.Expect(s.cloud.Inventory()).To(ConsistOf("floating IP "+kept, "floating IP "+named))
 	s.Expect(s.floatingTargets()).To(HaveKey(users.FloatingIP))
-	s.Expect(s.proxy.Requests(faultproxy.Writes)).NotTo(ContainElement(HaveField("Service", Or(ContainSubstring("volume"), ContainSubstring("storage")))))
+	s.Expect(s.proxy.Requests(faultproxy.Writes)).
+		NotTo(ContainElement(HaveField("Service", Or(ContainSubstring("volume"), ContainSubstring("storage")))))
 }
 
 func TestOnlyTheClustersOwnLoadBalancersOnItsOwnSubnetAreDeleted(t *testing.T) {
 	s := start(t)
 	s.cloud.AddRouter("out", s.cloud.NetworkID)
 	twin := s.nextDoor()
-	c, namesake := s.provisionedCluster("fixedIP: 10.1.0.9", existingNetwork, deletesBalancers), twin.provisionedCluster("fixedIP: 10.1.0.10", existingNetwork)
+	c := s.provisionedCluster("fixedIP: 10.1.0.9", existingNetwork, deletesBalancers)
+	namesake := twin.provisionedCluster("fixedIP: 10.1.0.10", existingNetwork)
 	s.Expect(namesake.Name).To(Equal(c.Name))
 	subnetID, elsewhere := s.cloud.Subnets()[0].ID, s.cloud.AddSubnet(s.cloud.AddNetwork("other"), "other", "10.2.0.0/24")
 	own := func(name string) project.Service { return project.Service{Cluster: c.providerName(), Name: name} }
@@ -116,7 +118,8 @@ func TestOnlyTheClustersOwnLoadBalancersOnItsOwnSubnetAreDeleted(t *testing.T) {
 	s.Expect(s.cloud.SecurityGroups()).To(ConsistOf(HaveField("Name", theirGroup)))
 	s.Expect(s.floatingTargets()).To(Equal(map[string]string{inDoubt: ""}))
 	s.Eventually(s.events).Should(ContainElement(And(
-		ContainSubstring("also serves another cluster"), ContainSubstring("is not on the cluster's subnets"), ContainSubstring(inDoubt+", whose Service could not be read"),
+		ContainSubstring("also serves another cluster"), ContainSubstring("is not on the cluster's subnets"),
+		ContainSubstring(inDoubt+", whose Service could not be read"),
 	)))
 }
 
@@ -133,9 +136,12 @@ func TestStuckDeletionIsEndedByNamingTheUsersOwnCloudProvider(t *testing.T) {
 	s.awaitReason(c.IronstackCluster, v1alpha1.ReasonInUse)
 
 	s.editCluster(c, func(spec *v1alpha1.IronstackClusterSpec) {
-		spec.OpenStack.ServiceLoadBalancers = &v1alpha1.ServiceLoadBalancers{DeletionPolicy: v1alpha1.DeletionPolicyDelete, ClusterName: service.Cluster}
+		spec.OpenStack.ServiceLoadBalancers = &v1alpha1.ServiceLoadBalancers{
+			DeletionPolicy: v1alpha1.DeletionPolicyDelete, ClusterName: service.Cluster,
+		}
 	})
-	s.Expect(s.awaitReason(c.IronstackCluster, v1alpha1.ReasonInUse).Message).To(ContainSubstring("instance " + stranger.Status.InstanceID + " is still on network"))
+	s.Expect(s.awaitReason(c.IronstackCluster, v1alpha1.ReasonInUse).Message).
+		To(ContainSubstring("instance " + stranger.Status.InstanceID + " is still on network"))
 	s.Expect(s.cloud.Balancers()).To(HaveLen(2))
 	s.remove(stranger)
 	s.awaitGone(c.owner)

@@ -37,9 +37,11 @@ func TestCloudProviderThatCannotWorkIsRefusedByField(t *testing.T) {
 
 func TestCloudProviderFlavorIsTheDefaultTemplateWithTheCloudProvider(t *testing.T) {
 	s := startWithoutManager(t)
-	objects := s.generate("cloud-provider", slices.Concat(capoVariables, []string{"CLOUD_PROVIDER_VERSION=1.10", "CLOUD_PROVIDER_REGISTRY=mirror.example:5000"})...)
+	objects := s.generate("cloud-provider",
+		slices.Concat(capoVariables, []string{"CLOUD_PROVIDER_VERSION=1.10", "CLOUD_PROVIDER_REGISTRY=mirror.example:5000"})...)
 	plain, flavor := s.dryRun(s.generate("", capoVariables...)), s.dryRun(objects)
-	s.Expect(objects).To(ContainElement(And(HaveField("GetKind()", "Cluster"), HaveField("GetLabels()", HaveKeyWithValue(clusterv1.ClusterNameLabel, "shop")))))
+	s.Expect(objects).To(ContainElement(
+		And(HaveField("GetKind()", "Cluster"), HaveField("GetLabels()", HaveKeyWithValue(clusterv1.ClusterNameLabel, "shop")))))
 	const (
 		deletion = `,"serviceLoadBalancers":{"deletionPolicy":"Delete"}`
 		provider = `"cloudProvider":{"cinderCSI":{"enabled":true,"sidecarVersions":{"attacher":"v4.10.0","nodeDriverRegistrar":"v2.15.0","provisioner":"v5.3.0",` +
@@ -66,18 +68,25 @@ func TestClassGivesTheCloudProviderOnlyTheKubeletsOnOpenStack(t *testing.T) {
 	const needed = `identityRef: {name: c, cloudName: c}, imageName: i, controlPlaneFlavor: f, workerFlavor: f, dnsNameservers: [192.0.2.53],
 		bareMetal: {image: {url: "https://images.example/i", checksum: 9f86d081884c7d659a2feaa0c55ad015a3bf4f1b2b0b822cd15d6c15b0f00a08}}, `
 	shop.Spec.Topology = clusterv1.Topology{
-		ClassRef: clusterv1.ClusterClassRef{Name: "ironstack"}, Version: env.KubernetesVersion, Variables: s.variables(needed + "cloudProvider: {}"),
-		Workers: clusterv1.WorkersTopology{MachineDeployments: []clusterv1.MachineDeploymentTopology{{Name: "cloud", Class: "openstack"}, {Name: "metal", Class: "baremetal"}}},
+		ClassRef: clusterv1.ClusterClassRef{Name: "ironstack"}, Version: env.KubernetesVersion,
+		Variables: s.variables(needed + "cloudProvider: {}"),
+		Workers: clusterv1.WorkersTopology{
+			MachineDeployments: []clusterv1.MachineDeploymentTopology{
+				{Name: "cloud", Class: "openstack"}, {Name: "metal", Class: "baremetal"},
+			},
+		},
 	}
 	s.Eventually(func() error { return s.kube.Create(s.ctx, shop) }).Should(Succeed())
 	made := s.awaitTopology(shop)
 	s.Expect(shop.Labels).To(HaveKeyWithValue(clusterv1.ClusterNameLabel, "shop"))
 	s.Expect(made.cluster).To(containsAll(`"registry":"registry.k8s.io"`, `"deletionPolicy":"Delete"`))
 	s.Expect(strings.Count(made.controlPlane, externalKubelet)).To(Equal(2), "for init and for join")
-	s.Expect(made.workers).To(And(HaveKeyWithValue("cloud", ContainSubstring(externalKubelet)), HaveKeyWithValue("metal", Not(ContainSubstring(externalKubelet)))))
+	s.Expect(made.workers).To(And(HaveKeyWithValue("cloud", ContainSubstring(externalKubelet)),
+		HaveKeyWithValue("metal", Not(ContainSubstring(externalKubelet)))))
 
 	s.edit(shop, func() {
-		shop.Spec.Topology.Variables = s.variables(needed + "cloudProvider: {identityRef: {name: own, cloudName: c}}, serviceLoadBalancers: {deletionPolicy: Retain}")
+		shop.Spec.Topology.Variables = s.variables(
+			needed + "cloudProvider: {identityRef: {name: own, cloudName: c}}, serviceLoadBalancers: {deletionPolicy: Retain}")
 	})
 	s.Expect(s.awaitTopology(shop).cluster).To(containsAll(`"name":"own"`, `"deletionPolicy":"Retain"`))
 	s.remove(shop)

@@ -63,7 +63,8 @@ func (s *scenario) awaitApplied(c wholeCluster, reason string) {
 
 func (s *scenario) applicationCloudsYAML(in *project.Project, name string) (file, idLine string) {
 	id, secret := in.AddApplicationCredential(name)
-	return fmt.Sprintf("{clouds: {test: {region_name: RegionOne, auth: {auth_url: %q, application_credential_id: %q, application_credential_secret: %q}}}}", s.proxy.AuthURL(), id, secret),
+	return fmt.Sprintf("{clouds: {test: {region_name: RegionOne, auth: {auth_url: %q, application_credential_id: "+
+			"%q, application_credential_secret: %q}}}}", s.proxy.AuthURL(), id, secret),
 		fmt.Sprintf("application-credential-id = %q", id)
 }
 
@@ -76,7 +77,8 @@ func TestCloudProviderReachesTheWorkloadClusterAndFollowsItsCredentials(t *testi
 	t.Cleanup(func() { s.Expect(workload.Stop()).To(Succeed()) })
 	s.setCredentials(s.cloud.CloudsYAML(s.proxy.AuthURL()) + "  production: {auth: {password: not-for-this-cluster}}\n")
 	c := s.applyCluster("managedLoadBalancer: {}", ownNetwork, ownGroups, "cloudProvider: {registry: mirror.example}")
-	s.Expect(s.awaitReason(c.IronstackCluster, v1alpha1.ReasonClusterLabelMissing).Message).To(HaveSuffix("cluster.x-k8s.io/cluster-name=demo"))
+	s.Expect(s.awaitReason(c.IronstackCluster, v1alpha1.ReasonClusterLabelMissing).Message).
+		To(HaveSuffix("cluster.x-k8s.io/cluster-name=demo"))
 	s.labelCluster(c.owner)
 	s.awaitProvisioned(c)
 	s.awaitApplied(c, v1alpha1.ReasonWaitingForResourceSet)
@@ -91,7 +93,8 @@ func TestCloudProviderReachesTheWorkloadClusterAndFollowsItsCredentials(t *testi
 		return strings.Split(string(config.Data["cloud.conf"]), "\n")
 	}
 	s.Expect(delivered(s)).To(ContainElements(
-		fmt.Sprintf("password = %q", s.cloud.Password), fmt.Sprintf("tenant-id = %q", s.cloud.ID), `region = "RegionOne"`, `lb-provider = "amphora"`,
+		fmt.Sprintf("password = %q", s.cloud.Password), fmt.Sprintf("tenant-id = %q", s.cloud.ID), `region = "RegionOne"`,
+		`lb-provider = "amphora"`,
 		fmt.Sprintf("subnet-id = %q", c.Status.OpenStack.Subnets[0].ID), fmt.Sprintf("floating-network-id = %q", s.cloud.PublicNetworkID()),
 	))
 	s.Expect(config.Data).To(HaveEach(Not(ContainSubstring("not-for-this-cluster"))))
@@ -140,14 +143,18 @@ func TestCloudProviderReachesTheWorkloadClusterAndFollowsItsCredentials(t *testi
 
 func TestLentCredentialsNeverReachAWorkloadCluster(t *testing.T) {
 	s, labels := startAcross(t)
-	shared := &v1alpha1.OpenStackClusterIdentity{ObjectMeta: metav1.ObjectMeta{Name: s.namespace, Labels: labels}, Spec: v1alpha1.OpenStackClusterIdentitySpec{
-		SecretRef:         v1alpha1.SecretReference{Namespace: v1alpha1.NamespaceName(s.namespace), Name: "cloud"},
-		NamespaceSelector: &metav1.LabelSelector{MatchLabels: map[string]string{corev1.LabelMetadataName: s.namespace}},
-	}}
+	shared := &v1alpha1.OpenStackClusterIdentity{
+		ObjectMeta: metav1.ObjectMeta{Name: s.namespace, Labels: labels}, Spec: v1alpha1.OpenStackClusterIdentitySpec{
+			SecretRef:         v1alpha1.SecretReference{Namespace: v1alpha1.NamespaceName(s.namespace), Name: "cloud"},
+			NamespaceSelector: &metav1.LabelSelector{MatchLabels: map[string]string{corev1.LabelMetadataName: s.namespace}},
+		},
+	}
 	b := s.blueprint()
 	c := wholeCluster{b.Infrastructure(), b.Cluster()}
 	c.Labels, c.owner.Labels = labels, map[string]string{clusterv1.WatchLabel: s.namespace, clusterv1.ClusterNameLabel: s.name}
-	c.Spec.OpenStack.IdentityRef = v1alpha1.OpenStackIdentityReference{Type: v1alpha1.IdentityCluster, Name: v1alpha1.ObjectName(shared.Name), CloudName: "test"}
+	c.Spec.OpenStack.IdentityRef = v1alpha1.OpenStackIdentityReference{
+		Type: v1alpha1.IdentityCluster, Name: v1alpha1.ObjectName(shared.Name), CloudName: "test",
+	}
 	c.Spec.OpenStack.CloudProvider = &v1alpha1.CloudProvider{}
 	s.create(shared, c.IronstackCluster, c.owner)
 	refused := func(reason string) string {
@@ -187,7 +194,8 @@ func TestLentCredentialsNeverReachAWorkloadCluster(t *testing.T) {
 
 func TestCloudProviderGetsTheOctaviaProviderThatTheCloudHas(t *testing.T) {
 	s := start(t)
-	c := s.applyCluster("managedLoadBalancer: {provider: ovn}, enableFloatingIP: false", ownNetwork, ownGroups, "enableExternalNetwork: false", "cloudProvider: {}")
+	c := s.applyCluster("managedLoadBalancer: {provider: ovn}, enableFloatingIP: false", ownNetwork, ownGroups,
+		"enableExternalNetwork: false", "cloudProvider: {}")
 	s.labelCluster(c.owner)
 	s.awaitCloudConf(`lb-provider = "ovn"`, `lb-method = "SOURCE_IP_PORT"`, "manage-security-groups = true", "internal-lb = true")
 	onHost := &clusterv1.Machine{ObjectMeta: s.meta("on-host"), Spec: clusterv1.MachineSpec{
@@ -222,7 +230,8 @@ func TestCinderCSIAsksOnlyForZonesThatCinderHas(t *testing.T) {
 		return r.Service != "compute" && strings.HasSuffix(r.Path, "/os-availability-zone")
 	}
 	hasOnly := func(zone string) (stop func()) {
-		return s.proxy.Always(cindersZones, faultproxy.Answer(200, fmt.Sprintf(`{"availabilityZoneInfo": [{"zoneName": %q, "zoneState": {"available": true}}]}`, zone)))
+		return s.proxy.Always(cindersZones,
+			faultproxy.Answer(200, fmt.Sprintf(`{"availabilityZoneInfo": [{"zoneName": %q, "zoneState": {"available": true}}]}`, zone)))
 	}
 	awaitDriver := func(matcher OmegaMatcher) {
 		t.Helper()

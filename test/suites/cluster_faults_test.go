@@ -17,7 +17,9 @@ import (
 func TestClusterMakesNothingTwiceWhateverIsLost(t *testing.T) {
 	startEarly(t)
 	s := start(t)
-	once := []faultproxy.Matcher{balancerMakes, floatingMakes, faultproxy.Calls("PUT", "/floatingips/.*"), faultproxy.Calls("PUT", "/add_router_interface")}
+	once := []faultproxy.Matcher{
+		balancerMakes, floatingMakes, faultproxy.Calls("PUT", "/floatingips/.*"), faultproxy.Calls("PUT", "/add_router_interface"),
+	}
 	for _, path := range []string{"/subnets", "/listeners", "/pools", "/healthmonitors"} {
 		once = append(once, faultproxy.Calls("POST", path))
 	}
@@ -49,7 +51,8 @@ func TestClusterMakesNothingTwiceWhateverIsLost(t *testing.T) {
 	s.Eventually(s.cloud.Balancers).WithPolling(time.Second).Should(BeEmpty())
 	s.restartManager()
 	s.await(c.IronstackCluster, func(g Gomega) {
-		g.Expect(c.Status.APIServer).To(And(HaveField("LoadBalancer.ID", Not(Equal(api.LoadBalancer.ID))), HaveField("FixedIP", api.FixedIP)))
+		g.Expect(c.Status.APIServer).
+			To(And(HaveField("LoadBalancer.ID", Not(Equal(api.LoadBalancer.ID))), HaveField("FixedIP", api.FixedIP)))
 		g.Expect(s.members(c)).To(ConsistOf(first.address() + ":6443"))
 	})
 	s.Expect(s.floatingTargets()).To(Equal(map[string]string{api.FloatingIP: api.FixedIP}))
@@ -97,14 +100,16 @@ func TestHalfMadeClusterIsMendedAndItsDeletionCutsOffNothing(t *testing.T) {
 	startEarly(t)
 	s := start(t)
 	c := s.applyCluster(byKeepalived+", fixedIP: 10.7.0.9", ownNetwork)
-	s.Expect(s.awaitReason(c.IronstackCluster, v1alpha1.ReasonInvalidSpec).Message).To(ContainSubstring("10.7.0.9 is in none of the cluster's subnets"))
+	s.Expect(s.awaitReason(c.IronstackCluster, v1alpha1.ReasonInvalidSpec).Message).
+		To(ContainSubstring("10.7.0.9 is in none of the cluster's subnets"))
 	s.editCluster(c, func(spec *v1alpha1.IronstackClusterSpec) { spec.OpenStack.ManagedSubnets[0].CIDR = "10.7.0.0/24" })
 	s.awaitProvisioned(c)
 	s.Expect(s.cloud.Subnets()).To(ConsistOf(HaveField("NetworkID", s.cloud.NetworkID), HaveField("CIDR", "10.7.0.0/24")))
 	s.Expect(s.floatingTargets()).To(ConsistOf("10.7.0.9"))
 	first := s.applyControlPlane("a")
 	s.awaitNodes(first)
-	s.Expect(s.portOf(first.Name).SecurityGroups).To(And(HaveLen(2), ContainElement(c.groupID(v1alpha1.ManagedGroupControlPlane))), "the default group, and keepalived's")
+	s.Expect(s.portOf(first.Name).SecurityGroups).To(And(HaveLen(2), ContainElement(c.groupID(v1alpha1.ManagedGroupControlPlane))),
+		"the default group, and keepalived's")
 
 	// To another project's credentials all would seem to be gone.
 	elsewhere := project.New(t, world.cloud)
@@ -120,7 +125,8 @@ func TestHalfMadeClusterIsMendedAndItsDeletionCutsOffNothing(t *testing.T) {
 	s.Expect(s.awaitReason(c.IronstackCluster, v1alpha1.ReasonDeleting).Message).To(ContainSubstring("machines"))
 	s.Expect(s.floatingTargets()).To(ConsistOf("10.7.0.9"))
 	s.remove(first.owner)
-	s.Expect(s.awaitReason(c.IronstackCluster, v1alpha1.ReasonInUse).Message).To(And(ContainSubstring(`"guest-0"`), ContainSubstring(v1alpha1.AbandonAnnotation)))
+	s.Expect(s.awaitReason(c.IronstackCluster, v1alpha1.ReasonInUse).Message).
+		To(And(ContainSubstring(`"guest-0"`), ContainSubstring(v1alpha1.AbandonAnnotation)))
 	s.Expect(s.cloud.Inventory()).To(ContainElement("port network:router_interface"))
 	s.remove(guest)
 	s.awaitGone(c.IronstackCluster, secret)

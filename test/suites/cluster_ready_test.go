@@ -13,7 +13,8 @@ import (
 	"github.com/ironstack/ironstack/test/framework/faultproxy"
 )
 
-const oneMoreRule = "openStack: {managedSecurityGroups: {workerNodesSecurityGroupRules: [{name: bgp, direction: ingress, protocol: tcp, portRangeMin: 179}]}}"
+const oneMoreRule = "openStack: {managedSecurityGroups: {workerNodesSecurityGroupRules: [{name: bgp, direction: ingress, protocol: " +
+	"tcp, portRangeMin: 179}]}}"
 
 // refuseRule edits a cluster that has managed groups, and returns once Neutron has refused that.
 func (s *scenario) refuseRule(c wholeCluster) (mend func()) {
@@ -46,7 +47,8 @@ func TestTroubleOfAProvisionedClusterStopsNoRemediation(t *testing.T) {
 
 	mend := s.refuseRule(c)
 	s.awaitMirrored(c, v1alpha1.ReasonRequestRefused)
-	s.Expect(s.cli("", "status", "-n", s.namespace, s.name).Out).To(MatchRegexp(`IronstackCluster troubled +True +NotSynced +RequestRefused: .*Neutron answered 400`))
+	s.Expect(s.cli("", "status", "-n", s.namespace, s.name).Out).
+		To(MatchRegexp(`IronstackCluster troubled +True +NotSynced +RequestRefused: .*Neutron answered 400`))
 	nodes.hang(worker.Name)
 	check := s.healthCheck()
 	request := s.awaitStep(worker.owner, v1alpha1.ReasonRebooting)
@@ -78,7 +80,8 @@ func TestClusterIsReadyAtOnceAfterAnUpgradeButNotAsACopyFromABackup(t *testing.T
 	s.killManager()
 	s.refresh(infrastructure)
 	infrastructure.Status.Conditions = []metav1.Condition{{
-		Type: v1alpha1.ReadyCondition, Status: metav1.ConditionFalse, Reason: v1alpha1.ReasonRequestRefused, Message: "as the last release said",
+		Type: v1alpha1.ReadyCondition, Status: metav1.ConditionFalse, Reason: v1alpha1.ReasonRequestRefused,
+		Message:            "as the last release said",
 		ObservedGeneration: infrastructure.Generation, LastTransitionTime: metav1.Now(),
 	}}
 	s.Expect(s.kube.Status().Update(s.ctx, infrastructure)).To(Succeed())

@@ -83,7 +83,8 @@ func (s *scenario) awaitBastion(c wholeCluster, reason string) metav1.Condition 
 func (s *scenario) awaitClusterCondition(c wholeCluster, condition, reason string) metav1.Condition {
 	s.t.Helper()
 	s.await(c.IronstackCluster, func(g Gomega) {
-		g.Expect(meta.FindStatusCondition(c.Status.Conditions, condition)).To(And(Not(BeNil()), HaveField("Reason", reason), HaveField("ObservedGeneration", c.Generation)))
+		g.Expect(meta.FindStatusCondition(c.Status.Conditions, condition)).
+			To(And(Not(BeNil()), HaveField("Reason", reason), HaveField("ObservedGeneration", c.Generation)))
 	})
 	return *meta.FindStatusCondition(c.Status.Conditions, condition)
 }
@@ -109,7 +110,8 @@ func (n node) address() string { return n.Status.Addresses[0].Address }
 
 func (s *scenario) applyControlPlane(suffix string, changes ...func(node)) node {
 	s.t.Helper()
-	return s.applyNode(suffix, append(changes, func(n node) { n.owner.Labels = map[string]string{clusterv1.MachineControlPlaneLabel: ""} })...)
+	return s.applyNode(suffix,
+		append(changes, func(n node) { n.owner.Labels = map[string]string{clusterv1.MachineControlPlaneLabel: ""} })...)
 }
 
 func (s *scenario) applyNode(suffix string, changes ...func(node)) node {
@@ -174,7 +176,8 @@ func (s *scenario) ingress(c wholeCluster, whose v1alpha1.ManagedGroup) (rules [
 	for _, group := range s.cloud.SecurityGroups() {
 		for _, rule := range group.Rules {
 			if group.ID == c.groupID(whose) && rule.Direction == "ingress" {
-				text := fmt.Sprintf("%s %s %d-%d from %s%s", rule.EtherType, rule.Protocol, rule.PortRangeMin, rule.PortRangeMax, roles[rule.RemoteGroupID], rule.RemoteIPPrefix)
+				text := fmt.Sprintf("%s %s %d-%d from %s%s", rule.EtherType, rule.Protocol, rule.PortRangeMin, rule.PortRangeMax,
+					roles[rule.RemoteGroupID], rule.RemoteIPPrefix)
 				rules = append(rules, strings.TrimSuffix(strings.TrimSuffix(text, "0.0.0.0/0"), " from "))
 			}
 		}

@@ -50,10 +50,12 @@ func TestOldMemberStaysUntilItsSuccessorIsOnline(t *testing.T) {
 	s.remove(successor.owner)
 	s.proxy.Always(faultproxy.To("load-balancer"), faultproxy.Answer(http.StatusServiceUnavailable, ""))
 	s.startDeleting(c.owner)
-	s.Eventually(func() string { return s.awaitReason(c.IronstackCluster, v1alpha1.ReasonCloudUnavailable).Message }).Should(ContainSubstring(v1alpha1.AbandonAnnotation))
+	s.Eventually(func() string { return s.awaitReason(c.IronstackCluster, v1alpha1.ReasonCloudUnavailable).Message }).
+		Should(ContainSubstring(v1alpha1.AbandonAnnotation))
 	s.annotate(c.IronstackCluster, v1alpha1.AbandonAnnotation, "true")
 	s.awaitGone(c.owner)
-	s.Eventually(s.events).Should(ContainElement(And(HavePrefix("Abandoned:"), ContainSubstring("load-balancer "+s.cloud.Balancers()[0].ID))))
+	s.Eventually(s.events).Should(
+		ContainElement(And(HavePrefix("Abandoned:"), ContainSubstring("load-balancer "+s.cloud.Balancers()[0].ID))))
 }
 
 func TestRefusedSettingHoldsUpNoMachineEvenAfterAMove(t *testing.T) {
@@ -70,7 +72,8 @@ func TestRefusedSettingHoldsUpNoMachineEvenAfterAMove(t *testing.T) {
 	mend := s.proxy.Always(faultproxy.Calls("GET", "/listeners"), faultproxy.Answer(http.StatusOK,
 		fmt.Sprintf(`{"listeners": [{"id": "failed", "protocol_port": 6443, "provisioning_status": "ERROR", "description": %q}]}`, label)))
 	s.Expect(s.tryPatch(c.IronstackCluster, "apiServer: {managedLoadBalancer: {additionalPorts: [8132]}}")).To(Succeed())
-	s.Expect(s.awaitReason(c.IronstackCluster, v1alpha1.ReasonRequestRefused).Message).To(ContainSubstring("could not make the listener of port 6443"))
+	s.Expect(s.awaitReason(c.IronstackCluster, v1alpha1.ReasonRequestRefused).Message).
+		To(ContainSubstring("could not make the listener of port 6443"))
 
 	s.proxy.Always(faultproxy.Calls("POST", "/listeners"), faultproxy.Answer(http.StatusBadRequest, ""))
 	// The manager dies before it hears the first refusal, so its record still counts that request.

@@ -32,9 +32,11 @@ func clusterLife(t *testing.T, apiServer string, story func(*scenario, wholeClus
 
 	s.cloud.SetQuota("floatingip", 2)
 	c := s.provisionedCluster(apiServer, ownNetwork, ownGroups, "tags: [shop]")
-	s.Expect(c.owner.Spec.ControlPlaneEndpoint).To(And(HaveField("Host", c.Status.APIServer.FloatingIP), HaveField("Port", BeEquivalentTo(6443))))
+	s.Expect(c.owner.Spec.ControlPlaneEndpoint).
+		To(And(HaveField("Host", c.Status.APIServer.FloatingIP), HaveField("Port", BeEquivalentTo(6443))))
 	s.Expect(s.floatingTargets()).To(HaveKeyWithValue(c.Status.APIServer.FloatingIP, c.Status.APIServer.FixedIP))
-	s.Expect(s.cloud.Networks()).To(ContainElement(And(HaveField("Network.ID", c.Status.OpenStack.Network.ID), HaveField("Network.Tags", ConsistOf("shop")))))
+	s.Expect(s.cloud.Networks()).
+		To(ContainElement(And(HaveField("Network.ID", c.Status.OpenStack.Network.ID), HaveField("Network.Tags", ConsistOf("shop")))))
 	first := s.applyControlPlane("a")
 	s.awaitNodes(first)
 	s.Expect(s.portOf(first.Name).SecurityGroups).To(ConsistOf(c.groupID(v1alpha1.ManagedGroupControlPlane)))
@@ -57,7 +59,8 @@ func TestLifeOfAClusterBehindALoadBalancer(t *testing.T) {
 
 		s.editCluster(c, func(spec *v1alpha1.IronstackClusterSpec) {
 			spec.APIServer.ManagedLoadBalancer = &v1alpha1.ManagedLoadBalancer{
-				AdditionalPorts: []int32{8132}, AllowedCIDRs: []string{"192.0.2.7", "2001:db8::/32"}, Monitor: &v1alpha1.LoadBalancerMonitor{Delay: 7},
+				AdditionalPorts: []int32{8132}, AllowedCIDRs: []string{"192.0.2.7", "2001:db8::/32"},
+				Monitor: &v1alpha1.LoadBalancerMonitor{Delay: 7},
 			}
 		})
 		s.awaitReady(c.IronstackCluster)
@@ -83,7 +86,8 @@ func TestLifeOfAClusterBehindALoadBalancer(t *testing.T) {
 			Should(And(ContainSubstring("has not added this machine to its load balancer"), ContainSubstring("503")))
 		s.Expect(successor.Spec.ProviderID).To(BeEmpty())
 		s.startDeleting(old.owner)
-		s.Expect(s.awaitReason(old.IronstackMachine, v1alpha1.ReasonDeleting).Message).To(ContainSubstring("until Machine " + successor.Name + " takes over"))
+		s.Expect(s.awaitReason(old.IronstackMachine, v1alpha1.ReasonDeleting).Message).
+			To(ContainSubstring("until Machine " + successor.Name + " takes over"))
 		s.Expect(s.members(c)).To(ConsistOf(old.address() + ":6443"))
 		mend()
 		s.awaitNodes(successor)
@@ -109,7 +113,8 @@ func TestLifeOfAClusterWithKeepalived(t *testing.T) {
 		s.editCluster(c, func(spec *v1alpha1.IronstackClusterSpec) {
 			spec.OpenStack.ManagedNetwork = &v1alpha1.ManagedNetwork{MTU: 1400}
 			spec.OpenStack.ManagedSubnets = []v1alpha1.ManagedSubnet{{
-				CIDR: "10.6.0.0/24", DNSNameservers: []v1alpha1.IPAddress{"192.0.2.53"}, AllocationPools: []v1alpha1.AddressRange{{Start: "10.6.0.2", End: "10.6.0.200"}},
+				CIDR: "10.6.0.0/24", DNSNameservers: []v1alpha1.IPAddress{"192.0.2.53"},
+				AllocationPools: []v1alpha1.AddressRange{{Start: "10.6.0.2", End: "10.6.0.200"}},
 			}, {CIDR: "FD06:0::/64"}}
 			spec.OpenStack.ManagedSecurityGroups = new(overlay[v1alpha1.ManagedSecurityGroups](s, `{workerNodesSecurityGroupRules: [
 				{name: bgp, direction: ingress, protocol: TCP, portRangeMin: 179, remoteManagedGroups: [controlplane]},
@@ -118,7 +123,8 @@ func TestLifeOfAClusterWithKeepalived(t *testing.T) {
 		})
 		s.awaitReady(c.IronstackCluster)
 		s.Expect(s.cloud.Networks()).To(ContainElement(HaveField("NetworkMTUExt.MTU", 1400)))
-		s.Expect(s.cloud.Subnets()).To(ContainElement(And(HaveField("DNSNameservers", ConsistOf("192.0.2.53")), HaveField("AllocationPools", ConsistOf(HaveField("End", "10.6.0.200"))))))
+		s.Expect(s.cloud.Subnets()).To(ContainElement(And(HaveField("DNSNameservers", ConsistOf("192.0.2.53")),
+			HaveField("AllocationPools", ConsistOf(HaveField("End", "10.6.0.200"))))))
 		stated := []string{"IPv4 tcp 179-179 from controlplane", "IPv6 tcp 179-179 from controlplane", "IPv4 udp 0-0 from 192.0.2.9/32"}
 		s.Expect(s.ingress(c, v1alpha1.ManagedGroupWorker)).To(ContainElements(append(stated, "IPv6 tcp 30000-32767 from fd06::/64")))
 
@@ -134,7 +140,8 @@ func TestLifeOfAClusterWithKeepalived(t *testing.T) {
 			spec.OpenStack.ManagedSecurityGroups = &v1alpha1.ManagedSecurityGroups{}
 		})
 		s.awaitReady(c.IronstackCluster)
-		s.Expect(s.ingress(c, v1alpha1.ManagedGroupWorker)).To(And(ContainElement("IPv4 tcp 8080-8080"), Not(ContainElement(BeElementOf(stated)))))
+		s.Expect(s.ingress(c, v1alpha1.ManagedGroupWorker)).
+			To(And(ContainElement("IPv4 tcp 8080-8080"), Not(ContainElement(BeElementOf(stated)))))
 
 		successor := s.applyControlPlane("b")
 		s.awaitNodes(successor)
@@ -186,7 +193,8 @@ func TestBastionComesAndGoesAndHoldsNothingUp(t *testing.T) {
 	startEarly(t)
 	s := start(t)
 	router, began := s.cloud.AddRouter("given"), s.cloud.Inventory()
-	c := s.provisionedCluster("fixedIP: 10.6.0.250", ownNetwork, ownGroups, "router: {filter: {name: given}}", "bastion: {spec: {flavor: none, image: {filter: {name: ubuntu}}}}")
+	c := s.provisionedCluster("fixedIP: 10.6.0.250", ownNetwork, ownGroups, "router: {filter: {name: given}}",
+		"bastion: {spec: {flavor: none, image: {filter: {name: ubuntu}}}}")
 	s.Expect(c.Status.OpenStack.Router.ID).To(Equal(router))
 	s.Expect(c.owner.Spec.ControlPlaneEndpoint.Host).To(Equal("10.6.0.250"))
 	s.Expect(s.awaitBastion(c, v1alpha1.ReasonReferenceNotFound).Message).To(HavePrefix("flavor:"))
@@ -222,7 +230,8 @@ func TestBastionComesAndGoesAndHoldsNothingUp(t *testing.T) {
 		spec.OpenStack.Bastion.FloatingIP = v1alpha1.IPv4Address(named)
 	})
 	s.remove(c.owner)
-	s.Expect(s.cloud.FloatingIPs()).To(ConsistOf(And(HaveField("FloatingIP", named), HaveField("Description", ""))), "an address that the spec names stays")
+	s.Expect(s.cloud.FloatingIPs()).To(ConsistOf(And(HaveField("FloatingIP", named), HaveField("Description", ""))),
+		"an address that the spec names stays")
 	s.cloud.DeleteFloatingIP(s.cloud.FloatingIPs()[0].ID)
 	s.Expect(s.cloud.Inventory()).To(Equal(began))
 	s.Expect(s.cloud.Routers()).To(ConsistOf(HaveField("ID", router)))
@@ -241,10 +250,13 @@ func TestClusterOnGivenSubnetsKeepsItsEndpointWhereItWasTold(t *testing.T) {
 		n.Spec.OpenStack.Ports = overlay[v1alpha1.OpenStackInstanceSpec](s, "ports: [{"+existingNetwork+"}, {"+twoSubnets+"}]", nil).Ports
 	})
 	s.awaitNodes(first)
-	s.Expect(s.cloud.Ports()).To(ContainElement(HaveField("Port", And(HaveField("FixedIPs", ConsistOf(HaveField("IPAddress", HavePrefix("10.8.0.")))),
-		HaveField("AllowedAddressPairs", ConsistOf(HaveField("IPAddress", c.Status.APIServer.FixedIP)))))), "the port on the cluster's network can hold the address")
+	s.Expect(s.cloud.Ports()).
+		To(ContainElement(HaveField("Port", And(HaveField("FixedIPs", ConsistOf(HaveField("IPAddress", HavePrefix("10.8.0.")))),
+			HaveField("AllowedAddressPairs", ConsistOf(HaveField("IPAddress", c.Status.APIServer.FixedIP)))))),
+			"the port on the cluster's network can hold the address")
 	s.editCluster(c, func(spec *v1alpha1.IronstackClusterSpec) { spec.OpenStack.Network.Filter.Name = "alike" })
-	s.Expect(s.awaitReason(c.IronstackCluster, v1alpha1.ReasonInvalidSpec).Message).To(ContainSubstring("must keep the subnet of keepalived's address"))
+	s.Expect(s.awaitReason(c.IronstackCluster, v1alpha1.ReasonInvalidSpec).Message).
+		To(ContainSubstring("must keep the subnet of keepalived's address"))
 	s.remove(c.owner)
 
 	c = s.applyCluster("keepalived: {fromPool: "+inClusterPool+"}, enableFloatingIP: false", twoSubnets)
@@ -259,7 +271,8 @@ func TestClusterOnGivenSubnetsKeepsItsEndpointWhereItWasTold(t *testing.T) {
 	c = s.provisionedCluster("managedLoadBalancer: {subnets: [{filter: {cidr: 10.7.0.0/24}}], allowedCIDRs: [192.0.2.7]}", twoSubnets)
 	s.Expect(c.Status.APIServer.FixedIP).To(HavePrefix("10.7.0."))
 	s.Expect(s.cloud.Listeners(c.Status.APIServer.LoadBalancer.ID)).To(ConsistOf(HaveField("AllowedCIDRs",
-		ContainElement(s.cloud.Routers()[0].GatewayInfo.ExternalFixedIPs[0].IPAddress+"/32"))), "the nodes come by a router that the spec does not name")
+		ContainElement(s.cloud.Routers()[0].GatewayInfo.ExternalFixedIPs[0].IPAddress+"/32"))),
+		"the nodes come by a router that the spec does not name")
 	s.remove(c.owner)
 	s.Expect(s.cloud.Inventory()).To(Equal(began))
 }

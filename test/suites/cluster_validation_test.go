@@ -17,26 +17,34 @@ const managedOpenStack = "openStack: {" + someIdentity + "managedSubnets: [{cidr
 func TestClusterThatCannotWorkIsRefusedByField(t *testing.T) {
 	s := startWithoutManager(t)
 	rule := func(fields string) string {
-		return managedOpenStack + ", managedSecurityGroups: {workerNodesSecurityGroupRules: [{name: r, direction: ingress, " + fields + "}]}}"
+		return managedOpenStack +
+			", managedSecurityGroups: {workerNodesSecurityGroupRules: [{name: r, direction: ingress, " + fields + "}]}}"
 	}
 	s.expectVerdicts("IronstackCluster", map[string]string{
-		managedOpenStack + ", network: {filter: {name: net}}}":                                                "spec.openStack.managedSubnets",
-		"openStack: {" + someIdentity + "managedSubnets: [{cidr: 10.6.0.1/24}]}":                              "managedSubnets[0].cidr",
-		"openStack: {" + someIdentity + "managedSubnets: [{cidr: 10.6.0.0/24}, {cidr: 10.7.0.0/24}]}":         "one must be IPv4",
-		"openStack: {" + someIdentity + "network: {filter: {name: net}}, managedNetwork: {mtu: 1400}}":        "spec.openStack.managedNetwork",
-		managedOpenStack + ", router: {filter: {name: r}}, managedRouter: {}}":                                "spec.openStack.managedRouter",
-		managedOpenStack + ", bastion: {}}":                                                                   "spec.openStack.bastion.spec",
-		managedOpenStack + ", enableExternalNetwork: false}, apiServer: {managedLoadBalancer: {}}":            "spec.apiServer.enableFloatingIP",
-		managedOpenStack + "}, apiServer: {managedLoadBalancer: {}, keepalived: {}}":                          "spec.apiServer.keepalived",
-		managedOpenStack + "}, apiServer: {enableFloatingIP: false}":                                          "spec.apiServer.fixedIP",
-		managedOpenStack + "}, apiServer: {managedLoadBalancer: {allowedCIDRs: [10.0.0.0/8, intranet]}}":      "allowedCIDRs[1]",
-		"apiServer: {managedLoadBalancer: {}, fixedIP: 192.0.2.1}":                                            "spec.apiServer.managedLoadBalancer",
-		"apiServer: {fixedIP: 192.0.2.1, port: 443}, controlPlaneEndpoint: {host: api.example}":               "spec.apiServer.port",
-		managedOpenStack + "}, apiServer: {managedLoadBalancer: {provider: ovn, allowedCIDRs: [10.0.0.0/8]}}": "spec.apiServer.managedLoadBalancer.allowedCIDRs",
+		managedOpenStack +
+			", network: {filter: {name: net}}}": "spec.openStack.managedSubnets",
+		"openStack: {" + someIdentity + "managedSubnets: [{cidr: 10.6.0.1/24}]}":                      "managedSubnets[0].cidr",
+		"openStack: {" + someIdentity + "managedSubnets: [{cidr: 10.6.0.0/24}, {cidr: 10.7.0.0/24}]}": "one must be IPv4",
+		"openStack: {" + someIdentity +
+			"network: {filter: {name: net}}, managedNetwork: {mtu: 1400}}": "spec.openStack.managedNetwork",
+		managedOpenStack +
+			", router: {filter: {name: r}}, managedRouter: {}}": "spec.openStack.managedRouter",
+		managedOpenStack +
+			", bastion: {}}": "spec.openStack.bastion.spec",
+		managedOpenStack +
+			", enableExternalNetwork: false}, apiServer: {managedLoadBalancer: {}}": "spec.apiServer.enableFloatingIP",
+		managedOpenStack + "}, apiServer: {managedLoadBalancer: {}, keepalived: {}}":                     "spec.apiServer.keepalived",
+		managedOpenStack + "}, apiServer: {enableFloatingIP: false}":                                     "spec.apiServer.fixedIP",
+		managedOpenStack + "}, apiServer: {managedLoadBalancer: {allowedCIDRs: [10.0.0.0/8, intranet]}}": "allowedCIDRs[1]",
+		"apiServer: {managedLoadBalancer: {}, fixedIP: 192.0.2.1}":                                       "spec.apiServer.managedLoadBalancer",
+		"apiServer: {fixedIP: 192.0.2.1, port: 443}, controlPlaneEndpoint: {host: api.example}":          "spec.apiServer.port",
+		managedOpenStack + "}, apiServer: {managedLoadBalancer: {provider: " +
+			"ovn, allowedCIDRs: [10.0.0.0/8]}}": "spec.apiServer.managedLoadBalancer.allowedCIDRs",
 		"apiServer: {keepalived: {}}": "spec.apiServer.fixedIP",
-		"openStack: {" + someIdentity + "managedSubnets: [{cidr: 10.6.0.0/24, allocationPools: [{start: 10.6.0.9, end: 10.6.1.9}]}]}": "within cidr",
-		rule("protocol: tcp, portRangeMin: 443, portRangeMax: 80"):                                                                    "workerNodesSecurityGroupRules[0].portRangeMax",
-		rule("portRangeMin: 22"): "workerNodesSecurityGroupRules[0].protocol",
+		"openStack: {" + someIdentity +
+			"managedSubnets: [{cidr: 10.6.0.0/24, allocationPools: [{start: 10.6.0.9, end: 10.6.1.9}]}]}": "within cidr",
+		rule("protocol: tcp, portRangeMin: 443, portRangeMax: 80"):        "workerNodesSecurityGroupRules[0].portRangeMax",
+		rule("portRangeMin: 22"):                                          "workerNodesSecurityGroupRules[0].protocol",
 		rule("remoteIPPrefix: 10.0.0.0/8, remoteManagedGroups: [worker]"): "at most one of remoteGroupID",
 		rule("remoteIPPrefix: '2001:db8::/32', etherType: IPv4"):          "workerNodesSecurityGroupRules[0].etherType",
 	})
@@ -66,7 +74,8 @@ func TestClusterNameMustFitALabel(t *testing.T) {
 func TestProvisionedClusterTakesEverySafeEditAndNamesTheOthers(t *testing.T) {
 	s := startWithoutManager(t)
 	cluster := &v1alpha1.IronstackCluster{ObjectMeta: s.meta("shop"), Spec: overlay[v1alpha1.IronstackClusterSpec](s,
-		"{"+managedOpenStack+", externalNetwork: {filter: {name: public}}, managedSecurityGroups: {}}, apiServer: {managedLoadBalancer: {}}}", nil)}
+		"{"+managedOpenStack+
+			", externalNetwork: {filter: {name: public}}, managedSecurityGroups: {}}, apiServer: {managedLoadBalancer: {}}}", nil)}
 	s.create(cluster)
 	unsafe := map[string]string{
 		"openStack: {managedSubnets: [{cidr: 10.7.0.0/24}]}":                "spec.openStack.managedSubnets",
@@ -96,10 +105,13 @@ func TestProvisionedClusterTakesEverySafeEditAndNamesTheOthers(t *testing.T) {
 		s.Expect(s.tryPatch(cluster, change)).To(MatchError(ContainSubstring(field+":")), change)
 	}
 	for _, change := range []string{
-		"openStack: {managedSubnets: [{cidr: 10.6.0.0/24, dnsNameservers: [192.0.2.53]}, {cidr: '2001:db8::/64'}], managedNetwork: {mtu: 1400}}",
+		"openStack: {managedSubnets: [{cidr: 10.6.0.0/24, dnsNameservers: [192.0.2.53]}, {cidr: " +
+			"'2001:db8::/64'}], managedNetwork: {mtu: 1400}}",
 		"openStack: {managedSubnets: [{cidr: 10.6.0.0/24}, {cidr: '2001:db8:1::/64'}]}",
-		"openStack: {identityRef: {name: other}, tags: [a], managedSecurityGroups: {allowAllInClusterTraffic: true}, bastion: {spec: {flavor: f, " + someImage + "}}}",
-		"apiServer: {enableFloatingIP: true, managedLoadBalancer: {additionalPorts: [22], allowedCIDRs: [192.0.2.0/24], monitor: {delay: 3}}}",
+		"openStack: {identityRef: {name: other}, tags: [a], managedSecurityGroups: {allowAllInClusterTraffic: true}, bastion: " +
+			"{spec: {flavor: f, " + someImage + "}}}",
+		"apiServer: {enableFloatingIP: true, managedLoadBalancer: {additionalPorts: [22], allowedCIDRs: " +
+			"[192.0.2.0/24], monitor: {delay: 3}}}",
 	} {
 		s.Expect(s.tryPatch(cluster, change)).To(Succeed(), change)
 	}

@@ -44,16 +44,19 @@ func TestControlPlanesShareASegmentAndKeepWhatTheirNodesWereGiven(t *testing.T) 
 	shop := s.keepalivedCluster("shop", "192.0.2.10", "routerID: 7")
 	s.awaitReady(shop)
 	given := s.awaitStaticPod("shop", And(ContainSubstring("--endpoint=192.0.2.10:8443\n"), ContainSubstring("--router-id=7\n")))
-	s.Expect(s.tryPatch(shop, "apiServer: {keepalived: {routerID: 8}}")).To(MatchError(ContainSubstring("spec.apiServer.keepalived.routerID:")))
+	s.Expect(s.tryPatch(shop, "apiServer: {keepalived: {routerID: 8}}")).
+		To(MatchError(ContainSubstring("spec.apiServer.keepalived.routerID:")))
 	s.Expect(s.tryPatch(shop, "apiServer: {keepalived: {routerID: null}}")).To(Succeed())
 
-	sameAddress, sameID := s.keepalivedCluster("same-address", "192.0.2.10", ""), s.keepalivedCluster("same-id", "192.0.2.11", "routerID: 7")
+	sameAddress := s.keepalivedCluster("same-address", "192.0.2.10", "")
+	sameID := s.keepalivedCluster("same-id", "192.0.2.11", "routerID: 7")
 	s.Expect(s.awaitReason(sameAddress, v1alpha1.ReasonAddressInUse).Message).To(HaveSuffix("is in use"), "another tenant is not named")
 	s.awaitReason(sameID, v1alpha1.ReasonRouterIDInUse)
 	s.Expect(sameID.Spec.ControlPlaneEndpoint).To(BeNil())
 	s.Expect(s.tryPatch(sameID, "apiServer: {keepalived: {routerID: 8}}")).To(Succeed())
 	s.awaitReady(sameID)
-	ironic := s.ironic("ironic", "networking: {interface: eno1, ipAddress: 192.0.2.10/24, agentCIDRs: [192.0.2.128/25], keepalived: {blacklistRouterIDs: [7]}}")
+	ironic := s.ironic("ironic",
+		"networking: {interface: eno1, ipAddress: 192.0.2.10/24, agentCIDRs: [192.0.2.128/25], keepalived: {blacklistRouterIDs: [7]}}")
 	s.Expect(s.awaitReason(ironic, v1alpha1.ReasonAddressInUse).Message).To(HaveSuffix("/shop-infra"))
 
 	// Without the pin, only the Secret now knows the ID. The pin that then slips through is not followed.
@@ -71,7 +74,8 @@ func TestControlPlanesShareASegmentAndKeepWhatTheirNodesWereGiven(t *testing.T) 
 	s.startDeleting(&corev1.Secret{ObjectMeta: s.meta("shop-keepalived")})
 	s.awaitStaticPod("shop", Equal(given))
 	s.Expect(s.tryPatch(shop, "apiServer: {keepalived: {image: mirror.example/keepalived, interface: bond0}}")).To(Succeed())
-	s.awaitStaticPod("shop", And(ContainSubstring("image: mirror.example/keepalived\n"), ContainSubstring("--interface=bond0\n"), ContainSubstring("--router-id=7\n")))
+	s.awaitStaticPod("shop", And(ContainSubstring("image: mirror.example/keepalived\n"), ContainSubstring("--interface=bond0\n"),
+		ContainSubstring("--router-id=7\n")))
 
 	s.remove(ironic)
 	s.remove(shop)

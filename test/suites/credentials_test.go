@@ -24,7 +24,8 @@ func TestCloudsYAMLAsPeopleHaveIt(t *testing.T) {
 	secure := s.newProxy(faultproxy.Options{TLS: true})
 	applicationID, secret := s.cloud.AddApplicationCredential("automation")
 	fill := strings.NewReplacer("$URL", s.proxy.AuthURL(), "$ROOT", strings.TrimSuffix(s.proxy.AuthURL(), "/v3"), "$NAME", s.cloud.Name,
-		"$PASSWORD", s.cloud.Password, "$PROJECT", s.cloud.ID, "$USER", s.cloud.UserID, "$APPLICATION", applicationID, "$SECRET", secret).Replace
+		"$PASSWORD", s.cloud.Password, "$PROJECT", s.cloud.ID, "$USER", s.cloud.UserID, "$APPLICATION", applicationID,
+		"$SECRET", secret).Replace
 	entry := func(text string) map[string]string {
 		return map[string]string{"clouds.yaml": fill("clouds: {test: {" + text + "}}")}
 	}
@@ -42,12 +43,16 @@ clouds:
     identity_api_version: 3
 `
 	files := map[string]map[string]string{
-		"horizon":  {"clouds.yaml": fill(horizon), "secure.yaml": fill("clouds: {test: {auth: {password: $PASSWORD}}}")},
-		"windows":  {"clouds.yaml": "\uFEFF" + strings.ReplaceAll(s.cloud.CloudsYAML(s.proxy.AuthURL()), "\n", "\r\n")},
-		"app-id":   entry("auth_type: v3applicationcredential, auth: {auth_url: $ROOT, application_credential_id: $APPLICATION, application_credential_secret: $SECRET, project_id: $PROJECT}"),
-		"app-name": entry("auth: {auth_url: $ROOT/, application_credential_name: automation, application_credential_secret: $SECRET, username: $NAME, user_domain_id: default}"),
-		"ids":      entry("auth: {auth_url: $URL, user_id: $USER, username: old, user_domain_id: default, password: $PASSWORD, project_id: $PROJECT}"),
-		"domain":   entry("auth: {auth_url: $URL, username: $NAME, password: $PASSWORD, tenant_name: $NAME, domain_name: Default}, regions: [RegionOne, Other], endpoint_type: internalURL"),
+		"horizon": {"clouds.yaml": fill(horizon), "secure.yaml": fill("clouds: {test: {auth: {password: $PASSWORD}}}")},
+		"windows": {"clouds.yaml": "\uFEFF" + strings.ReplaceAll(s.cloud.CloudsYAML(s.proxy.AuthURL()), "\n", "\r\n")},
+		"app-id": entry("auth_type: v3applicationcredential, auth: {auth_url: $ROOT, application_credential_id: " +
+			"$APPLICATION, application_credential_secret: $SECRET, project_id: $PROJECT}"),
+		"app-name": entry("auth: {auth_url: $ROOT/, application_credential_name: automation, application_credential_secret: " +
+			"$SECRET, username: $NAME, user_domain_id: default}"),
+		"ids": entry(
+			"auth: {auth_url: $URL, user_id: $USER, username: old, user_domain_id: default, password: $PASSWORD, project_id: $PROJECT}"),
+		"domain": entry("auth: {auth_url: $URL, username: $NAME, password: $PASSWORD, tenant_name: $NAME, domain_name: " +
+			"Default}, regions: [RegionOne, Other], endpoint_type: internalURL"),
 		"ca":       {"clouds.yaml": s.cloud.CloudsYAML(secure.AuthURL(), "cacert: /never/opened.pem"), "cacert": string(secure.CA())},
 		"insecure": {"clouds.yaml": s.cloud.CloudsYAML(secure.AuthURL(), "verify: false")},
 	}
@@ -56,7 +61,8 @@ clouds:
 	}
 
 	override := "compute_endpoint_override: " + s.proxy.URL("compute-quirky", quirkyPath)
-	s.awaitReason(s.probe("override", map[string]string{"clouds.yaml": s.cloud.CloudsYAML(s.proxy.AuthURL(), override)}), v1alpha1.ReasonReferenceNotFound)
+	s.awaitReason(s.probe("override", map[string]string{"clouds.yaml": s.cloud.CloudsYAML(s.proxy.AuthURL(), override)}),
+		v1alpha1.ReasonReferenceNotFound)
 	s.Expect(s.proxy.Requests(faultproxy.To("compute-quirky"))).NotTo(BeEmpty())
 }
 
@@ -68,12 +74,24 @@ func TestBadCredentialsNameTheirCause(t *testing.T) {
 		data            map[string]string
 		reason, message string
 	}{
-		"key":       {map[string]string{"config": good}, v1alpha1.ReasonInvalidCredentials, "it has the keys [config]"},
-		"cloud":     {file(strings.Replace(good, "test:", "prod:", 1)), v1alpha1.ReasonInvalidCredentials, `no cloud "test"; it has "prod"`},
-		"password":  {file(strings.Replace(good, "canary-", "canary-wrong-", 1)), v1alpha1.ReasonAuthenticationFailed, "Keystone answered 401"},
-		"region":    {file(strings.Replace(good, "RegionOne", "Mars", 1)), v1alpha1.ReasonServiceNotFound, `in region "Mars"; it has "internal in RegionOne"`},
-		"untrusted": {file(s.cloud.CloudsYAML(s.newProxy(faultproxy.Options{TLS: true}).AuthURL())), v1alpha1.ReasonCloudUnavailable, "a private CA goes in the Secret's key cacert"},
-		"path":      {file(s.cloud.CloudsYAML(s.proxy.URL("horizon", ""))), v1alpha1.ReasonCloudUnavailable, "/horizon/v3/: Keystone answered 404"},
+		"key": {map[string]string{"config": good}, v1alpha1.ReasonInvalidCredentials, "it has the keys [config]"},
+		"cloud": {
+			file(strings.Replace(good, "test:", "prod:", 1)), v1alpha1.ReasonInvalidCredentials, `no cloud "test"; it has "prod"`,
+		},
+		"password": {
+			file(strings.Replace(good, "canary-", "canary-wrong-", 1)), v1alpha1.ReasonAuthenticationFailed, "Keystone answered 401",
+		},
+		"region": {
+			file(strings.Replace(good, "RegionOne", "Mars", 1)), v1alpha1.ReasonServiceNotFound,
+			`in region "Mars"; it has "internal in RegionOne"`,
+		},
+		"untrusted": {
+			file(s.cloud.CloudsYAML(s.newProxy(faultproxy.Options{TLS: true}).AuthURL())), v1alpha1.ReasonCloudUnavailable,
+			"a private CA goes in the Secret's key cacert",
+		},
+		"path": {
+			file(s.cloud.CloudsYAML(s.proxy.URL("horizon", ""))), v1alpha1.ReasonCloudUnavailable, "/horizon/v3/: Keystone answered 404",
+		},
 	} {
 		s.Expect(s.awaitReason(s.probe(name, c.data), c.reason).Message).To(ContainSubstring(c.message))
 	}

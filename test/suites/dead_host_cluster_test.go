@@ -122,13 +122,15 @@ func (c *doomedCluster) awaitHealth() {
 		g.Expect(len(machines)).To(Equal(4))
 		for _, machine := range machines {
 			g.Expect(c.guests.runs(instanceOf(machine))).To(BeTrue(), "%s runs", machine.Name)
-			g.Expect(meta.IsStatusConditionTrue(machine.Status.Conditions, clusterv1.MachineReadyCondition)).To(BeTrue(), "%s: %v", machine.Name, machine.Status.Conditions)
+			g.Expect(meta.IsStatusConditionTrue(machine.Status.Conditions, clusterv1.MachineReadyCondition)).
+				To(BeTrue(), "%s: %v", machine.Name, machine.Status.Conditions)
 		}
 		var repairs v1alpha1.InstanceHARemediationList
 		g.Expect(c.kube.List(c.ctx, &repairs, client.InNamespace(c.namespace))).To(Succeed())
 		// No garbage collector runs here, so the request of a replaced Machine stays.
 		for _, repair := range repairs.Items {
-			g.Expect(meta.IsStatusConditionTrue(repair.Status.Conditions, v1alpha1.ReadyCondition)).To(BeTrue(), "%s: %v", repair.Name, repair.Status.Conditions)
+			g.Expect(meta.IsStatusConditionTrue(repair.Status.Conditions, v1alpha1.ReadyCondition)).
+				To(BeTrue(), "%s: %v", repair.Name, repair.Status.Conditions)
 		}
 	}).WithPolling(time.Second).Should(Succeed())
 }

@@ -24,7 +24,8 @@ func TestDeadHostCostsOnlyTheMachinesThatCannotBeSaved(t *testing.T) {
 	c.gatherOn("compute1", "compute2", func() { pet, stopped = c.boot("pet", "1"), c.boot("stopped", "1") })
 	c.cloud.Stop(stopped)
 	c.Eventually(c.cloud.Status).WithArguments(stopped).Should(Equal("SHUTOFF"))
-	c.Expect(c.loseHost()).To(And(HaveKeyWithValue(pet, v1alpha1.InstanceLeftOnHost), HaveKeyWithValue(stopped, v1alpha1.InstanceLeftOnHost)))
+	c.Expect(c.loseHost()).To(
+		And(HaveKeyWithValue(pet, v1alpha1.InstanceLeftOnHost), HaveKeyWithValue(stopped, v1alpha1.InstanceLeftOnHost)))
 	c.expectStartedInPlace(pet)
 	c.Expect(c.adminTap.Requests(faultproxy.Calls("POST", stopped+"/action"))).To(BeEmpty())
 	c.Expect(c.cloud.Instance(stopped)).To(And(HaveField("Status", "SHUTOFF"), HaveField("Host", c.doomed)))
@@ -59,7 +60,8 @@ func TestDeadHostCostsOnlyTheMachinesThatCannotBeSaved(t *testing.T) {
 	c.remove(c.blueprint().Cluster())
 }
 
-// loseHost crashes the host that holds the workers and the plain instance, and checks all that must follow. It returns each instance's outcome.
+// loseHost crashes the host that holds the workers and the plain instance, and checks all that must follow.
+// It returns each instance's outcome.
 func (c *doomedCluster) loseHost(meanwhile ...func()) map[string]v1alpha1.InstanceOutcome {
 	c.t.Helper()
 	saved, local := c.machines(onVolume), c.machines(onLocalDisk)[0]
@@ -94,7 +96,8 @@ func (c *doomedCluster) loseHost(meanwhile ...func()) map[string]v1alpha1.Instan
 
 	calls := c.adminTap.Requests(func(r faultproxy.Request) bool { return r.At.After(crashed) && evacuates(r) })
 	for id := range moved {
-		c.Expect(slices.DeleteFunc(slices.Clone(calls), func(r faultproxy.Request) bool { return !strings.Contains(r.Path, id) })).To(HaveLen(1), "one request")
+		c.Expect(slices.DeleteFunc(slices.Clone(calls), func(r faultproxy.Request) bool { return !strings.Contains(r.Path, id) })).
+			To(HaveLen(1), "one request")
 	}
 	bmc := c.hosts.BMC(c.doomed)
 	asked := firstAfter(crashed, bmc.Requests(rack.Off))
@@ -103,8 +106,10 @@ func (c *doomedCluster) loseHost(meanwhile ...func()) map[string]v1alpha1.Instan
 	c.Expect(confirmed).NotTo(BeZero(), "the BMC was asked whether it is off")
 	c.Expect(calls[0].At).To(BeTemporally(">", confirmed))
 	c.Expect(firstAfter(asked, bmc.Requests(rack.On))).To(BeTemporally(">", calls[len(calls)-1].At))
-	c.t.Logf("from stale to the fence request %.2f s, from confirmed off to the first evacuate call %.2f s, from the crash to health %.0f s",
-		asked.Sub(evacuation.Status.Record.LastHeartbeat.Add(c.hosts.staleAfter)).Seconds(), calls[0].At.Sub(confirmed).Seconds(), time.Since(crashed).Seconds())
+	c.t.Logf(
+		"from stale to the fence request %.2f s, from confirmed off to the first evacuate call %.2f s, from the crash to health %.0f s",
+		asked.Sub(evacuation.Status.Record.LastHeartbeat.Add(c.hosts.staleAfter)).Seconds(), calls[0].At.Sub(confirmed).Seconds(),
+		time.Since(crashed).Seconds())
 	c.remove(evacuation)
 	return outcomes
 }

@@ -20,7 +20,8 @@ func TestBadIronicOrGroupIsRefusedWithItsField(t *testing.T) {
 	const database, onHost = "database: {host: db, name: i, credentialsName: d}, ", "interface: eno1, ipAddress: 192.0.2.2/24, "
 	download := `{url: "https://images.example/k", checksum: ` + strings.Repeat("a", 64) + "}"
 	s.Expect(s.tryManifest("Ironic", "")).To(Succeed())
-	s.Expect(s.tryManifest("Ironic", database+"apiReplicas: 2, deployRamdisk: {kernel: "+download+", initramfs: "+download+"}")).To(Succeed())
+	s.Expect(s.tryManifest("Ironic", database+"apiReplicas: 2, deployRamdisk: {kernel: "+download+", initramfs: "+download+"}")).
+		To(Succeed())
 	s.expectVerdicts("Ironic", map[string]string{
 		`networking: {interface: "eno1\ndhcp-script=/bin/sh", ipAddress: 192.0.2.2/24}`:              "networking.interface",
 		`networking: {interface: "eno1\n", ipAddress: 192.0.2.2/24}`:                                 "networking.interface",
@@ -71,7 +72,8 @@ func TestBadIronicOrGroupIsRefusedWithItsField(t *testing.T) {
 func TestIronicKeepsWhatItsDeletionNeeds(t *testing.T) {
 	s := startWithoutManager(t)
 	ironic := s.ironic("ironic", "")
-	s.Expect(s.tryPatch(ironic, "external: {identityRef: {name: c, cloudName: c}}")).To(MatchError(ContainSubstring("cannot be added or removed")))
+	s.Expect(s.tryPatch(ironic, "external: {identityRef: {name: c, cloudName: c}}")).
+		To(MatchError(ContainSubstring("cannot be added or removed")))
 	s.Expect(s.tryPatch(ironic, "keystone: {identityRef: {name: c, cloudName: c}}")).To(Succeed())
 	s.editStatus(ironic, func() { ironic.Status.Record.ProjectID = "registered" })
 	s.Expect(s.tryPatch(ironic, "keystone: {identityRef: {name: other}}")).To(Succeed())
@@ -88,7 +90,8 @@ func TestNoRoleButTheManagersReachesIronicsOrGroups(t *testing.T) {
 	for _, role := range roles.Items {
 		for _, rule := range role.Rules {
 			groups, kinds := strings.Join(rule.APIGroups, " "), strings.Join(rule.Resources, " ")
-			if strings.Contains(groups, "ironstack") && (strings.Contains(kinds, "ironics") || strings.Contains(kinds, "keepalived") || strings.Contains(kinds, "*")) {
+			if strings.Contains(groups, "ironstack") &&
+				(strings.Contains(kinds, "ironics") || strings.Contains(kinds, "keepalived") || strings.Contains(kinds, "*")) {
 				reaching = append(reaching, role.Name)
 				s.Expect(rule.Verbs).NotTo(ContainElement("create"))
 			}

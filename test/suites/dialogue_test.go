@@ -16,8 +16,8 @@ import (
 	"sigs.k8s.io/yaml"
 )
 
-// dialogue speaks to one service as curl would, so that no client hides what it answers. Bodies are YAML, in which $name is a remembered ID.
-// Where it can, a wrong answer fails the test without ending it, so one run shows every difference between two clouds.
+// dialogue speaks to one service as curl would, so that no client hides what it answers. Bodies are YAML, in which $name is a remembered
+// ID. Where it can, a wrong answer fails the test without ending it, so one run shows every difference between two clouds.
 type dialogue struct {
 	t      *testing.T
 	client *gophercloud.ServiceClient
@@ -112,7 +112,8 @@ func (d dialogue) awaits(call, included string) {
 	NewWithT(d.t).Eventually(func() string {
 		_, answer := d.send(call)
 		return string(answer)
-	}, eventuallyTimeout, 500*time.Millisecond).Should(Satisfy(func(answer string) bool { return includes([]byte(answer), wanted) }), "waiting for %s", wanted)
+	}, eventuallyTimeout, 500*time.Millisecond).
+		Should(Satisfy(func(answer string) bool { return includes([]byte(answer), wanted) }), "waiting for %s", wanted)
 }
 
 // includes compares two JSON values. An object may have more members than are wanted, and a list any order.

@@ -82,9 +82,11 @@ func TestSecretThatKubernetesDoesNotServeStopsFencingAndSaysWhy(t *testing.T) {
 	at.protect()
 
 	// The manager reads a Secret only when it has changed.
-	mend := kubernetes.Always(faultproxy.Calls(http.MethodGet, ".*/secrets/unread-ca"), faultproxy.Answer(http.StatusServiceUnavailable, ""))
+	mend := kubernetes.Always(faultproxy.Calls(http.MethodGet, ".*/secrets/unread-ca"),
+		faultproxy.Answer(http.StatusServiceUnavailable, ""))
 	at.setSecret(at.named("ca"), map[string]string{"renamed.crt": rack.CA()})
-	at.Expect(at.awaitCondition(v1alpha1.ActingCondition, v1alpha1.ReasonKubernetesUnavailable)).To(ContainSubstring("reading Secret unread-ca"))
+	at.Expect(at.awaitCondition(v1alpha1.ActingCondition, v1alpha1.ReasonKubernetesUnavailable)).
+		To(ContainSubstring("reading Secret unread-ca"))
 	at.awaitMetric(fmt.Sprintf(`reason=%q} 1`, v1alpha1.ReasonKubernetesUnavailable))
 	at.host.Crash()
 	at.awaitServicePolls(2)

@@ -20,15 +20,21 @@ var diagnoses = faultproxy.Calls(http.MethodGet, "/diagnostics")
 
 func TestInstancesWithLocalDisksOutliveTheirHost(t *testing.T) {
 	tellSideBySide(t, map[string]testCase{
-		"and those that ran are started":             {name: "stay", run: keepsLocalDisks},
-		"also before Nova has noticed they are off":  {name: "unsynced", hosts: firstHost(sim.HostSpec{SyncsLate: true}), run: keepsLocalDisks},
-		"and are not reset if Nova has resumed them": {name: "resumed", hosts: firstHost(sim.HostSpec{ResumesGuests: true}), run: leavesResumedGuests},
-		"unless someone has chosen a rebuild":        {name: "chosen", run: rebuildsByChoice},
-		"and stay off if a user says so meanwhile":   {name: "meanwhile", run: respectsUsers},
-		"also if an admin enables the host first":    {name: "enabled", run: startsAfterAdmin},
-		"also where diagnostics are forbidden":       {name: "policy", run: startsWithoutDiagnostics},
-		"also servers that forbid a rebuild":         {name: "servers", run: startsServers},
-		"and never keep it out of service":           {name: "refused", hosts: firstHost(sim.HostSpec{ResumesGuests: true}), run: givesUpStarts},
+		"and those that ran are started": {name: "stay", run: keepsLocalDisks},
+		"also before Nova has noticed they are off": {
+			name: "unsynced", hosts: firstHost(sim.HostSpec{SyncsLate: true}), run: keepsLocalDisks,
+		},
+		"and are not reset if Nova has resumed them": {
+			name: "resumed", hosts: firstHost(sim.HostSpec{ResumesGuests: true}), run: leavesResumedGuests,
+		},
+		"unless someone has chosen a rebuild":      {name: "chosen", run: rebuildsByChoice},
+		"and stay off if a user says so meanwhile": {name: "meanwhile", run: respectsUsers},
+		"also if an admin enables the host first":  {name: "enabled", run: startsAfterAdmin},
+		"also where diagnostics are forbidden":     {name: "policy", run: startsWithoutDiagnostics},
+		"also servers that forbid a rebuild":       {name: "servers", run: startsServers},
+		"and never keep it out of service": {
+			name: "refused", hosts: firstHost(sim.HostSpec{ResumesGuests: true}), run: givesUpStarts,
+		},
 	})
 }
 
@@ -47,14 +53,16 @@ func rebuildMetadata(choice string) map[string]string {
 func (at *watchedSite) expectStartedOnce(ids ...string) {
 	at.t.Helper()
 	for _, id := range ids {
-		at.Expect(at.region.Guest(id)).To(And(HaveField("Blank", false), HaveField("Host", at.host.Name), HaveField("Runs", true), HaveField("Boots", 2)))
+		at.Expect(at.region.Guest(id)).
+			To(And(HaveField("Blank", false), HaveField("Host", at.host.Name), HaveField("Runs", true), HaveField("Boots", 2)))
 	}
 }
 
 func (at *watchedSite) expectNotStarted(ids ...string) {
 	at.t.Helper()
 	for _, id := range ids {
-		at.Expect(at.region.Guest(id)).To(And(HaveField("Blank", false), HaveField("Host", at.host.Name), HaveField("Runs", false), HaveField("Boots", 1)))
+		at.Expect(at.region.Guest(id)).
+			To(And(HaveField("Blank", false), HaveField("Host", at.host.Name), HaveField("Runs", false), HaveField("Boots", 1)))
 	}
 }
 
@@ -73,7 +81,8 @@ func keepsLocalDisks(at *watchedSite) {
 	at.expectMovedOnce(onVolume)
 	at.Expect(at.host.InService()).To(BeTrue())
 	at.Expect(evacuation.Status.Summary).To(Equal("1 Evacuated, 3 LeftOnHost, 1 LeftForReplacement, 1 Skipped"))
-	at.Eventually(at.eventsOn).WithArguments(evacuation).Should(ContainElement(And(HavePrefix("InstancesStarted: "), ContainSubstring(ran[0]))))
+	at.Eventually(at.eventsOn).WithArguments(evacuation).
+		Should(ContainElement(And(HavePrefix("InstancesStarted: "), ContainSubstring(ran[0]))))
 	at.Expect(at.eventsOn(evacuation)).NotTo(ContainElement(HavePrefix("InstancesRebuilt: ")))
 }
 
@@ -107,7 +116,8 @@ func rebuildsByChoice(at *watchedSite) {
 		evacuation := at.awaitEvacuation(host, v1alpha1.EvacuationCompleted)
 		for _, id := range ids {
 			at.Expect(at.region.Guest(id)).To(And(HaveField("Blank", true), HaveField("Runs", true)))
-			at.Eventually(at.eventsOn).WithArguments(evacuation).Should(ContainElement(And(HavePrefix("InstancesRebuilt: "), ContainSubstring(id))))
+			at.Eventually(at.eventsOn).WithArguments(evacuation).
+				Should(ContainElement(And(HavePrefix("InstancesRebuilt: "), ContainSubstring(id))))
 		}
 	}
 	byOwner, pet := at.host.AddInstance(sim.InstanceSpec{Metadata: rebuildMetadata("true")}), at.host.AddInstance(sim.InstanceSpec{})
@@ -116,7 +126,8 @@ func rebuildsByChoice(at *watchedSite) {
 	expectRebuilt("compute1", byOwner)
 	at.expectStartedOnce(pet)
 
-	guarded, ephemeral := at.host.AddInstance(sim.InstanceSpec{Metadata: rebuildMetadata("no")}), at.host.AddInstance(sim.InstanceSpec{OnVolume: true, Flavor: "medium"})
+	guarded := at.host.AddInstance(sim.InstanceSpec{Metadata: rebuildMetadata("no")})
+	ephemeral := at.host.AddInstance(sim.InstanceSpec{OnVolume: true, Flavor: "medium"})
 	at.remove(&at.evacuations()[0])
 	at.edit(at.ha, func() { at.ha.Spec.Evacuation.Rebuild = true })
 	at.host.Crash()
@@ -180,7 +191,8 @@ func givesUpStarts(at *watchedSite) {
 	evacuation := at.awaitEvacuation("compute1", v1alpha1.EvacuationCompleted)
 	at.expectStartedOnce(pet)
 	at.Expect(at.host.InService()).To(BeTrue())
-	at.Eventually(at.eventsOn).WithArguments(evacuation).Should(ContainElement(And(HavePrefix("StartTimedOut: "), ContainSubstring("403"), ContainSubstring(pet))))
+	at.Eventually(at.eventsOn).WithArguments(evacuation).
+		Should(ContainElement(And(HavePrefix("StartTimedOut: "), ContainSubstring("403"), ContainSubstring(pet))))
 }
 
 // Nova takes a second hard reboot, so only the record and Nova's log keep it from being sent.

@@ -53,7 +53,8 @@ func TestEvacuation(t *testing.T) {
 			at.host.Crash()
 			at.protect(`evacuation: {workers: 1}`)
 			at.Eventually(at.region.EvacuateCalls).ShouldNot(BeEmpty())
-			mend := at.adminTap.Always(faultproxy.Calls("GET", "/(servers/detail|os-migrations)"), faultproxy.Answer(http.StatusOK, `{"servers": [], "migrations": []}`))
+			mend := at.adminTap.Always(faultproxy.Calls("GET", "/(servers/detail|os-migrations)"),
+				faultproxy.Answer(http.StatusOK, `{"servers": [], "migrations": []}`))
 			at.awaitStuck(v1alpha1.EvacuationEvacuating, v1alpha1.ReasonListingFailed)
 			mend()
 			release()
@@ -83,7 +84,8 @@ func TestEvacuation(t *testing.T) {
 			at.awaitReady(at.byHand("drill", "compute1"))
 			at.expectMovedOnce(web)
 			at.Expect(at.evacuations()).To(HaveLen(1))
-			at.Expect(at.host.Service()).To(And(HaveField("ForcedDown", false), HaveField("Reason", HaveValue(HavePrefix("left disabled")))))
+			at.Expect(at.host.Service()).
+				To(And(HaveField("ForcedDown", false), HaveField("Reason", HaveValue(HavePrefix("left disabled")))))
 		}},
 	})
 }
@@ -93,7 +95,8 @@ func tellsItsStory(at *watchedSite) {
 	priority := func(value string) map[string]string {
 		return map[string]string{v1alpha1.RestartPriorityMetadata: value}
 	}
-	database, web := add(sim.InstanceSpec{Name: "db", OnVolume: true, Metadata: priority("900")}), add(sim.InstanceSpec{Name: "web", OnVolume: true})
+	database := add(sim.InstanceSpec{Name: "db", OnVolume: true, Metadata: priority("900")})
+	web := add(sim.InstanceSpec{Name: "web", OnVolume: true})
 	stopped := add(sim.InstanceSpec{Name: "stopped", Status: "SHUTOFF", OnVolume: true, Metadata: priority("1")})
 	add(sim.InstanceSpec{Name: "paused", Status: "PAUSED"})
 	add(sim.InstanceSpec{Name: "node", Metadata: map[string]string{v1alpha1.RebuildMetadata: "false"}})
@@ -108,17 +111,20 @@ func tellsItsStory(at *watchedSite) {
 	at.edit(at.ha, func() { at.ha.Spec.Evacuation.ReplacementTimeout = "0s" })
 
 	evacuation := at.awaitEvacuation("compute1", v1alpha1.EvacuationCompleted)
-	at.Expect(at.region.EvacuateCalls()).To(HaveExactElements(HaveField("InstanceID", database), HaveField("InstanceID", web), HaveField("InstanceID", stopped)))
+	at.Expect(at.region.EvacuateCalls()).
+		To(HaveExactElements(HaveField("InstanceID", database), HaveField("InstanceID", web), HaveField("InstanceID", stopped)))
 	at.Expect(at.region.Guest(stopped).Status).To(Equal("SHUTOFF"))
 	at.Expect(at.host.InService()).To(BeTrue())
 	at.Expect(evacuation.Status.Summary).To(Equal("3 Evacuated, 1 LeftForReplacement, 1 Skipped"))
 	moved := v1alpha1.EvacuatedInstance{
-		ID: database, Name: "db", ProjectID: evacuation.Status.Instances[0].ProjectID, Outcome: v1alpha1.InstanceEvacuated, KeepsDisk: true, Destination: at.region.Guest(database).Host,
+		ID: database, Name: "db", ProjectID: evacuation.Status.Instances[0].ProjectID, Outcome: v1alpha1.InstanceEvacuated,
+		KeepsDisk: true, Destination: at.region.Guest(database).Host,
 	}
 	at.Expect(evacuation.Status.Instances).To(ContainElement(moved))
 	at.Expect(phasesOf(evacuation)).To(Equal([]string{"Pending", "Fencing", "Evacuating", "PoweringOn", "Restoring", "Completed"}))
 	at.Eventually(at.eventsOn).WithArguments(evacuation).Should(ContainElements(
-		HavePrefix("Fencing: "), HavePrefix("Evacuating: Host compute1: its BMC reports it off"), HavePrefix("InstanceEvacuated: "), HavePrefix("Completed: ")))
+		HavePrefix("Fencing: "), HavePrefix("Evacuating: Host compute1: its BMC reports it off"), HavePrefix("InstanceEvacuated: "),
+		HavePrefix("Completed: ")))
 	at.awaitMetric(`ironstack_evacuation_phase_duration_seconds_count{phase="Restoring"}`)
 	at.awaitMetric(`ironstack_evacuation_instances_total{outcome="Evacuated"}`)
 
@@ -174,7 +180,8 @@ func outlastsLostReplies(at *watchedSite) {
 }
 
 var sharedAndSpare = []sim.HostSpec{
-	{Name: "compute1", Zone: "az1", Store: "ceph"}, {Name: "compute2", Zone: "az1"}, {Name: "compute3", Zone: "az1"}, {Name: "spare", Zone: "az1", Store: "ceph"},
+	{Name: "compute1", Zone: "az1", Store: "ceph"}, {Name: "compute2", Zone: "az1"}, {Name: "compute3", Zone: "az1"},
+	{Name: "spare", Zone: "az1", Store: "ceph"},
 }
 
 func keepsToItsStorage(at *watchedSite) {
@@ -200,7 +207,8 @@ func takesTurns(at *watchedSite) {
 	release := at.region.HoldEvacuations()
 	at.protect(`{maxConcurrentHosts: 1, evacuation: {workers: 3}}`)
 	at.Eventually(at.region.EvacuateCalls).Should(HaveLen(3))
-	at.Eventually(at.evacuations).Should(ContainElement(HaveField("Status.Conditions", ContainElement(HaveField("Reason", v1alpha1.ReasonQueued)))))
+	at.Eventually(at.evacuations).
+		Should(ContainElement(HaveField("Status.Conditions", ContainElement(HaveField("Reason", v1alpha1.ReasonQueued)))))
 	at.awaitServicePolls(2)
 	at.Expect(at.region.EvacuateCalls()).To(HaveLen(3))
 	at.Expect(dead[0].Machine.On()).NotTo(Equal(dead[1].Machine.On()))

@@ -19,7 +19,8 @@ const oneOfEach = "{rootVolume: {sizeGiB: 1}, trunk: true}"
 
 var (
 	creates = map[string]faultproxy.Matcher{
-		"volume": faultproxy.Calls("POST", "/volumes"), "port": portCreates, "trunk": faultproxy.Calls("POST", "/trunks"), "instance": boots,
+		"volume": faultproxy.Calls("POST", "/volumes"), "port": portCreates,
+		"trunk": faultproxy.Calls("POST", "/trunks"), "instance": boots,
 	}
 	oneOfEachInventory = []string{"instance web", "port web-0", "trunk web-0", "volume web-root"}
 )

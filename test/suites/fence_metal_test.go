@@ -68,7 +68,8 @@ func TestComputeHostThatIsABareMetalHostIsFencedThroughIronic(t *testing.T) {
 	at.awaitEvacuation("compute1", v1alpha1.EvacuationCompleted)
 	at.expectMovedOnce(web)
 	at.expectUntouched(at.host)
-	at.Expect(at.host.Machine.Journal()[before:].Of(metal.PoweredOff, metal.PoweredOn).Kinds()).To(Equal([]metal.Kind{metal.PoweredOff, metal.PoweredOn}))
+	at.Expect(at.host.Machine.Journal()[before:].Of(metal.PoweredOff, metal.PoweredOn).Kinds()).
+		To(Equal([]metal.Kind{metal.PoweredOff, metal.PoweredOn}))
 	d.refresh(host)
 	at.Expect(host.Annotations).NotTo(HaveKey(v1alpha1.PowerHoldAnnotation))
 }

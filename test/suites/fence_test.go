@@ -80,7 +80,8 @@ func TestFence(t *testing.T) {
 			at.protect()
 			evacuation := at.byHand("first", "compute1")
 			at.awaitEvacuation("compute1", v1alpha1.EvacuationFencing)
-			at.Expect(at.awaitReason(at.byHand("second", "compute1"), v1alpha1.ReasonCancelled).Message).To(ContainSubstring("miswired-first has it"))
+			at.Expect(at.awaitReason(at.byHand("second", "compute1"), v1alpha1.ReasonCancelled).Message).
+				To(ContainSubstring("miswired-first has it"))
 			at.awaitReason(at.byHand("typo", "compute9"), v1alpha1.ReasonHostNotFound)
 			at.Expect(at.awaitReason(evacuation, v1alpha1.ReasonCancelled).Message).To(ContainSubstring("another machine"))
 			at.Expect(at.adminTap.Requests(faultproxy.Writes)).To(BeEmpty())

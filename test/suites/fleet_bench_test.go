@@ -50,7 +50,10 @@ func BenchmarkScale(b *testing.B) {
 				})
 				logMetric(b, restart.time.Seconds(), "s-restart")
 				logMetric(b, float64(len(restart.requests))/float64(projects), "requests/project-restart")
-				atMost(b, float64(restart.writes+len(slices.DeleteFunc(restart.requests, func(r faultproxy.Request) bool { return !faultproxy.Writes(r) }))), 0, "writes-restart")
+				atMost(b,
+					float64(restart.writes+len(slices.DeleteFunc(restart.requests, func(r faultproxy.Request) bool {
+						return !faultproxy.Writes(r)
+					}))), 0, "writes-restart")
 				atMost(b, m.peakMemory(), 300, "MiB-peak-restart")
 				c.expectOneInstanceEach()
 			}
@@ -62,7 +65,9 @@ func BenchmarkScale(b *testing.B) {
 func BenchmarkSickCloud(b *testing.B) {
 	const projects, batch, outage, onset = 50, 100, 2 * time.Minute, 20 * time.Second
 	// A request that hangs is never answered, even when the outage is over.
-	for name, fault := range map[string]faultproxy.Fault{"503": faultproxy.Answer(http.StatusServiceUnavailable, ""), "hang": faultproxy.Hang(nil)} {
+	for name, fault := range map[string]faultproxy.Fault{
+		"503": faultproxy.Answer(http.StatusServiceUnavailable, ""), "hang": faultproxy.Hang(nil),
+	} {
 		b.Run(name, func(b *testing.B) {
 			m := startMeasuring(b)
 			sick, well := m.addCloud(projects), m.addCloud(1)
@@ -84,7 +89,9 @@ func BenchmarkSickCloud(b *testing.B) {
 				end()
 				ended := time.Now()
 				rate := func(from, to time.Time) float64 {
-					return float64(len(sick.proxy.Requests(func(r faultproxy.Request) bool { return r.At.After(from) && r.At.Before(to) }))) / to.Sub(from).Seconds()
+					return float64(len(sick.proxy.Requests(func(r faultproxy.Request) bool {
+						return r.At.After(from) && r.At.Before(to)
+					}))) / to.Sub(from).Seconds()
 				}
 				b.ReportMetric(rate(begun, begun.Add(onset)), "requests/s-at-onset")
 				atMost(b, rate(begun.Add(onset), ended), 1.2, "requests/s")

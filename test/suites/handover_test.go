@@ -47,7 +47,8 @@ func TestCopiesAndWhatHasMovedAwayTouchNothing(t *testing.T) {
 
 	// clusterctl dies before it removes the finalizers.
 	s.Expect(s.kube.Patch(s.ctx, moved, client.RawPatch(types.JSONPatchType,
-		[]byte(`[{"op": "add", "path": "/metadata/annotations", "value": {"`+clusterctlv1.DeleteForMoveAnnotation+`": ""}}]`)))).To(Succeed())
+		[]byte(`[{"op": "add", "path": "/metadata/annotations", "value": {"`+clusterctlv1.DeleteForMoveAnnotation+`": ""}}]`)))).
+		To(Succeed())
 	s.remove(moved)
 	s.Expect(s.proxy.Requests(faultproxy.Writes)).To(Equal(writes))
 
@@ -64,7 +65,9 @@ func TestPauseLetsWorkEndAndStopsIronicLast(t *testing.T) {
 	d := startMetal(t)
 	deployed := d.ironic("ironic", provisioning)
 	api, keys := d.deployed(deployed), &corev1.Secret{ObjectMeta: d.meta("ironic-keys")}
-	pod := &corev1.Pod{ObjectMeta: d.meta("ironic-api-1"), Spec: corev1.PodSpec{Containers: []corev1.Container{{Name: "api", Image: "ironic"}}}}
+	pod := &corev1.Pod{
+		ObjectMeta: d.meta("ironic-api-1"), Spec: corev1.PodSpec{Containers: []corev1.Container{{Name: "api", Image: "ironic"}}},
+	}
 	pod.Labels = api.Spec.Template.Labels
 	machine := d.mount("a")
 	d.create(pod)
@@ -89,7 +92,8 @@ func TestPauseLetsWorkEndAndStopsIronicLast(t *testing.T) {
 		ended <- err
 	}()
 	d.await(deployed, func(g Gomega) {
-		g.Expect(meta.FindStatusCondition(deployed.Status.Conditions, clusterv1.PausedCondition)).To(HaveField("Message", ContainSubstring(pod.Name)))
+		g.Expect(meta.FindStatusCondition(deployed.Status.Conditions, clusterv1.PausedCondition)).
+			To(HaveField("Message", ContainSubstring(pod.Name)))
 	})
 	d.expectAbsent(api)
 	d.awaitPaused(server, machine.host)
@@ -114,7 +118,9 @@ func TestPauseLetsWorkEndAndStopsIronicLast(t *testing.T) {
 
 func TestOnlySecretsThatCanLeaveGetTheMoveLabel(t *testing.T) {
 	s, watched := startAcross(t)
-	provider := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{GenerateName: "test-", Labels: map[string]string{clusterv1.ProviderNameLabel: "infrastructure-any"}}}
+	provider := &corev1.Namespace{
+		ObjectMeta: metav1.ObjectMeta{GenerateName: "test-", Labels: map[string]string{clusterv1.ProviderNameLabel: "infrastructure-any"}},
+	}
 	s.create(provider)
 	use := func(namespace, name string, labels map[string]string) (*corev1.Secret, *v1alpha1.BareMetalServer) {
 		secret := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name, Labels: labels}}
@@ -135,8 +141,10 @@ func TestOnlySecretsThatCanLeaveGetTheMoveLabel(t *testing.T) {
 	awaitLabels(plain, map[string]string{"team": "db", move: "ironstack"})
 	awaitLabels(lent, map[string]string{move: "ironstack"})
 
-	s.create(&v1alpha1.OpenStackClusterIdentity{ObjectMeta: metav1.ObjectMeta{Name: s.namespace}, Spec: decode[v1alpha1.OpenStackClusterIdentitySpec](s,
-		"secretRef: {namespace: %s, name: lent}", s.namespace)})
+	s.create(&v1alpha1.OpenStackClusterIdentity{
+		ObjectMeta: metav1.ObjectMeta{Name: s.namespace}, Spec: decode[v1alpha1.OpenStackClusterIdentitySpec](s,
+			"secretRef: {namespace: %s, name: lent}", s.namespace),
+	})
 	s.remove(markedUser, plainUser)
 	awaitLabels(plain, map[string]string{"team": "db"})
 	awaitLabels(lent, nil)

@@ -12,7 +12,9 @@ import (
 func takeHypervisors(t *testing.T) hypervisors {
 	t.Helper()
 	t.Parallel()
-	started, cloud := startRegion(t, sim.Options{Hosts: []sim.HostSpec{{Name: "compute1", Zone: "az1"}, {Name: "compute2", Zone: "az1"}, {Name: "compute3", Zone: "az2"}}})
+	started, cloud := startRegion(t, sim.Options{
+		Hosts: []sim.HostSpec{{Name: "compute1", Zone: "az1"}, {Name: "compute2", Zone: "az1"}, {Name: "compute3", Zone: "az2"}},
+	})
 	return hypervisors{
 		BMCs: started.BMCs, cloud: cloud, staleAfter: 5 * time.Second,
 		crash: func(host string) { started.Host(host).Crash() },

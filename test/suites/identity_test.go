@@ -33,11 +33,14 @@ func TestIdentityLendsCredentialsOnlyAsFarAsItSays(t *testing.T) {
 	}
 
 	// By default no namespace is admitted.
-	web, outsider := apply(tenant.Name, "web", "floatingIPPoolRef: {apiGroup: ipam.cluster.x-k8s.io, kind: InClusterIPPool, name: own}"), apply(stranger, "web")
+	web := apply(tenant.Name, "web", "floatingIPPoolRef: {apiGroup: ipam.cluster.x-k8s.io, kind: InClusterIPPool, name: own}")
+	outsider := apply(stranger, "web")
 	s.awaitReason(web, v1alpha1.ReasonCredentialsNotFound)
-	shared := &v1alpha1.OpenStackClusterIdentity{ObjectMeta: metav1.ObjectMeta{Name: s.namespace, Labels: labels}, Spec: v1alpha1.OpenStackClusterIdentitySpec{
-		SecretRef: v1alpha1.SecretReference{Namespace: v1alpha1.NamespaceName(s.namespace), Name: "cloud"},
-	}}
+	shared := &v1alpha1.OpenStackClusterIdentity{
+		ObjectMeta: metav1.ObjectMeta{Name: s.namespace, Labels: labels}, Spec: v1alpha1.OpenStackClusterIdentitySpec{
+			SecretRef: v1alpha1.SecretReference{Namespace: v1alpha1.NamespaceName(s.namespace), Name: "cloud"},
+		},
+	}
 	s.create(shared)
 	s.awaitReason(shared, v1alpha1.ReasonNoNamespaces)
 	s.awaitReason(web, v1alpha1.ReasonNamespaceNotAdmitted)
@@ -58,7 +61,8 @@ func TestIdentityLendsCredentialsOnlyAsFarAsItSays(t *testing.T) {
 	spy := s.server("spy", ref, "power: Stopped")
 	for _, server := range []*v1alpha1.OpenStackServer{adopter, spy} {
 		server.Annotations = map[string]string{
-			v1alpha1.IDAnnotation: "x", v1alpha1.MarkAnnotation: record.MarkOf("x", tenant.Name, server.Name), v1alpha1.InstanceIDAnnotation: handMade,
+			v1alpha1.IDAnnotation: "x", v1alpha1.MarkAnnotation: record.MarkOf("x", tenant.Name, server.Name),
+			v1alpha1.InstanceIDAnnotation: handMade,
 		}
 		createIn(tenant.Name, server)
 	}
@@ -112,7 +116,8 @@ func TestWrittenRecordReachesNoInstanceOfAnotherProject(t *testing.T) {
 	s.Eventually(elsewhere.Status).WithArguments(foreign).Should(Equal("ACTIVE"))
 	adopter := s.server("adopter", "adopt: {id: "+foreign+"}", "power: Stopped", "deletionPolicy: Delete")
 	adopter.Annotations = map[string]string{
-		v1alpha1.IDAnnotation: "x", v1alpha1.MarkAnnotation: record.MarkOf("x", s.namespace, adopter.Name), v1alpha1.InstanceIDAnnotation: foreign,
+		v1alpha1.IDAnnotation: "x", v1alpha1.MarkAnnotation: record.MarkOf("x", s.namespace, adopter.Name),
+		v1alpha1.InstanceIDAnnotation: foreign,
 	}
 	s.create(adopter)
 	s.awaitReason(adopter, v1alpha1.ReasonInstanceNotOwned)

@@ -26,10 +26,13 @@ func peerKind(group, kind string) *apiextensionsv1.CustomResourceDefinition {
 	return &apiextensionsv1.CustomResourceDefinition{
 		ObjectMeta: metav1.ObjectMeta{Name: plural + "." + group},
 		Spec: apiextensionsv1.CustomResourceDefinitionSpec{
-			Group: group, Scope: apiextensionsv1.NamespaceScoped, Names: apiextensionsv1.CustomResourceDefinitionNames{Kind: kind, Plural: plural},
-			Versions: []apiextensionsv1.CustomResourceDefinitionVersion{{Name: "v1alpha1", Served: true, Storage: true, Schema: &apiextensionsv1.CustomResourceValidation{
-				OpenAPIV3Schema: &apiextensionsv1.JSONSchemaProps{Type: "object", XPreserveUnknownFields: new(true)},
-			}}},
+			Group: group, Scope: apiextensionsv1.NamespaceScoped,
+			Names: apiextensionsv1.CustomResourceDefinitionNames{Kind: kind, Plural: plural},
+			Versions: []apiextensionsv1.CustomResourceDefinitionVersion{
+				{Name: "v1alpha1", Served: true, Storage: true, Schema: &apiextensionsv1.CustomResourceValidation{
+					OpenAPIV3Schema: &apiextensionsv1.JSONSchemaProps{Type: "object", XPreserveUnknownFields: new(true)},
+				}},
+			},
 		},
 	}
 }
@@ -68,9 +71,11 @@ func TestStepsHaveThePeersLetGoBeforeAnythingIsDeleted(t *testing.T) {
 	t.Parallel()
 	s := newScenario(t, startManagement(t), world.cloud)
 	s.namespace = "default"
-	s.Expect(envtest.InstallCRDs(s.management.Config, envtest.CRDInstallOptions{MaxTime: eventuallyTimeout, CRDs: []*apiextensionsv1.CustomResourceDefinition{
-		peerKind("infrastructure.cluster.x-k8s.io", "OpenStackServer"), peerKind("metal3.io", "BareMetalHost"),
-	}})).Error().NotTo(HaveOccurred())
+	s.Expect(envtest.InstallCRDs(s.management.Config, envtest.CRDInstallOptions{
+		MaxTime: eventuallyTimeout, CRDs: []*apiextensionsv1.CustomResourceDefinition{
+			peerKind("infrastructure.cluster.x-k8s.io", "OpenStackServer"), peerKind("metal3.io", "BareMetalHost"),
+		},
+	})).Error().NotTo(HaveOccurred())
 	objects, err := env.Decode([]byte(runningPeers))
 	s.Expect(err).NotTo(HaveOccurred())
 	for _, each := range objects {
@@ -81,7 +86,8 @@ func TestStepsHaveThePeersLetGoBeforeAnythingIsDeleted(t *testing.T) {
 		first.SetOwnerReferences([]metav1.OwnerReference{*metav1.NewControllerRef(objects[1], objects[1].GroupVersionKind())})
 	})
 
-	live, err := s.tryCommand(filepath.Join(world.assets.Kubernetes, "kubectl"), "get", "openstackservers.infrastructure.cluster.x-k8s.io,baremetalhosts.metal3.io", "-o", "yaml")
+	live, err := s.tryCommand(filepath.Join(world.assets.Kubernetes, "kubectl"), "get",
+		"openstackservers.infrastructure.cluster.x-k8s.io,baremetalhosts.metal3.io", "-o", "yaml")
 	s.Expect(err).NotTo(HaveOccurred())
 	steps := s.saved("let-go.sh", "")
 	imported := s.cli(live, "import", "--steps", steps)
@@ -103,7 +109,9 @@ func TestStepsHaveThePeersLetGoBeforeAnythingIsDeleted(t *testing.T) {
 	s.refresh(server)
 	s.Expect(server.GetFinalizers()).To(HaveLen(1), "nothing is done while CAPO may still act")
 	s.editStatus(capo, func() {
-		capo.Status = appsv1.DeploymentStatus{ObservedGeneration: capo.Generation, Replicas: 1, UpdatedReplicas: 1, ReadyReplicas: 1, AvailableReplicas: 1}
+		capo.Status = appsv1.DeploymentStatus{
+			ObservedGeneration: capo.Generation, Replicas: 1, UpdatedReplicas: 1, ReadyReplicas: 1, AvailableReplicas: 1,
+		}
 	})
 	collect := func(object client.Object) {
 		s.await(object, func(g Gomega) { g.Expect(object.GetFinalizers()).To(ConsistOf(metav1.FinalizerOrphanDependents)) })

@@ -26,8 +26,10 @@ func TestImportFailsOnALossUnlessThatIsAllowed(t *testing.T) {
 	s := startWithoutManager(t)
 	const loss = "spec.template.spec.ports[0].qosPolicy: has no counterpart"
 	s.Expect(s.importSample("capo-v1beta2.yaml")).To(And(fails(loss, "--allow-loss"), HaveField("Out", "")))
-	s.Expect(s.importSample("capo-v1beta2.yaml", "--allow-loss")).To(And(succeeds("IronstackCluster"), HaveField("Err", ContainSubstring(loss))))
-	s.Expect(s.importSample("capo-v1beta1.yaml", "-o", "json")).To(And(fails("JSON cannot hold the input's variables"), HaveField("Out", "")))
+	s.Expect(s.importSample("capo-v1beta2.yaml", "--allow-loss")).
+		To(And(succeeds("IronstackCluster"), HaveField("Err", ContainSubstring(loss))))
+	s.Expect(s.importSample("capo-v1beta1.yaml", "-o", "json")).
+		To(And(fails("JSON cannot hold the input's variables"), HaveField("Out", "")))
 	s.Expect(s.importSample("absent.yaml")).To(And(fails("absent.yaml: no such file"), HaveField("Out", "")))
 }
 
@@ -38,8 +40,10 @@ func TestAPIServerTakesWhatIsImported(t *testing.T) {
 	samples, err := filepath.Glob(peerSamples + "/*.*")
 	s.Expect(samples, err).NotTo(BeEmpty())
 	for _, sample := range samples {
-		fill := s.command(clusterctl, "generate", "yaml", "--from", s.saved("ours.yaml", s.importSample(filepath.Base(sample), "--allow-loss").Out))
-		fill.Env = append(fill.Env, "CLUSTER_NAME=shop", "OPENSTACK_CLOUD=prod", "DNS_SERVERS=192.0.2.53, 192.0.2.54", "FLAVOR=small", "IMAGE=13", "WORKERS=2",
+		fill := s.command(clusterctl, "generate", "yaml", "--from",
+			s.saved("ours.yaml", s.importSample(filepath.Base(sample), "--allow-loss").Out))
+		fill.Env = append(fill.Env, "CLUSTER_NAME=shop", "OPENSTACK_CLOUD=prod",
+			"DNS_SERVERS=192.0.2.53, 192.0.2.54", "FLAVOR=small", "IMAGE=13", "WORKERS=2",
 			"API_HOST=192.0.2.10", "EXTRA_CONFIG=  version: v1.34.3")
 		filled, err := fill.Output()
 		s.Expect(err).NotTo(HaveOccurred(), sample)

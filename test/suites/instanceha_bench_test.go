@@ -17,14 +17,16 @@ import (
 	"github.com/ironstack/ironstack/test/sim"
 )
 
-// BenchmarkEvacuation measures an InstanceHA with the default settings, and Nova's default heartbeat: at rest, and when one host in a hundred crashes.
-// Each host beats at its own offset, so they go stale at different points between two polls.
+// BenchmarkEvacuation measures an InstanceHA with the default settings, and Nova's default heartbeat:
+// at rest, and when one host in a hundred crashes. Each host beats at its own offset, so they go stale at different
+// points between two polls.
 func BenchmarkEvacuation(b *testing.B) {
 	const instancesEach = 50
 	for _, size := range []int{100, 1000} {
 		b.Run(fmt.Sprint(size), func(b *testing.B) {
 			s := startBenchmark(b)
-			at := s.simulate(b, "bench", sim.Options{Hosts: region.Hosts(size), Step: 500 * time.Millisecond, ReportInterval: 10 * time.Second})
+			at := s.simulate(b, "bench",
+				sim.Options{Hosts: region.Hosts(size), Step: 500 * time.Millisecond, ReportInterval: 10 * time.Second})
 			doomed, held := at.region.Hosts()[:size/100], map[*sim.Host][]string{}
 			for _, host := range doomed {
 				for i := range instancesEach {
@@ -49,7 +51,8 @@ func BenchmarkEvacuation(b *testing.B) {
 					stale, bmc := evacuation.Status.Record.LastHeartbeat.Add(at.ha.Spec.StaleAfter.Value()), at.region.BMC(host.Name)
 					asked := bmc.Requests(rack.Off)[0].At
 					toFence = append(toFence, asked.Sub(stale).Seconds())
-					toEvacuate = append(toEvacuate, at.region.EvacuateCalls(held[host]...)[0].At.Sub(firstAfter(asked, bmc.Requests(rack.Read))).Seconds())
+					toEvacuate = append(toEvacuate,
+						at.region.EvacuateCalls(held[host]...)[0].At.Sub(firstAfter(asked, bmc.Requests(rack.Read))).Seconds())
 				}
 				b.ReportMetric(time.Since(crashed).Seconds(), "s-to-all-back")
 				at.Expect(at.region.EvacuateCalls()).To(HaveLen(len(doomed) * instancesEach))

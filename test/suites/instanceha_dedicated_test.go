@@ -96,7 +96,8 @@ func changeHands(at *watchedSite) {
 	at.awaitGone(deployment)
 	at.expectNobodyAtWork()
 	pod.Stop()
-	at.awaitGone(&coordinationv1.Lease{ObjectMeta: at.podMeta()}, &rbacv1.Role{ObjectMeta: at.podMeta()}, &corev1.ServiceAccount{ObjectMeta: at.podMeta()})
+	at.awaitGone(&coordinationv1.Lease{ObjectMeta: at.podMeta()}, &rbacv1.Role{ObjectMeta: at.podMeta()},
+		&corev1.ServiceAccount{ObjectMeta: at.podMeta()})
 	release()
 	at.awaitEvacuation(at.host.Name, v1alpha1.EvacuationCompleted)
 	at.Expect(at.region.EvacuateCalls(instance)).To(HaveLen(1))
@@ -108,7 +109,9 @@ func (at *watchedSite) sendKdump(ctx context.Context, port string) {
 	connection, err := dialer.DialContext(ctx, "udp", net.JoinHostPort("127.0.0.1", port))
 	at.Expect(err).NotTo(HaveOccurred())
 	go func() {
-		wait.UntilWithContext(ctx, func(context.Context) { _, _ = connection.Write([]byte{0x40, 0x2a, 0x30, 0x1b, 1, 0, 0, 0}) }, 200*time.Millisecond)
+		wait.UntilWithContext(ctx, func(context.Context) {
+			_, _ = connection.Write([]byte{0x40, 0x2a, 0x30, 0x1b, 1, 0, 0, 0})
+		}, 200*time.Millisecond)
 		_ = connection.Close()
 	}()
 }
@@ -134,7 +137,9 @@ func writeDumps(at *watchedSite) {
 
 	waited := func(host *sim.Host) time.Duration {
 		timeline := at.awaitEvacuation(host.Name, v1alpha1.EvacuationCompleted).Status.Record.Timeline
-		begun := timeline[slices.IndexFunc(timeline, func(each v1alpha1.PhaseTime) bool { return each.Phase == v1alpha1.EvacuationWaitingForDump })].Start
+		begun := timeline[slices.IndexFunc(timeline, func(each v1alpha1.PhaseTime) bool {
+			return each.Phase == v1alpha1.EvacuationWaitingForDump
+		})].Start
 		return at.region.BMC(host.Name).Requests(rack.Off)[0].At.Sub(begun.Time)
 	}
 	silent.Crash()
@@ -157,7 +162,8 @@ func losePod(at *watchedSite) {
 	at.applyInstanceHA(quickly, "dedicated: {}", "bareMetalHosts: [{computeHost: compute1, name: absent}]")
 	pod := at.runPod()
 	at.awaitReady(at.ha)
-	at.Expect(at.awaitCondition(v1alpha1.FenceableCondition, v1alpha1.ReasonUnfenceableHosts)).To(ContainSubstring("BareMetalHost absent: it does not exist"))
+	at.Expect(at.awaitCondition(v1alpha1.FenceableCondition, v1alpha1.ReasonUnfenceableHosts)).
+		To(ContainSubstring("BareMetalHost absent: it does not exist"))
 	pod.Kill()
 	at.awaitCondition(v1alpha1.ActingCondition, v1alpha1.ReasonPodsNotReady)
 
@@ -197,7 +203,8 @@ func standBy(at *watchedSite) {
 	at.restoreFromElsewhere(at.ha)
 	at.awaitGone(deployment)
 	_, series := at.get(at.metrics, "")
-	at.Expect(series).To(And(ContainSubstring("ironstack_"), Not(MatchRegexp(`instanceha_declining.*ManagedElsewhere`))), "a copy raises no alert")
+	at.Expect(series).To(And(ContainSubstring("ironstack_"), Not(MatchRegexp(`instanceha_declining.*ManagedElsewhere`))),
+		"a copy raises no alert")
 	at.host.Crash()
 	calls := func() int { return len(at.adminTap.Requests(faultproxy.All)) }
 	at.Consistently(calls, "2500ms", "500ms").Should(BeNumerically("<=", calls()+1))

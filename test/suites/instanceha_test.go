@@ -96,7 +96,10 @@ func TestInstanceHADeclines(t *testing.T) {
 			at.region.AddImage("tagged", nil, "evacuable")
 			at.region.AddImage("mistagged", nil, "non-evacuable")
 			add := at.host.AddInstance
-			moved := []string{add(sim.InstanceSpec{Flavor: "safe"}), add(sim.InstanceSpec{Image: "tagged"}), add(sim.InstanceSpec{Image: "tagged", OnVolume: true})}
+			moved := []string{
+				add(sim.InstanceSpec{Flavor: "safe"}), add(sim.InstanceSpec{Image: "tagged"}),
+				add(sim.InstanceSpec{Image: "tagged", OnVolume: true}),
+			}
 			add(sim.InstanceSpec{Flavor: "unsafe", Image: "mistagged"})
 			add(sim.InstanceSpec{Flavor: "safe", Name: "by-name"})
 			mend := at.adminTap.Always(faultproxy.To("image"), faultproxy.Answer(http.StatusInternalServerError, ""))
@@ -127,7 +130,9 @@ func TestInstanceHADeclines(t *testing.T) {
 			at.setFencing(region.Fencing{"node": full["node.b.example"], "other": full["other.a.example"]})
 			at.host.Crash()
 			at.protect()
-			at.awaitUnfenceable(map[string]string{"node.a.example": v1alpha1.ReasonNoFenceDevice, "node.b.example": v1alpha1.ReasonNoFenceDevice})
+			at.awaitUnfenceable(map[string]string{
+				"node.a.example": v1alpha1.ReasonNoFenceDevice, "node.b.example": v1alpha1.ReasonNoFenceDevice,
+			})
 			at.awaitDeclining(v1alpha1.ReasonNoFenceDevice)
 			at.setFencing(full)
 			at.awaitEvacuation("node.a.example", v1alpha1.EvacuationCompleted)
@@ -143,7 +148,8 @@ func followsItsSecrets(at *watchedSite) {
 	at.editEntry(fencing, "compute1", func(entry *region.Entry) { entry.Password = "canary-old" })
 	at.protect()
 	at.awaitUnfenceable(map[string]string{
-		"compute1": v1alpha1.ReasonBMCAuthenticationFailed, "compute2": v1alpha1.ReasonNoFenceDevice, "compute3": v1alpha1.ReasonNoFenceDevice,
+		"compute1": v1alpha1.ReasonBMCAuthenticationFailed, "compute2": v1alpha1.ReasonNoFenceDevice,
+		"compute3": v1alpha1.ReasonNoFenceDevice,
 	})
 	at.Expect(at.ha.Status.UnfenceableHosts[1:]).To(HaveExactElements(
 		HaveField("Message", ContainSubstring("bareMetalHosts")), HaveField("Message", ContainSubstring("allowNoopFencing"))))

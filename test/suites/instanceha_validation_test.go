@@ -27,14 +27,18 @@ func TestBadInstanceHAIsRefusedWithItsField(t *testing.T) {
 		fenced + "dedicated: {kdump: {maxWait: 1s}}": "maxWait",
 		someIdentity + `bareMetalHosts: [{computeHost: a, name: a}, {computeHost: a, name: b}]`: "Duplicate",
 	})
-	evacuation := &v1alpha1.HostEvacuation{ObjectMeta: s.meta("drill"), Spec: v1alpha1.HostEvacuationSpec{InstanceHARef: v1alpha1.LocalReference{Name: "prod"}, Host: "a"}}
+	evacuation := &v1alpha1.HostEvacuation{
+		ObjectMeta: s.meta("drill"), Spec: v1alpha1.HostEvacuationSpec{InstanceHARef: v1alpha1.LocalReference{Name: "prod"}, Host: "a"},
+	}
 	s.create(evacuation)
 	s.Expect(s.tryPatch(evacuation, "host: b")).To(MatchError(ContainSubstring("immutable")))
 }
 
 func TestBadRemediationLimitsAreRefused(t *testing.T) {
 	s := startWithoutManager(t)
-	for field, value := range map[string]string{"maxReboots": "-1", "bootTimeout": "0s", "evacuationTimeout": "soon", "powerOffTimeout": "-1m"} {
+	for field, value := range map[string]string{
+		"maxReboots": "-1", "bootTimeout": "0s", "evacuationTimeout": "soon", "powerOffTimeout": "-1m",
+	} {
 		s.Expect(s.tryManifest("InstanceHARemediationTemplate", fmt.Sprintf("template: {spec: {%s: %s}}", field, value))).To(
 			MatchError(ContainSubstring("spec.template.spec." + field)))
 	}

@@ -66,7 +66,10 @@ func TestPodsThatServeALiveISOAreNotReplaced(t *testing.T) {
 	s.setSecret("bmc", map[string]string{"username": "admin", "password": "canary"})
 	machine := &v1alpha1.BareMetalHost{ObjectMeta: s.meta("r1"), Spec: decode[v1alpha1.BareMetalHostSpec](s, `ironicRef: {name: ironic},
 		bootMACAddress: "00:00:5e:00:53:02", bmc: {address: "redfish-virtualmedia://198.51.100.8/redfish/v1/Systems/1", credentialsName: bmc}`)}
-	server := &v1alpha1.BareMetalServer{ObjectMeta: s.meta("live"), Spec: decode[v1alpha1.BareMetalServerSpec](s, `image: {url: "http://images.invalid/live.iso", format: live-iso}`)}
+	server := &v1alpha1.BareMetalServer{
+		ObjectMeta: s.meta("live"),
+		Spec:       decode[v1alpha1.BareMetalServerSpec](s, `image: {url: "http://images.invalid/live.iso", format: live-iso}`),
+	}
 	server.Annotations = map[string]string{clusterv1.PausedAnnotation: "true"}
 	s.create(machine, server)
 	s.await(machine, func(g Gomega) { g.Expect(baremetal.ReadRecord(machine).ID).NotTo(BeEmpty()) })
@@ -79,7 +82,8 @@ func TestPodsThatServeALiveISOAreNotReplaced(t *testing.T) {
 	running := api.Generation
 	for _, edit := range []string{`customServiceConfig: "[DEFAULT]\ndebug = true"`, `customServiceConfig: null, image: "ironic:30"`} {
 		s.Expect(s.tryPatch(ironic, edit)).To(Succeed())
-		s.Expect(s.awaitReason(ironic, v1alpha1.ReasonLiveISOInUse).Message).To(containsAll(s.namespace+"/r1", v1alpha1.EjectLiveISOsAnnotation))
+		s.Expect(s.awaitReason(ironic, v1alpha1.ReasonLiveISOInUse).Message).
+			To(containsAll(s.namespace+"/r1", v1alpha1.EjectLiveISOsAnnotation))
 		s.refresh(api)
 		s.Expect(api.Generation).To(Equal(running))
 	}
@@ -91,7 +95,8 @@ func TestPodsThatServeALiveISOAreNotReplaced(t *testing.T) {
 
 func TestBalancerThatHostsComeByKeepsTheirAddresses(t *testing.T) {
 	s := start(t)
-	ironic := s.ironic("ironic", "networking: {agentCIDRs: [198.51.100.0/24]}, externalEndpoints: [{endpoint: internal, ipAddressPool: inside}]")
+	ironic := s.ironic("ironic",
+		"networking: {agentCIDRs: [198.51.100.0/24]}, externalEndpoints: [{endpoint: internal, ipAddressPool: inside}]")
 	s.awaitReason(ironic, v1alpha1.ReasonWaitingForAddress)
 	internal := &corev1.Service{ObjectMeta: s.meta("ironic-internal")}
 	s.refresh(internal)

@@ -127,7 +127,8 @@ func TestRegistrationLeavesAnothersUserAndServiceAlone(t *testing.T) {
 
 	s.cloud.AddIronicService("http://other.example")
 	ironic = s.registered(s.namespace)
-	s.Expect(s.awaitReason(ironic, v1alpha1.ReasonNameTaken).Message).To(ContainSubstring("another baremetal service, at http://other.example"))
+	s.Expect(s.awaitReason(ironic, v1alpha1.ReasonNameTaken).Message).
+		To(ContainSubstring("another baremetal service, at http://other.example"))
 	s.remove(ironic)
 	s.Expect(s.cloud.Endpoints()).To(ConsistOf("public http://other.example"))
 }

@@ -89,7 +89,8 @@ func TestDriftIsRepaired(t *testing.T) {
 	wanted.Template.Annotations = map[string]string{"kubectl.kubernetes.io/restartedAt": "now"}
 	s.edit(api, func() {
 		pod := &api.Spec.Template.Spec
-		api.Labels, api.Spec.Replicas, api.Spec.Template.Annotations = map[string]string{"theirs": "kept"}, new(int32(3)), wanted.Template.Annotations
+		api.Labels, api.Spec.Replicas, api.Spec.Template.Annotations = map[string]string{"theirs": "kept"}, new(int32(3)),
+			wanted.Template.Annotations
 		pod.Containers[0].Env = append(pod.Containers[0].Env, corev1.EnvVar{Name: "OS_DEFAULT__AUTH_STRATEGY", Value: "noauth"})
 		pod.Containers = append(pod.Containers, corev1.Container{Name: "stranger", Image: "stranger"})
 	})
@@ -98,7 +99,8 @@ func TestDriftIsRepaired(t *testing.T) {
 		g.Expect(api.Labels).To(And(HaveKey("theirs"), HaveKey(v1alpha1.IronicLabel)))
 	})
 
-	config, service := &corev1.Secret{ObjectMeta: s.meta(wanted.Template.Spec.Volumes[0].Secret.SecretName)}, &corev1.Service{ObjectMeta: s.meta("ironic")}
+	config := &corev1.Secret{ObjectMeta: s.meta(wanted.Template.Spec.Volumes[0].Secret.SecretName)}
+	service := &corev1.Service{ObjectMeta: s.meta("ironic")}
 	s.edit(config, func() { config.Data["access.conf"] = []byte("[DEFAULT]\nauth_strategy = noauth") })
 	s.await(config, func(g Gomega) {
 		g.Expect(string(config.Data["access.conf"])).To(ContainSubstring("auth_strategy = http_basic"))
@@ -119,7 +121,8 @@ func TestFailedReadOfKubernetesSaysNothingOfTheAPI(t *testing.T) {
 	}
 	before := available()
 
-	mend := kubernetes.Always(faultproxy.Calls("GET", "/secrets/"+ironic.Status.CloudsSecretName), faultproxy.Answer(http.StatusInternalServerError, ""))
+	mend := kubernetes.Always(faultproxy.Calls("GET", "/secrets/"+ironic.Status.CloudsSecretName),
+		faultproxy.Answer(http.StatusInternalServerError, ""))
 	s.annotate(ironic, "note", "another pass")
 	s.awaitReason(ironic, v1alpha1.ReasonInternalError)
 	s.Expect(available()).To(Equal(before))
@@ -130,7 +133,9 @@ func TestFailedReadOfKubernetesSaysNothingOfTheAPI(t *testing.T) {
 func TestBadInputIsNamedWhileWhatRunsKeepsRunning(t *testing.T) {
 	startEarly(t)
 	s := start(t)
-	s.deployed(s.ironic("first", "networking: {interface: eno3, ipAddress: 172.22.0.3/24, agentCIDRs: [172.22.0.128/25], keepalived: {routerID: 9, blacklistRouterIDs: [8]}}"))
+	s.deployed(s.ironic("first",
+		"networking: {interface: eno3, ipAddress: 172.22.0.3/24, agentCIDRs: [172.22.0.128/25], keepalived: {routerID: "+
+			"9, blacklistRouterIDs: [8]}}"))
 	s.setSecret("half", map[string]string{"username": "ops"})
 	ironic := s.ironic("ironic", provisioning)
 	running, good, claim := s.deployed(ironic), ironic.Spec, ironic.Annotations[v1alpha1.VIPsAnnotation]
@@ -177,7 +182,8 @@ func TestIronicTakesOverNothingOfTheSameName(t *testing.T) {
 
 func TestLoadBalancersAreAskedForAndAwaited(t *testing.T) {
 	s := start(t)
-	ironic := s.ironic("ironic", `externalEndpoints: [{endpoint: internal, ipAddressPool: inside, loadBalancerIPs: [192.0.2.7], sharedIP: true},
+	ironic := s.ironic("ironic",
+		`externalEndpoints: [{endpoint: internal, ipAddressPool: inside, loadBalancerIPs: [192.0.2.7], sharedIP: true},
 		{endpoint: public, hostname: ironic.example}]`)
 	s.awaitReason(ironic, v1alpha1.ReasonWaitingForAddress)
 	s.expectAbsent(&appsv1.Deployment{ObjectMeta: s.meta("ironic-api")})
@@ -192,7 +198,8 @@ func TestLoadBalancersAreAskedForAndAwaited(t *testing.T) {
 	s.deployed(ironic)
 	clouds := &corev1.Secret{ObjectMeta: s.meta("ironic-clouds")}
 	s.refresh(clouds)
-	s.Expect(string(clouds.Data["clouds.yaml"])).To(And(ContainSubstring("https://192.0.2.7:6385"), ContainSubstring("https://ironic.example:6385")))
+	s.Expect(string(clouds.Data["clouds.yaml"])).
+		To(And(ContainSubstring("https://192.0.2.7:6385"), ContainSubstring("https://ironic.example:6385")))
 
 	s.annotate(internal, "metallb.io/ip-allocated-from-pool", "inside")
 	s.Expect(s.tryPatch(ironic, "externalEndpoints: [{endpoint: internal}]")).To(Succeed())
@@ -211,7 +218,8 @@ func (s *scenario) awaitMigration(image string) *batchv1.Job {
 	s.t.Helper()
 	var jobs batchv1.JobList
 	s.Eventually(func(g Gomega) {
-		g.Expect(s.kube.List(s.ctx, &jobs, client.InNamespace(s.namespace), client.MatchingLabels{v1alpha1.ComponentLabel: "schema"})).To(Succeed())
+		g.Expect(s.kube.List(s.ctx, &jobs, client.InNamespace(s.namespace), client.MatchingLabels{v1alpha1.ComponentLabel: "schema"})).
+			To(Succeed())
 		g.Expect(jobs.Items).To(ConsistOf(HaveField("Spec.Template.Spec.Containers", ConsistOf(HaveField("Image", image)))))
 	}).Should(Succeed())
 	return &jobs.Items[0]
@@ -221,7 +229,8 @@ func (s *scenario) awaitMigration(image string) *batchv1.Job {
 func (s *scenario) playMigration(job *batchv1.Job, state corev1.ContainerState) {
 	s.t.Helper()
 	pod := &corev1.Pod{ObjectMeta: s.meta(job.Name), Spec: job.Spec.Template.Spec}
-	pod.Labels, pod.OwnerReferences = job.Spec.Template.Labels, []metav1.OwnerReference{*metav1.NewControllerRef(job, batchv1.SchemeGroupVersion.WithKind("Job"))}
+	pod.Labels, pod.OwnerReferences = job.Spec.Template.Labels,
+		[]metav1.OwnerReference{*metav1.NewControllerRef(job, batchv1.SchemeGroupVersion.WithKind("Job"))}
 	s.Expect(client.IgnoreAlreadyExists(s.kube.Create(s.ctx, pod))).To(Succeed())
 	s.editStatus(pod, func() { pod.Status.ContainerStatuses = []corev1.ContainerStatus{{Name: "schema", State: state}} })
 }
@@ -250,7 +259,8 @@ func TestRolloutWaitsForItsOwnMigration(t *testing.T) {
 
 	s.Expect(s.tryPatch(ironic, `image: "ironic:29", conductors: [{replicas: 2}]`)).To(Succeed())
 	s.Expect(s.awaitReason(ironic, v1alpha1.ReasonMigratingDatabase).Message).To(ContainSubstring("of an earlier spec is still running"))
-	s.playMigration(upgrade, corev1.ContainerState{Terminated: &corev1.ContainerStateTerminated{Message: "30.0.0", FinishedAt: metav1.Now()}})
+	s.playMigration(upgrade,
+		corev1.ContainerState{Terminated: &corev1.ContainerStateTerminated{Message: "30.0.0", FinishedAt: metav1.Now()}})
 	back := s.awaitMigration("ironic:29")
 	s.Expect(back.UID).NotTo(Equal(first.UID), "the first migration no longer counts")
 	s.Expect(back.Spec.Template.Spec.Containers[0].Args).To(ConsistOf("--not-before=30.0.0"))
@@ -303,12 +313,14 @@ func TestExternalIronicIsReadyOnlyWithADriverAndDeploysNothing(t *testing.T) {
 	s.awaitReason(ironic, v1alpha1.ReasonNoDrivers)
 	locked.drivers.Store(drivers)
 	s.awaitReady(ironic)
-	s.Expect(ironic.Status).To(And(HaveField("URL", locked.URL), HaveField("APIVersion", "1.96"), HaveField("Drivers", []string{"ipmi", "redfish"})))
+	s.Expect(ironic.Status).To(
+		And(HaveField("URL", locked.URL), HaveField("APIVersion", "1.96"), HaveField("Drivers", []string{"ipmi", "redfish"})))
 	s.expectAbsent(&corev1.Service{ObjectMeta: s.meta("locked")})
 
 	locked.Close()
 	s.awaitReason(ironic, v1alpha1.ReasonCloudUnavailable)
-	s.Expect(ironic.Status.Conditions).To(ContainElement(And(HaveField("Type", v1alpha1.AvailableCondition), HaveField("Status", metav1.ConditionFalse))))
+	s.Expect(ironic.Status.Conditions).
+		To(ContainElement(And(HaveField("Type", v1alpha1.AvailableCondition), HaveField("Status", metav1.ConditionFalse))))
 }
 
 func TestMigrationOutlastsTheRemovalOfItsDatabaseFromTheSpec(t *testing.T) {

@@ -21,7 +21,8 @@ import (
 // gatewayWith returns the conflict of an address with a gateway that has its router ID.
 func gatewayWith(address string, id int32) keepalived.Conflict {
 	return keepalived.Conflict{
-		Address: netip.MustParseAddr(address), RouterID: id, Sender: netip.MustParseAddr("192.0.2.253"), Announces: netip.MustParseAddr("192.0.2.254"),
+		Address: netip.MustParseAddr(address), RouterID: id, Sender: netip.MustParseAddr("192.0.2.253"),
+		Announces: netip.MustParseAddr("192.0.2.254"),
 	}
 }
 
@@ -64,15 +65,18 @@ func (s *scenario) playAPIPod(name string, api *appsv1.Deployment) *corev1.Pod {
 
 func TestIronicGivesUpARouterIDThatItsPodHearsUnlessThatIsPinned(t *testing.T) {
 	s := start(t)
-	ironic := s.ironic("ironic", "networking: {interface: eno1, ipAddress: 192.0.2.10/24, agentCIDRs: [192.0.2.128/25], keepalived: {routerID: 9}}")
+	ironic := s.ironic("ironic",
+		"networking: {interface: eno1, ipAddress: 192.0.2.10/24, agentCIDRs: [192.0.2.128/25], keepalived: {routerID: 9}}")
 	pod := s.playAPIPod("api", s.deployed(ironic))
 	heard := &keepalived.ConflictError{Conflict: gatewayWith("192.0.2.10", 9), Heard: routerIDsFrom(2)}
 	s.editStatus(pod, func() {
 		pod.Status.ContainerStatuses = []corev1.ContainerStatus{{
-			Name: "keepalived", State: corev1.ContainerState{Terminated: &corev1.ContainerStateTerminated{ExitCode: 1, Message: heard.Error()}},
+			Name:  "keepalived",
+			State: corev1.ContainerState{Terminated: &corev1.ContainerStateTerminated{ExitCode: 1, Message: heard.Error()}},
 		}}
 	})
-	s.Expect(s.awaitReason(ironic, v1alpha1.ReasonRouterIDInUse).Message).To(And(ContainSubstring("announces 192.0.2.254"), HaveSuffix("keepalived.routerID")))
+	s.Expect(s.awaitReason(ironic, v1alpha1.ReasonRouterIDInUse).Message).
+		To(And(ContainSubstring("announces 192.0.2.254"), HaveSuffix("keepalived.routerID")))
 
 	s.Expect(s.tryPatch(ironic, "networking: {keepalived: {routerID: null}}")).To(Succeed())
 	s.await(ironic, func(g Gomega) { g.Expect(vips.Recorded(ironic)).To(ConsistOf(HaveField("RouterID", int32(1)))) })

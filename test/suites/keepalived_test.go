@@ -121,7 +121,8 @@ func TestTenantGetsOnlyWhatTheGroupAllows(t *testing.T) {
 	s.awaitVerdict(web, v1alpha1.ReasonAccepted, "192.0.2.50")
 
 	s.awaitVerdict(s.service("gateway", group, "externalIPs: [192.0.2.254]"), v1alpha1.ReasonAddressNotAllowed)
-	s.Expect(s.awaitVerdict(s.service("a-thief", group, "externalIPs: [192.0.2.50]"), v1alpha1.ReasonAddressInUse)).NotTo(ContainSubstring("web"))
+	s.Expect(s.awaitVerdict(s.service("a-thief", group, "externalIPs: [192.0.2.50]"), v1alpha1.ReasonAddressInUse)).
+		NotTo(ContainSubstring("web"))
 	s.annotate(web, v1alpha1.AddressesAnnotation, "192.0.2.51\n}\nnotify /bin/sh")
 	s.awaitVerdict(web, v1alpha1.ReasonInvalidAddress, "192.0.2.50")
 	s.awaitPlan(group, "192.0.2.50")
@@ -153,7 +154,8 @@ func TestRouterIDsAreUniqueOnASegmentAndOutlastStatus(t *testing.T) {
 	s.service("two", b, "externalIPs: [192.0.2.200, 192.0.2.201]")
 	inA, inB := s.awaitPlan(a, "192.0.2.11"), s.awaitPlan(b, "192.0.2.200", "192.0.2.201")
 	s.Expect(inB).To(HaveKeyWithValue("192.0.2.200", int32(1)))
-	s.Expect([]int32{inA["192.0.2.11"], inB["192.0.2.201"], int32(ironic.Status.Record.VIPs[0].RouterID)}).To(ConsistOf(int32(2), int32(3), int32(4)))
+	s.Expect([]int32{inA["192.0.2.11"], inB["192.0.2.201"], int32(ironic.Status.Record.VIPs[0].RouterID)}).
+		To(ConsistOf(int32(2), int32(3), int32(4)))
 
 	late := s.service("late", b, "externalIPs: [192.0.2.202]")
 	s.awaitVerdict(late, v1alpha1.ReasonNoFreeRouterID)
@@ -187,9 +189,11 @@ func TestInvalidSpecDropsNoAddressAndStillFollowsEndpoints(t *testing.T) {
 	s.Expect(s.awaitReason(group, v1alpha1.ReasonInvalidSpec).Message).To(ContainSubstring("ends before it starts"))
 
 	s.playMember(group, "edge1", nil)
-	endpoints := &discoveryv1.EndpointSlice{ObjectMeta: s.meta("web"), AddressType: discoveryv1.AddressTypeIPv4, Endpoints: []discoveryv1.Endpoint{
-		{Addresses: []string{"10.244.0.1"}, NodeName: new("edge1")}, {Addresses: []string{"10.244.0.2"}, NodeName: new("no-member")},
-	}}
+	endpoints := &discoveryv1.EndpointSlice{
+		ObjectMeta: s.meta("web"), AddressType: discoveryv1.AddressTypeIPv4, Endpoints: []discoveryv1.Endpoint{
+			{Addresses: []string{"10.244.0.1"}, NodeName: new("edge1")}, {Addresses: []string{"10.244.0.2"}, NodeName: new("no-member")},
+		},
+	}
 	endpoints.Labels = map[string]string{discoveryv1.LabelServiceName: "web"}
 	s.create(endpoints)
 	plan := &corev1.ConfigMap{ObjectMeta: inProvider("plan-" + group.Name)}
@@ -234,8 +238,9 @@ func TestHolderShowsInStatusAndMetrics(t *testing.T) {
 		s.await(group, func(g Gomega) {
 			g.Expect(group.Status.VIPs).To(ConsistOf(HaveField("Node", node)))
 			_, text := s.get(metrics, "")
-			g.Expect(text).To(ContainSubstring(fmt.Sprintf(`ironstack_keepalived_vip_holder{address="%s",group="%s",node="%s",service="%s/web"} %d`,
-				address, group.Name, node, s.namespace, value)))
+			g.Expect(text).
+				To(ContainSubstring(fmt.Sprintf(`ironstack_keepalived_vip_holder{address="%s",group="%s",node="%s",service="%s/web"} %d`,
+					address, group.Name, node, s.namespace, value)))
 		})
 	}
 	awaitHolder("", 0)

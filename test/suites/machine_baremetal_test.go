@@ -16,7 +16,8 @@ func TestClusterWithoutACloudSpreadsItsControlPlaneOverRacks(t *testing.T) {
 	s := start(t)
 	b := s.blueprint()
 	cluster, infrastructure := b.Cluster(), b.Infrastructure()
-	infrastructure.Spec.OpenStack, infrastructure.Spec.BareMetal = nil, &v1alpha1.BareMetalClusterSpec{ControlPlaneFailureDomains: []string{"r1", "r2"}}
+	infrastructure.Spec.OpenStack, infrastructure.Spec.BareMetal = nil,
+		&v1alpha1.BareMetalClusterSpec{ControlPlaneFailureDomains: []string{"r1", "r2"}}
 	owner, machine := b.ControlPlane()
 	owner.Labels[clusterv1.MachineControlPlaneNameLabel], owner.Spec.FailureDomain = "brains", "r2"
 	machine.Spec = v1alpha1.IronstackMachineSpec{BareMetal: &v1alpha1.BareMetalMachineSpec{

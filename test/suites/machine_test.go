@@ -215,7 +215,8 @@ func TestClusterSaysWhatItAwaitsAndOutlastsANeutronFault(t *testing.T) {
 	end := s.proxy.Always(faultproxy.To("network"), faultproxy.Answer(http.StatusInternalServerError, ""))
 	s.restartManager()
 	s.Expect(s.awaitNotSynced(infrastructure, v1alpha1.ReasonCloudUnavailable).Status).To(Equal(metav1.ConditionUnknown))
-	s.Expect(infrastructure.Status).To(And(HaveField("Initialization.Provisioned", HaveValue(BeTrue())), HaveField("FailureDomains", HaveLen(2))))
+	s.Expect(infrastructure.Status).
+		To(And(HaveField("Initialization.Provisioned", HaveValue(BeTrue())), HaveField("FailureDomains", HaveLen(2))))
 	known := infrastructure.Status.OpenStack.Network.ID
 	s.cloud.AddNetwork("later")
 	end()

@@ -49,7 +49,8 @@ func TestManualsExamplesAndTheSamplesAreValid(t *testing.T) {
 		s.Expect(objects, err).NotTo(BeEmpty(), source)
 		for _, object := range objects {
 			object.SetNamespace(s.namespace)
-			s.Expect(s.kube.Create(s.ctx, object, client.DryRunAll, client.FieldValidation("Strict"))).To(Succeed(), "%s:\n%s", source, manifest)
+			s.Expect(s.kube.Create(s.ctx, object, client.DryRunAll, client.FieldValidation("Strict"))).
+				To(Succeed(), "%s:\n%s", source, manifest)
 		}
 	}
 	for name, sample := range filesOf(s, "config/samples/*") {
@@ -98,6 +99,8 @@ func TestManualsLinksLeadSomewhere(t *testing.T) {
 func TestManualSaysWhatToDoForEveryReason(t *testing.T) {
 	g := NewWithT(t)
 	files := filesOf(g, "api/v1alpha1/conditions.go", "api/v1alpha1/move.go", "docs/troubleshooting.md")
-	told := append(matches("`(\\w+)`", files["../../docs/troubleshooting.md"]), "Ready", "Available", "Accepted", "Acting", "Fenceable", "CapacityKnown")
-	g.Expect(matches(`Reason\w+ += "(\w+)"`, files["../../api/v1alpha1/conditions.go"]+files["../../api/v1alpha1/move.go"])).To(HaveEach(BeElementOf(told)))
+	told := append(matches("`(\\w+)`", files["../../docs/troubleshooting.md"]), "Ready", "Available", "Accepted", "Acting",
+		"Fenceable", "CapacityKnown")
+	g.Expect(matches(`Reason\w+ += "(\w+)"`, files["../../api/v1alpha1/conditions.go"]+files["../../api/v1alpha1/move.go"])).
+		To(HaveEach(BeElementOf(told)))
 }

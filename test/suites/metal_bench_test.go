@@ -46,7 +46,9 @@ func BenchmarkHosts(b *testing.B) {
 				phase("adopt", "ironstack_objects", labelled{"kind": "BareMetalHost", "ready": "True"}, func() {
 					d.backend.LoseDatabase()
 					d.Eventually(func() int {
-						return len(slices.DeleteFunc(d.backend.Nodes(), func(node sim.Node) bool { return node.ProvisionState != "active" }))
+						return len(slices.DeleteFunc(d.backend.Nodes(), func(node sim.Node) bool {
+							return node.ProvisionState != "active"
+						}))
 					}).Should(Equal(size))
 				})
 				d.expectUntouched(machines...)

@@ -18,7 +18,9 @@ func TestMistypedBMCAddressSwitchesNoOtherMachineOff(t *testing.T) {
 	right := machine.host.Spec.BMC.Address
 	fencer := d.fencer(machine, "an evacuation")
 
-	for address, why := range map[string]string{bystander.host.Spec.BMC.Address: "none of the machine's MAC addresses", "ipmi://" + d.bmcHost("bystander"): "IPMI cannot show"} {
+	for address, why := range map[string]string{
+		bystander.host.Spec.BMC.Address: "none of the machine's MAC addresses", "ipmi://" + d.bmcHost("bystander"): "IPMI cannot show",
+	} {
 		d.edit(machine.host, func() { machine.host.Spec.BMC.Address = address })
 		d.awaitMessage(machine.host, v1alpha1.ReasonBMCUnconfirmed, why)
 		d.Expect(machine.host.Status.Power).To(Equal(v1alpha1.PowerUnknown))

@@ -33,14 +33,17 @@ func TestChecksumURLIsResolvedOverVerifiedTLSOrNothingBoots(t *testing.T) {
 	trusted, forged, plain := d.mount("trusted"), d.mount("forged"), d.mount("plain")
 	d.offer(trusted, forged, plain)
 	ask := func(machine *racked, from *httptest.Server, more string) *v1alpha1.BareMetalServer {
-		return d.ask(machine.Name(), "hostName: "+machine.Name(), fmt.Sprintf("image: {url: %q, checksum: %q, %s}", ubuntu.URL, from.URL+"/SHA256SUMS", more))
+		return d.ask(machine.Name(), "hostName: "+machine.Name(),
+			fmt.Sprintf("image: {url: %q, checksum: %q, %s}", ubuntu.URL, from.URL+"/SHA256SUMS", more))
 	}
 
 	d.awaitMessage(ask(forged, private, ""), v1alpha1.ReasonChecksumUnavailable, "unknown authority", "checksumCASecretName")
 	d.awaitMessage(ask(plain, open, ""), v1alpha1.ReasonChecksumUnavailable, "plain http", "https URL")
 	server := ask(trusted, private, "checksumCASecretName: ca")
 	d.awaitMessage(server, v1alpha1.ReasonCredentialsNotFound, "Secret ca")
-	d.setSecret("ca", map[string]string{"ca.crt": string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: private.Certificate().Raw}))})
+	d.setSecret("ca", map[string]string{
+		"ca.crt": string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: private.Certificate().Raw})),
+	})
 	d.awaitReady(server)
 	d.Expect(trusted.disk(0).Image).To(Equal(ubuntu.URL))
 	d.Expect(d.node(trusted).InstanceInfo).To(And(

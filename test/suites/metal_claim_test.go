@@ -27,7 +27,11 @@ func TestServerTakesTheSmallestHostThatFitsOrSaysWhyNoneDoes(t *testing.T) {
 		machine.host.Labels[v1alpha1.FailureDomainLabel] = domain
 		return machine
 	}
-	large, medium, small, far, serviced := sized("a-large", 64, "r1"), sized("b-medium", 32, "r1"), sized("c-small", 8, "r1"), sized("d-far", 128, "r2"), sized("e-serviced", 32, "r1")
+	large := sized("a-large", 64, "r1")
+	medium := sized("b-medium", 32, "r1")
+	small := sized("c-small", 8, "r1")
+	far := sized("d-far", 128, "r2")
+	serviced := sized("e-serviced", 32, "r1")
 	far.host.Labels["gpu"] = "yes"
 	d.offer(large, medium, small, far, serviced)
 	d.edit(serviced.host, func() { serviced.host.Spec.Maintenance = true })
@@ -37,7 +41,8 @@ func TestServerTakesTheSmallestHostThatFitsOrSaysWhyNoneDoes(t *testing.T) {
 	expectHost := func(server *v1alpha1.BareMetalServer, machine *racked) {
 		d.t.Helper()
 		d.awaitReady(server)
-		d.Expect(server.Status).To(And(HaveField("HostName", machine.Name()), HaveField("FailureDomain", machine.host.Labels[v1alpha1.FailureDomainLabel])))
+		d.Expect(server.Status).To(
+			And(HaveField("HostName", machine.Name()), HaveField("FailureDomain", machine.host.Labels[v1alpha1.FailureDomainLabel])))
 		d.Expect(machine.disk(0).ConfigDrive.Meta("name")).To(Equal(server.Name))
 	}
 	first := d.ask("first", big)
@@ -71,7 +76,8 @@ func TestFiftyServersRaceForTwentyHosts(t *testing.T) {
 	}
 	d.restartManager()
 	// A second start falls into the race, with some claims half made.
-	d.Eventually(d.allServers).WithPolling(20 * time.Millisecond).Should(ContainElement(HaveField("Annotations", HaveKey(v1alpha1.HostAnnotation))))
+	d.Eventually(d.allServers).WithPolling(20 * time.Millisecond).
+		Should(ContainElement(HaveField("Annotations", HaveKey(v1alpha1.HostAnnotation))))
 	d.restartManager()
 
 	holders := map[string]string{}
@@ -97,7 +103,8 @@ func TestFiftyServersRaceForTwentyHosts(t *testing.T) {
 	rest := time.Now()
 	d.expectUntouched(machines...)
 	d.Expect(d.front.Requests(func(r faultproxy.Request) bool { return r.At.After(rest) })).To(
-		HaveEach(And(HaveField("Method", http.MethodGet), HaveField("Path", BeElementOf("/v1/nodes", "/v1/drivers")))), "at rest no host costs a request of its own")
+		HaveEach(And(HaveField("Method", http.MethodGet), HaveField("Path", BeElementOf("/v1/nodes", "/v1/drivers")))),
+		"at rest no host costs a request of its own")
 }
 
 func TestRestoredServerDoesNotTakeBackAHostThatAnotherHolds(t *testing.T) {
@@ -135,7 +142,8 @@ func TestClaimOutlivesItsServerUntilAnAdminConsents(t *testing.T) {
 	d.awaitReady(namesake)
 	d.refresh(machine.host)
 	d.Expect(machine.host.Annotations).NotTo(HaveKey(v1alpha1.ConsentAnnotation))
-	d.Expect(machine.news().Of(metal.ImageWritten, metal.Erased).Kinds()).To(HaveExactElements(metal.Erased, metal.Erased, metal.ImageWritten))
+	d.Expect(machine.news().Of(metal.ImageWritten, metal.Erased).Kinds()).
+		To(HaveExactElements(metal.Erased, metal.Erased, metal.ImageWritten))
 }
 
 func TestWorkInFlightIsBounded(t *testing.T) {

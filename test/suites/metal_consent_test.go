@@ -32,7 +32,8 @@ func (r *racked) attach(transport metal.Transport) *racked {
 	r.Refit(func(h *metal.Hardware) {
 		at := len(h.Disks)
 		h.Disks = append(h.Disks, metal.Disk{
-			Name: fmt.Sprintf("/dev/sd%c", 'a'+at), SizeGiB: 32, Serial: string(transport) + "-" + r.Name(), HCTL: fmt.Sprint(at, ":0:0:0"), Transport: transport, Content: ceph,
+			Name: fmt.Sprintf("/dev/sd%c", 'a'+at), SizeGiB: 32, Serial: string(transport) + "-" + r.Name(),
+			HCTL: fmt.Sprint(at, ":0:0:0"), Transport: transport, Content: ceph,
 		})
 	})
 	return r
@@ -68,7 +69,8 @@ func TestUnknownHostThatIsOffIsOfferedOnlyIfItsDisksAreBlank(t *testing.T) {
 
 func TestConsentBySelectorErasesTheLocalDisksOfARack(t *testing.T) {
 	d := startMetal(t)
-	mirrored, running := d.mount("mirrored").holding(oldMirror, oldMirror).attach(metal.FibreChannel).attach(metal.USB), d.mount("running").runLegacy()
+	mirrored := d.mount("mirrored").holding(oldMirror, oldMirror).attach(metal.FibreChannel).attach(metal.USB)
+	running := d.mount("running").runLegacy()
 	serving, elsewhere := d.mount("serving"), d.mount("elsewhere").runLegacy()
 	for _, machine := range []*racked{mirrored, running, serving} {
 		machine.host.Labels["rack"] = "r1"
@@ -81,7 +83,8 @@ func TestConsentBySelectorErasesTheLocalDisksOfARack(t *testing.T) {
 
 	d.Expect(d.answering("y", "consent")).To(fails("name one host, or give a --selector"))
 	d.Expect(d.answering("y", "consent", "-l", "rack=r2")).To(fails("none asks for consent"))
-	d.Expect(d.answering("n", "consent", "-l", "rack=r1")).To(fails("/mirrored, at", "/running, at", "/serving asks for no consent", "not confirmed"))
+	d.Expect(d.answering("n", "consent", "-l", "rack=r1")).
+		To(fails("/mirrored, at", "/running, at", "/serving asks for no consent", "not confirmed"))
 	d.Expect(mirrored.diskChanges()).To(BeEmpty())
 	d.Expect(d.answering("y", "consent", "-l", "rack=r1")).To(succeeds("/mirrored given-up", "/running given-up"))
 	d.Expect(mirrored.contents()).To(HaveExactElements(BeZero(), BeZero(), ceph, ceph))
@@ -96,7 +99,8 @@ func TestConsentInAManifestErasesNothing(t *testing.T) {
 	created.host.Annotations = map[string]string{v1alpha1.ConsentAnnotation: v1alpha1.ConsentToSystem}
 	d.register(created, applied)
 	d.awaitReason(applied.host, v1alpha1.ReasonHostOccupied)
-	d.kubectlApply(fmt.Sprintf("{apiVersion: %s, kind: BareMetalHost, metadata: {name: applied, annotations: {%s: 'true'}}}", v1alpha1.GroupVersion, v1alpha1.ConsentAnnotation))
+	d.kubectlApply(fmt.Sprintf("{apiVersion: %s, kind: BareMetalHost, metadata: {name: applied, annotations: {%s: 'true'}}}",
+		v1alpha1.GroupVersion, v1alpha1.ConsentAnnotation))
 	for _, machine := range []*racked{created, applied} {
 		d.await(machine.host, func(g Gomega) { g.Expect(machine.host.Annotations).NotTo(HaveKey(v1alpha1.ConsentAnnotation)) })
 		d.awaitReason(machine.host, v1alpha1.ReasonHostOccupied)

@@ -38,7 +38,10 @@ func (d *dataCentre) releaseAll(machines []*racked, servers []*v1alpha1.BareMeta
 
 func TestReleaseErasesTheRootDiskUnlessMoreIsAskedFor(t *testing.T) {
 	d := startMetal(t)
-	plain, metadata, full, repaired := d.mount("plain"), d.mount("metadata"), d.mount("full", "automatedCleaningMode: Full"), d.mount("repaired")
+	plain := d.mount("plain")
+	metadata := d.mount("metadata")
+	full := d.mount("full", "automatedCleaningMode: Full")
+	repaired := d.mount("repaired")
 	machines := []*racked{plain, metadata, full, repaired}
 	for _, machine := range machines {
 		machine.attach(metal.FibreChannel).attach(metal.USB)
@@ -121,10 +124,12 @@ func TestAnotherAgentErasesLessAndNeverMore(t *testing.T) {
 func TestAdoptedHostIsUsedAgainWithNoEditAndKeepsItsData(t *testing.T) {
 	d := startMetal(t)
 	// This one is as an import leaves it. The other's system is on its larger disk, and nothing says so.
-	imported, unhinted := d.mount("imported", "rootDeviceHints: {deviceName: /dev/sda}").runLegacy(), d.mount("unhinted").runLegacy().holding(ceph, oldSystem)
+	imported := d.mount("imported", "rootDeviceHints: {deviceName: /dev/sda}").runLegacy()
+	unhinted := d.mount("unhinted").runLegacy().holding(ceph, oldSystem)
 	disks := imported.Hardware().Disks
 	imported.host.Spec.Hardware = new(decode[v1alpha1.Hardware](d.scenario,
-		"storage: [{name: /dev/sda, serialNumber: %s, sizeBytes: %d}, {name: /dev/sdb, serialNumber: %s, sizeBytes: %d}]", disks[0].Serial, disks[0].Bytes(), disks[1].Serial, disks[1].Bytes()))
+		"storage: [{name: /dev/sda, serialNumber: %s, sizeBytes: %d}, {name: /dev/sdb, serialNumber: %s, sizeBytes: %d}]",
+		disks[0].Serial, disks[0].Bytes(), disks[1].Serial, disks[1].Bytes()))
 	machines := []*racked{imported, unhinted}
 	d.register(machines...)
 	adopters := d.deployOn(machines, "adopt: {}", "deletionPolicy: Delete")
@@ -187,7 +192,10 @@ func TestHostsOfTheFirstReleaseOpenUntouchedAndKeepTheirData(t *testing.T) {
 	})
 	for machine, more := range map[*racked]map[string]string{
 		deployed: nil, free: nil, kept: {v1alpha1.DataKeptForAnnotation: guests},
-		cleaning: {v1alpha1.StateAnnotation: string(v1alpha1.HostCleaning), v1alpha1.DataKeptForAnnotation: d.namespace, v1alpha1.SetAsideAnnotation: "it failed"},
+		cleaning: {
+			v1alpha1.StateAnnotation: string(v1alpha1.HostCleaning), v1alpha1.DataKeptForAnnotation: d.namespace,
+			v1alpha1.SetAsideAnnotation: "it failed",
+		},
 	} {
 		machine.store("ceph")
 		d.eraseStatus(machine.host)

@@ -117,7 +117,8 @@ func TestFailingInspectionOrCleaningSetsTheHostAside(t *testing.T) {
 	d.awaitFree(blind)
 	d.awaitGone(server)
 	d.awaitReady(next)
-	d.Expect(dirty.news().Of(metal.Erased, metal.ImageWritten).Kinds()).To(HaveExactElements(metal.Erased, metal.Erased, metal.ImageWritten))
+	d.Expect(dirty.news().Of(metal.Erased, metal.ImageWritten).Kinds()).
+		To(HaveExactElements(metal.Erased, metal.Erased, metal.ImageWritten))
 	d.refresh(dirty.host)
 	d.Expect(dirty.host.Annotations).NotTo(HaveKey(v1alpha1.DataKeptForAnnotation))
 }
@@ -126,7 +127,9 @@ func TestHostThatIsDetachedInAStuckReleaseKeepsItsAddress(t *testing.T) {
 	d := startMetal(t)
 	machine := d.mount("web")
 	d.offer(machine)
-	server := d.ask("web", "networkData: {links: [{name: boot}], networks: [{link: boot, fromPool: {apiGroup: ipam.cluster.x-k8s.io, kind: InClusterIPPool, name: nodes}}]}")
+	server := d.ask("web",
+		"networkData: {links: [{name: boot}], networks: [{link: boot, fromPool: {apiGroup: ipam.cluster.x-k8s.io, kind: "+
+			"InClusterIPPool, name: nodes}}]}")
 	claim := d.playPool(server, "192.0.2.20", "192.0.2.1")
 	d.awaitReady(server)
 	forget(machine)
@@ -137,7 +140,8 @@ func TestHostThatIsDetachedInAStuckReleaseKeepsItsAddress(t *testing.T) {
 	d.edit(machine.host, func() { machine.host.Spec.Detached = true })
 	d.awaitGone(server)
 	d.refresh(claim)
-	d.Expect(claim.ObjectMeta).To(And(HaveField("DeletionTimestamp", BeNil()), HaveField("OwnerReferences", BeEmpty()), HaveField("Finalizers", BeEmpty())))
+	d.Expect(claim.ObjectMeta).
+		To(And(HaveField("DeletionTimestamp", BeNil()), HaveField("OwnerReferences", BeEmpty()), HaveField("Finalizers", BeEmpty())))
 	d.Expect(machine.news()).To(BeEmpty())
 }
 
@@ -155,7 +159,8 @@ func TestEveryLostReplyOfIronicIsSurvived(t *testing.T) {
 	machine := d.mount("web")
 	d.remove(d.inService(machine))
 	d.remove(machine.host)
-	d.Expect(machine.Journal().Of(metal.Inspected, metal.ImageWritten, metal.Erased).Kinds()).To(HaveExactElements(metal.Inspected, metal.ImageWritten, metal.Erased))
+	d.Expect(machine.Journal().Of(metal.Inspected, metal.ImageWritten, metal.Erased).Kinds()).
+		To(HaveExactElements(metal.Inspected, metal.ImageWritten, metal.Erased))
 	d.Expect(d.backend.Nodes()).To(BeEmpty())
 }
 

@@ -114,7 +114,8 @@ func TestHostIsInspectedAsAskedAndBootsOnlyForThat(t *testing.T) {
 	for _, machine := range []*racked{inBand, redfish, idrac} {
 		d.Expect(machine.host.Status.Hardware).To(And(Equal(machine.host.Spec.Hardware),
 			HaveField("CPU.Count", int32(16)), HaveField("CPU.Arch", BeEquivalentTo("x86_64")), HaveField("RAMMebibytes", int64(64<<10)),
-			HaveField("NICs", HaveLen(2)), HaveField("Storage", HaveLen(2)), HaveField("SystemVendor.SerialNumber", BeEquivalentTo("SN-"+machine.Name()))))
+			HaveField("NICs", HaveLen(2)), HaveField("Storage", HaveLen(2)),
+			HaveField("SystemVendor.SerialNumber", BeEquivalentTo("SN-"+machine.Name()))))
 		d.Expect(machine.host.Status.Disks).To(Equal("1x515GB,1x4.29TB"))
 	}
 	d.Expect(inBand.host.Status.Hardware.Storage[1]).To(And(
@@ -206,7 +207,8 @@ func TestExternallyProvisionedHostHasPowerControlOnly(t *testing.T) {
 
 	// A fenced host is off, and is no more free for that.
 	d.edit(compute.host, func() {
-		compute.host.Spec.ExternallyProvisioned, compute.host.Spec.BootMACAddress = false, v1alpha1.MACAddress(compute.Hardware().NICs[0].MAC)
+		compute.host.Spec.ExternallyProvisioned, compute.host.Spec.BootMACAddress = false,
+			v1alpha1.MACAddress(compute.Hardware().NICs[0].MAC)
 	})
 	d.awaitReason(compute.host, v1alpha1.ReasonHostOccupied)
 	d.expectUntouched(compute)
@@ -298,7 +300,8 @@ func TestReplacedBMCAndNICAreEditedIn(t *testing.T) {
 	d.annotate(busy.host, v1alpha1.ConfirmBMCAnnotation, busy.host.Spec.BMC.Address)
 	for machine, driver := range map[*racked]string{free: "ipmi", busy: "idrac"} {
 		d.Eventually(d.node).WithArguments(machine).Should(And(HaveField("Driver", driver), HaveField("Maintenance", false),
-			HaveField("MACs", And(ContainElement(machine.Hardware().NICs[0].MAC), Not(ContainElement(metal.Typical(d.bmcHost(machine.Name())).NICs[0].MAC))))))
+			HaveField("MACs", And(ContainElement(machine.Hardware().NICs[0].MAC),
+				Not(ContainElement(metal.Typical(d.bmcHost(machine.Name())).NICs[0].MAC))))))
 		d.awaitReady(machine.host)
 	}
 	d.awaitReady(server)

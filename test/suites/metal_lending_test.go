@@ -96,7 +96,8 @@ func TestBorrowedHostWaitsForItsReuseGroupButNotForEver(t *testing.T) {
 
 	d.remove(second)
 	d.awaitFree(shared)
-	d.Expect(time.Parse(time.RFC3339, shared.host.Status.Record.ReservedUntil)).To(BeTemporally("~", time.Now().Add(time.Hour), 10*time.Minute))
+	d.Expect(time.Parse(time.RFC3339, shared.host.Status.Record.ReservedUntil)).
+		To(BeTemporally("~", time.Now().Add(time.Hour), 10*time.Minute))
 	d.annotate(shared.host, v1alpha1.ReservedUntilAnnotation, time.Now().Add(2*time.Second).Format(time.RFC3339))
 	d.awaitReady(owner)
 	d.Expect(shared.contents()).To(HaveExactElements(HaveField("Image", ubuntu.URL), BeZero()))

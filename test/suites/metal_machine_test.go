@@ -23,8 +23,10 @@ func TestClusterOnMetalAloneFulfilsTheContract(t *testing.T) {
 	cluster, infrastructure := b.Cluster(), b.Infrastructure()
 	infrastructure.Spec.OpenStack = nil
 	owner, machine := b.ControlPlane()
-	owner.Spec.FailureDomain, machine.Spec = "r2", v1alpha1.IronstackMachineSpec{BareMetal: b.MetalTemplate("node").Spec.Template.Spec.BareMetal}
-	machine.Spec.BareMetal.NetworkData = new(decode[v1alpha1.NetworkData](d.scenario, "links: [{name: boot}], networks: [{link: boot, address: 192.0.2.9/24}]"))
+	owner.Spec.FailureDomain, machine.Spec = "r2",
+		v1alpha1.IronstackMachineSpec{BareMetal: b.MetalTemplate("node").Spec.Template.Spec.BareMetal}
+	machine.Spec.BareMetal.NetworkData = new(decode[v1alpha1.NetworkData](d.scenario,
+		"links: [{name: boot}], networks: [{link: boot, address: 192.0.2.9/24}]"))
 	d.create(infrastructure, cluster, b.Bootstrap(), machine, owner)
 	d.await(owner, func(g Gomega) {
 		g.Expect(owner.Status.Initialization.InfrastructureProvisioned).To(HaveValue(BeTrue()))
@@ -33,7 +35,8 @@ func TestClusterOnMetalAloneFulfilsTheContract(t *testing.T) {
 	drive := far.disk(0).ConfigDrive
 	d.Expect(drive.UserData).To(BeEquivalentTo(b.Bootstrap().Data["value"]))
 	d.Expect(owner.Spec.ProviderID).To(And(Equal("ironstack://"+d.namespace+"/"+machine.Name), Equal(drive.Meta("provider_id"))))
-	d.Expect(owner.Status).To(And(HaveField("FailureDomain", "r2"), HaveField("Addresses", ContainElement(HaveField("Address", "192.0.2.9")))))
+	d.Expect(owner.Status).To(
+		And(HaveField("FailureDomain", "r2"), HaveField("Addresses", ContainElement(HaveField("Address", "192.0.2.9")))))
 
 	d.remove(cluster)
 	d.awaitFree(far)
@@ -55,16 +58,20 @@ func TestHybridClusterRollsItsMetalWorkersOntoTheirOwnHosts(t *testing.T) {
 	controlPlane, controlPlaneMachine := b.ControlPlane()
 	for _, name := range []string{"first", "second"} {
 		template := b.MetalTemplate(name)
-		template.Spec.Template.Spec.BareMetal.ReuseHost, template.Spec.Template.Spec.BareMetal.AutomatedCleaningMode = true, v1alpha1.CleaningNone
+		template.Spec.Template.Spec.BareMetal.ReuseHost, template.Spec.Template.Spec.BareMetal.AutomatedCleaningMode = true,
+			v1alpha1.CleaningNone
 		d.create(template)
 	}
 	workers := b.MetalWorkers("first", 2)
-	workers.Spec.Rollout.Strategy = decode[clusterv1.MachineDeploymentRolloutStrategy](d.scenario, "type: RollingUpdate, rollingUpdate: {maxSurge: 0, maxUnavailable: 1}")
+	workers.Spec.Rollout.Strategy = decode[clusterv1.MachineDeploymentRolloutStrategy](d.scenario,
+		"type: RollingUpdate, rollingUpdate: {maxSurge: 0, maxUnavailable: 1}")
 	d.create(controlPlaneMachine, controlPlane, workers)
 	awaitWorkers := func(image string) {
 		d.await(workers, func(g Gomega) {
-			g.Expect(workers.Status).To(And(HaveField("ObservedGeneration", workers.Generation), HaveField("Replicas", HaveValue(BeEquivalentTo(2))),
-				HaveField("UpToDateReplicas", HaveValue(BeEquivalentTo(2))), HaveField("AvailableReplicas", HaveValue(BeEquivalentTo(2)))))
+			g.Expect(workers.Status).
+				To(And(HaveField("ObservedGeneration", workers.Generation), HaveField("Replicas", HaveValue(BeEquivalentTo(2))),
+					HaveField("UpToDateReplicas", HaveValue(BeEquivalentTo(2))),
+					HaveField("AvailableReplicas", HaveValue(BeEquivalentTo(2)))))
 			g.Expect([]string{own[0].disk(0).Image, own[1].disk(0).Image}).To(HaveEach(env.DiskImage(image).URL))
 		})
 	}

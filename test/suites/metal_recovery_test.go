@@ -208,7 +208,9 @@ func TestNoEditTouchesADeployedMachine(t *testing.T) {
 func TestDatabaseIsLostInTheMiddleOfEachJob(t *testing.T) {
 	d := startMetal(t)
 	inspecting, deploying, cleaning := d.mount("inspecting"), d.mount("deploying"), d.mount("cleaning")
-	finishInspection, finishDeploy, finishCleaning := inspecting.Hold(metal.Inspection), deploying.Hold(metal.Deploy), cleaning.Hold(metal.Cleaning)
+	finishInspection := inspecting.Hold(metal.Inspection)
+	finishDeploy := deploying.Hold(metal.Deploy)
+	finishCleaning := cleaning.Hold(metal.Cleaning)
 	d.register(inspecting, deploying)
 	server, leaving := d.ask("web", "hostName: deploying"), d.inService(cleaning)
 	d.startDeleting(leaving)

@@ -34,7 +34,9 @@ func (r *racked) store(data string) {
 
 // pinRoot gives a host that is yet to be created the hint that keeping its data demands.
 func (r *racked) pinRoot() *racked {
-	r.host.Spec.RootDeviceHints = &v1alpha1.RootDeviceHints{DiskIdentity: v1alpha1.DiskIdentity{SerialNumber: v1alpha1.HardwareText(r.Hardware().Disks[0].Serial)}}
+	r.host.Spec.RootDeviceHints = &v1alpha1.RootDeviceHints{
+		DiskIdentity: v1alpha1.DiskIdentity{SerialNumber: v1alpha1.HardwareText(r.Hardware().Disks[0].Serial)},
+	}
 	return r
 }
 

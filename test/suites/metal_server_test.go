@@ -31,8 +31,10 @@ func TestImageAndConfigDriveReachTheMachine(t *testing.T) {
 	d.setSecret("ignition", map[string]string{"value": ignition})
 	web := d.ask("web", "hostName: cloud", "userDataRef: {name: boot}", "metaData: {rack: r1}",
 		"image: {url: 'https://images.example/a.qcow2', format: qcow2, checksum: "+sha256+"}")
-	flat := d.ask("flat", "hostName: core", "userDataRef: {name: ignition}", "image: {url: 'http://images.example/b.raw', format: raw, checksum: "+sha512+"}")
-	rescue := d.ask("rescue", "hostName: live", "userDataRef: {name: ignition}", "image: {url: 'https://images.example/c.iso', format: live-iso}")
+	flat := d.ask("flat", "hostName: core",
+		"userDataRef: {name: ignition}", "image: {url: 'http://images.example/b.raw', format: raw, checksum: "+sha512+"}")
+	rescue := d.ask("rescue", "hostName: live", "userDataRef: {name: ignition}",
+		"image: {url: 'https://images.example/c.iso', format: live-iso}")
 	d.awaitReady(flat, rescue, d.ask("plain", "hostName: listed"))
 	d.awaitMessage(web, v1alpha1.ReasonUserDataNotFound, "boot")
 	d.Expect(cloud.news()).To(BeEmpty())
@@ -40,14 +42,18 @@ func TestImageAndConfigDriveReachTheMachine(t *testing.T) {
 	d.awaitReady(web)
 
 	d.Expect(cloud.disk(0)).To(And(HaveField("Image", "https://images.example/a.qcow2"), HaveField("ConfigDrive.UserData", cloudConfig)))
-	for key, value := range map[string]string{"name": "web", "hostname": "web", "rack": "r1", "provider_id": "ironstack://" + d.namespace + "/web"} {
+	for key, value := range map[string]string{
+		"name": "web", "hostname": "web", "rack": "r1", "provider_id": "ironstack://" + d.namespace + "/web",
+	} {
 		d.Expect(cloud.disk(0).ConfigDrive.Meta(key)).To(Equal(value))
 	}
 	d.Expect(web.Status).To(And(HaveField("ProviderID", "ironstack://"+d.namespace+"/web"), HaveField("Power", v1alpha1.PowerRunning)))
-	d.Expect(d.node(cloud).InstanceInfo).To(And(HaveKeyWithValue("image_os_hash_algo", "sha256"), HaveKeyWithValue("image_os_hash_value", sha256)))
+	d.Expect(d.node(cloud).InstanceInfo).
+		To(And(HaveKeyWithValue("image_os_hash_algo", "sha256"), HaveKeyWithValue("image_os_hash_value", sha256)))
 	d.Expect(core.disk(0).ConfigDrive.UserData).To(Equal(ignition))
 	d.Expect(d.node(core).InstanceInfo).To(And(
-		HaveKeyWithValue("image_os_hash_algo", "sha512"), HaveKeyWithValue("image_os_hash_value", sha512), HaveKeyWithValue("image_disk_format", "raw")))
+		HaveKeyWithValue("image_os_hash_algo", "sha512"), HaveKeyWithValue("image_os_hash_value", sha512),
+		HaveKeyWithValue("image_disk_format", "raw")))
 	d.Expect(d.node(listed).InstanceInfo).To(HaveKeyWithValue("image_os_hash_value", ubuntu.Checksum))
 	d.Expect(live.System()).To(And(HaveField("Image", "https://images.example/c.iso"), HaveField("ConfigDrive.UserData", ignition)))
 	d.Expect(live.news().Kinds()).To(HaveExactElements(metal.PoweredOn, metal.ISOBooted))
@@ -83,7 +89,8 @@ func TestNetworkDataIsBuiltFromTheHostAndAPool(t *testing.T) {
 	d.awaitReason(server, v1alpha1.ReasonWaitingForAddress)
 	d.Expect(machine.news()).To(BeEmpty())
 	claim := d.playPool(server, "192.0.2.20", "192.0.2.1")
-	d.Expect(claim.Spec.PoolRef).To(Equal(ipamv1.IPPoolReference{APIGroup: "ipam.cluster.x-k8s.io", Kind: "InClusterIPPool", Name: "nodes"}))
+	d.Expect(claim.Spec.PoolRef).
+		To(Equal(ipamv1.IPPoolReference{APIGroup: "ipam.cluster.x-k8s.io", Kind: "InClusterIPPool", Name: "nodes"}))
 	d.awaitReady(server)
 	d.Expect(server.Status.Addresses).To(ContainElements(HaveField("Address", "192.0.2.20"), HaveField("Address", "198.51.100.7")))
 
@@ -93,11 +100,13 @@ func TestNetworkDataIsBuiltFromTheHostAndAPool(t *testing.T) {
 	d.Expect(written.Links).To(ConsistOf(
 		And(HaveKeyWithValue("id", "boot"), HaveKeyWithValue("ethernet_mac_address", cards[0].MAC)),
 		And(HaveKeyWithValue("id", "second"), HaveKeyWithValue("ethernet_mac_address", cards[1].MAC)),
-		And(HaveKeyWithValue("bond_mode", "802.3ad"), HaveKeyWithValue("bond_links", ConsistOf("boot", "second")), HaveKeyWithValue("mtu", 9000.0)),
+		And(HaveKeyWithValue("bond_mode", "802.3ad"), HaveKeyWithValue("bond_links", ConsistOf("boot", "second")),
+			HaveKeyWithValue("mtu", 9000.0)),
 		And(HaveKeyWithValue("vlan_id", 20.0), HaveKeyWithValue("vlan_link", "bond0"))))
 	d.Expect(written.Networks).To(ConsistOf(
 		And(HaveKeyWithValue("ip_address", "192.0.2.20"), HaveKeyWithValue("routes", ConsistOf(HaveKeyWithValue("gateway", "192.0.2.1")))),
-		And(HaveKeyWithValue("ip_address", "198.51.100.7"), HaveKeyWithValue("routes", ConsistOf(HaveKeyWithValue("network", "203.0.113.0"))))))
+		And(HaveKeyWithValue("ip_address", "198.51.100.7"),
+			HaveKeyWithValue("routes", ConsistOf(HaveKeyWithValue("network", "203.0.113.0"))))))
 	d.Expect(written.Services).To(ConsistOf(HaveKeyWithValue("address", "192.0.2.53")))
 
 	release := machine.Hold(metal.Cleaning)
@@ -131,7 +140,8 @@ func TestServerKeepsItsPowerAndIsRetainedAndAdopted(t *testing.T) {
 
 	d.remove(heir)
 	d.awaitReady(stranger)
-	d.Expect(machine.news().Of(metal.Erased, metal.ImageWritten).Kinds()).To(HaveExactElements(metal.Erased, metal.Erased, metal.ImageWritten))
+	d.Expect(machine.news().Of(metal.Erased, metal.ImageWritten).Kinds()).
+		To(HaveExactElements(metal.Erased, metal.Erased, metal.ImageWritten))
 }
 
 func TestRunningHostIsLeftAloneUntilAdoptedOrGivenUp(t *testing.T) {
@@ -160,7 +170,8 @@ func TestRunningHostIsLeftAloneUntilAdoptedOrGivenUp(t *testing.T) {
 
 func TestCleaningNoneKeepsDataDisksEvenIfTheirNamesChange(t *testing.T) {
 	d := startMetal(t)
-	vague, pinned := d.mount("a-vague", "inspection: None", "rootDeviceHints: {deviceName: /dev/sda}"), d.mount("b-pinned", "rootDeviceHints: {deviceName: /dev/sda}")
+	vague := d.mount("a-vague", "inspection: None", "rootDeviceHints: {deviceName: /dev/sda}")
+	pinned := d.mount("b-pinned", "rootDeviceHints: {deviceName: /dev/sda}")
 	guarded := d.mount("guarded", "automatedCleaningMode: None")
 	d.offer(vague)
 	keeper := d.ask("keeper", "automatedCleaningMode: None")

@@ -66,7 +66,8 @@ func (m scraped) sum(name string, selected labelled) (total float64) {
 // labelsOf returns the labels of the series with a name, and whether there are any such series.
 func (m scraped) labelsOf(name string) (labels []string, exists bool) {
 	family := m[name]
-	if stem := m[name[:max(0, strings.LastIndex(name, "_"))]]; stem.GetType() == dto.MetricType_HISTOGRAM && histogramPart.MatchString(name) {
+	stem := m[name[:max(0, strings.LastIndex(name, "_"))]]
+	if stem.GetType() == dto.MetricType_HISTOGRAM && histogramPart.MatchString(name) {
 		family, labels = stem, []string{"le"}
 	} else if family.GetType() == dto.MetricType_HISTOGRAM {
 		return nil, false
@@ -174,8 +175,11 @@ func TestMetricsCountEveryRequestAndAnswerTheShippedQueries(t *testing.T) {
 		for _, query := range queries {
 			now.expectAnswerable(g, query)
 		}
-		for service, kind := range map[string]string{"keystone": "identity", "nova": "compute", "neutron": "network", "glance": "image", "ironic": "baremetal"} {
-			seen := slices.Concat(s.proxy.Requests(faultproxy.To(kind)), at.adminTap.Requests(faultproxy.To(kind)), d.front.Requests(faultproxy.To(kind)))
+		for service, kind := range map[string]string{
+			"keystone": "identity", "nova": "compute", "neutron": "network", "glance": "image", "ironic": "baremetal",
+		} {
+			seen := slices.Concat(s.proxy.Requests(faultproxy.To(kind)), at.adminTap.Requests(faultproxy.To(kind)),
+				d.front.Requests(faultproxy.To(kind)))
 			g.Expect(now.sum("ironstack_requests_total", labelled{"service": service})).To(BeEquivalentTo(len(seen)), service)
 		}
 		for _, expected := range []struct {
@@ -193,7 +197,8 @@ func TestMetricsCountEveryRequestAndAnswerTheShippedQueries(t *testing.T) {
 		} {
 			g.Expect(now.sum(expected.name, expected.labels)).To(BeEquivalentTo(1), "%v", expected)
 		}
-		g.Expect(now.sum("ironstack_requests_total", labelled{"service": "ipmi", "method": "power", "code": "ok"})).To(BeNumerically(">=", 2))
+		g.Expect(now.sum("ironstack_requests_total", labelled{"service": "ipmi", "method": "power", "code": "ok"})).
+			To(BeNumerically(">=", 2))
 		g.Expect(now.sum("ironstack_requests_total", labelled{"service": "redfish", "code": "200"})).To(BeNumerically(">", 0))
 		g.Expect(s.scrape(g, standby)).NotTo(HaveKey("ironstack_objects"))
 	}).Should(Succeed())

@@ -36,7 +36,8 @@ func (s *scenario) moveTo(target *env.Management) {
 	_, err := s.tryCommand(clusterctl, "move", "--to-kubeconfig", target.KubeconfigFile())
 	s.Expect(err).NotTo(HaveOccurred())
 	s.t.Logf("clusterctl move took %.1f s", time.Since(begun).Seconds())
-	s.Expect(s.tryCommand(filepath.Join(world.assets.Kubernetes, "kubectl"), "get", "ironstack,secrets,ipaddressclaims,ipaddresses.ipam.cluster.x-k8s.io",
+	s.Expect(s.tryCommand(filepath.Join(world.assets.Kubernetes, "kubectl"), "get",
+		"ironstack,secrets,ipaddressclaims,ipaddresses.ipam.cluster.x-k8s.io",
 		"--output=jsonpath={.items[?(@.metadata.namespace)].metadata.name}")).To(BeEmpty())
 	s.management, s.kube = target, target.Client
 }
@@ -57,9 +58,13 @@ func buildHousehold(d *dataCentre) *household {
 		return slices.DeleteFunc(d.guests(ctx), func(guest env.Guest) bool { return !strings.HasPrefix(guest.Name, d.name) })
 	})
 	b := d.blueprint()
-	c := d.applyCluster(byBalancer, ownNetwork, ownGroups, "bastion: {spec: {flavor: small, image: {filter: {name: ubuntu}}}}", "cloudProvider: {}")
+	c := d.applyCluster(byBalancer, ownNetwork, ownGroups,
+		"bastion: {spec: {flavor: small, image: {filter: {name: ubuntu}}}}", "cloudProvider: {}")
 	d.labelCluster(c.owner)
-	h := &household{dataCentre: d, cluster: c.owner, workers: b.MetalWorkers("metal", 1), machines: []*racked{d.mount("db"), d.mount("worker"), d.mount("spare")}}
+	h := &household{
+		dataCentre: d, cluster: c.owner, workers: b.MetalWorkers("metal", 1),
+		machines: []*racked{d.mount("db"), d.mount("worker"), d.mount("spare")},
+	}
 	controlPlane, controlPlaneMachine := b.ControlPlane()
 	d.setSecret("boot", map[string]string{"value": "#cloud-config\n"})
 	d.create(controlPlaneMachine, controlPlane, b.MetalTemplate("metal"))
@@ -69,7 +74,8 @@ func buildHousehold(d *dataCentre) *household {
 	d.create(h.workers)
 
 	h.inCloud = []reconcile.Object{c.IronstackCluster, controlPlaneMachine,
-		&v1alpha1.OpenStackServer{ObjectMeta: d.meta(controlPlane.Name)}, &v1alpha1.OpenStackServer{ObjectMeta: d.meta(d.name + "-bastion")}}
+		&v1alpha1.OpenStackServer{ObjectMeta: d.meta(controlPlane.Name)},
+		&v1alpha1.OpenStackServer{ObjectMeta: d.meta(d.name + "-bastion")}}
 	h.standalone = []reconcile.Object{web, db, d.service, h.machines[0].host, h.machines[1].host, h.machines[2].host}
 	h.awaitRunning()
 	d.await(c.IronstackCluster, func(g Gomega) { g.Expect(c.Status.Bastion).To(HaveField("FloatingIP", Not(BeEmpty()))) })
@@ -86,11 +92,13 @@ func (h *household) awaitRunning() {
 		g.Expect(machines.Items).To(HaveLen(1 + int(*h.workers.Spec.Replicas)))
 		for _, machine := range machines.Items {
 			g.Expect(machine.Status.NodeRef.Name).NotTo(BeEmpty(), machine.Name)
-			g.Expect(machine.Status.Conditions).To(ContainElement(And(HaveField("Type", "InfrastructureReady"), HaveField("Status", BeEquivalentTo("True")))))
+			g.Expect(machine.Status.Conditions).
+				To(ContainElement(And(HaveField("Type", "InfrastructureReady"), HaveField("Status", BeEquivalentTo("True")))))
 		}
 	})
 	h.await(h.cluster, func(g Gomega) {
-		g.Expect(h.cluster.Status.Conditions).To(ContainElement(And(HaveField("Type", "ControlPlaneInitialized"), HaveField("Status", BeEquivalentTo("True")))))
+		g.Expect(h.cluster.Status.Conditions).
+			To(ContainElement(And(HaveField("Type", "ControlPlaneInitialized"), HaveField("Status", BeEquivalentTo("True")))))
 	})
 }
 
@@ -159,7 +167,8 @@ func TestClusterctlMovesEverythingAndTouchesNothing(t *testing.T) {
 	h.awaitRunning()
 
 	h.touchingNothing(func() {
-		s.Expect(s.ironstack("pause")).To(And(ContainSubstring("BareMetalHost %s/db paused", s.namespace), Not(ContainSubstring("Warning"))))
+		s.Expect(s.ironstack("pause")).
+			To(And(ContainSubstring("BareMetalHost %s/db paused", s.namespace), Not(ContainSubstring("Warning"))))
 		s.moveTo(source)
 		s.ironstack("resume")
 	})

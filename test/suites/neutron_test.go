@@ -28,37 +28,46 @@ func TestNeutronAndOctaviaKeepTheirHabits(t *testing.T) {
 func subnetHabits(d dialogue) {
 	d.refuses(`POST networks {network: {mtu: 9000}}`, 400, "MTU is too big")
 	d.refuses(`POST networks {network: {tags: [early]}}`, 400, "not allowed in POST")
-	d.makes("net", `POST networks {network: {name: nodes, description: marked}}`, `{mtu: 1442, port_security_enabled: true, description: marked}`)
+	d.makes("net", `POST networks {network: {name: nodes, description: marked}}`,
+		`{mtu: 1442, port_security_enabled: true, description: marked}`)
 	d.says(`PUT networks/$net {network: {mtu: 1400}}`, `{network: {mtu: 1400, port_security_enabled: true}}`)
 
 	const subnet = `POST subnets {subnet: {network_id: "$net", `
 	d.refuses(subnet+`ip_version: 4, cidr: 10.6.0.0/24, dns_nameservers: ["fd00::53"]}}`, 400, "does not match the ip_version")
-	d.refuses(subnet+`ip_version: 4, cidr: 10.6.0.0/24, allocation_pools: [{start: 10.6.0.1, end: 10.6.0.9}]}}`, 409, "GatewayConflictWithAllocationPools")
-	d.refuses(subnet+`ip_version: 4, cidr: 10.6.0.0/24, allocation_pools: [{start: 10.6.0.2, end: 10.6.0.255}]}}`, 400, "OutOfBoundsAllocationPool")
+	d.refuses(subnet+`ip_version: 4, cidr: 10.6.0.0/24, allocation_pools: [{start: 10.6.0.1, end: 10.6.0.9}]}}`, 409,
+		"GatewayConflictWithAllocationPools")
+	d.refuses(subnet+`ip_version: 4, cidr: 10.6.0.0/24, allocation_pools: [{start: 10.6.0.2, end: 10.6.0.255}]}}`, 400,
+		"OutOfBoundsAllocationPool")
 	d.refuses(subnet+`ip_version: 4, cidr: 10.6.0.0/24, tags: [early]}}`, 400, "not allowed in POST")
 	d.makes("v4", subnet+`ip_version: 4, cidr: 10.6.0.7/24}}`,
 		`{cidr: 10.6.0.0/24, gateway_ip: 10.6.0.1, enable_dhcp: true, ipv6_ra_mode: null, allocation_pools: [{start: 10.6.0.2, end: 10.6.0.254}]}`)
 	d.refuses(subnet+`ip_version: 4, cidr: 10.6.0.0/25}}`, 400, "overlaps with another subnet")
-	d.says(`PUT subnets/$v4 {subnet: {dns_nameservers: [10.6.0.53], allocation_pools: [{start: 10.6.0.100, end: 10.6.0.100}]}}`, `{subnet: {dns_nameservers: [10.6.0.53]}}`)
+	d.says(`PUT subnets/$v4 {subnet: {dns_nameservers: [10.6.0.53], allocation_pools: [{start: 10.6.0.100, end: 10.6.0.100}]}}`,
+		`{subnet: {dns_nameservers: [10.6.0.53]}}`)
 	d.refuses(subnet+`ip_version: 6, cidr: "fd06::/80", ipv6_address_mode: slaac, ipv6_ra_mode: slaac}}`, 400, "/64")
 	d.makes("v6", subnet+`ip_version: 6, cidr: "FD06:0::/64", ipv6_address_mode: slaac, ipv6_ra_mode: slaac}}`,
 		`{cidr: "fd06::/64", gateway_ip: "fd06::", allocation_pools: [{start: "fd06::1", end: "fd06::ffff:ffff:ffff:ffff"}]}`)
 
 	const port = `POST ports {port: {network_id: "$net", `
-	d.makes("node", port+`mac_address: "fa:16:3e:00:00:01"}}`, `{fixed_ips: [{ip_address: 10.6.0.100}, {ip_address: "fd06::f816:3eff:fe00:1"}]}`)
+	d.makes("node", port+`mac_address: "fa:16:3e:00:00:01"}}`,
+		`{fixed_ips: [{ip_address: 10.6.0.100}, {ip_address: "fd06::f816:3eff:fe00:1"}]}`)
 	d.refuses(port+`name: one-too-many}}`, 409, "IpAddressGenerationFailure")
 	d.refuses(port+`fixed_ips: [{ip_address: "fd06::9"}]}}`, 400, "automatic addresses")
 	d.makes("vip", port+`fixed_ips: [{ip_address: 10.6.0.9}]}}`, `{fixed_ips: [{ip_address: 10.6.0.9}, {subnet_id: "$v6"}]}`)
 	d.says(`GET ports?network_id=$net&fixed_ips=ip_address%3D10.6.0.9`, `{ports: [{id: "$vip"}]}`)
-	d.says(`PUT ports/$node {port: {allowed_address_pairs: [{ip_address: 10.6.0.9}]}}`, `{port: {allowed_address_pairs: [{mac_address: "fa:16:3e:00:00:01"}]}}`)
-	d.says(`PUT subnets/$v4 {subnet: {dns_nameservers: [], allocation_pools: [{start: 10.6.0.20, end: 10.6.0.90}]}}`, `{subnet: {dns_nameservers: []}}`)
+	d.says(`PUT ports/$node {port: {allowed_address_pairs: [{ip_address: 10.6.0.9}]}}`,
+		`{port: {allowed_address_pairs: [{mac_address: "fa:16:3e:00:00:01"}]}}`)
+	d.says(`PUT subnets/$v4 {subnet: {dns_nameservers: [], allocation_pools: [{start: 10.6.0.20, end: 10.6.0.90}]}}`,
+		`{subnet: {dns_nameservers: []}}`)
 }
 
 // foreignNetworkHabits show that the policy comes before the search for a subnet, which is how Ironstack asks for a permission.
 func foreignNetworkHabits(d dialogue, cloud *project.Project) {
 	d.ids["foreign"] = cloud.AddForeignNetwork("foreign", "10.9.0.0/24")
 	const port, nowhere = `POST ports {port: {network_id: `, `fixed_ips: [{subnet_id: 00000000-0000-4000-8000-000000000000`
-	for _, setting := range []string{`}], allowed_address_pairs: [{ip_address: 192.0.2.1}]}}`, `, ip_address: 192.0.2.1}]}}`, `}], port_security_enabled: true}}`} {
+	for _, setting := range []string{
+		`}], allowed_address_pairs: [{ip_address: 192.0.2.1}]}}`, `, ip_address: 192.0.2.1}]}}`, `}], port_security_enabled: true}}`,
+	} {
 		d.refuses(port+`"$foreign", `+nowhere+setting, 403, "PolicyNotAuthorized")
 		d.refuses(port+`"$net", `+nowhere+setting, 404, "SubnetNotFound")
 	}
@@ -69,7 +78,8 @@ func foreignNetworkHabits(d dialogue, cloud *project.Project) {
 // portSecurityHabits show that a port can have security groups on a network whose default is to have none, if it says so.
 func portSecurityHabits(d dialogue) {
 	d.makes("open", `POST networks {network: {port_security_enabled: false}}`, `{port_security_enabled: false}`)
-	d.makes("range", `POST subnets {subnet: {network_id: "$open", ip_version: 4, cidr: 10.8.0.0/24, enable_dhcp: false}}`, `{cidr: 10.8.0.0/24}`)
+	d.makes("range", `POST subnets {subnet: {network_id: "$open", ip_version: 4, cidr: 10.8.0.0/24, enable_dhcp: false}}`,
+		`{cidr: 10.8.0.0/24}`)
 	d.makes("firewall", `POST security-groups {security_group: {name: firewall}}`, `{name: firewall}`)
 	const port = `POST ports {port: {network_id: "$open", security_groups: ["$firewall"]`
 	d.refuses(port+`}}`, 400, "PortSecurityAndIPRequiredForSecurityGroups")
@@ -89,7 +99,8 @@ func ruleHabits(d dialogue) {
 	d.makes("all", rule+`protocol: TCP, port_range_min: 1, port_range_max: 65535, remote_ip_prefix: 0.0.0.0/0, description: marked}}`,
 		`{ethertype: IPv4, protocol: tcp, port_range_min: null, port_range_max: null, remote_ip_prefix: 0.0.0.0/0, description: marked}`)
 	d.refuses(rule+`protocol: "6"}}`, 409, "SecurityGroupRuleExists")
-	d.says(bulk+`protocol: icmp, ethertype: IPv6}, `+in+`protocol: "112", remote_group_id: "$peers"}, `+in+`protocol: any, remote_ip_prefix: 10.9.0.1}, `+
+	d.says(bulk+`protocol: icmp, ethertype: IPv6}, `+in+`protocol: "112", remote_group_id: "$peers"}, `+in+
+		`protocol: any, remote_ip_prefix: 10.9.0.1}, `+
 		in+`protocol: udp, remote_ip_prefix: 10.9.0.1/24}]}`,
 		`{security_group_rules: [{protocol: ipv6-icmp}, {protocol: "112"}, {protocol: null, remote_ip_prefix: 10.9.0.1/32}, {remote_ip_prefix: 10.9.0.1/24}]}`)
 	d.refuses(bulk+`protocol: gre}, `+in+`protocol: vrrp, remote_group_id: "$peers"}]}`, 409, "SecurityGroupRuleExists")
@@ -102,7 +113,8 @@ func ruleHabits(d dialogue) {
 
 	d.does(`DELETE security-group-rules/$all`)
 	d.does(`DELETE security-groups/$peers`)
-	d.says(`GET security-group-rules?security_group_id=$group&direction=ingress`, `{security_group_rules: [{protocol: ipv6-icmp}, {protocol: null}, {protocol: udp}]}`)
+	d.says(`GET security-group-rules?security_group_id=$group&direction=ingress`,
+		`{security_group_rules: [{protocol: ipv6-icmp}, {protocol: null}, {protocol: udp}]}`)
 	d.does(`PUT ports/$node {port: {security_groups: ["$group"]}}`)
 	d.refuses(`DELETE security-groups/$group`, 409, "SecurityGroupInUse")
 }
@@ -115,14 +127,18 @@ func routerHabits(d dialogue, cloud *project.Project) {
 	d.refuses(floating+`port_id: "$node"}}`, 404, "ExternalGatewayForFloatingIPNotFound")
 	d.says(`GET floatingips?description=marked`, `{floatingips: [{id: "$floating"}]}`)
 
-	d.refuses(`POST routers {router: {external_gateway_info: {network_id: "$public", external_fixed_ips: [{ip_address: 203.0.113.250}]}}}`, 403, "PolicyNotAuthorized")
+	d.refuses(
+		`POST routers {router: {external_gateway_info: {network_id: "$public", external_fixed_ips: [{ip_address: 203.0.113.250}]}}}`,
+		403, "PolicyNotAuthorized")
 	d.refuses(`POST routers {router: {external_gateway_info: {network_id: "$net"}}}`, 400, "is not an external network")
 	d.makes("router", `POST routers {router: {name: way-out}}`, `{status: ACTIVE, external_gateway_info: null}`)
-	d.says(`PUT routers/$router {router: {external_gateway_info: {network_id: "$public"}}}`, `{router: {external_gateway_info: {enable_snat: true, external_fixed_ips: [{}]}}}`)
+	d.says(`PUT routers/$router {router: {external_gateway_info: {network_id: "$public"}}}`,
+		`{router: {external_gateway_info: {enable_snat: true, external_fixed_ips: [{}]}}}`)
 	d.says(`PUT routers/$router/add_router_interface {subnet_id: "$v4"}`, `{id: "$router", subnet_id: "$v4"}`)
 	d.refuses(`PUT routers/$router/add_router_interface {subnet_id: "$v4"}`, 400, "overlaps with cidr 10.6.0.0/24")
 	d.does(`PUT routers/$router/add_router_interface {subnet_id: "$v6"}`)
-	d.says(`GET ports?device_id=$router`, `{ports: [{device_owner: "network:router_interface", fixed_ips: [{ip_address: 10.6.0.1}]}, {fixed_ips: [{subnet_id: "$v6"}]}]}`)
+	d.says(`GET ports?device_id=$router`,
+		`{ports: [{device_owner: "network:router_interface", fixed_ips: [{ip_address: 10.6.0.1}]}, {fixed_ips: [{subnet_id: "$v6"}]}]}`)
 
 	d.says(`PUT floatingips/$floating {floatingip: {port_id: "$vip"}}`, `{floatingip: {fixed_ip_address: 10.6.0.9, router_id: "$router"}}`)
 	d.refuses(floating+`port_id: "$vip"}}`, 409, "FloatingIPPortAlreadyAssociated")

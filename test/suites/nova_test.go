@@ -54,7 +54,8 @@ func TestNovaKeepsItsHabitsAroundADeadHost(t *testing.T) {
 
 	g.Expect(cloud.TryChangeService("compute1", fenced)).To(Succeed())
 	g.Expect(cloud.Service("compute1").UpdatedAt).To(Equal(down.UpdatedAt), "a request that changes nothing leaves no trace")
-	g.Expect(cloud.TryChangeService("compute1", project.ServiceChange{ForcedDown: new(false)})).To(MatchError(ContainSubstring("Unable to force up")))
+	g.Expect(cloud.TryChangeService("compute1", project.ServiceChange{ForcedDown: new(false)})).
+		To(MatchError(ContainSubstring("Unable to force up")))
 	cloud.Delete(stopped)
 	awaitRecords(stopped)
 	cloud.Stop(left)
@@ -62,7 +63,8 @@ func TestNovaKeepsItsHabitsAroundADeadHost(t *testing.T) {
 
 	hosts.power("compute1", true)
 	awaitRecords(web, "completed", "error")
-	g.Eventually(cloud.Service).WithArguments("compute1").Should(And(HaveField("UpdatedAt", BeTemporally(">", down.UpdatedAt)), HaveField("State", "down")))
+	g.Eventually(cloud.Service).WithArguments("compute1").
+		Should(And(HaveField("UpdatedAt", BeTemporally(">", down.UpdatedAt)), HaveField("State", "down")))
 	g.Expect(cloud.Instance(web)).To(on("compute2", "ACTIVE"), "the reboots that waited come to nothing")
 	// The stop's result cannot be checked here: the lab's fake hypervisor has forgotten its guests, and fails it.
 	cloud.Delete(web)

@@ -22,15 +22,18 @@ func balancerHabits(neutron, d dialogue, cloud *project.Project) {
 	cloud.SetQuota("load_balancer", 1)
 	d.refuses(balancer+`name: second}}`, 403, "Quota has been met")
 	d.settles()
-	d.says(`GET lbaas/loadbalancers?description=marked&project_id=$project`, `{loadbalancers: [{id: "$balancer", operating_status: OFFLINE}]}`)
+	d.says(`GET lbaas/loadbalancers?description=marked&project_id=$project`,
+		`{loadbalancers: [{id: "$balancer", operating_status: OFFLINE}]}`)
 	d.says(`GET lbaas/loadbalancers?description=mark`, `{loadbalancers: []}`)
 	d.refuses(`GET lbaas/loadbalancers?colour=red`, 400, "duplicate or invalid")
 
 	const listener = `POST lbaas/listeners {listener: {loadbalancer_id: "$balancer", protocol: TCP, protocol_port: 6443`
-	d.makes("listener", listener+`, allowed_cidrs: [10.9.0.1/24, "fd09::/64"]}}`, `{provisioning_status: PENDING_CREATE, loadbalancers: [{id: "$balancer"}], allowed_cidrs: [10.9.0.0/24, "fd09::/64"]}`)
+	d.makes("listener", listener+`, allowed_cidrs: [10.9.0.1/24, "fd09::/64"]}}`,
+		`{provisioning_status: PENDING_CREATE, loadbalancers: [{id: "$balancer"}], allowed_cidrs: [10.9.0.0/24, "fd09::/64"]}`)
 	d.settles()
 	d.refuses(listener+`}}`, 409, "Another Listener")
-	d.says(`PUT lbaas/listeners/$listener {listener: {allowed_cidrs: []}}`, `{listener: {provisioning_status: PENDING_UPDATE, allowed_cidrs: null}}`)
+	d.says(`PUT lbaas/listeners/$listener {listener: {allowed_cidrs: []}}`,
+		`{listener: {provisioning_status: PENDING_UPDATE, allowed_cidrs: null}}`)
 	d.settles()
 	const pool = `POST lbaas/pools {pool: {listener_id: "$listener", protocol: TCP, lb_algorithm: ROUND_ROBIN}}`
 	d.makes("pool", pool, `{listeners: [{id: "$listener"}], loadbalancers: [{id: "$balancer"}]}`)
@@ -86,12 +89,14 @@ func ovnHabits(neutron, d dialogue) {
 		d.refuses(listener+`, allowed_cidrs: [10.9.0.0/24]}}`, 501, "OVN provider does not support allowed_cidrs option")
 		d.makes("listener", listener+`}}`, `{}`)
 		d.finishes("listeners/$listener", "listener")
-		d.refuses(`PUT lbaas/listeners/$listener {listener: {allowed_cidrs: [10.9.0.0/24]}}`, 501, "OVN provider does not support allowed_cidrs option")
+		d.refuses(`PUT lbaas/listeners/$listener {listener: {allowed_cidrs: [10.9.0.0/24]}}`, 501,
+			"OVN provider does not support allowed_cidrs option")
 		const pool = `POST lbaas/pools {pool: {listener_id: "$listener", protocol: TCP, lb_algorithm: `
 		d.refuses(pool+`ROUND_ROBIN}}`, 501, "OVN provider does not support ROUND_ROBIN algorithm")
 		d.makes("pool", pool+`SOURCE_IP_PORT}}`, `{}`)
 		d.finishes("pools/$pool", "pool")
-		d.makes("monitor", `POST lbaas/healthmonitors {healthmonitor: {pool_id: "$pool", type: TCP, delay: 3, timeout: 2, max_retries: 2}}`, `{}`)
+		d.makes("monitor",
+			`POST lbaas/healthmonitors {healthmonitor: {pool_id: "$pool", type: TCP, delay: 3, timeout: 2, max_retries: 2}}`, `{}`)
 		d.finishes("healthmonitors/$monitor", "healthmonitor")
 		d.makes("member", `POST lbaas/pools/$pool/members {member: {protocol_port: 6443, address: 10.6.0.11, subnet_id: "$v4"}}`, `{}`)
 		d.finishes("pools/$pool/members/$member", "member")

@@ -25,7 +25,8 @@ func TestBalancerThatTheFirstReleaseBrokeIsMendedOnce(t *testing.T) {
 	d := dialogue{t, s.cloud.Member.LoadBalancer, map[string]string{"balancer": id}}
 	listeners := s.cloud.Listeners(id)
 	for _, call := range []string{
-		`PUT lbaas/healthmonitors/` + s.cloud.Monitors()[0].ID + ` {healthmonitor: {name: unmarked, delay: 10, timeout: 5, max_retries: 5}}`,
+		`PUT lbaas/healthmonitors/` + s.cloud.Monitors()[0].ID +
+			` {healthmonitor: {name: unmarked, delay: 10, timeout: 5, max_retries: 5}}`,
 		`DELETE lbaas/listeners/` + listeners[1].ID,
 		`DELETE lbaas/pools/` + listeners[1].DefaultPoolID,
 	} {
@@ -51,15 +52,18 @@ func TestAllowedCIDRsAreAnInvalidSpecWhereOVNIsTheDefault(t *testing.T) {
 	s := start(t)
 	simulator.DefaultToOVN(s.cloud.ID)
 	c := s.applyCluster("managedLoadBalancer: {allowedCIDRs: [192.0.2.7]}", ownNetwork)
-	s.Expect(s.awaitReason(c.IronstackCluster, v1alpha1.ReasonInvalidSpec).Message).To(HavePrefix("apiServer.managedLoadBalancer.allowedCIDRs: the provider ovn"))
+	s.Expect(s.awaitReason(c.IronstackCluster, v1alpha1.ReasonInvalidSpec).Message).
+		To(HavePrefix("apiServer.managedLoadBalancer.allowedCIDRs: the provider ovn"))
 	id := s.cloud.Balancers()[0].ID
 	s.Expect(s.cloud.Listeners(id)).To(BeEmpty(), "the API is not opened")
-	s.Expect(s.tryPatch(c.IronstackCluster, "apiServer: {managedLoadBalancer: {provider: ovn}}")).To(MatchError(ContainSubstring("allowedCIDRs")))
+	s.Expect(s.tryPatch(c.IronstackCluster, "apiServer: {managedLoadBalancer: {provider: ovn}}")).
+		To(MatchError(ContainSubstring("allowedCIDRs")))
 
 	s.Expect(s.tryPatch(c.IronstackCluster, "apiServer: {managedLoadBalancer: {allowedCIDRs: null}}")).To(Succeed())
 	s.awaitProvisioned(c)
 	s.Expect(s.tryPatch(c.IronstackCluster, "apiServer: {managedLoadBalancer: {allowedCIDRs: [192.0.2.7]}}")).To(Succeed())
-	s.Eventually(s.events).Should(ContainElement(And(HavePrefix("InvalidSpec:"), ContainSubstring("admits everyone"), ContainSubstring("setting the allowed CIDRs"))))
+	s.Eventually(s.events).Should(
+		ContainElement(And(HavePrefix("InvalidSpec:"), ContainSubstring("admits everyone"), ContainSubstring("setting the allowed CIDRs"))))
 
 	// The manager ends first: if it died between the condition and the event, the next would have no news to tell.
 	s.killManager()

@@ -50,7 +50,8 @@ func (s *scenario) awaitJoined(n node) {
 func (s *scenario) awaitDeletionAt(n node, reason string) {
 	s.t.Helper()
 	s.await(n.owner, func(g Gomega) {
-		g.Expect(meta.FindStatusCondition(n.owner.Status.Conditions, clusterv1.MachineDeletingCondition)).To(And(Not(BeNil()), HaveField("Reason", reason)))
+		g.Expect(meta.FindStatusCondition(n.owner.Status.Conditions, clusterv1.MachineDeletingCondition)).
+			To(And(Not(BeNil()), HaveField("Reason", reason)))
 	})
 }
 
@@ -185,6 +186,7 @@ func TestOVNHasTimeForItsHealthReportsBeforeAListenerGoes(t *testing.T) {
 	s.Expect(listeners[len(listeners)-1].At).To(BeTemporally(">=", listeners[0].At.Add(reportTime)))
 
 	s.removeAll(c.owner)
-	machinePort, balancer := s.proxy.Requests(faultproxy.Calls("DELETE", "/ports/.*"))[0], s.proxy.Requests(faultproxy.Calls("DELETE", "/loadbalancers/.*"))[0]
+	machinePort := s.proxy.Requests(faultproxy.Calls("DELETE", "/ports/.*"))[0]
+	balancer := s.proxy.Requests(faultproxy.Calls("DELETE", "/loadbalancers/.*"))[0]
 	s.Expect(balancer.At).To(BeTemporally(">=", machinePort.At.Add(reportTime)))
 }

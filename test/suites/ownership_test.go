@@ -16,7 +16,10 @@ import (
 func (s *scenario) inOtherNamespace(server *v1alpha1.OpenStackServer, cloudsYAML string) {
 	server.Namespace = s.newNamespace()
 	if cloudsYAML != "" {
-		s.create(&corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: server.Namespace, Name: "cloud"}, StringData: map[string]string{"clouds.yaml": cloudsYAML}})
+		s.create(&corev1.Secret{
+			ObjectMeta: metav1.ObjectMeta{Namespace: server.Namespace, Name: "cloud"},
+			StringData: map[string]string{"clouds.yaml": cloudsYAML},
+		})
 	}
 }
 
@@ -85,7 +88,8 @@ func TestErasedStatusAndRestoredObjectChangeNothing(t *testing.T) {
 
 	backup, early := copyOf(server), copyOf(server)
 	early.Annotations = map[string]string{
-		v1alpha1.IDAnnotation: server.Annotations[v1alpha1.IDAnnotation], v1alpha1.MarkAnnotation: server.Annotations[v1alpha1.MarkAnnotation],
+		v1alpha1.IDAnnotation:   server.Annotations[v1alpha1.IDAnnotation],
+		v1alpha1.MarkAnnotation: server.Annotations[v1alpha1.MarkAnnotation],
 	}
 	for _, restored := range []*v1alpha1.OpenStackServer{backup, early} {
 		s.killManager()

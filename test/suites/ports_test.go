@@ -56,7 +56,10 @@ func TestServerWithNoPortIsNotReadyUntilOneIsAttached(t *testing.T) {
 	server := s.running("web")
 	id := s.cloud.Boot("pet")
 	s.awaitActiveInCloud(id)
-	adopted := &v1alpha1.OpenStackServer{ObjectMeta: s.meta("pet"), Spec: decode[v1alpha1.OpenStackServerSpec](s, "identityRef: {name: cloud, cloudName: test}, adopt: {id: %s}", id)}
+	adopted := &v1alpha1.OpenStackServer{
+		ObjectMeta: s.meta("pet"),
+		Spec:       decode[v1alpha1.OpenStackServerSpec](s, "identityRef: {name: cloud, cloudName: test}, adopt: {id: %s}", id),
+	}
 	s.create(adopted)
 	s.awaitReady(adopted)
 

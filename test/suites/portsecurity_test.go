@@ -34,7 +34,8 @@ func TestServersGroupsApplyWherePortSecurityIsOffOrItSaysWhy(t *testing.T) {
 	const own, groups = "network: {filter: {name: private}}", "securityGroups: [{filter: {name: web}}]"
 	refused := s.apply("refused", groups, "ports: [{network: {id: "+foreign+"}}]")
 	plain := s.apply("plain")
-	server := s.running("web", groups, "ports: [{"+own+"}, {"+own+", securityGroups: [{id: "+db+"}]}, {network: {id: "+foreign+"}, enablePortSecurity: false}]")
+	server := s.running("web", groups,
+		"ports: [{"+own+"}, {"+own+", securityGroups: [{id: "+db+"}]}, {network: {id: "+foreign+"}, enablePortSecurity: false}]")
 	s.awaitReady(plain)
 
 	s.Expect(s.cloud.Ports()).To(HaveExactElements(unfiltered(), filteredBy(web), filteredBy(db), unfiltered()))
@@ -60,7 +61,9 @@ func TestManagedGroupsApplyWherePortSecurityIsOffAndCutOffNoOlderMachine(t *test
 	// The worker becomes as an earlier release made it.
 	s.killManager()
 	server := &v1alpha1.OpenStackServer{ObjectMeta: s.meta(old.Name)}
-	dialogue{t: t, client: s.cloud.Member.Network}.does(`PUT ports/` + s.portOf(old.Name).ID + ` {port: {port_security_enabled: false, security_groups: []}}`)
+	dialogue{
+		t: t, client: s.cloud.Member.Network,
+	}.does(`PUT ports/` + s.portOf(old.Name).ID + ` {port: {port_security_enabled: false, security_groups: []}}`)
 	s.refresh(server)
 	meta.RemoveStatusCondition(&server.Status.Conditions, v1alpha1.SecurityGroupsAppliedCondition)
 	s.Expect(s.kube.Status().Update(s.ctx, server)).To(Succeed())
@@ -89,7 +92,8 @@ func TestNewClusterGetsPortSecurityOrSaysWhyItsGroupsCannotApply(t *testing.T) {
 	s.switchPortSecurityOff(t, foreign)
 	c := s.applyCluster("managedLoadBalancer: {}, enableFloatingIP: false", "network: {id: "+foreign+"}", ownGroups)
 	s.Expect(s.awaitReason(c.IronstackCluster, v1alpha1.ReasonPortSecurityOff)).To(And(
-		HaveField("Status", metav1.ConditionFalse), HaveField("Message", ContainSubstring("does not let these credentials give a port port security"))))
+		HaveField("Status", metav1.ConditionFalse),
+		HaveField("Message", ContainSubstring("does not let these credentials give a port port security"))))
 	s.Expect(s.cloud.SecurityGroups()).To(BeEmpty())
 
 	s.editCluster(c, func(spec *v1alpha1.IronstackClusterSpec) {

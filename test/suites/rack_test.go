@@ -72,7 +72,8 @@ func (d *dataCentre) closeRack() {
 			lines = append(lines, fmt.Sprintf("server %s: %+v %s", server.Name, server.Status.Record, readiness(&server)))
 		}
 		for _, node := range d.backend.Nodes() {
-			lines = append(lines, fmt.Sprintf("node %s: %s, %s, maintenance %t: %s", node.Name, node.ProvisionState, node.PowerState, node.Maintenance, node.LastError))
+			lines = append(lines, fmt.Sprintf("node %s: %s, %s, maintenance %t: %s",
+				node.Name, node.ProvisionState, node.PowerState, node.Maintenance, node.LastError))
 		}
 		for _, machine := range d.rack.Machines() {
 			lines = append(lines, fmt.Sprintf("machine %s: %v", machine.Name(), machine.Journal()))

@@ -34,11 +34,16 @@ func TestBadReferencesAreNamedBeforeAnythingIsMade(t *testing.T) {
 	s.cloud.AddImage("twice")
 	port := "ports: [{network: {id: " + s.cloud.NetworkID + "}}]"
 	for name, c := range map[string]struct{ field, reason, message string }{
-		"flavor":  {"flavor: Small", v1alpha1.ReasonReferenceNotFound, `flavor: no flavor has name "Small"`},
-		"image":   {"image: {filter: {name: ubuntu&x=1}}", v1alpha1.ReasonReferenceNotFound, `image: no image has name "ubuntu&x=1"`},
-		"images":  {"image: {filter: {name: twice}}", v1alpha1.ReasonReferenceAmbiguous, `image: 2 images have name "twice"`},
-		"group":   {"serverGroup: {filter: {name: none}}", v1alpha1.ReasonReferenceNotFound, `serverGroup: no server group has name "none"`},
-		"secured": {"securityGroups: [{filter: {name: none}}]", v1alpha1.ReasonReferenceNotFound, `securityGroups: no security group has name "none"`},
+		"flavor": {"flavor: Small", v1alpha1.ReasonReferenceNotFound, `flavor: no flavor has name "Small"`},
+		"image":  {"image: {filter: {name: ubuntu&x=1}}", v1alpha1.ReasonReferenceNotFound, `image: no image has name "ubuntu&x=1"`},
+		"images": {"image: {filter: {name: twice}}", v1alpha1.ReasonReferenceAmbiguous, `image: 2 images have name "twice"`},
+		"group": {
+			"serverGroup: {filter: {name: none}}", v1alpha1.ReasonReferenceNotFound, `serverGroup: no server group has name "none"`,
+		},
+		"secured": {
+			"securityGroups: [{filter: {name: none}}]", v1alpha1.ReasonReferenceNotFound,
+			`securityGroups: no security group has name "none"`,
+		},
 	} {
 		server := s.apply(name, port, c.field)
 		s.Expect(s.awaitReason(server, c.reason).Message).To(ContainSubstring(c.message))
@@ -56,7 +61,9 @@ func TestBadReferencesAreNamedBeforeAnythingIsMade(t *testing.T) {
 
 func TestFullQuotaLeaksNothingAndIsRetried(t *testing.T) {
 	t.Parallel()
-	for what, words := range map[string]string{"instances": "Quota exceeded for instances", "port": "['port']", "volumes": "quota 'volumes'"} {
+	for what, words := range map[string]string{
+		"instances": "Quota exceeded for instances", "port": "['port']", "volumes": "quota 'volumes'",
+	} {
 		t.Run(what, func(t *testing.T) {
 			s := start(t)
 			s.cloud.SetQuota(what, 0)
@@ -137,7 +144,8 @@ func TestNoValidHostLeavesNoVolume(t *testing.T) {
 func TestRefusedRequestIsQuotedAndRolledBack(t *testing.T) {
 	s := start(t)
 	server := s.apply("web", "sshKeyName: later", "trunk: true")
-	s.Expect(s.awaitReason(server, v1alpha1.ReasonRequestRefused).Message).To(ContainSubstring("Nova answered 400: Invalid key_name provided"))
+	s.Expect(s.awaitReason(server, v1alpha1.ReasonRequestRefused).Message).
+		To(ContainSubstring("Nova answered 400: Invalid key_name provided"))
 	s.Expect(s.cloud.Inventory()).To(BeEmpty())
 
 	s.cloud.AddKeyPair("later")

@@ -102,7 +102,8 @@ func machinesJoinTheEvacuation(at *watchedSite) {
 	at.Expect(at.isOutOfService(local[0])).To(BeTrue())
 	at.edit(at.ha, func() { at.ha.Spec.Evacuation.ReplacementTimeout = "0s" })
 	at.awaitEvacuation(at.host.Name, v1alpha1.EvacuationCompleted)
-	at.Eventually(at.eventsOn).WithArguments(at.awaitStep(local[0], v1alpha1.ReasonHandedBack)).Should(ContainElement(HavePrefix("TaintLifted")))
+	at.Eventually(at.eventsOn).WithArguments(at.awaitStep(local[0], v1alpha1.ReasonHandedBack)).
+		Should(ContainElement(HavePrefix("TaintLifted")))
 	resumeReplacement()
 	at.awaitGone(local[0], local[1])
 
@@ -113,7 +114,8 @@ func machinesJoinTheEvacuation(at *watchedSite) {
 	at.awaitStep(kept, v1alpha1.ReasonWaitingForNode, "was moved")
 	revive()
 	at.awaitGone(late)
-	at.Expect(at.awaitMachines(onVolume)).To(ConsistOf(And(HaveField("Name", kept.Name), HaveField("Spec.ProviderID", kept.Spec.ProviderID))))
+	at.Expect(at.awaitMachines(onVolume)).
+		To(ConsistOf(And(HaveField("Name", kept.Name), HaveField("Spec.ProviderID", kept.Spec.ProviderID))))
 	at.Expect(at.actions(instanceOf(kept))).To(BeEmpty())
 	at.Expect(at.region.Guest(instanceOf(kept)).Host).NotTo(Equal(at.host.Name))
 	at.refresh(spared)
@@ -155,7 +157,8 @@ func TestInstanceHAHoldsUpOnlyTheNamespacesThatItAdmits(t *testing.T) {
 	}
 	// No manager tends it, so it never sees.
 	blind := &v1alpha1.InstanceHA{Spec: overlay[v1alpha1.InstanceHASpec](s,
-		fmt.Sprintf("{identityRef: {name: admin, cloudName: test}, fencingSecret: fencing, allowedNamespaces: {selector: {matchLabels: {%s: admitted}}}}", s.namespace), nil)}
+		fmt.Sprintf("{identityRef: {name: admin, cloudName: test}, fencingSecret: fencing, allowedNamespaces: {selector: {matchLabels: "+
+			"{%s: admitted}}}}", s.namespace), nil)}
 	blind.Namespace, blind.Name = s.newNamespace(), "blind"
 	b, namespace := s.blueprint(), &corev1.Namespace{}
 	namespace.Name = s.namespace

@@ -15,7 +15,8 @@ import (
 func (s *scenario) awaitSuspension(check *clusterv1.MachineHealthCheck, reason string) (message string) {
 	s.t.Helper()
 	s.await(check, func(g Gomega) {
-		g.Expect(meta.FindStatusCondition(check.Status.Conditions, v1alpha1.RemediationSuspendedCondition)).To(And(Not(BeNil()), HaveField("Reason", reason)))
+		g.Expect(meta.FindStatusCondition(check.Status.Conditions, v1alpha1.RemediationSuspendedCondition)).
+			To(And(Not(BeNil()), HaveField("Reason", reason)))
 	})
 	return meta.FindStatusCondition(check.Status.Conditions, v1alpha1.RemediationSuspendedCondition).Message
 }

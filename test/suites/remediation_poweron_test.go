@@ -33,14 +33,18 @@ func TestHostStaysOffWhileItsNodesTaintCannotBeLifted(t *testing.T) {
 			at.awaitEvacuation(at.host.Name, v1alpha1.EvacuationCompleted)
 			at.Expect(at.region.Guest(instanceOf(machine)).Runs).To(BeFalse())
 		}},
-		"but not for ever, and then resumes no such guest": {name: "bounded", hosts: firstHost(sim.HostSpec{ResumesGuests: true}), run: func(at *watchedSite) {
-			machine, evacuation, _ := at.failLift()
-			longAgo := "PoweringOn " + time.Now().Add(-15*time.Minute).Format(time.RFC3339)
-			at.annotate(evacuation, v1alpha1.TimelineAnnotation, regexp.MustCompile(`PoweringOn \S+`).ReplaceAllString(evacuation.Annotations[v1alpha1.TimelineAnnotation], longAgo))
-			at.awaitEvacuation(at.host.Name, v1alpha1.EvacuationCompleted)
-			at.Eventually(at.eventsOn).WithArguments(evacuation).Should(ContainElement(HavePrefix(v1alpha1.ReasonNodesTainted + ": After 15m")))
-			at.expectNotStarted(instanceOf(machine))
-		}},
+		"but not for ever, and then resumes no such guest": {
+			name: "bounded", hosts: firstHost(sim.HostSpec{ResumesGuests: true}), run: func(at *watchedSite) {
+				machine, evacuation, _ := at.failLift()
+				longAgo := "PoweringOn " + time.Now().Add(-15*time.Minute).Format(time.RFC3339)
+				at.annotate(evacuation, v1alpha1.TimelineAnnotation,
+					regexp.MustCompile(`PoweringOn \S+`).ReplaceAllString(evacuation.Annotations[v1alpha1.TimelineAnnotation], longAgo))
+				at.awaitEvacuation(at.host.Name, v1alpha1.EvacuationCompleted)
+				at.Eventually(at.eventsOn).WithArguments(evacuation).
+					Should(ContainElement(HavePrefix(v1alpha1.ReasonNodesTainted + ": After 15m")))
+				at.expectNotStarted(instanceOf(machine))
+			},
+		},
 	})
 }
 
@@ -63,7 +67,8 @@ func (at *watchedSite) failLift() (machine *clusterv1.Machine, evacuation *v1alp
 	at.awaitServicePolls(4)
 	at.Expect(at.region.BMC(at.host.Name).Requests(rack.On)).To(BeEmpty())
 	evacuation = at.awaitEvacuation(at.host.Name, v1alpha1.EvacuationPoweringOn)
-	at.Expect(at.awaitReason(evacuation, v1alpha1.ReasonNodesTainted).Message).To(containsAll(machine.Name, v1alpha1.TaintedInstancesAnnotation))
+	at.Expect(at.awaitReason(evacuation, v1alpha1.ReasonNodesTainted).Message).
+		To(containsAll(machine.Name, v1alpha1.TaintedInstancesAnnotation))
 	at.Expect(fmt.Sprint(request.Annotations, request.Status)).NotTo(ContainSubstring(at.host.Name))
 	return machine, evacuation, func() {
 		at.edit(kubeconfig, func() { kubeconfig.Data["value"] = world.workload.Kubeconfig })

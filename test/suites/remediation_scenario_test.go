@@ -41,7 +41,8 @@ func (s *scenario) awaitMachines(workers *clusterv1.MachineDeployment, former ..
 	s.t.Helper()
 	s.Eventually(func(g Gomega) {
 		var machines clusterv1.MachineList
-		g.Expect(s.kube.List(s.ctx, &machines, client.InNamespace(s.namespace), client.MatchingLabels{clusterv1.MachineDeploymentNameLabel: workers.Name})).To(Succeed())
+		g.Expect(s.kube.List(s.ctx, &machines, client.InNamespace(s.namespace),
+			client.MatchingLabels{clusterv1.MachineDeploymentNameLabel: workers.Name})).To(Succeed())
 		g.Expect(machines.Items).To(HaveLen(int(*workers.Spec.Replicas)))
 		found = nil
 		for _, each := range machines.Items {

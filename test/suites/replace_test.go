@@ -60,7 +60,8 @@ func TestReplaceLosesNothingOfAClusterOrAPool(t *testing.T) {
 	s.create(pool)
 	s.awaitFloatingIPs(s.awaitAddress(claim).Spec.Address)
 
-	s.proxy.Always(faultproxy.Calls("POST", "/(networks|subnets|routers)"), faultproxy.DelayReply(s.replacer(s.blueprint().Infrastructure())))
+	s.proxy.Always(faultproxy.Calls("POST", "/(networks|subnets|routers)"),
+		faultproxy.DelayReply(s.replacer(s.blueprint().Infrastructure())))
 	c := s.provisionedCluster("fixedIP: 10.6.0.250", ownNetwork)
 	s.Expect(s.cloud.Networks()).To(HaveLen(2), "the cluster's, and the project's own")
 	s.removeAll(c.owner, claim, pool, warm)

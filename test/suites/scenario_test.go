@@ -271,7 +271,8 @@ func overlay[T any](s *scenario, base string, fields []string) (spec T) {
 // server returns a small server with one port, which the fields of the YAML add to or replace.
 func (s *scenario) server(name string, fields ...string) *v1alpha1.OpenStackServer {
 	s.t.Helper()
-	return &v1alpha1.OpenStackServer{ObjectMeta: s.meta(name), Spec: overlay[v1alpha1.OpenStackServerSpec](s, `{identityRef: {name: `+string(s.identity.Name)+`, cloudName: test},
+	return &v1alpha1.OpenStackServer{ObjectMeta: s.meta(name),
+		Spec: overlay[v1alpha1.OpenStackServerSpec](s, `{identityRef: {name: `+string(s.identity.Name)+`, cloudName: test},
 		flavor: small, image: {filter: {name: ubuntu}}, ports: [{network: {filter: {name: private}}}]}`, fields)}
 }
 
@@ -305,7 +306,8 @@ func (s *scenario) awaitReason(object reconcile.Object, reason string) metav1.Co
 	s.t.Helper()
 	s.await(object, func(g Gomega) {
 		s.expectNoAlarmInStatus(object)
-		g.Expect(reconcile.Ready(object)).To(And(Not(BeNil()), HaveField("Reason", reason), HaveField("ObservedGeneration", object.GetGeneration())))
+		g.Expect(reconcile.Ready(object)).
+			To(And(Not(BeNil()), HaveField("Reason", reason), HaveField("ObservedGeneration", object.GetGeneration())))
 	})
 	return *reconcile.Ready(object)
 }
@@ -386,7 +388,8 @@ func (s *scenario) recordReadiness(object reconcile.Object) func() []metav1.Cond
 	kind, err := s.kube.Scheme().New(v1alpha1.GroupVersion.WithKind(reflect.TypeOf(object).Elem().Name() + "List"))
 	s.Expect(err).NotTo(HaveOccurred())
 	list, _ := kind.(client.ObjectList)
-	watch, err := s.kube.Watch(s.ctx, list, client.InNamespace(object.GetNamespace()), client.MatchingFields{"metadata.name": object.GetName()})
+	watch, err := s.kube.Watch(s.ctx, list, client.InNamespace(object.GetNamespace()),
+		client.MatchingFields{"metadata.name": object.GetName()})
 	s.Expect(err).NotTo(HaveOccurred())
 	s.t.Cleanup(watch.Stop)
 	var mu sync.Mutex
@@ -424,7 +427,9 @@ func (s *scenario) specPatch(fields string) client.Patch {
 
 // forge gives an object a record that passes for its own, as any tenant can.
 func forge(object client.Object, fields map[string]string) {
-	noted := map[string]string{v1alpha1.IDAnnotation: "forged", v1alpha1.MarkAnnotation: record.MarkOf("forged", object.GetNamespace(), object.GetName())}
+	noted := map[string]string{
+		v1alpha1.IDAnnotation: "forged", v1alpha1.MarkAnnotation: record.MarkOf("forged", object.GetNamespace(), object.GetName()),
+	}
 	maps.Copy(noted, fields)
 	object.SetAnnotations(noted)
 }

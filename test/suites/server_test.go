@@ -96,8 +96,10 @@ ports:
 		And(HaveField("Name", "full-root"), HaveField("Size", 2), HaveField("Bootable", "true"), HaveField("Status", "in-use")),
 		And(HaveField("Name", "full-data"), HaveField("Size", 3), HaveField("Bootable", "false"), HaveField("Status", "in-use"))))
 	// The type and the zone are the cloud's defaults, so only the request shows that they were asked for.
-	s.Expect(s.proxy.Requests(faultproxy.Calls("POST", "/volumes"))).To(ContainElement(HaveField("Body", And(ContainSubstring(`"name":"full-root"`),
-		ContainSubstring(`"volume_type":"__DEFAULT__"`), ContainSubstring(`"availability_zone":"nova"`), ContainSubstring(`"imageRef":%q`, image)))))
+	s.Expect(s.proxy.Requests(faultproxy.Calls("POST", "/volumes"))).
+		To(ContainElement(HaveField("Body", And(ContainSubstring(`"name":"full-root"`),
+			ContainSubstring(`"volume_type":"__DEFAULT__"`), ContainSubstring(`"availability_zone":"nova"`),
+			ContainSubstring(`"imageRef":%q`, image)))))
 
 	ports := s.cloud.Ports()
 	s.Expect(ports).To(HaveExactElements(
@@ -108,7 +110,8 @@ ports:
 		And(HaveField("SecurityGroups", ConsistOf(db)), HaveField("Tags", ConsistOf("blue")))))
 	s.Expect(s.cloud.Trunks()).To(ConsistOf(And(HaveField("PortID", ports[0].ID), HaveField("Tags", ConsistOf("blue", "front")))))
 	s.Expect(server.Status.Addresses).To(HaveExactElements(HaveField("Address", "10.1.0.77"),
-		HaveField("Address", BeElementOf("10.3.0.9", "fd00:1::9")), HaveField("Address", BeElementOf("10.3.0.9", "fd00:1::9")), HaveField("Address", "10.4.0.9")))
+		HaveField("Address", BeElementOf("10.3.0.9", "fd00:1::9")), HaveField("Address", BeElementOf("10.3.0.9", "fd00:1::9")),
+		HaveField("Address", "10.4.0.9")))
 
 	s.removeAll(server)
 }

@@ -15,8 +15,8 @@ import (
 	"github.com/ironstack/ironstack/test/region"
 )
 
-// site is a scenario in a region with an InstanceHA. Several can share a namespace and a manager: the names of their objects begin with their own.
-// Its cloud, tap, identity and blueprint are a tenant's in that region.
+// site is a scenario in a region with an InstanceHA. Several can share a namespace and a manager:
+// the names of their objects begin with their own. Its cloud, tap, identity and blueprint are a tenant's in that region.
 type site struct {
 	*scenario
 	// adminTap carries the calls of the InstanceHA, and no others.
@@ -91,7 +91,8 @@ func (at *site) awaitEvacuation(host string, phase v1alpha1.EvacuationPhase) (fo
 	at.t.Helper()
 	at.Eventually(func(g Gomega) {
 		var matches []v1alpha1.HostEvacuation
-		g.Expect(at.evacuations()).To(ContainElement(And(HaveField("Spec.Host", BeEquivalentTo(host)), HaveField("Status.Phase", phase)), &matches))
+		g.Expect(at.evacuations()).
+			To(ContainElement(And(HaveField("Spec.Host", BeEquivalentTo(host)), HaveField("Status.Phase", phase)), &matches))
 		found = &matches[len(matches)-1]
 	}).Should(Succeed())
 	return found

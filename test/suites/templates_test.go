@@ -37,15 +37,22 @@ const (
 
 // The variables that have no default. YAML would read some of these names as a number, a truth or a mapping.
 var (
-	cloudVariables = []string{"OPENSTACK_CLOUD=no", "OPENSTACK_CLOUD_YAML_B64=Cg==", "OPENSTACK_IMAGE_NAME=22.04", "OPENSTACK_CONTROL_PLANE_MACHINE_FLAVOR=big: #1"}
-	capoVariables  = slices.Concat(cloudVariables, []string{"OPENSTACK_EXTERNAL_NETWORK_ID=" + externalID, "OPENSTACK_NODE_MACHINE_FLAVOR=2"})
+	cloudVariables = []string{
+		"OPENSTACK_CLOUD=no", "OPENSTACK_CLOUD_YAML_B64=Cg==", "OPENSTACK_IMAGE_NAME=22.04",
+		"OPENSTACK_CONTROL_PLANE_MACHINE_FLAVOR=big: #1",
+	}
+	capoVariables = slices.Concat(cloudVariables,
+		[]string{"OPENSTACK_EXTERNAL_NETWORK_ID=" + externalID, "OPENSTACK_NODE_MACHINE_FLAVOR=2"})
 	metalVariables = []string{"IMAGE_URL=https://images.example/i", "IMAGE_CHECKSUM=" + strings.Repeat("1", 64)}
 )
 
 // installKubeadm installs the kinds of the kubeadm providers. Their controllers do not run.
 var installKubeadm = sync.OnceValue(func() error {
 	capi := filepath.Join(world.assets.CoreConfig, "..", "..")
-	kinds := envtest.CRDInstallOptions{ErrorIfPathMissing: true, Paths: []string{capi + "/bootstrap/kubeadm/config/crd/bases", capi + "/controlplane/kubeadm/config/crd/bases"}}
+	kinds := envtest.CRDInstallOptions{
+		ErrorIfPathMissing: true,
+		Paths:              []string{capi + "/bootstrap/kubeadm/config/crd/bases", capi + "/controlplane/kubeadm/config/crd/bases"},
+	}
 	if err := envtest.ReadCRDFiles(&kinds); err != nil {
 		return err
 	}
@@ -93,7 +100,8 @@ func (s *scenario) dryRun(objects []*unstructured.Unstructured) map[string]strin
 	admitted := map[string]string{}
 	for _, object := range objects {
 		// A server-side apply, as Flux sends, refuses the null that an unset variable could leave.
-		s.Expect(s.kube.Apply(s.ctx, client.ApplyConfigurationFromUnstructured(object.DeepCopy()), client.DryRunAll, client.FieldOwner("test"))).To(Succeed())
+		s.Expect(s.kube.Apply(s.ctx, client.ApplyConfigurationFromUnstructured(object.DeepCopy()), client.DryRunAll,
+			client.FieldOwner("test"))).To(Succeed())
 		object = object.DeepCopy()
 		s.Expect(s.kube.Create(s.ctx, object, client.DryRunAll, client.FieldValidation("Strict"))).To(Succeed())
 		admitted[object.GetKind()+"/"+object.GetName()] = s.asJSON(object.Object["spec"])
@@ -121,12 +129,14 @@ func TestEachTemplateIsAdmittedAndNeedsNoCloudProvider(t *testing.T) {
 			[]string{balancer, `"cloudName":"no"`, externalID, `"cidr":"10.6.0.0/24"`, pods}, []string{`"flavor":"2"`, `"name":"22.04"`},
 		},
 		"flatcar": {
-			slices.Concat(capoVariables, []string{"OPENSTACK_FLATCAR_IMAGE_NAME=flatcar", "OPENSTACK_LOAD_BALANCER_PROVIDER=ovn"}), 6443, idOnFlatcar, idOnFlatcar,
+			slices.Concat(capoVariables, []string{"OPENSTACK_FLATCAR_IMAGE_NAME=flatcar", "OPENSTACK_LOAD_BALANCER_PROVIDER=ovn"}),
+			6443, idOnFlatcar, idOnFlatcar,
 			[]string{`"provider":"ovn"`, pods}, []string{`"name":"flatcar"`},
 		},
 		"keepalived": {
 			slices.Concat(capoVariables, []string{"OPENSTACK_DNS_NAMESERVERS=192.0.2.53, 192.0.2.54", "OPENSTACK_NODE_CIDR=10.7.0.0/20",
-				"OPENSTACK_FAILURE_DOMAIN=1", "OPENSTACK_SSH_KEY_NAME=me@home", "CONTROL_PLANE_ENDPOINT_PORT=443"}), 443, idInCloud, idInCloud,
+				"OPENSTACK_FAILURE_DOMAIN=1", "OPENSTACK_SSH_KEY_NAME=me@home", "CONTROL_PLANE_ENDPOINT_PORT=443"}),
+			443, idInCloud, idInCloud,
 			[]string{keepalived, `"allowPodCIDRs":false`, `"cidr":"10.7.0.0/20","dnsNameservers":["192.0.2.53","192.0.2.54"]`},
 			[]string{`"availabilityZone":"1"`, `"sshKeyName":"me@home"`},
 		},
@@ -137,7 +147,8 @@ func TestEachTemplateIsAdmittedAndNeedsNoCloudProvider(t *testing.T) {
 		"hybrid": {
 			slices.Concat(cloudVariables, metalVariables, []string{"OPENSTACK_NETWORK_NAME=private", "BAREMETAL_CIDR=192.0.2.0/24",
 				"BAREMETAL_HOST_NAMESPACE=racks", "IMAGE_FORMAT=raw"}), 6443, idInCloud, idOnMetal,
-			[]string{balancer, `"name":"private"`, `"remoteIPPrefix":"192.0.2.0/24"`}, []string{`"hostNamespace":"racks"`, `"format":"raw"`},
+			[]string{balancer, `"name":"private"`, `"remoteIPPrefix":"192.0.2.0/24"`},
+			[]string{`"hostNamespace":"racks"`, `"format":"raw"`},
 		},
 	} {
 		admitted := s.dryRun(s.generate(flavor, c.variables...))
@@ -154,7 +165,8 @@ func TestEachTemplateIsAdmittedAndNeedsNoCloudProvider(t *testing.T) {
 		s.Expect([]string{admitted["MachineHealthCheck/shop-control-plane"], admitted["MachineHealthCheck/shop-workers"]}).To(
 			HaveEach(ContainSubstring(`"kind":"InstanceHARemediationTemplate","name":"shop"`)))
 		for check, providerID := range map[string]string{"control-plane": c.controlPlaneID, "workers": c.workerID} {
-			s.Expect(strings.Contains(admitted["MachineHealthCheck/shop-"+check], `"timeoutSeconds":600`)).To(Equal(providerID == idOnMetal), flavor)
+			s.Expect(strings.Contains(admitted["MachineHealthCheck/shop-"+check], `"timeoutSeconds":600`)).
+				To(Equal(providerID == idOnMetal), flavor)
 		}
 		s.Expect(strings.Contains(admitted["MachineDeployment/shop-md-0"], `"maxInFlight":1`)).To(Equal(c.workerID == idOnMetal), flavor)
 	}
@@ -163,22 +175,28 @@ func TestEachTemplateIsAdmittedAndNeedsNoCloudProvider(t *testing.T) {
 func TestDoctorPassesEachTemplateForACloud(t *testing.T) {
 	s := startWithoutManager(t)
 	variables := []string{
-		"OPENSTACK_CLOUD=test", "OPENSTACK_CLOUD_YAML_B64=" + base64.StdEncoding.EncodeToString([]byte(s.cloud.CloudsYAML(s.proxy.AuthURL()))),
-		"OPENSTACK_EXTERNAL_NETWORK_ID=" + s.cloud.PublicNetworkID(), "OPENSTACK_DNS_NAMESERVERS=192.0.2.53", "OPENSTACK_LOAD_BALANCER_PROVIDER=ovn",
-		"OPENSTACK_IMAGE_NAME=ubuntu", "OPENSTACK_FLATCAR_IMAGE_NAME=ubuntu", "OPENSTACK_CONTROL_PLANE_MACHINE_FLAVOR=small", "OPENSTACK_NODE_MACHINE_FLAVOR=small",
+		"OPENSTACK_CLOUD=test",
+		"OPENSTACK_CLOUD_YAML_B64=" + base64.StdEncoding.EncodeToString([]byte(s.cloud.CloudsYAML(s.proxy.AuthURL()))),
+		"OPENSTACK_EXTERNAL_NETWORK_ID=" + s.cloud.PublicNetworkID(), "OPENSTACK_DNS_NAMESERVERS=192.0.2.53",
+		"OPENSTACK_LOAD_BALANCER_PROVIDER=ovn",
+		"OPENSTACK_IMAGE_NAME=ubuntu", "OPENSTACK_FLATCAR_IMAGE_NAME=ubuntu", "OPENSTACK_CONTROL_PLANE_MACHINE_FLAVOR=small",
+		"OPENSTACK_NODE_MACHINE_FLAVOR=small",
 	}
 	for _, flavor := range []string{"", "keepalived", "flatcar", "cloud-provider", "topology"} {
 		s.Expect(s.diagnose(0, s.generateText(flavor, append(variables, "OPENSTACK_ALLOW_POD_CIDRS=true")...), "-")).To(
 			And(HaveEach(HavePrefix("ok")), HaveKey(HaveSuffix("allowPodCIDRs")), HaveKey(HaveSuffix("plane, failure domain az2"))), flavor)
 	}
 	s.Expect(s.diagnose(0, s.generateText("keepalived", variables...), "-")).To(
-		HaveKeyWithValue(HaveSuffix("allowPodCIDRs"), And(HavePrefix("warning"), ContainSubstring("drops the packets of a CNI that routes"))))
+		HaveKeyWithValue(HaveSuffix("allowPodCIDRs"),
+			And(HavePrefix("warning"), ContainSubstring("drops the packets of a CNI that routes"))))
 }
 
 // No Flatcar boots here. The commands run on a file of the test, with the variables that its metadata agent would set.
 func TestFlatcarCommandsFillInTheNodesNameAndID(t *testing.T) {
 	s := startWithoutManager(t)
-	paths := map[string][]string{"KubeadmControlPlane": {"spec", "kubeadmConfigSpec"}, "KubeadmConfigTemplate": {"spec", "template", "spec"}}
+	paths := map[string][]string{
+		"KubeadmControlPlane": {"spec", "kubeadmConfigSpec"}, "KubeadmConfigTemplate": {"spec", "template", "spec"},
+	}
 	for _, object := range s.generate("flatcar", append([]string{"OPENSTACK_FLATCAR_IMAGE_NAME=flatcar"}, capoVariables...)...) {
 		if path, bootstraps := paths[object.GetKind()]; bootstraps {
 			delete(paths, object.GetKind())
@@ -189,7 +207,8 @@ func TestFlatcarCommandsFillInTheNodesNameAndID(t *testing.T) {
 			s.Expect(err).NotTo(HaveOccurred())
 			file := s.saved("kubeadm.yml", string(config))
 			run := func(metadata ...string) error {
-				script := exec.CommandContext(s.ctx, "bash", "-ec", strings.ReplaceAll(strings.Join(commands, "\n"), "/etc/kubeadm.yml", file))
+				script := exec.CommandContext(s.ctx, "bash", "-ec",
+					strings.ReplaceAll(strings.Join(commands, "\n"), "/etc/kubeadm.yml", file))
 				script.Env = append([]string{"PATH=" + os.Getenv("PATH")}, metadata...)
 				return script.Run()
 			}
@@ -206,7 +225,8 @@ func TestFlatcarCommandsFillInTheNodesNameAndID(t *testing.T) {
 func TestTemplatesForHostsGetTheirEndpoints(t *testing.T) {
 	s := start(t)
 	variables := slices.Concat(cloudVariables, metalVariables, []string{
-		"OPENSTACK_CLOUD=test", "OPENSTACK_CLOUD_YAML_B64=" + base64.StdEncoding.EncodeToString([]byte(s.cloud.CloudsYAML(s.proxy.AuthURL()))),
+		"OPENSTACK_CLOUD=test",
+		"OPENSTACK_CLOUD_YAML_B64=" + base64.StdEncoding.EncodeToString([]byte(s.cloud.CloudsYAML(s.proxy.AuthURL()))),
 		"OPENSTACK_NETWORK_NAME=private", "BAREMETAL_CIDR=192.0.2.0/24", "CONTROL_PLANE_ENDPOINT_HOST=192.0.2.143",
 	})
 	provision := func(flavor string) wholeCluster {

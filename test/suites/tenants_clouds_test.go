@@ -20,7 +20,8 @@ import (
 )
 
 // markedInstance has the fields of one that the manager keeps.
-var markedInstance = `"tags": ["ironstack-mark:` + strings.Repeat("0", 32) + `.1"], "OS-EXT-AZ:availability_zone": "` + strings.Repeat("z", 1000) + `"`
+var markedInstance = `"tags": ["ironstack-mark:` + strings.Repeat("0", 32) + `.1"], "OS-EXT-AZ:availability_zone": "` +
+	strings.Repeat("z", 1000) + `"`
 
 // endlessPages gives a listing of Nova new instances, and a further page, for ever.
 func endlessPages(perPage int, instance string) faultproxy.Fault {
@@ -30,7 +31,8 @@ func endlessPages(perPage int, instance string) faultproxy.Fault {
 		for i := range items {
 			items[i] = fmt.Sprintf(`{"id": "%d", "status": "ACTIVE", %s}`, last.Add(1), instance)
 		}
-		faultproxy.Answer(http.StatusOK, fmt.Sprintf(`{"servers": [%s], "servers_links": [{"rel": "next", "href": "?marker=%d"}]}`, strings.Join(items, ","), last.Load()))(call)
+		faultproxy.Answer(http.StatusOK, fmt.Sprintf(`{"servers": [%s], "servers_links": [{"rel": "next", "href": "?marker=%d"}]}`,
+			strings.Join(items, ","), last.Load()))(call)
 	}
 }
 
@@ -80,8 +82,10 @@ func TestIdentityHasABudgetApartFromItsSecretsNamespace(t *testing.T) {
 	s.lendIdentity(labels, s.namespace)
 	own, borrower := s.server("own"), s.server("borrower", "identityRef: {type: ClusterIdentity, name: "+s.namespace+", cloudName: test}")
 	s.createWatched(labels, own, borrower)
-	s.Expect(s.awaitReason(own, v1alpha1.ReasonCloudUnavailable).Message).To(ContainSubstring("this namespace's replies take is over the limit of 4 MiB"))
-	s.Expect(s.awaitReason(borrower, v1alpha1.ReasonCloudUnavailable).Message).To(ContainSubstring("this OpenStackClusterIdentity's replies"))
+	s.Expect(s.awaitReason(own, v1alpha1.ReasonCloudUnavailable).Message).
+		To(ContainSubstring("this namespace's replies take is over the limit of 4 MiB"))
+	s.Expect(s.awaitReason(borrower, v1alpha1.ReasonCloudUnavailable).Message).
+		To(ContainSubstring("this OpenStackClusterIdentity's replies"))
 }
 
 // memoryOverhead is what the race detector multiplies a program's memory by, at most.

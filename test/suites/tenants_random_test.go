@@ -42,7 +42,8 @@ func annotationKeys(g Gomega) (keys []string) {
 	return keys
 }
 
-// mischief makes objects at random in one namespace. None names a server to dial: its cloud is the scenario's, and its Ironic does not exist.
+// mischief makes objects at random in one namespace. None names a server to dial: its cloud is the scenario's, and its
+// Ironic does not exist.
 type mischief struct {
 	*scenario
 	random       *rand.Rand
@@ -59,8 +60,9 @@ func soundSpecs() map[string]string {
 	const cluster = "apiServer: {fixedIP: 192.0.2.1, keepalived: {}}"
 	return map[string]string{
 		"OpenStackServer": cloud + instance, "OpenStackFloatingIPPool": cloud,
-		"IronstackMachine": "openStack: {" + cloud + instance + "}", "IronstackMachineTemplate": "template: {spec: {openStack: {" + cloud + instance + "}}}",
-		"IronstackCluster": cluster, "IronstackClusterTemplate": "template: {spec: {bareMetal: {}}}",
+		"IronstackMachine":         "openStack: {" + cloud + instance + "}",
+		"IronstackMachineTemplate": "template: {spec: {openStack: {" + cloud + instance + "}}}",
+		"IronstackCluster":         cluster, "IronstackClusterTemplate": "template: {spec: {bareMetal: {}}}",
 		"BareMetalServer": fmt.Sprintf("image: {url: %q, checksum: %q}", ubuntu.URL, ubuntu.Checksum),
 		"BareMetalHost":   `ironicRef: {name: none}, bootMACAddress: "00:00:5e:00:53:01", bmc: {address: "ipmi://127.0.0.1", credentialsName: none}`,
 		"Ironic":          "external: {identityRef: {name: none, cloudName: none}}",
@@ -97,7 +99,9 @@ func (m mischief) make(kind, name string) *unstructured.Unstructured {
 	delete(record, v1alpha1.UndecodableAnnotation)
 	forge(object, record)
 	object.SetLabels(map[string]string{clusterv1.ClusterNameLabel: m.name})
-	object.SetOwnerReferences([]metav1.OwnerReference{{APIVersion: clusterv1.GroupVersion.String(), Kind: "Cluster", Name: m.name, UID: m.cluster.UID}})
+	object.SetOwnerReferences([]metav1.OwnerReference{
+		{APIVersion: clusterv1.GroupVersion.String(), Kind: "Cluster", Name: m.name, UID: m.cluster.UID},
+	})
 	m.create(object)
 	for range 3 {
 		blank := m.untyped(kind, name, "")
@@ -120,9 +124,12 @@ func TestRandomObjectsOfOneNamespaceStopNoServerAndNoEvacuationOfAnother(t *test
 	m := mischief{scenario: s.neighbour(), random: rand.New(rand.NewPCG(seedOf(t), 0)), keys: annotationKeys(s)}
 	m.setCredentials(at.cloud.CloudsYAML(at.proxy.AuthURL()))
 	m.values = slices.Concat(slices.Sorted(maps.Values(first.Annotations)), []string{
-		guest, s.namespace, s.namespace + "/first", guest + " " + s.namespace + "/first", "compute1", "true", " ", ",", "\n", "-", "-1", "2147483647", "10737418240",
-		"Deployed", "Cleaning", "Fencing 2026-01-02T03:04:05Z", "Odd 9999-12-31T23:59:59-23:00", "0000-01-01T00:00:00+23:00", "192.0.2.1 7", ":: 0", "%s%n\x00",
-		guest + " 2147483647 2026-01-02T03:04:05Z -", "network 2147483647 " + s.cloud.NetworkID, strings.Repeat("a,", 500), strings.Repeat("a 1\n", 250),
+		guest, s.namespace, s.namespace + "/first", guest + " " + s.namespace + "/first", "compute1", "true", " ", ",", "\n", "-", "-1",
+		"2147483647", "10737418240",
+		"Deployed", "Cleaning", "Fencing 2026-01-02T03:04:05Z", "Odd 9999-12-31T23:59:59-23:00",
+		"0000-01-01T00:00:00+23:00", "192.0.2.1 7", ":: 0", "%s%n\x00",
+		guest + " 2147483647 2026-01-02T03:04:05Z -", "network 2147483647 " + s.cloud.NetworkID, strings.Repeat("a,", 500),
+		strings.Repeat("a 1\n", 250),
 	})
 	m.cluster = m.blueprint().Cluster()
 	m.create(m.cluster)

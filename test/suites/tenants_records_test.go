@@ -21,7 +21,8 @@ func TestClustersWrittenClaimTakesNoAddressFromAnother(t *testing.T) {
 	cluster := func(of *scenario, address string) *v1alpha1.IronstackCluster {
 		b := of.blueprint()
 		owner, infrastructure := b.Cluster(), b.Infrastructure()
-		infrastructure.Spec = decode[v1alpha1.IronstackClusterSpec](s, "apiServer: {fixedIP: %s, keepalived: {segment: %s}}", address, s.namespace)
+		infrastructure.Spec = decode[v1alpha1.IronstackClusterSpec](s,
+			"apiServer: {fixedIP: %s, keepalived: {segment: %s}}", address, s.namespace)
 		s.createWatched(labels, infrastructure, owner)
 		s.awaitReady(infrastructure)
 		return infrastructure
@@ -87,7 +88,9 @@ func TestHostsWrittenRecordKeepsNoHostOfAnotherOut(t *testing.T) {
 	machine := d.mount("web")
 	forged := machine.host.DeepCopy()
 	forged.Namespace, forged.Spec.IronicRef.Namespace = strangers, v1alpha1.NamespaceName(d.namespace)
-	forge(forged, map[string]string{v1alpha1.BMCAnnotation: d.bmcHost("web") + "/redfish/v1/systems/1", v1alpha1.BootMACAnnotation: string(forged.Spec.BootMACAddress)})
+	forge(forged, map[string]string{
+		v1alpha1.BMCAnnotation: d.bmcHost("web") + "/redfish/v1/systems/1", v1alpha1.BootMACAnnotation: string(forged.Spec.BootMACAddress),
+	})
 	d.create(forged)
 	d.awaitReason(forged, v1alpha1.ReasonNamespaceNotAdmitted)
 	d.offer(machine)

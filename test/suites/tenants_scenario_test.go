@@ -33,10 +33,12 @@ func (s *scenario) createWatched(labels map[string]string, objects ...client.Obj
 // lendIdentity lends the scenario's Secret, under the name of its namespace, with the right to adopt.
 func (s *scenario) lendIdentity(labels map[string]string, namespaces ...string) {
 	s.t.Helper()
-	s.createWatched(labels, &v1alpha1.OpenStackClusterIdentity{ObjectMeta: metav1.ObjectMeta{Name: s.namespace}, Spec: v1alpha1.OpenStackClusterIdentitySpec{
-		SecretRef: v1alpha1.SecretReference{Namespace: v1alpha1.NamespaceName(s.namespace), Name: "cloud"}, AllowAdoption: true,
-		NamespaceSelector: &metav1.LabelSelector{MatchExpressions: []metav1.LabelSelectorRequirement{
-			{Key: corev1.LabelMetadataName, Operator: metav1.LabelSelectorOpIn, Values: namespaces},
-		}},
-	}})
+	s.createWatched(labels, &v1alpha1.OpenStackClusterIdentity{
+		ObjectMeta: metav1.ObjectMeta{Name: s.namespace}, Spec: v1alpha1.OpenStackClusterIdentitySpec{
+			SecretRef: v1alpha1.SecretReference{Namespace: v1alpha1.NamespaceName(s.namespace), Name: "cloud"}, AllowAdoption: true,
+			NamespaceSelector: &metav1.LabelSelector{MatchExpressions: []metav1.LabelSelectorRequirement{
+				{Key: corev1.LabelMetadataName, Operator: metav1.LabelSelectorOpIn, Values: namespaces},
+			}},
+		},
+	})
 }

@@ -46,17 +46,21 @@ func (s *scenario) awaitTopology(cluster *clusterv1.Cluster) (made rendering) {
 	spec := func(ref clusterv1.ContractVersionedObjectReference) string {
 		return s.asJSON(s.follow(ref).Object["spec"])
 	}
-	made = rendering{cluster: spec(cluster.Spec.InfrastructureRef), controlPlane: spec(cluster.Spec.ControlPlaneRef), workers: map[string]string{}}
+	made = rendering{
+		cluster: spec(cluster.Spec.InfrastructureRef), controlPlane: spec(cluster.Spec.ControlPlaneRef), workers: map[string]string{},
+	}
 	var controlPlane struct {
 		MachineTemplate clusterv1.MachineTemplateSpec `json:"machineTemplate"`
 	}
 	s.Expect(json.Unmarshal([]byte(made.controlPlane), &controlPlane)).To(Succeed())
 	made.controlPlaneMachine = spec(controlPlane.MachineTemplate.Spec.InfrastructureRef)
 	var deployments clusterv1.MachineDeploymentList
-	s.Expect(s.kube.List(s.ctx, &deployments, client.InNamespace(s.namespace), client.MatchingLabels{clusterv1.ClusterNameLabel: cluster.Name})).To(Succeed())
+	s.Expect(s.kube.List(s.ctx, &deployments, client.InNamespace(s.namespace),
+		client.MatchingLabels{clusterv1.ClusterNameLabel: cluster.Name})).To(Succeed())
 	for _, each := range deployments.Items {
 		machine := each.Spec.Template.Spec
-		made.workers[each.Labels[clusterv1.ClusterTopologyMachineDeploymentNameLabel]] = s.asJSON(each.Spec) + spec(machine.InfrastructureRef) + spec(machine.Bootstrap.ConfigRef)
+		made.workers[each.Labels[clusterv1.ClusterTopologyMachineDeploymentNameLabel]] = s.asJSON(each.Spec) +
+			spec(machine.InfrastructureRef) + spec(machine.Bootstrap.ConfigRef)
 	}
 	return made
 }
@@ -80,12 +84,15 @@ func TestClassTurnsItsVariablesIntoClusters(t *testing.T) {
 	}
 	shop := &clusterv1.Cluster{ObjectMeta: s.meta("shop")}
 	plain := s.awaitTopology(shop)
-	s.Expect(plain.cluster).To(containsAll(`"managedLoadBalancer":{"enabled":true,"provider":""}`, `"cloudName":"no"`, externalID, `"cidr":"10.6.0.0/24"`,
+	s.Expect(plain.cluster).To(containsAll(`"managedLoadBalancer":{"enabled":true,"provider":""}`,
+		`"cloudName":"no"`, externalID, `"cidr":"10.6.0.0/24"`,
 		`"allowPodCIDRs":true`))
-	s.Expect(strings.Count(plain.controlPlane, endpointTimeout)).To(Equal(1), "for init alone, or an upgrade of the class would roll the control plane")
+	s.Expect(strings.Count(plain.controlPlane, endpointTimeout)).
+		To(Equal(1), "for init alone, or an upgrade of the class would roll the control plane")
 	s.Expect(plain.controlPlaneMachine).NotTo(ContainSubstring("rootVolume"))
 	s.Expect(plain.controlPlane).To(And(containsAll(idInCloud, `"bindPort":6443`), Not(ContainSubstring("keepalived"))))
-	s.Expect(plain.controlPlaneMachine).To(And(containsAll(`"flavor":"big: #1"`, `"name":"22.04"`, "soft-anti-affinity"), Not(ContainSubstring("sshKeyName"))))
+	s.Expect(plain.controlPlaneMachine).
+		To(And(containsAll(`"flavor":"big: #1"`, `"name":"22.04"`, "soft-anti-affinity"), Not(ContainSubstring("sshKeyName"))))
 	s.Expect(plain.workers).To(HaveKeyWithValue("md-0", containsAll(`"flavor":"2"`, `"name":"22.04"`, idInCloud)))
 
 	// Cluster API adds no deployment until the control plane reports its version.
@@ -96,7 +103,8 @@ func TestClassTurnsItsVariablesIntoClusters(t *testing.T) {
 		shop.Spec.Topology.Workers.MachineDeployments[0].Variables.Overrides = s.variables("workerFlavor: gpu, rootVolumeGiB: 0")
 		shop.Spec.Topology.Workers.MachineDeployments = append(shop.Spec.Topology.Workers.MachineDeployments,
 			clusterv1.MachineDeploymentTopology{Name: "metal", Class: "baremetal", Replicas: new(int32(0))})
-		shop.Spec.Topology.Variables = s.variables(needed + `networkName: "a: #b", apiServer: {keepalived: {}, port: 443}, sshKeyName: key, rootVolumeGiB: 50,
+		shop.Spec.Topology.Variables = s.variables(
+			needed + `networkName: "a: #b", apiServer: {keepalived: {}, port: 443}, sshKeyName: key, rootVolumeGiB: 50,
 			rootVolume: {sizeGiB: 20, type: ssd, availabilityZone: {from: Machine}}, tags: ["a: b"], securityGroups: [{filter: {name: ops}}],
 			controlPlaneAvailabilityZones: ["1"], managedSecurityGroups: {clusterNodesSecurityGroupRules: [{name: vxlan, direction: ingress}]},
 			workerAvailabilityZone: az2, bastion: {spec: {flavor: tiny, image: {filter: {name: i}}}}, bareMetalCIDR: 192.0.2.0/24,
@@ -105,24 +113,28 @@ func TestClassTurnsItsVariablesIntoClusters(t *testing.T) {
 	full := s.awaitTopology(shop)
 	s.Expect(full.cluster).To(And(containsAll(`"keepalived":{`, `"name":"a: #b"`, `"flavor":"tiny"`, `"remoteIPPrefix":"192.0.2.0/24"`,
 		`"name":"vxlan"`, `"tags":["a: b"]`, `"controlPlaneAvailabilityZones":["1"]`),
-		Not(ContainSubstring("allowAllInClusterTraffic")), Not(ContainSubstring("managedSubnets")), Not(ContainSubstring("managedLoadBalancer"))))
+		Not(ContainSubstring("allowAllInClusterTraffic")), Not(ContainSubstring("managedSubnets")),
+		Not(ContainSubstring("managedLoadBalancer"))))
 	s.Expect(full.controlPlane).To(ContainSubstring(keepalivedFile))
 	s.Expect(strings.Count(full.controlPlane, `"bindPort":443`)).To(Equal(2), "for init and for join")
 	s.Expect(full.controlPlaneMachine).To(containsAll(`"flavor":"f"`, `"sshKeyName":"key"`, `"securityGroups":[{"filter":{"name":"ops"}}]`,
 		`"rootVolume":{"availabilityZone":{"from":"Machine"},"sizeGiB":50,"type":"ssd"}`))
 	s.Expect(full.workers["md-0"]).To(And(containsAll(`"flavor":"gpu"`, `"availabilityZone":"az2"`), Not(ContainSubstring("rootVolume"))))
-	s.Expect(full.workers["metal"]).To(containsAll(idOnMetal, `"rack":"r1"`, `"reuseHost":true`, `"maxSurge":0`, "node.cluster.x-k8s.io/bare-metal"))
+	s.Expect(full.workers["metal"]).
+		To(containsAll(idOnMetal, `"rack":"r1"`, `"reuseHost":true`, `"maxSurge":0`, "node.cluster.x-k8s.io/bare-metal"))
 
 	least := &clusterv1.Cluster{ObjectMeta: s.meta("least"), Spec: clusterv1.ClusterSpec{Topology: clusterv1.Topology{
 		ClassRef: shop.Spec.Topology.ClassRef, Version: env.KubernetesVersion,
-		Variables: s.variables(needed + "rootVolume: {sizeGiB: 30, type: ssd}, controlPlaneOmitAvailabilityZone: true, bareMetalCIDR: 192.0.2.0/24"),
+		Variables: s.variables(needed +
+			"rootVolume: {sizeGiB: 30, type: ssd}, controlPlaneOmitAvailabilityZone: true, bareMetalCIDR: 192.0.2.0/24"),
 	}}}
 	s.create(least)
 	bare := s.awaitTopology(least)
 	s.Expect(bare.cluster).NotTo(Or(ContainSubstring("apiServer"), ContainSubstring("externalNetwork"), ContainSubstring("allowPodCIDRs")))
 	s.Expect(bare.cluster).To(containsAll(`"allowAllInClusterTraffic":true`, `"name":"hosts"`, `"controlPlaneOmitAvailabilityZone":true`))
 	s.Expect(bare.controlPlaneMachine).To(ContainSubstring(`"rootVolume":{"sizeGiB":30,"type":"ssd"}`))
-	s.Expect(s.asJSON([]any{plain.cluster, plain.workers, full.workers, bare.cluster, bare.controlPlaneMachine})).NotTo(ContainSubstring("patched"))
+	s.Expect(s.asJSON([]any{plain.cluster, plain.workers, full.workers, bare.cluster, bare.controlPlaneMachine})).
+		NotTo(ContainSubstring("patched"))
 
 	s.edit(least, func() {
 		least.Spec.Topology.Workers.MachineDeployments = []clusterv1.MachineDeploymentTopology{{Name: "metal", Class: "baremetal"}}

@@ -27,13 +27,15 @@ func (s *scenario) dropMaximum(plural string, path ...string) {
 	definition.SetAPIVersion("apiextensions.k8s.io/v1")
 	definition.SetKind("CustomResourceDefinition")
 	definition.SetName(plural + "." + v1alpha1.Group)
-	patch := `[{"op": "remove", "path": "/spec/versions/0/schema/openAPIV3Schema/properties/` + strings.Join(path, "/properties/") + `/maximum"}]`
+	patch := `[{"op": "remove", "path": "/spec/versions/0/schema/openAPIV3Schema/properties/` + strings.Join(path,
+		"/properties/") + `/maximum"}]`
 	s.Expect(s.kube.Patch(s.ctx, definition, client.RawPatch(types.JSONPatchType, []byte(patch)))).To(Succeed())
 }
 
 func (s *scenario) untyped(kind, name, spec string) *unstructured.Unstructured {
 	s.t.Helper()
-	objects, err := env.Decode(fmt.Appendf(nil, "{apiVersion: %s, kind: %s, metadata: {name: %s, namespace: %s}, spec: {%s}}", v1alpha1.GroupVersion, kind, name, s.namespace, spec))
+	objects, err := env.Decode(fmt.Appendf(nil, "{apiVersion: %s, kind: %s, metadata: {name: %s, namespace: %s}, spec: {%s}}",
+		v1alpha1.GroupVersion, kind, name, s.namespace, spec))
 	s.Expect(err).NotTo(HaveOccurred())
 	return objects[0]
 }
@@ -43,7 +45,8 @@ func (s *scenario) awaitUndecodable(object *unstructured.Unstructured, fault str
 	s.await(object, func(g Gomega) {
 		conditions, _, _ := unstructured.NestedSlice(object.Object, "status", "conditions")
 		g.Expect(conditions).To(ContainElement(And(
-			HaveKeyWithValue("type", "Ready"), HaveKeyWithValue("status", "Unknown"), HaveKeyWithValue("message", ContainSubstring(fault)))))
+			HaveKeyWithValue("type", "Ready"), HaveKeyWithValue("status", "Unknown"),
+			HaveKeyWithValue("message", ContainSubstring(fault)))))
 	})
 	s.Expect(object.GetAnnotations()).NotTo(HaveKey(v1alpha1.UndecodableAnnotation))
 }
@@ -95,10 +98,13 @@ func TestRecordThatCannotBeReadOrSavedIsNamed(t *testing.T) {
 	s.removeAll(server)
 
 	// In UTC this is in the year -1, which no status can hold.
-	evacuation := &v1alpha1.HostEvacuation{ObjectMeta: s.meta("odd"), Spec: decode[v1alpha1.HostEvacuationSpec](s, "host: compute1, instanceHARef: {name: none}")}
+	evacuation := &v1alpha1.HostEvacuation{
+		ObjectMeta: s.meta("odd"), Spec: decode[v1alpha1.HostEvacuationSpec](s, "host: compute1, instanceHARef: {name: none}"),
+	}
 	forge(evacuation, map[string]string{v1alpha1.DownTimeAnnotation: "0000-01-01T00:00:00+23:00"})
 	s.create(evacuation)
-	s.Eventually(s.eventsOn).WithArguments(evacuation).Should(ContainElement(And(HavePrefix(v1alpha1.ReasonInvalidRecord), MatchRegexp("down-?[tT]ime"))))
+	s.Eventually(s.eventsOn).WithArguments(evacuation).
+		Should(ContainElement(And(HavePrefix(v1alpha1.ReasonInvalidRecord), MatchRegexp("down-?[tT]ime"))))
 
 	// Its record cannot be added to annotations that are full.
 	full := s.server("full")

@@ -16,7 +16,8 @@ import (
 )
 
 func (s *scenario) tryManifest(kind, spec string) error {
-	objects, err := env.Decode([]byte("{apiVersion: " + v1alpha1.GroupVersion.String() + ", kind: " + kind + ", metadata: {name: x}, spec: {" + spec + "}}"))
+	objects, err := env.Decode(
+		[]byte("{apiVersion: " + v1alpha1.GroupVersion.String() + ", kind: " + kind + ", metadata: {name: x}, spec: {" + spec + "}}"))
 	s.Expect(err).NotTo(HaveOccurred())
 	objects[0].SetNamespace(s.namespace)
 	return s.kube.Create(s.ctx, objects[0], client.DryRunAll, client.FieldValidation("Strict"))
@@ -62,29 +63,32 @@ func TestBadSpecIsRefusedWithItsField(t *testing.T) {
 		someIdentity + someFlavor + somePorts:                 "spec.image",
 		someIdentity + someFlavor + someImage:                 "spec.ports",
 		someIdentity + someFlavor + someImage + "ports: [{}]": "spec.ports",
-		image("{}"):                                                                                   "spec.image",
-		image("{id: ubuntu}"):                                                                         "spec.image.id",
-		image("{filter: {}}"):                                                                         "spec.image.filter",
-		image("{imageRef: {name: i}}"):                                                                "spec.image.imageRef",
-		port("macAddress: none"):                                                                      "spec.ports[0].macAddress",
-		port("fixedIPs: [{ipAddress: 10.0.0.300}]"):                                                   "spec.ports[0].fixedIPs[0].ipAddress",
-		port("fixedIPs: [{subnet: {filter: {}}}]"):                                                    "spec.ports[0].fixedIPs[0].subnet.filter",
-		port("allowedAddressPairs: [{ipAddress: any}]"):                                               "spec.ports[0].allowedAddressPairs[0].ipAddress",
-		port("valueSpecs: [{name: a, key: description, value: b}]"):                                   "spec.ports[0].valueSpecs[0].key",
-		port("enablePortSecurity: false, securityGroups: [{filter: {name: g}}]"):                      "spec.ports[0].securityGroups",
-		someServer + "securityGroups: [{filter: {tags: []}}]":                                         "spec.securityGroups[0].filter.tags",
-		someServer + "power: Sleeping":                                                                "spec.power",
-		someServer + "deletionPolicy: Keep":                                                           "spec.deletionPolicy",
-		someServer + "adopt: {id: web}":                                                               "spec.adopt.id",
-		someServer + "tags: [a/b]":                                                                    "spec.tags[0]",
-		someServer + "tags: [ironstack-mark-x]":                                                       "spec.tags[0]",
-		someServer + "tags: [" + strings.Repeat("t", 61) + "]":                                        "spec.tags[0]",
-		someServer + "serverMetadata: [{key: ironstack-mark, value: v}]":                              "spec.serverMetadata[0].key",
-		someServer + "rootVolume: {sizeGiB: 0}":                                                       "spec.rootVolume.sizeGiB",
-		someServer + "rootVolume: {sizeGiB: 1, availabilityZone: {}}":                                 "spec.rootVolume.availabilityZone.name",
-		someServer + "userDataRef: {name: boot, namespace: other}":                                    "spec.userDataRef.namespace",
-		someServer + "schedulerHintAdditionalProperties: [{name: h, value: {type: Bool, string: s}}]": "spec.schedulerHintAdditionalProperties[0].value",
-		someServer + "additionalBlockDevices: [{name: root, sizeGiB: 1, storage: {type: Local}}]":     "spec.additionalBlockDevices[0].name",
+		image("{}"):                                                              "spec.image",
+		image("{id: ubuntu}"):                                                    "spec.image.id",
+		image("{filter: {}}"):                                                    "spec.image.filter",
+		image("{imageRef: {name: i}}"):                                           "spec.image.imageRef",
+		port("macAddress: none"):                                                 "spec.ports[0].macAddress",
+		port("fixedIPs: [{ipAddress: 10.0.0.300}]"):                              "spec.ports[0].fixedIPs[0].ipAddress",
+		port("fixedIPs: [{subnet: {filter: {}}}]"):                               "spec.ports[0].fixedIPs[0].subnet.filter",
+		port("allowedAddressPairs: [{ipAddress: any}]"):                          "spec.ports[0].allowedAddressPairs[0].ipAddress",
+		port("valueSpecs: [{name: a, key: description, value: b}]"):              "spec.ports[0].valueSpecs[0].key",
+		port("enablePortSecurity: false, securityGroups: [{filter: {name: g}}]"): "spec.ports[0].securityGroups",
+		someServer + "securityGroups: [{filter: {tags: []}}]":                    "spec.securityGroups[0].filter.tags",
+		someServer + "power: Sleeping":                                           "spec.power",
+		someServer + "deletionPolicy: Keep":                                      "spec.deletionPolicy",
+		someServer + "adopt: {id: web}":                                          "spec.adopt.id",
+		someServer + "tags: [a/b]":                                               "spec.tags[0]",
+		someServer + "tags: [ironstack-mark-x]":                                  "spec.tags[0]",
+		someServer + "tags: [" + strings.Repeat("t", 61) + "]":                   "spec.tags[0]",
+		someServer + "serverMetadata: [{key: ironstack-mark, value: v}]":         "spec.serverMetadata[0].key",
+		someServer + "rootVolume: {sizeGiB: 0}":                                  "spec.rootVolume.sizeGiB",
+		someServer +
+			"rootVolume: {sizeGiB: 1, availabilityZone: {}}": "spec.rootVolume.availabilityZone.name",
+		someServer + "userDataRef: {name: boot, namespace: other}": "spec.userDataRef.namespace",
+		someServer + "schedulerHintAdditionalProperties: [{name: h, value: {type: " +
+			"Bool, string: s}}]": "spec.schedulerHintAdditionalProperties[0].value",
+		someServer +
+			"additionalBlockDevices: [{name: root, sizeGiB: 1, storage: {type: Local}}]": "spec.additionalBlockDevices[0].name",
 	})
 	const groupHint = "schedulerHintAdditionalProperties: [{name: group, value: {type: String, string: g}}]"
 	var fullMetadata strings.Builder
@@ -96,7 +100,10 @@ func TestBadSpecIsRefusedWithItsField(t *testing.T) {
 		{"IronstackMachine", "openStack: {" + someFlavor + someImage + "managedServerGroup: {}, " + groupHint + "}", "the hint group"},
 		{"IronstackMachine", "openStack: {" + someFlavor + someImage + "serverMetadata: [" + fullMetadata.String() + "]}", "126 items"},
 		{"InstanceHA", "fencingSecret: f, " + someIdentity + "dedicated: {kdump: {timeout: 0s}}", "spec.dedicated.kdump.timeout"},
-		{"OpenStackServer", port("fixedIPs: [{ipAddress: 10.0.0.3, fromPool: " + inClusterPool + "}]"), "spec.ports[0].fixedIPs[0].fromPool"},
+		{
+			"OpenStackServer", port("fixedIPs: [{ipAddress: 10.0.0.3, fromPool: " + inClusterPool + "}]"),
+			"spec.ports[0].fixedIPs[0].fromPool",
+		},
 		{"OpenStackFloatingIPPool", someIdentity + "preAllocatedFloatingIPs: [192.0.2.0/28]", "spec.preAllocatedFloatingIPs[0]"},
 		{"OpenStackClusterIdentity", "secretRef: {name: cloud}", "spec.secretRef.namespace"},
 		{"InstanceHA", "fencingSecret: f, " + lentIdentity, "spec.identityRef.type"},
@@ -116,16 +123,19 @@ func TestNoEditCanReplaceAnInstance(t *testing.T) {
 	s := startWithoutManager(t)
 	server := s.apply("web", "sshKeyName: key", "tags: [a]")
 	for _, change := range []string{
-		"flavor: other", "flavorID: '2'", "image: {filter: {name: other}}", "sshKeyName: null", "availabilityZone: az2", "tags: [b]", "tags: null",
+		"flavor: other", "flavorID: '2'",
+		"image: {filter: {name: other}}", "sshKeyName: null", "availabilityZone: az2", "tags: [b]", "tags: null",
 		"ports: [{network: {filter: {name: other}}}]", "securityGroups: [{filter: {name: g}}]", "trunk: true", "configDrive: true",
-		"rootVolume: {sizeGiB: 1}", "additionalBlockDevices: [{name: d, sizeGiB: 1, storage: {type: Local}}]", "serverGroup: {filter: {name: g}}",
+		"rootVolume: {sizeGiB: 1}", "additionalBlockDevices: [{name: d, sizeGiB: 1, storage: {type: Local}}]",
+		"serverGroup: {filter: {name: g}}",
 		"schedulerHintAdditionalProperties: [{name: h, value: {type: Bool, bool: true}}]", "serverMetadata: [{key: k, value: v}]",
 		"floatingIPPoolRef: {name: p}", "userDataRef: {name: boot}", "adopt: {id: 00000000-0000-4000-8000-000000000000}",
 	} {
 		field, _, _ := strings.Cut(change, ":")
 		s.Expect(s.tryPatch(server, change)).To(MatchError(And(ContainSubstring("spec."+field+":"), ContainSubstring("is immutable"))))
 	}
-	s.Expect(s.tryPatch(server, "power: Stopped, deletionPolicy: Retain, identityRef: {name: other}, securityGroups: [], trunk: false")).To(Succeed())
+	s.Expect(s.tryPatch(server, "power: Stopped, deletionPolicy: Retain, identityRef: {name: other}, securityGroups: [], trunk: false")).
+		To(Succeed())
 
 	_, machine := s.blueprint().Machine("node")
 	cluster := s.blueprint().Infrastructure()
@@ -141,8 +151,9 @@ func TestTemplateChangesOnlyInATopologyDryRun(t *testing.T) {
 	s := startWithoutManager(t)
 	immutable := MatchError(ContainSubstring("spec.template.spec is immutable"))
 	for change, template := range map[string]client.Object{
-		"template: {spec: {openStack: {flavor: other}}}":                    s.blueprint().Template("small"),
-		"template: {spec: {bareMetal: {controlPlaneFailureDomains: [r1]}}}": &v1alpha1.IronstackClusterTemplate{ObjectMeta: s.meta("empty")},
+		"template: {spec: {openStack: {flavor: other}}}": s.blueprint().Template("small"),
+		"template: {spec: {bareMetal: {controlPlaneFailureDomains: [r1]}}}": &v1alpha1.IronstackClusterTemplate{ObjectMeta: s.meta(
+			"empty")},
 	} {
 		s.create(template)
 		s.Eventually(func() error { return s.tryPatch(template, change, client.DryRunAll) }).Should(immutable)

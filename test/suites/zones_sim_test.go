@@ -24,6 +24,7 @@ func TestVolumeFollowsItsServerWhereNovaAttachesNoneAcrossZones(t *testing.T) {
 	s.Expect(s.cloud.Volumes()).To(And(HaveLen(2), HaveEach(HaveField("AvailabilityZone", "az1"))))
 
 	stranded := s.apply("stranded", onVolume, "availabilityZone: az2")
-	s.Expect(s.awaitReason(stranded, v1alpha1.ReasonRequestRefused).Message).To(containsAll("Nova attaches none from another", "'az2' is invalid"))
+	s.Expect(s.awaitReason(stranded, v1alpha1.ReasonRequestRefused).Message).
+		To(containsAll("Nova attaches none from another", "'az2' is invalid"))
 	s.removeAll(first, second, stranded)
 }

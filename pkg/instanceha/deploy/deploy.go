@@ -103,16 +103,20 @@ func (p Pod) Deployment() *appsv1.Deployment {
 func (p Pod) container(kdump *v1alpha1.Kdump) corev1.Container {
 	container := workload.Container("instanceha", p.Image, "/manager")
 	// Checking a scraper's token takes rights beyond the namespace. So the metrics are open, and kept off the attached networks.
-	container.Args = []string{"--namespace=" + p.Namespace, "--instanceha=" + p.Name, "--insecure-diagnostics", "--diagnostics-address=[$(POD_IP)]:8080"}
+	container.Args = []string{
+		"--namespace=" + p.Namespace, "--instanceha=" + p.Name, "--insecure-diagnostics", "--diagnostics-address=[$(POD_IP)]:8080",
+	}
 	container.Env = []corev1.EnvVar{workload.FieldEnv("POD_IP", "status.podIP")}
 	container.Resources = workload.Requests("20m", "64Mi")
 	container.Ports = []corev1.ContainerPort{{Name: "metrics", ContainerPort: 8080}, {Name: "healthz", ContainerPort: 9440}}
 	if kdump != nil {
-		container.Ports = append(container.Ports, corev1.ContainerPort{Name: "kdump", ContainerPort: kdump.Port, Protocol: corev1.ProtocolUDP})
+		container.Ports = append(container.Ports,
+			corev1.ContainerPort{Name: "kdump", ContainerPort: kdump.Port, Protocol: corev1.ProtocolUDP})
 	}
 	probe := func(path string) *corev1.Probe {
 		return &corev1.Probe{
-			ProbeHandler: corev1.ProbeHandler{HTTPGet: &corev1.HTTPGetAction{Path: path, Port: intstr.FromString("healthz")}}, TimeoutSeconds: 5,
+			ProbeHandler:   corev1.ProbeHandler{HTTPGet: &corev1.HTTPGetAction{Path: path, Port: intstr.FromString("healthz")}},
+			TimeoutSeconds: 5,
 		}
 	}
 	container.LivenessProbe, container.ReadinessProbe = probe("/healthz"), probe("/readyz")
@@ -123,7 +127,9 @@ func (p Pod) container(kdump *v1alpha1.Kdump) corev1.Container {
 func withQuickEviction(tolerations []corev1.Toleration) []corev1.Toleration {
 	const seconds = 20
 	for _, key := range []string{corev1.TaintNodeNotReady, corev1.TaintNodeUnreachable} {
-		if !slices.ContainsFunc(tolerations, func(own corev1.Toleration) bool { return own.Key == key && own.Effect != corev1.TaintEffectNoSchedule }) {
+		if !slices.ContainsFunc(tolerations, func(own corev1.Toleration) bool {
+			return own.Key == key && own.Effect != corev1.TaintEffectNoSchedule
+		}) {
 			tolerations = append(tolerations, corev1.Toleration{
 				Key: key, Operator: corev1.TolerationOpExists, Effect: corev1.TaintEffectNoExecute, TolerationSeconds: new(int64(seconds)),
 			})

@@ -15,7 +15,8 @@ import (
 
 func podOf(g Gomega, spec string) Pod {
 	object := &v1alpha1.InstanceHA{}
-	g.Expect(yaml.UnmarshalStrict([]byte("{metadata: {namespace: ops, name: prod}, spec: {identityRef: {name: admin}, "+spec+"}}"), object)).To(Succeed())
+	g.Expect(yaml.UnmarshalStrict([]byte("{metadata: {namespace: ops, name: prod}, spec: {identityRef: {name: admin}, "+spec+"}}"),
+		object)).To(Succeed())
 	return Pod{InstanceHA: object, Image: "manager"}
 }
 
@@ -44,12 +45,15 @@ func TestPodIsPlacedAsAsked(t *testing.T) {
         tolerations: [{key: node.kubernetes.io/unreachable, operator: Exists}]}`).Deployment().Spec.Template
 	g.Expect(template.Annotations).To(HaveKeyWithValue(workload.NetworksAnnotation, "bmc,internal"))
 	g.Expect(template.Spec.NodeSelector).To(HaveKeyWithValue("role", "edge"))
-	g.Expect(template.Spec.Containers[0].Ports).To(ContainElement(corev1.ContainerPort{Name: "kdump", ContainerPort: 7411, Protocol: corev1.ProtocolUDP}))
+	g.Expect(template.Spec.Containers[0].Ports).
+		To(ContainElement(corev1.ContainerPort{Name: "kdump", ContainerPort: 7411, Protocol: corev1.ProtocolUDP}))
 	g.Expect(template.Spec.Tolerations).To(HaveExactElements(
-		HaveField("TolerationSeconds", BeNil()), And(HaveField("Key", corev1.TaintNodeNotReady), HaveField("TolerationSeconds", Not(BeNil())))))
+		HaveField("TolerationSeconds", BeNil()),
+		And(HaveField("Key", corev1.TaintNodeNotReady), HaveField("TolerationSeconds", Not(BeNil())))))
 }
 
 func TestOtherEditsDoNotReplaceThePod(t *testing.T) {
 	g := NewWithT(t)
-	g.Expect(podOf(g, "dedicated: {kdump: {maxWait: 1m}}, fencingSecret: a").Deployment()).To(Equal(podOf(g, "dedicated: {kdump: {}}, dryRun: true").Deployment()))
+	g.Expect(podOf(g, "dedicated: {kdump: {maxWait: 1m}}, fencingSecret: a").Deployment()).
+		To(Equal(podOf(g, "dedicated: {kdump: {}}, dryRun: true").Deployment()))
 }

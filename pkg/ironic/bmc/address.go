@@ -24,14 +24,20 @@ const (
 
 // schemes holds what each scheme means to Ironic. An iLO 5 speaks plain Redfish.
 var schemes = map[string]Address{
-	ipmi:                   {Driver: ipmi, BootInterface: "ipxe"},
-	"redfish":              {Driver: "redfish", BootInterface: "ipxe", RedfishInspectInterface: "redfish"},
-	"redfish-virtualmedia": {Driver: "redfish", BootInterface: "redfish-virtual-media", RedfishInspectInterface: "redfish", VirtualMedia: true},
-	"redfish-uefihttp":     {Driver: "redfish", BootInterface: "redfish-https", RedfishInspectInterface: "redfish"},
-	"idrac-redfish":        {Driver: "idrac", BootInterface: "ipxe", RedfishInspectInterface: "idrac-redfish"},
-	"idrac-virtualmedia":   {Driver: "idrac", BootInterface: "idrac-redfish-virtual-media", RedfishInspectInterface: "idrac-redfish", VirtualMedia: true},
-	"ilo5-redfish":         {Driver: "redfish", BootInterface: "ipxe", RedfishInspectInterface: "redfish"},
-	"ilo5-virtualmedia":    {Driver: "redfish", BootInterface: "redfish-virtual-media", RedfishInspectInterface: "redfish", VirtualMedia: true},
+	ipmi:      {Driver: ipmi, BootInterface: "ipxe"},
+	"redfish": {Driver: "redfish", BootInterface: "ipxe", RedfishInspectInterface: "redfish"},
+	"redfish-virtualmedia": {
+		Driver: "redfish", BootInterface: "redfish-virtual-media", RedfishInspectInterface: "redfish", VirtualMedia: true,
+	},
+	"redfish-uefihttp": {Driver: "redfish", BootInterface: "redfish-https", RedfishInspectInterface: "redfish"},
+	"idrac-redfish":    {Driver: "idrac", BootInterface: "ipxe", RedfishInspectInterface: "idrac-redfish"},
+	"idrac-virtualmedia": {
+		Driver: "idrac", BootInterface: "idrac-redfish-virtual-media", RedfishInspectInterface: "idrac-redfish", VirtualMedia: true,
+	},
+	"ilo5-redfish": {Driver: "redfish", BootInterface: "ipxe", RedfishInspectInterface: "redfish"},
+	"ilo5-virtualmedia": {
+		Driver: "redfish", BootInterface: "redfish-virtual-media", RedfishInspectInterface: "redfish", VirtualMedia: true,
+	},
 }
 
 var (
@@ -150,7 +156,8 @@ func (a *Address) setSystem(escaped string) error {
 	case strings.ContainsAny(escaped, "# \t\r\n"):
 		return fmt.Errorf("the path %q holds a # or a space", "/"+escaped)
 	// Ironic puts the path in a URL as it is, where these would lead to another system than it seems to name.
-	case strings.ContainsAny(path, "?#%") || strings.ContainsFunc(path, func(r rune) bool { return unicode.IsControl(r) || r == utf8.RuneError }):
+	case strings.ContainsAny(path, "?#%") ||
+		strings.ContainsFunc(path, func(r rune) bool { return unicode.IsControl(r) || r == utf8.RuneError }):
 		return fmt.Errorf("the path %q stands for a ?, a #, a %% or something that is not text", "/"+escaped)
 	// These name the service, not a system. Ironic then takes the only system that the BMC has.
 	case cleaned == "/redfish", cleaned == "/redfish/v1", cleaned == "/redfish/v1/systems":

@@ -44,10 +44,11 @@ func TestDriverInfoIsWhatIronicReads(t *testing.T) {
 		"2001:db8::1:623":    ipmiLogin + `"ipmi_address": "2001:db8::1:623", "ipmi_port": 623}`,
 		"[2001:db8::1]:6230": ipmiLogin + `"ipmi_address": "2001:db8::1", "ipmi_port": 6230}`,
 
-		"ipmi://bmc?privilegelevel=operator":      ipmiLogin + `"ipmi_address": "bmc", "ipmi_port": 623, "ipmi_priv_level": "OPERATOR"}`,
-		"redfish://bmc/redfish/v1/":               redfishLogin + `"redfish_address": "https://bmc"}`,
-		"redfish+http://[2001:db8::1]:443":        redfishLogin + `"redfish_address": "http://[2001:db8::1]:443"}`,
-		"redfish://bmc/redfish/v1/Systems/Node.1": redfishLogin + `"redfish_address": "https://bmc", "redfish_system_id": "/redfish/v1/Systems/Node.1"}`,
+		"ipmi://bmc?privilegelevel=operator": ipmiLogin + `"ipmi_address": "bmc", "ipmi_port": 623, "ipmi_priv_level": "OPERATOR"}`,
+		"redfish://bmc/redfish/v1/":          redfishLogin + `"redfish_address": "https://bmc"}`,
+		"redfish+http://[2001:db8::1]:443":   redfishLogin + `"redfish_address": "http://[2001:db8::1]:443"}`,
+		"redfish://bmc/redfish/v1/Systems/Node.1": redfishLogin +
+			`"redfish_address": "https://bmc", "redfish_system_id": "/redfish/v1/Systems/Node.1"}`,
 		// Ironic escapes the path itself.
 		"redfish://bmc/Systems/a%20b": redfishLogin + `"redfish_address": "https://bmc", "redfish_system_id": "/Systems/a b"}`,
 	} {

@@ -22,7 +22,8 @@ func TestLoginAsPeopleSaveItReadsLikeACleanOne(t *testing.T) {
 			return saved
 		},
 	} {
-		g.Expect(ReadLogin(map[string][]byte{"username": []byte(save(clean.Username)), "password": []byte(save(clean.Password))})).To(Equal(clean), name)
+		g.Expect(ReadLogin(map[string][]byte{"username": []byte(save(clean.Username)), "password": []byte(save(clean.Password))})).
+			To(Equal(clean), name)
 	}
 }
 
@@ -36,5 +37,6 @@ func TestBadLoginIsRefusedAndNotQuoted(t *testing.T) {
 	} {
 		g.Expect(ReadLogin(map[string][]byte{"username": []byte("admin"), "password": []byte(password)})).Error().To(MatchError(cause))
 	}
-	g.Expect(ReadLogin(map[string][]byte{"user": []byte("admin"), "password": []byte("canary")})).Error().To(MatchError("the key username is missing"))
+	g.Expect(ReadLogin(map[string][]byte{"user": []byte("admin"), "password": []byte("canary")})).Error().
+		To(MatchError("the key username is missing"))
 }

@@ -26,7 +26,8 @@ func TestMetaDataYieldsAllButTheIdentity(t *testing.T) {
 	in := Input{UUID: "id", Name: "db", ProviderID: "ironstack://shop/db"}
 	drive, err := Build(in)
 	g.Expect(err).NotTo(HaveOccurred())
-	g.Expect(json.Marshal(drive)).To(MatchJSON(`{"meta_data": {"uuid": "id", "name": "db", "hostname": "db", "provider_id": "ironstack://shop/db"}}`))
+	g.Expect(json.Marshal(drive)).
+		To(MatchJSON(`{"meta_data": {"uuid": "id", "name": "db", "hostname": "db", "provider_id": "ironstack://shop/db"}}`))
 
 	g.Expect(Build(Input{Name: "shop.prod-0"})).To(HaveField("MetaData", HaveKeyWithValue("hostname", "shop-prod-0")))
 
@@ -36,7 +37,9 @@ func TestMetaDataYieldsAllButTheIdentity(t *testing.T) {
 }
 
 func TestUserDataTravelsAsItIs(t *testing.T) {
-	for _, text := range []string{"#cloud-config\r\nruncmd: [echo <é>]\n", `{"ignition": {"version": "3.4.0"}}`, strings.Repeat("a", maxUserData)} {
+	for _, text := range []string{
+		"#cloud-config\r\nruncmd: [echo <é>]\n", `{"ignition": {"version": "3.4.0"}}`, strings.Repeat("a", maxUserData),
+	} {
 		for _, data := range []string{text, packed(t, text)} {
 			NewWithT(t).Expect(Build(Input{UserData: []byte(data)})).To(HaveField("UserData", text))
 		}

@@ -38,7 +38,9 @@ func MissingNIC(network *v1alpha1.NetworkData, host *v1alpha1.BareMetalHostSpec)
 }
 
 // assignNICs finds the MAC address of each link that is a NIC. No NIC serves two links.
-func assignNICs(links []v1alpha1.Link, host *v1alpha1.BareMetalHostSpec) (macs map[v1alpha1.InterfaceName]string, missing v1alpha1.InterfaceName) {
+func assignNICs(
+	links []v1alpha1.Link, host *v1alpha1.BareMetalHostSpec,
+) (macs map[v1alpha1.InterfaceName]string, missing v1alpha1.InterfaceName) {
 	macs = map[v1alpha1.InterfaceName]string{}
 	taken := map[string]bool{}
 	for _, link := range links {
@@ -66,7 +68,8 @@ func findNIC(link v1alpha1.Link, host *v1alpha1.BareMetalHostSpec) v1alpha1.MACA
 		}
 	case link.MACAddress != "":
 		wanted := func(mac v1alpha1.MACAddress) bool { return strings.EqualFold(string(mac), string(link.MACAddress)) }
-		if len(nics) == 0 || wanted(host.BootMACAddress) || slices.ContainsFunc(nics, func(nic v1alpha1.NIC) bool { return wanted(nic.MAC) }) {
+		if len(nics) == 0 || wanted(host.BootMACAddress) ||
+			slices.ContainsFunc(nics, func(nic v1alpha1.NIC) bool { return wanted(nic.MAC) }) {
 			return link.MACAddress
 		}
 	default:
@@ -88,7 +91,8 @@ func buildLinks(links []v1alpha1.Link, host *v1alpha1.BareMetalHostSpec) ([]Link
 			macs[link.Name] = macs[link.Bond.Links[0]]
 			bonds = append(bonds, Link{
 				ID: link.Name, Type: "bond", MAC: macs[link.Name], MTU: link.MTU,
-				BondLinks: link.Bond.Links, BondMode: link.Bond.Mode, BondMIIMon: linkCheckMilliseconds, BondXmitHashPolicy: link.Bond.XmitHashPolicy,
+				BondLinks: link.Bond.Links, BondMode: link.Bond.Mode, BondMIIMon: linkCheckMilliseconds,
+				BondXmitHashPolicy: link.Bond.XmitHashPolicy,
 			})
 		case link.VLAN != nil:
 			vlans = append(vlans, Link{ID: link.Name, Type: "vlan", MTU: link.MTU, VLANID: link.VLAN.ID, VLANLink: link.VLAN.Link})

@@ -71,7 +71,9 @@ func TestNetworkIsWrittenInOpenStacksFormat(t *testing.T) {
 
 func TestPoolGivesTheDefaultRouteOnlyWhereNothingElseDoes(t *testing.T) {
 	const leased = "{link: a, " + pool + "}, "
-	leases := map[int]Lease{0: lease("192.0.2.10/24", ""), 1: lease("198.51.100.10/24", "198.51.100.1"), 2: lease("203.0.113.10/24", "203.0.113.1")}
+	leases := map[int]Lease{
+		0: lease("192.0.2.10/24", ""), 1: lease("198.51.100.10/24", "198.51.100.1"), 2: lease("203.0.113.10/24", "203.0.113.1"),
+	}
 	for networks, expected := range map[string][]string{
 		leased + leased + leased: {"198.51.100.1"},
 		leased + leased + "{link: a, " + pool + ", gateway: 203.0.113.2}":                     {"203.0.113.2"},
@@ -95,12 +97,14 @@ func TestPoolGivesTheDefaultRouteOnlyWhereNothingElseDoes(t *testing.T) {
 func TestNetworkThatCannotWorkIsNamed(t *testing.T) {
 	leases := map[int]Lease{0: lease("192.0.2.10/24", "")}
 	for fields, cause := range map[string]string{
-		"links: [{name: a, fromHostInterface: eno9}]":                                                 "no NIC for the link a",
-		"links: [{name: a}], networks: [{link: a, " + pool + "}, {link: a, " + pool + "}]":            "networks[1]: the pool nodes has given no address",
+		"links: [{name: a, fromHostInterface: eno9}]": "no NIC for the link a",
+		"links: [{name: a}], networks: [{link: a, " + pool + "}, {link: a, " + pool +
+			"}]": "networks[1]: the pool nodes has given no address",
 		"links: [{name: a}], networks: [{link: a, " + pool + `, gateway: "2001:db8::1"}]`:             "2001:db8::1 is not of the family",
 		"links: [{name: a}], networks: [{link: a, " + pool + `, routes: [{to: "::/0", via: "::2"}]}]`: "::2 is not of the family",
 	} {
-		NewWithT(t).Expect(Build(Input{Host: inspected, Network: networkOf(t, fields), Leases: leases})).Error().To(MatchError(ContainSubstring(cause)))
+		NewWithT(t).Expect(Build(Input{Host: inspected, Network: networkOf(t, fields), Leases: leases})).Error().
+			To(MatchError(ContainSubstring(cause)))
 	}
 }
 

@@ -111,7 +111,8 @@ func (i *Ironic) access(component string) (f ini) {
 		f.set("DEFAULT", "rpc_transport", "none", "host", i.Name+"."+i.Namespace)
 	} else {
 		f.set("DEFAULT", "rpc_transport", "json-rpc")
-		f.set("json_rpc", "host_ip", anyAddress(i.IPv6), "port", number(rpcPort), "use_ssl", "true", "cafile", inConfig(rpcCAFile), "insecure", "false",
+		f.set("json_rpc", "host_ip", anyAddress(i.IPv6), "port", number(rpcPort), "use_ssl", "true", "cafile",
+			inConfig(rpcCAFile), "insecure", "false",
 			"auth_strategy", "http_basic", "http_basic_auth_user_file", inConfig(rpcHtpasswdFile),
 			"auth_type", "http_basic", "username", generatedUser, "password", i.Keys.text(rpcPasswordKey))
 	}
@@ -138,7 +139,8 @@ func anyAddress(ipv6 bool) string {
 func (i *Ironic) tokenCheck() (f ini) {
 	const section = "keystone_authtoken"
 	f.set(section, "auth_type", "password", "auth_url", i.Keystone.AuthURL, "www_authenticate_uri", i.Keystone.AuthURL,
-		"username", string(i.Spec.Keystone.ServiceUser), "password", i.Keys.ServicePassword(), "project_name", string(i.Spec.Keystone.ServiceProject),
+		"username", string(i.Spec.Keystone.ServiceUser), "password", i.Keys.ServicePassword(), "project_name",
+		string(i.Spec.Keystone.ServiceProject),
 		"user_domain_id", openstack.ServiceDomain, "project_domain_id", openstack.ServiceDomain,
 		"interface", i.Keystone.Interface, "insecure", strconv.FormatBool(i.Keystone.Insecure),
 		"delay_auth_decision", "false", "service_token_roles_required", "true")

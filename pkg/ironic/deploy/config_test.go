@@ -15,7 +15,8 @@ func TestEveryBMCSchemeIsServed(t *testing.T) {
 		enabled[own.key] = strings.Split(own.value, ",")
 	}
 	g := NewWithT(t)
-	for scheme := range strings.FieldsSeq("ipmi redfish redfish-virtualmedia redfish-uefihttp idrac-redfish idrac-virtualmedia ilo5-redfish ilo5-virtualmedia") {
+	for scheme := range strings.FieldsSeq(
+		"ipmi redfish redfish-virtualmedia redfish-uefihttp idrac-redfish idrac-virtualmedia ilo5-redfish ilo5-virtualmedia") {
 		address, err := bmc.Parse(scheme + "://bmc.example")
 		g.Expect(err).NotTo(HaveOccurred())
 		g.Expect(enabled["enabled_hardware_types"]).To(ContainElement(address.Driver))

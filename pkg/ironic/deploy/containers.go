@@ -35,7 +35,8 @@ func (i *Ironic) provisioningInterface() string {
 
 // LacksAddress reports whether all that keeps a pod from being ready is that the provisioning address does not answer.
 func LacksAddress(pod *corev1.Pod) bool {
-	unready := slices.DeleteFunc(slices.Clone(pod.Status.ContainerStatuses), func(status corev1.ContainerStatus) bool { return status.Ready })
+	unready := slices.DeleteFunc(slices.Clone(pod.Status.ContainerStatuses),
+		func(status corev1.ContainerStatus) bool { return status.Ready })
 	return pod.Spec.HostNetwork && len(unready) == 1 && unready[0].Name == imagesContainer && unready[0].State.Running != nil
 }
 
@@ -83,8 +84,11 @@ func (i *Ironic) api() corev1.Container {
 	if i.Spec.Database != nil {
 		program = "ironic-api"
 	}
-	probe := corev1.ProbeHandler{HTTPGet: &corev1.HTTPGetAction{Scheme: corev1.URISchemeHTTPS, Port: intstr.FromString(apiPortName), Path: "/"}}
-	container := i.ironic(program, corev1.ContainerPort{Name: apiPortName, ContainerPort: i.apiPort()}, probe, defaultsFile, customFile, accessFile)
+	probe := corev1.ProbeHandler{
+		HTTPGet: &corev1.HTTPGetAction{Scheme: corev1.URISchemeHTTPS, Port: intstr.FromString(apiPortName), Path: "/"},
+	}
+	container := i.ironic(program, corev1.ContainerPort{Name: apiPortName, ContainerPort: i.apiPort()}, probe, defaultsFile,
+		customFile, accessFile)
 	mount(&container, socketVolume, socketDir)
 	if i.Spec.Database == nil {
 		withStorage(&container)
@@ -121,7 +125,8 @@ func (i *Ironic) keepalived() corev1.Container {
 	options := i.Spec.Networking.Keepalived
 	container := workload.Keepalived(cmp.Or(string(options.Image), i.Images.Keepalived), "vip",
 		"--interface="+i.provisioningInterface(), "--address="+i.Address().String(), "--router-id="+number(i.RouterID),
-		"--advert-interval="+(time.Duration(options.AdvertIntervalMilliseconds)*time.Millisecond).String(), "--health-url="+i.apiURL("127.0.0.1"))
+		"--advert-interval="+(time.Duration(options.AdvertIntervalMilliseconds)*time.Millisecond).String(),
+		"--health-url="+i.apiURL("127.0.0.1"))
 	if options.RouterID != 0 {
 		container.Command = append(container.Command, "--pinned")
 	}
@@ -135,7 +140,8 @@ func (i *Ironic) keepalived() corev1.Container {
 // ClashesWith reports whether a pod announces another address under this Ironic's router ID, so that no new pod could stand beside it.
 func (i *Ironic) ClashesWith(pod corev1.Pod) bool {
 	old := findContainer(&pod.Spec, "keepalived")
-	return old != nil && slices.Contains(old.Command, "--router-id="+number(i.RouterID)) && !slices.Contains(old.Command, "--address="+i.Address().String())
+	return old != nil && slices.Contains(old.Command, "--router-id="+number(i.RouterID)) &&
+		!slices.Contains(old.Command, "--address="+i.Address().String())
 }
 
 // ramdisk returns the init container that provides the agent, unless that is switched off.
@@ -153,7 +159,8 @@ func (i *Ironic) ramdisk() []corev1.Container {
 	container.Command = append(container.Command,
 		"--kernel-url="+workload.Literal(spec.Kernel.URL), "--kernel-checksum="+strings.ToLower(spec.Kernel.Checksum),
 		"--initramfs-url="+workload.Literal(spec.Initramfs.URL), "--initramfs-checksum="+strings.ToLower(spec.Initramfs.Checksum))
-	if spec.CacheHostPath != "" || slices.ContainsFunc(i.Spec.Overrides.Volumes, func(volume corev1.Volume) bool { return volume.Name == cacheVolume }) {
+	if spec.CacheHostPath != "" ||
+		slices.ContainsFunc(i.Spec.Overrides.Volumes, func(volume corev1.Volume) bool { return volume.Name == cacheVolume }) {
 		container.Command = append(container.Command, "--cache="+cacheDir)
 		mount(&container, cacheVolume, cacheDir)
 	}
@@ -165,7 +172,8 @@ func (i *Ironic) ramdisk() []corev1.Container {
 }
 
 func (i *Ironic) schema(args ...string) corev1.Container {
-	container := i.withConfig(workload.Helped(SchemaContainer, i.image(), slices.Concat([]string{"schema"}, configArgs(accessFile), args)...))
+	container := i.withConfig(
+		workload.Helped(SchemaContainer, i.image(), slices.Concat([]string{"schema"}, configArgs(accessFile), args)...))
 	container.Resources = workload.Requests("100m", "128Mi")
 	return container
 }

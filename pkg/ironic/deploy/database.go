@@ -20,8 +20,9 @@ func (i *Ironic) database() (f ini) {
 	}
 	// SQLAlchemy reads a plus sign as itself.
 	escape := func(text string) string { return strings.ReplaceAll(url.QueryEscape(text), "+", "%20") }
-	f.set("database", "connection", fmt.Sprintf("mysql+pymysql://%s:%s@%s/%s?%s", escape(i.DatabaseLogin.Username), escape(i.DatabaseLogin.Password),
-		hostPort(database.Host, int32(cmp.Or(database.Port, 3306))), database.Name, query.Encode()))
+	f.set("database", "connection",
+		fmt.Sprintf("mysql+pymysql://%s:%s@%s/%s?%s", escape(i.DatabaseLogin.Username), escape(i.DatabaseLogin.Password),
+			hostPort(database.Host, int32(cmp.Or(database.Port, 3306))), database.Name, query.Encode()))
 	return f
 }
 
@@ -48,7 +49,8 @@ func (i *Ironic) DatabaseAdvice(failure string) string {
 	case says("certificate is not valid for"):
 		return "the database's certificate does not name spec.database.host: use a name that it has"
 	case says("CERTIFICATE_VERIFY_FAILED"):
-		return "the database's certificate is not trusted: name a Secret with its CA in spec.database.tlsCertificateName, or set spec.database.disableTLS"
+		return "the database's certificate is not trusted: " +
+			"name a Secret with its CA in spec.database.tlsCertificateName, or set spec.database.disableTLS"
 	}
 	return ""
 }

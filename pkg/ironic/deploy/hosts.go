@@ -71,7 +71,8 @@ func (i *Ironic) listsNetworks() bool {
 func (i *Ironic) servesHosts(endpoint v1alpha1.ExternalEndpoint) bool {
 	external := i.Spec.Networking.ExternalIP
 	isOnlyWay := !i.Address().IsValid() && external == ""
-	return endpoint.Endpoint == v1alpha1.EndpointInternal && i.listsNetworks() && (isOnlyWay || slices.Contains(endpoint.LoadBalancerIPs, external))
+	return endpoint.Endpoint == v1alpha1.EndpointInternal && i.listsNetworks() &&
+		(isOnlyWay || slices.Contains(endpoint.LoadBalancerIPs, external))
 }
 
 func (i *Ironic) checkHostNetworks() error {
@@ -80,8 +81,11 @@ func (i *Ironic) checkHostNetworks() error {
 		return errors.New("networking.externalIP: list the networks that come by it in networking.bmcCIDRs and networking.agentCIDRs")
 	case i.Address().IsValid() && len(i.agentNetworks()) == 0:
 		// The network of ipAddress will not do: nodes may be in it, and they masquerade their pods.
-		return errors.New("networking.ipAddress: no host would be served: list the addresses that hosts boot with in networking.agentCIDRs, or give networking.dhcp a range")
-	case slices.ContainsFunc(i.Spec.ExternalEndpoints, func(each v1alpha1.ExternalEndpoint) bool { return each.SharedIP && i.servesHosts(each) }):
+		return errors.New("networking.ipAddress: no host would be served: " +
+			"list the addresses that hosts boot with in networking.agentCIDRs, or give networking.dhcp a range")
+	case slices.ContainsFunc(i.Spec.ExternalEndpoints, func(each v1alpha1.ExternalEndpoint) bool {
+		return each.SharedIP && i.servesHosts(each)
+	}):
 		return errors.New("externalEndpoints: hosts come by the internal one, and sharedIP would hide their addresses")
 	}
 	return nil

@@ -21,7 +21,8 @@ func admitted(t *testing.T, spec, container string) string {
 }
 
 func TestHostsAreServedWhereTheSpecPutsThem(t *testing.T) {
-	const onLink, relayed = "interface: e, ipAddress: 10.0.0.2/24, ", "{networkCIDR: 10.0.1.0/24, rangeBegin: 10.0.1.16, rangeEnd: 10.0.1.32, gatewayAddress: 10.0.1.1}"
+	const onLink, relayed = "interface: e, ipAddress: 10.0.0.2/24, ",
+		"{networkCIDR: 10.0.1.0/24, rangeBegin: 10.0.1.16, rangeEnd: 10.0.1.32, gatewayAddress: 10.0.1.1}"
 	for networking, want := range map[string]string{
 		"":                                    "",
 		"agentCIDRs: [10.0.1.9/24]":           "--at=$(POD_IPS) --from=10.0.1.0/24",

@@ -71,13 +71,16 @@ func (i *Ironic) RenewKeys(stored Keys, now time.Time) (next time.Time, err erro
 	i.Keys = k
 	for _, key := range []string{passwordKey, rpcPasswordKey, servicePasswordKey, imageTokenFile, saltKey} {
 		// Someone may have put a password of their own here.
-		if login, err := ReadAPILogin(Keys{corev1.BasicAuthUsernameKey: []byte(generatedUser), corev1.BasicAuthPasswordKey: k[key]}); err == nil {
+		if login, err := ReadAPILogin(Keys{
+			corev1.BasicAuthUsernameKey: []byte(generatedUser), corev1.BasicAuthPasswordKey: k[key],
+		}); err == nil {
 			k[key] = []byte(login.Password)
 		} else {
 			k[key] = []byte(rand.Text())
 		}
 	}
-	if err := errors.Join(k.hash(htpasswdFile, i.apiLogin()), k.hash(rpcHtpasswdFile, Login{generatedUser, k.text(rpcPasswordKey)})); err != nil {
+	if err := errors.Join(k.hash(htpasswdFile, i.apiLogin()),
+		k.hash(rpcHtpasswdFile, Login{generatedUser, k.text(rpcPasswordKey)})); err != nil {
 		return next, err
 	}
 	ca, err := k.renewAuthority(i.Namespace+"/"+i.Name, now)
@@ -104,7 +107,8 @@ func (k Keys) hash(key string, login Login) error {
 	prefix := []byte(login.Username + ":")
 	if hash, found := bytes.CutPrefix(k[key], prefix); found {
 		const hashSize = 60
-		if used, _ := bcrypt.Cost(hash); used == cost && len(hash) == hashSize && bcrypt.CompareHashAndPassword(hash, []byte(login.Password)) == nil {
+		used, _ := bcrypt.Cost(hash)
+		if used == cost && len(hash) == hashSize && bcrypt.CompareHashAndPassword(hash, []byte(login.Password)) == nil {
 			return nil
 		}
 	}
@@ -161,7 +165,9 @@ func (k Keys) renewCertificate(name string, hosts []string, ca tls.Certificate, 
 }
 
 // issue stores a certificate for a key, or for a new one. Without a CA it signs itself.
-func (k Keys) issue(name string, template *x509.Certificate, key crypto.Signer, ca *tls.Certificate, now time.Time) (_ tls.Certificate, err error) {
+func (k Keys) issue(
+	name string, template *x509.Certificate, key crypto.Signer, ca *tls.Certificate, now time.Time,
+) (_ tls.Certificate, err error) {
 	if key == nil {
 		key, err = ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
 		if err != nil {

@@ -24,7 +24,9 @@ func TestCertificatesAreRenewedInTimeAndOldClientsStillTrustThem(t *testing.T) {
 		due, err = i.RenewKeys(before, now)
 		g.Expect(due, err).To(BeTemporally(">", now))
 		g.Expect(i.Keys).To(And(Not(Equal(before)), HaveKeyWithValue("password", first["password"])))
-		served, err := ReadCertificate(Keys{"tls.crt": i.Keys["api.crt"], "tls.key": i.Keys["api.key"], "ca.crt": first["ca.crt"]}, due.Add(-time.Hour))
+		served, err := ReadCertificate(Keys{
+			"tls.crt": i.Keys["api.crt"], "tls.key": i.Keys["api.key"], "ca.crt": first["ca.crt"],
+		}, due.Add(-time.Hour))
 		g.Expect(served.Names, err).To(ContainElements("ironic.metal.svc", "10.0.0.2"))
 	}
 	g.Expect(i.Keys["ca.crt"]).NotTo(Equal(first["ca.crt"]))
@@ -53,7 +55,8 @@ func TestLoginAsPeopleSaveIt(t *testing.T) {
 	g.Expect(read("\uFEFFops\r\n", " pass word \n")).To(Equal(Login{"ops", " pass word "}))
 	g.Expect(read("ops", "\xff\xfep\x00w\x00\r\x00\n\x00")).To(Equal(Login{"ops", "pw"}), "as PowerShell saves it")
 	for problem, login := range map[string]Login{
-		"no colon": {"a:b", "x"}, "one line": {"ops", "x\nroot:hash"}, "72 bytes": {"ops", strings.Repeat("x", 73)}, "missing or empty": {"ops", "\n"},
+		"no colon": {"a:b", "x"}, "one line": {"ops", "x\nroot:hash"}, "72 bytes": {"ops", strings.Repeat("x", 73)},
+		"missing or empty": {"ops", "\n"},
 		"is empty but for": {"ops", "\uFEFF\r\n"}, "byte order mark": {"ops", "\xff\xfe"},
 	} {
 		g.Expect(read(login.Username, login.Password)).Error().To(MatchError(ContainSubstring(problem)))
@@ -92,8 +95,9 @@ func TestPublishedPasswordStaysText(t *testing.T) {
 			g.Expect(err).NotTo(HaveOccurred())
 			return credentials
 		}
-		g.Expect(read(string(secret.Data[CloudsKey])) == read(`clouds: {ironic: {auth_type: http_basic, endpoint: "https://ironic.metal.svc:6385", `+
-			"username: ops, password: '"+strings.ReplaceAll(password, "'", "''")+"'}}")).To(BeTrue(), password)
+		g.Expect(read(string(secret.Data[CloudsKey])) == read(
+			`clouds: {ironic: {auth_type: http_basic, endpoint: "https://ironic.metal.svc:6385", `+
+				"username: ops, password: '"+strings.ReplaceAll(password, "'", "''")+"'}}")).To(BeTrue(), password)
 	}
 }
 

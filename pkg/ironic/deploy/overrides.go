@@ -16,25 +16,33 @@ import (
 )
 
 // ownContainers are the names that Ironstack uses. An override of one that a pod lacks is not for that pod, unless it has an image.
-var ownContainers = []string{ironicContainer, proxyContainer, imagesContainer, dnsmasqContainer, "keepalived", "helper", ramdiskContainer, SchemaContainer}
+var ownContainers = []string{
+	ironicContainer, proxyContainer, imagesContainer, dnsmasqContainer, "keepalived", "helper", ramdiskContainer, SchemaContainer,
+}
 
 func (i *Ironic) checkOverrides() (err error) {
 	overrides := i.Spec.Overrides
-	for _, key := range []string{v1alpha1.ManagedByLabel, v1alpha1.IronicLabel, v1alpha1.ComponentLabel, v1alpha1.ConductorGroupLabel, v1alpha1.KeepalivedGroupLabel} {
+	for _, key := range []string{
+		v1alpha1.ManagedByLabel, v1alpha1.IronicLabel, v1alpha1.ComponentLabel, v1alpha1.ConductorGroupLabel, v1alpha1.KeepalivedGroupLabel,
+	} {
 		if _, found := overrides.Labels[key]; found {
 			err = errors.Join(err, fmt.Errorf("overrides.labels: %s is Ironstack's own", key))
 		}
 	}
-	if network := i.Spec.Networking; overrides.Annotations[workload.NetworksAnnotation] != "" && (network.ProvisionNetwork != "" || len(network.NetworkAttachments) > 0) {
-		err = errors.Join(err, fmt.Errorf("overrides.annotations: %s would replace the networks that the spec names", workload.NetworksAnnotation))
+	network := i.Spec.Networking
+	if overrides.Annotations[workload.NetworksAnnotation] != "" && (network.ProvisionNetwork != "" || len(network.NetworkAttachments) > 0) {
+		err = errors.Join(err, fmt.Errorf("overrides.annotations: %s would replace the networks that the spec names",
+			workload.NetworksAnnotation))
 	}
 	all := slices.Concat(overrides.Containers, overrides.InitContainers)
 	for _, container := range all {
 		switch {
 		case container.Image != "" && (container.Name == ironicContainer || container.Name == SchemaContainer):
-			err = errors.Join(err, fmt.Errorf("overrides: the image of %s is spec.image, so that the servers and the migrations agree", container.Name))
+			err = errors.Join(err,
+				fmt.Errorf("overrides: the image of %s is spec.image, so that the servers and the migrations agree", container.Name))
 		case container.Image == "" && !slices.Contains(ownContainers, container.Name):
-			err = errors.Join(err, fmt.Errorf("overrides: %s has no image, and is none of Ironstack's containers %v", container.Name, ownContainers))
+			err = errors.Join(err, fmt.Errorf("overrides: %s has no image, and is none of Ironstack's containers %v",
+				container.Name, ownContainers))
 		}
 	}
 	for _, name := range overrides.AddToConductors {

@@ -18,7 +18,9 @@ const withDatabase = "database: {host: db, name: ironic, credentialsName: db}, "
 
 func ironicOf(t testing.TB, spec string) *Ironic {
 	t.Helper()
-	i := &Ironic{Ironic: &v1alpha1.Ironic{}, Images: workload.Images{Ironic: "ironic", Keepalived: "keepalived", Ramdisk: "ramdisk"}, RouterID: 7}
+	i := &Ironic{
+		Ironic: &v1alpha1.Ironic{}, Images: workload.Images{Ironic: "ironic", Keepalived: "keepalived", Ramdisk: "ramdisk"}, RouterID: 7,
+	}
 	i.Name, i.Namespace = "ironic", "metal"
 	NewWithT(t).Expect(yaml.UnmarshalStrict([]byte("{"+strings.ReplaceAll(spec, "\t", " ")+"}"), &i.Spec)).To(Succeed())
 	NewWithT(t).Expect(i.RenewKeys(nil, time.Now())).Error().NotTo(HaveOccurred())
@@ -53,7 +55,8 @@ func TestRangeThatCannotWorkIsNamed(t *testing.T) {
 		"rangeBegin: 10.0.0.10, rangeEnd: 10.0.0.99, extraRanges: [{rangeBegin: 10.0.0.5, rangeEnd: 10.0.0.10}]": "overlaps",
 		"extraRanges: [{}]": "needs rangeBegin and rangeEnd",
 	} {
-		NewWithT(t).Expect(ironicOf(t, "networking: {interface: e, ipAddress: 10.0.0.2/24, dhcp: {"+dhcp+"}}").Check()).To(MatchError(ContainSubstring(problem)))
+		NewWithT(t).Expect(ironicOf(t, "networking: {interface: e, ipAddress: 10.0.0.2/24, dhcp: {"+dhcp+"}}").Check()).
+			To(MatchError(ContainSubstring(problem)))
 	}
 }
 
@@ -107,12 +110,14 @@ func TestAccessIsReadLastAndCannotBeSet(t *testing.T) {
 		g.Expect(command[len(command)-1]).To(HaveSuffix("/access.conf"))
 	}
 	for _, text := range []string{`[json_rpc]\nauth_strategy=noauth`, `[API]\nenable_ssl_api=false`, `[database]\nconnection=x`} {
-		g.Expect(ironicOf(t, withDatabase+`conductors: [{customServiceConfig: "`+text+`"}]`).Check()).To(MatchError(ContainSubstring("cannot be set here")))
+		g.Expect(ironicOf(t, withDatabase+`conductors: [{customServiceConfig: "`+text+`"}]`).Check()).
+			To(MatchError(ContainSubstring("cannot be set here")))
 	}
 }
 
 func TestPodsGetNoKeyOfTheCAAndDnsmasqNoSecret(t *testing.T) {
-	g, i := NewWithT(t), ironicOf(t, withDatabase+"networking: {interface: e, ipAddress: 10.0.0.2/24, dhcp: {rangeBegin: 10.0.0.10, rangeEnd: 10.0.0.99}}")
+	g := NewWithT(t)
+	i := ironicOf(t, withDatabase+"networking: {interface: e, ipAddress: 10.0.0.2/24, dhcp: {rangeBegin: 10.0.0.10, rangeEnd: 10.0.0.99}}")
 	w, err := i.Render("")
 	g.Expect(err).NotTo(HaveOccurred())
 	for _, secret := range append(w.Configs, w.JobConfig) {
@@ -124,7 +129,8 @@ func TestPodsGetNoKeyOfTheCAAndDnsmasqNoSecret(t *testing.T) {
 }
 
 func TestMultusIsAskedForEachPodsNetworks(t *testing.T) {
-	const key, network = "k8s.v1.cni.cncf.io/networks", "networking: {agentCIDRs: [10.0.0.64/26], provisionNetwork: pxe, networkAttachments: [bmc], ipAddress: 10.0.0.2/24"
+	const key, network = "k8s.v1.cni.cncf.io/networks",
+		"networking: {agentCIDRs: [10.0.0.64/26], provisionNetwork: pxe, networkAttachments: [bmc], ipAddress: 10.0.0.2/24"
 	g, single := NewWithT(t), rendered(t, network+"}").API.Spec.Template
 	g.Expect(single.Annotations[key]).To(MatchJSON(`[{"name": "pxe", "interface": "provision0", "ips": ["10.0.0.2/24"]}, {"name": "bmc"}]`))
 	g.Expect(single.Spec.HostNetwork).To(BeFalse())
@@ -132,7 +138,8 @@ func TestMultusIsAskedForEachPodsNetworks(t *testing.T) {
 	split := rendered(t, withDatabase+"apiReplicas: 2, "+network+", keepalived: {}}")
 	g.Expect(split.API.Spec.Template.Annotations[key]).To(MatchJSON(`[{"name": "pxe", "interface": "provision0"}]`))
 	g.Expect(findContainer(&split.API.Spec.Template.Spec, "keepalived").Command).To(ContainElement("--interface=provision0"))
-	g.Expect(split.Conductors[0].Spec.Template.Annotations[key]).To(MatchJSON(`[{"name": "pxe", "interface": "provision0"}, {"name": "bmc"}]`))
+	g.Expect(split.Conductors[0].Spec.Template.Annotations[key]).
+		To(MatchJSON(`[{"name": "pxe", "interface": "provision0"}, {"name": "bmc"}]`))
 }
 
 func TestOverridesAreMergedByNameAndAddedWhereTheyBelong(t *testing.T) {
@@ -148,8 +155,9 @@ func TestOverridesAreMergedByNameAndAddedWhereTheyBelong(t *testing.T) {
 	g.Expect(names(w.Schema.Spec.Template.Spec.Containers)).To(Equal([]string{"schema"}))
 	for _, pod := range []corev1.PodTemplateSpec{api, conductor} {
 		g.Expect(pod.Annotations).To(HaveKeyWithValue("a", "b"))
-		g.Expect(pod.Spec.Containers[0]).To(And(HaveField("Image", "ironic"), HaveField("LivenessProbe.HTTPGet", BeNil()), HaveField("LivenessProbe.TCPSocket", BeNil()),
-			HaveField("Env", ContainElements(corev1.EnvVar{Name: "LANG", Value: "C"}, corev1.EnvVar{Name: "HOME", Value: "/tmp"}))))
+		g.Expect(pod.Spec.Containers[0]).
+			To(And(HaveField("Image", "ironic"), HaveField("LivenessProbe.HTTPGet", BeNil()), HaveField("LivenessProbe.TCPSocket", BeNil()),
+				HaveField("Env", ContainElements(corev1.EnvVar{Name: "LANG", Value: "C"}, corev1.EnvVar{Name: "HOME", Value: "/tmp"}))))
 	}
 	g.Expect(conductor.Spec.Volumes).To(ContainElement(And(HaveField("Name", "data"), HaveField("EmptyDir", BeNil()))))
 	g.Expect(conductor.Spec.Volumes).NotTo(ContainElement(HaveField("Name", "extra")))
@@ -172,5 +180,6 @@ func TestAGroupsSettingsRollOnlyThatGroup(t *testing.T) {
 	after, err := i.Render("30.0.0")
 	g.Expect(err).NotTo(HaveOccurred())
 	g.Expect(after.Conductors[1]).NotTo(Equal(before.Conductors[1]))
-	g.Expect(after).To(And(HaveField("API", before.API), HaveField("Conductors", ContainElement(before.Conductors[0])), HaveField("Schema.Name", before.Schema.Name)))
+	g.Expect(after).To(And(HaveField("API", before.API), HaveField("Conductors", ContainElement(before.Conductors[0])),
+		HaveField("Schema.Name", before.Schema.Name)))
 }

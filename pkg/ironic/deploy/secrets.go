@@ -26,7 +26,8 @@ type Login struct {
 func need(data map[string][]byte, keys ...string) error {
 	for _, key := range keys {
 		if len(bytes.TrimSpace(data[key])) == 0 {
-			return fmt.Errorf("the key %s is missing or empty; it has the keys [%s]", key, strings.Join(slices.Sorted(maps.Keys(data)), ", "))
+			return fmt.Errorf("the key %s is missing or empty; it has the keys [%s]",
+				key, strings.Join(slices.Sorted(maps.Keys(data)), ", "))
 		}
 	}
 	return nil

@@ -9,7 +9,8 @@ import (
 
 // addProxy puts the server in front of Ironic's API that keeps the agent's routes for agents.
 func (i *Ironic) addProxy(pod *corev1.PodSpec, config *corev1.Secret) {
-	container := workload.Helped(proxyContainer, i.Images.Ironic, "api-proxy", "--listen="+hostPort(anyAddress(i.servesIPv6()), i.apiPort()),
+	container := workload.Helped(proxyContainer, i.Images.Ironic, "api-proxy",
+		"--listen="+hostPort(anyAddress(i.servesIPv6()), i.apiPort()),
 		"--socket="+apiSocket, "--cert="+inConfig(certFile), "--key="+inConfig(keyFile))
 	i.admit(&container, i.agentNetworks(), "agentCIDRs")
 	mount(&container, socketVolume, socketDir)
@@ -39,7 +40,9 @@ func (i *Ironic) addHostsImages(pod *corev1.PodSpec, config *corev1.Secret) {
 	if network.Interface != "" && i.apiReplicas() == 1 {
 		// The only pod is of no use to hosts until its node has the address.
 		at := &corev1.TCPSocketAction{Host: i.provisioningHost(), Port: intstr.FromString(imagePortName)}
-		container.ReadinessProbe = &corev1.Probe{ProbeHandler: corev1.ProbeHandler{TCPSocket: at}, PeriodSeconds: 2, TimeoutSeconds: 2, FailureThreshold: 5}
+		container.ReadinessProbe = &corev1.Probe{
+			ProbeHandler: corev1.ProbeHandler{TCPSocket: at}, PeriodSeconds: 2, TimeoutSeconds: 2, FailureThreshold: 5,
+		}
 	}
 	if i.Spec.Database == nil {
 		serveOwnFiles(&container)
@@ -54,7 +57,8 @@ func (i *Ironic) addHostsImages(pod *corev1.PodSpec, config *corev1.Secret) {
 // addConductorImages adds the image server of a conductor, which serves only the API's pods.
 func (i *Ironic) addConductorImages(pod *corev1.PodSpec, config *corev1.Secret) {
 	container := i.imageServer("")
-	container.Command = append(container.Command, "--cert="+inConfig(certFile), "--key="+inConfig(keyFile), "--token="+inConfig(imageTokenFile))
+	container.Command = append(container.Command, "--cert="+inConfig(certFile), "--key="+inConfig(keyFile),
+		"--token="+inConfig(imageTokenFile))
 	serveOwnFiles(&container)
 	mountFiles(pod, &container, imagesConfigVolume, config, certFile, keyFile, imageTokenFile)
 	pod.Containers = append(pod.Containers, container)

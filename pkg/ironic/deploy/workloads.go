@@ -81,7 +81,9 @@ func (i *Ironic) ConfigPrefix() string { return i.partName(ComponentConfig) + "-
 func (i *Ironic) secretOf(files map[string][]byte) (*corev1.Secret, error) {
 	maps.DeleteFunc(files, func(_ string, content []byte) bool { return len(content) == 0 })
 	content, err := json.Marshal(files)
-	return &corev1.Secret{ObjectMeta: i.meta(i.ConfigPrefix()+i.digest(content), ComponentConfig), Type: corev1.SecretTypeOpaque, Data: files}, err
+	return &corev1.Secret{
+		ObjectMeta: i.meta(i.ConfigPrefix()+i.digest(content), ComponentConfig), Type: corev1.SecretTypeOpaque, Data: files,
+	}, err
 }
 
 func (i *Ironic) configSecret(component, groupConfig string) (*corev1.Secret, error) {
@@ -147,9 +149,13 @@ func (i *Ironic) addConductorNeeds(pod *corev1.PodSpec) {
 }
 
 func spreadApart(labels map[string]string) *corev1.Affinity {
-	return &corev1.Affinity{PodAntiAffinity: &corev1.PodAntiAffinity{PreferredDuringSchedulingIgnoredDuringExecution: []corev1.WeightedPodAffinityTerm{{
-		Weight: 100, PodAffinityTerm: corev1.PodAffinityTerm{TopologyKey: corev1.LabelHostname, LabelSelector: &metav1.LabelSelector{MatchLabels: labels}},
-	}}}}
+	return &corev1.Affinity{PodAntiAffinity: &corev1.PodAntiAffinity{
+		PreferredDuringSchedulingIgnoredDuringExecution: []corev1.WeightedPodAffinityTerm{{
+			Weight: 100, PodAffinityTerm: corev1.PodAffinityTerm{
+				TopologyKey: corev1.LabelHostname, LabelSelector: &metav1.LabelSelector{MatchLabels: labels},
+			},
+		}},
+	}}
 }
 
 func (i *Ironic) apiReplicas() int32 { return cmp.Or(i.Spec.APIReplicas, 1) }

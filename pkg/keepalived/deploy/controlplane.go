@@ -42,8 +42,10 @@ func (c ControlPlane) StaticPod() ([]byte, error) {
 	// The kubelet cannot look up a class for a static pod.
 	const nodeCritical = 2000001000
 	pod := corev1.Pod{
-		TypeMeta:   metav1.TypeMeta{APIVersion: "v1", Kind: "Pod"},
-		ObjectMeta: metav1.ObjectMeta{Namespace: metav1.NamespaceSystem, Name: podsPart, Labels: map[string]string{"component": podsPart, "tier": "control-plane"}},
+		TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "Pod"},
+		ObjectMeta: metav1.ObjectMeta{
+			Namespace: metav1.NamespaceSystem, Name: podsPart, Labels: map[string]string{"component": podsPart, "tier": "control-plane"},
+		},
 		Spec: corev1.PodSpec{
 			HostNetwork: true, PriorityClassName: "system-node-critical", Priority: new(int32(nodeCritical)),
 			Containers: []corev1.Container{workload.BundledKeepalived(c.Image, args...)},

@@ -11,7 +11,9 @@ import (
 
 func TestStaticPodHasTheFlagsOfEveryReleaseAndNothingOfTheNode(t *testing.T) {
 	g := NewWithT(t)
-	manifest, err := ControlPlane{Endpoint: netip.MustParseAddrPort("[2001:db8::9]:443"), RouterID: 7, Image: "mirror.example/keepalived:v1", Interface: "eno1"}.StaticPod()
+	manifest, err := ControlPlane{
+		Endpoint: netip.MustParseAddrPort("[2001:db8::9]:443"), RouterID: 7, Image: "mirror.example/keepalived:v1", Interface: "eno1",
+	}.StaticPod()
 	g.Expect(string(manifest), err).NotTo(MatchRegexp(`\{[{%#]`), "cloud-init reads the bootstrap data as a Jinja template")
 
 	var pod corev1.Pod

@@ -42,7 +42,9 @@ func (g Group) Access() (*corev1.ServiceAccount, *rbacv1.Role, *rbacv1.RoleBindi
 		return rbacv1.PolicyRule{APIGroups: []string{""}, Resources: []string{"configmaps"}, ResourceNames: names, Verbs: verbs}
 	}
 	return &corev1.ServiceAccount{ObjectMeta: meta},
-		&rbacv1.Role{ObjectMeta: meta, Rules: []rbacv1.PolicyRule{rule([]string{plan, reports}, "list", "watch"), rule([]string{reports}, "patch")}},
+		&rbacv1.Role{
+			ObjectMeta: meta, Rules: []rbacv1.PolicyRule{rule([]string{plan, reports}, "list", "watch"), rule([]string{reports}, "patch")},
+		},
 		&rbacv1.RoleBinding{
 			ObjectMeta: meta,
 			RoleRef:    rbacv1.RoleRef{APIGroup: rbacv1.GroupName, Kind: "Role", Name: meta.Name},
@@ -61,7 +63,9 @@ func (g Group) DaemonSet() *appsv1.DaemonSet {
 		InitContainers:    []corev1.Container{workload.InstallHelper(g.Image)}, Containers: []corev1.Container{member},
 	}
 	workload.Finish(&pod)
-	labels := map[string]string{v1alpha1.ManagedByLabel: v1alpha1.ManagedBy, v1alpha1.KeepalivedGroupLabel: g.Name, v1alpha1.ComponentLabel: podsPart}
+	labels := map[string]string{
+		v1alpha1.ManagedByLabel: v1alpha1.ManagedBy, v1alpha1.KeepalivedGroupLabel: g.Name, v1alpha1.ComponentLabel: podsPart,
+	}
 	// The next pod goes only once addresses with a home have had the time to return.
 	const settleSeconds = 5
 	return &appsv1.DaemonSet{ObjectMeta: g.meta(podsPart), Spec: appsv1.DaemonSetSpec{

@@ -11,7 +11,8 @@ type instant struct {
 	local, server time.Time
 }
 
-// since takes the longest of three times. The monotonic clock stands still in a suspended machine, and in a paused VM the wall clock may too.
+// since takes the longest of three times. The monotonic clock stands still in a suspended machine, and in a paused VM the
+// wall clock may too.
 func (i instant) since(earlier instant) time.Duration {
 	longest := max(i.local.Sub(earlier.local), i.local.Round(0).Sub(earlier.local.Round(0)))
 	if i.server.IsZero() || earlier.server.IsZero() {

@@ -89,7 +89,9 @@ func (l *Lock) Update(ctx context.Context, record resourcelock.LeaderElectionRec
 	return l.Interface.Update(ctx, record)
 }
 
-func (l *Lock) renew(ctx context.Context, record resourcelock.LeaderElectionRecord, send func(context.Context, resourcelock.LeaderElectionRecord) error) error {
+func (l *Lock) renew(
+	ctx context.Context, record resourcelock.LeaderElectionRecord, send func(context.Context, resourcelock.LeaderElectionRecord) error,
+) error {
 	sent := instant{local: l.now()}
 	if _, err := l.age(sent); err != nil && !errors.Is(err, errNotHeld) {
 		return err

@@ -27,7 +27,8 @@ func readClouds(file string, data []byte) (map[string]yaml.Node, error) {
 	for _, document := range documents {
 		top, err := yamlfile.Mapping(document)
 		if err != nil {
-			return nil, fmt.Errorf("%s %w: it should start with \"clouds:\" (an openrc script or text encoded twice will not do)", file, err)
+			return nil, fmt.Errorf("%s %w: it should start with \"clouds:\" (an openrc script or text encoded twice will not do)",
+				file, err)
 		}
 		named, err := yamlfile.Mapping(top["clouds"])
 		if err != nil {

@@ -38,7 +38,8 @@ func SourceIn(data map[string][]byte) (Source, error) {
 		CloudsYAML: first("clouds.yaml", "clouds.yml"), SecureYAML: first("secure.yaml", "secure.yml"), CACert: first("cacert", "ca.crt"),
 	}
 	if source.CloudsYAML == nil {
-		return source, fmt.Errorf("the key clouds.yaml is missing or empty; it has the keys [%s]", strings.Join(slices.Sorted(maps.Keys(data)), ", "))
+		return source, fmt.Errorf("the key clouds.yaml is missing or empty; it has the keys [%s]",
+			strings.Join(slices.Sorted(maps.Keys(data)), ", "))
 	}
 	return source, nil
 }

@@ -54,10 +54,11 @@ func TestFileAsPeopleSaveItReadsLikeACleanOne(t *testing.T) {
 		"regions":           edited("region_name: north", "regions: [north, south]"),
 		"named regions":     edited("region_name: north", "regions: [{name: north}, {name: south, values: {interface: admin}}]"),
 		"commas":            edited("north", "north, south"),
-		"defaults":          cleanFile + "    interface: publicURL\n    verify: yes\n    identity_api_version: 3\n    auth_type: v3password\n    cacert: /etc/ca.pem\n",
-		"empty values":      cleanFile + "    interface:\n    verify: ~\n    compute_endpoint_override: ''\n",
-		"merge key":         "shared: &shared {region_name: north}\n" + edited("region_name: north", "<<: *shared"),
-		"broken neighbour":  cleanFile + "  other: [not, a, cloud]\n",
+		"defaults": cleanFile +
+			"    interface: publicURL\n    verify: yes\n    identity_api_version: 3\n    auth_type: v3password\n    cacert: /etc/ca.pem\n",
+		"empty values":     cleanFile + "    interface:\n    verify: ~\n    compute_endpoint_override: ''\n",
+		"merge key":        "shared: &shared {region_name: north}\n" + edited("region_name: north", "<<: *shared"),
+		"broken neighbour": cleanFile + "  other: [not, a, cloud]\n",
 	} {
 		t.Run(name, func(t *testing.T) { NewWithT(t).Expect(mustParse(t, text) == mustParse(t, cleanFile)).To(BeTrue()) })
 	}
@@ -77,7 +78,9 @@ func TestSettingsChooseEndpoints(t *testing.T) {
     verify: "False"
     regions: [{name: south, values: {compute_endpoint_override: "https://south.example"}}]
 `
-	c, err := ParseCredentials(Source{CloudsYAML: []byte(text), SecureYAML: []byte("clouds: {prod: {auth: {password: newer}}}"), Cloud: "prod", Region: "south"})
+	c, err := ParseCredentials(Source{
+		CloudsYAML: []byte(text), SecureYAML: []byte("clouds: {prod: {auth: {password: newer}}}"), Cloud: "prod", Region: "south",
+	})
 	g.Expect(err).NotTo(HaveOccurred())
 	g.Expect(c.Endpoints).To(Equal([ServiceCount]EndpointChoice{
 		Compute:      {Override: "https://south.example", Visibility: "internal"},
@@ -152,7 +155,8 @@ func TestIronicsEntryMayHaveNoKeystoneOrNoProject(t *testing.T) {
 		g.Expect(read("auth_type: http_basic, username: u, password: 007, "+key+": "+url)).To(Equal(basic), key)
 	}
 	g.Expect(read("auth_type: none")).Error().To(MatchError(ContainSubstring("endpoint is missing")))
-	g.Expect(read("auth_type: http_basic, endpoint: " + url)).Error().To(MatchError(ContainSubstring("needs auth.username and auth.password")))
+	g.Expect(read("auth_type: http_basic, endpoint: " + url)).Error().
+		To(MatchError(ContainSubstring("needs auth.username and auth.password")))
 
 	system, err := read("auth: {auth_url: " + url + ", username: u, password: p, system_scope: all}")
 	g.Expect(system.Login.System, err).To(BeTrue())

@@ -106,7 +106,8 @@ func TestProjectsShareOneRetryASecondButNotTheirFailures(t *testing.T) {
 		g.Expect(nova.hammer(t.Context(), 30*time.Second, sessions...)).To(BeNumerically("~", 30, 1))
 
 		nova.status.Store(http.StatusOK)
-		g.Expect(nova.session().ask(t.Context(), http.MethodGet, "servers")).To(Equal(http.StatusOK), "a session that has not failed is not held back")
+		g.Expect(nova.session().ask(t.Context(), http.MethodGet, "servers")).
+			To(Equal(http.StatusOK), "a session that has not failed is not held back")
 		time.Sleep(maxBackoff)
 		for _, p := range sessions {
 			g.Expect(p.ask(t.Context(), http.MethodGet, "servers")).To(Equal(http.StatusOK))
@@ -143,7 +144,8 @@ func TestOnlyReadsAndLoginsAreSentAgainWhenAnOutageEnds(t *testing.T) {
 		method, path string
 		repeated     bool
 	}{
-		"read": {http.MethodGet, "servers", true}, "login": {http.MethodPost, "auth/tokens", true}, "boot": {http.MethodPost, "servers", false},
+		"read": {http.MethodGet, "servers", true}, "login": {http.MethodPost, "auth/tokens", true},
+		"boot": {http.MethodPost, "servers", false},
 	} {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {

@@ -15,7 +15,10 @@ func TestRepliesAreSortedByWhatCanBeDone(t *testing.T) {
 		uncertain bool
 		message   string
 	}{
-		{404, `{"itemNotFound": {"code": 404, "message": "Instance x could not be found."}}`, NotFound, false, "Instance x could not be found."},
+		{
+			404, `{"itemNotFound": {"code": 404, "message": "Instance x could not be found."}}`, NotFound, false,
+			"Instance x could not be found.",
+		},
 		{404, `{"NeutronError": {"type": "PortNotFound", "message": "No port."}}`, NotFound, false, "No port."},
 		{404, `{"NeutronError": {"type": "HTTPNotFound", "message": "No such extension."}}`, Refused, false, "No such extension."},
 		{404, `<html>nginx</html>`, Unavailable, false, "Not Found"},
@@ -23,8 +26,14 @@ func TestRepliesAreSortedByWhatCanBeDone(t *testing.T) {
 		{403, `{"forbidden": {"message": "Policy doesn&#39;t allow it."}}`, Refused, false, "Policy doesn't allow it."},
 		{409, `{"NeutronError": {"type": "OverQuota", "message": "Full."}}`, OverQuota, false, "Full."},
 		{409, `{"conflictingRequest": {"message": "Busy. (HTTP 409) (Request-ID: req-1)"}}`, Conflict, false, "Busy."},
-		{400, `{"badRequest": {"message": "Invalid input for field/attribute user_data. Value: c2VjcmV0"}}`, Refused, false, "the user data is not valid"},
-		{400, `{"error": {"message": "{&#39;password&#39;: &#39;canary&#39;} is not valid"}}`, Refused, false, "{'password': ***} is not valid"},
+		{
+			400, `{"badRequest": {"message": "Invalid input for field/attribute user_data. Value: c2VjcmV0"}}`, Refused, false,
+			"the user data is not valid",
+		},
+		{
+			400, `{"error": {"message": "{&#39;password&#39;: &#39;canary&#39;} is not valid"}}`, Refused, false,
+			"{'password': ***} is not valid",
+		},
 		{429, ``, Unavailable, false, "Too Many Requests"},
 		{501, `{"notImplemented": {"message": "The driver cannot do that."}}`, Refused, false, "The driver cannot do that."},
 		{302, ``, Unavailable, true, "Found"},
@@ -49,7 +58,10 @@ func TestIronicsFaultsAreReadAndNeverQuoteAConfigDrive(t *testing.T) {
 		{404, fault("The resource could not be found."), Unavailable, "The resource could not be found."},
 		{404, `<html>nginx</html>`, Unavailable, "Not Found"},
 		{409, fault("Node x is locked by host h."), Conflict, "Node x is locked by host h."},
-		{503, fault("Requested action cannot be performed due to lack of free conductor workers."), Unavailable, "Requested action cannot be performed due to lack of free conductor workers."},
+		{
+			503, fault("Requested action cannot be performed due to lack of free conductor workers."), Unavailable,
+			"Requested action cannot be performed due to lack of free conductor workers.",
+		},
 		{400, fault("Schema error for configdrive: 'secret' is not valid"), Refused, "the config drive is not valid"},
 	} {
 		NewWithT(t).Expect(explainReply("Ironic", "acting", c.status, []byte(c.body))).To(And(

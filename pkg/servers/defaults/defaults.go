@@ -36,7 +36,10 @@ func isUnplaced(port v1alpha1.Port) bool {
 
 // Apply gives an instance the cluster's tags, network and security group. A node also gets the use of the pods' addresses
 // and, in the control plane, of the endpoint's.
-func Apply(spec *v1alpha1.OpenStackInstanceSpec, cluster *v1alpha1.OpenStackClusterSpec, status *v1alpha1.IronstackClusterStatus, role v1alpha1.ManagedGroup) {
+func Apply(
+	spec *v1alpha1.OpenStackInstanceSpec, cluster *v1alpha1.OpenStackClusterSpec, status *v1alpha1.IronstackClusterStatus,
+	role v1alpha1.ManagedGroup,
+) {
 	for _, tag := range cluster.Tags {
 		if !slices.Contains(spec.Tags, tag) {
 			spec.Tags = append(spec.Tags, tag)
@@ -111,13 +114,17 @@ func groupOf(role v1alpha1.ManagedGroup, network *v1alpha1.OpenStackClusterStatu
 }
 
 // join gives an instance the managed group of its role.
-func join(spec *v1alpha1.OpenStackInstanceSpec, cluster *v1alpha1.OpenStackClusterSpec, network *v1alpha1.OpenStackClusterStatus, role v1alpha1.ManagedGroup) {
+func join(
+	spec *v1alpha1.OpenStackInstanceSpec, cluster *v1alpha1.OpenStackClusterSpec, network *v1alpha1.OpenStackClusterStatus,
+	role v1alpha1.ManagedGroup,
+) {
 	if managed, found := groupOf(role, network); found {
 		spec.SecurityGroups = append(spec.SecurityGroups, managed)
 	}
 	// An earlier release has provisioned such clusters. Their old and new machines must go on reaching each other.
 	for i, port := range spec.Ports {
-		if cluster.DisablesPortSecurity() && isOn(port, network) && port.EnablePortSecurity == nil && len(port.SecurityGroups)+len(port.AllowedAddressPairs) == 0 {
+		if cluster.DisablesPortSecurity() && isOn(port, network) && port.EnablePortSecurity == nil &&
+			len(port.SecurityGroups)+len(port.AllowedAddressPairs) == 0 {
 			spec.Ports[i].EnablePortSecurity = new(false)
 		}
 	}
@@ -125,7 +132,9 @@ func join(spec *v1alpha1.OpenStackInstanceSpec, cluster *v1alpha1.OpenStackClust
 
 // joinKeepalived adds keepalived's group to whatever a port has, which with no other is Neutron's default.
 // Nobody has asked for that group, so it never brings a firewall to a port that would have none.
-func joinKeepalived(spec *v1alpha1.OpenStackInstanceSpec, primary *v1alpha1.Port, network *v1alpha1.OpenStackClusterStatus, role v1alpha1.ManagedGroup) {
+func joinKeepalived(
+	spec *v1alpha1.OpenStackInstanceSpec, primary *v1alpha1.Port, network *v1alpha1.OpenStackClusterStatus, role v1alpha1.ManagedGroup,
+) {
 	managed, found := groupOf(role, network)
 	if !found {
 		return

@@ -24,21 +24,25 @@ func TestEndpointsAddressGoesToThePortThatCanHoldIt(t *testing.T) {
 
 	g.Expect(apply("four", "six")).To(HaveExactElements(Equal(on("provider")), And(allowed, HaveField("FixedIPs",
 		HaveExactElements(HaveField("Subnet.ID", BeEquivalentTo("four")), HaveField("Subnet.ID", BeEquivalentTo("six")))))))
-	g.Expect(apply()).To(HaveExactElements(And(allowed, HaveField("FixedIPs", BeEmpty())), Equal(on("own"))), "it is not on the cluster's network")
+	g.Expect(apply()).To(HaveExactElements(And(allowed, HaveField("FixedIPs", BeEmpty())), Equal(on("own"))),
+		"it is not on the cluster's network")
 }
 
 func TestPodCIDRsGoOnlyToNodesPortsInTheManagedGroupOnTheClustersNetwork(t *testing.T) {
 	pairsOf := func(role v1alpha1.ManagedGroup, port v1alpha1.Port) []v1alpha1.AddressPair {
 		spec := &v1alpha1.OpenStackInstanceSpec{Ports: []v1alpha1.Port{port}}
 		Apply(spec, &v1alpha1.OpenStackClusterSpec{}, &v1alpha1.IronstackClusterStatus{
-			OpenStack: &v1alpha1.OpenStackClusterStatus{Network: v1alpha1.OpenStackResource{ID: "own"}, PodCIDRs: []v1alpha1.CIDR{"192.168.0.0/16"}},
+			OpenStack: &v1alpha1.OpenStackClusterStatus{
+				Network: v1alpha1.OpenStackResource{ID: "own"}, PodCIDRs: []v1alpha1.CIDR{"192.168.0.0/16"},
+			},
 		}, role)
 		return spec.Ports[0].AllowedAddressPairs
 	}
 	g, pods := NewWithT(t), []v1alpha1.AddressPair{{IPAddress: "192.168.0.0/16"}}
 
 	g.Expect(pairsOf(v1alpha1.ManagedGroupWorker, v1alpha1.Port{})).To(Equal(pods))
-	g.Expect(pairsOf(v1alpha1.ManagedGroupWorker, v1alpha1.Port{AllowedAddressPairs: pods})).To(Equal(pods), "Neutron refuses a pair that is there twice")
+	g.Expect(pairsOf(v1alpha1.ManagedGroupWorker, v1alpha1.Port{AllowedAddressPairs: pods})).
+		To(Equal(pods), "Neutron refuses a pair that is there twice")
 	g.Expect(pairsOf(v1alpha1.ManagedGroupBastion, v1alpha1.Port{})).To(BeEmpty())
 	for _, port := range []v1alpha1.Port{
 		{Network: &v1alpha1.NetworkParam{ID: "storage"}},
@@ -57,5 +61,6 @@ func TestClusterThatHasTurnedPortSecurityOffKeepsItsMachinesAlike(t *testing.T) 
 		Network: v1alpha1.OpenStackResource{ID: "own"}, PortSecurity: new(false), PodCIDRs: []v1alpha1.CIDR{"192.168.0.0/16"},
 		SecurityGroups: []v1alpha1.SecurityGroupStatus{{Role: v1alpha1.ManagedGroupWorker}},
 	}}, v1alpha1.ManagedGroupWorker)
-	NewWithT(t).Expect(spec.Ports).To(ConsistOf(And(HaveField("EnablePortSecurity", HaveValue(BeFalse())), HaveField("AllowedAddressPairs", BeEmpty()))))
+	NewWithT(t).Expect(spec.Ports).
+		To(ConsistOf(And(HaveField("EnablePortSecurity", HaveValue(BeFalse())), HaveField("AllowedAddressPairs", BeEmpty()))))
 }

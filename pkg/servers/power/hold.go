@@ -39,10 +39,12 @@ func NoteHold[T Server](ctx context.Context, pass *reconcile.Pass[T], offOrChang
 
 // HeldOff is the readiness of a server that is confirmed off for its hold.
 func HeldOff() reconcile.Outcome {
-	return reconcile.Waiting(v1alpha1.ReasonHeldOff, "the server is kept off until the annotation %s is removed", v1alpha1.HoldOffAnnotation)
+	return reconcile.Waiting(v1alpha1.ReasonHeldOff,
+		"the server is kept off until the annotation %s is removed", v1alpha1.HoldOffAnnotation)
 }
 
-// IsAwaited reports whether a server has a hold, or a request for a reboot that it has not begun on. A remediation may be waiting for either.
+// IsAwaited reports whether a server has a hold, or a request for a reboot that it has not begun on.
+// A remediation may be waiting for either.
 func IsAwaited(server v1alpha1.Server) bool {
 	noted := server.GetAnnotations()
 	asked := noted[v1alpha1.RebootAnnotation]

@@ -97,7 +97,8 @@ func lastReboot(server v1alpha1.Server) v1alpha1.RebootStatus {
 	}
 	result, message, _ := strings.Cut(noted[v1alpha1.RebootResultAnnotation], ": ")
 	return v1alpha1.RebootStatus{
-		Token: noted[v1alpha1.RebootTokenAnnotation], Result: cmp.Or(v1alpha1.RebootResult(result), v1alpha1.RebootUnconfirmed), Message: message,
+		Token:  noted[v1alpha1.RebootTokenAnnotation],
+		Result: cmp.Or(v1alpha1.RebootResult(result), v1alpha1.RebootUnconfirmed), Message: message,
 	}
 }
 
@@ -134,7 +135,9 @@ func Prepare(server v1alpha1.Server, origin record.Origin) bool {
 	token, shown := server.GetAnnotations()[v1alpha1.RebootAnnotation], server.GetServerStatus().Reboot
 	switch last := lastReboot(server); {
 	case origin == record.New && token != "":
-		return note(server, v1alpha1.RebootStatus{Token: token, Result: v1alpha1.RebootFailed, Message: "the request is as old as the server"})
+		return note(server, v1alpha1.RebootStatus{
+			Token: token, Result: v1alpha1.RebootFailed, Message: "the request is as old as the server",
+		})
 	case origin == record.Restored && last.Token == "" && shown == sending(shown.Token):
 		return note(server, v1alpha1.RebootStatus{Token: shown.Token, Result: v1alpha1.RebootUnconfirmed})
 	case last.Token == "" && shown.Token != "" && shown.Result != v1alpha1.RebootPending:

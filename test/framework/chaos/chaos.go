@@ -35,7 +35,9 @@ const (
 )
 
 // Faults lists them all.
-var Faults = []Fault{DeathBefore, DeathAfter, LostReply, LateRequest, Answer500, Answer429, Answer401, StaleCache, ErasedStatus, Frozen, Replaced}
+var Faults = []Fault{
+	DeathBefore, DeathAfter, LostReply, LateRequest, Answer500, Answer429, Answer401, StaleCache, ErasedStatus, Frozen, Replaced,
+}
 
 const lateness, staleness = 5 * time.Second, 3 * time.Second
 
@@ -210,6 +212,8 @@ func (i *Injector) atOnce() faultproxy.Fault {
 	case Replaced:
 		return faultproxy.DelayReply(i.victim.Replace)
 	default:
-		return faultproxy.Answer(map[Fault]int{Answer500: http.StatusInternalServerError, Answer429: http.StatusTooManyRequests, Answer401: http.StatusUnauthorized}[i.plan.Fault], "")
+		return faultproxy.Answer(map[Fault]int{
+			Answer500: http.StatusInternalServerError, Answer429: http.StatusTooManyRequests, Answer401: http.StatusUnauthorized,
+		}[i.plan.Fault], "")
 	}
 }

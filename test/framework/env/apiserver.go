@@ -50,11 +50,14 @@ func StartAPIServer(ctx context.Context, assets Assets, log, ip string) (_ *APIS
 	server.Configure().Set("advertise-address", "127.0.0.1").Set("endpoint-reconciler-type", "none").
 		Set("enable-admission-plugins", "OwnerReferencesPermissionEnforcement")
 	// Its queues would hold back the managers of a busy machine, and never the tests that poll as admins.
-	server.Configure().Set("enable-priority-and-fairness", "false").Set("max-requests-inflight", "0").Set("max-mutating-requests-inflight", "0")
+	server.Configure().Set("enable-priority-and-fairness", "false").Set("max-requests-inflight", "0").
+		Set("max-mutating-requests-inflight", "0")
 	etcd := &envtest.Etcd{Path: assets.Etcd, URL: &url.URL{Scheme: "http", Host: etcdAddress}, Out: a.log, Err: a.log}
 	etcd.Configure().Set("unsafe-no-fsync", "true")
 	a.environment = &envtest.Environment{
-		ControlPlane:             envtest.ControlPlane{APIServer: server, Etcd: etcd, KubectlPath: filepath.Join(assets.Kubernetes, "kubectl")},
+		ControlPlane: envtest.ControlPlane{
+			APIServer: server, Etcd: etcd, KubectlPath: filepath.Join(assets.Kubernetes, "kubectl"),
+		},
 		UseExistingCluster:       new(false),
 		ControlPlaneStartTimeout: 3 * time.Minute,
 		ControlPlaneStopTimeout:  time.Minute,

@@ -106,7 +106,9 @@ func DiskImage(name string) *v1alpha1.DiskImage {
 // MetalTemplate returns a machine template for any free host, with the image of the same name.
 func (b Blueprint) MetalTemplate(name string) *v1alpha1.IronstackMachineTemplate {
 	template := &v1alpha1.IronstackMachineTemplate{ObjectMeta: b.meta(name)}
-	template.Spec.Template.Spec.BareMetal = &v1alpha1.BareMetalMachineSpec{BareMetalInstanceSpec: v1alpha1.BareMetalInstanceSpec{Image: DiskImage(name)}}
+	template.Spec.Template.Spec.BareMetal = &v1alpha1.BareMetalMachineSpec{
+		BareMetalInstanceSpec: v1alpha1.BareMetalInstanceSpec{Image: DiskImage(name)},
+	}
 	return template
 }
 

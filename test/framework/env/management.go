@@ -140,7 +140,8 @@ func (m *Management) StartClusterAPI(ctx context.Context) error {
 		return err
 	}
 	m.webhooks = envtest.WebhookInstallOptions{
-		Paths: []string{filepath.Join(m.assets.CoreConfig, "webhook", "manifests.yaml")}, LocalServingHost: "127.0.0.1", LocalServingPort: free,
+		Paths: []string{filepath.Join(m.assets.CoreConfig, "webhook", "manifests.yaml")}, LocalServingHost: "127.0.0.1",
+		LocalServingPort: free,
 	}
 	if err := m.webhooks.Install(m.Config); err != nil {
 		return err
@@ -162,7 +163,8 @@ func (m *Management) StartClusterAPI(ctx context.Context) error {
 // StartCollector runs Kubernetes' garbage collector and namespace controller, and reports whether the assets have them.
 func (m *Management) StartCollector() (bool, error) {
 	collector, err := StartProcess(m.path("collector.log"), filepath.Join(m.assets.Kubernetes, "kube-controller-manager"),
-		"--kubeconfig", m.KubeconfigFile(), "--controllers=garbage-collector-controller,namespace-controller", "--leader-elect=false", "--secure-port=0")
+		"--kubeconfig", m.KubeconfigFile(),
+		"--controllers=garbage-collector-controller,namespace-controller", "--leader-elect=false", "--secure-port=0")
 	if errors.Is(err, fs.ErrNotExist) {
 		return false, nil
 	} else if err != nil {

@@ -91,7 +91,8 @@ func nodeConditions(alive bool) (conditions []corev1.NodeCondition) {
 		if !alive {
 			status = corev1.ConditionUnknown
 		}
-		conditions = append(conditions, corev1.NodeCondition{Type: kind, Status: status, LastHeartbeatTime: metav1.Now(), LastTransitionTime: metav1.Now()})
+		conditions = append(conditions,
+			corev1.NodeCondition{Type: kind, Status: status, LastHeartbeatTime: metav1.Now(), LastTransitionTime: metav1.Now()})
 	}
 	return conditions
 }
@@ -99,7 +100,9 @@ func nodeConditions(alive bool) (conditions []corev1.NodeCondition) {
 // KubeconfigSecret makes this API server that of the named Cluster.
 func (a *APIServer) KubeconfigSecret(namespace, cluster string) *corev1.Secret {
 	return &corev1.Secret{
-		ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: cluster + "-kubeconfig", Labels: map[string]string{clusterv1.ClusterNameLabel: cluster}},
-		Data:       map[string][]byte{"value": a.Kubeconfig},
+		ObjectMeta: metav1.ObjectMeta{
+			Namespace: namespace, Name: cluster + "-kubeconfig", Labels: map[string]string{clusterv1.ClusterNameLabel: cluster},
+		},
+		Data: map[string][]byte{"value": a.Kubeconfig},
 	}
 }

@@ -36,7 +36,9 @@ func New(objects ...client.Object) *World {
 	return w
 }
 
-func (w *World) patch(ctx context.Context, kube client.WithWatch, object client.Object, patch client.Patch, options ...client.PatchOption) error {
+func (w *World) patch(
+	ctx context.Context, kube client.WithWatch, object client.Object, patch client.Patch, options ...client.PatchOption,
+) error {
 	if w.PatchError != nil {
 		return w.PatchError
 	}

@@ -110,7 +110,9 @@ func (t *Proxy) intercept(w http.ResponseWriter, incoming *http.Request, service
 		Service: service, Method: incoming.Method, Path: path, Query: incoming.URL.RawQuery,
 		Agent: incoming.UserAgent(), Accept: incoming.Header.Get("Accept"), Body: body, At: time.Now(),
 	}
-	t.note(request)(Call{ResponseWriter: w, Request: request, Closing: t.closing, Forward: func(w http.ResponseWriter) { forward(w, request) }})
+	t.note(request)(Call{
+		ResponseWriter: w, Request: request, Closing: t.closing, Forward: func(w http.ResponseWriter) { forward(w, request) },
+	})
 }
 
 func (t *Proxy) note(request Request) Fault {

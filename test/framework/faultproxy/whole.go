@@ -24,9 +24,13 @@ func StartBefore(service, address string, upstream http.RoundTripper) (*Proxy, e
 		return nil, err
 	}
 	t, quiet := &Proxy{closing: make(chan struct{})}, log.New(io.Discard, "", 0)
-	proxy := &httputil.ReverseProxy{Transport: upstream, FlushInterval: -1, ErrorLog: quiet, Rewrite: func(r *httputil.ProxyRequest) { r.SetURL(target) }}
+	proxy := &httputil.ReverseProxy{
+		Transport: upstream, FlushInterval: -1, ErrorLog: quiet, Rewrite: func(r *httputil.ProxyRequest) { r.SetURL(target) },
+	}
 	t.server = httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, incoming *http.Request) {
-		t.intercept(w, incoming, service, incoming.URL.EscapedPath(), func(w http.ResponseWriter, request Request) { t.stream(w, proxy, request, incoming) })
+		t.intercept(w, incoming, service, incoming.URL.EscapedPath(), func(w http.ResponseWriter, request Request) {
+			t.stream(w, proxy, request, incoming)
+		})
 	}))
 	t.server.EnableHTTP2, t.server.Config.ErrorLog = true, quiet
 	t.server.StartTLS()

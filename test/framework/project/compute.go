@@ -71,7 +71,9 @@ func (p *Project) Active(ctx context.Context) []servers.Server {
 
 // GuestOf returns the system that an instance runs.
 func GuestOf(instance servers.Server) env.Guest {
-	return env.Guest{Name: instance.Name, ProviderID: "openstack:///" + instance.ID, ControlPlane: strings.Contains(instance.Name, "control-plane")}
+	return env.Guest{
+		Name: instance.Name, ProviderID: "openstack:///" + instance.ID, ControlPlane: strings.Contains(instance.Name, "control-plane"),
+	}
 }
 
 // Guests returns the systems of the active instances.
@@ -131,7 +133,10 @@ func (p *Project) BootIn(zone, name, flavorID string, tags ...string) string {
 
 // BootImageIn is BootIn with an image.
 func (p *Project) BootImageIn(zone, name, flavorID, image string, tags ...string) string {
-	options := servers.CreateOpts{Name: name, AvailabilityZone: zone, FlavorRef: flavorID, ImageRef: p.imageID(image), Tags: tags, Networks: []servers.Network{{UUID: p.NetworkID}}}
+	options := servers.CreateOpts{
+		Name: name, AvailabilityZone: zone, FlavorRef: flavorID, ImageRef: p.imageID(image), Tags: tags,
+		Networks: []servers.Network{{UUID: p.NetworkID}},
+	}
 	return must(servers.Create(p.ctx(), p.Member.Compute, options, nil).Extract())(p).ID
 }
 
@@ -180,7 +185,9 @@ func (p *Project) AddKeyPair(name string) {
 
 // AddServerGroup makes a group with soft anti-affinity.
 func (p *Project) AddServerGroup(name string) {
-	p.fixture(must(servergroups.Create(p.ctx(), p.Member.Compute, servergroups.CreateOpts{Name: name, Policies: []string{"soft-anti-affinity"}}).Extract())(p).ID)
+	p.fixture(
+		must(servergroups.Create(p.ctx(), p.Member.Compute,
+			servergroups.CreateOpts{Name: name, Policies: []string{"soft-anti-affinity"}}).Extract())(p).ID)
 }
 
 // ServerGroups returns the project's server groups.
@@ -206,14 +213,17 @@ func (p *Project) AddFlavor(extraSpec string) string {
 
 // AddFlavorWithDisk makes a flavor with the project's name, and returns its ID. It is removed when the test ends.
 func (p *Project) AddFlavorWithDisk(sizeGiB int) string {
-	id := must(flavors.Create(p.ctx(), p.Admin.Compute, flavors.CreateOpts{Name: p.Name, VCPUs: 1, RAM: 512, Disk: &sizeGiB}).Extract())(p).ID
+	id := must(flavors.Create(p.ctx(), p.Admin.Compute, flavors.CreateOpts{Name: p.Name, VCPUs: 1, RAM: 512, Disk: &sizeGiB}).Extract())(
+		p).ID
 	p.t.Cleanup(func() { p.check(flavors.Delete(p.ctx(), p.Admin.Compute, id).Err) })
 	return id
 }
 
 // AddImage uploads an image with a property of its own, and returns its ID.
 func (p *Project) AddImage(name string, tags ...string) string {
-	options := images.CreateOpts{Name: name, Tags: tags, DiskFormat: "raw", ContainerFormat: "bare", Properties: map[string]string{"ram": "plenty"}}
+	options := images.CreateOpts{
+		Name: name, Tags: tags, DiskFormat: "raw", ContainerFormat: "bare", Properties: map[string]string{"ram": "plenty"},
+	}
 	made := must(images.Create(p.ctx(), p.Member.Image, options).Extract())(p)
 	p.check(imagedata.Upload(p.ctx(), p.Member.Image, made.ID, bytes.NewReader(make([]byte, 1<<20))).Err)
 	return made.ID

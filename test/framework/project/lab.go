@@ -22,7 +22,8 @@ var Lab = Cloud{AuthURL: "http://10.77.0.10:5000/v3", Admin: "admin", Password: 
 // OnCloudHost runs a command on the host of the lab's cloud. It works in a clean-up too.
 func OnCloudHost(t testing.TB, args ...string) (string, error) {
 	root, _ := env.Root()
-	command := exec.CommandContext(context.WithoutCancel(t.Context()), filepath.Join(root, "test", "lab", "lab"), append([]string{"cloud"}, args...)...)
+	command := exec.CommandContext(context.WithoutCancel(t.Context()), filepath.Join(root, "test", "lab", "lab"),
+		append([]string{"cloud"}, args...)...)
 	output, err := command.CombinedOutput()
 	if err != nil {
 		return "", fmt.Errorf("%s: %w: %s", command, err, output)
@@ -50,5 +51,6 @@ func TakeLabHosts(t testing.TB) {
 // ShareLabHosts waits until a test may have instances on them. It polls, so as not to come between two tests that take them.
 func ShareLabHosts(t testing.TB) {
 	t.Helper()
-	gomega.NewWithT(t).Eventually(syscall.Flock, 20*time.Minute, 2*time.Second).WithArguments(hostsLock(t), syscall.LOCK_SH|syscall.LOCK_NB).Should(gomega.Succeed())
+	gomega.NewWithT(t).Eventually(syscall.Flock, 20*time.Minute, 2*time.Second).
+		WithArguments(hostsLock(t), syscall.LOCK_SH|syscall.LOCK_NB).Should(gomega.Succeed())
 }

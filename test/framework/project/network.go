@@ -44,7 +44,8 @@ func (p *Project) AddNetwork(name string, cidrs ...string) string {
 // AddForeignNetwork has the admin make a network with one subnet, and share it with this project alone. It returns its ID.
 func (p *Project) AddForeignNetwork(name, cidr string) string {
 	id := must(networks.Create(p.ctx(), p.Admin.Network, networks.CreateOpts{Name: name}).Extract())(p).ID
-	p.check(subnets.Create(p.ctx(), p.Admin.Network, subnets.CreateOpts{NetworkID: id, CIDR: cidr, IPVersion: gophercloud.IPv4, EnableDHCP: new(false)}).Err)
+	p.check(subnets.Create(p.ctx(), p.Admin.Network,
+		subnets.CreateOpts{NetworkID: id, CIDR: cidr, IPVersion: gophercloud.IPv4, EnableDHCP: new(false)}).Err)
 	p.check(rbacpolicies.Create(p.ctx(), p.Admin.Network, rbacpolicies.CreateOpts{
 		Action: rbacpolicies.ActionAccessShared, ObjectType: "network", ObjectID: id, TargetTenant: p.ID,
 	}).Err)
@@ -62,7 +63,8 @@ func (p *Project) AddSubnet(networkID, name, cidr string) string {
 
 // Networks returns the project's own networks.
 func (p *Project) Networks() (all []Network) {
-	p.check(networks.ExtractNetworksInto(must(networks.List(p.Member.Network, networks.ListOpts{ProjectID: p.ID}).AllPages(p.ctx()))(p), &all))
+	p.check(networks.ExtractNetworksInto(
+		must(networks.List(p.Member.Network, networks.ListOpts{ProjectID: p.ID}).AllPages(p.ctx()))(p), &all))
 	return all
 }
 
@@ -95,7 +97,8 @@ func (p *Project) SecurityGroups() []groups.SecGroup {
 // AddRule lets everyone reach a TCP port of a group, and returns the rule's ID.
 func (p *Project) AddRule(groupID string, port int) string {
 	return must(rules.Create(p.ctx(), p.Member.Network, rules.CreateOpts{
-		SecGroupID: groupID, Direction: rules.DirIngress, EtherType: rules.EtherType4, Protocol: rules.ProtocolTCP, PortRangeMin: port, PortRangeMax: port,
+		SecGroupID: groupID, Direction: rules.DirIngress, EtherType: rules.EtherType4, Protocol: rules.ProtocolTCP,
+		PortRangeMin: port, PortRangeMax: port,
 	}).Extract())(p).ID
 }
 

@@ -52,7 +52,8 @@ func New(t testing.TB, cloud Cloud) *Project {
 	p.Admin = p.logIn(cloud.AuthURL, cloud.Admin, cloud.Password)
 	keystone := p.Admin.Identity
 	p.ID = must(projects.Create(p.ctx(), keystone, projects.CreateOpts{Name: p.Name, DomainID: "default"}).Extract())(p).ID
-	p.UserID = must(users.Create(p.ctx(), keystone, users.CreateOpts{Name: p.Name, DomainID: "default", Password: p.Password}).Extract())(p).ID
+	p.UserID = must(
+		users.Create(p.ctx(), keystone, users.CreateOpts{Name: p.Name, DomainID: "default", Password: p.Password}).Extract())(p).ID
 	p.grant("member")
 	p.Member = p.logIn(cloud.AuthURL, p.Name, p.Password)
 	p.NetworkID = p.AddNetwork("private", "10.1.0.0/16")
@@ -96,7 +97,9 @@ func (p *Project) logIn(authURL, name, password string) Clients {
 	p.check(openstack.Authenticate(p.ctx(), provider, gophercloud.AuthOptions{
 		Username: name, Password: password, DomainID: "default", TenantName: name, AllowReauth: true,
 	}))
-	client := func(build func(*gophercloud.ProviderClient, gophercloud.EndpointOpts) (*gophercloud.ServiceClient, error)) *gophercloud.ServiceClient {
+	client := func(
+		build func(*gophercloud.ProviderClient, gophercloud.EndpointOpts) (*gophercloud.ServiceClient, error),
+	) *gophercloud.ServiceClient {
 		return must(build(provider, gophercloud.EndpointOpts{}))(p)
 	}
 	clients := Clients{
@@ -125,7 +128,8 @@ func (p *Project) CloudsYAML(authURL string, extra ...string) string {
 
 // AddApplicationCredential returns the ID and the secret of a new application credential.
 func (p *Project) AddApplicationCredential(name string) (id, secret string) {
-	made := must(applicationcredentials.Create(p.ctx(), p.Member.Identity, p.UserID, applicationcredentials.CreateOpts{Name: name}).Extract())(p)
+	made := must(
+		applicationcredentials.Create(p.ctx(), p.Member.Identity, p.UserID, applicationcredentials.CreateOpts{Name: name}).Extract())(p)
 	return made.ID, made.Secret
 }
 
@@ -135,7 +139,8 @@ func (p *Project) SetPassword(password string) {
 	p.check(users.Update(p.ctx(), p.Admin.Identity, p.UserID, users.UpdateOpts{Password: password}).Err)
 }
 
-// SetQuota sets a limit, named as its service names it: instances, volumes, port, floatingip, load_balancer and so on. Below zero there is none.
+// SetQuota sets a limit, named as its service names it: instances, volumes, port, floatingip, load_balancer and so on.
+// Below zero there is none.
 func (p *Project) SetQuota(what string, limit int) {
 	client, path, key := p.Admin.Compute, "os-quota-sets", "quota_set"
 	switch what {

@@ -18,7 +18,8 @@ func (p *Project) AddRouter(name string, networkIDs ...string) string {
 	id := p.fixture(must(routers.Create(p.ctx(), p.Member.Network, options).Extract())(p).ID)
 	for _, networkID := range networkIDs {
 		for _, subnet := range list(p, subnets.List(p.Member.Network, subnets.ListOpts{NetworkID: networkID}), subnets.ExtractSubnets) {
-			p.fixture(must(routers.AddInterface(p.ctx(), p.Member.Network, id, routers.AddInterfaceOpts{SubnetID: subnet.ID}).Extract())(p).PortID)
+			p.fixture(must(routers.AddInterface(p.ctx(), p.Member.Network, id, routers.AddInterfaceOpts{SubnetID: subnet.ID}).Extract())(
+				p).PortID)
 		}
 	}
 	return id
@@ -51,7 +52,8 @@ func (p *Project) DeleteFloatingIP(id string) {
 	p.check(floatingips.Delete(p.ctx(), p.Admin.Network, id).Err)
 }
 
-// freePublicAddresses gives back the one thing that projects compete for. It acts as the admin, because a test may have locked the member out.
+// freePublicAddresses gives back the one thing that projects compete for. It acts as the admin, because a test may have
+// locked the member out.
 func (p *Project) freePublicAddresses() {
 	for _, each := range p.FloatingIPs() {
 		p.DeleteFloatingIP(each.ID)

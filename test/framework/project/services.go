@@ -19,7 +19,8 @@ func (s Service) Tag() string { return fmt.Sprintf("kube_service_%s_default_%s",
 
 // AddBalancer makes a load balancer with no listener.
 func (p *Project) AddBalancer(name, subnetID string, tags ...string) loadbalancers.LoadBalancer {
-	return *must(loadbalancers.Create(p.ctx(), p.Member.LoadBalancer, loadbalancers.CreateOpts{Name: name, VipSubnetID: subnetID, Tags: tags}).Extract())(p)
+	return *must(loadbalancers.Create(p.ctx(), p.Member.LoadBalancer,
+		loadbalancers.CreateOpts{Name: name, VipSubnetID: subnetID, Tags: tags}).Extract())(p)
 }
 
 // AddServiceFloatingIP allocates a floating IP for a Service, on a port, and returns its address.

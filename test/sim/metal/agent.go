@@ -67,11 +67,14 @@ type DiskReport struct {
 func (a Agent) Report(disks []Disk) (reports []DiskReport) {
 	for _, d := range disks {
 		report := DiskReport{
-			Name: d.Name, Size: d.Bytes(), Rotational: d.Rotational, Model: d.Model, Vendor: d.Vendor, Serial: d.Serial, HCTL: d.HCTL, ByPath: d.ByPath(),
+			Name: d.Name, Size: d.Bytes(), Rotational: d.Rotational, Model: d.Model, Vendor: d.Vendor, Serial: d.Serial,
+			HCTL: d.HCTL, ByPath: d.ByPath(),
 			WWN: d.WWN, WWNWithExtension: d.WWNWithExtension(), WWNVendorExtension: d.WWNVendorExtension,
 		}
 		if a == IronstackAgent {
-			report.Attachment, report.Contents = map[Transport]string{"": "Local", FibreChannel: "Remote", USB: "Removable"}[d.Transport], d.contents()
+			report.Attachment, report.Contents = map[Transport]string{
+				"": "Local", FibreChannel: "Remote", USB: "Removable",
+			}[d.Transport], d.contents()
 		}
 		reports = append(reports, report)
 	}
@@ -144,7 +147,8 @@ func (r Root) guard(disk Disk) error {
 	if slices.Contains(expendable[r.Overwrite], disk.contents()) || r.Mark != "" && disk.Mark == r.Mark {
 		return nil
 	}
-	return refusal(fmt.Sprintf("Refusing to overwrite %s (serial number %s), which holds %s", disk.Name, disk.Serial, map[string]string{system: "a system", data: "data"}[disk.contents()]))
+	return refusal(fmt.Sprintf("Refusing to overwrite %s (serial number %s), which holds %s",
+		disk.Name, disk.Serial, map[string]string{system: "a system", data: "data"}[disk.contents()]))
 }
 
 // DeployTarget returns the disk that an agent would write an image to, or why it would not.
@@ -162,7 +166,8 @@ func (m *Machine) DeployTarget(agent Agent, hints Hints, root *Root) (Disk, erro
 	}
 	for _, disk := range disks {
 		if disk.Name != target.Name && disk.Transport == "" && disk.hasConfigDrive() {
-			return Disk{}, refusal(fmt.Sprintf("Refusing to deploy beside %s (serial number %s), which holds the config drive of another system", disk.Name, disk.Serial))
+			return Disk{}, refusal(fmt.Sprintf(
+				"Refusing to deploy beside %s (serial number %s), which holds the config drive of another system", disk.Name, disk.Serial))
 		}
 	}
 	m.Refit(func(h *Hardware) { h.Disks[slices.Index(disks, target)].Mark = root.Mark })
@@ -176,7 +181,8 @@ func (m *Machine) Clean(step string, args CleanArgs) error {
 	if err := m.attempt(Cleaning); err != nil {
 		return err
 	}
-	if root, found := args.Root.find(m.hardware.Disks); args.Mode == "RootDisk" && len(args.Root.Pinned) > 0 && (!found || !args.Root.Pinned.fit(root) && !root.hasConfigDrive()) {
+	root, found := args.Root.find(m.hardware.Disks)
+	if args.Mode == "RootDisk" && len(args.Root.Pinned) > 0 && (!found || !args.Root.Pinned.fit(root) && !root.hasConfigDrive()) {
 		return refusal("Refusing to overwrite any disk but the root disk, which is missing")
 	}
 	var targets []*Disk

@@ -99,10 +99,14 @@ func Typical(name string) Hardware {
 		Architecture: "x86_64", CPUs: 16, MemoryMiB: 64 << 10,
 		NICs: []NIC{{Name: "eno1", MAC: mac(1)}, {Name: "eno2", MAC: mac(2)}},
 		Disks: []Disk{
-			{Name: "/dev/sda", SizeGiB: 480, Serial: fmt.Sprintf("S%08X", id), WWN: fmt.Sprintf("0x5000c500%08x", id), HCTL: "0:0:0:0", Model: "Quick SSD 480", Vendor: "ATA"},
 			{
-				Name: "/dev/sdb", SizeGiB: 4000, Serial: fmt.Sprintf("H%08X", id), WWN: fmt.Sprintf("0x6000c500%08x", id), WWNVendorExtension: "0x01",
-				HCTL: "1:0:0:0", Model: "Roomy HDD 4000", Vendor: "Platters", Rotational: true,
+				Name: "/dev/sda", SizeGiB: 480, Serial: fmt.Sprintf("S%08X", id), WWN: fmt.Sprintf("0x5000c500%08x", id),
+				HCTL: "0:0:0:0", Model: "Quick SSD 480", Vendor: "ATA",
+			},
+			{
+				Name: "/dev/sdb", SizeGiB: 4000, Serial: fmt.Sprintf("H%08X", id), WWN: fmt.Sprintf("0x6000c500%08x", id),
+				WWNVendorExtension: "0x01",
+				HCTL:               "1:0:0:0", Model: "Roomy HDD 4000", Vendor: "Platters", Rotational: true,
 			},
 		},
 	}

@@ -122,7 +122,9 @@ func compileText(expression string) func(string) bool {
 	}
 	if choices, found := strings.CutPrefix(expression, "<or>"); found {
 		return func(actual string) bool {
-			return slices.ContainsFunc(strings.Split(choices, "<or>"), func(choice string) bool { return strings.TrimSpace(choice) == actual })
+			return slices.ContainsFunc(strings.Split(choices, "<or>"), func(choice string) bool {
+				return strings.TrimSpace(choice) == actual
+			})
 		}
 	}
 	accepts, operand := cutOrder(expression, "s")

@@ -13,7 +13,8 @@ func TestRootDiskIsChosenAsTheAgentChoosesIt(t *testing.T) {
 	for want, cases := range map[string][]Hints{
 		"/dev/sda": {nil, {"size": 480.0}, {"size": ">= 100"}, {"rotational": false}, {"vendor": "<or> other <or> ata"}},
 		"/dev/sdb": {
-			{"size": ">= 481"}, {"rotational": "True"}, {"model": "<in> hdd 4"}, {"serial": "s== " + roomy.Serial}, {"name": "s!= /dev/sda"},
+			{"size": ">= 481"}, {"rotational": "True"}, {"model": "<in> hdd 4"}, {"serial": "s== " + roomy.Serial},
+			{"name": "s!= /dev/sda"},
 			{"wwn_with_extension": roomy.WWN + "01"}, {"wwn_vendor_extension": "s!= 0x02"}, {"size": ">= 1", "hctl": "1:0:0:0"},
 		},
 	} {
@@ -23,7 +24,9 @@ func TestRootDiskIsChosenAsTheAgentChoosesIt(t *testing.T) {
 	}
 	_, err := machine.RootDisk(Hints{"model": "Roomy"})
 	g.Expect(err).To(MatchError(ErrNoRootDisk))
-	for _, hints := range []Hints{{"serialNumber": "x"}, {"size": ">= 0"}, {"size": "big"}, {"serial": 7.0}, {"serial": " "}, {"rotational": "often"}} {
+	for _, hints := range []Hints{
+		{"serialNumber": "x"}, {"size": ">= 0"}, {"size": "big"}, {"serial": 7.0}, {"serial": " "}, {"rotational": "often"},
+	} {
 		g.Expect(hints.Validate()).NotTo(Succeed(), "%v", hints)
 	}
 }
