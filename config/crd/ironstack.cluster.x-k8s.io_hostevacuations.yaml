@@ -101,7 +101,7 @@ spec:
               trigger:
                 default: Manual
                 description: |-
-                  trigger Manual fences the host even if it is well or disabled, and however many others have failed.
+                  trigger Manual fences the host even if it is healthy or disabled, and however many others have failed.
                   It is cancelled if it has not fenced a host that is well within 10 minutes.
                   With Staleness it is fenced only while the InstanceHA holds it to be failed.
                 enum:
@@ -198,9 +198,9 @@ spec:
                         from its image.
                       type: boolean
                     localEphemeralDisk:
-                      description: localEphemeralDisk says that its flavor has an
-                        ephemeral disk, which is not on shared storage. An evacuation
-                        replaces that with a blank one.
+                      description: |-
+                        localEphemeralDisk says that its flavor has an ephemeral disk, which is not on shared storage.
+                        An evacuation replaces that with a blank one.
                       type: boolean
                     mark:
                       description: mark is that of the OpenStackServer that made it,

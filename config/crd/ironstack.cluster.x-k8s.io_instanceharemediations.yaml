@@ -47,7 +47,8 @@ spec:
         description: |-
           InstanceHARemediation asks for the repair of the Machine of the same name: by its host's evacuation, by a reboot, or else by
           its replacement. A MachineHealthCheck makes it, and deletes it when the Machine is healthy.
-          While more than 40% of the cluster's Nodes, and at least two, are silent with no failed host to account for it, it only starts a server that is off.
+          While more than 40% of the cluster's Nodes, and at least two, are silent with no failed host to account for it, it only
+          starts a server that is off.
         properties:
           apiVersion:
             description: |-
@@ -107,15 +108,16 @@ spec:
                 default: 2m
                 description: |-
                   powerOffTimeout is how long a replacement waits for the server to be confirmed off and its Node tainted out-of-service.
-                  With 0s no instance is powered off, and no Node tainted. A bare-metal host that goes with its Machine is always powered off, and waited for without a limit.
+                  With 0s no instance is powered off, and no Node tainted. A bare-metal host that goes with its Machine is always powered off, and
+                  waited for without a limit.
                 maxLength: 32
                 pattern: ^([0-9]{1,5}(\.[0-9]{1,3})?(ms|s|m|h)){1,3}$
                 type: string
               silenceTimeout:
                 default: 1m
                 description: |-
-                  silenceTimeout is how long a Node must have been silent before its Machine is rebooted or replaced, whatever the health check's timeout.
-                  Nodes that lose their network together are marked some seconds apart, and this lets the others show.
+                  silenceTimeout is how long a Node must have been silent before its Machine is rebooted or replaced, whatever the health check's
+                  timeout. Nodes that lose their network together are marked some seconds apart, and this lets the others show.
                 maxLength: 32
                 pattern: ^([0-9]{1,5}(\.[0-9]{1,3})?(ms|s|m|h)){1,3}$
                 type: string

@@ -130,15 +130,16 @@ spec:
                         default: 2m
                         description: |-
                           powerOffTimeout is how long a replacement waits for the server to be confirmed off and its Node tainted out-of-service.
-                          With 0s no instance is powered off, and no Node tainted. A bare-metal host that goes with its Machine is always powered off, and waited for without a limit.
+                          With 0s no instance is powered off, and no Node tainted. A bare-metal host that goes with its Machine is always powered off, and
+                          waited for without a limit.
                         maxLength: 32
                         pattern: ^([0-9]{1,5}(\.[0-9]{1,3})?(ms|s|m|h)){1,3}$
                         type: string
                       silenceTimeout:
                         default: 1m
                         description: |-
-                          silenceTimeout is how long a Node must have been silent before its Machine is rebooted or replaced, whatever the health check's timeout.
-                          Nodes that lose their network together are marked some seconds apart, and this lets the others show.
+                          silenceTimeout is how long a Node must have been silent before its Machine is rebooted or replaced, whatever the health check's
+                          timeout. Nodes that lose their network together are marked some seconds apart, and this lets the others show.
                         maxLength: 32
                         pattern: ^([0-9]{1,5}(\.[0-9]{1,3})?(ms|s|m|h)){1,3}$
                         type: string

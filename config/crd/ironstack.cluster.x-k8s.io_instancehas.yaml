@@ -391,9 +391,9 @@ spec:
                 type: string
               fencingTimeout:
                 default: 30s
-                description: fencingTimeout is how long a BMC may take to report a
-                  host off, unless its entry has a timeout. After that the fence has
-                  failed, and is tried again.
+                description: |-
+                  fencingTimeout is how long a BMC may take to report a host off, unless its entry has a timeout.
+                  After that the fence has failed, and is tried again.
                 maxLength: 32
                 pattern: ^([0-9]{1,5}(\.[0-9]{1,3})?(ms|s|m|h)){1,3}$
                 type: string

@@ -311,9 +311,9 @@ spec:
                 description: external uses an Ironic that exists, and deploys nothing.
                 properties:
                   identityRef:
-                    description: identityRef selects a clouds.yaml entry with a Keystone
-                      login of the system scope, or with the auth_type http_basic
-                      or none and an endpoint.
+                    description: |-
+                      identityRef selects a clouds.yaml entry with a Keystone login of the system scope, or with the auth_type http_basic or
+                      none and an endpoint.
                     properties:
                       cloudName:
                         description: cloudName is the entry of clouds.yaml to use.

@@ -79,9 +79,9 @@ spec:
                   it, the endpoint is your own.
                 properties:
                   enableFloatingIP:
-                    description: enableFloatingIP, if false, makes the fixed address
-                      the endpoint. In a cluster with openStack it defaults to true,
-                      unless fixedIP stands alone.
+                    description: |-
+                      enableFloatingIP, if false, makes the fixed address the endpoint. In a cluster with openStack it defaults to
+                      true, unless fixedIP stands alone.
                     type: boolean
                   fixedIP:
                     description: |-
@@ -562,9 +562,9 @@ spec:
                           its description.
                         type: boolean
                       floatingIP:
-                        description: floatingIP is a floating IP of the project, which
-                          outlasts the cluster. Without it one is allocated, and kept
-                          when the bastion is replaced.
+                        description: |-
+                          floatingIP is a floating IP of the project, which outlasts the cluster. Without it one is allocated, and kept when
+                          the bastion is replaced.
                         maxLength: 15
                         type: string
                         x-kubernetes-validations:
@@ -1395,10 +1395,9 @@ spec:
                             - name
                             x-kubernetes-list-type: map
                           securityGroups:
-                            description: securityGroups are put on each port that
-                              names none, unless it sets enablePortSecurity to false.
-                              With none at all, Neutron applies the project's default
-                              group.
+                            description: |-
+                              securityGroups are put on each port that names none, unless it sets enablePortSecurity to false.
+                              With none at all, Neutron applies the project's default group.
                             items:
                               description: SecurityGroupParam refers to security groups.
                               properties:
@@ -1853,8 +1852,8 @@ spec:
                     properties:
                       enablePortSecurity:
                         description: |-
-                          enablePortSecurity is the default of the ports. Without port security no security group applies, so false rules out managedSecurityGroups.
-                          With those it defaults to true, whatever the cloud's default is.
+                          enablePortSecurity is the default of the ports. Without port security no security group applies, so false rules out
+                          managedSecurityGroups. With those it defaults to true, whatever the cloud's default is.
                         type: boolean
                       mtu:
                         description: mtu is the network's MTU. A running machine learns
@@ -3075,7 +3074,7 @@ spec:
               conditions:
                 description: |-
                   conditions are Ready, Synced and Paused and, where they apply, BastionReady, ServerGroupsReady and CloudProviderApplied.
-                  Once the cluster is provisioned, Ready stays True until its deletion, and Synced tells of any trouble.
+                  Once the cluster is provisioned, Ready stays True until its deletion, and Synced tells of any problem.
                 items:
                   description: Condition contains details for one aspect of the current
                     state of this API Resource.

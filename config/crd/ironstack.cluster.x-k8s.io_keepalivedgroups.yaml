@@ -369,8 +369,8 @@ spec:
                 - type
                 x-kubernetes-list-type: map
               heardRouterIDs:
-                description: heardRouterIDs are those under which the nodes hear addresses
-                  that are not the group's. No address on the segment is given one,
+                description: |-
+                  heardRouterIDs are those under which the nodes hear addresses that are not the group's. No address on the segment is given one,
                   unless it is pinned.
                 items:
                   description: RouterID is the ID of a VRRP virtual router.

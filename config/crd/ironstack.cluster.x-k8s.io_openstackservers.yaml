@@ -917,9 +917,9 @@ spec:
                 - name
                 x-kubernetes-list-type: map
               securityGroups:
-                description: securityGroups are put on each port that names none,
-                  unless it sets enablePortSecurity to false. With none at all, Neutron
-                  applies the project's default group.
+                description: |-
+                  securityGroups are put on each port that names none, unless it sets enablePortSecurity to false.
+                  With none at all, Neutron applies the project's default group.
                 items:
                   description: SecurityGroupParam refers to security groups.
                   properties:
