@@ -1,0 +1,341 @@
+//go:build !e2e
+
+package suites
+
+import (
+	"bytes"
+	"slices"
+
+	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+	ipamv1 "sigs.k8s.io/cluster-api/api/ipam/v1beta2"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/test/framework/faultproxy"
+	"github.com/ironstack/ironstack/test/sim/metal"
+)
+
+// storedCase says how a released manager is brought to a state, and what today's manager must make of that.
+// With no expectation set, it must write nothing, and leave every object as ready as it was.
+type storedCase struct {
+	// arrange prepares the back ends, both for the recording and for its replay.
+	arrange func(*storedSite)
+
+	// record runs under the released manager, which is killed once that has returned and every interruption has struck.
+	record        func(*recording)
+	interruptions []interruption
+	// clusterScoped cases give their objects the watch filter's label, because their manager cannot keep to a namespace.
+	clusterScoped bool
+
+	// resume lets the back ends finish the work that they were held at, and waits for what no Ready condition shows.
+	resume func(*upgrade)
+	// inFlight has the kinds whose objects must become ready.
+	inFlight []string
+	// changes are all the annotations that must come, go or change in some object.
+	changes []string
+	// writes are all that today's manager may and must send, and journals all that the rack's machines see.
+	writes   []string
+	journals map[string][]metal.Kind
+	// verify runs after those checks, and may cause further writes.
+	verify func(*upgrade)
+}
+
+// storedCases are named as their folders, and as their clusters and InstanceHAs.
+var storedCases = map[string]storedCase{
+	"servers":    {record: recordServers},
+	"octavia":    {record: recordClusterBehindOctavia},
+	"keepalived": {record: recordClusterBehindKeepalived},
+	"hosts": {
+		record: recordHosts,
+		// The first release had none of these.
+		changes: []string{"root-disk", "root-disk-hints", "used-by"},
+	},
+	"services": {record: recordServices, clusterScoped: true, verify: verifyServices},
+	"evacuated": {record: func(r *recording) {
+		r.protectAndCrash()
+		r.awaitEvacuation(failingHost, v1alpha1.EvacuationCompleted)
+		r.awaitReady(r.ha)
+	}},
+
+	"busy-servers": {
+		record: recordBusyServers,
+		interruptions: []interruption{
+			{selects: having(boots, `"unsent"`)},
+			{selects: having(boots, `"unanswered"`), lands: true},
+			{selects: asksTo("reboot"), lands: true},
+			{selects: instanceDrops, lands: true},
+		},
+		inFlight: []string{"OpenStackServer"},
+		changes:  []string{"attempt", "instance-id", "port-ids", "volume-ids"},
+		writes: []string{
+			"DELETE trunks/deleting-0", "DELETE ports/deleting-0",
+			// The request for the instance could still land, so the attempt is given up, and the next has resources of its own.
+			"DELETE trunks/unsent-0", "DELETE ports/unsent-0", "DELETE volumes/unsent-root",
+			"POST volumes unsent-root", "POST ports unsent-0", "POST trunks unsent-0", "POST servers unsent",
+		},
+		verify: func(u *upgrade) {
+			u.awaitReboot(&v1alpha1.OpenStackServer{ObjectMeta: u.meta("rebooting")}, "once", v1alpha1.RebootUnconfirmed)
+		},
+	},
+	"busy-pool": {
+		record: func(r *recording) {
+			r.create(r.pool())
+			r.claimFloatingIP("claim")
+		},
+		interruptions: []interruption{{selects: floatingMakes, lands: true}},
+		resume: func(u *upgrade) {
+			address := u.awaitAddress(&ipamv1.IPAddressClaim{ObjectMeta: u.meta("claim")})
+			u.Expect(u.cloud.FloatingIPs()).To(ConsistOf(HaveField("FloatingIP", address.Spec.Address)))
+		},
+		inFlight: []string{"OpenStackFloatingIPPool"},
+		changes:  []string{"loose-attempts"},
+	},
+	"half-made": {
+		record:        func(r *recording) { r.applyCluster(byBalancer, ownNetwork, ownGroups) },
+		interruptions: []interruption{{selects: balancerMakes, lands: true}},
+		inFlight:      []string{"IronstackCluster"},
+		changes:       []string{"resources"},
+		writes: []string{
+			"POST lbaas/listeners stored-half-made-half-made-api-6443", "POST lbaas/pools stored-half-made-half-made-api-6443",
+			"POST lbaas/healthmonitors port/6443 [ironstack-mark:ID.1]", "POST floatingips", "PUT floatingips/ID",
+		},
+	},
+	"busy-hosts": {
+		record: recordBusyHosts,
+		resume: func(u *upgrade) {
+			u.metal.awaitNodeListings()
+			u.releaseHolds()
+		},
+		inFlight: []string{"BareMetalHost", "BareMetalServer"},
+		changes:  []string{"attempt", "claim", "claim-mark", "data-kept-for", "deployed", "last-erase", "root-disk", "state", "used-by"},
+		writes:   slices.Concat(provides("inspecting"), secondCleaning),
+		journals: map[string][]metal.Kind{
+			"inspecting": {metal.Inspected, metal.PoweredOff},
+			"deploying":  {metal.ImageWritten, metal.PoweredOff, metal.PoweredOn},
+			"cleaning": {
+				metal.Erased, metal.Erased, metal.PoweredOff,
+				// These two boots are those of secondCleaning.
+				metal.PoweredOn, metal.AgentBooted, metal.PoweredOff,
+				metal.PoweredOn, metal.AgentBooted, metal.Inspected, metal.PoweredOff,
+			},
+		},
+	},
+	"fencing": {
+		record:        (*recording).protectAndCrash,
+		interruptions: []interruption{{selects: faultproxy.Calls("PUT", "/os-services/.*"), lands: true}},
+		resume:        (*upgrade).awaitEvacuated,
+		inFlight:      []string{"InstanceHA", "HostEvacuation"},
+		changes:       []string{"down-time", "fence", "requests", "timeline"},
+		writes:        append([]string{"POST servers/first/action evacuate", "POST servers/second/action evacuate"}, endOfEvacuation...),
+	},
+	"evacuating": {
+		arrange: func(at *storedSite) { at.holds = append(at.holds, at.region.HoldEvacuations()) },
+		record: func(r *recording) {
+			r.protectAndCrash()
+			r.Eventually(r.region.EvacuateCalls).Should(HaveLen(2))
+		},
+		interruptions: []interruption{{selects: evacuates, lands: true}},
+		resume: func(u *upgrade) {
+			u.awaitMore(u.adminTap, faultproxy.Calls("GET", "/os-migrations"), 2)
+			u.releaseHolds()
+			u.awaitEvacuated()
+		},
+		inFlight: []string{"InstanceHA", "HostEvacuation"},
+		changes:  []string{"timeline"},
+		writes:   endOfEvacuation,
+	},
+	"remediation": {record: recordRemediation, verify: verifyRemediation},
+}
+
+// endOfEvacuation begins with the fence that any manager repeats after a restart. The host is off already.
+var endOfEvacuation = []string{"BMC compute1 off", "BMC compute1 on", "PUT os-services/compute1", "PUT os-services/compute1 enabled"}
+
+// secondCleaning repeats work, and is here so that it grows no worse. The first release erased by Ironic's automated cleaning, which
+// leaves no request's ID on the node, so today's manager asks for an erase of its own. That release's agent lacks the step, so the
+// host counts as not erased, and is inspected for its root disk.
+var secondCleaning = slices.Concat([]string{
+	"PUT nodes/cleaning/states/provision manage",
+	"PATCH nodes/cleaning /deploy_interface /extra/ironstack-request /properties/capabilities /properties/cpu_arch",
+	"PUT nodes/cleaning/states/provision clean",
+	"PUT nodes/cleaning/states/provision manage",
+}, provides("cleaning"), []string{
+	"PUT nodes/cleaning/states/provision manage",
+	"PATCH nodes/cleaning /inspect_interface /properties/capabilities /properties/cpu_arch",
+	"PUT nodes/cleaning/states/provision inspect",
+}, provides("cleaning"))
+
+// provides returns the writes that make a node available.
+func provides(node string) []string {
+	return []string{"PATCH nodes/" + node + " /automated_clean /extra/ironstack-request", "PUT nodes/" + node + "/states/provision provide"}
+}
+
+func (c storedCase) isInFlight(object client.Object) bool {
+	return slices.Contains(c.inFlight, object.GetObjectKind().GroupVersionKind().Kind)
+}
+
+// having narrows a matcher to the requests with a text in their body.
+func having(selects faultproxy.Matcher, text string) faultproxy.Matcher {
+	return func(r faultproxy.Request) bool { return selects(r) && bytes.Contains(r.Body, []byte(text)) }
+}
+
+func (r *recording) pool() *v1alpha1.OpenStackFloatingIPPool {
+	return r.floatingIPPool("{reclaimPolicy: Delete, identityRef: {name: " + r.named("cloud") + ", cloudName: test}}")
+}
+
+func recordServers(r *recording) {
+	pool := r.pool()
+	r.create(pool)
+	r.setSecret("boot", map[string]string{"value": "#cloud-config\n{}\n"})
+	web := r.apply("web", oneOfEach, "{userDataRef: {name: boot}, tags: [ours], floatingIPPoolRef: {name: public}}")
+	stopped, rebooted := r.apply("stopped", "power: Stopped"), r.running("rebooted")
+	r.annotate(rebooted, v1alpha1.RebootAnnotation, "once")
+	r.awaitReboot(rebooted, "once", v1alpha1.RebootDone)
+	r.awaitAddress(r.claimFloatingIP("claim"))
+	r.awaitState(stopped, "SHUTOFF")
+	r.awaitReady(web, stopped, rebooted, pool)
+}
+
+func recordBusyServers(r *recording) {
+	rebooting, deleting := r.running("rebooting"), r.running("deleting", oneOfEach)
+	r.annotate(rebooting, v1alpha1.RebootAnnotation, "once")
+	r.startDeleting(deleting)
+	r.apply("unsent", oneOfEach)
+	r.apply("unanswered", oneOfEach)
+}
+
+func recordClusterBehindOctavia(r *recording) {
+	r.playWorkload(r.cloud.Guests)
+	c := r.provisionedCluster(byBalancer, ownNetwork, ownGroups, "bastion: {spec: {flavor: small, image: {filter: {name: ubuntu}}}}")
+	controlPlane, worker := r.applyControlPlane("first"), r.applyNode("worker", func(n node) {
+		n.Spec.OpenStack.ManagedServerGroup = &v1alpha1.ManagedServerGroup{}
+	})
+	machineTemplate, clusterTemplate := r.blueprint().Template("small"), &v1alpha1.IronstackClusterTemplate{ObjectMeta: r.meta("class")}
+	clusterTemplate.Spec.Template.Spec = r.blueprint().Infrastructure().Spec
+	r.create(machineTemplate, clusterTemplate)
+	r.awaitNodes(controlPlane, worker)
+	r.awaitNodeReady(controlPlane.owner, worker.owner)
+	r.awaitBastion(c, v1alpha1.ReasonReady)
+	r.await(c.IronstackCluster, func(g Gomega) { g.Expect(c.Status.APIServer.Members).To(HaveLen(1)) })
+	r.awaitReady(c.IronstackCluster, machineTemplate, clusterTemplate)
+}
+
+func recordClusterBehindKeepalived(r *recording) {
+	r.playWorkload(r.cloud.Guests)
+	c := r.provisionedCluster(byKeepalived, ownNetwork, ownGroups)
+	controlPlane := r.applyControlPlane("first")
+	r.awaitNodes(controlPlane)
+	r.awaitNodeReady(controlPlane.owner)
+	r.awaitReady(c.IronstackCluster)
+}
+
+func (r *recording) addExternalIronic() *v1alpha1.Ironic {
+	return r.ironic("sim", "external: {identityRef: {name: ironic, cloudName: sim}}")
+}
+
+func recordHosts(r *recording) {
+	d, ironic := r.metal, r.addExternalIronic()
+	free, occupied, deployed, kept := r.machines["free"], r.machines["occupied"], r.machines["deployed"], r.machines["kept"].pinRoot()
+	d.offer(r.machines["node"])
+	b := r.blueprint()
+	infrastructure := b.Infrastructure()
+	owner, machine := b.ControlPlane()
+	infrastructure.Spec.OpenStack = nil
+	machine.Spec = v1alpha1.IronstackMachineSpec{BareMetal: b.MetalTemplate("node").Spec.Template.Spec.BareMetal}
+	r.create(infrastructure, b.Cluster(), b.Bootstrap(), machine, owner)
+	r.awaitReady(machine, infrastructure)
+
+	d.register(occupied)
+	d.offer(free, deployed, kept)
+	d.deployOn([]*racked{deployed})
+	r.remove(d.deployOn([]*racked{kept}, "automatedCleaningMode: None")[0])
+	d.awaitFree(kept)
+	r.awaitReason(occupied.host, v1alpha1.ReasonHostOccupied)
+	r.awaitReady(ironic, deployed.host)
+}
+
+func recordBusyHosts(r *recording) {
+	d, ironic := r.metal, r.addExternalIronic()
+	inspecting, deploying, cleaning := r.machines["inspecting"], r.machines["deploying"], r.machines["cleaning"]
+	d.register(inspecting)
+	d.offer(deploying, cleaning)
+	d.ask("deploying", "hostName: deploying")
+	r.startDeleting(d.deployOn([]*racked{cleaning})[0])
+	d.awaitNode(inspecting, "inspect wait")
+	d.awaitNode(deploying, "wait call-back")
+	d.awaitNode(cleaning, "clean wait")
+	d.awaitNodeListings()
+	r.awaitReady(ironic)
+}
+
+func (u *upgrade) releaseHolds() {
+	for _, release := range u.holds {
+		release()
+	}
+}
+
+func recordServices(r *recording) {
+	labels := map[string]string{clusterv1.WatchLabel: r.namespace}
+	ironic := r.ironic("deployed", "keystone: {identityRef: {name: %s, cloudName: test}}, "+provisioning, r.named("admin"))
+	group := r.group("group", pooled)
+	r.awaitVerdict(r.service("web", group, loadBalancer), v1alpha1.ReasonAccepted, "192.0.2.10")
+	r.awaitPlan(group, "192.0.2.10")
+
+	shared := &v1alpha1.OpenStackClusterIdentity{
+		ObjectMeta: metav1.ObjectMeta{Name: r.namespace, Labels: labels},
+		Spec: decode[v1alpha1.OpenStackClusterIdentitySpec](r.scenario,
+			"secretRef: {namespace: %s, name: %s}, namespaceSelector: {}", r.namespace, r.named("cloud")),
+	}
+	server := r.server("web", "identityRef: {type: ClusterIdentity, name: "+shared.Name+", cloudName: test}")
+	server.Labels = labels
+	r.create(shared, server)
+	r.awaitReady(shared, server)
+	r.deployed(ironic)
+	r.Eventually(r.cloud.Marked).WithArguments(ironic.Annotations[v1alpha1.MarkAnnotation]).Should(ConsistOf("service", "user"))
+}
+
+func verifyServices(u *upgrade) {
+	u.awaitVerdict(&corev1.Service{ObjectMeta: u.meta("web")}, v1alpha1.ReasonAccepted, "192.0.2.10")
+	// The certificates are left out, because the fixture's run out and are then renewed.
+	for _, key := range []string{"password", "rpc-password", "service-password", "salt"} {
+		u.expectKept("Secret deployed-keys", "data", key)
+	}
+	u.expectKept("Service deployed", "spec", "clusterIP")
+}
+
+func (r *recording) protectAndCrash() {
+	r.protect()
+	r.crashHost()
+}
+
+func (u *upgrade) awaitEvacuated() {
+	u.Expect(u.awaitEvacuation(failingHost, v1alpha1.EvacuationCompleted).Status.Summary).To(HavePrefix("2 Evacuated"))
+	u.Expect(u.region.EvacuateCalls()).To(HaveLen(2), "those of both managers together")
+	u.Expect(u.region.Host(failingHost).InService()).To(BeTrue())
+}
+
+func recordRemediation(r *recording) {
+	nodes, b := r.playWorkload(r.cloud.Guests), r.blueprint()
+	r.cluster()
+	controlPlane, worker := r.applyControlPlane("first"), r.applyNode("worker")
+	r.awaitNodeReady(controlPlane.owner, worker.owner)
+	r.silence(nodes, worker.owner)
+	check, template := b.HealthCheck()
+	// No load on the test's machine may use it up.
+	template.Spec.Template.Spec.BootTimeout = "1h"
+	r.create(template, check)
+	token := r.awaitStep(worker.owner, v1alpha1.ReasonRebooting).Status.Record.ID + ".1"
+	server := &v1alpha1.OpenStackServer{ObjectMeta: r.meta(worker.Name)}
+	r.awaitReboot(server, token, v1alpha1.RebootDone)
+	r.awaitReady(server, worker.IronstackMachine, template)
+}
+
+// verifyRemediation ends the waits. The stored reboot counts, so there is no second one.
+func verifyRemediation(u *upgrade) {
+	request := &v1alpha1.InstanceHARemediation{ObjectMeta: u.meta(u.named("worker"))}
+	u.Expect(u.kube.Patch(u.ctx, request, u.specPatch("bootTimeout: 1s, silenceTimeout: 0s"))).To(Succeed())
+	u.Eventually(u.events).Should(ContainElement(HavePrefix("HandedBack: ")))
+	u.Expect(u.writes()).To(BeEmpty())
+}
