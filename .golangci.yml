@@ -87,7 +87,7 @@ linters:
       linters: [lll]
     # A test's YAML, JSON and packets stay as they are written.
     - path: (^|/)test/|_test\.go$
-      source: '`|\w"?: [{\[]\W?\w|": {2,}"|[0-9a-f]{64}'
+      source: '`|\w"?: [{\[]\W?\w|": +"|[0-9a-f]{64}'
       linters: [lll]
 issues:
   max-issues-per-linter: 0

@@ -21,7 +21,8 @@ func doctorCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "doctor [MANIFEST...]",
 		Short: "Check credentials, the names in manifests, and BMCs, before anything is created",
-		Long: `Log in to a cloud and try its services, look up what manifests refer to there, and ask the BMCs of a fencing.yaml for their power.
+		Long: `Log in to a cloud and try its services, look up what manifests refer to there, and ask the BMCs of a fencing.yaml
+for their power.
 A Cluster that has a ClusterClass is checked as Cluster API will render it, if the class is among the manifests.
 Nothing is changed, and no management cluster is needed. A Secret among the manifests is used in place of your own clouds.yaml.`,
 		Example: `  ironstack doctor --cloud prod

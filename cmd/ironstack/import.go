@@ -21,8 +21,9 @@ func importCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "import [FILE...]",
 		Short: "Print Ironstack's manifests for those of CAPO, Metal3 and the operators, or for a CSV file of hosts",
-		Long: `Convert the manifests of CAPO, Metal3, the two Ironic operators, keepalived-operator and InstanceHA. Other documents pass through,
-with their references rewritten. In what kubectl get -o yaml prints, a server that runs or a host that is provisioned becomes an adoption.
+		Long: `Convert the manifests of CAPO, Metal3, the two Ironic operators, keepalived-operator and InstanceHA.
+Other documents pass through, with their references rewritten.
+In what kubectl get -o yaml prints, a server that runs or a host that is provisioned becomes an adoption.
 
 A CSV file has the columns name, bmc, username, password and mac. Further ones become labels.
 

@@ -20,6 +20,8 @@ func (f facts) releasing() step {
 		return noteReleased
 	case f.is(ironic.Available, ironic.Manageable) && !erases && !f.isOff():
 		return powerOff
+	case erases && f.hasCleanedAutomatically():
+		return noteErased
 	case f.isEmpty() && erases:
 		return f.erasing()
 	case f.record.Attempt >= baremetal.MostAttempts:
@@ -32,6 +34,12 @@ func (f facts) releasing() step {
 		return manage
 	}
 	return stray
+}
+
+// hasCleanedAutomatically finds the end of a cleaning that the first release began, whose record names no mode and no request.
+// That release turned automated cleaning on only for this, and off for each deploy and tear-down.
+func (f facts) hasCleanedAutomatically() bool {
+	return f.record.Erase == "" && f.record.EraseRequest == "" && f.is(ironic.Available) && f.node.AutomatedClean
 }
 
 // isFromBackup reports whether the record of a release that no server waits for may be older than a system on the machine.

@@ -227,10 +227,9 @@ func (e *endpoint) announce(ctx context.Context, s *scope) reconcile.Outcome {
 func (e *endpoint) publish(ctx context.Context, s *scope) reconcile.Outcome {
 	found, spec := s.endpointFound.DeepCopy(), &s.cluster.Spec
 	if spec.ControlPlaneEndpoint == nil {
-		spec.ControlPlaneEndpoint = &v1alpha1.APIEndpoint{Host: cmp.Or(found.FloatingIP, found.FixedIP), Port: s.port()}
-		if err := s.Save(ctx); err != nil {
-			spec.ControlPlaneEndpoint = nil
-			return reconcile.Failed(err)
+		endpoint := &v1alpha1.APIEndpoint{Host: cmp.Or(found.FloatingIP, found.FixedIP), Port: s.port()}
+		if outcome := s.Update(ctx, func() { spec.ControlPlaneEndpoint = endpoint }); !outcome.IsDone() {
+			return outcome
 		}
 	}
 	if s.seen.APIServer != nil {

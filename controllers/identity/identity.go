@@ -1,3 +1,4 @@
+// Package identity reconciles OpenStackClusterIdentities, and keeps a credential Secret for as long as an object refers to it.
 package identity
 
 import (

@@ -32,12 +32,7 @@ func (m *inManager) findDuplicate(ctx context.Context, s *scope) reconcile.Outco
 	if err := m.Client.List(ctx, &all, client.UnsafeDisableDeepCopy); err != nil {
 		return reconcile.Failed(fmt.Errorf("listing the InstanceHAs: %w", err))
 	}
-	if reconcile.Annotate(s.Object, map[string]string{v1alpha1.DuplicateOfAnnotation: olderDuplicate(s.Object, all.Items)}) {
-		if err := s.Save(ctx); err != nil {
-			return reconcile.Failed(err)
-		}
-	}
-	return reconcile.Done()
+	return s.SaveAnnotations(ctx, map[string]string{v1alpha1.DuplicateOfAnnotation: olderDuplicate(s.Object, all.Items)})
 }
 
 // olderDuplicate keeps to the one that was found before while a status is missing.

@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	// These are no namespace's names.
+	// UsedByNobody is the last user of a host that is fully erased. Like usedBySeveral, it is no namespace's name.
 	UsedByNobody, usedBySeveral = "(none)", "(several)"
 	// reservation is how long a borrowed host waits for the next server of its reuse group. In a rollout that takes seconds.
 	reservation = time.Hour
@@ -52,6 +52,7 @@ func (r Record) EraseMode() v1alpha1.CleaningMode {
 	return v1alpha1.CleaningRootDisk
 }
 
+// IsEraseOver reports whether the erase has ended, whether or not it has erased.
 func (r Record) IsEraseOver() bool {
 	return r.EraseStage == StageErased || r.EraseStage == StageNotErased
 }
@@ -66,6 +67,7 @@ func (r *Record) StartRelease(mode v1alpha1.CleaningMode) {
 	r.Erase = string(mode)
 }
 
+// StartErasing begins the full erase of a free host that goes to another namespace.
 func (r *Record) StartErasing() {
 	r.Enter(v1alpha1.HostErasing)
 	r.Erase = string(v1alpha1.CleaningFull)

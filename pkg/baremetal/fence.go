@@ -154,6 +154,7 @@ func (d *fenceDevice) fail(reason, format string, args ...any) error {
 	return &fence.Error{Reason: reason, Message: fmt.Sprintf("BareMetalHost %s: %s", d.host.Name, fmt.Sprintf(format, args...))}
 }
 
+// IsBMCReason reports whether a reason of Ready blames the host's BMC.
 func IsBMCReason(reason string) bool {
 	return reason == v1alpha1.ReasonBMCAuthenticationFailed || reason == v1alpha1.ReasonBMCUnreachable || reason == v1alpha1.ReasonBMCError
 }

@@ -20,7 +20,7 @@ import (
 
 const (
 	defaultProvisioningLimit = 20
-	// AttemptDelay, times the attempts so far, passes between a failure and the next attempt.
+	// AttemptDelay is multiplied by the attempts so far, and then passes between a failure and the next attempt.
 	AttemptDelay = 5 * time.Second
 	// SlotRecheckInterval bounds the wait for a slot, should the turn be missed.
 	SlotRecheckInterval = time.Minute
@@ -104,6 +104,7 @@ func (l Linker) Connect(
 	return &Link{Handle: handle, Ironic: found, memory: memory, held: StandingHold(host).Power}, reconcile.Done()
 }
 
+// Admits reports whether the hosts of the named namespace may use an Ironic.
 func Admits(ctx context.Context, cache client.Reader, ironic *v1alpha1.Ironic, name string) (bool, error) {
 	if name == ironic.Namespace {
 		return true, nil

@@ -34,4 +34,5 @@ func isUniversal(mac string) bool {
 	return err == nil && parsed[0]&locallyAdministered == 0
 }
 
+// TrustBMC ends the doubt whether a new BMC is that of the same machine.
 func (r *Record) TrustBMC() { r.PreviousBMC, r.PreviousMACs = "", "" }

@@ -1,3 +1,4 @@
+// Package baremetal has what the controllers of a host and of its server share: the host's record, and the link to its node in Ironic.
 package baremetal
 
 import (
@@ -23,6 +24,7 @@ type Record v1alpha1.BareMetalHostRecord
 // Unseen is the state of a host whose BMC has not answered yet.
 const Unseen v1alpha1.HostState = ""
 
+// RecordedStates are those that a record can have. Any other reads as Occupied.
 var RecordedStates = []v1alpha1.HostState{
 	Unseen, v1alpha1.HostOccupied, v1alpha1.HostChecking, v1alpha1.HostInspecting, v1alpha1.HostFree, v1alpha1.HostErasing,
 	v1alpha1.HostDeploying, v1alpha1.HostDeployed, v1alpha1.HostReleasing, v1alpha1.HostCleaning,

@@ -45,6 +45,7 @@ func (r *Record) pin(spec *v1alpha1.BareMetalHostSpec, disk v1alpha1.Disk) {
 	}
 }
 
+// Unpin forgets the root disk.
 func (r *Record) Unpin() { r.RootDisk, r.RootDiskHints = "", "" }
 
 // countPinned counts the disks of the inventory that have the pinned identity.
@@ -61,6 +62,7 @@ func (r Record) countPinned(spec *v1alpha1.BareMetalHostSpec) (count int) {
 	return count
 }
 
+// DigestOf lets a record tell whether the hints have changed since its root disk was pinned.
 func DigestOf(hints *v1alpha1.RootDeviceHints) string {
 	if hints == nil {
 		return ""
@@ -126,6 +128,7 @@ func HasCertainRoot(spec *v1alpha1.BareMetalHostSpec, record Record) bool {
 	return record.Pinned() != nil || ironic.HasIdentity(spec.RootDeviceHints) || spec.Hardware != nil && len(spec.Hardware.Storage) == 1
 }
 
+// Root tells the agent which disk is the root, and what it may overwrite there.
 func (r Record) Root(host *v1alpha1.BareMetalHost, overwrite ironic.Overwrite) ironic.Root {
 	return ironic.Root{Pinned: r.Pinned(), Hints: host.Spec.RootDeviceHints, Overwrite: overwrite, Mark: r.DeployMark}
 }

@@ -96,10 +96,8 @@ func (k *VIPReconciler) checkPin(_ context.Context, s *scope) reconcile.Outcome 
 
 func (k *VIPReconciler) claim(ctx context.Context, s *scope) reconcile.Outcome {
 	// The others must see the claim on its own segment from the start.
-	if reconcile.Annotate(s.Object, map[string]string{v1alpha1.VIPNetworkAnnotation: s.networkID}) {
-		if err := s.Save(ctx); err != nil {
-			return reconcile.Failed(err)
-		}
+	if outcome := s.SaveAnnotations(ctx, map[string]string{v1alpha1.VIPNetworkAnnotation: s.networkID}); !outcome.IsDone() {
+		return outcome
 	}
 	given := credentials.SecretMetadata()
 	if err := k.Client.Get(ctx, s.secret, given); client.IgnoreNotFound(err) != nil {

@@ -72,6 +72,7 @@ func (c *Connector) identity(ctx context.Context, name v1alpha1.ObjectName) (*v1
 	return identity, reconcile.Done()
 }
 
+// Admits reports whether an identity selects the named namespace.
 func (c *Connector) Admits(ctx context.Context, identity *v1alpha1.OpenStackClusterIdentity, name string) (bool, error) {
 	namespace := reconcile.NamespaceMetadata()
 	if err := c.Client.Get(ctx, client.ObjectKey{Name: name}, namespace); err != nil {

@@ -1,4 +1,4 @@
-// Package credentials turns an identityRef into a session, and keeps a Secret or an identity for as long as an object refers to it.
+// Package credentials turns an identityRef into a session, and knows which objects refer to which Secrets.
 package credentials
 
 import (
@@ -179,6 +179,7 @@ func (c *Connector) entry(key client.ObjectKey) *secret {
 	return c.secrets[key]
 }
 
+// Forget drops what was read from a Secret.
 func (c *Connector) Forget(key client.ObjectKey) {
 	c.mu.Lock()
 	defer c.mu.Unlock()

@@ -11,8 +11,10 @@ import (
 )
 
 const (
-	// SecretIndex finds objects by the name of a credential Secret in their namespace, and IdentityIndex by that of their identity.
-	SecretIndex, IdentityIndex = "identityRef.name", "identityRef.clusterIdentity"
+	// SecretIndex finds objects by the name of a credential Secret in their namespace.
+	SecretIndex = "identityRef.name"
+	// IdentityIndex finds objects by the name of their OpenStackClusterIdentity.
+	IdentityIndex = "identityRef.clusterIdentity"
 )
 
 // referenceOf returns an object's identityRef, or nil.
@@ -59,6 +61,7 @@ func SecretsOf(object client.Object) (names []string) {
 	return names
 }
 
+// IdentitiesOf returns the name of an object's OpenStackClusterIdentity, if it has one.
 func IdentitiesOf(object client.Object) []string {
 	if ref := referenceOf(object); ref != nil && ref.Type == v1alpha1.IdentityCluster {
 		return []string{string(ref.Name)}

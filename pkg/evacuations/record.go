@@ -1,3 +1,4 @@
+// Package evacuations has a HostEvacuation's record, which InstanceHAs, remediations and the command read too.
 package evacuations
 
 import (
@@ -49,6 +50,7 @@ func (r *Record) First(phase v1alpha1.EvacuationPhase, now time.Time) time.Time 
 	return now
 }
 
+// Has reports whether a phase has ever been entered.
 func (r *Record) Has(phase v1alpha1.EvacuationPhase) bool {
 	return slices.ContainsFunc(r.Timeline, func(stay v1alpha1.PhaseTime) bool { return stay.Phase == phase })
 }
@@ -58,6 +60,7 @@ func (r *Record) Concerns(serviceID string) bool {
 	return r.ServiceID == "" || r.ServiceID == serviceID
 }
 
+// Enter starts a phase.
 func (r *Record) Enter(phase v1alpha1.EvacuationPhase, at time.Time) {
 	at = at.Truncate(time.Microsecond)
 	if len(r.Timeline) > 0 {
@@ -78,6 +81,7 @@ func (r *Record) dropRequest(id string) {
 	r.Requests = slices.DeleteFunc(r.Requests, func(request v1alpha1.EvacuateRequest) bool { return request.InstanceID == id })
 }
 
+// SetRequest replaces the latest request for an instance.
 func (r *Record) SetRequest(request v1alpha1.EvacuateRequest) {
 	r.dropRequest(request.InstanceID)
 	request.Time.Time = request.Time.Truncate(time.Microsecond)
@@ -92,6 +96,7 @@ func Optional(at time.Time) *metav1.Time {
 	return new(metav1.NewTime(at.Truncate(time.Second)))
 }
 
+// TimeOf is the reverse of Optional.
 func TimeOf(at *metav1.Time) time.Time {
 	if at == nil {
 		return time.Time{}
@@ -127,6 +132,7 @@ func (r *Record) SetStart(id string, requested time.Time) {
 	}
 }
 
+// DropStart takes instances off the list of those to start.
 func (r *Record) DropStart(ids ...string) {
 	r.PendingStarts = slices.DeleteFunc(r.PendingStarts, func(pending v1alpha1.PendingStart) bool {
 		return slices.Contains(ids, pending.InstanceID)

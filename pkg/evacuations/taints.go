@@ -29,6 +29,7 @@ func ReadTaints(evacuation *v1alpha1.HostEvacuation) Taints {
 	return taints
 }
 
+// InstanceIDs returns the instances, sorted.
 func (t Taints) InstanceIDs() []string { return slices.Sorted(maps.Keys(t)) }
 
 // WriteTo replaces those that are noted on an evacuation.

@@ -16,8 +16,10 @@ import (
 
 // FuzzFencingYAML checks that each usable entry leads to one BMC and one system of it, and reads alike when Windows has saved it.
 func FuzzFencingYAML(f *testing.F) {
-	f.Add([]byte("FencingConfig:\n  a.dc:\n    agent: redfish\n    ipaddr: '[2001:db8::1]'\n    ipport: 8000\n    login: l\n    passwd: 007\n    uuid: 1\n    tls: yes\n"))
-	f.Add([]byte("FencingConfig:\n  a: &a {agent: ipmi, ipaddr: bmc.example, login: l, passwd: p, timeout: 30}\n  b: {<<: *a, ipaddr: 192.0.2.1}\n  A: {agent: noop}\n"))
+	f.Add([]byte("FencingConfig:\n  a.dc:\n    agent: redfish\n    ipaddr: '[2001:db8::1]'\n    ipport: 8000\n    login: l\n    passwd: " +
+		"007\n    uuid: 1\n    tls: yes\n"))
+	f.Add([]byte("FencingConfig:\n  a: &a {agent: ipmi, ipaddr: bmc.example, login: l, passwd: p, timeout: 30}\n  b: {<<: *a, ipaddr: " +
+		"192.0.2.1}\n  A: {agent: noop}\n"))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		g, hosts := NewWithT(t), map[string]bool{}
 		entries, err := Parse(data)
@@ -32,7 +34,8 @@ func FuzzFencingYAML(f *testing.F) {
 			}
 			system := redfishSession{entry: entry}.systemPath()
 			g.Expect(url.Parse("https://" + entry.endpoint() + system)).To(And(
-				HaveField("Hostname()", entry.address), HaveField("Port()", fmt.Sprint(entry.port)), HaveField("User", BeNil()), HaveField("RawQuery", "")))
+				HaveField("Hostname()", entry.address), HaveField("Port()", fmt.Sprint(entry.port)), HaveField("User", BeNil()),
+				HaveField("RawQuery", "")))
 			g.Expect(entry.password.Value()).NotTo(BeEmpty())
 			if entry.Agent == AgentRedfish {
 				g.Expect(path.Dir(path.Clean(system))).To(Equal("/redfish/v1/Systems"))

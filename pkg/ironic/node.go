@@ -60,20 +60,22 @@ const (
 	powerOn, powerOff = "power on", "power off"
 
 	nodeFields = "uuid,name,provision_state,power_state,target_power_state,last_error," +
-		"maintenance,maintenance_reason,fault,extra,provision_updated_at,inspection_finished_at"
+		"automated_clean,maintenance,maintenance_reason,fault,extra,provision_updated_at,inspection_finished_at"
 	// leaving is the maintenance reason of a node that is about to be deleted.
 	leaving = "Ironstack is taking this node out"
 )
 
 // Node is what a listing says of a node.
 type Node struct {
-	ID                string `json:"uuid"`
-	Name              string `json:"name"`
-	State             State  `json:"provision_state"`
-	PowerState        string `json:"power_state"`
-	TargetPowerState  string `json:"target_power_state"`
-	LastError         string `json:"last_error"`
-	Maintenance       bool   `json:"maintenance"`
+	ID               string `json:"uuid"`
+	Name             string `json:"name"`
+	State            State  `json:"provision_state"`
+	PowerState       string `json:"power_state"`
+	TargetPowerState string `json:"target_power_state"`
+	LastError        string `json:"last_error"`
+	Maintenance      bool   `json:"maintenance"`
+	// AutomatedClean is on only where the first release has asked for a cleaning.
+	AutomatedClean    bool   `json:"automated_clean"`
 	MaintenanceReason string `json:"maintenance_reason"`
 	Fault             Fault  `json:"fault"`
 	StateChangedAt    string `json:"provision_updated_at"`

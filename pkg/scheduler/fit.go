@@ -1,3 +1,4 @@
+// Package scheduler chooses the host for a BareMetalServer, or says why there is none. It calls nothing.
 package scheduler
 
 import (
@@ -21,6 +22,7 @@ import (
 // Obstacle is why a host cannot be claimed, in words that follow a count. It is empty for one that can.
 type Obstacle string
 
+// The obstacles.
 const (
 	notSelected   Obstacle = "not selected"
 	otherDomain   Obstacle = "in another failure domain"
@@ -97,9 +99,10 @@ func IsStuck(released *v1alpha1.BareMetalHost) bool {
 type Demand struct {
 	Server   *v1alpha1.BareMetalServer
 	selector labels.Selector
-	Loans    loans
+	Loans    Loans
 }
 
+// NewDemand fails if the server's hostSelector is not valid.
 func NewDemand(server *v1alpha1.BareMetalServer) (Demand, error) {
 	selector, err := metav1.LabelSelectorAsSelector(cmp.Or(server.Spec.HostSelector, &metav1.LabelSelector{}))
 	return Demand{Server: server, selector: selector}, err
@@ -126,6 +129,7 @@ func (d Demand) whyNot(candidate *v1alpha1.BareMetalHost) Obstacle {
 	return cmp.Or(d.WhyUnfit(candidate), d.Loans.whyNoMore(candidate))
 }
 
+// WhyElsewhere says why a host is outside the server's selector or failure domain.
 func (d Demand) WhyElsewhere(candidate *v1alpha1.BareMetalHost) Obstacle {
 	switch domain := d.Server.Spec.FailureDomain; {
 	case !d.selector.Matches(labels.Set(candidate.Labels)):
@@ -136,6 +140,7 @@ func (d Demand) WhyElsewhere(candidate *v1alpha1.BareMetalHost) Obstacle {
 	return ""
 }
 
+// WhyUnfit says why a host's hardware or data does not suit the server.
 func (d Demand) WhyUnfit(candidate *v1alpha1.BareMetalHost) Obstacle {
 	spec, record := d.Server.Spec, baremetal.ReadRecord(candidate)
 	keptFor := record.DataKeptFor
@@ -160,10 +165,12 @@ func (d Demand) WhyUnfit(candidate *v1alpha1.BareMetalHost) Obstacle {
 	return ""
 }
 
+// IsLiveISO reports whether a server boots an image without writing it to a disk.
 func IsLiveISO(spec v1alpha1.BareMetalServerSpec) bool {
 	return spec.Image != nil && spec.Image.Format == v1alpha1.ImageFormatLiveISO
 }
 
+// NeedsDrive reports whether a server gets a config drive.
 func NeedsDrive(spec v1alpha1.BareMetalServerSpec) bool {
 	return !IsLiveISO(spec) || spec.UserDataRef != nil || spec.NetworkData != nil || len(spec.MetaData) > 0
 }

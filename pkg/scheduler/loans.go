@@ -17,19 +17,19 @@ type Rack struct {
 	User  metav1.Object
 }
 
-// loans counts what a guest namespace has of a rack. The zero value is that of the rack's owner, who has no limit.
-type loans struct {
+// Loans counts what a guest namespace has of a rack. The zero value is that of the rack's owner, who has no limit.
+type Loans struct {
 	guest string
 	// lent are the hosts that admit the guest, held those that its servers have, and OutOfService those that it has left useless to others.
 	lent, held, OutOfService int
 }
 
 // CountLoans counts the hosts that a server of the guest has just picked as held.
-func (k Rack) CountLoans(isPicked func(*v1alpha1.BareMetalHost) bool) (counted loans) {
+func (k Rack) CountLoans(isPicked func(*v1alpha1.BareMetalHost) bool) (counted Loans) {
 	for i := range k.Hosts {
 		each := &k.Hosts[i]
 		if each.Namespace == k.User.GetName() {
-			return loans{}
+			return Loans{}
 		}
 		counted.guest = k.User.GetName()
 		if each.Admits(k.User) {
@@ -44,6 +44,7 @@ func (k Rack) CountLoans(isPicked func(*v1alpha1.BareMetalHost) bool) (counted l
 	return counted
 }
 
+// NonePicked is for a count or a choice that ignores what other servers are about to claim.
 func NonePicked(*v1alpha1.BareMetalHost) bool { return false }
 
 // IsOutOfService reports whether a guest has left a host such that no other namespace can have it.
@@ -63,16 +64,16 @@ func IsOutOfService(lent *v1alpha1.BareMetalHost, guest string) bool {
 	return false
 }
 
-func (l loans) MaxOutOfService(lent *v1alpha1.BareMetalHost) int {
+func (l Loans) MaxOutOfService(lent *v1alpha1.BareMetalHost) int {
 	return cmp.Or(int(lent.Spec.GuestLimits.MaxOutOfService), max(leastOutOfService, l.lent/3))
 }
 
-func (l loans) IsAtMaxOutOfService(lent *v1alpha1.BareMetalHost) bool {
+func (l Loans) IsAtMaxOutOfService(lent *v1alpha1.BareMetalHost) bool {
 	return l.guest != "" && l.OutOfService >= l.MaxOutOfService(lent)
 }
 
 // whyNoMore lets a guest take back what it has left, which puts that in service again.
-func (l loans) whyNoMore(lent *v1alpha1.BareMetalHost) Obstacle {
+func (l Loans) whyNoMore(lent *v1alpha1.BareMetalHost) Obstacle {
 	switch most := int(lent.Spec.GuestLimits.MaxHosts); {
 	case l.guest == "" || IsOutOfService(lent, l.guest):
 		return ""
@@ -93,10 +94,13 @@ const (
 		"set aside or reserved (guestLimits.maxOutOfService)"
 )
 
+// FailedUnder returns the part of a host's set-aside reason that blames a namespace's server.
 func FailedUnder(namespace string) string { return "failed under BareMetalServer " + namespace + "/" }
 
+// IsGuest reports whether a server borrows the hosts of another namespace.
 func IsGuest(server *v1alpha1.BareMetalServer) bool { return HostNamespace(server) != server.Namespace }
 
+// HostNamespace returns where a server looks for hosts.
 func HostNamespace(server *v1alpha1.BareMetalServer) string {
 	return cmp.Or(string(server.Spec.HostNamespace), server.Namespace)
 }

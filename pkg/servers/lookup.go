@@ -11,6 +11,7 @@ import (
 	"github.com/ironstack/ironstack/api/v1alpha1"
 )
 
+// NameOf returns the name of a machine's server.
 func NameOf(machine *v1alpha1.IronstackMachine) string {
 	if ref := machine.Spec.ServerRef; ref != nil {
 		return string(ref.Name)
@@ -18,6 +19,7 @@ func NameOf(machine *v1alpha1.IronstackMachine) string {
 	return machine.Name
 }
 
+// IsOnBareMetal reports whether a machine's server is a BareMetalServer.
 func IsOnBareMetal(machine *v1alpha1.IronstackMachine) bool {
 	ref := machine.Spec.ServerRef
 	return machine.Spec.BareMetal != nil || ref != nil && ref.Kind == v1alpha1.ServerKindBareMetal

@@ -111,16 +111,11 @@ var storedCases = map[string]storedCase{
 		},
 		inFlight: []string{"BareMetalHost", "BareMetalServer"},
 		changes:  []string{"attempt", "claim", "claim-mark", "data-kept-for", "deployed", "last-erase", "root-disk", "state", "used-by"},
-		writes:   slices.Concat(provides("inspecting"), secondCleaning),
+		writes:   provides("inspecting"),
 		journals: map[string][]metal.Kind{
 			"inspecting": {metal.Inspected, metal.PoweredOff},
 			"deploying":  {metal.ImageWritten, metal.PoweredOff, metal.PoweredOn},
-			"cleaning": {
-				metal.Erased, metal.Erased, metal.PoweredOff,
-				// These two boots are those of secondCleaning.
-				metal.PoweredOn, metal.AgentBooted, metal.PoweredOff,
-				metal.PoweredOn, metal.AgentBooted, metal.Inspected, metal.PoweredOff,
-			},
+			"cleaning":   {metal.Erased, metal.Erased, metal.PoweredOff},
 		},
 	},
 	"fencing": {
@@ -152,20 +147,6 @@ var storedCases = map[string]storedCase{
 
 // endOfEvacuation begins with the fence that any manager repeats after a restart. The host is off already.
 var endOfEvacuation = []string{"BMC compute1 off", "BMC compute1 on", "PUT os-services/compute1", "PUT os-services/compute1 enabled"}
-
-// secondCleaning repeats work, and is here so that it grows no worse. The first release erased by Ironic's automated cleaning, which
-// leaves no request's ID on the node, so today's manager asks for an erase of its own. That release's agent lacks the step, so the
-// host counts as not erased, and is inspected for its root disk.
-var secondCleaning = slices.Concat([]string{
-	"PUT nodes/cleaning/states/provision manage",
-	"PATCH nodes/cleaning /deploy_interface /extra/ironstack-request /properties/capabilities /properties/cpu_arch",
-	"PUT nodes/cleaning/states/provision clean",
-	"PUT nodes/cleaning/states/provision manage",
-}, provides("cleaning"), []string{
-	"PUT nodes/cleaning/states/provision manage",
-	"PATCH nodes/cleaning /inspect_interface /properties/capabilities /properties/cpu_arch",
-	"PUT nodes/cleaning/states/provision inspect",
-}, provides("cleaning"))
 
 // provides returns the writes that make a node available.
 func provides(node string) []string {

@@ -13,7 +13,8 @@ import (
 // FuzzAddress checks that what Ironic is told leads to the machine that the address names.
 func FuzzAddress(f *testing.F) {
 	for _, seed := range []string{
-		"192.0.2.1", "ipmi://BMC.example.:6230?privilegelevel=operator", "2001:db8::1", "redfish+http://[2001:db8::1]:8000/redfish/v1/Systems/a%20b/",
+		"192.0.2.1", "ipmi://BMC.example.:6230?privilegelevel=operator", "2001:db8::1",
+		"redfish+http://[2001:db8::1]:8000/redfish/v1/Systems/a%20b/",
 		"idrac-virtualmedia://bmc/redfish/v1", "redfish://root:calvin@bmc",
 	} {
 		f.Add(seed)
@@ -31,7 +32,8 @@ func FuzzAddress(f *testing.F) {
 		told := "ipmi://" + net.JoinHostPort(info.IPMIAddress, strconv.Itoa(int(info.IPMIPort)))
 		g.Expect(info.IPMIAddress).NotTo(HavePrefix("-"), "ipmitool would take it for an option")
 		if info.IPMIAddress == "" {
-			g.Expect(url.Parse(info.RedfishAddress)).To(And(HaveField("Hostname()", address.host), HaveField("Path", ""), HaveField("User", BeNil())))
+			g.Expect(url.Parse(info.RedfishAddress)).
+				To(And(HaveField("Hostname()", address.host), HaveField("Path", ""), HaveField("User", BeNil())))
 			g.Expect(info.RedfishSystemID).NotTo(MatchRegexp(`[\x00-\x1f\x7f?#%]`), "Ironic puts it in a URL as it is")
 			told = "redfish+" + info.RedfishAddress + strings.ReplaceAll((&url.URL{Path: info.RedfishSystemID}).EscapedPath(), "@", "%40")
 		}

@@ -13,8 +13,10 @@ import (
 
 // FuzzBuild checks that user data reaches Ironic as it is, and that each network has a link.
 func FuzzBuild(f *testing.F) {
-	f.Add([]byte("#cloud-config\n<é>"), []byte("{links: [{name: boot}], networks: [{link: boot, address: 192.0.2.5/24, gateway: 192.0.2.1}]}"))
-	f.Add([]byte{0x1f, 0x8b, 8}, []byte("{links: [{name: a}, {name: v, vlan: {id: 1, link: a}}], networks: [{link: v, automatic: DHCPv4}]}"))
+	f.Add([]byte("#cloud-config\n<é>"),
+		[]byte("{links: [{name: boot}], networks: [{link: boot, address: 192.0.2.5/24, gateway: 192.0.2.1}]}"))
+	f.Add([]byte{0x1f, 0x8b, 8},
+		[]byte("{links: [{name: a}, {name: v, vlan: {id: 1, link: a}}], networks: [{link: v, automatic: DHCPv4}]}"))
 	f.Fuzz(func(t *testing.T, userData, network []byte) {
 		g, in := NewWithT(t), Input{UserData: userData, Host: &v1alpha1.BareMetalHostSpec{BootMACAddress: "52:54:00:00:00:01"}}
 		if yaml.Unmarshal(network, &in.Network) != nil {

@@ -1,7 +1,5 @@
 package deploy
 
-import "github.com/ironstack/ironstack/pkg/openstack/config"
-
 import (
 	"fmt"
 	"net/url"
@@ -12,6 +10,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/pkg/openstack/config"
 )
 
 // asOsloReads returns the value of a line, and whether oslo.config would look for a variable in it.
@@ -44,7 +43,9 @@ func FuzzSetting(f *testing.F) {
 
 // FuzzCustomConfig checks that the keys which are found in a user's text are all that oslo.config would find.
 func FuzzCustomConfig(f *testing.F) {
-	for _, seed := range []string{"[DEFAULT]\nDebug = true\n\n[a.b]\nlong: one\n  two\n# c", "\uFEFF  [s]\r\n  k=v", "k=v", "[s]\nk=v\n x=y"} {
+	for _, seed := range []string{
+		"[DEFAULT]\nDebug = true\n\n[a.b]\nlong: one\n  two\n# c", "\uFEFF  [s]\r\n  k=v", "k=v", "[s]\nk=v\n x=y",
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
@@ -102,11 +103,13 @@ func FuzzLogin(f *testing.F) {
 			return
 		}
 		i.DatabaseLogin, i.Login = login, &login
-		g.Expect(url.Parse(i.database()[0].value)).To(And(HaveField("User", url.UserPassword(login.Username, login.Password)), HaveField("Host", "db:3306")))
+		g.Expect(url.Parse(i.database()[0].value)).
+			To(And(HaveField("User", url.UserPassword(login.Username, login.Password)), HaveField("Host", "db:3306")))
 
 		published, err := i.CloudsSecret()
 		g.Expect(err).NotTo(HaveOccurred())
-		expected := fmt.Sprintf("clouds: {c: {auth_type: http_basic, endpoint: %q, username: %+q, password: %+q}}", i.apiURL(i.serviceHost()), login.Username, login.Password)
+		expected := fmt.Sprintf("clouds: {c: {auth_type: http_basic, endpoint: %q, username: %+q, password: %+q}}",
+			i.apiURL(i.serviceHost()), login.Username, login.Password)
 		wanted, err := config.ParseIronicCredentials(config.Source{CloudsYAML: []byte(expected), Cloud: "c"})
 		g.Expect(err).NotTo(HaveOccurred())
 		g.Expect(config.ParseIronicCredentials(config.Source{CloudsYAML: published.Data[CloudsKey], Cloud: CloudName})).To(Equal(wanted))

@@ -11,14 +11,17 @@ import (
 	. "github.com/onsi/gomega"
 )
 
-const plainCloud = "clouds:\n  c:\n    auth:\n      auth_url: https://keystone.example/v3\n      username: u\n      project_name: p\n      password: "
+const plainCloud = "clouds:\n  c:\n    auth:\n      auth_url: https://keystone.example/v3\n      username: " +
+	"u\n      project_name: p\n      password: "
 
 // FuzzCloudsYAML checks that what is accepted can be used, and reads alike when Windows has saved it.
 func FuzzCloudsYAML(f *testing.F) {
 	f.Add([]byte(plainCloud+"007\n"), []byte(nil), "")
-	f.Add([]byte(plainCloud+"\n    regions: [a, {name: b, values: {interface: internal, compute_endpoint_override: 'http://n/%(project_id)s'}}]"),
+	f.Add([]byte(
+		plainCloud+"\n    regions: [a, {name: b, values: {interface: internal, compute_endpoint_override: 'http://n/%(project_id)s'}}]"),
 		[]byte("clouds: {c: {auth: {password: p}}}"), "b")
-	f.Add([]byte("x: &x {auth_url: 'http://k', application_credential_id: i, application_credential_secret: s}\nclouds: {c: {verify: no, auth: {<<: *x}}}"), []byte(nil), "")
+	f.Add([]byte("x: &x {auth_url: 'http://k', application_credential_id: i, application_credential_secret: s}\nclouds: {c: {verify: "+
+		"no, auth: {<<: *x}}}"), []byte(nil), "")
 	f.Add([]byte("clouds: {c: {auth_type: http_basic, auth: {endpoint: 'http://i', username: u, password: p}}}"), []byte(nil), "")
 	f.Fuzz(func(t *testing.T, clouds, secure []byte, region string) {
 		g, source := NewWithT(t), Source{CloudsYAML: clouds, SecureYAML: secure, Cloud: "c", Region: region}
@@ -35,7 +38,8 @@ func FuzzCloudsYAML(f *testing.F) {
 		for _, address := range addresses {
 			if address != "" {
 				g.Expect(url.Parse(ExpandProject(address, "p"))).To(And(
-					HaveField("Scheme", BeElementOf("http", "https")), HaveField("Host", Not(BeEmpty())), HaveField("User", BeNil()), HaveField("RawQuery", "")))
+					HaveField("Scheme", BeElementOf("http", "https")), HaveField("Host", Not(BeEmpty())), HaveField("User", BeNil()),
+					HaveField("RawQuery", "")))
 			}
 		}
 		if utf8.Valid(clouds) && !bytes.ContainsAny(clouds, "\r\uFEFF") {
