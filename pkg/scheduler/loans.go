@@ -64,10 +64,12 @@ func IsOutOfService(lent *v1alpha1.BareMetalHost, guest string) bool {
 	return false
 }
 
+// MaxOutOfService returns the host's own limit, or else a third of the hosts that are lent.
 func (l Loans) MaxOutOfService(lent *v1alpha1.BareMetalHost) int {
 	return cmp.Or(int(lent.Spec.GuestLimits.MaxOutOfService), max(leastOutOfService, l.lent/3))
 }
 
+// IsAtMaxOutOfService reports whether the guest may leave no further host out of service.
 func (l Loans) IsAtMaxOutOfService(lent *v1alpha1.BareMetalHost) bool {
 	return l.guest != "" && l.OutOfService >= l.MaxOutOfService(lent)
 }

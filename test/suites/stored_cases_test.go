@@ -110,7 +110,7 @@ var storedCases = map[string]storedCase{
 			u.releaseHolds()
 		},
 		inFlight: []string{"BareMetalHost", "BareMetalServer"},
-		changes:  []string{"attempt", "claim", "claim-mark", "data-kept-for", "deployed", "last-erase", "root-disk", "state", "used-by"},
+		changes:  []string{"attempt", "claim", "claim-mark", "deployed", "last-erase", "root-disk", "state", "used-by"},
 		writes:   provides("inspecting"),
 		journals: map[string][]metal.Kind{
 			"inspecting": {metal.Inspected, metal.PoweredOff},
