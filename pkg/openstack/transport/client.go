@@ -109,6 +109,9 @@ func (c *Client) root(ctx context.Context, service config.ServiceKind) (string, 
 	if service == config.BareMetal && choice.Override != "" {
 		return versioned(service, choice.Override, "")
 	}
+	if c.keystone == nil {
+		return "", &Error{Kind: NoService, Message: "the credentials have no Keystone to find " + config.Services[service].Name + " in"}
+	}
 	current, err := c.keystone.token(ctx)
 	if err != nil {
 		return "", err
