@@ -2,14 +2,16 @@ package project
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"syscall"
 	"testing"
-	"time"
 
 	"github.com/onsi/gomega"
 
@@ -31,26 +33,38 @@ func OnCloudHost(t testing.TB, args ...string) (string, error) {
 	return strings.TrimSpace(string(output)), nil
 }
 
-// hostsLock is what keeps two packages, which are two processes, apart. It is given up when the test ends.
-func hostsLock(t testing.TB) int {
+// hostsLock keeps two packages, which are two processes, apart. A process holds it until it ends, and only changes its mode.
+var hostsLock = sync.OnceValues(func() (*os.File, error) {
+	lab := os.Getenv("IRONSTACK_LAB")
+	if lab == "" {
+		return nil, errors.New("this test runs inside the lab: use make e2e")
+	}
+	return os.Create(filepath.Join(lab, "hosts.lock"))
+})
+
+// hostsTaken says that a test of this process is killing hosts.
+var hostsTaken atomic.Bool
+
+func lockHosts(t testing.TB, mode int) {
 	t.Helper()
-	g, lab := gomega.NewWithT(t), os.Getenv("IRONSTACK_LAB")
-	g.Expect(lab).NotTo(gomega.BeEmpty(), "this test runs inside the lab: use make e2e")
-	file, err := os.Create(filepath.Join(lab, "hosts.lock"))
+	g := gomega.NewWithT(t)
+	file, err := hostsLock()
 	g.Expect(err).NotTo(gomega.HaveOccurred())
-	t.Cleanup(func() { g.Expect(file.Close()).To(gomega.Succeed()) })
-	return int(file.Fd())
+	g.Expect(syscall.Flock(int(file.Fd()), mode)).To(gomega.Succeed())
 }
 
-// TakeLabHosts waits until a test that kills the lab's compute hosts has them to itself.
+// TakeLabHosts waits until a test that kills the lab's compute hosts has them to itself. The test must not be parallel.
 func TakeLabHosts(t testing.TB) {
 	t.Helper()
-	gomega.NewWithT(t).Expect(syscall.Flock(hostsLock(t), syscall.LOCK_EX)).To(gomega.Succeed())
+	lockHosts(t, syscall.LOCK_EX)
+	hostsTaken.Store(true)
+	t.Cleanup(func() { hostsTaken.Store(false) })
 }
 
-// ShareLabHosts waits until a test may have instances on them. It polls, so as not to come between two tests that take them.
+// ShareLabHosts waits until a test may have instances on them.
 func ShareLabHosts(t testing.TB) {
 	t.Helper()
-	gomega.NewWithT(t).Eventually(syscall.Flock, 20*time.Minute, 2*time.Second).
-		WithArguments(hostsLock(t), syscall.LOCK_SH|syscall.LOCK_NB).Should(gomega.Succeed())
+	if !hostsTaken.Load() {
+		lockHosts(t, syscall.LOCK_SH)
+	}
 }

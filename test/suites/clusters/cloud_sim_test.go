@@ -1,0 +1,9 @@
+//go:build !e2e
+
+package clusters
+
+import "github.com/ironstack/ironstack/test/framework/suite"
+
+func failBalancer(s *suite.Scenario, id string) (mend func()) {
+	return suite.Simulator.FailBalancer(id)
+}
