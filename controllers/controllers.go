@@ -105,7 +105,7 @@ func Setup(ctx context.Context, manager ctrl.Manager, options Options) error {
 		return err
 	}
 	shared := reconcile.Shared{
-		Clock: reconcile.RealClock(), Client: manager.GetClient(), APIReader: manager.GetAPIReader(),
+		Clock: reconcile.RealClock(), Client: manager.GetClient(), Cache: manager.GetCache(), APIReader: manager.GetAPIReader(),
 		Events:     manager.GetEventRecorder("ironstack"),
 		ClusterAPI: clusterAPI, WatchFilter: options.WatchFilter,
 	}
@@ -119,24 +119,28 @@ func Setup(ctx context.Context, manager ctrl.Manager, options Options) error {
 	connector, registry, watchers := credentials.NewConnector(shared), &vips.Registry{Shared: shared}, &ironicapi.Watchers{}
 	connector.Lends = options.Namespace == ""
 	monitors := &ha.Monitors{}
-	cluster.Setup(manager, shared, connector,
-		&controlplane.VIPReconciler{Shared: shared, Registry: registry, Image: options.Images.Keepalived})
-	remediation.Setup(manager, shared)
+	clusterAPI.WhenInstalled(func() error {
+		keepalived := &controlplane.VIPReconciler{Shared: shared, Registry: registry, Image: options.Images.Keepalived}
+		return errors.Join(
+			cluster.Setup(ctx, manager, shared, connector, keepalived),
+			machine.Setup(ctx, manager, shared),
+			template.Setup(ctx, manager, shared, connector),
+			remediation.Setup(ctx, manager, shared),
+		)
+	})
 	if options.Namespace == "" {
-		err = keepalivedgroup.Setup(manager, shared, registry, options.KeepalivedNamespace, options.Images.Keepalived)
+		err = keepalivedgroup.Setup(ctx, manager, shared, registry, options.KeepalivedNamespace, options.Images.Keepalived)
 	}
 	return errors.Join(err,
 		identity.Setup(ctx, manager, connector),
 		metrics.Setup(ctx, manager, shared, options.Namespace == ""),
 		openstackserver.Setup(ctx, manager, shared, connector),
-		floatingippool.Setup(manager, shared, connector),
-		machine.Setup(ctx, manager, shared),
-		template.Setup(ctx, manager, shared, connector),
+		floatingippool.Setup(ctx, manager, shared, connector),
 		move.Setup(ctx, manager, shared, options.Namespace),
-		ironic.Setup(manager, shared, connector, registry, watchers, options.Images),
+		ironic.Setup(ctx, manager, shared, connector, registry, watchers, options.Images),
 		baremetalhost.Setup(ctx, manager, shared, connector, watchers),
 		baremetalserver.Setup(ctx, manager, shared, watchers),
-		instanceha.Setup(manager, shared, connector, monitors, options.Images.InstanceHA),
+		instanceha.Setup(ctx, manager, shared, connector, monitors, options.Images.InstanceHA),
 		hostevacuation.Setup(ctx, manager, shared, monitors),
 	)
 }

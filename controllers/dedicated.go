@@ -43,5 +43,6 @@ func (o Options) Client() client.Options {
 func setupPod(ctx context.Context, manager ctrl.Manager, shared reconcile.Shared, name string) error {
 	connector, monitors := credentials.NewConnector(shared), &ha.Monitors{Dedicated: name}
 	connector.ReadOnly = true
-	return errors.Join(instanceha.Setup(manager, shared, connector, monitors, ""), hostevacuation.Setup(ctx, manager, shared, monitors))
+	return errors.Join(instanceha.Setup(ctx, manager, shared, connector, monitors, ""),
+		hostevacuation.Setup(ctx, manager, shared, monitors))
 }

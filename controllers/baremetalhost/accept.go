@@ -2,7 +2,6 @@ package baremetalhost
 
 import (
 	"context"
-	"fmt"
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -55,7 +54,7 @@ func (r *reconciler) reserve(ctx context.Context, s *scope, wanted identity) rec
 	for _, key := range wanted.keys() {
 		var hosts v1alpha1.BareMetalHostList
 		if err := r.Client.List(ctx, &hosts, client.MatchingFields{identityIndex: key}, client.UnsafeDisableDeepCopy); err != nil {
-			return reconcile.Failed(fmt.Errorf("looking for duplicates: %w", err))
+			return reconcile.Failedf("looking for duplicates: %w", err)
 		}
 		for i := range hosts.Items {
 			rivals[client.ObjectKeyFromObject(&hosts.Items[i])] = recordedIdentity(&hosts.Items[i])

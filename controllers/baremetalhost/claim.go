@@ -2,7 +2,6 @@ package baremetalhost
 
 import (
 	"context"
-	"fmt"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -50,7 +49,7 @@ func (r *reconciler) findServer(ctx context.Context, s *scope) reconcile.Outcome
 		server := &v1alpha1.BareMetalServer{}
 		err := reader.Get(ctx, s.record.Server(), server)
 		if err != nil && !apierrors.IsNotFound(err) {
-			return reconcile.Failed(fmt.Errorf("reading server %s: %w", s.record.Claim, err))
+			return reconcile.Failedf("reading server %s: %w", s.record.Claim, err)
 		}
 		if err == nil && (server.Annotations[v1alpha1.MarkAnnotation] == s.record.ClaimMark ||
 			server.Status.Record.Mark == s.record.ClaimMark) {

@@ -25,7 +25,7 @@ func (r *reconciler) readConsent(ctx context.Context, s *scope) reconcile.Outcom
 	// The cache has no managed fields. A stale one does no harm, as the record is saved under the optimistic lock.
 	live := &v1alpha1.BareMetalHost{}
 	if err := r.APIReader.Get(ctx, client.ObjectKeyFromObject(s.host), live); err != nil {
-		return reconcile.Failed(fmt.Errorf("reading who has set %s: %w", v1alpha1.ConsentAnnotation, err))
+		return reconcile.Failedf("reading who has set %s: %w", v1alpha1.ConsentAnnotation, err)
 	}
 	change, result := s.consented(consent)
 	whyIgnored := ""

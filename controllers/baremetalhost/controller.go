@@ -7,9 +7,7 @@ import (
 	"sync"
 
 	ctrl "sigs.k8s.io/controller-runtime"
-	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
@@ -76,7 +74,6 @@ type reconciler struct {
 	reconcile.Shared
 	connector *credentials.Connector
 	linker    baremetal.Linker
-	trigger   reconcile.Trigger
 
 	// accepting makes the search for a duplicate and the entry in accepted one step.
 	accepting sync.Mutex
@@ -96,40 +93,23 @@ func Setup(
 		Shared: shared, connector: connector, linker: baremetal.Linker{Cache: shared.Client, Watchers: watchers},
 		accepted: map[client.ObjectKey]identity{},
 	}
-	if err := reconcile.Index(ctx, manager, &v1alpha1.BareMetalHost{}, indexes); err != nil {
-		return err
+	loop := &reconcile.Loop[*v1alpha1.BareMetalHost]{
+		Shared:     shared,
+		Workers:    workers,
+		Indexes:    indexes,
+		Prepare:    identify,
+		BackUp:     baremetal.Store.BackUp,
+		Ensure:     r.ensure,
+		Finalize:   r.finalize,
+		BlocksMove: func(_ context.Context, host *v1alpha1.BareMetalHost) bool { return baremetal.IsBusy(host) },
+		Forget:     r.disown,
 	}
 	hosts := &v1alpha1.BareMetalHostList{}
-	by := func(index string, value func(client.Object) string) handler.EventHandler {
-		return handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, object client.Object) []ctrl.Request {
-			return r.Matching(ctx, hosts, client.MatchingFields{index: value(object)})
-		})
-	}
-	key := func(object client.Object) string { return client.ObjectKeyFromObject(object).String() }
-	built, err := ctrl.NewControllerManagedBy(manager).
-		For(&v1alpha1.BareMetalHost{}, builder.WithPredicates(reconcile.NotOwnReport())).
-		Watches(credentials.SecretMetadata(), connector.Users(hosts)).
-		Watches(&v1alpha1.Ironic{}, by(baremetal.IronicIndex, key), builder.WithPredicates(predicate.GenerationChangedPredicate{})).
-		Watches(&v1alpha1.BareMetalServer{}, by(baremetal.ClaimIndex, key), builder.WithPredicates(predicate.AnnotationChangedPredicate{})).
-		Watches(reconcile.NamespaceMetadata(), by(guestIndex, client.Object.GetName),
-			builder.WithPredicates(predicate.LabelChangedPredicate{})).
-		WatchesRawSource(baremetal.Departures(manager, func(ctx context.Context, _ *v1alpha1.BareMetalHost) []ctrl.Request {
-			return r.Matching(ctx, hosts, client.MatchingFields{identityIndex: unaccepted})
-		})).
-		WatchesRawSource(&r.trigger).
-		WithOptions(reconcile.Workers(workers)).
-		Build(&reconcile.Loop[*v1alpha1.BareMetalHost]{
-			Shared:     shared,
-			Prepare:    identify,
-			BackUp:     baremetal.Store.BackUp,
-			Ensure:     r.ensure,
-			Finalize:   r.finalize,
-			BlocksMove: func(_ context.Context, host *v1alpha1.BareMetalHost) bool { return baremetal.IsBusy(host) },
-			Forget:     r.disown,
-		})
-	if err != nil {
-		return err
-	}
-	shared.ClusterAPI.WhenInstalled(func() error { return built.Watch(shared.ClusterChanges(manager, hosts)) })
-	return nil
+	return loop.Register(ctx, manager,
+		connector.Changes(hosts),
+		r.On(&v1alpha1.Ironic{}, r.Indexed(hosts, baremetal.IronicIndex, reconcile.KeyOf), reconcile.SpecChanged),
+		r.On(&v1alpha1.BareMetalServer{}, r.Indexed(hosts, baremetal.ClaimIndex, reconcile.KeyOf), predicate.AnnotationChangedPredicate{}),
+		r.OnNamespaceLabels(r.Indexed(hosts, guestIndex, client.Object.GetName)),
+		r.On(&v1alpha1.BareMetalHost{},
+			r.Indexed(hosts, identityIndex, func(client.Object) string { return unaccepted }), baremetal.Departs()))
 }

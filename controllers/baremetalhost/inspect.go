@@ -16,9 +16,7 @@ func (s *scope) readInspection(ctx context.Context) (found ironic.Inspection, ou
 		// An Ironic can be set to store no inventory.
 		found, err = s.link.Inspection(ctx)
 		if transport.KindOf(err) == transport.NotFound {
-			return &transport.Error{
-				Kind: transport.Refused, Message: err.Error() + " (set inspection to None, and state spec.hardware if servers need it)",
-			}
+			return transport.Refused.Errorf("%v (set inspection to None, and state spec.hardware if servers need it)", err)
 		}
 		return err
 	})

@@ -40,7 +40,7 @@ func (r *reconciler) newScope(pass *reconcile.Pass[*v1alpha1.BareMetalHost]) *sc
 }
 
 func (r *reconciler) connect(ctx context.Context, s *scope) (outcome reconcile.Outcome) {
-	s.link, outcome = r.linker.Connect(ctx, s.Memory, s.host, s.host, r.trigger.For(s.host))
+	s.link, outcome = r.linker.Connect(ctx, s.Memory, s.host, s.host, s.Wake)
 	return outcome
 }
 

@@ -5,7 +5,6 @@ import (
 	"iter"
 	"strconv"
 
-	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/pkg/ipam"
 	"github.com/ironstack/ironstack/pkg/ironic/configdrive"
 	"github.com/ironstack/ironstack/pkg/reconcile"
@@ -42,7 +41,7 @@ func (r *reconciler) leaseAddresses(ctx context.Context, s *scope) (outcome reco
 	if outcome.IsDone() || len(s.server.Status.Addresses) == 0 {
 		s.leases = leases
 	}
-	if s.record.Deployed && outcome.Reason() != v1alpha1.ReasonInternalError {
+	if s.record.Deployed && !outcome.HasFailed() {
 		return reconcile.Done()
 	}
 	return outcome

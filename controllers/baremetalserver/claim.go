@@ -2,7 +2,6 @@ package baremetalserver
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -24,7 +23,7 @@ func (r *reconciler) findHost(ctx context.Context, s *scope) reconcile.Outcome {
 	err := r.Client.List(ctx, &hosts, client.InNamespace(scheduler.HostNamespace(s.server)),
 		client.MatchingFields{baremetal.ClaimIndex: s.key()})
 	if err != nil {
-		return reconcile.Failed(fmt.Errorf("listing the hosts: %w", err))
+		return reconcile.Failedf("listing the hosts: %w", err)
 	}
 	for i := range hosts.Items {
 		// Without a name on record, the claim may be one that was just given up, or the record may be from an older backup.
@@ -48,7 +47,7 @@ func (r *reconciler) readHost(ctx context.Context, s *scope, name string) reconc
 	live := &v1alpha1.BareMetalHost{}
 	err := r.APIReader.Get(ctx, client.ObjectKey{Namespace: scheduler.HostNamespace(s.server), Name: name}, live)
 	if client.IgnoreNotFound(err) != nil {
-		return reconcile.Failed(fmt.Errorf("reading host %s: %w", name, err))
+		return reconcile.Failedf("reading host %s: %w", name, err)
 	}
 	s.takeIfClaimed(live)
 	s.leftOccupied = baremetal.ReadRecord(live).State == v1alpha1.HostOccupied

@@ -7,10 +7,7 @@ import (
 
 	"k8s.io/utils/keymutex"
 	ctrl "sigs.k8s.io/controller-runtime"
-	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/handler"
-	"sigs.k8s.io/controller-runtime/pkg/predicate"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/pkg/baremetal"
@@ -65,7 +62,6 @@ const (
 type reconciler struct {
 	reconcile.Shared
 	linker    baremetal.Linker
-	trigger   reconcile.Trigger
 	addresses *ipam.Claims
 
 	choosing sync.Mutex
@@ -85,36 +81,22 @@ type pick struct{ version, namespace string }
 func Setup(ctx context.Context, manager ctrl.Manager, shared reconcile.Shared, watchers *ironic.Watchers) error {
 	r := &reconciler{
 		Shared: shared, linker: baremetal.Linker{Cache: shared.Client, Watchers: watchers}, chosen: map[client.ObjectKey]pick{},
-		guestLocks: keymutex.NewHashed(1024),
+		guestLocks: keymutex.NewHashed(1024), addresses: ipam.NewClaims(shared, &v1alpha1.BareMetalServer{}),
 	}
-	err := reconcile.Index(ctx, manager, &v1alpha1.BareMetalServer{}, indexes)
-	if err != nil {
-		return err
+	loop := &reconcile.Loop[*v1alpha1.BareMetalServer]{
+		Shared:     shared,
+		Workers:    workers,
+		Indexes:    indexes,
+		Prepare:    identify,
+		BackUp:     backUp,
+		Ensure:     r.ensure,
+		Finalize:   r.finalize,
+		BlocksMove: isBusy,
 	}
 	servers := &v1alpha1.BareMetalServerList{}
-	r.addresses = ipam.NewClaims(manager, shared, &v1alpha1.BareMetalServer{})
-	built, err := ctrl.NewControllerManagedBy(manager).
-		For(&v1alpha1.BareMetalServer{}, builder.WithPredicates(reconcile.NotOwnReport())).
-		WatchesRawSource(r.hostChanges(manager)).
-		Watches(credentials.SecretMetadata(), r.Referrers(servers, userDataIndex)).
-		Watches(reconcile.NamespaceMetadata(),
-			handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, namespace client.Object) []ctrl.Request {
-				return r.Matching(ctx, servers, client.MatchingFields{guestIndex: namespace.GetName()})
-			}), builder.WithPredicates(predicate.LabelChangedPredicate{})).
-		WatchesRawSource(r.addresses).
-		WatchesRawSource(&r.trigger).
-		WithOptions(reconcile.Workers(workers)).
-		Build(&reconcile.Loop[*v1alpha1.BareMetalServer]{
-			Shared:     shared,
-			Prepare:    identify,
-			BackUp:     backUp,
-			Ensure:     r.ensure,
-			Finalize:   r.finalize,
-			BlocksMove: isBusy,
-		})
-	if err != nil {
-		return err
-	}
-	shared.ClusterAPI.WhenInstalled(func() error { return built.Watch(shared.ClusterChanges(manager, servers)) })
-	return nil
+	return loop.Register(ctx, manager,
+		r.hostChanges(),
+		r.On(credentials.SecretMetadata(), r.Referrers(servers, userDataIndex)),
+		r.OnNamespaceLabels(r.Indexed(servers, guestIndex, client.Object.GetName)),
+		r.addresses)
 }

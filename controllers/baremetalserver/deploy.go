@@ -21,7 +21,7 @@ func (r *reconciler) observe(ctx context.Context, s *scope) (outcome reconcile.O
 	case baremetal.IsPaused(s.host):
 		return reconcile.Waiting(v1alpha1.ReasonNoHostAvailable, "host %s is paused", s.host.Name)
 	}
-	s.link, outcome = r.linker.Connect(ctx, s.Memory, s.server, s.host, r.trigger.For(s.server))
+	s.link, outcome = r.linker.Connect(ctx, s.Memory, s.server, s.host, s.Wake)
 	if !outcome.IsDone() {
 		return outcome
 	}

@@ -24,16 +24,7 @@ var store = record.Store[*v1alpha1.BareMetalServer, serverRecord]{
 	},
 }
 
-func identify(server *v1alpha1.BareMetalServer) bool {
-	origin, changed := store.Identify(server)
-	answered := power.Prepare(server, origin)
-	return changed || answered
-}
-
-func backUp(server *v1alpha1.BareMetalServer) {
-	store.BackUp(server)
-	power.BackUp(server)
-}
+var identify, backUp = power.Hooks(store)
 
 // isBusy picks a server that may yet take a host, or whose claims the pools of two management clusters would answer.
 func isBusy(_ context.Context, server *v1alpha1.BareMetalServer) bool {

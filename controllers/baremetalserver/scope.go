@@ -2,7 +2,6 @@ package baremetalserver
 
 import (
 	"context"
-	"fmt"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -63,7 +62,7 @@ func (r *reconciler) updateHost(
 	change(&held)
 	baremetal.Store.Write(changed, held)
 	if err := r.Client.Patch(ctx, changed, client.MergeFromWithOptions(read, client.MergeFromWithOptimisticLock{})); err != nil {
-		return reconcile.Failed(fmt.Errorf("changing host %s: %w", read.Name, err))
+		return reconcile.Failedf("changing host %s: %w", read.Name, err)
 	}
 	s.takeIfClaimed(changed)
 	return reconcile.Done()
@@ -76,7 +75,7 @@ func (r *reconciler) updateHostForRequest(ctx context.Context, s *scope, change 
 	change(&held)
 	copied.Status.Record = v1alpha1.BareMetalHostRecord(held)
 	if err := r.Client.Status().Patch(ctx, copied, client.MergeFromWithOptions(s.host, client.MergeFromWithOptimisticLock{})); err != nil {
-		return reconcile.Failed(fmt.Errorf("changing host %s: %w", s.host.Name, err))
+		return reconcile.Failedf("changing host %s: %w", s.host.Name, err)
 	}
 	return r.updateHost(ctx, s, copied, func(record *baremetal.Record) { *record = held })
 }

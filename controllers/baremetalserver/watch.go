@@ -44,7 +44,7 @@ var indexes = map[string]func(*v1alpha1.BareMetalServer) []string{
 type queue = workqueue.TypedRateLimitingInterface[ctrl.Request]
 
 // hostChanges wakes a host's server on any change, and those that wait when it bears on them.
-func (r *reconciler) hostChanges(manager ctrl.Manager) source.Source {
+func (r *reconciler) hostChanges() source.Source {
 	wake := func(ctx context.Context, q queue, changed *v1alpha1.BareMetalHost, concernsOthers bool) {
 		if record := baremetal.ReadRecord(changed); record.Claim != "" {
 			q.Add(ctrl.Request{NamespacedName: record.Server()})
@@ -60,7 +60,7 @@ func (r *reconciler) hostChanges(manager ctrl.Manager) source.Source {
 			q.AddAfter(request, pause)
 		}
 	}
-	return source.Kind(manager.GetCache(), &v1alpha1.BareMetalHost{}, handler.TypedFuncs[*v1alpha1.BareMetalHost, ctrl.Request]{
+	return source.Kind(r.Cache, &v1alpha1.BareMetalHost{}, handler.TypedFuncs[*v1alpha1.BareMetalHost, ctrl.Request]{
 		CreateFunc: func(ctx context.Context, created event.TypedCreateEvent[*v1alpha1.BareMetalHost], q queue) {
 			wake(ctx, q, created.Object, !created.IsInInitialList)
 		},

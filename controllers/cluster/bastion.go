@@ -68,7 +68,7 @@ func (b *bastion) read(reader client.Reader) step {
 		switch err := reader.Get(ctx, s.bastionKey(), server); {
 		case apierrors.IsNotFound(err):
 		case err != nil:
-			return reconcile.Failed(fmt.Errorf("reading the bastion's server: %w", err))
+			return reconcile.Failedf("reading the bastion's server: %w", err)
 		case b.owner(s).HasCreated(server):
 			b.server = server
 		default:
@@ -185,10 +185,7 @@ func (b *bastion) holdServer(ctx context.Context, s *scope) reconcile.Outcome {
 	if outcome := b.ConfirmOwner(ctx, b.server, s.cluster); !outcome.IsDone() {
 		return outcome
 	}
-	if err := reconcile.Edit(ctx, b.Client, b.server, func() { b.claim(s, b.server) }); client.IgnoreNotFound(err) != nil {
-		return reconcile.Failed(err)
-	}
-	return reconcile.Done()
+	return reconcile.Check(client.IgnoreNotFound(reconcile.Edit(ctx, b.Client, b.server, func() { b.claim(s, b.server) })))
 }
 
 func (b *bastion) mirrorStatus(_ context.Context, s *scope) reconcile.Outcome {

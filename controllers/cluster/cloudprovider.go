@@ -3,7 +3,6 @@ package cluster
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"time"
 
@@ -13,10 +12,7 @@ import (
 	"k8s.io/utils/ptr"
 	addonsv1 "sigs.k8s.io/cluster-api/api/addons/v1beta2"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
-	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/handler"
-	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/pkg/cloudprovider"
@@ -58,12 +54,6 @@ type delivery struct {
 
 // +kubebuilder:rbac:groups=addons.cluster.x-k8s.io,resources=clusterresourcesets,verbs=get;list;watch;create;update;delete
 // +kubebuilder:rbac:groups="",resources=secrets,verbs=get;create;update;delete
-
-func resourceSetChanges(manager ctrl.Manager) source.Source {
-	return source.Kind[client.Object](manager.GetCache(), &addonsv1.ClusterResourceSet{},
-		handler.EnqueueRequestForOwner(manager.GetScheme(), manager.GetRESTMapper(), &v1alpha1.IronstackCluster{},
-			handler.OnlyControllerOwner()))
-}
 
 // workloadConnection tries the workload cluster's own credentials.
 type workloadConnection struct{ credentials.Connection }
@@ -112,7 +102,7 @@ func (d *delivery) chooseLogin(ctx context.Context, s *scope) reconcile.Outcome 
 		connection, holder := reconcile.State[workloadConnection](s.Memory), s.connection.Holder
 		holder.Kind += "CloudProvider"
 		connection.Init(d.connector, s.Memory, holder)
-		session, outcome = connection.Open(ctx, ref, s.session.ProjectScope(), s.wake)
+		session, outcome = connection.Open(ctx, ref, s.session.ProjectScope(), s.Wake)
 		outcome = outcome.Explained(" (" + cloudProviderField + ".identityRef)")
 	}
 	if outcome.IsDone() {
@@ -130,7 +120,7 @@ func (d *delivery) refuseLent(ctx context.Context, namespace string, ref v1alpha
 	}
 	switch lent, err := credentials.IsLent(ctx, d.Client, client.ObjectKey{Namespace: namespace, Name: string(ref.Name)}); {
 	case err != nil:
-		return reconcile.Failed(fmt.Errorf("listing the OpenStackClusterIdentities: %w", err))
+		return reconcile.Failedf("listing the OpenStackClusterIdentities: %w", err)
 	case lent:
 		// The identity's end wakes only those who borrow it.
 		return reconcile.Blocked(v1alpha1.ReasonCredentialsLent, "an OpenStackClusterIdentity lends Secret %s, %s", ref.Name, advice).
@@ -274,7 +264,7 @@ func (d *delivery) withdraw(ctx context.Context, s *scope) reconcile.Outcome {
 			err = d.applier.Delete(ctx, object)
 		}
 		if client.IgnoreNotFound(err) != nil {
-			return reconcile.Failed(fmt.Errorf("deleting ClusterResourceSet %s and its Secret: %w", key.Name, err))
+			return reconcile.Failedf("deleting ClusterResourceSet %s and its Secret: %w", key.Name, err)
 		}
 	}
 	return reconcile.Done()

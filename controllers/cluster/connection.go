@@ -8,7 +8,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/event"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 
 	"github.com/ironstack/ironstack/pkg/reconcile"
@@ -42,7 +41,7 @@ func checkConnection(_ context.Context, s *scope) reconcile.Outcome {
 
 // connectionNews passes the updates of a Cluster that Cluster API has lost, or has reached again.
 func connectionNews() predicate.Predicate {
-	return predicate.Funcs{UpdateFunc: func(update event.UpdateEvent) bool {
-		return !probeFailedSince(update.ObjectOld).Equal(probeFailedSince(update.ObjectNew))
-	}}
+	return reconcile.Changed(func(old, updated client.Object) bool {
+		return !probeFailedSince(old).Equal(probeFailedSince(updated))
+	})
 }

@@ -4,12 +4,11 @@ package cluster
 import (
 	"context"
 
+	addonsv1 "sigs.k8s.io/cluster-api/api/addons/v1beta2"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/cluster-api/util/annotations"
 	ctrl "sigs.k8s.io/controller-runtime"
-	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/handler"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/pkg/controlplane"
@@ -64,51 +63,40 @@ type reconciler struct {
 	connector  *credentials.Connector
 	claims     *ipam.Claims
 	keepalived *controlplane.VIPReconciler
-	trigger    reconcile.Trigger
 }
 
 // +kubebuilder:rbac:groups=ironstack.cluster.x-k8s.io,resources=ironstackclusters,verbs=get;list;watch;patch
 // +kubebuilder:rbac:groups=ironstack.cluster.x-k8s.io,resources=ironstackclusters/status,verbs=patch
 
-// Setup adds the controller to a manager, from the time that Cluster API is installed.
-func Setup(manager ctrl.Manager, shared reconcile.Shared, connector *credentials.Connector, keepalived *controlplane.VIPReconciler) {
+// Setup adds the controller to a manager. It needs Cluster API's kinds.
+func Setup(
+	ctx context.Context, manager ctrl.Manager, shared reconcile.Shared, connector *credentials.Connector,
+	keepalived *controlplane.VIPReconciler,
+) error {
 	r := &reconciler{
-		Shared: shared, connector: connector, keepalived: keepalived,
-		claims: ipam.NewClaims(manager, shared, &v1alpha1.IronstackCluster{}),
+		Shared: shared, connector: connector, keepalived: keepalived, claims: ipam.NewClaims(shared, &v1alpha1.IronstackCluster{}),
+	}
+	loop := &reconcile.Loop[*v1alpha1.IronstackCluster]{
+		Shared:  shared,
+		Workers: workers,
+		// One that is handed over to another manager keeps what it has, and loses only our finalizer when it goes.
+		Ignores: func(cluster *v1alpha1.IronstackCluster) bool {
+			return annotations.IsExternallyManaged(cluster) && cluster.DeletionTimestamp.IsZero()
+		},
+		Prepare:    store.Prepare,
+		BackUp:     backUp,
+		StaysReady: r.wasProvisioned,
+		Ensure:     r.ensure,
+		Finalize:   r.finalize,
 	}
 	clusters := &v1alpha1.IronstackClusterList{}
-	itsCluster := handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, member client.Object) []ctrl.Request {
-		return r.MembersOf(ctx, clusters, member.GetNamespace(), reconcile.ClusterName(member))
-	})
-	shared.ClusterAPI.WhenInstalled(func() error {
-		built := ctrl.NewControllerManagedBy(manager).
-			For(&v1alpha1.IronstackCluster{}, builder.WithPredicates(reconcile.NotOwnReport())).
-			Watches(credentials.SecretMetadata(), connector.Users(clusters)).
-			Watches(&clusterv1.Cluster{}, handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, owner client.Object) []ctrl.Request {
-				return r.MembersOf(ctx, clusters, owner.GetNamespace(), owner.GetName())
-			}), builder.WithPredicates(connectionNews())).
-			Watches(&clusterv1.Machine{}, itsCluster, builder.WithPredicates(machineNews())).
-			Watches(&v1alpha1.IronstackMachine{}, itsCluster, builder.WithPredicates(machineNews())).
-			Watches(&v1alpha1.OpenStackServer{}, handler.EnqueueRequestsFromMapFunc(clusterOfBastion)).
-			WatchesRawSource(shared.ClusterChanges(manager, clusters)).
-			WatchesRawSource(resourceSetChanges(manager)).
-			WatchesRawSource(r.claims).
-			WatchesRawSource(&r.trigger).
-			WithOptions(reconcile.Workers(workers))
-		for _, source := range keepalived.Sources(manager) {
-			built.WatchesRawSource(source)
-		}
-		return built.Complete(&reconcile.Loop[*v1alpha1.IronstackCluster]{
-			Shared: shared,
-			// One that is handed over to another manager keeps what it has, and loses only our finalizer when it goes.
-			Ignores: func(cluster *v1alpha1.IronstackCluster) bool {
-				return annotations.IsExternallyManaged(cluster) && cluster.DeletionTimestamp.IsZero()
-			},
-			Prepare:    store.Prepare,
-			BackUp:     backUp,
-			StaysReady: r.wasProvisioned,
-			Ensure:     r.ensure,
-			Finalize:   r.finalize,
-		})
-	})
+	itsCluster := r.Members(clusters, reconcile.ClusterName)
+	return loop.Register(ctx, manager, append(keepalived.Watches(),
+		connector.Changes(clusters),
+		r.On(&clusterv1.Cluster{}, r.Members(clusters, client.Object.GetName), connectionNews()),
+		r.On(&clusterv1.Machine{}, itsCluster, machineNews()),
+		r.On(&v1alpha1.IronstackMachine{}, itsCluster, machineNews()),
+		r.On(&v1alpha1.OpenStackServer{}, clusterOfBastion),
+		r.OnOwned(&addonsv1.ClusterResourceSet{}, &v1alpha1.IronstackCluster{}),
+		r.claims)...)
 }

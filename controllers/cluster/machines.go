@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"reflect"
 	"slices"
 	"strings"
@@ -14,7 +13,6 @@ import (
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/cluster-api/util"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/event"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
@@ -99,7 +97,7 @@ func (r *reconciler) listMachines(ctx context.Context, s *scope) reconcile.Outco
 		client.InNamespace(s.cluster.Namespace), client.MatchingLabels{clusterv1.ClusterNameLabel: name}, client.UnsafeDisableDeepCopy,
 	}
 	if err := errors.Join(r.Client.List(ctx, &owners, options...), r.Client.List(ctx, &owned, options...)); err != nil {
-		return reconcile.Failed(fmt.Errorf("listing the machines: %w", err))
+		return reconcile.Failedf("listing the machines: %w", err)
 	}
 	byName := map[string]*v1alpha1.IronstackMachine{}
 	for i := range owned.Items {
@@ -129,10 +127,10 @@ func machineNews() predicate.Predicate {
 		own, _ := object.(*v1alpha1.IronstackMachine)
 		return describeMachine(owner, own)
 	}
-	return predicate.Funcs{UpdateFunc: func(update event.UpdateEvent) bool {
-		return reconcile.ClusterName(update.ObjectOld) != reconcile.ClusterName(update.ObjectNew) ||
-			!reflect.DeepEqual(describe(update.ObjectOld), describe(update.ObjectNew))
-	}}
+	return reconcile.Changed(func(old, updated client.Object) bool {
+		return reconcile.ClusterName(old) != reconcile.ClusterName(updated) ||
+			!reflect.DeepEqual(describe(old), describe(updated))
+	})
 }
 
 func (m machine) instanceID() string {

@@ -33,7 +33,6 @@ type scope struct {
 	disconnected bool
 
 	connection *credentials.Connection
-	wake       func()
 	session    *openstack.Session
 
 	// networkIsCurrent says that the network in seen is that of the spec.
@@ -48,7 +47,7 @@ func (r *reconciler) newScope(pass *reconcile.Pass[*v1alpha1.IronstackCluster]) 
 	cluster := pass.Object
 	return &scope{
 		Pass: pass, state: stateOf(pass), cluster: cluster, record: store.Read(cluster),
-		connection: r.connector.ConnectionOf(pass.Memory, cluster), wake: r.trigger.For(cluster),
+		connection: r.connector.ConnectionOf(pass.Memory, cluster),
 	}
 }
 
@@ -73,7 +72,7 @@ func (r *reconciler) findOwner(ctx context.Context, s *scope) reconcile.Outcome 
 	var err error
 	s.owner, err = util.GetOwnerCluster(ctx, r.Client, s.cluster.ObjectMeta)
 	if client.IgnoreNotFound(err) != nil {
-		return reconcile.Failed(fmt.Errorf("reading the Cluster: %w", err))
+		return reconcile.Failedf("reading the Cluster: %w", err)
 	}
 	if s.owner == nil {
 		return reconcile.Waiting(v1alpha1.ReasonWaitingForCluster, "no Cluster owns this object yet")
@@ -85,7 +84,7 @@ func (r *reconciler) findOwner(ctx context.Context, s *scope) reconcile.Outcome 
 func (r *reconciler) connect(ctx context.Context, s *scope) (outcome reconcile.Outcome) {
 	if cloud := s.cluster.Spec.OpenStack; cloud != nil {
 		recorded := openstack.ProjectScope{ProjectID: s.record.ProjectID, Region: s.record.Region}
-		s.session, outcome = s.connection.Open(ctx, cloud.IdentityRef, recorded, s.wake)
+		s.session, outcome = s.connection.Open(ctx, cloud.IdentityRef, recorded, s.Wake)
 	}
 	return outcome
 }

@@ -40,7 +40,7 @@ func (r *reconciler) noteKeptFloatingIPs(ctx context.Context, s *scope) reconcil
 	owner, err := r.ClusterOf(ctx, s.cluster)
 	switch {
 	case err != nil:
-		return reconcile.Failed(fmt.Errorf("reading the Cluster: %w", err))
+		return reconcile.Failedf("reading the Cluster: %w", err)
 	case owner == nil:
 		return reconcile.Done()
 	case owner.DeletionTimestamp.IsZero():

@@ -18,7 +18,7 @@ func (s *scope) needsRecreate(format string, args ...any) reconcile.Outcome {
 		return reconcile.Blocked(v1alpha1.ReasonInvalidSpec, format, args...)
 	}
 	s.startingOver, s.startedOver = true, s.cluster.Generation
-	s.wake()
+	s.Wake()
 	return reconcile.Waiting(v1alpha1.ReasonRetrying, format+"; starting over", args...)
 }
 

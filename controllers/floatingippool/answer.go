@@ -137,7 +137,7 @@ func (r *reconciler) unprotect(ctx context.Context, object client.Object) error 
 func (r *reconciler) tellWaiting(ctx context.Context, s *scope, cause reconcile.Outcome) reconcile.Outcome {
 	reason, message := cause.Reason(), cause.Message()
 	switch {
-	case cause.KeepsCondition() || reason == v1alpha1.ReasonConnecting || reason == v1alpha1.ReasonInternalError:
+	case cause.KeepsCondition() || reason == v1alpha1.ReasonConnecting || cause.HasFailed():
 		return reconcile.Done()
 	case reason == v1alpha1.ReasonPoolExhausted:
 		reason = ipamv1.IPAddressClaimReadyPoolExhaustedReason
@@ -173,8 +173,5 @@ func (r *reconciler) report(ctx context.Context, claim *ipamv1.IPAddressClaim, a
 }
 
 func failed(err error) reconcile.Outcome {
-	if err != nil {
-		return reconcile.Failed(err)
-	}
-	return reconcile.Done()
+	return reconcile.Check(err)
 }

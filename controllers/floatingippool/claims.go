@@ -56,7 +56,7 @@ func (r *reconciler) readClaims(ctx context.Context, s *scope) reconcile.Outcome
 		return reconcile.Blocked(v1alpha1.ReasonWaitingForCluster, "a pool needs Cluster API, which is not installed").
 			RetryAfter(installRecheckInterval)
 	case err != nil:
-		return reconcile.Failed(fmt.Errorf("listing the claims: %w", err))
+		return reconcile.Failedf("listing the claims: %w", err)
 	}
 	slices.SortFunc(claims.Items, func(a, b ipamv1.IPAddressClaim) int {
 		return cmp.Or(a.CreationTimestamp.Compare(b.CreationTimestamp.Time), cmp.Compare(a.Name, b.Name))
@@ -79,7 +79,7 @@ func (r *reconciler) readClaims(ctx context.Context, s *scope) reconcile.Outcome
 			s.holdings = append(s.holdings, holding{address: &addresses.Items[i], paused: reconcile.IsPassive(&address)})
 		}
 	}
-	return r.claimWatches.Start()
+	return reconcile.Check(s.StartLateWatches())
 }
 
 // sortClaim files a claim as holding or waiting. Its namesake is the IPAddress of its name, if there is one.

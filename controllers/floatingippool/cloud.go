@@ -157,9 +157,7 @@ func (r *reconciler) allocate(ctx context.Context, s *scope) reconcile.Outcome {
 	case ip.Mark() != mark:
 		// The pool would never find this one again, and would allocate until the quota is full.
 		return retry.OnError(gate, cmp.Or[error](openstack.FloatingIPs.Delete(ctx, s.session, ip.ID),
-			&transport.Error{
-				Kind: transport.Refused, Message: "Neutron keeps no description on a floating IP, so the pool cannot mark its own",
-			}))
+			transport.Refused.Errorf("Neutron keeps no description on a floating IP, so the pool cannot mark its own")))
 	}
 	s.Eventf("Allocated", "Allocated floating IP %s", ip.Address)
 	s.listed = append(s.listed, ip)
@@ -175,7 +173,7 @@ func (s *scope) network(ctx context.Context) (network openstack.Resource, err er
 		network, err = s.session.ExternalNetwork(ctx)
 	}
 	if err == nil && !network.External {
-		err = &transport.Error{Kind: transport.NotFound, Message: "network " + network.ID + " is not external"}
+		err = transport.NotFound.Errorf("network %s is not external", network.ID)
 	}
 	if err != nil {
 		return network, fmt.Errorf("floatingIPNetwork: %w", err)

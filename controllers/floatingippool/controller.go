@@ -4,13 +4,9 @@ package floatingippool
 import (
 	"context"
 
-	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	ipamv1 "sigs.k8s.io/cluster-api/api/ipam/v1beta2"
 	ctrl "sigs.k8s.io/controller-runtime"
-	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/handler"
-	"sigs.k8s.io/controller-runtime/pkg/predicate"
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
@@ -53,9 +49,6 @@ const workers = 16
 type reconciler struct {
 	reconcile.Shared
 	connector *credentials.Connector
-	trigger   reconcile.Trigger
-	// claimWatches start with the first pool, because the manager works without Cluster API.
-	claimWatches reconcile.LateWatches
 }
 
 // +kubebuilder:rbac:groups=ironstack.cluster.x-k8s.io,resources=openstackfloatingippools,verbs=list;watch;patch
@@ -67,50 +60,37 @@ type reconciler struct {
 // +kubebuilder:rbac:groups=ipam.cluster.x-k8s.io,resources=ipaddresses,verbs=list;watch;create;patch;delete
 
 // Setup adds the controller to a manager.
-func Setup(manager ctrl.Manager, shared reconcile.Shared, connector *credentials.Connector) (err error) {
+func Setup(ctx context.Context, manager ctrl.Manager, shared reconcile.Shared, connector *credentials.Connector) error {
 	r := &reconciler{Shared: shared, connector: connector}
-	pools := &v1alpha1.OpenStackFloatingIPPoolList{}
-	r.claimWatches.Sources = []source.Source{
-		changesOf(manager, &ipamv1.IPAddressClaim{},
-			func(claim *ipamv1.IPAddressClaim) ipamv1.IPPoolReference { return claim.Spec.PoolRef }),
-		changesOf(manager, &ipamv1.IPAddress{}, func(address *ipamv1.IPAddress) ipamv1.IPPoolReference { return address.Spec.PoolRef }),
+	loop := &reconcile.Loop[*v1alpha1.OpenStackFloatingIPPool]{
+		Shared:      shared,
+		Workers:     workers,
+		LateWatches: []source.Source{r.On(&ipamv1.IPAddressClaim{}, poolOf), r.On(&ipamv1.IPAddress{}, poolOf)},
+		// Each claim can belong to another Cluster.
+		AnyClusterPauses: true,
+		Prepare:          store.Prepare,
+		BackUp:           store.BackUp,
+		Ensure:           r.ensure,
+		Finalize:         r.finalize,
+		// A claim can come at any time.
+		BlocksMove: func(context.Context, *v1alpha1.OpenStackFloatingIPPool) bool { return true },
 	}
-	r.claimWatches.Controller, err = ctrl.NewControllerManagedBy(manager).
-		For(&v1alpha1.OpenStackFloatingIPPool{}, builder.WithPredicates(reconcile.NotOwnReport())).
-		Watches(credentials.SecretMetadata(), connector.Users(pools)).
-		WatchesRawSource(&r.trigger).
-		WithOptions(reconcile.Workers(workers)).
-		Build(&reconcile.Loop[*v1alpha1.OpenStackFloatingIPPool]{
-			Shared:   shared,
-			Prepare:  store.Prepare,
-			BackUp:   store.BackUp,
-			Ensure:   r.ensure,
-			Finalize: r.finalize,
-			// A claim can come at any time.
-			BlocksMove: func(context.Context, *v1alpha1.OpenStackFloatingIPPool) bool { return true },
-		})
-	if err != nil {
-		return err
-	}
-	// Any Cluster of its namespace can pause one of a pool's claims.
-	shared.ClusterAPI.WhenInstalled(func() error {
-		return r.claimWatches.Controller.Watch(source.Kind(manager.GetCache(), &clusterv1.Cluster{},
-			handler.TypedEnqueueRequestsFromMapFunc(func(ctx context.Context, cluster *clusterv1.Cluster) []ctrl.Request {
-				return r.Matching(ctx, pools, client.InNamespace(cluster.Namespace))
-			}), predicate.TypedGenerationChangedPredicate[*clusterv1.Cluster]{}))
-	})
-	return nil
+	return loop.Register(ctx, manager, connector.Changes(&v1alpha1.OpenStackFloatingIPPoolList{}))
 }
 
-// changesOf wakes the pool that an object refers to.
-func changesOf[T client.Object](manager ctrl.Manager, kind T, poolOf func(T) ipamv1.IPPoolReference) source.Source {
-	return source.Kind(manager.GetCache(), kind, handler.TypedEnqueueRequestsFromMapFunc(func(_ context.Context, changed T) []ctrl.Request {
-		pool := poolOf(changed)
-		if pool != referenceTo(pool.Name) {
-			return nil
-		}
-		return []ctrl.Request{{NamespacedName: client.ObjectKey{Namespace: changed.GetNamespace(), Name: pool.Name}}}
-	}))
+// poolOf wakes the pool that a claim or an address refers to.
+func poolOf(_ context.Context, changed client.Object) []ctrl.Request {
+	var pool ipamv1.IPPoolReference
+	switch changed := changed.(type) {
+	case *ipamv1.IPAddressClaim:
+		pool = changed.Spec.PoolRef
+	case *ipamv1.IPAddress:
+		pool = changed.Spec.PoolRef
+	}
+	if pool != referenceTo(pool.Name) {
+		return nil
+	}
+	return reconcile.Requests(changed.GetNamespace(), pool.Name)
 }
 
 func referenceTo(pool string) ipamv1.IPPoolReference {

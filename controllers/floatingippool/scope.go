@@ -62,7 +62,7 @@ func (r *reconciler) newScope(pass *reconcile.Pass[*v1alpha1.OpenStackFloatingIP
 // connect finds the session, makes sure that it leads to the pool's floating IPs, and takes one of the cloud's slots.
 func (r *reconciler) connect(ctx context.Context, s *scope) (outcome reconcile.Outcome) {
 	recorded := openstack.ProjectScope{ProjectID: s.record.ProjectID, Region: s.record.Region}
-	s.session, outcome = s.connection.Open(ctx, s.pool.Spec.IdentityRef, recorded, r.trigger.For(s.pool))
+	s.session, outcome = s.connection.Open(ctx, s.pool.Spec.IdentityRef, recorded, s.Wake)
 	if outcome.Reason() == v1alpha1.ReasonConnecting && reconcile.Ready(s.pool) != nil {
 		return outcome.KeepCondition()
 	} else if !outcome.IsDone() {

@@ -4,13 +4,10 @@ package hostevacuation
 import (
 	"context"
 	"errors"
-	"fmt"
 
 	ctrl "sigs.k8s.io/controller-runtime"
-	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
-	"sigs.k8s.io/controller-runtime/pkg/predicate"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/pkg/evacuations"
@@ -62,7 +59,6 @@ const workers = 64
 type reconciler struct {
 	reconcile.Shared
 	monitors *instanceha.Monitors
-	trigger  reconcile.Trigger
 }
 
 // +kubebuilder:rbac:groups=ironstack.cluster.x-k8s.io,resources=hostevacuations,verbs=get;list;watch;patch;delete
@@ -71,26 +67,19 @@ type reconciler struct {
 // Setup adds the controller to a manager.
 func Setup(ctx context.Context, manager ctrl.Manager, shared reconcile.Shared, monitors *instanceha.Monitors) error {
 	r := &reconciler{Shared: shared, monitors: monitors}
-	if err := reconcile.Index(ctx, manager, &v1alpha1.HostEvacuation{}, map[string]func(*v1alpha1.HostEvacuation) []string{
-		evacuations.OwnerIndex: func(evacuation *v1alpha1.HostEvacuation) []string {
-			return []string{evacuations.OwnerOf(evacuation).Name}
+	loop := &reconcile.Loop[*v1alpha1.HostEvacuation]{
+		Shared:  shared,
+		Workers: workers,
+		Indexes: map[string]func(*v1alpha1.HostEvacuation) []string{
+			evacuations.OwnerIndex: func(each *v1alpha1.HostEvacuation) []string { return []string{evacuations.OwnerOf(each).Name} },
 		},
-	}); err != nil {
-		return err
+		Ignores: func(evacuation *v1alpha1.HostEvacuation) bool { return r.isElsewhere(ctx, evacuation) },
+		Prepare: r.identify,
+		BackUp:  evacuations.Store.BackUp,
+		Ensure:  r.ensure,
 	}
-	return ctrl.NewControllerManagedBy(manager).
-		For(&v1alpha1.HostEvacuation{}, builder.WithPredicates(reconcile.NotOwnReport())).
-		Watches(&v1alpha1.InstanceHA{}, r.Referrers(&v1alpha1.HostEvacuationList{}, evacuations.OwnerIndex),
-			builder.WithPredicates(predicate.GenerationChangedPredicate{})).
-		WatchesRawSource(&r.trigger).
-		WithOptions(reconcile.Workers(workers)).
-		Complete(&reconcile.Loop[*v1alpha1.HostEvacuation]{
-			Shared:  shared,
-			Ignores: func(evacuation *v1alpha1.HostEvacuation) bool { return r.isElsewhere(ctx, evacuation) },
-			Prepare: r.identify,
-			BackUp:  evacuations.Store.BackUp,
-			Ensure:  r.ensure,
-		})
+	return loop.Register(ctx, manager,
+		r.On(&v1alpha1.InstanceHA{}, r.Referrers(&v1alpha1.HostEvacuationList{}, evacuations.OwnerIndex), reconcile.SpecChanged))
 }
 
 // isElsewhere reports whether another process has an evacuation. Even a write of its status would make that one's saves fail.
@@ -128,7 +117,7 @@ func (r *reconciler) conclude(ctx context.Context, s *scope) (ending reconcile.O
 
 func (r *reconciler) delete(ctx context.Context, s *scope) reconcile.Outcome {
 	if err := r.Client.Delete(ctx, s.Object, client.Preconditions{UID: &s.Object.UID}); client.IgnoreNotFound(err) != nil {
-		return reconcile.Failed(fmt.Errorf("deleting this object: %w", err))
+		return reconcile.Failedf("deleting this object: %w", err)
 	}
 	return reconcile.Done()
 }

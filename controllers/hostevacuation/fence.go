@@ -3,7 +3,6 @@ package hostevacuation
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"time"
 
 	ctrl "sigs.k8s.io/controller-runtime"
@@ -113,7 +112,7 @@ func (r *reconciler) prepareFence(ctx context.Context, s *scope, action fenceAct
 	case powerOff:
 		return s.powerOff(ctx, facts.purpose)
 	default:
-		return reconcile.Failed(fmt.Errorf("unknown fence action %q", action))
+		return reconcile.Failedf("unknown fence action %q", action)
 	}
 	return reconcile.Done()
 }
@@ -122,7 +121,7 @@ func (r *reconciler) prepareFence(ctx context.Context, s *scope, action fenceAct
 func (r *reconciler) rereadObject(ctx context.Context, s *scope) reconcile.Outcome {
 	live := &v1alpha1.HostEvacuation{}
 	if err := r.APIReader.Get(ctx, client.ObjectKeyFromObject(s.Object), live); err != nil {
-		return reconcile.Failed(fmt.Errorf("the host is not fenced while this object cannot be read: %w", err))
+		return reconcile.Failedf("the host is not fenced while this object cannot be read: %w", err)
 	}
 	if live.ResourceVersion != s.Object.ResourceVersion {
 		return s.awaitOwner().RetryAfter(switchPoll)

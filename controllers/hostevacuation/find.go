@@ -2,7 +2,6 @@ package hostevacuation
 
 import (
 	"context"
-	"fmt"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
@@ -23,7 +22,7 @@ func (r *reconciler) findOwner(ctx context.Context, s *scope) reconcile.Outcome 
 	case apierrors.IsNotFound(err):
 		return reconcile.Blocked(v1alpha1.ReasonInstanceHANotFound, "InstanceHA %s does not exist", key.Name)
 	case err != nil:
-		return reconcile.Failed(fmt.Errorf("reading InstanceHA %s: %w", key.Name, err))
+		return reconcile.Failedf("reading InstanceHA %s: %w", key.Name, err)
 	case !r.monitors.Serves(owner):
 		reconcile.Forget[state](s.Memory)
 		// The status is the other process's to write.

@@ -63,6 +63,6 @@ func (r *reconciler) stateOf(s *scope) *state {
 	s.ResetRetries()
 	fresh := reconcile.State[state](s.Memory)
 	fresh.monitor, fresh.name = s.monitor, s.Object.Name
-	s.monitor.Follow(fresh.name, r.trigger.For(s.Object))
+	s.monitor.Follow(fresh.name, s.Wake)
 	return fresh
 }

@@ -3,22 +3,18 @@ package identity
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
 	ctrl "sigs.k8s.io/controller-runtime"
-	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/handler"
-	"sigs.k8s.io/controller-runtime/pkg/predicate"
+	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/pkg/credentials"
+	"github.com/ironstack/ironstack/pkg/kinds"
 	"github.com/ironstack/ironstack/pkg/openstack/config"
 	"github.com/ironstack/ironstack/pkg/reconcile"
 )
@@ -32,52 +28,43 @@ const lenderIndex = "secretRef"
 
 // setupIdentities starts the controller of the identities. Its watches wake their borrowers too, whatever the watch filter.
 func (c *reconciler) setupIdentities(ctx context.Context, manager ctrl.Manager) error {
-	identity, identities := &v1alpha1.OpenStackClusterIdentity{}, &v1alpha1.OpenStackClusterIdentityList{}
-	if err := reconcile.Index(ctx, manager, identity, map[string]func(*v1alpha1.OpenStackClusterIdentity) []string{
-		lenderIndex: func(each *v1alpha1.OpenStackClusterIdentity) []string {
-			return []string{credentials.LentSecret(each).String()}
+	loop := &reconcile.Loop[*v1alpha1.OpenStackClusterIdentity]{
+		Shared: c.Shared,
+		Indexes: map[string]func(*v1alpha1.OpenStackClusterIdentity) []string{
+			lenderIndex: func(each *v1alpha1.OpenStackClusterIdentity) []string {
+				return []string{credentials.LentSecret(each).String()}
+			},
 		},
-	}); err != nil {
-		return err
-	}
-	controller := ctrl.NewControllerManagedBy(manager).
-		For(identity, builder.WithPredicates(reconcile.NotOwnReport())).
-		Watches(identity, handler.EnqueueRequestsFromMapFunc(func(_ context.Context, changed client.Object) []ctrl.Request {
-			c.WakeBorrowers(changed.GetName(), "")
-			return nil
-		}), builder.WithPredicates(predicate.GenerationChangedPredicate{})).
-		Watches(credentials.SecretMetadata(),
-			handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, secret client.Object) []ctrl.Request {
-				lenders := c.Matching(ctx, identities, client.MatchingFields{lenderIndex: client.ObjectKeyFromObject(secret).String()})
-				for _, lender := range lenders {
-					c.WakeBorrowers(lender.Name, "")
-				}
-				return lenders
-			})).
-		Watches(reconcile.NamespaceMetadata(),
-			handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, namespace client.Object) []ctrl.Request {
-				c.WakeBorrowers("", namespace.GetName())
-				return c.Matching(ctx, identities)
-			}), builder.WithPredicates(predicate.LabelChangedPredicate{}))
-
-	toIdentity := handler.EnqueueRequestsFromMapFunc(func(_ context.Context, user client.Object) (requests []ctrl.Request) {
-		for _, name := range credentials.IdentitiesOf(user) {
-			requests = append(requests, ctrl.Request{NamespacedName: client.ObjectKey{Name: name}})
-		}
-		return requests
-	})
-	for _, kind := range credentials.UserKinds() {
-		if err := manager.GetFieldIndexer().IndexField(ctx, kind.New(), credentials.IdentityIndex, credentials.IdentitiesOf); err != nil {
-			return err
-		}
-		controller.Watches(kind.New(), toIdentity, builder.WithPredicates(credentials.LetsGo()))
-	}
-	return controller.Complete(&reconcile.Loop[*v1alpha1.OpenStackClusterIdentity]{
-		Shared:          c.Shared,
 		Ensure:          c.checkIdentity,
 		Finalize:        c.awaitBorrowers,
 		NoExternalState: true,
-	})
+	}
+	var watches []source.Source
+	for _, kind := range credentials.UserKinds() {
+		if err := c.Cache.IndexField(ctx, kind.New(), credentials.IdentityIndex, credentials.IdentitiesOf); err != nil {
+			return err
+		}
+		watches = append(watches, c.On(kind.New(), func(_ context.Context, user client.Object) []ctrl.Request {
+			return reconcile.Requests("", credentials.IdentitiesOf(user)...)
+		}, credentials.LetsGo()))
+	}
+	identities := &v1alpha1.OpenStackClusterIdentityList{}
+	return loop.Register(ctx, manager, append(watches,
+		c.On(&v1alpha1.OpenStackClusterIdentity{}, func(_ context.Context, changed client.Object) []ctrl.Request {
+			c.WakeBorrowers(changed.GetName(), "")
+			return nil
+		}, reconcile.SpecChanged),
+		c.On(credentials.SecretMetadata(), func(ctx context.Context, secret client.Object) []ctrl.Request {
+			lenders := c.Matching(ctx, identities, client.MatchingFields{lenderIndex: reconcile.KeyOf(secret)})
+			for _, lender := range lenders {
+				c.WakeBorrowers(lender.Name, "")
+			}
+			return lenders
+		}),
+		c.OnNamespaceLabels(func(ctx context.Context, namespace client.Object) []ctrl.Request {
+			c.WakeBorrowers("", namespace.GetName())
+			return c.Matching(ctx, identities)
+		}))...)
 }
 
 // checkIdentity tells an admin what would otherwise show only in the tenants' namespaces.
@@ -103,17 +90,16 @@ func (c *reconciler) checkIdentity(ctx context.Context, pass *reconcile.Pass[*v1
 func (c *reconciler) awaitBorrowers(ctx context.Context, pass *reconcile.Pass[*v1alpha1.OpenStackClusterIdentity]) reconcile.Outcome {
 	admitted := map[string]bool{}
 	for _, kind := range credentials.UserKinds() {
-		list := kind.NewList()
-		if err := c.Client.List(ctx, list, client.MatchingFields{credentials.IdentityIndex: pass.Object.Name},
-			client.UnsafeDisableDeepCopy); err != nil {
+		users, err := kinds.List(ctx, c.Client, kind.NewList(), client.MatchingFields{credentials.IdentityIndex: pass.Object.Name},
+			client.UnsafeDisableDeepCopy)
+		if err != nil {
 			return reconcile.Failed(err)
 		}
-		if err := meta.EachListItem(list, func(item runtime.Object) (err error) {
-			user, _ := item.(client.Object)
+		for _, user := range users {
 			admitted[user.GetNamespace()], err = c.Admits(ctx, pass.Object, user.GetNamespace())
-			return err
-		}); err != nil {
-			return reconcile.Failed(fmt.Errorf("reading a namespace: %w", err))
+			if err != nil {
+				return reconcile.Failedf("reading a namespace: %w", err)
+			}
 		}
 	}
 	maps.DeleteFunc(admitted, func(_ string, admits bool) bool { return !admits })

@@ -15,6 +15,7 @@ import (
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/pkg/credentials"
+	"github.com/ironstack/ironstack/pkg/reconcile"
 )
 
 type reconciler struct {
@@ -32,7 +33,7 @@ func Setup(ctx context.Context, manager ctrl.Manager, connector *credentials.Con
 	held.DeleteFunc = nil
 	controller := ctrl.NewControllerManagedBy(manager).Named("credentials").For(credentials.SecretMetadata(), builder.WithPredicates(held))
 
-	toSecret := handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, user client.Object) (requests []ctrl.Request) {
+	toSecret := handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, user client.Object) []ctrl.Request {
 		if identity, lends := user.(*v1alpha1.OpenStackClusterIdentity); lends {
 			if !c.Lends && c.Client.Get(ctx, credentials.LentSecret(identity), credentials.SecretMetadata()) != nil {
 				// It is not in this manager's namespace.
@@ -40,13 +41,10 @@ func Setup(ctx context.Context, manager ctrl.Manager, connector *credentials.Con
 			}
 			return []ctrl.Request{{NamespacedName: credentials.LentSecret(identity)}}
 		}
-		for _, name := range credentials.SecretsOf(user) {
-			requests = append(requests, ctrl.Request{NamespacedName: client.ObjectKey{Namespace: user.GetNamespace(), Name: name}})
-		}
-		return requests
+		return reconcile.Requests(user.GetNamespace(), credentials.SecretsOf(user)...)
 	})
 	for _, kind := range credentials.UserKinds() {
-		if err := manager.GetFieldIndexer().IndexField(ctx, kind.New(), credentials.SecretIndex, credentials.SecretsOf); err != nil {
+		if err := manager.GetCache().IndexField(ctx, kind.New(), credentials.SecretIndex, credentials.SecretsOf); err != nil {
 			return err
 		}
 		controller.Watches(kind.New(), toSecret, builder.WithPredicates(credentials.LetsGo()))

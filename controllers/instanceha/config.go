@@ -39,7 +39,7 @@ func (r *reconciler) configure(ctx context.Context, s *scope) reconcile.Outcome 
 		}
 		return outcome
 	}
-	s.monitor = r.monitors.Run(*config, r.trigger.For(s.Object))
+	s.monitor = r.monitors.Run(*config, s.Wake)
 	if err := s.monitor.Listen(); err != nil {
 		return reconcile.Blocked(v1alpha1.ReasonInvalidSpec, "dedicated.kdump: %v", err).RetryAfter(time.Minute)
 	}

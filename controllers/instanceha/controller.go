@@ -8,15 +8,14 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	ctrl "sigs.k8s.io/controller-runtime"
-	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/controller"
-	"sigs.k8s.io/controller-runtime/pkg/handler"
+	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/pkg/credentials"
 	"github.com/ironstack/ironstack/pkg/evacuations"
 	"github.com/ironstack/ironstack/pkg/instanceha"
+	"github.com/ironstack/ironstack/pkg/instanceha/deploy"
 	"github.com/ironstack/ironstack/pkg/reconcile"
 )
 
@@ -69,7 +68,6 @@ type reconciler struct {
 	connector *credentials.Connector
 	monitors  *instanceha.Monitors
 	placement placement
-	trigger   reconcile.Trigger
 }
 
 // scope is what one pass knows of an InstanceHA.
@@ -91,32 +89,28 @@ func newScope(pass *reconcile.Pass[*v1alpha1.InstanceHA]) *scope {
 // +kubebuilder:rbac:groups=ironstack.cluster.x-k8s.io,resources=instancehas/status,verbs=patch
 // +kubebuilder:rbac:groups=ironstack.cluster.x-k8s.io,resources=hostevacuations,verbs=create
 
-// build adds what the manager and a dedicated pod have in common.
-func (r *reconciler) build(begun *builder.Builder, where placement) (controller.Controller, error) {
+// register adds what the manager and a dedicated pod have in common.
+func (r *reconciler) register(ctx context.Context, manager ctrl.Manager, where placement, watches ...source.Source) error {
 	r.placement = where
-	return begun.
-		For(&v1alpha1.InstanceHA{}, builder.WithPredicates(reconcile.NotOwnReport())).
-		Watches(&v1alpha1.HostEvacuation{},
-			handler.EnqueueRequestsFromMapFunc(func(_ context.Context, object client.Object) []ctrl.Request {
-				changed, _ := object.(*v1alpha1.HostEvacuation)
-				return []ctrl.Request{{NamespacedName: evacuations.OwnerOf(changed)}}
-			})).
-		WatchesRawSource(&r.trigger).
-		WithOptions(reconcile.Workers(workers)).
-		Build(&reconcile.Loop[*v1alpha1.InstanceHA]{
-			Shared:       r.Shared,
-			Ensure:       r.ensure,
-			Finalize:     r.finalize,
-			Suspend:      func(key client.ObjectKey) { r.stop(key) },
-			Halt:         r.halt,
-			NeedsManager: true,
-			// A host can fail at any time, and clusterctl would leave its new HostEvacuation behind.
-			BlocksMove: func(context.Context, *v1alpha1.InstanceHA) bool { return true },
-			Forget: func(key client.ObjectKey) {
-				r.stop(key)
-				where.forget(key)
-			},
-		})
+	loop := &reconcile.Loop[*v1alpha1.InstanceHA]{
+		Shared:       r.Shared,
+		Workers:      workers,
+		LateWatches:  r.OnLabelled(v1alpha1.InstanceHALabel, true, deploy.Kinds()...),
+		Ensure:       r.ensure,
+		Finalize:     r.finalize,
+		Suspend:      func(key client.ObjectKey) { r.stop(key) },
+		Halt:         r.halt,
+		NeedsManager: true,
+		// A host can fail at any time, and clusterctl would leave its new HostEvacuation behind.
+		BlocksMove: func(context.Context, *v1alpha1.InstanceHA) bool { return true },
+		Forget:     func(key client.ObjectKey) { r.stop(key) },
+	}
+	return loop.Register(ctx, manager, append(watches, r.On(&v1alpha1.HostEvacuation{}, ownerOf))...)
+}
+
+func ownerOf(_ context.Context, changed client.Object) []ctrl.Request {
+	evacuation, _ := changed.(*v1alpha1.HostEvacuation)
+	return []ctrl.Request{{NamespacedName: evacuations.OwnerOf(evacuation)}}
 }
 
 // halt is done when neither this process nor a pod can fence a host any more.

@@ -2,7 +2,6 @@ package instanceha
 
 import (
 	"context"
-	"fmt"
 	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -14,7 +13,6 @@ import (
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
-	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/pkg/credentials"
@@ -34,15 +32,13 @@ type placement interface {
 	place(ctx context.Context, s *scope) reconcile.Outcome
 	// retire is done if the finalizer of an InstanceHA with no more work can go.
 	retire(ctx context.Context, s *scope) reconcile.Outcome
-	forget(key client.ObjectKey)
 }
 
 // inManager does the work itself, or keeps a pod that does. The Lease parts the two: the manager creates it once it has stopped,
 // and starts only once it has deleted it.
 type inManager struct {
 	*reconciler
-	image   string
-	watches reconcile.LateWatches
+	image string
 }
 
 // podState is what is remembered of one InstanceHA's pod.
@@ -62,23 +58,14 @@ type podState struct {
 
 // Setup adds the controller to the manager, or to a dedicated pod. The manager has such pods run the image.
 func Setup(
-	manager ctrl.Manager, shared reconcile.Shared, connector *credentials.Connector, monitors *instanceha.Monitors, image string,
-) (err error) {
+	ctx context.Context, manager ctrl.Manager, shared reconcile.Shared, connector *credentials.Connector, monitors *instanceha.Monitors,
+	image string,
+) error {
 	r := &reconciler{Shared: shared, connector: connector, monitors: monitors}
 	if monitors.Dedicated != "" {
-		return r.setupInPod(manager)
+		return r.setupInPod(ctx, manager)
 	}
-	m := &inManager{reconciler: r, image: image}
-	for _, kind := range deploy.Kinds() {
-		m.watches.Sources = append(m.watches.Sources,
-			source.Kind(manager.GetCache(), kind, reconcile.ByLabel(v1alpha1.InstanceHALabel, true)))
-	}
-	m.watches.Controller, err = r.build(
-		ctrl.NewControllerManagedBy(manager).Watches(credentials.SecretMetadata(), connector.Users(&v1alpha1.InstanceHAList{})), m)
-	shared.ClusterAPI.WhenInstalled(func() error {
-		return m.watches.Controller.Watch(shared.ClusterChanges(manager, &v1alpha1.InstanceHAList{}))
-	})
-	return err
+	return r.register(ctx, manager, &inManager{reconciler: r, image: image}, connector.Changes(&v1alpha1.InstanceHAList{}))
 }
 
 func (m *inManager) place(ctx context.Context, s *scope) (outcome reconcile.Outcome) {
@@ -102,8 +89,8 @@ func (m *inManager) delegate(ctx context.Context, s *scope) reconcile.Outcome {
 		return reconcile.Waiting(v1alpha1.ReasonPodsNotReady, "the manager is ending its work, to hand it to a pod").
 			RetryAfter(handOverPoll)
 	}
-	if outcome := m.watches.Start(); !outcome.IsDone() {
-		return outcome
+	if err := s.StartLateWatches(); err != nil {
+		return reconcile.Failed(err)
 	}
 	for _, name := range s.Object.Secrets() {
 		// This puts the finalizer on the Secret, which the pod cannot. If it is missing, the pod says so.
@@ -141,7 +128,7 @@ func (m *inManager) ensureLease(ctx context.Context, s *scope, pod deploy.Pod) (
 	}
 	switch {
 	case err != nil:
-		return nil, reconcile.Failed(fmt.Errorf("keeping the pod's Lease: %w", err))
+		return nil, reconcile.Failedf("keeping the pod's Lease: %w", err)
 	case !m.applier(s).Owns(pod.InstanceHA, lease):
 		return nil, reconcile.Blocked(v1alpha1.ReasonNameTaken,
 			"Lease %s exists, and belongs to something else: delete it, or use another name", lease.Name).RetryAfter(time.Minute)
@@ -162,7 +149,7 @@ func (m *inManager) whyNoPod(ctx context.Context, pod deploy.Pod, deployment *ap
 	const unprotected = "no host is protected"
 	var pods corev1.PodList
 	if err := m.Client.List(ctx, &pods, client.InNamespace(pod.Namespace), client.MatchingLabels(pod.Labels())); err != nil {
-		return reconcile.Failed(fmt.Errorf("listing the pods: %w", err))
+		return reconcile.Failedf("listing the pods: %w", err)
 	}
 	for i := range pods.Items {
 		if problem := workload.Problem(&pods.Items[i]); problem != "" && !workload.IsOver(&pods.Items[i], m.Now()) {
@@ -200,7 +187,7 @@ func (m *inManager) retire(ctx context.Context, s *scope) reconcile.Outcome {
 			err = m.Client.Delete(ctx, lease, client.Preconditions{UID: &lease.UID, ResourceVersion: &lease.ResourceVersion})
 		}
 		if client.IgnoreNotFound(err) != nil {
-			return reconcile.Failed(fmt.Errorf("removing the pod: %w", err))
+			return reconcile.Failedf("removing the pod: %w", err)
 		}
 	}
 	reconcile.Forget[podState](s.Memory)
@@ -210,5 +197,3 @@ func (m *inManager) retire(ctx context.Context, s *scope) reconcile.Outcome {
 func (m *inManager) applier(s *scope) *reconcile.Applier {
 	return m.ApplierOf(s.Memory, v1alpha1.InstanceHALabel)
 }
-
-func (m *inManager) forget(client.ObjectKey) {}

@@ -30,7 +30,7 @@ func fingerprints(view *instanceha.View) (prints []string) {
 func (m *inManager) findDuplicate(ctx context.Context, s *scope) reconcile.Outcome {
 	var all v1alpha1.InstanceHAList
 	if err := m.Client.List(ctx, &all, client.UnsafeDisableDeepCopy); err != nil {
-		return reconcile.Failed(fmt.Errorf("listing the InstanceHAs: %w", err))
+		return reconcile.Failedf("listing the InstanceHAs: %w", err)
 	}
 	return s.SaveAnnotations(ctx, map[string]string{v1alpha1.DuplicateOfAnnotation: olderDuplicate(s.Object, all.Items)})
 }

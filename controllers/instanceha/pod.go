@@ -2,8 +2,6 @@ package instanceha
 
 import (
 	"context"
-	"slices"
-	"sync"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -12,9 +10,7 @@ import (
 	"k8s.io/client-go/metadata/metadatainformer"
 	"k8s.io/client-go/tools/cache"
 	ctrl "sigs.k8s.io/controller-runtime"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/pkg/reconcile"
 )
 
@@ -22,52 +18,53 @@ import (
 type inPod struct {
 	*reconciler
 	metadata metadata.Interface
-
-	watchedMu sync.Mutex
-	// watched ends each watch.
-	watched map[secretWatch]context.CancelFunc
 }
 
-// secretWatch has its owner, because an evacuation of another InstanceHA of the namespace brings a pass for that one.
-type secretWatch struct {
-	owner  client.ObjectKey
-	secret string
+// secretWatches ends the watch of each of an InstanceHA's Secrets, by its name.
+type secretWatches struct{ stops map[string]context.CancelFunc }
+
+// Close implements reconcile.Closer.
+func (w *secretWatches) Close() {
+	for _, stop := range w.stops {
+		stop()
+	}
 }
 
 // setupInPod adds the controller to the manager of a dedicated pod, whose cache has only the pod's InstanceHA.
-func (r *reconciler) setupInPod(manager ctrl.Manager) (err error) {
-	p := &inPod{reconciler: r, watched: map[secretWatch]context.CancelFunc{}}
-	p.metadata, err = metadata.NewForConfigAndClient(manager.GetConfig(), manager.GetHTTPClient())
-	if err == nil {
-		_, err = p.build(ctrl.NewControllerManagedBy(manager), p)
+func (r *reconciler) setupInPod(ctx context.Context, manager ctrl.Manager) error {
+	secrets, err := metadata.NewForConfigAndClient(manager.GetConfig(), manager.GetHTTPClient())
+	if err != nil {
+		return err
 	}
-	return err
+	return r.register(ctx, manager, &inPod{reconciler: r, metadata: secrets})
 }
 
 func (p *inPod) place(ctx context.Context, s *scope) reconcile.Outcome {
 	if !p.monitors.Serves(s.Object) {
 		return p.retire(ctx, s)
 	}
-	owner, names := client.ObjectKeyFromObject(s.Object), s.Object.Secrets()
-	p.unwatchAllBut(owner, names)
-	p.watchedMu.Lock()
-	defer p.watchedMu.Unlock()
-	for _, name := range names {
-		if watch := (secretWatch{owner, name}); p.watched[watch] == nil {
-			p.watched[watch] = p.watchSecret(ctx, s.Object, name)
+	watches, wanted := reconcile.State[secretWatches](s.Memory), map[string]context.CancelFunc{}
+	for _, name := range s.Object.Secrets() {
+		if stop, runs := watches.stops[name]; runs {
+			wanted[name] = stop
+			delete(watches.stops, name)
+		} else if wanted[name] == nil {
+			wanted[name] = p.watchSecret(ctx, s, name)
 		}
 	}
+	watches.Close()
+	watches.stops = wanted
 	return reconcile.Done()
 }
 
 // watchSecret follows one Secret by its name, which is the only watch that the pod's rights allow.
-func (p *inPod) watchSecret(ctx context.Context, object *v1alpha1.InstanceHA, name string) (stop context.CancelFunc) {
+func (p *inPod) watchSecret(ctx context.Context, s *scope, name string) (stop context.CancelFunc) {
 	informer := metadatainformer.NewFilteredMetadataInformer(p.metadata, corev1.SchemeGroupVersion.WithResource("secrets"),
-		object.Namespace, 0, nil,
+		s.key.Namespace, 0, nil,
 		func(options *metav1.ListOptions) {
 			options.FieldSelector = fields.OneTermEqualSelector(metav1.ObjectNameField, name).String()
 		}).Informer()
-	wake := p.trigger.For(object)
+	wake := s.Wake
 	// Only an informer that has stopped refuses a handler.
 	_, _ = informer.AddEventHandler(cache.ResourceEventHandlerFuncs{
 		AddFunc: func(any) { wake() }, UpdateFunc: func(_, _ any) { wake() }, DeleteFunc: func(any) { wake() },
@@ -77,21 +74,8 @@ func (p *inPod) watchSecret(ctx context.Context, object *v1alpha1.InstanceHA, na
 	return stop
 }
 
-func (p *inPod) unwatchAllBut(owner client.ObjectKey, names []string) {
-	p.watchedMu.Lock()
-	defer p.watchedMu.Unlock()
-	for watch, stop := range p.watched {
-		if watch.owner == owner && !slices.Contains(names, watch.secret) {
-			stop()
-			delete(p.watched, watch)
-		}
-	}
-}
-
 func (p *inPod) retire(_ context.Context, s *scope) reconcile.Outcome {
 	p.stop(s.key)
-	p.forget(s.key)
+	reconcile.Forget[secretWatches](s.Memory)
 	return reconcile.Stop()
 }
-
-func (p *inPod) forget(key client.ObjectKey) { p.unwatchAllBut(key, nil) }

@@ -78,13 +78,13 @@ func (s *scope) reportSilence(notes []v1alpha1.HostNote) {
 func (s *scope) reportActing(outcome reconcile.Outcome) {
 	status, reason, message := outcome.Condition(v1alpha1.ReasonActing)
 	switch {
-	case len(s.declined) > 0 && (outcome.IsDone() || reason == v1alpha1.ReasonInternalError):
+	case len(s.declined) > 0 && (outcome.IsDone() || outcome.HasFailed()):
 		// A host in maintenance must not hide one that cannot be fenced.
 		first := max(0, slices.IndexFunc(s.declined, func(note v1alpha1.HostNote) bool {
 			return note.Reason != v1alpha1.ReasonHostDisabled
 		}))
 		status, reason, message = metav1.ConditionFalse, s.declined[first].Reason, describe(s.declined[first:])
-	case reason == v1alpha1.ReasonInternalError && s.view == nil:
+	case outcome.HasFailed() && s.view == nil:
 		// Before there is a view, only the reading of a Secret fails in this way. With one, the error may be the cloud's.
 		reason = v1alpha1.ReasonKubernetesUnavailable
 	case outcome.IsDone() && s.standing.Reason != "":

@@ -78,7 +78,7 @@ func (r *reconciler) answerSilence(ctx context.Context, s *scope) reconcile.Outc
 			made := newEvacuation(s.Object, host, known.lastOver)
 			objection, _ = progressOf(made)
 			if err := r.Client.Create(ctx, made); client.IgnoreAlreadyExists(err) != nil {
-				outcome = reconcile.Failed(fmt.Errorf("creating HostEvacuation %s: %w", made.Name, err))
+				outcome = reconcile.Failedf("creating HostEvacuation %s: %w", made.Name, err)
 				objection, declined = instanceha.Objection{
 					Reason: v1alpha1.ReasonKubernetesUnavailable, Message: "its HostEvacuation could not be created",
 				}, true

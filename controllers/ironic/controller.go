@@ -11,11 +11,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	ctrl "sigs.k8s.io/controller-runtime"
-	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
-	"sigs.k8s.io/controller-runtime/pkg/handler"
-	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/pkg/baremetal"
@@ -91,8 +88,6 @@ type reconciler struct {
 	connector *credentials.Connector
 	registry  *vips.Registry
 	images    workload.Images
-	watches   reconcile.LateWatches
-	trigger   reconcile.Trigger
 	watchers  *ironic.Watchers
 }
 
@@ -126,38 +121,33 @@ func (r *reconciler) newScope(pass *reconcile.Pass[*v1alpha1.Ironic]) *scope {
 
 // Setup adds the controller to a manager.
 func Setup(
-	manager ctrl.Manager, shared reconcile.Shared, connector *credentials.Connector, registry *vips.Registry, watchers *ironic.Watchers,
-	images workload.Images,
-) (err error) {
-	r := &reconciler{
-		Shared: shared, connector: connector, registry: registry, watchers: watchers, images: images,
-	}
+	ctx context.Context, manager ctrl.Manager, shared reconcile.Shared, connector *credentials.Connector, registry *vips.Registry,
+	watchers *ironic.Watchers, images workload.Images,
+) error {
+	r := &reconciler{Shared: shared, connector: connector, registry: registry, watchers: watchers, images: images}
 	ironics := &v1alpha1.IronicList{}
-	r.watches.Sources = registry.Changes(manager, ironics)
-	for _, kind := range append(deploy.Kinds(), &corev1.Service{}) {
-		r.watches.Sources = append(r.watches.Sources, source.Kind(manager.GetCache(), kind, reconcile.ByLabel(v1alpha1.IronicLabel, true)))
+	loop := &reconcile.Loop[*v1alpha1.Ironic]{
+		Shared:  shared,
+		Workers: workers,
+		LateWatches: append(registry.Changes(r.All(ironics)),
+			r.OnLabelled(v1alpha1.IronicLabel, true, append(deploy.Kinds(), &corev1.Service{})...)...),
+		Prepare:  store.Prepare,
+		BackUp:   backUp,
+		Ensure:   r.ensure,
+		Finalize: r.finalize,
+		Suspend:  func(key client.ObjectKey) { watchers.Stop(key.String()) },
+		Halt:     r.halt,
+		Forget:   func(key client.ObjectKey) { watchers.Forget(key.String()) },
 	}
-	r.watches.Controller, err = ctrl.NewControllerManagedBy(manager).
-		For(&v1alpha1.Ironic{}, builder.WithPredicates(reconcile.NotOwnReport())).
-		Watches(credentials.SecretMetadata(), connector.Users(ironics)).
-		Watches(credentials.SecretMetadata(), handler.EnqueueRequestsFromMapFunc(r.usersOf)).
-		WatchesRawSource(baremetal.Departures(manager, func(_ context.Context, host *v1alpha1.BareMetalHost) []ctrl.Request {
-			return []ctrl.Request{{NamespacedName: baremetal.IronicOf(host)}}
-		})).
-		WatchesRawSource(&r.trigger).
-		WithOptions(reconcile.Workers(workers)).
-		Build(&reconcile.Loop[*v1alpha1.Ironic]{
-			Shared:   shared,
-			Prepare:  store.Prepare,
-			BackUp:   backUp,
-			Ensure:   r.ensure,
-			Finalize: r.finalize,
-			Suspend:  func(key client.ObjectKey) { watchers.Stop(key.String()) },
-			Halt:     r.halt,
-			Forget:   func(key client.ObjectKey) { watchers.Forget(key.String()) },
-		})
-	shared.ClusterAPI.WhenInstalled(func() error { return r.watches.Controller.Watch(shared.ClusterChanges(manager, ironics)) })
-	return err
+	return loop.Register(ctx, manager,
+		connector.Changes(ironics),
+		r.On(credentials.SecretMetadata(), r.usersOf),
+		r.On(&v1alpha1.BareMetalHost{}, ironicOf, baremetal.Departs()))
+}
+
+func ironicOf(_ context.Context, changed client.Object) []ctrl.Request {
+	host, _ := changed.(*v1alpha1.BareMetalHost)
+	return []ctrl.Request{{NamespacedName: baremetal.IronicOf(host)}}
 }
 
 // usersOf wakes the Ironics that read a Secret, or may have made it.

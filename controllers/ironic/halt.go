@@ -2,18 +2,17 @@ package ironic
 
 import (
 	"context"
-	"fmt"
+	"errors"
 	"slices"
 
 	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/pkg/kinds"
 	"github.com/ironstack/ironstack/pkg/reconcile"
 )
 
@@ -34,15 +33,12 @@ func (r *reconciler) halt(ctx context.Context, pass *reconcile.Pass[*v1alpha1.Ir
 func (r *reconciler) deleteWorkloads(ctx context.Context, s *scope) reconcile.Outcome {
 	ours := append(s.owned(), client.MatchingLabels{v1alpha1.ManagedByLabel: v1alpha1.ManagedBy})
 	for _, kind := range []client.ObjectList{&appsv1.DeploymentList{}, &appsv1.StatefulSetList{}} {
-		err := r.APIReader.List(ctx, kind, ours...)
-		if err == nil {
-			err = meta.EachListItem(kind, func(item runtime.Object) error {
-				found, _ := item.(client.Object)
-				return s.applier.Delete(ctx, found)
-			})
+		found, err := kinds.List(ctx, r.APIReader, kind, ours...)
+		for _, each := range found {
+			err = errors.Join(err, s.applier.Delete(ctx, each))
 		}
 		if err != nil {
-			return reconcile.Failed(fmt.Errorf("stopping the pods: %w", err))
+			return reconcile.Failedf("stopping the pods: %w", err)
 		}
 	}
 	return reconcile.Done()

@@ -2,7 +2,6 @@ package ironic
 
 import (
 	"context"
-	"fmt"
 	"net/url"
 	"slices"
 
@@ -20,7 +19,7 @@ import (
 func (r *reconciler) findRunningAPI(ctx context.Context, s *scope) reconcile.Outcome {
 	running := &appsv1.Deployment{}
 	if err := s.applier.Find(ctx, client.ObjectKeyFromObject(s.workloads.API), running); client.IgnoreNotFound(err) != nil {
-		return reconcile.Failed(fmt.Errorf("reading the API's Deployment: %w", err))
+		return reconcile.Failedf("reading the API's Deployment: %w", err)
 	}
 	if s.applier.Owns(s.Object, running) {
 		s.runningAPI = running

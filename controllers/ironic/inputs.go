@@ -2,7 +2,6 @@ package ironic
 
 import (
 	"context"
-	"fmt"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -63,7 +62,7 @@ func (r *reconciler) readSecret(ctx context.Context, key client.ObjectKey, parse
 	if err := r.APIReader.Get(ctx, key, secret); apierrors.IsNotFound(err) {
 		return reconcile.Blocked(v1alpha1.ReasonSecretNotFound, "Secret %s does not exist", key.Name)
 	} else if err != nil {
-		return reconcile.Failed(fmt.Errorf("reading Secret %s: %w", key.Name, err))
+		return reconcile.Failedf("reading Secret %s: %w", key.Name, err)
 	}
 	if err := parse(secret.Data); err != nil {
 		// A certificate may become valid by itself.
@@ -76,11 +75,11 @@ func (r *reconciler) readSecret(ctx context.Context, key client.ObjectKey, parse
 func (r *reconciler) ensureKeys(ctx context.Context, s *scope) reconcile.Outcome {
 	stored := &corev1.Secret{}
 	if err := r.APIReader.Get(ctx, client.ObjectKeyFromObject(s.ironic.KeysSecret()), stored); client.IgnoreNotFound(err) != nil {
-		return reconcile.Failed(fmt.Errorf("reading the keys: %w", err))
+		return reconcile.Failedf("reading the keys: %w", err)
 	}
 	due, err := s.ironic.RenewKeys(stored.Data, s.Now())
 	if err != nil {
-		return reconcile.Failed(fmt.Errorf("generating keys: %w", err))
+		return reconcile.Failedf("generating keys: %w", err)
 	}
 	secret := s.ironic.KeysSecret()
 	secret.ResourceVersion = stored.ResourceVersion

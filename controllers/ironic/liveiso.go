@@ -2,7 +2,6 @@ package ironic
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"time"
 
@@ -28,7 +27,7 @@ func (r *reconciler) protectLiveISOs(ctx context.Context, s *scope) reconcile.Ou
 	}
 	var servers v1alpha1.BareMetalServerList
 	if err := r.Client.List(ctx, &servers, client.UnsafeDisableDeepCopy); err != nil {
-		return reconcile.Failed(fmt.Errorf("listing the servers: %w", err))
+		return reconcile.Failedf("listing the servers: %w", err)
 	}
 	live := map[string]bool{}
 	for _, server := range servers.Items {

@@ -3,7 +3,6 @@ package ironic
 import (
 	"context"
 	"errors"
-	"fmt"
 	"net"
 	"strconv"
 
@@ -28,7 +27,7 @@ func (r *reconciler) observe(ctx context.Context, s *scope) reconcile.Outcome {
 		return outcome
 	}
 	if outcome.IsDone() {
-		view := r.watchers.Look(s.key.String(), target, r.trigger.For(s.Object))
+		view := r.watchers.Look(s.key.String(), target, s.Wake)
 		if transport.KindOf(view.Err) == transport.Connecting {
 			return s.whileConnecting(view)
 		}
@@ -70,7 +69,7 @@ func (r *reconciler) findTarget(ctx context.Context, s *scope) (target ironic.Ta
 		client.IgnoreNotFound(s.applier.Find(ctx, s.key, service)),
 		client.IgnoreNotFound(s.applier.Find(ctx, client.ObjectKey{Namespace: s.key.Namespace, Name: s.ironic.CloudsSecretName()}, secret)),
 	); err != nil {
-		return target, reconcile.Failed(fmt.Errorf("reading the way to the API: %w", err))
+		return target, reconcile.Failedf("reading the way to the API: %w", err)
 	}
 	s.Object.Status.CloudsSecretName = ""
 	if s.applier.Owns(s.Object, secret) {

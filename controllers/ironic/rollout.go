@@ -10,14 +10,13 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/pkg/ironic/deploy"
+	"github.com/ironstack/ironstack/pkg/kinds"
 	"github.com/ironstack/ironstack/pkg/reconcile"
 	"github.com/ironstack/ironstack/pkg/vips"
 	"github.com/ironstack/ironstack/pkg/workload"
@@ -30,10 +29,10 @@ func (s *scope) owned() []client.ListOption {
 func (r *reconciler) findPods(ctx context.Context, s *scope) reconcile.Outcome {
 	var pods corev1.PodList
 	if err := r.Client.List(ctx, &pods, s.owned()...); err != nil {
-		return reconcile.Failed(fmt.Errorf("listing the pods: %w", err))
+		return reconcile.Failedf("listing the pods: %w", err)
 	}
 	s.pods = slices.SortedFunc(slices.Values(pods.Items), func(a, b corev1.Pod) int { return strings.Compare(a.Name, b.Name) })
-	return r.watches.Start()
+	return reconcile.Check(s.StartLateWatches())
 }
 
 func (s *scope) podsOf(components ...string) []corev1.Pod {
@@ -55,7 +54,7 @@ func (r *reconciler) reapPods(ctx context.Context, s *scope) reconcile.Outcome {
 			outcome = outcome.Then(reconcile.Done().RetryAfter(left))
 		} else if err := r.Client.Delete(ctx, &pod, client.GracePeriodSeconds(0),
 			client.Preconditions{UID: &pod.UID}); client.IgnoreNotFound(err) != nil {
-			return reconcile.Failed(fmt.Errorf("deleting pod %s: %w", pod.Name, err))
+			return reconcile.Failedf("deleting pod %s: %w", pod.Name, err)
 		}
 	}
 	return outcome
@@ -111,20 +110,16 @@ func objects[T client.Object](typed ...T) (all []client.Object) {
 
 // prune deletes the objects of a kind that this Ironic made and no longer needs.
 func (r *reconciler) prune(ctx context.Context, s *scope, kind client.ObjectList, wanted ...client.Object) reconcile.Outcome {
-	err := r.Client.List(ctx, kind, s.owned()...)
-	if err == nil {
-		err = meta.EachListItem(kind, func(item runtime.Object) error {
-			found, _ := item.(client.Object)
-			// A user's own Service may have copied the labels.
-			if !metav1.IsControlledBy(found, s.Object) ||
-				slices.ContainsFunc(wanted, func(each client.Object) bool { return each.GetName() == found.GetName() }) {
-				return nil
-			}
-			return s.applier.Delete(ctx, found)
-		})
+	all, err := kinds.List(ctx, r.Client, kind, s.owned()...)
+	for _, found := range all {
+		// A user's own Service may have copied the labels.
+		if metav1.IsControlledBy(found, s.Object) &&
+			!slices.ContainsFunc(wanted, func(each client.Object) bool { return each.GetName() == found.GetName() }) {
+			err = errors.Join(err, s.applier.Delete(ctx, found))
+		}
 	}
 	if err != nil {
-		return reconcile.Failed(fmt.Errorf("deleting what is no longer needed: %w", err))
+		return reconcile.Failedf("deleting what is no longer needed: %w", err)
 	}
 	return reconcile.Done()
 }
@@ -155,7 +150,7 @@ func (r *reconciler) pruneConfigs(ctx context.Context, s *scope) reconcile.Outco
 		}
 	}
 	if err != nil {
-		return reconcile.Failed(fmt.Errorf("deleting old configuration: %w", err))
+		return reconcile.Failedf("deleting old configuration: %w", err)
 	}
 	return reconcile.Done()
 }

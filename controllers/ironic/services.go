@@ -3,7 +3,6 @@ package ironic
 import (
 	"cmp"
 	"context"
-	"fmt"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -53,7 +52,7 @@ func (r *reconciler) reconcileBalancer(ctx context.Context, s *scope, balancer *
 		}
 	}
 	if client.IgnoreNotFound(err) != nil {
-		return reconcile.Failed(fmt.Errorf("replacing Service %s: %w", balancer.Name, err))
+		return reconcile.Failedf("replacing Service %s: %w", balancer.Name, err)
 	}
 	if !ours(balancer) {
 		// A webhook of the cluster's load balancer may have given it a class.

@@ -4,7 +4,7 @@ package keepalivedgroup
 import (
 	"context"
 	"errors"
-	"fmt"
+	"slices"
 	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -12,10 +12,7 @@ import (
 	discoveryv1 "k8s.io/api/discovery/v1"
 	"k8s.io/client-go/util/flowcontrol"
 	ctrl "sigs.k8s.io/controller-runtime"
-	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/handler"
-	"sigs.k8s.io/controller-runtime/pkg/predicate"
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
@@ -58,7 +55,6 @@ func (r *reconciler) halt(ctx context.Context, pass *reconcile.Pass[*v1alpha1.Ke
 type reconciler struct {
 	reconcile.Shared
 	registry         *vips.Registry
-	watches          reconcile.LateWatches
 	namespace, image string
 	// assignments paces the writes of each Service's addresses, in case another controller takes them out again.
 	assignments *flowcontrol.Backoff
@@ -101,32 +97,26 @@ func (r *reconciler) newScope(pass *reconcile.Pass[*v1alpha1.KeepalivedGroup]) *
 // +kubebuilder:rbac:groups=discovery.k8s.io,resources=endpointslices,verbs=list;watch
 
 // Setup adds the controllers to a manager. The members run in the given namespace.
-func Setup(manager ctrl.Manager, shared reconcile.Shared, registry *vips.Registry, namespace, image string) (err error) {
+func Setup(ctx context.Context, manager ctrl.Manager, shared reconcile.Shared, registry *vips.Registry, namespace, image string) error {
 	r := &reconciler{
 		Shared: shared, registry: registry, namespace: namespace, image: image,
 		assignments: flowcontrol.NewBackOff(250*time.Millisecond, time.Minute),
 	}
-	groups, cache := &v1alpha1.KeepalivedGroupList{}, manager.GetCache()
-	r.watches.Sources = append(registry.Changes(manager, groups),
-		source.Kind[client.Object](cache, &corev1.Service{}, handler.EnqueueRequestsFromMapFunc(groupOf)),
-		source.Kind[client.Object](cache, &discoveryv1.EndpointSlice{}, handler.EnqueueRequestsFromMapFunc(r.groupOfEndpoints)),
-		source.Kind[client.Object](cache, reconcile.NamespaceMetadata(),
-			handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, _ client.Object) []ctrl.Request {
-				return shared.Matching(ctx, groups)
-			}), predicate.LabelChangedPredicate{}))
-	for _, kind := range append(deploy.Kinds(), &corev1.Pod{}) {
-		r.watches.Sources = append(r.watches.Sources, source.Kind(cache, kind, reconcile.ByLabel(v1alpha1.KeepalivedGroupLabel, false)))
+	groups := r.All(&v1alpha1.KeepalivedGroupList{})
+	loop := &reconcile.Loop[*v1alpha1.KeepalivedGroup]{
+		Shared: shared,
+		LateWatches: slices.Concat(
+			registry.Changes(groups),
+			r.OnLabelled(v1alpha1.KeepalivedGroupLabel, false, append(deploy.Kinds(), &corev1.Pod{})...),
+			[]source.Source{
+				r.On(&corev1.Service{}, groupOf), r.On(&discoveryv1.EndpointSlice{}, r.groupOfEndpoints), r.OnNamespaceLabels(groups),
+			}),
+		Ensure:   r.ensure,
+		Finalize: r.finalize,
+		Halt:     r.halt,
+		Forget:   func(key client.ObjectKey) { holders.set(key.Name, nil) },
 	}
-	r.watches.Controller, err = ctrl.NewControllerManagedBy(manager).
-		For(&v1alpha1.KeepalivedGroup{}, builder.WithPredicates(reconcile.NotOwnReport())).
-		Build(&reconcile.Loop[*v1alpha1.KeepalivedGroup]{
-			Shared:   shared,
-			Ensure:   r.ensure,
-			Finalize: r.finalize,
-			Halt:     r.halt,
-			Forget:   func(key client.ObjectKey) { holders.set(key.Name, nil) },
-		})
-	return errors.Join(err, setupStrays(manager, shared))
+	return errors.Join(loop.Register(ctx, manager), setupStrays(manager, shared))
 }
 
 func groupOf(_ context.Context, service client.Object) []ctrl.Request {
@@ -158,7 +148,7 @@ func (r *reconciler) stopMembers(ctx context.Context, s *scope) reconcile.Outcom
 		err = s.applier.Delete(ctx, members)
 	}
 	if client.IgnoreNotFound(err) != nil {
-		return reconcile.Failed(fmt.Errorf("deleting the DaemonSet: %w", err))
+		return reconcile.Failedf("deleting the DaemonSet: %w", err)
 	}
 	if len(s.pods) > 0 {
 		// Nothing tells of the time when a pod on a dead node should have ended.

@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -19,8 +18,8 @@ import (
 )
 
 func (r *reconciler) findMembers(ctx context.Context, s *scope) reconcile.Outcome {
-	if outcome := r.watches.Start(); !outcome.IsDone() {
-		return outcome
+	if err := s.StartLateWatches(); err != nil {
+		return reconcile.Failed(err)
 	}
 	var pods corev1.PodList
 	plan := &corev1.ConfigMap{}
@@ -30,7 +29,7 @@ func (r *reconciler) findMembers(ctx context.Context, s *scope) reconcile.Outcom
 		client.IgnoreNotFound(s.applier.Find(ctx, client.ObjectKeyFromObject(s.group.Plan("")), plan)),
 		client.IgnoreNotFound(s.applier.Find(ctx, client.ObjectKeyFromObject(s.group.Reports()), s.reportsMap)),
 	); err != nil {
-		return reconcile.Failed(fmt.Errorf("reading the group's members: %w", err))
+		return reconcile.Failedf("reading the group's members: %w", err)
 	}
 	for _, pod := range pods.Items {
 		if workload.IsOver(&pod, s.Now()) {

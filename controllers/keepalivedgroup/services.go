@@ -53,7 +53,7 @@ func (r *reconciler) findServices(ctx context.Context, s *scope) reconcile.Outco
 		// A namespace that the cache has yet to see is an error: to guess would take its addresses away.
 		namespace := reconcile.NamespaceMetadata()
 		if err := r.Client.Get(ctx, client.ObjectKey{Name: service.Namespace}, namespace); err != nil {
-			return reconcile.Failed(fmt.Errorf("reading the namespace of Service %s: %w", service.Name, err)).KeepCondition()
+			return reconcile.Failedf("reading the namespace of Service %s: %w", service.Name, err).KeepCondition()
 		}
 		s.requests = append(s.requests,
 			&request{service: service.DeepCopy(), admitted: s.policy.namespaces.Matches(labels.Set(namespace.Labels))})
@@ -108,10 +108,7 @@ func (r *reconciler) claimAddresses(ctx context.Context, s *scope) reconcile.Out
 }
 
 func (r *reconciler) takeBackAddresses(ctx context.Context, s *scope) reconcile.Outcome {
-	if err := r.takeBack(ctx, s.claims); err != nil {
-		return reconcile.Failed(err)
-	}
-	return reconcile.Done()
+	return reconcile.Check(r.takeBack(ctx, s.claims))
 }
 
 // takeBack removes the addresses that the group assigned from the status of their Services.

@@ -9,7 +9,6 @@ import (
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
@@ -27,8 +26,7 @@ func setupStrays(manager ctrl.Manager, shared reconcile.Shared) error {
 	s := strays{shared}
 	return ctrl.NewControllerManagedBy(manager).Named("service").
 		For(&corev1.Service{}, builder.WithPredicates(concerned)).
-		Watches(&v1alpha1.KeepalivedGroup{}, handler.EnqueueRequestsFromMapFunc(s.servicesOf),
-			builder.WithPredicates(predicate.GenerationChangedPredicate{})).
+		WatchesRawSource(s.On(&v1alpha1.KeepalivedGroup{}, s.servicesOf, reconcile.SpecChanged)).
 		Complete(s)
 }
 

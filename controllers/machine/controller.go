@@ -3,17 +3,13 @@ package machine
 
 import (
 	"context"
-	"fmt"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/cluster-api/util"
 	ctrl "sigs.k8s.io/controller-runtime"
-	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/handler"
-	"sigs.k8s.io/controller-runtime/pkg/predicate"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/pkg/reconcile"
@@ -69,37 +65,23 @@ type scope struct {
 // +kubebuilder:rbac:groups=cluster.x-k8s.io,resources=clusters;machines,verbs=get;list;watch
 // +kubebuilder:rbac:groups=cluster.x-k8s.io,resources=machines,verbs=patch
 
-// Setup adds the controller to a manager, from the time that Cluster API is installed.
+// Setup adds the controller to a manager. It needs Cluster API's kinds.
 func Setup(ctx context.Context, manager ctrl.Manager, shared reconcile.Shared) error {
-	if err := manager.GetFieldIndexer().IndexField(ctx, &v1alpha1.IronstackMachine{}, serverIndex, func(object client.Object) []string {
-		machine, _ := object.(*v1alpha1.IronstackMachine)
-		return []string{servers.NameOf(machine)}
-	}); err != nil {
-		return err
-	}
 	r, machines := &reconciler{shared}, &v1alpha1.IronstackMachineList{}
-	machinesOfServer := r.Referrers(machines, serverIndex)
-	shared.ClusterAPI.WhenInstalled(func() error {
-		return ctrl.NewControllerManagedBy(manager).
-			For(&v1alpha1.IronstackMachine{}, builder.WithPredicates(reconcile.NotOwnReport())).
-			Watches(&v1alpha1.OpenStackServer{}, machinesOfServer).
-			Watches(&v1alpha1.BareMetalServer{}, machinesOfServer).
-			Watches(&v1alpha1.IronstackCluster{},
-				handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, cluster client.Object) []ctrl.Request {
-					return r.MembersOf(ctx, machines, cluster.GetNamespace(), cluster.GetLabels()[clusterv1.ClusterNameLabel])
-				})).
-			Watches(&clusterv1.Machine{},
-				handler.EnqueueRequestsFromMapFunc(util.MachineToInfrastructureMapFunc(v1alpha1.GroupVersion.WithKind(kind))),
-				builder.WithPredicates(predicate.GenerationChangedPredicate{})).
-			WatchesRawSource(shared.ClusterChanges(manager, machines)).
-			WithOptions(reconcile.Workers(workers)).
-			Complete(&reconcile.Loop[*v1alpha1.IronstackMachine]{
-				Shared:   shared,
-				Ensure:   r.ensure,
-				Finalize: r.finalize,
-			})
-	})
-	return nil
+	loop := &reconcile.Loop[*v1alpha1.IronstackMachine]{
+		Shared:  shared,
+		Workers: workers,
+		Indexes: map[string]func(*v1alpha1.IronstackMachine) []string{
+			serverIndex: func(machine *v1alpha1.IronstackMachine) []string { return []string{servers.NameOf(machine)} },
+		},
+		Ensure:   r.ensure,
+		Finalize: r.finalize,
+	}
+	return loop.Register(ctx, manager,
+		r.On(&v1alpha1.OpenStackServer{}, r.Referrers(machines, serverIndex)),
+		r.On(&v1alpha1.BareMetalServer{}, r.Referrers(machines, serverIndex)),
+		r.On(&v1alpha1.IronstackCluster{}, r.Members(machines, reconcile.ClusterName)),
+		r.On(&clusterv1.Machine{}, util.MachineToInfrastructureMapFunc(v1alpha1.GroupVersion.WithKind(kind)), reconcile.SpecChanged))
 }
 
 var ironstackCluster = schema.GroupKind{Group: v1alpha1.Group, Kind: "IronstackCluster"}
@@ -108,11 +90,11 @@ func (r *reconciler) findOwners(ctx context.Context, s *scope) reconcile.Outcome
 	var err error
 	s.owner, err = util.GetOwnerMachine(ctx, r.Client, s.machine.ObjectMeta)
 	if client.IgnoreNotFound(err) != nil {
-		return reconcile.Failed(fmt.Errorf("reading the Machine: %w", err))
+		return reconcile.Failedf("reading the Machine: %w", err)
 	}
 	s.cluster, err = r.ClusterOf(ctx, s.machine)
 	if err != nil {
-		return reconcile.Failed(fmt.Errorf("reading the Cluster: %w", err))
+		return reconcile.Failedf("reading the Cluster: %w", err)
 	}
 	if s.cluster == nil || s.cluster.Spec.InfrastructureRef.GroupKind() != ironstackCluster {
 		return reconcile.Done()
@@ -122,7 +104,7 @@ func (r *reconciler) findOwners(ctx context.Context, s *scope) reconcile.Outcome
 	if err := r.Client.Get(ctx, key, s.infrastructure); apierrors.IsNotFound(err) {
 		s.infrastructure = nil
 	} else if err != nil {
-		return reconcile.Failed(fmt.Errorf("reading the IronstackCluster: %w", err))
+		return reconcile.Failedf("reading the IronstackCluster: %w", err)
 	}
 	return reconcile.Done()
 }

@@ -130,10 +130,7 @@ func (r *reconciler) claim(s *scope, server v1alpha1.Server) {
 
 // patchServer saves a change unless the server has changed since it was read, so two machines cannot both take it.
 func (r *reconciler) patchServer(ctx context.Context, s *scope, change func()) reconcile.Outcome {
-	if err := reconcile.Edit(ctx, r.Client, s.server, change); err != nil {
-		return reconcile.Failed(err)
-	}
-	return reconcile.Done()
+	return reconcile.Check(reconcile.Edit(ctx, r.Client, s.server, change))
 }
 
 // mirrorStatus repeats what the server reports, without asking what kind it is.

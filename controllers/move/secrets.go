@@ -6,11 +6,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	clusterctlv1 "sigs.k8s.io/cluster-api/cmd/clusterctl/api/v1alpha3"
@@ -18,7 +17,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
-	"sigs.k8s.io/controller-runtime/pkg/predicate"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/pkg/credentials"
@@ -37,22 +35,19 @@ type reconciler struct {
 
 // Setup adds the controller to a manager, which keeps to the namespace unless that is empty.
 func Setup(ctx context.Context, manager ctrl.Manager, shared reconcile.Shared, namespace string) error {
-	toSecrets := handler.EnqueueRequestsFromMapFunc(func(_ context.Context, user client.Object) (requests []ctrl.Request) {
+	toSecrets := handler.EnqueueRequestsFromMapFunc(func(_ context.Context, user client.Object) []ctrl.Request {
 		identity, lends := user.(*v1alpha1.OpenStackClusterIdentity)
 		if lends && (namespace == "" || namespace == credentials.LentSecret(identity).Namespace) {
 			return []ctrl.Request{{NamespacedName: credentials.LentSecret(identity)}}
 		}
-		for _, name := range credentials.AllSecretsOf(user) {
-			requests = append(requests, ctrl.Request{NamespacedName: client.ObjectKey{Namespace: user.GetNamespace(), Name: name}})
-		}
-		return requests
+		return reconcile.Requests(user.GetNamespace(), credentials.AllSecretsOf(user)...)
 	})
-	edited := builder.WithPredicates(predicate.GenerationChangedPredicate{})
+	edited := builder.WithPredicates(reconcile.SpecChanged)
 	controller := ctrl.NewControllerManagedBy(manager).Named("move").
-		For(credentials.SecretMetadata(), builder.WithPredicates(predicate.LabelChangedPredicate{})).
+		For(credentials.SecretMetadata(), builder.WithPredicates(reconcile.LabelsChanged)).
 		Watches(&v1alpha1.OpenStackClusterIdentity{}, toSecrets, edited)
 	for _, kind := range users() {
-		if err := manager.GetFieldIndexer().IndexField(ctx, kind.New(), secretIndex, credentials.AllSecretsOf); err != nil {
+		if err := manager.GetCache().IndexField(ctx, kind.New(), secretIndex, credentials.AllSecretsOf); err != nil {
 			return err
 		}
 		controller.Watches(kind.New(), toSecrets, edited)
@@ -95,21 +90,14 @@ func (r *reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 // findUsers reports whether any object refers to a Secret, and whether one within the watch filter does.
 func (r *reconciler) findUsers(ctx context.Context, secret client.ObjectKey) (used, served bool, err error) {
 	for _, kind := range users() {
-		list := kind.NewList()
-		err = r.Client.List(ctx, list, client.InNamespace(secret.Namespace), client.MatchingFields{secretIndex: secret.Name},
-			client.UnsafeDisableDeepCopy)
-		if err == nil {
-			err = meta.EachListItem(list, func(item runtime.Object) error {
-				user, _ := item.(client.Object)
-				used, served = true, served || r.Serves(user)
-				return nil
-			})
-		}
+		found, err := kinds.List(ctx, r.Client, kind.NewList(), client.InNamespace(secret.Namespace),
+			client.MatchingFields{secretIndex: secret.Name}, client.UnsafeDisableDeepCopy)
+		used, served = used || len(found) > 0, slices.ContainsFunc(found, func(user client.Object) bool { return r.Serves(user) })
 		if err != nil || served {
-			break
+			return used, served, err
 		}
 	}
-	return used, served, err
+	return used, false, nil
 }
 
 // mayMove is false for a Secret that clusterctl would delete from under objects that stay: one that an identity lends,

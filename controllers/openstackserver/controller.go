@@ -6,7 +6,6 @@ import (
 	"sync"
 
 	ctrl "sigs.k8s.io/controller-runtime"
-	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
@@ -75,7 +74,6 @@ type reconciler struct {
 	reconcile.Shared
 	connector *credentials.Connector
 	addresses *ipam.Claims
-	trigger   reconcile.Trigger
 
 	mu sync.Mutex
 	// adopters holds each adoption for as long as its server exists, because the cache may not show it yet.
@@ -87,37 +85,26 @@ type reconciler struct {
 
 // Setup adds the controller to a manager.
 func Setup(ctx context.Context, manager ctrl.Manager, shared reconcile.Shared, connector *credentials.Connector) error {
-	r := &reconciler{Shared: shared, connector: connector, adopters: map[adoption]client.ObjectKey{}}
-	if err := reconcile.Index(ctx, manager, &v1alpha1.OpenStackServer{}, map[string]func(*v1alpha1.OpenStackServer) []string{
-		userDataIndex: awaitedUserData, instanceIndex: heldInstance,
-	}); err != nil {
-		return err
+	r := &reconciler{
+		Shared: shared, connector: connector, adopters: map[adoption]client.ObjectKey{},
+		addresses: ipam.NewClaims(shared, &v1alpha1.OpenStackServer{}),
 	}
-	r.addresses = ipam.NewClaims(manager, shared, &v1alpha1.OpenStackServer{})
+	loop := &reconcile.Loop[*v1alpha1.OpenStackServer]{
+		Shared:     shared,
+		Workers:    workers,
+		Indexes:    map[string]func(*v1alpha1.OpenStackServer) []string{userDataIndex: awaitedUserData, instanceIndex: heldInstance},
+		Prepare:    identify,
+		BackUp:     backUp,
+		Ensure:     r.ensure,
+		Finalize:   r.finalize,
+		BlocksMove: isBusy,
+		Forget:     r.forgetAdoptions,
+		// Or a short pause would end the attempt, whose volumes may have taken long to fill.
+		KeepsStateOverPause: true,
+	}
 	servers := &v1alpha1.OpenStackServerList{}
-	built, err := ctrl.NewControllerManagedBy(manager).
-		For(&v1alpha1.OpenStackServer{}, builder.WithPredicates(reconcile.NotOwnReport())).
-		Watches(credentials.SecretMetadata(), connector.Users(servers)).
-		Watches(credentials.SecretMetadata(), r.Referrers(servers, userDataIndex)).
-		WatchesRawSource(r.addresses).
-		WatchesRawSource(&r.trigger).
-		WithOptions(reconcile.Workers(workers)).
-		Build(&reconcile.Loop[*v1alpha1.OpenStackServer]{
-			Shared:     shared,
-			Prepare:    identify,
-			BackUp:     backUp,
-			Ensure:     r.ensure,
-			Finalize:   r.finalize,
-			BlocksMove: isBusy,
-			Forget:     r.forgetAdoptions,
-			// Or a short pause would end the attempt, whose volumes may have taken long to fill.
-			KeepsStateOverPause: true,
-		})
-	if err != nil {
-		return err
-	}
-	shared.ClusterAPI.WhenInstalled(func() error { return built.Watch(shared.ClusterChanges(manager, servers)) })
-	return nil
+	return loop.Register(ctx, manager,
+		connector.Changes(servers), r.On(credentials.SecretMetadata(), r.Referrers(servers, userDataIndex)), r.addresses)
 }
 
 func awaitedUserData(server *v1alpha1.OpenStackServer) []string {

@@ -29,11 +29,7 @@ var store = record.Store[*v1alpha1.OpenStackServer, serverRecord]{
 	},
 }
 
-func identify(server *v1alpha1.OpenStackServer) bool {
-	origin, changed := store.Identify(server)
-	answered := power.Prepare(server, origin)
-	return changed || answered
-}
+var identify, backUp = power.Hooks(store)
 
 // isBusy picks a server that may yet make an instance, or whose claims the pools of two management clusters would answer.
 func isBusy(_ context.Context, server *v1alpha1.OpenStackServer) bool {
@@ -41,11 +37,6 @@ func isBusy(_ context.Context, server *v1alpha1.OpenStackServer) bool {
 		slices.ContainsFunc(server.Spec.Ports, func(port v1alpha1.Port) bool {
 			return slices.ContainsFunc(port.FixedIPs, func(address v1alpha1.FixedIP) bool { return address.FromPool != nil })
 		})
-}
-
-func backUp(server *v1alpha1.OpenStackServer) {
-	store.BackUp(server)
-	power.BackUp(server)
 }
 
 // updateRecord saves a change to the record, together with the place that the session leads to.

@@ -21,9 +21,6 @@ type scope struct {
 	attempt *attemptState
 	cleanup *cleanupState
 
-	// wake asks for another pass.
-	wake func()
-
 	connection *credentials.Connection
 	session    *openstack.Session
 	// instance is the recorded instance, once it has been observed.
@@ -43,7 +40,7 @@ type scope struct {
 func (r *reconciler) newScope(pass *reconcile.Pass[*v1alpha1.OpenStackServer]) *scope {
 	server := pass.Object
 	s := &scope{
-		Pass: pass, server: server, record: store.Read(server), wake: r.trigger.For(server),
+		Pass: pass, server: server, record: store.Read(server),
 		connection: r.connector.ConnectionOf(pass.Memory, server),
 		attempt:    reconcile.State[attemptState](pass.Memory), cleanup: reconcile.State[cleanupState](pass.Memory),
 	}
@@ -74,7 +71,7 @@ func (s *scope) mark() openstack.Mark {
 // connect finds the session for the project that the server's resources are in.
 func (r *reconciler) connect(ctx context.Context, s *scope) (outcome reconcile.Outcome) {
 	recorded := openstack.ProjectScope{ProjectID: s.record.ProjectID, Region: s.record.Region}
-	s.session, outcome = s.connection.Open(ctx, s.server.Spec.IdentityRef, recorded, s.wake)
+	s.session, outcome = s.connection.Open(ctx, s.server.Spec.IdentityRef, recorded, s.Wake)
 	if outcome.Reason() == v1alpha1.ReasonConnecting && s.record.InstanceID != "" && reconcile.Ready(s.server) != nil {
 		// A restart or a new credential is no news about the instance.
 		return outcome.KeepCondition()

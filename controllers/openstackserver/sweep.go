@@ -109,9 +109,7 @@ func (s *scope) deleteInstance(ctx context.Context, instance openstack.Instance)
 	if !underWay && instance.Status == openstack.StatusError && deletion.instanceID == instance.ID {
 		// The compute host has failed the request. The next one waits for the backoff.
 		deletion.instanceID = ""
-		return false, &transport.Error{
-			Kind: transport.Refused, Message: "Nova could not delete instance " + instance.ID + ": " + instance.Fault,
-		}
+		return false, transport.Refused.Errorf("Nova could not delete instance %s: %s", instance.ID, instance.Fault)
 	}
 	err = s.session.DeleteInstance(ctx, instance)
 	if instance.Status == openstack.StatusSoftDeleted && transport.KindOf(err) == transport.Refused {
@@ -139,7 +137,7 @@ func (s *scope) sweepPorts(ctx context.Context, ports []openstack.Port, shouldDe
 			free = device.Gone()
 			if !free && device.Mark.Owner == s.record.Mark && shouldDelete(device.ID, device.Mark) {
 				result.awaited, s.instancePending = "instance "+device.ID, true
-				s.wake()
+				s.Wake()
 				continue
 			}
 		}

@@ -11,10 +11,8 @@ import (
 	"k8s.io/utils/keymutex"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	ctrl "sigs.k8s.io/controller-runtime"
-	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/handler"
-	"sigs.k8s.io/controller-runtime/pkg/predicate"
+	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/pkg/reconcile"
@@ -87,44 +85,33 @@ func newScope(pass *reconcile.Pass[*v1alpha1.InstanceHARemediation]) *scope {
 // +kubebuilder:rbac:groups=cluster.x-k8s.io,resources=machinehealthchecks,verbs=list;watch
 // +kubebuilder:rbac:groups=cluster.x-k8s.io,resources=machines/status;machinehealthchecks/status,verbs=patch
 
-// Setup adds the controllers to a manager, from the time that Cluster API is installed.
-func Setup(manager ctrl.Manager, shared reconcile.Shared) {
-	shared.ClusterAPI.WhenInstalled(func() error {
-		r := &reconciler{Shared: shared, started: shared.Now(), turns: keymutex.NewHashed(1024)}
-		r.workloads = newWorkloads(shared.Clock, r.openWorkload)
-		return errors.Join(r.setupRequests(manager), r.setupJoins(manager), r.setupPowerOns(manager))
-	})
-}
-
-// setupRequests wakes broadly, because requests are few and short-lived.
-func (r *reconciler) setupRequests(manager ctrl.Manager) error {
+// Setup adds the controllers to a manager. It needs Cluster API's kinds.
+func Setup(ctx context.Context, manager ctrl.Manager, shared reconcile.Shared) error {
+	r := &reconciler{Shared: shared, started: shared.Now(), turns: keymutex.NewHashed(1024)}
+	r.workloads = newWorkloads(shared.Clock, r.openWorkload)
+	loop := &reconcile.Loop[*v1alpha1.InstanceHARemediation]{
+		Shared:   shared,
+		Workers:  workers,
+		Prepare:  store.Prepare,
+		Ensure:   r.ensure,
+		Finalize: r.finalize,
+		Forget:   r.workloads.forget,
+	}
 	requests := &v1alpha1.InstanceHARemediationList{}
-	neighbours := r.wake(requests, client.Object.GetNamespace)
-	return ctrl.NewControllerManagedBy(manager).
-		For(&v1alpha1.InstanceHARemediation{}, builder.WithPredicates(reconcile.NotOwnReport())).
-		Watches(&clusterv1.Machine{}, neighbours).
-		Watches(&clusterv1.MachineHealthCheck{}, neighbours).
-		Watches(&v1alpha1.OpenStackServer{}, neighbours).
-		Watches(&v1alpha1.BareMetalServer{}, neighbours).
-		Watches(&v1alpha1.InstanceHA{}, r.wake(requests, anyNamespace)).
-		Watches(&v1alpha1.HostEvacuation{}, r.wake(requests, anyNamespace)).
-		Watches(reconcile.NamespaceMetadata(), r.wake(requests, anyNamespace), builder.WithPredicates(predicate.LabelChangedPredicate{})).
-		Watches(&clusterv1.Cluster{}, neighbours, builder.WithPredicates(clusterNews())).
-		WithOptions(reconcile.Workers(workers)).
-		Complete(&reconcile.Loop[*v1alpha1.InstanceHARemediation]{
-			Shared:   r.Shared,
-			Prepare:  store.Prepare,
-			Ensure:   r.ensure,
-			Finalize: r.finalize,
-			Forget:   r.workloads.forget,
-		})
+	watches := append(r.watches(requests, &clusterv1.MachineHealthCheck{}), r.OnNamespaceLabels(r.All(requests)))
+	return errors.Join(loop.Register(ctx, manager, watches...), r.setupJoins(manager), r.setupPowerOns(manager))
 }
 
-// wake wakes all objects of a kind in the namespace that a changed object leads to.
-func (r *reconciler) wake(kind client.ObjectList, namespace func(client.Object) string) handler.EventHandler {
-	return handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, changed client.Object) []ctrl.Request {
-		return r.Matching(ctx, kind, client.InNamespace(namespace(changed)))
-	})
+// watches wake the objects of a kind when anything that bears on a Machine's health changes, or a neighbour of a further kind.
+// They wake broadly, because requests and checks are few.
+func (r *reconciler) watches(kind client.ObjectList, further ...client.Object) []source.Source {
+	watches := []source.Source{
+		r.On(&v1alpha1.InstanceHA{}, r.All(kind)),
+		r.On(&v1alpha1.HostEvacuation{}, r.All(kind)),
+		r.On(&clusterv1.Cluster{}, r.Neighbours(kind), clusterNews()),
+	}
+	for _, neighbour := range append(further, &clusterv1.Machine{}, &v1alpha1.OpenStackServer{}, &v1alpha1.BareMetalServer{}) {
+		watches = append(watches, r.On(neighbour, r.Neighbours(kind)))
+	}
+	return watches
 }
-
-func anyNamespace(client.Object) string { return "" }

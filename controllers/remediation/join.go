@@ -16,7 +16,6 @@ import (
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/cluster-api/util/annotations"
 	ctrl "sigs.k8s.io/controller-runtime"
-	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	ctrlreconcile "sigs.k8s.io/controller-runtime/pkg/reconcile"
 
@@ -27,18 +26,9 @@ import (
 const templateKind = "InstanceHARemediationTemplate"
 
 func (r *reconciler) setupJoins(manager ctrl.Manager) error {
-	checks := &clusterv1.MachineHealthCheckList{}
-	neighbours := r.wake(checks, client.Object.GetNamespace)
-	return ctrl.NewControllerManagedBy(manager).
+	watches := r.watches(&clusterv1.MachineHealthCheckList{}, &v1alpha1.InstanceHARemediation{}, &v1alpha1.InstanceHARemediationTemplate{})
+	return reconcile.With(ctrl.NewControllerManagedBy(manager), watches...).
 		For(&clusterv1.MachineHealthCheck{}).
-		Watches(&v1alpha1.HostEvacuation{}, r.wake(checks, anyNamespace)).
-		Watches(&v1alpha1.InstanceHA{}, r.wake(checks, anyNamespace)).
-		Watches(&v1alpha1.InstanceHARemediation{}, neighbours).
-		Watches(&v1alpha1.InstanceHARemediationTemplate{}, neighbours).
-		Watches(&v1alpha1.OpenStackServer{}, neighbours).
-		Watches(&v1alpha1.BareMetalServer{}, neighbours).
-		Watches(&clusterv1.Machine{}, neighbours).
-		Watches(&clusterv1.Cluster{}, neighbours, builder.WithPredicates(clusterNews())).
 		WithOptions(reconcile.Workers(1)).
 		Complete(ctrlreconcile.AsReconciler(r.Client, joiner{r}))
 }

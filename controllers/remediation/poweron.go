@@ -51,7 +51,7 @@ func (r *reconciler) setupPowerOns(manager ctrl.Manager) error {
 	return ctrl.NewControllerManagedBy(manager).
 		Named("hostevacuation-taints").
 		For(&v1alpha1.HostEvacuation{}).
-		Watches(&v1alpha1.InstanceHARemediation{}, r.wake(&v1alpha1.HostEvacuationList{}, anyNamespace)).
+		WatchesRawSource(r.On(&v1alpha1.InstanceHARemediation{}, r.All(&v1alpha1.HostEvacuationList{}))).
 		Complete(ctrlreconcile.AsReconciler(r.Client, powerOnReleaser{r}))
 }
 

@@ -2,7 +2,6 @@ package remediation
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -11,7 +10,6 @@ import (
 	"sigs.k8s.io/cluster-api/util"
 	"sigs.k8s.io/cluster-api/util/annotations"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/event"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
@@ -46,12 +44,10 @@ func isOutOfReach(cluster *clusterv1.Cluster) bool {
 
 // clusterNews passes the updates of a Cluster that bear on a remediation.
 func clusterNews() predicate.Predicate {
-	return predicate.Funcs{UpdateFunc: func(update event.UpdateEvent) bool {
-		old, _ := update.ObjectOld.(*clusterv1.Cluster)
-		updated, _ := update.ObjectNew.(*clusterv1.Cluster)
+	return reconcile.Changed(func(old, updated *clusterv1.Cluster) bool {
 		return old.Generation != updated.Generation || isOutOfReach(old) != isOutOfReach(updated) ||
 			old.Annotations[v1alpha1.ConfirmFailedAnnotation] != updated.Annotations[v1alpha1.ConfirmFailedAnnotation]
-	}}
+	})
 }
 
 // start takes the place of the reboot for a Machine that needsStart, or is off in an outage. Nothing else could help it, so it never gives
@@ -82,7 +78,7 @@ func (r *reconciler) endRequest(ctx context.Context, s *scope) reconcile.Outcome
 		return reconcile.Done()
 	}
 	if err := r.Client.Delete(ctx, s.Object, client.Preconditions{UID: &s.Object.UID}); client.IgnoreNotFound(err) != nil {
-		return reconcile.Failed(fmt.Errorf("deleting the request: %w", err))
+		return reconcile.Failedf("deleting the request: %w", err)
 	}
 	return reconcile.Done()
 }

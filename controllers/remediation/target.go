@@ -2,7 +2,6 @@ package remediation
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"time"
 
@@ -40,7 +39,7 @@ func (r *reconciler) findMachine(ctx context.Context, s *scope, reader client.Re
 	s.target = target{}
 	found := &clusterv1.Machine{}
 	if err := reader.Get(ctx, client.ObjectKeyFromObject(s.Object), found); client.IgnoreNotFound(err) != nil {
-		return reconcile.Failed(fmt.Errorf("reading the Machine: %w", err))
+		return reconcile.Failedf("reading the Machine: %w", err)
 	} else if err != nil || isAnothers(s.Object, found) {
 		return reconcile.Done()
 	}

@@ -33,7 +33,7 @@ func (r *reconciler) measureFlavor(
 		connection.Close()
 		return size{}, outcome
 	}
-	session, outcome := connection.Open(ctx, *identity, openstack.ProjectScope{}, r.trigger.For(template))
+	session, outcome := connection.Open(ctx, *identity, openstack.ProjectScope{}, pass.Wake)
 	if outcome.Reason() == v1alpha1.ReasonConnecting {
 		return size{}, outcome.KeepCondition()
 	} else if !outcome.IsDone() {
@@ -69,7 +69,7 @@ func (r *reconciler) identityOf(
 		}
 		switch {
 		case client.IgnoreNotFound(err) != nil:
-			return nil, reconcile.Failed(fmt.Errorf("reading Cluster %s: %w", name, err))
+			return nil, reconcile.Failedf("reading Cluster %s: %w", name, err)
 		case ptr.Deref(cluster.Spec.Paused, false):
 			// The loop pauses only what has the Cluster's label.
 			return nil, reconcile.Stop()

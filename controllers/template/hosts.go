@@ -2,7 +2,6 @@ package template
 
 import (
 	"context"
-	"fmt"
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -14,7 +13,7 @@ import (
 func (r *reconciler) measureHosts(ctx context.Context, template *v1alpha1.IronstackMachineTemplate) (size, reconcile.Outcome) {
 	hosts, err := r.visibleHosts(ctx, template)
 	if err != nil {
-		return size{}, reconcile.Failed(fmt.Errorf("listing the hosts: %w", err))
+		return size{}, reconcile.Failedf("listing the hosts: %w", err)
 	}
 	if len(hosts) == 0 {
 		return size{}, reconcile.Waiting(v1alpha1.ReasonNoMatchingHost,

@@ -9,7 +9,6 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	ctrl "sigs.k8s.io/controller-runtime"
-	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
@@ -58,56 +57,40 @@ const (
 type reconciler struct {
 	reconcile.Shared
 	connector *credentials.Connector
-	trigger   reconcile.Trigger
 }
 
 func setupMachines(ctx context.Context, manager ctrl.Manager, shared reconcile.Shared, connector *credentials.Connector) error {
 	r, templates := &reconciler{Shared: shared, connector: connector}, &v1alpha1.IronstackMachineTemplateList{}
-	wake := func(selecting func(client.Object) []client.ListOption) handler.EventHandler {
-		return handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, changed client.Object) []ctrl.Request {
-			return r.Matching(ctx, templates, selecting(changed)...)
-		})
+	loop := &reconcile.Loop[*v1alpha1.IronstackMachineTemplate]{Shared: shared, Workers: workers, Indexes: indexes, Ensure: r.ensure}
+	ofCluster := func(name func(client.Object) string) handler.MapFunc {
+		return func(ctx context.Context, changed client.Object) []ctrl.Request {
+			return r.Matching(ctx, templates, client.InNamespace(changed.GetNamespace()),
+				client.MatchingFields{clusterIndex: name(changed)})
+		}
 	}
-	ofCluster := func(name func(client.Object) string) handler.EventHandler {
-		return wake(func(changed client.Object) []client.ListOption {
-			return []client.ListOption{client.InNamespace(changed.GetNamespace()), client.MatchingFields{clusterIndex: name(changed)}}
-		})
-	}
-	edited := builder.WithPredicates(predicate.Or[client.Object](predicate.GenerationChangedPredicate{}, predicate.LabelChangedPredicate{}))
-	shared.ClusterAPI.WhenInstalled(func() error {
-		return ctrl.NewControllerManagedBy(manager).
-			For(&v1alpha1.IronstackMachineTemplate{}, builder.WithPredicates(reconcile.NotOwnReport())).
-			Watches(credentials.SecretMetadata(), connector.Users(templates)).
-			Watches(&clusterv1.Cluster{}, ofCluster(client.Object.GetName), edited).
-			Watches(&v1alpha1.IronstackCluster{}, ofCluster(reconcile.ClusterName), edited).
-			Watches(&v1alpha1.BareMetalHost{}, wake(func(host client.Object) []client.ListOption {
-				return []client.ListOption{client.MatchingFields{hostsIndex: host.GetNamespace()}}
-			}), edited).
-			Watches(reconcile.NamespaceMetadata(), wake(func(namespace client.Object) []client.ListOption {
-				return []client.ListOption{client.MatchingFields{guestIndex: namespace.GetName()}}
-			}), builder.WithPredicates(predicate.LabelChangedPredicate{})).
-			WatchesRawSource(&r.trigger).
-			WithOptions(reconcile.Workers(workers)).
-			Complete(&reconcile.Loop[*v1alpha1.IronstackMachineTemplate]{
-				Shared: shared,
-				Ensure: r.ensure,
-			})
-	})
-	return reconcile.Index(ctx, manager, &v1alpha1.IronstackMachineTemplate{}, map[string]func(*v1alpha1.IronstackMachineTemplate) []string{
-		clusterIndex: clustersOf,
-		hostsIndex: func(template *v1alpha1.IronstackMachineTemplate) []string {
-			if template.Spec.Template.Spec.BareMetal == nil {
-				return nil
-			}
-			return []string{hostNamespace(template)}
-		},
-		guestIndex: func(template *v1alpha1.IronstackMachineTemplate) []string {
-			if template.Spec.Template.Spec.BareMetal == nil || hostNamespace(template) == template.Namespace {
-				return nil
-			}
-			return []string{template.Namespace}
-		},
-	})
+	edited := predicate.Or(reconcile.SpecChanged, reconcile.LabelsChanged)
+	return loop.Register(ctx, manager,
+		connector.Changes(templates),
+		r.On(&clusterv1.Cluster{}, ofCluster(client.Object.GetName), edited),
+		r.On(&v1alpha1.IronstackCluster{}, ofCluster(reconcile.ClusterName), edited),
+		r.On(&v1alpha1.BareMetalHost{}, r.Indexed(templates, hostsIndex, client.Object.GetNamespace), edited),
+		r.OnNamespaceLabels(r.Indexed(templates, guestIndex, client.Object.GetName)))
+}
+
+var indexes = map[string]func(*v1alpha1.IronstackMachineTemplate) []string{
+	clusterIndex: clustersOf,
+	hostsIndex: func(template *v1alpha1.IronstackMachineTemplate) []string {
+		if template.Spec.Template.Spec.BareMetal == nil {
+			return nil
+		}
+		return []string{hostNamespace(template)}
+	},
+	guestIndex: func(template *v1alpha1.IronstackMachineTemplate) []string {
+		if template.Spec.Template.Spec.BareMetal == nil || hostNamespace(template) == template.Namespace {
+			return nil
+		}
+		return []string{template.Namespace}
+	},
 }
 
 // clustersOf names the Clusters that use a template. A MachineDeployment or a control plane gives it an owner reference, but no label.

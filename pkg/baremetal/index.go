@@ -4,14 +4,12 @@ import (
 	"context"
 	"fmt"
 
-	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/event"
-	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
-	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/pkg/reconcile"
 )
 
 const (
@@ -21,17 +19,14 @@ const (
 	IronicIndex = "ironic"
 )
 
-// Departures is a source of the hosts that give up the identity that they were accepted with.
-func Departures(manager ctrl.Manager, wake handler.TypedMapFunc[*v1alpha1.BareMetalHost, ctrl.Request]) source.Source {
-	return source.Kind(manager.GetCache(), &v1alpha1.BareMetalHost{}, handler.TypedEnqueueRequestsFromMapFunc(wake),
-		predicate.TypedFuncs[*v1alpha1.BareMetalHost]{
-			CreateFunc: func(event.TypedCreateEvent[*v1alpha1.BareMetalHost]) bool { return false },
-			UpdateFunc: func(update event.TypedUpdateEvent[*v1alpha1.BareMetalHost]) bool {
-				before, after := ReadRecord(update.ObjectOld), ReadRecord(update.ObjectNew)
-				moved := IronicOf(update.ObjectOld) != IronicOf(update.ObjectNew)
-				return before.BMC != "" && (moved || before.BMC != after.BMC || before.BootMAC != after.BootMAC)
-			},
-		})
+// Departs passes the events by which a host gives up the identity that it was accepted with.
+func Departs() predicate.Predicate {
+	departs := reconcile.Changed(func(old, updated *v1alpha1.BareMetalHost) bool {
+		before, after := ReadRecord(old), ReadRecord(updated)
+		return before.BMC != "" && (IronicOf(old) != IronicOf(updated) || before.BMC != after.BMC || before.BootMAC != after.BootMAC)
+	})
+	departs.CreateFunc = func(event.CreateEvent) bool { return false }
+	return departs
 }
 
 // Enrolled returns the hosts that may have a node in an Ironic. The caller must not change them.

@@ -82,7 +82,7 @@ func (l Linker) Connect(
 	}
 	switch {
 	case err != nil && !apierrors.IsNotFound(err):
-		return nil, reconcile.Failed(fmt.Errorf("reading Ironic %s: %w", key, err))
+		return nil, reconcile.Failedf("reading Ironic %s: %w", key, err)
 	case !admitted && key.Namespace == host.Namespace:
 		return nil, reconcile.Blocked(v1alpha1.ReasonIronicNotFound, "Ironic %s does not exist", key.Name)
 	case !admitted:

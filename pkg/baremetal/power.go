@@ -57,7 +57,7 @@ func (l *Link) ConfirmOff(ctx context.Context, node *ironic.Node, token string, 
 }
 
 // errHeld does not name the holder, as a server's tenant can read it.
-var errHeld = &transport.Error{Kind: transport.Refused, Message: "the host is fenced, and its power is not ours to change until that ends"}
+var errHeld = transport.Refused.Errorf("the host is fenced, and its power is not ours to change until that ends")
 
 // Switch asks for a power state, unless a fence holds the host.
 func (l *Link) Switch(ctx context.Context, to v1alpha1.PowerState, softly bool) error {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"reflect"
 	"slices"
 	"strings"
 	"time"
@@ -22,6 +21,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/pkg/kinds"
 	"github.com/ironstack/ironstack/pkg/reconcile"
 )
 
@@ -51,7 +51,7 @@ func (r Reference) String() string {
 }
 
 func referenceTo(object client.Object) Reference {
-	return Reference{reflect.TypeOf(object).Elem().Name(), object.GetNamespace(), object.GetName()}
+	return Reference{kinds.NameOf(object), object.GetNamespace(), object.GetName()}
 }
 
 // Change is what a command has done to an object.

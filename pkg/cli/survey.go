@@ -35,7 +35,7 @@ func (s Scope) survey(ctx context.Context) (*survey, error) {
 		kinds.Lists(func(kind kinds.Kind) bool { return !kind.Template && !kind.ClusterScoped })...)
 	for _, kind := range shown {
 		if err := v.add(ctx, listing{kind, s.Namespace}); apierrors.IsForbidden(err) {
-			v.hidden = append(v.hidden, reflect.TypeOf(kind).Elem().Name())
+			v.hidden = append(v.hidden, kinds.NameOf(kind))
 			if len(v.hidden) == len(shown) {
 				return nil, err
 			}

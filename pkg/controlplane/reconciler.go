@@ -4,7 +4,6 @@ package controlplane
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"net/netip"
 	"time"
 
@@ -14,7 +13,6 @@ import (
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
@@ -72,7 +70,7 @@ func (k *VIPReconciler) recall(ctx context.Context, s *scope) reconcile.Outcome 
 	}
 	secret := &corev1.Secret{}
 	if err := k.APIReader.Get(ctx, s.secret, secret); client.IgnoreNotFound(err) != nil {
-		return reconcile.Failed(fmt.Errorf("reading Secret %s: %w", s.secret.Name, err))
+		return reconcile.Failedf("reading Secret %s: %w", s.secret.Name, err)
 	}
 	if !s.applier.Owns(s.Object, secret) {
 		return reconcile.Done()
@@ -101,7 +99,7 @@ func (k *VIPReconciler) claim(ctx context.Context, s *scope) reconcile.Outcome {
 	}
 	given := credentials.SecretMetadata()
 	if err := k.Client.Get(ctx, s.secret, given); client.IgnoreNotFound(err) != nil {
-		return reconcile.Failed(fmt.Errorf("reading Secret %s: %w", s.secret.Name, err))
+		return reconcile.Failedf("reading Secret %s: %w", s.secret.Name, err)
 	}
 	var decided verdict
 	self := vips.Claimant{Object: s.Object, IsEstablished: given.UID != ""}
@@ -150,11 +148,9 @@ func (k *VIPReconciler) reconcileSecret(ctx context.Context, s *scope) reconcile
 	})
 }
 
-// Sources wake a cluster when its Secret changes, and when what it was refused may have become free.
-func (k *VIPReconciler) Sources(manager ctrl.Manager) []source.Source {
-	owner := handler.EnqueueRequestForOwner(manager.GetScheme(), manager.GetRESTMapper(), &v1alpha1.IronstackCluster{},
-		handler.OnlyControllerOwner())
-	return append(vips.Watch(manager, k.waiting), source.Kind[client.Object](manager.GetCache(), credentials.SecretMetadata(), owner))
+// Watches wake a cluster when its Secret changes, and when what it was refused may have become free.
+func (k *VIPReconciler) Watches() []source.Source {
+	return append(k.Registry.Changes(k.waiting), k.OnOwned(credentials.SecretMetadata(), &v1alpha1.IronstackCluster{}))
 }
 
 // waiting leaves out the clusters that are synced: they keep their claims, and a pass may cost requests to a cloud.

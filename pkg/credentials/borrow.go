@@ -2,7 +2,6 @@ package credentials
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -67,7 +66,7 @@ func (c *Connector) identity(ctx context.Context, name v1alpha1.ObjectName) (*v1
 	if apierrors.IsNotFound(err) {
 		return nil, reconcile.Blocked(v1alpha1.ReasonCredentialsNotFound, "OpenStackClusterIdentity %s does not exist", name)
 	} else if err != nil {
-		return nil, reconcile.Failed(fmt.Errorf("reading OpenStackClusterIdentity %s: %w", name, err))
+		return nil, reconcile.Failedf("reading OpenStackClusterIdentity %s: %w", name, err)
 	}
 	return identity, reconcile.Done()
 }

@@ -2,7 +2,6 @@ package credentials
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -26,7 +25,7 @@ func ReadCABundle(ctx context.Context, live client.Reader, namespace string, nam
 	if apierrors.IsNotFound(err) {
 		return "", reconcile.Blocked(v1alpha1.ReasonCredentialsNotFound, "Secret %s does not exist", name)
 	} else if err != nil {
-		return "", reconcile.Failed(fmt.Errorf("reading Secret %s: %w", name, err))
+		return "", reconcile.Failedf("reading Secret %s: %w", name, err)
 	}
 	return CABundle(name, secret.Data)
 }

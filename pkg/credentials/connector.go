@@ -3,7 +3,6 @@ package credentials
 
 import (
 	"context"
-	"fmt"
 	"sync"
 
 	corev1 "k8s.io/api/core/v1"
@@ -167,7 +166,7 @@ func (c *Connector) open(ctx context.Context, key client.ObjectKey, read func(*s
 	if apierrors.IsNotFound(err) {
 		return reconcile.Blocked(v1alpha1.ReasonCredentialsNotFound, "Secret %s does not exist", key.Name)
 	}
-	return reconcile.Failed(fmt.Errorf("reading Secret %s: %w", key.Name, err))
+	return reconcile.Failedf("reading Secret %s: %w", key.Name, err)
 }
 
 func (c *Connector) entry(key client.ObjectKey) *secret {

@@ -2,7 +2,6 @@ package credentials
 
 import (
 	"context"
-	"fmt"
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -25,7 +24,7 @@ func ReadUserData(ctx context.Context, live client.Reader, namespace string, ref
 	case apierrors.IsNotFound(err):
 		return nil, reconcile.Waiting(v1alpha1.ReasonUserDataNotFound, "userDataRef: Secret %s does not exist", ref.Name)
 	case err != nil:
-		return nil, reconcile.Failed(fmt.Errorf("reading Secret %s: %w", ref.Name, err))
+		return nil, reconcile.Failedf("reading Secret %s: %w", ref.Name, err)
 	case isKubeconfig(&secret):
 		return nil, reconcile.Blocked(v1alpha1.ReasonInvalidUserData,
 			"userDataRef: Secret %s is a cluster's kubeconfig, and not user data", ref.Name)

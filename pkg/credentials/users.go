@@ -3,8 +3,8 @@ package credentials
 import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/event"
-	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
+	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
 	"github.com/ironstack/ironstack/pkg/kinds"
@@ -74,9 +74,9 @@ func LetsGo() predicate.Predicate {
 	return predicate.GenerationChangedPredicate{TypedFuncs: predicate.Funcs{CreateFunc: func(event.CreateEvent) bool { return false }}}
 }
 
-// Users wakes the objects of a kind whose credential Secret has changed. Those of an identity are woken as they have asked in Connect.
-func (c *Connector) Users(kind client.ObjectList) handler.EventHandler {
-	return c.Referrers(kind, SecretIndex)
+// Changes wakes the objects of a kind whose credential Secret has changed. Those of an identity are woken as they have asked in Connect.
+func (c *Connector) Changes(kind client.ObjectList) source.Source {
+	return c.On(SecretMetadata(), c.Referrers(kind, SecretIndex))
 }
 
 // UserKinds returns the kinds that refer to credentials.

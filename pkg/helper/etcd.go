@@ -9,6 +9,8 @@ import (
 	"sync/atomic"
 	"syscall"
 	"time"
+
+	"github.com/ironstack/ironstack/pkg/poll"
 )
 
 // kubeadmEtcdMetrics is where an etcd that kubeadm has set up serves its metrics, with no TLS.
@@ -41,7 +43,7 @@ func (e *localEtcd) watch(ctx context.Context, exits chan<- struct{}) {
 			listened = true
 			e.exitedAt.Store(nil)
 			awaitClose(ctx, connection)
-			sleep(ctx, redialDelay)
+			poll.Sleep(ctx, redialDelay, nil)
 			continue
 		}
 		if listened && errors.Is(err, syscall.ECONNREFUSED) {
@@ -53,7 +55,7 @@ func (e *localEtcd) watch(ctx context.Context, exits chan<- struct{}) {
 			default:
 			}
 		}
-		sleep(ctx, e.period)
+		poll.Sleep(ctx, e.period, nil)
 	}
 }
 

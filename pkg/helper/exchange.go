@@ -19,6 +19,7 @@ import (
 
 	"github.com/ironstack/ironstack/pkg/httpclient"
 	"github.com/ironstack/ironstack/pkg/keepalived"
+	"github.com/ironstack/ironstack/pkg/poll"
 )
 
 const configMaps = "configmaps"
@@ -73,7 +74,7 @@ func (e *Exchange) run(ctx context.Context, pod string) {
 	wait.UntilWithContext(ctx, func(ctx context.Context) {
 		if err := e.send(ctx, pod); err != nil && ctx.Err() == nil {
 			slog.Error("The report could not be sent", "error", err)
-			sleep(ctx, retryDelay)
+			poll.Sleep(ctx, retryDelay, nil)
 		}
 	}, tick)
 }

@@ -9,6 +9,8 @@ import (
 	"net/http"
 	"sync/atomic"
 	"time"
+
+	"github.com/ironstack/ironstack/pkg/poll"
 )
 
 // health follows a server on this node.
@@ -46,7 +48,7 @@ func (h *health) watch(ctx context.Context) {
 		if now := err == nil || h.well.Load() && failures < maxFailures; h.well.Swap(now) != now {
 			slog.Info("The server's health changed", "healthy", now, "error", err)
 		}
-		sleep(ctx, pause)
+		poll.Sleep(ctx, pause, nil)
 	}
 }
 

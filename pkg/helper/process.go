@@ -92,10 +92,3 @@ func every(ctx context.Context, wake <-chan struct{}, act func() error) error {
 		}
 	}
 }
-
-func sleep(ctx context.Context, pause time.Duration) {
-	select {
-	case <-ctx.Done():
-	case <-time.After(pause):
-	}
-}

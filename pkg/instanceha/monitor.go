@@ -2,7 +2,6 @@ package instanceha
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"sync"
 	"time"
@@ -132,7 +131,7 @@ func (s *Monitor) poll(ctx context.Context, spec *v1alpha1.InstanceHASpec) pollR
 	p.ended = time.Now()
 	poll.Log(ctx, "services", p.begun, p.err)
 	if transport.KindOf(p.err) == transport.Refused {
-		p.err = &transport.Error{Kind: transport.Refused, Message: fmt.Sprintf("%v (InstanceHA needs an admin's credentials)", p.err)}
+		p.err = transport.Refused.Errorf("%v (InstanceHA needs an admin's credentials)", p.err)
 	}
 	return p
 }

@@ -63,8 +63,8 @@ type Claims struct {
 // +kubebuilder:rbac:groups=ipam.cluster.x-k8s.io,resources=ipaddresses,verbs=list;watch
 
 // NewClaims returns the claims of the owner's kind.
-func NewClaims(manager ctrl.Manager, shared reconcile.Shared, owner client.Object) *Claims {
-	return &Claims{Shared: shared, changes: source.Kind[client.Object](manager.GetCache(), &ipamv1.IPAddressClaim{}, wakeOwner(owner))}
+func NewClaims(shared reconcile.Shared, owner client.Object) *Claims {
+	return &Claims{Shared: shared, changes: shared.On(&ipamv1.IPAddressClaim{}, wakeOwner(owner))}
 }
 
 // Start implements controller-runtime's Source. It wakes an owner when one of its claims changes.
@@ -106,7 +106,7 @@ func (c *Claims) keep(ctx context.Context, wanted Claim, mayCreate bool) (Lease,
 		return Lease{}, reconcile.Waiting(v1alpha1.ReasonWaitingForAddress, "IPAddressClaim %s is gone", key.Name)
 	}
 	if err != nil {
-		return Lease{}, reconcile.Failed(fmt.Errorf("keeping IPAddressClaim %s: %w", key.Name, err))
+		return Lease{}, reconcile.Failedf("keeping IPAddressClaim %s: %w", key.Name, err)
 	}
 	if claim.Status.AddressRef.Name != "" {
 		lease, outcome := c.readAddress(ctx, client.ObjectKey{Namespace: key.Namespace, Name: claim.Status.AddressRef.Name})
@@ -151,7 +151,7 @@ func (c *Claims) readAddress(ctx context.Context, key client.ObjectKey) (lease L
 		return lease, reconcile.Waiting(v1alpha1.ReasonWaitingForAddress, "IPAddress %s does not exist", key.Name).
 			RetryAfter(addressRecheckInterval)
 	} else if err != nil {
-		return lease, reconcile.Failed(fmt.Errorf("reading IPAddress %s: %w", key.Name, err))
+		return lease, reconcile.Failedf("reading IPAddress %s: %w", key.Name, err)
 	}
 	lease.Address, err = netip.ParsePrefix(fmt.Sprintf("%s/%d", given.Spec.Address, ptr.Deref(given.Spec.Prefix, -1)))
 	if err == nil && given.Spec.Gateway != "" {
@@ -170,7 +170,7 @@ func (c *Claims) Return(ctx context.Context, wanted Claim) reconcile.Outcome {
 		return outcome
 	}
 	if err := c.Client.Delete(ctx, claim); client.IgnoreNotFound(err) != nil {
-		return reconcile.Failed(fmt.Errorf("deleting IPAddressClaim %s: %w", claim.Name, err))
+		return reconcile.Failedf("deleting IPAddressClaim %s: %w", claim.Name, err)
 	}
 	return reconcile.Done()
 }
@@ -195,7 +195,7 @@ func (c *Claims) disown(ctx context.Context, wanted Claim) (*ipamv1.IPAddressCla
 	case apierrors.IsNotFound(err) || meta.IsNoMatchError(err):
 		return nil, reconcile.Done()
 	case err != nil:
-		return nil, reconcile.Failed(fmt.Errorf("giving up IPAddressClaim %s: %w", wanted.Key().Name, err))
+		return nil, reconcile.Failedf("giving up IPAddressClaim %s: %w", wanted.Key().Name, err)
 	}
 	return claim, reconcile.Done()
 }
@@ -208,7 +208,7 @@ func (c *Claims) AwaitGone(ctx context.Context, returned Claim) reconcile.Outcom
 			return reconcile.Waiting(v1alpha1.ReasonWaitingForAddress, "waiting for its pool to let IPAddressClaim %s go", key.Name).
 				RetryAfter(addressRecheckInterval)
 		} else if !apierrors.IsNotFound(err) && !meta.IsNoMatchError(err) {
-			return reconcile.Failed(fmt.Errorf("reading IPAddressClaim %s: %w", key.Name, err))
+			return reconcile.Failedf("reading IPAddressClaim %s: %w", key.Name, err)
 		}
 	}
 	return reconcile.Done()

@@ -3,7 +3,6 @@ package ipam
 import (
 	"context"
 	"maps"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -17,22 +16,22 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/pkg/kinds"
+	"github.com/ironstack/ironstack/pkg/reconcile"
 )
 
 // A claim has no owner reference. A foreground deletion would delete it before its owner, and a pool takes the address
 // of a deleted claim back whatever finalizers that has. So only the owner's finalizer deletes a claim.
 
-func kindOf(owner client.Object) string { return reflect.TypeOf(owner).Elem().Name() }
-
 // wakeOwner wakes the object of the given kind that has made a claim.
-func wakeOwner(kind client.Object) handler.EventHandler {
-	return handler.EnqueueRequestsFromMapFunc(func(_ context.Context, claim client.Object) []ctrl.Request {
-		name, found := strings.CutPrefix(claim.GetAnnotations()[v1alpha1.CreatedByAnnotation], kindOf(kind)+"/")
+func wakeOwner(kind client.Object) handler.MapFunc {
+	return func(_ context.Context, claim client.Object) []ctrl.Request {
+		name, found := strings.CutPrefix(claim.GetAnnotations()[v1alpha1.CreatedByAnnotation], kinds.NameOf(kind)+"/")
 		if !found {
 			return nil
 		}
-		return []ctrl.Request{{NamespacedName: client.ObjectKey{Namespace: claim.GetNamespace(), Name: name}}}
-	})
+		return reconcile.Requests(claim.GetNamespace(), name)
+	}
 }
 
 // isInherited picks the labels that a claim takes from its owner, which are Cluster API's. With the label by which
@@ -51,7 +50,7 @@ func inheritedLabels(owner client.Object) map[string]string {
 // hold names a claim's owner, and marks the claim as in use.
 func hold(claim *ipamv1.IPAddressClaim, owner client.Object) {
 	detach(claim, owner)
-	metav1.SetMetaDataAnnotation(&claim.ObjectMeta, v1alpha1.CreatedByAnnotation, kindOf(owner)+"/"+owner.GetName())
+	metav1.SetMetaDataAnnotation(&claim.ObjectMeta, v1alpha1.CreatedByAnnotation, kinds.NameOf(owner)+"/"+owner.GetName())
 	if claim.DeletionTimestamp.IsZero() {
 		controllerutil.AddFinalizer(claim, v1alpha1.InUseFinalizer)
 	}

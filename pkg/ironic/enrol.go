@@ -126,7 +126,7 @@ func (h *Handle) ensurePort(ctx context.Context, client *gophercloud.ServiceClie
 		return ports.Create(ctx, client, ports.CreateOpts{Address: mac, NodeUUID: h.subscription.NodeID}).Err
 	case found.Ports[0].NodeUUID != h.subscription.NodeID:
 		message := fmt.Sprintf("in Ironic, %s is a port of the node %.36s", mac, found.Ports[0].NodeUUID)
-		return &transport.Error{Kind: transport.Foreign, Message: message}
+		return transport.Foreign.Errorf("%s", message)
 	}
 	return nil
 }

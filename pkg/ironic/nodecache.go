@@ -30,7 +30,7 @@ const (
 	vanishedLifetime = 10 * time.Minute
 )
 
-var errUnlisted = &transport.Error{Kind: transport.Connecting, Message: "waiting for its list of nodes"}
+var errUnlisted = transport.Connecting.Errorf("waiting for its list of nodes")
 
 // nodeCache is what is known of one Ironic's nodes. It outlasts the watches, and so Ironic's pods and database.
 type nodeCache struct {
@@ -73,7 +73,7 @@ func newNodeCache(mu *sync.Mutex) *nodeCache {
 func (c *nodeCache) updateProblem() {
 	problem := c.watch.view.Err
 	if problem == nil && len(c.watch.view.Drivers) == 0 {
-		problem = &transport.Error{Kind: transport.Unavailable, Message: "no conductor is running"}
+		problem = transport.Unavailable.Errorf("no conductor is running")
 	} else if problem == nil {
 		problem = c.listErr
 	}

@@ -53,7 +53,7 @@ func (h *Handle) provision(ctx context.Context, doing string, to transition, boo
 	})
 	if transport.IsUncertain(err) && !asked {
 		// Whatever became of the edits, the transition has not begun.
-		return &transport.Error{Kind: transport.KindOf(err), Message: err.Error()}
+		return transport.KindOf(err).Errorf("%v", err)
 	}
 	return err
 }

@@ -70,7 +70,7 @@ func (w *Watchers) Look(name string, target Target, wake func()) View {
 	ctx, stop := poll.NewContext("ironic", "Ironic", name)
 	started := &watch{
 		target: target, stop: stop, api: transport.NewClient(target.Credentials, transport.Options{Dial: target.Dial}),
-		view: View{Err: &transport.Error{Kind: transport.Connecting, Message: "asking Ironic for its drivers"}},
+		view: View{Err: transport.Connecting.Errorf("asking Ironic for its drivers")},
 	}
 	c.watch, c.listErr = started, errUnlisted
 	c.updateProblem()
@@ -88,7 +88,7 @@ func (w *Watchers) Stop(name string) {
 		c.watch.stop()
 	}
 	c.watch = nil
-	c.setProblem(&transport.Error{Kind: transport.Unavailable, Message: "it is paused, or its API is not ready"})
+	c.setProblem(transport.Unavailable.Errorf("it is paused, or its API is not ready"))
 }
 
 // Forget is Stop for an Ironic that is gone.
@@ -158,9 +158,7 @@ func probe(ctx context.Context, api *transport.Client) (view View) {
 		// Ironic shows a project no driver. Release 29 answers 500 to such a token.
 		refused := gophercloud.ResponseCodeIs(err, http.StatusForbidden) || gophercloud.ResponseCodeIs(err, http.StatusInternalServerError)
 		if refused && api.IsProjectScoped() {
-			return &transport.Error{
-				Kind: transport.Unauthorized, Message: "Ironic lists no driver for a project's token: set auth.system_scope to all",
-			}
+			return transport.Unauthorized.Errorf("Ironic lists no driver for a project's token: set auth.system_scope to all")
 		} else if err != nil {
 			return err
 		}

@@ -2,9 +2,11 @@
 package kinds
 
 import (
+	"context"
 	"reflect"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -117,3 +119,23 @@ func Lists(matches func(Kind) bool) (lists []client.ObjectList) {
 
 // NameOf returns an object's kind. A typed client leaves its TypeMeta empty.
 func NameOf(object runtime.Object) string { return reflect.TypeOf(object).Elem().Name() }
+
+// Of returns the kind of a type that points to an object. It panics for one that the table lacks.
+func Of[T client.Object]() Kind {
+	return Where(func(each Kind) bool { return each.Name == reflect.TypeFor[T]().Elem().Name() })[0]
+}
+
+// List returns the objects of a list's kind that the options select. The list is only a sample.
+func List(ctx context.Context, from client.Reader, kind client.ObjectList, options ...client.ListOption) ([]client.Object, error) {
+	list, _ := kind.DeepCopyObject().(client.ObjectList)
+	if err := from.List(ctx, list, options...); err != nil {
+		return nil, err
+	}
+	var objects []client.Object
+	err := meta.EachListItem(list, func(item runtime.Object) error {
+		object, _ := item.(client.Object)
+		objects = append(objects, object)
+		return nil
+	})
+	return objects, err
+}

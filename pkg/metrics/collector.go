@@ -11,7 +11,6 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -126,16 +125,13 @@ func (c *collector) Collect(into chan<- prometheus.Metric) {
 }
 
 func (c *collector) count(ctx context.Context, kind client.ObjectList, counted tally) error {
-	list, _ := kind.DeepCopyObject().(client.ObjectList)
-	if err := c.Client.List(ctx, list, client.UnsafeDisableDeepCopy); err != nil {
-		return err
-	}
-	return meta.EachListItem(list, func(item runtime.Object) error {
-		if object, _ := item.(reconcile.Object); c.Serves(object) {
+	objects, err := kinds.List(ctx, c.Client, kind, client.UnsafeDisableDeepCopy)
+	for _, each := range objects {
+		if object, _ := each.(reconcile.Object); c.Serves(object) {
 			counted.note(object)
 		}
-		return nil
-	})
+	}
+	return err
 }
 
 // countSuspensions goes by the checks, because a cluster in an outage may have no remediation.

@@ -3,7 +3,6 @@ package openstack
 import (
 	"context"
 	"encoding/base64"
-	"fmt"
 	"slices"
 	"time"
 
@@ -143,9 +142,8 @@ func (s *Session) CheckQuota(ctx context.Context, plan *Plan) error {
 		{"ram", plan.flavor.RAM, room.TotalRAMUsed, room.MaxTotalRAMSize},
 	}
 	if i := slices.IndexFunc(needs, func(n need) bool { return n.limit >= 0 && n.used+n.wants > n.limit }); i >= 0 {
-		return &transport.Error{Kind: transport.OverQuota,
-			Message: fmt.Sprintf("Quota exceeded for %s: the instance needs %d, and %d of %d are used",
-				needs[i].what, needs[i].wants, needs[i].used, needs[i].limit)}
+		return transport.OverQuota.Errorf("Quota exceeded for %s: the instance needs %d, and %d of %d are used",
+			needs[i].what, needs[i].wants, needs[i].used, needs[i].limit)
 	}
 	return nil
 }

@@ -55,7 +55,7 @@ func (c *Checkup) get(ctx context.Context, which config.ServiceKind, path, missi
 	return c.session.call(ctx, which, "reading "+strings.Split(path, "?")[0], func(client *gophercloud.ServiceClient) error {
 		_, err := client.Get(ctx, client.ServiceURL(path), &struct{}{}, nil) //nolint:bodyclose // gophercloud closes it.
 		if missing != "" && gophercloud.ResponseCodeIs(err, http.StatusNotFound) {
-			return &transport.Error{Kind: transport.NotFound, Message: missing}
+			return transport.NotFound.Errorf("%s", missing)
 		}
 		return err
 	})
@@ -163,9 +163,7 @@ func (c *Checkup) zone(ctx context.Context, wanted string) error {
 	wanted = zoneName(wanted)
 	zones, err := c.session.AvailabilityZones(ctx)
 	if err == nil && wanted != "" && !slices.Contains(zones, wanted) {
-		return &transport.Error{
-			Kind: transport.NotFound, Message: fmt.Sprintf("Nova has no working zone %q; it has %s", wanted, config.JoinNames(zones)),
-		}
+		return transport.NotFound.Errorf("Nova has no working zone %q; it has %s", wanted, config.JoinNames(zones))
 	}
 	return err
 }
@@ -174,7 +172,7 @@ func (c *Checkup) zone(ctx context.Context, wanted string) error {
 func (c *Checkup) Adoption(ctx context.Context, id v1alpha1.UUID) error {
 	instance, err := c.session.fetchInstance(ctx, string(id))
 	if err == nil && (instance.Gone() || instance.ProjectID != c.session.ProjectScope().ProjectID) {
-		return &transport.Error{Kind: transport.NotFound, Message: fmt.Sprintf("the project has no instance %s", id)}
+		return transport.NotFound.Errorf("the project has no instance %s", id)
 	}
 	return err
 }
@@ -224,10 +222,8 @@ func (c *Checkup) offers(ctx context.Context, what listing, noun, wanted string)
 		}
 	}
 	if err == nil {
-		err = &transport.Error{
-			Kind:    transport.NotFound,
-			Message: fmt.Sprintf("%s has no %s %q; it has %s", config.Services[what.service].Name, noun, wanted, config.JoinNames(names)),
-		}
+		err = transport.NotFound.Errorf("%s has no %s %q; it has %s",
+			config.Services[what.service].Name, noun, wanted, config.JoinNames(names))
 	}
 	return err
 }
@@ -239,7 +235,7 @@ func (c *Checkup) ExternalNetwork(ctx context.Context, param *v1alpha1.NetworkPa
 	}
 	found, err := c.session.Network(ctx, *param)
 	if err == nil && !found.External {
-		return &transport.Error{Kind: transport.NotFound, Message: fmt.Sprintf("the network %q is not external", found.Name)}
+		return transport.NotFound.Errorf("the network %q is not external", found.Name)
 	}
 	return err
 }
@@ -248,7 +244,7 @@ func (c *Checkup) ExternalNetwork(ctx context.Context, param *v1alpha1.NetworkPa
 func (c *Checkup) FloatingIP(ctx context.Context, address v1alpha1.IPv4Address) error {
 	found, err := c.session.FindFloatingIPs(ctx, string(address))
 	if err == nil && len(found) == 0 {
-		return &transport.Error{Kind: transport.NotFound, Message: fmt.Sprintf("the project has no floating IP %s", address)}
+		return transport.NotFound.Errorf("the project has no floating IP %s", address)
 	}
 	return err
 }

@@ -25,9 +25,8 @@ func (c *Checkup) flavor(ctx context.Context, f *findings, spec v1alpha1.OpenSta
 	if _, err := c.ComputeHosts(ctx); err == nil {
 		f.warn("flavor", fmt.Errorf("%q has no disk, so the root disk will be no larger than the image", flavor.Name), advice)
 	} else {
-		f.addRefusal("flavor", &transport.Error{
-			Kind: transport.Refused, Message: fmt.Sprintf("%q has no disk, and Nova boots such a flavor only from a volume", flavor.Name),
-		}, advice)
+		f.addRefusal("flavor",
+			transport.Refused.Errorf("%q has no disk, and Nova boots such a flavor only from a volume", flavor.Name), advice)
 	}
 }
 
@@ -59,9 +58,7 @@ func (c *Checkup) volume(ctx context.Context, f *findings, subject string, optio
 	for _, serverZone := range serverZones {
 		switch wanted, serverZone := volumeZone(options, serverZone), zoneName(serverZone); {
 		case wanted != "" && !slices.Contains(offered, wanted):
-			f.addRefusal(subject, &transport.Error{
-				Kind: transport.Refused, Message: fmt.Sprintf("Cinder has no zone %q; it has %s", wanted, config.JoinNames(offered)),
-			},
+			f.addRefusal(subject, transport.Refused.Errorf("Cinder has no zone %q; it has %s", wanted, config.JoinNames(offered)),
 				"Name one of those in the volume's availabilityZone, or leave that out.")
 			return
 		case serverZone != "" && wanted != serverZone && (wanted != "" || !slices.Contains(offered, serverZone)):

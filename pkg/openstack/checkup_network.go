@@ -100,7 +100,7 @@ func (c *Checkup) podTraffic(
 func (c *Checkup) podRouting(ctx context.Context, on clusterNetwork, podCIDRs []string) error {
 	for _, cidr := range podCIDRs {
 		if subnet, overlaps := on.overlap(Prefix(cidr)); overlaps {
-			return &transport.Error{Kind: transport.Refused, Message: fmt.Sprintf("the pod CIDR %s overlaps the subnet %s", cidr, subnet)}
+			return transport.Refused.Errorf("the pod CIDR %s overlaps the subnet %s", cidr, subnet)
 		}
 	}
 	if on.ID == "" {

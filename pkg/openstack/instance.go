@@ -173,9 +173,7 @@ func (s *Session) fetchInstance(ctx context.Context, id string) (Instance, error
 	case transport.KindOf(err) == transport.NotFound:
 		return Instance{ID: id, Status: StatusDeleted}, nil
 	case err == nil && instance.ID != id:
-		return Instance{}, &transport.Error{
-			Kind: transport.Unavailable, Message: "reading instance " + id + ": the answer of Nova is about something else",
-		}
+		return Instance{}, transport.Unavailable.Errorf("reading instance %s: the answer of Nova is about something else", id)
 	case instance.Status == StatusDeleted:
 		instance.Task = TaskDeleting
 	}

@@ -110,7 +110,7 @@ func afterFailure[T Collected](s *Session, from Collection[T], id string, port i
 			return err
 		}
 		message := fmt.Sprintf("Octavia could not make the %s of port %d; retrying with backoff", from.Noun, port)
-		return &transport.Error{Kind: transport.Refused, Message: message}
+		return transport.Refused.Errorf("%s", message)
 	}
 }
 
@@ -129,10 +129,8 @@ func (b *balancing) serve(ctx context.Context, port int32) (Change, error) {
 	allowed := b.allowedOn(front)
 	switch {
 	case front.Mark().Owner != b.Owner || at >= 0 && b.pools[at].Mark().Owner != b.Owner:
-		return nil, &transport.Error{
-			Kind:    transport.Foreign,
-			Message: fmt.Sprintf("listener %s of port %d, or its pool, does not carry the cluster's mark: delete it", front.ID, port),
-		}
+		return nil, transport.Foreign.Errorf(
+			"listener %s of port %d, or its pool, does not carry the cluster's mark: delete it", front.ID, port)
 	case front.PoolID == "" && front.HasFailed():
 		return afterFailure(b.Session, listenersOf, front.ID, port), nil
 	case !sameItems(front.AllowedCIDRs, allowed):

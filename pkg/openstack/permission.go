@@ -65,10 +65,7 @@ func (s *Session) CheckPortPermission(ctx context.Context, networkID string, wan
 		reply, _ := errors.AsType[gophercloud.ErrUnexpectedResponseCode](err)
 		// A Neutron without the extension does not know the attribute.
 		if reply.Actual == http.StatusForbidden || bytes.Contains(reply.Body, []byte("Unrecognized attribute")) {
-			refusal = &transport.Error{
-				Kind:    transport.Refused,
-				Message: fmt.Sprintf("Neutron does not let these credentials give a port %s on network %s", wanted, networkID),
-			}
+			refusal = transport.Refused.Errorf("Neutron does not let these credentials give a port %s on network %s", wanted, networkID)
 		} else if reply.Actual != http.StatusBadRequest {
 			return err
 		}
@@ -100,7 +97,7 @@ func (s *Session) CheckHeldAddress(ctx context.Context, spec *v1alpha1.Ironstack
 func (s *Session) CheckPodRouting(ctx context.Context, network Resource) error {
 	if s.IsForeign(network) {
 		// Even an admin's cluster does without: its groups would let in the pods of the other clusters there.
-		return &transport.Error{Kind: transport.Refused, Message: fmt.Sprintf("network %s is another project's", network.ID)}
+		return transport.Refused.Errorf("network %s is another project's", network.ID)
 	}
 	return s.CheckPortPermission(ctx, network.ID, AddressPairs)
 }

@@ -80,7 +80,7 @@ func (s *Session) Plan(ctx context.Context, name string, spec v1alpha1.OpenStack
 		}
 		if slices.ContainsFunc(plan.Ports, func(other PortPlan) bool { return other.Name == planned.Name }) {
 			return nil, fmt.Errorf("ports[%d].nameSuffix: %w",
-				i, &transport.Error{Kind: transport.Ambiguous, Message: "another port is named " + planned.Name})
+				i, transport.Ambiguous.Errorf("another port is named %s", planned.Name))
 		}
 		if err := s.resolvePort(ctx, &planned, spec.SecurityGroups); err != nil {
 			return nil, fmt.Errorf("ports[%d].%w", i, err)

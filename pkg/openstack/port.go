@@ -116,7 +116,7 @@ func (r portRequest) ToPortCreateMap() (map[string]any, error) {
 	port, _ := body["port"].(map[string]any)
 	for _, extra := range r.valueSpecs {
 		if _, set := port[extra.Key]; set {
-			return nil, &transport.Error{Kind: transport.Refused, Message: "valueSpecs sets " + extra.Key + ", which the port sets already"}
+			return nil, transport.Refused.Errorf("valueSpecs sets %s, which the port sets already", extra.Key)
 		} else if port != nil {
 			port[extra.Key] = extra.Value
 		}
@@ -239,7 +239,7 @@ func (s *Session) CheckManagedGroups(ctx context.Context, spec *v1alpha1.OpenSta
 	case spec.ManagedSecurityGroups == nil:
 		return nil
 	case spec.DisablesPortSecurity():
-		return &transport.Error{Kind: transport.Refused, Message: "no group applies while managedNetwork.enablePortSecurity is false"}
+		return transport.Refused.Errorf("no group applies while managedNetwork.enablePortSecurity is false")
 	case !on.LacksPortSecurity():
 		return nil
 	}

@@ -65,16 +65,14 @@ func (s *Session) find(ctx context.Context, q search) ([]Resource, error) {
 		slices.SortFunc(found, func(a, b Resource) int { return cmp.Compare(a.ID, b.ID) })
 		switch {
 		case len(found) == 0:
-			return nil, &transport.Error{Kind: transport.NotFound, Message: fmt.Sprintf("no %s has %s", q.noun, q)}
+			return nil, transport.NotFound.Errorf("no %s has %s", q.noun, q)
 		case len(found) > 1 && !q.several:
 			ids := make([]string, len(found))
 			for i, each := range found {
 				ids[i] = each.ID
 			}
-			return nil, &transport.Error{
-				Kind: transport.Ambiguous, Message: fmt.Sprintf("%d %ss have %s (%s): narrow the filter, or delete all but one",
-					len(found), q.noun, q, config.JoinNames(ids)),
-			}
+			return nil, transport.Ambiguous.Errorf("%d %ss have %s (%s): narrow the filter, or delete all but one",
+				len(found), q.noun, q, config.JoinNames(ids))
 		}
 		return found, nil
 	})

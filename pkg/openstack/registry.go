@@ -3,7 +3,6 @@ package openstack
 import (
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"net/http"
 	"net/url"
@@ -58,9 +57,7 @@ func (r Registry) ProjectID(ctx context.Context, name string) (string, error) {
 	if err != nil {
 		return "", err
 	} else if len(found) == 0 {
-		return "", &transport.Error{
-			Kind: transport.NotFound, Message: fmt.Sprintf("Keystone has no project %q in the default domain", name),
-		}
+		return "", transport.NotFound.Errorf("Keystone has no project %q in the default domain", name)
 	}
 	return found[0].ID, nil
 }
@@ -84,20 +81,15 @@ func (r Registry) Register(ctx context.Context, wanted Registration, announce fu
 	}
 	for _, endpoint := range listed {
 		if isOurs, isIronic := ours[endpoint.ServiceID]; isIronic && !isOurs {
-			return &transport.Error{
-				Kind: transport.Foreign, Message: fmt.Sprintf("region %s has another baremetal service, at %s", region, endpoint.URL),
-			}
+			return transport.Foreign.Errorf("region %s has another baremetal service, at %s", region, endpoint.URL)
 		}
 	}
 	user, err := r.user(ctx, wanted.User)
 	if err != nil {
 		return err
 	} else if user != nil && markIn(user.Description) != r.mark {
-		return &transport.Error{
-			Kind: transport.Foreign,
-			Message: fmt.Sprintf("Keystone has a user %q that this Ironic did not make: delete it, or name another serviceUser",
-				wanted.User),
-		}
+		return transport.Foreign.Errorf("Keystone has a user %q that this Ironic did not make: delete it, or name another serviceUser",
+			wanted.User)
 	}
 	if err := announce(); err != nil {
 		return err
@@ -277,7 +269,7 @@ func (r Registry) grant(ctx context.Context, role string, path ...string) error 
 	if err != nil {
 		return err
 	} else if len(found) == 0 {
-		return &transport.Error{Kind: transport.NotFound, Message: fmt.Sprintf("Keystone has no role %q", role)}
+		return transport.NotFound.Errorf("Keystone has no role %q", role)
 	}
 	return r.call(ctx, "granting the role "+role, func(client *gophercloud.ServiceClient) error {
 		address := client.ServiceURL(append(path, "roles", found[0].ID)...)

@@ -72,10 +72,8 @@ func (a *Admin) Residents(ctx context.Context, host string) ([]Resident, error) 
 	listed, err := list[Resident](ctx, a.session, instanceListing(url.Values{"all_tenants": {"1"}, "host": {host}}))
 	// Nova drops a filter that the caller's role does not allow, and says nothing.
 	if slices.ContainsFunc(listed, func(r Resident) bool { return r.Host == "" }) {
-		return nil, &transport.Error{
-			Kind:    transport.Unauthorized,
-			Message: "listing servers: Nova does not tell these credentials the hosts of instances: use an admin's",
-		}
+		return nil, transport.Unauthorized.Errorf(
+			"listing servers: Nova does not tell these credentials the hosts of instances: use an admin's")
 	}
 	return slices.DeleteFunc(listed, func(r Resident) bool { return r.Host != host }), err
 }

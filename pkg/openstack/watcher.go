@@ -61,7 +61,7 @@ func newWatcher(session *Session) *watcher {
 		subscriptions:   map[ObjectRef]*subscription{},
 		instances:       newCache[Instance](session.memory),
 		volumes:         newCache[Volume](session.memory),
-		health:          &transport.Error{Kind: transport.Connecting, Message: "connecting to " + session.credentials.AuthURL},
+		health:          transport.Connecting.Errorf("connecting to %s", session.credentials.AuthURL),
 	}
 }
 

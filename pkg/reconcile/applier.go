@@ -21,6 +21,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
+	"github.com/ironstack/ironstack/pkg/kinds"
 )
 
 // Applier keeps the objects that are deployed for one owner as they are rendered. It writes whole objects,
@@ -49,13 +50,13 @@ func (a *Applier) Apply(ctx context.Context, owner client.Object, objects ...cli
 		a.applied = map[string][sha256.Size]byte{}
 	}
 	for _, object := range objects {
-		name := reflect.TypeOf(object).Elem().Name() + " " + object.GetName()
+		name := kinds.NameOf(object) + " " + object.GetName()
 		ours, err := a.apply(ctx, owner, object, name)
 		switch {
 		case apierrors.IsInvalid(err) || apierrors.IsForbidden(err) || apierrors.IsBadRequest(err):
 			return Blocked(v1alpha1.ReasonInvalidSpec, "%s is refused: %v", name, err).RetryAfter(retry)
 		case err != nil:
-			return Failed(fmt.Errorf("writing %s: %w", name, err))
+			return Failedf("writing %s: %w", name, err)
 		case !ours:
 			return Blocked(v1alpha1.ReasonNameTaken,
 				"%s exists, and belongs to something else: delete it, or use another name", name).RetryAfter(retry)

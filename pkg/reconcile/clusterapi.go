@@ -29,7 +29,7 @@ func NewClusterAPI(manager ctrl.Manager) (*ClusterAPI, error) {
 	return c, manager.Add(c)
 }
 
-// WhenInstalled registers a set-up that needs Cluster API's kinds. Call it before the manager starts.
+// WhenInstalled registers a set-up that needs Cluster API's kinds. Call it before the manager starts, or from such a set-up.
 func (c *ClusterAPI) WhenInstalled(setup func() error) { c.setups = append(c.setups, setup) }
 
 // Start implements controller-runtime's Runnable.
@@ -47,7 +47,9 @@ func (c *ClusterAPI) Start(ctx context.Context) error {
 	}) != nil {
 		return nil //nolint:nilerr // The manager is stopping.
 	}
-	for _, setup := range c.setups {
+	for len(c.setups) > 0 {
+		setup := c.setups[0]
+		c.setups = c.setups[1:]
 		if err := setup(); err != nil {
 			return err
 		}

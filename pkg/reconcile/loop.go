@@ -17,8 +17,10 @@ import (
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/cluster-api/util/labels"
 	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
 )
@@ -36,6 +38,7 @@ const (
 type Shared struct {
 	Clock
 	Client client.Client
+	Cache  cache.Cache
 	// APIReader reads past the cache.
 	APIReader  client.Reader
 	Events     events.EventRecorder
@@ -54,6 +57,14 @@ func (s Shared) Serves(object metav1.Object) bool {
 // Loop reconciles one kind.
 type Loop[T Object] struct {
 	Shared
+	// Workers, if set, is how many passes each namespace may have under way. Otherwise there is one in all.
+	Workers int
+	// Indexes let the objects be listed by what each function returns for them.
+	Indexes map[string]func(T) []string
+	// LateWatches start when a pass asks for them. A manager with no such object then caches none of their kinds.
+	LateWatches []source.Source
+	// AnyClusterPauses says that any Cluster of an object's namespace can pause a part of its work.
+	AnyClusterPauses bool
 	// Ignores, if set, picks objects that something else manages.
 	Ignores func(T) bool
 	// Prepare, if set, changes the metadata that is saved with the finalizer, before any step runs. It reports whether it did.
@@ -85,6 +96,9 @@ type Loop[T Object] struct {
 
 	// tracked has a *tracked for each object, by its key.
 	tracked sync.Map
+	// Register sets these, before the first pass.
+	enqueue          func(ctrl.Request)
+	startLateWatches func() error
 }
 
 // Reconcile implements controller-runtime's Reconciler.
@@ -106,7 +120,10 @@ func (l *Loop[T]) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Res
 		return ctrl.Result{RequeueAfter: cacheLag}, nil
 	}
 
-	pass := &Pass[T]{Object: object, Memory: known.memory, client: l.Client, saved: clone(object)}
+	pass := &Pass[T]{
+		Object: object, Memory: known.memory, Wake: func() { l.enqueue(request) }, StartLateWatches: l.startLateWatches,
+		client: l.Client, saved: clone(object),
+	}
 	outcome, err := l.reconcile(ctx, pass, known)
 	if pass.rejection != nil {
 		err = errors.Join(err, pass.reportRejection(ctx))
@@ -121,7 +138,7 @@ func nextPass(ctx context.Context, outcome Outcome, err error) (ctrl.Result, err
 	switch {
 	case apierrors.IsConflict(err):
 		return ctrl.Result{RequeueAfter: cacheLag}, nil
-	case outcome.err != nil && outcome.reason != v1alpha1.ReasonInternalError && outcome.after > 0:
+	case outcome.err != nil && !outcome.HasFailed() && outcome.after > 0:
 		// The error is of a side matter. Its backoff would grow to minutes, and hold up what the pass waits for.
 		ctrl.LoggerFrom(ctx).Error(err, "Will try again")
 		return ctrl.Result{RequeueAfter: min(outcome.after, maxErrorRequeue)}, nil

@@ -9,7 +9,7 @@ import (
 )
 
 // Memory is what this process remembers of one object between passes. It saves requests and paces retries, and losing it must be safe:
-// the loop drops it when the object is paused, deleted or replaced, as a restart would.
+// the loop drops it, as a restart would, when the object is deleted, replaced or, without KeepsStateOverPause, paused.
 // Only the object's own passes use it, and they never run at once.
 type Memory struct {
 	Clock

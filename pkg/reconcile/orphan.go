@@ -3,7 +3,6 @@ package reconcile
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -46,7 +45,7 @@ func (s Shared) ConfirmOwner(ctx context.Context, dependent client.Object, owner
 	err := s.APIReader.Get(ctx, client.ObjectKeyFromObject(owner), live)
 	switch {
 	case client.IgnoreNotFound(err) != nil:
-		return Failed(fmt.Errorf("reading %s: %w", owner.GetName(), err))
+		return Failedf("reading %s: %w", owner.GetName(), err)
 	case err != nil || live.GetDeletionTimestamp() != nil:
 		return Failed(apierrors.NewConflict(schema.GroupResource{}, owner.GetName(), errors.New("it is being deleted")))
 	}

@@ -47,6 +47,17 @@ func Failed(err error) Outcome {
 	return outcome
 }
 
+// Failedf is Failed with an error that fmt.Errorf makes.
+func Failedf(format string, args ...any) Outcome { return Failed(fmt.Errorf(format, args...)) }
+
+// Check is Done for a nil error, and otherwise Failed.
+func Check(err error) Outcome {
+	if err != nil {
+		return Failed(err)
+	}
+	return Done()
+}
+
 // AsUnknown makes Ready Unknown instead of False: the object may be healthy, but nobody can see.
 func (o Outcome) AsUnknown() Outcome {
 	o.status = metav1.ConditionUnknown

@@ -27,6 +27,10 @@ type Object interface {
 type Pass[T Object] struct {
 	Object T
 	*Memory
+	// Wake asks for another pass, without blocking. Code outside Kubernetes, such as a poller, may keep it.
+	Wake func()
+	// StartLateWatches starts the loop's LateWatches, unless they run.
+	StartLateWatches func() error
 
 	client client.Client
 	// saved is the object as the API server has it.

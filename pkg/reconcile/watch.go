@@ -2,38 +2,48 @@ package reconcile
 
 import (
 	"context"
-	"errors"
-	"maps"
-	"slices"
-	"sync"
-	"sync/atomic"
 
-	"k8s.io/apimachinery/pkg/api/equality"
-	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/client-go/util/workqueue"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/controller"
 	ctrlevent "sigs.k8s.io/controller-runtime/pkg/event"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 	"sigs.k8s.io/controller-runtime/pkg/source"
+
+	"github.com/ironstack/ironstack/pkg/kinds"
 )
 
-// NotOwnReport drops the update that a new Ready condition causes, or a changing message would drive a loop.
-func NotOwnReport() predicate.Predicate {
+// These pass the creation and the deletion of an object too.
+var (
+	SpecChanged   predicate.Predicate = predicate.GenerationChangedPredicate{}
+	LabelsChanged predicate.Predicate = predicate.LabelChangedPredicate{}
+)
+
+// Changed passes each creation and deletion, and the updates that a function picks.
+func Changed[T client.Object](matters func(old, updated T) bool) predicate.Funcs {
 	return predicate.Funcs{UpdateFunc: func(update ctrlevent.UpdateEvent) bool {
-		old, _ := update.ObjectOld.(Object)
-		updated, _ := update.ObjectNew.(Object)
-		reported := Ready(updated) != nil && !equality.Semantic.DeepEqual(Ready(old), Ready(updated))
-		return !reported || old.GetGeneration() != updated.GetGeneration() || old.GetUID() != updated.GetUID() ||
-			!maps.Equal(old.GetAnnotations(), updated.GetAnnotations()) || !maps.Equal(old.GetLabels(), updated.GetLabels()) ||
-			!slices.Equal(old.GetFinalizers(), updated.GetFinalizers()) ||
-			!equality.Semantic.DeepEqual(old.GetOwnerReferences(), updated.GetOwnerReferences())
+		old, _ := update.ObjectOld.(T)
+		updated, _ := update.ObjectNew.(T)
+		return matters(old, updated)
 	}}
+}
+
+// On returns a watch that wakes objects when one of a kind changes in a way that passes the predicates.
+func (s Shared) On(kind client.Object, wake handler.MapFunc, predicates ...predicate.Predicate) source.Source {
+	return source.Kind(s.Cache, kind, handler.EnqueueRequestsFromMapFunc(wake), predicates...)
+}
+
+// OnNamespaceLabels is On for the labels of namespaces, by which they are admitted.
+func (s Shared) OnNamespaceLabels(wake handler.MapFunc) source.Source {
+	return s.On(NamespaceMetadata(), wake, LabelsChanged)
+}
+
+// OnOwned returns a watch that wakes the owner that controls an object of a kind.
+func (s Shared) OnOwned(kind, owner client.Object) source.Source {
+	return source.Kind(s.Cache, kind,
+		handler.EnqueueRequestForOwner(s.Client.Scheme(), s.Client.RESTMapper(), owner, handler.OnlyControllerOwner()))
 }
 
 // NamespaceMetadata returns an empty object by which namespaces are watched and read.
@@ -41,109 +51,75 @@ func NamespaceMetadata() *metav1.PartialObjectMetadata {
 	return &metav1.PartialObjectMetadata{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "Namespace"}}
 }
 
-// Index lets the objects of a kind be listed by what each function returns for them.
-func Index[T client.Object](ctx context.Context, manager ctrl.Manager, kind T, indexes map[string]func(T) []string) (err error) {
-	for name, values := range indexes {
-		err = errors.Join(err, manager.GetFieldIndexer().IndexField(ctx, kind, name, func(object client.Object) []string {
-			typed, _ := object.(T)
-			return values(typed)
-		}))
-	}
-	return err
-}
-
-// Matching returns a request for each object of the list's kind that the options select. The list is only a sample.
-func (s Shared) Matching(ctx context.Context, kind client.ObjectList, options ...client.ListOption) (requests []ctrl.Request) {
-	list, _ := kind.DeepCopyObject().(client.ObjectList)
-	err := s.Client.List(ctx, list, append(options, client.UnsafeDisableDeepCopy)...)
-	if err == nil {
-		err = meta.EachListItem(list, func(item runtime.Object) error {
-			object, _ := item.(client.Object)
-			requests = append(requests, ctrl.Request{NamespacedName: client.ObjectKeyFromObject(object)})
-			return nil
-		})
-	}
-	if err != nil {
-		ctrl.LoggerFrom(ctx).Error(err, "Could not list the objects to wake")
+// Requests returns a request for each of the named objects. An empty name stands for none.
+func Requests(namespace string, names ...string) (requests []ctrl.Request) {
+	for _, name := range names {
+		if name != "" {
+			requests = append(requests, ctrl.Request{NamespacedName: client.ObjectKey{Namespace: namespace, Name: name}})
+		}
 	}
 	return requests
 }
 
-// Referrers wakes the objects of a kind that an index finds by the name of a changed object in their namespace.
-func (s Shared) Referrers(kind client.ObjectList, index string) handler.EventHandler {
-	return handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, changed client.Object) []ctrl.Request {
-		return s.Matching(ctx, kind, client.InNamespace(changed.GetNamespace()), client.MatchingFields{index: changed.GetName()})
-	})
-}
-
-// MembersOf returns a request for each object of a kind that belongs to the named Cluster.
-func (s Shared) MembersOf(ctx context.Context, kind client.ObjectList, namespace, cluster string) []ctrl.Request {
-	return s.Matching(ctx, kind, client.InNamespace(namespace), client.MatchingLabels{clusterv1.ClusterNameLabel: cluster})
-}
-
-// ClusterChanges wakes a Cluster's objects of one kind when its spec changes, as by a pause, or its infrastructure is ready.
-func (s Shared) ClusterChanges(manager ctrl.Manager, kind client.ObjectList) source.Source {
-	return source.Kind(manager.GetCache(), &clusterv1.Cluster{},
-		handler.TypedEnqueueRequestsFromMapFunc(func(ctx context.Context, cluster *clusterv1.Cluster) []ctrl.Request {
-			return s.MembersOf(ctx, kind, cluster.Namespace, cluster.Name)
-		}),
-		predicate.TypedFuncs[*clusterv1.Cluster]{UpdateFunc: func(update ctrlevent.TypedUpdateEvent[*clusterv1.Cluster]) bool {
-			old, updated := update.ObjectOld, update.ObjectNew
-			return old.Generation != updated.Generation ||
-				!equality.Semantic.DeepEqual(old.Status.Initialization, updated.Status.Initialization)
-		}})
-}
-
-// Trigger is a source that lets code outside Kubernetes, such as a poller, wake a controller's objects.
-type Trigger struct {
-	queue atomic.Pointer[workqueue.TypedRateLimitingInterface[ctrl.Request]]
-}
-
-// Start implements controller-runtime's Source.
-func (a *Trigger) Start(_ context.Context, queue workqueue.TypedRateLimitingInterface[ctrl.Request]) error {
-	a.queue.Store(&queue)
-	return nil
-}
-
-// For returns a function that wakes an object without blocking. It works from the controller's first pass on.
-func (a *Trigger) For(object client.Object) func() {
-	request := ctrl.Request{NamespacedName: client.ObjectKeyFromObject(object)}
-	return func() { (*a.queue.Load()).Add(request) }
-}
-
-// LateWatches are a controller's watches of kinds that it needs only once it has an object.
-// A manager with no such object then caches none of them.
-type LateWatches struct {
-	Controller controller.Controller
-	Sources    []source.Source
-
-	once sync.Once
-	err  error
-}
-
-// Start starts the watches, the first time that it is called.
-func (w *LateWatches) Start() Outcome {
-	w.once.Do(func() {
-		for _, each := range w.Sources {
-			w.err = errors.Join(w.err, w.Controller.Watch(each))
-		}
-	})
-	if w.err != nil {
-		return Failed(w.err)
+// Matching returns a request for each object of the list's kind that the options select. The list is only a sample.
+func (s Shared) Matching(ctx context.Context, kind client.ObjectList, options ...client.ListOption) (requests []ctrl.Request) {
+	objects, err := kinds.List(ctx, s.Client, kind, append(options, client.UnsafeDisableDeepCopy)...)
+	if err != nil {
+		ctrl.LoggerFrom(ctx).Error(err, "Could not list the objects to wake")
 	}
-	return Done()
+	for _, object := range objects {
+		requests = append(requests, ctrl.Request{NamespacedName: client.ObjectKeyFromObject(object)})
+	}
+	return requests
 }
 
-// ByLabel wakes the object that a label names: one in the same namespace, or one that has none.
-func ByLabel(label string, namespaced bool) handler.EventHandler {
-	return handler.EnqueueRequestsFromMapFunc(func(_ context.Context, object client.Object) []ctrl.Request {
-		owner := client.ObjectKey{Name: object.GetLabels()[label]}
-		if owner.Name == "" {
-			return nil
-		}
-		if namespaced {
-			owner.Namespace = object.GetNamespace()
-		}
-		return []ctrl.Request{{NamespacedName: owner}}
-	})
+// All wakes every object of a kind.
+func (s Shared) All(kind client.ObjectList) handler.MapFunc {
+	return func(ctx context.Context, _ client.Object) []ctrl.Request { return s.Matching(ctx, kind) }
+}
+
+// Neighbours wakes the objects of a kind in the namespace of a changed object.
+func (s Shared) Neighbours(kind client.ObjectList) handler.MapFunc {
+	return func(ctx context.Context, changed client.Object) []ctrl.Request {
+		return s.Matching(ctx, kind, client.InNamespace(changed.GetNamespace()))
+	}
+}
+
+// Indexed wakes the objects of a kind, in any namespace, that an index finds by a value of a changed object.
+func (s Shared) Indexed(kind client.ObjectList, index string, value func(client.Object) string) handler.MapFunc {
+	return func(ctx context.Context, changed client.Object) []ctrl.Request {
+		return s.Matching(ctx, kind, client.MatchingFields{index: value(changed)})
+	}
+}
+
+// KeyOf returns an object's namespace and name, as indexes have them.
+func KeyOf(object client.Object) string { return client.ObjectKeyFromObject(object).String() }
+
+// Referrers wakes the objects of a kind that an index finds by the name of a changed object in their namespace.
+func (s Shared) Referrers(kind client.ObjectList, index string) handler.MapFunc {
+	return func(ctx context.Context, changed client.Object) []ctrl.Request {
+		return s.Matching(ctx, kind, client.InNamespace(changed.GetNamespace()), client.MatchingFields{index: changed.GetName()})
+	}
+}
+
+// Members wakes the objects of a kind that belong to the Cluster that a changed object leads to.
+func (s Shared) Members(kind client.ObjectList, cluster func(client.Object) string) handler.MapFunc {
+	return func(ctx context.Context, changed client.Object) []ctrl.Request {
+		return s.Matching(ctx, kind, client.InNamespace(changed.GetNamespace()),
+			client.MatchingLabels{clusterv1.ClusterNameLabel: cluster(changed)})
+	}
+}
+
+// OnLabelled returns a watch for each of some kinds, which wakes the object that a label names: one in the same namespace,
+// or one that has none.
+func (s Shared) OnLabelled(label string, namespaced bool, watched ...client.Object) (watches []source.Source) {
+	for _, kind := range watched {
+		watches = append(watches, s.On(kind, func(_ context.Context, object client.Object) []ctrl.Request {
+			if namespaced {
+				return Requests(object.GetNamespace(), object.GetLabels()[label])
+			}
+			return Requests("", object.GetLabels()[label])
+		}))
+	}
+	return watches
 }

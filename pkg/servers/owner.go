@@ -3,7 +3,6 @@ package servers
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -66,7 +65,7 @@ func (o Owner) Create(ctx context.Context, server v1alpha1.Server) reconcile.Out
 	case apierrors.IsInvalid(err):
 		return reconcile.Blocked(v1alpha1.ReasonIncompleteSpec, "with the cluster's defaults the server is not valid: %v", err)
 	case err != nil:
-		return reconcile.Failed(fmt.Errorf("creating server %s: %w", server.GetName(), err))
+		return reconcile.Failedf("creating server %s: %w", server.GetName(), err)
 	}
 	return reconcile.Done()
 }
@@ -75,7 +74,7 @@ func (o Owner) Create(ctx context.Context, server v1alpha1.Server) reconcile.Out
 func (o Owner) Delete(ctx context.Context, server v1alpha1.Server) reconcile.Outcome {
 	if server.GetDeletionTimestamp() == nil {
 		if err := o.Client.Delete(ctx, server, client.Preconditions{UID: new(server.GetUID())}); client.IgnoreNotFound(err) != nil {
-			return reconcile.Failed(fmt.Errorf("deleting server %s: %w", server.GetName(), err))
+			return reconcile.Failedf("deleting server %s: %w", server.GetName(), err)
 		}
 	} else if ready := reconcile.Ready(server); ready != nil && ready.Message != "" {
 		return reconcile.Waiting(v1alpha1.ReasonDeleting, "server %s: %s", server.GetName(), ready.Message)

@@ -11,9 +11,7 @@ import (
 	"slices"
 	"sync"
 
-	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/event"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 	"sigs.k8s.io/controller-runtime/pkg/source"
@@ -92,28 +90,21 @@ func decideWith(ctx context.Context, reader client.Reader, self Claimant, decide
 	return claims, nil
 }
 
-// Changes returns the sources that wake all objects of a kind when any object's claims, blacklist, pins or heard IDs change.
-func (r *Registry) Changes(manager ctrl.Manager, kind client.ObjectList) []source.Source {
-	return Watch(manager, func(ctx context.Context, _ client.Object) []ctrl.Request { return r.Matching(ctx, kind) })
-}
-
-// Watch is Changes for a controller that picks the objects to wake.
-func Watch(manager ctrl.Manager, pick handler.MapFunc) []source.Source {
-	wake := handler.EnqueueRequestsFromMapFunc(pick)
-	changed := predicate.Funcs{UpdateFunc: func(update event.UpdateEvent) bool {
-		return update.ObjectOld.GetGeneration() != update.ObjectNew.GetGeneration() ||
-			!slices.Equal(Recorded(update.ObjectOld), Recorded(update.ObjectNew)) ||
-			!slices.Equal(describe(update.ObjectOld).heard, describe(update.ObjectNew).heard)
-	}}
+// Changes returns the watches that wake objects when any object's claims, blacklist, pins or heard IDs change.
+func (r *Registry) Changes(wake handler.MapFunc) []source.Source {
+	changed := reconcile.Changed(func(old, updated client.Object) bool {
+		return old.GetGeneration() != updated.GetGeneration() || !slices.Equal(Recorded(old), Recorded(updated)) ||
+			!slices.Equal(describe(old).heard, describe(updated).heard)
+	})
 	// Most clusters have no part in this.
 	concerned := predicate.NewPredicateFuncs(func(object client.Object) bool {
 		cluster, _ := object.(*v1alpha1.IronstackCluster)
 		return KeepalivedOf(cluster) != nil
 	})
 	return []source.Source{
-		source.Kind[client.Object](manager.GetCache(), &v1alpha1.KeepalivedGroup{}, wake, changed),
-		source.Kind[client.Object](manager.GetCache(), &v1alpha1.Ironic{}, wake, changed),
-		source.Kind[client.Object](manager.GetCache(), &v1alpha1.IronstackCluster{}, wake, changed, concerned),
+		r.On(&v1alpha1.KeepalivedGroup{}, wake, changed),
+		r.On(&v1alpha1.Ironic{}, wake, changed),
+		r.On(&v1alpha1.IronstackCluster{}, wake, changed, concerned),
 	}
 }
 

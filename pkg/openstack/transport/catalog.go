@@ -2,7 +2,6 @@ package transport
 
 import (
 	"cmp"
-	"fmt"
 	"net/url"
 	"regexp"
 	"slices"
@@ -45,15 +44,15 @@ func (c Catalog) Find(s config.ServiceKind, choice config.EndpointChoice, region
 		}
 		slices.Sort(offered)
 		if len(byRegion) > 1 {
-			return "", "", &Error{Kind: NoService, Message: fmt.Sprintf(
-				"the catalog has %s in several regions (%s): set region_name or identityRef.region", types[0], config.JoinNames(offered))}
+			return "", "", NoService.Errorf(
+				"the catalog has %s in several regions (%s): set region_name or identityRef.region", types[0], config.JoinNames(offered))
 		}
 		if address != "" {
 			return address, in, nil
 		}
 	}
-	return "", "", &Error{Kind: NoService, Message: fmt.Sprintf("the catalog has no %s endpoint for %s in region %q; it has %s",
-		choice.Visibility, types[0], cmp.Or(region, "any"), config.JoinNames(offered))}
+	return "", "", NoService.Errorf("the catalog has no %s endpoint for %s in region %q; it has %s",
+		choice.Visibility, types[0], cmp.Or(region, "any"), config.JoinNames(offered))
 }
 
 var versionSegment = regexp.MustCompile(`/v\d+(\.\d+)?(/|$)`)
@@ -63,7 +62,7 @@ var versionSegment = regexp.MustCompile(`/v\d+(\.\d+)?(/|$)`)
 func versioned(s config.ServiceKind, address, projectID string) (string, error) {
 	parsed, err := url.Parse(strings.TrimRight(config.ExpandProject(address, projectID), "/"))
 	if err != nil || parsed.Host == "" {
-		return "", &Error{Kind: NoService, Message: fmt.Sprintf("the URL of %s is not valid", config.Services[s].Name)}
+		return "", NoService.Errorf("the URL of %s is not valid", config.Services[s].Name)
 	}
 	version := "/" + config.Services[s].Version
 	if found := versionSegment.FindAllStringIndex(parsed.Path, -1); found != nil {

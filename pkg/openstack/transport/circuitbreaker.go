@@ -72,11 +72,11 @@ func (b *circuitBreaker) at(root string) roundTripper {
 		ctx := request.Context()
 		if problem, admitted := b.admit(); !admitted {
 			httpmetrics.Withhold(b.service)
-			return nil, &Error{Kind: Unavailable, Message: b.service + " is unavailable: " + problem}
+			return nil, Unavailable.Errorf("%s is unavailable: %s", b.service, problem)
 		}
 		if err := b.limiter.Wait(ctx); err != nil {
 			httpmetrics.Withhold(b.service)
-			return nil, &Error{Kind: Unavailable, Message: "too many requests wait for " + b.service}
+			return nil, Unavailable.Errorf("too many requests wait for %s", b.service)
 		}
 		reply, err := b.sendWatched(root, request)
 		if errors.Is(err, leader.ErrNotLeader) {

@@ -110,7 +110,7 @@ func (c *Client) root(ctx context.Context, service config.ServiceKind) (string, 
 		return versioned(service, choice.Override, "")
 	}
 	if c.keystone == nil {
-		return "", &Error{Kind: NoService, Message: "the credentials have no Keystone to find " + config.Services[service].Name + " in"}
+		return "", NoService.Errorf("the credentials have no Keystone to find %s in", config.Services[service].Name)
 	}
 	current, err := c.keystone.token(ctx)
 	if err != nil {
@@ -169,8 +169,8 @@ func (c *Client) pinScope(current *token) (ProjectScope, error) {
 		return c.scope, nil
 	}
 	if c.scope.ProjectID != "" {
-		return ProjectScope{}, &Error{Kind: Unauthorized, Message: "the credentials led to project " + c.scope.ProjectID +
-			" and now lead to " + current.projectID + ": set project_id"}
+		return ProjectScope{}, Unauthorized.Errorf("the credentials led to project %s and now lead to %s: set project_id",
+			c.scope.ProjectID, current.projectID)
 	}
 	region := c.credentials.Region
 	if region == "" {

@@ -2,6 +2,7 @@ package transport
 
 import (
 	"errors"
+	"fmt"
 	"regexp"
 	"strings"
 
@@ -88,4 +89,9 @@ func Brief(text string) string {
 		return string(line[:limit]) + "…"
 	}
 	return string(line)
+}
+
+// Errorf returns an error of the kind.
+func (k ErrorKind) Errorf(format string, args ...any) *Error {
+	return &Error{Kind: k, Message: fmt.Sprintf(format, args...)}
 }

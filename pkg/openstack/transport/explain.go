@@ -46,14 +46,14 @@ func explain(name, doing string, err error, sent bool) error {
 		return OverBudget(name, doing, err)
 	}
 	if errors.Is(err, leader.ErrNotLeader) {
-		return &Error{Kind: Unavailable, Message: fmt.Sprintf("%s: %v", doing, leader.ErrNotLeader)}
+		return Unavailable.Errorf("%s: %v", doing, leader.ErrNotLeader)
 	}
 	if reply, ok := errors.AsType[gophercloud.ErrUnexpectedResponseCode](err); ok {
 		return explainReply(name, doing, reply.Actual, reply.Body)
 	}
 	if problem := requestProblem(err); problem != "" || !sent {
 		problem = cmp.Or(problem, "it is not valid")
-		return &Error{Kind: Refused, Message: fmt.Sprintf("%s: the request to %s was not sent: %s", doing, name, problem)}
+		return Refused.Errorf("%s: the request to %s was not sent: %s", doing, name, problem)
 	}
 	if failure, ok := errors.AsType[*url.Error](err); ok {
 		return &Error{Kind: Unavailable, Uncertain: mayHaveArrived(err),
@@ -145,7 +145,7 @@ func explainReply(name, doing string, status int, body []byte) error {
 		faultType, text = readOctaviaFault(body)
 	}
 	message := fmt.Sprintf("%s: %s answered %d: %s", doing, name, status, cmp.Or(text, http.StatusText(status)))
-	failure := &Error{Kind: Refused, Message: message}
+	failure := Refused.Errorf("%s", message)
 	switch {
 	case status == http.StatusServiceUnavailable && name == config.Services[config.BareMetal].Name && text != "":
 		// Ironic's own word that it has no worker to spare.

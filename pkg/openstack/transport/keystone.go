@@ -80,7 +80,7 @@ func (k *keystone) token(ctx context.Context) (*token, error) {
 	switch {
 	case failure.Kind != Unavailable:
 		k.refusals++
-		k.current, k.refusal = nil, &Error{Kind: Unauthorized, Message: failure.Message}
+		k.current, k.refusal = nil, Unauthorized.Errorf("%s", failure.Message)
 		k.retryAt = time.Now().Add(poll.Backoff(firstLoginBackoff, maxLoginBackoff, k.refusals))
 		return nil, k.refusal
 	case k.current != nil:
@@ -136,7 +136,7 @@ func (k *keystone) logIn(ctx context.Context) (*token, error) {
 	k.catalogSize = size
 	issued, value := answer.Token, config.NewSecret(reply.Header.Get("X-Subject-Token"))
 	if value.IsEmpty() || issued.Project.ID == "" && !k.login.System {
-		return nil, &Error{Kind: Unauthorized, Message: doing + " gave no token for a project"}
+		return nil, Unauthorized.Errorf("%s gave no token for a project", doing)
 	}
 	// The lifetime is taken by Keystone's clock alone, which may differ from ours.
 	lifetime := time.Hour

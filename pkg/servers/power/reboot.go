@@ -129,6 +129,20 @@ func sending(token string) v1alpha1.RebootStatus {
 	return v1alpha1.RebootStatus{Token: token, Result: v1alpha1.RebootPending, Message: "the request is being sent"}
 }
 
+// Hooks returns the Prepare and the BackUp of a server's loop, for its record and for the answer to its last reboot.
+func Hooks[T interface {
+	v1alpha1.Server
+	reconcile.Object
+}, R any](store record.Store[T, R]) (func(T) bool, func(T)) {
+	return func(server T) bool {
+			origin, changed := store.Identify(server)
+			return Prepare(server, origin) || changed
+		}, func(server T) {
+			store.BackUp(server)
+			BackUp(server)
+		}
+}
+
 // Prepare keeps an old token from counting as new: one that came with the manifest, or whose answer `kubectl replace` has dropped.
 // It reports whether it changed the annotations.
 func Prepare(server v1alpha1.Server, origin record.Origin) bool {
