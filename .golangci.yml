@@ -43,6 +43,8 @@ linters:
       rules:
       - name: dot-imports
         arguments: [{allowedPackages: [github.com/onsi/gomega]}]
+    staticcheck:
+      dot-import-whitelist: [github.com/onsi/gomega]
     depguard:
       rules:
         cloud-client:
@@ -82,6 +84,10 @@ linters:
       linters: [forbidigo]
     - path: _test\.go$
       linters: [forbidigo]
+    # Most helpers of the scenarios say all in their names, and nothing outside test/ imports them.
+    - path: ^test/framework/suite/
+      linters: [revive]
+      text: ^exported. exported .* should have comment
     # Markers, struct tags and directives cannot be broken.
     - source: '^\s*// \+|`json:"|//nolint:'
       linters: [lll]

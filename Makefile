@@ -23,8 +23,10 @@ TEST_GOGC ?= 300
 # The time that each target is fuzzed for.
 FUZZTIME ?= 1m
 UNITS := ./api/... ./cmd/... ./controllers/... ./pkg/... ./test/style
-# These packages start first, and the others are linked meanwhile.
-SLOWEST := ./test/suites ./test/sandbox
+# The areas share the limits of PARALLEL, so all of them run at once.
+SCENARIOS := ./test/sandbox $(filter-out %/bench,$(wildcard ./test/suites/*))
+# What `make test` runs. AREA=metal picks one folder of test/suites.
+TESTED := $(if $(AREA),./test/suites/$(AREA),$(SCENARIOS) ./test/framework/... ./test/region ./test/sim/...)
 
 .PHONY: help build assets demo unit test chaos race race-unit fuzz e2e e2e-cluster e2e-metal bench verify generate release push
 
@@ -43,21 +45,21 @@ demo: build assets ## Show a cluster's life. CLOUD= FLAVOR= IMAGE= [NETWORK=] us
 
 unit: ## Run the unit tests. They start no program.
 	go test -vet=off $(ARGS) $(UNITS)
-
-test: build assets ## Run every test that needs no root.
-	GOGC=$(TEST_GOGC) IRONSTACK_SCENARIOS=$(PARALLEL) IRONSTACK_LONG_SCENARIOS=$(PARALLEL) $(BUILT) go test -count=1 -vet=off -p 3 -parallel 512 -timeout 25m $(ARGS) $(SLOWEST) ./...
 	go -C hack/tools test -vet=off ./image
 
+test: build assets $(if $(AREA),,unit) ## Run every test that needs no root. AREA= picks a folder of test/suites.
+	GOGC=$(TEST_GOGC) IRONSTACK_SCENARIOS=$(PARALLEL) IRONSTACK_LONG_SCENARIOS=$(PARALLEL) $(BUILT) go test -count=1 -vet=off -p 12 -parallel 512 -timeout 25m $(ARGS) $(TESTED)
+
 chaos: build assets ## Strike every write of every life cycle with every fault. Slow. ONLY='cycle | fault | write' picks some.
-	GOGC=$(TEST_GOGC) IRONSTACK_SCENARIOS=$(PARALLEL) IRONSTACK_CHAOS="$$ONLY" $(BUILT) go test -C test/suites -count=1 -vet=off -timeout 12h -run '^TestChaos$$' $(ARGS)
+	GOGC=$(TEST_GOGC) IRONSTACK_SCENARIOS=$(PARALLEL) IRONSTACK_CHAOS="$$ONLY" $(BUILT) go test -C test/suites/chaos -count=1 -vet=off -timeout 12h -run '^TestChaos$$' $(ARGS)
 
 race-unit: ## Run the unit tests under the race detector. Needs a C compiler.
-	CGO_ENABLED=1 go test -race -count=1 -vet=off $(ARGS) $(UNITS)
+	CGO_ENABLED=1 go test -race -vet=off $(ARGS) $(UNITS)
 
 race: assets race-unit ## Also run the scenarios, and the manager in them, under it.
 	CGO_ENABLED=1 go build -race -o bin/race/ ./cmd/manager ./cmd/ironstack
 	CGO_ENABLED=1 IRONSTACK_SCENARIOS=4 IRONSTACK_LONG_SCENARIOS=2 IRONSTACK_BIN="$(CURDIR)/bin/race" \
-		go test -race -count=1 -vet=off -p 1 -parallel 512 -timeout 3h $(ARGS) ./test/suites
+		go test -race -count=1 -vet=off -p 1 -parallel 512 -timeout 3h $(ARGS) ./test/suites/...
 
 fuzz: ## Fuzz the parsers and the renderers, each for FUZZTIME.
 	hack/fuzz.sh $(FUZZTIME)
@@ -72,7 +74,7 @@ e2e-metal: release ## Boot a Machine on an emulated host, with the real agent. S
 	test/lab/metal.sh $(ARGS)
 
 bench: build assets ## Measure the figures of docs/performance.md on the simulator.
-	$(BUILT) go test -run '^$$' -bench . -benchtime 1x -timeout 3h $(ARGS) ./test/suites
+	$(BUILT) go test -run '^$$' -bench . -benchtime 1x -timeout 3h $(ARGS) ./test/suites/bench
 
 verify: ## Lint, vet, and check that generated files are up to date.
 	hack/generate.sh --check

@@ -14,7 +14,7 @@ import (
 )
 
 // move makes the lab the source of one move and the target of the next, because only its nodes can run Ironic's pods.
-// The other management cluster has no manager: test/suites has the story with two.
+// The other management cluster has no manager: test/suites/cli has the story with two.
 func (r *metalRack) move() {
 	assets, err := env.FindAssets(r.t.Context())
 	r.Expect(err).NotTo(HaveOccurred())

@@ -22,8 +22,10 @@ run_tests() { go test -exec "'$LAB/lab' run" -count=1 -vet=off "$@"; }
 all() {
 	# The upgrade needs a next build.
 	hack/release.sh "$(ls dist/infrastructure-ironstack | awk -F'[.-]' '{ print $1 "." $2 "." $3 + 1 }')" localhost "linux/$arch" "$arch" "" "$STATE/next-release"
-	# Both packages at once, so that one works while the other waits. Few scenarios at once: the whole cloud shares this machine.
-	IRONSTACK_SCENARIOS=7 IRONSTACK_LONG_SCENARIOS=4 run_tests -tags e2e -p 2 -parallel 512 -timeout 75m "$@" ./test/e2e ./test/suites
+	# All packages at once, so that one works while another waits. Few scenarios at once: the whole cloud shares this machine.
+	# instanceha comes first, because it needs the hosts to itself for a while.
+	IRONSTACK_SCENARIOS=7 IRONSTACK_LONG_SCENARIOS=4 run_tests -tags e2e -p 12 -parallel 512 -timeout 75m "$@" \
+		./test/suites/instanceha ./test/e2e ./test/suites/...
 	(($#)) || clusters -run TestRealClusterLivesAndGoes
 }
 

@@ -12,29 +12,40 @@ import (
 	"github.com/ironstack/ironstack/test/framework/env"
 )
 
-// The clusters that a package's scenarios share start for the first one that asks.
-var (
-	sharedManagement *env.Management
-	sharedWorkload   *env.APIServer
+// sharedCluster is a management cluster with Cluster API's core. It starts for the first scenario that asks.
+type sharedCluster struct {
+	once       sync.Once
+	management *env.Management
+	err        error
+}
 
-	startSharedManagement = sync.OnceValue(func() (err error) {
-		sharedManagement, err = env.StartManagement(context.Background(), Assets, logs)
-		if err != nil {
-			return err
-		}
-		return sharedManagement.StartClusterAPI(context.Background())
-	})
+var (
+	// A manager that watches every namespace decodes what all other scenarios write, so such managers have a cluster apart.
+	namespacedCluster, acrossCluster sharedCluster
+
+	sharedWorkload      *env.APIServer
 	startSharedWorkload = sync.OnceValue(func() (err error) {
 		sharedWorkload, err = env.StartAPIServer(context.Background(), Assets, filepath.Join(logs, "workload.log"), "")
 		return err
 	})
 )
 
-// SharedManagement returns the package's management cluster, which runs Cluster API's core.
+func (c *sharedCluster) get(t testing.TB) *env.Management {
+	t.Helper()
+	c.once.Do(func() {
+		c.management, c.err = env.StartManagement(context.Background(), Assets, LogDir(NewWithT(t), "shared"))
+		if c.err == nil {
+			c.err = c.management.StartClusterAPI(context.Background())
+		}
+	})
+	NewWithT(t).Expect(c.err).NotTo(HaveOccurred())
+	return c.management
+}
+
+// SharedManagement returns the management cluster of most of a package's scenarios.
 func SharedManagement(t testing.TB) *env.Management {
 	t.Helper()
-	NewWithT(t).Expect(startSharedManagement()).To(Succeed())
-	return sharedManagement
+	return namespacedCluster.get(t)
 }
 
 // Workload returns the API server that stands for every workload cluster of the package.
@@ -46,8 +57,10 @@ func (s *Scenario) Workload() *env.APIServer {
 
 func stopSharedClusters() (err error) {
 	// An API server waits for its watchers, so Cluster API ends first.
-	if sharedManagement != nil {
-		err = sharedManagement.Stop()
+	for _, management := range []*env.Management{namespacedCluster.management, acrossCluster.management} {
+		if management != nil {
+			err = errors.Join(err, management.Stop())
+		}
 	}
 	if sharedWorkload != nil {
 		err = errors.Join(err, sharedWorkload.Stop())

@@ -53,7 +53,7 @@ type WholeCluster struct {
 func (s *Scenario) ApplyCluster(apiServer string, openStack ...string) WholeCluster {
 	s.T.Helper()
 	b := s.Blueprint()
-	c := WholeCluster{b.Infrastructure(), b.Cluster()}
+	c := WholeCluster{IronstackCluster: b.Infrastructure(), Owner: b.Cluster()}
 	c.Spec = v1alpha1.IronstackClusterSpec{
 		APIServer: new(Overlay[v1alpha1.APIServerSpec](s, "{"+apiServer+"}", nil)),
 		OpenStack: new(Overlay[v1alpha1.OpenStackClusterSpec](s, "{}", openStack)),

@@ -21,11 +21,11 @@ import (
 type Dialogue struct {
 	T      *testing.T
 	Client *gophercloud.ServiceClient
-	Ids    map[string]string
+	IDs    map[string]string
 }
 
 func (d Dialogue) expand(text string) string {
-	return os.Expand(text, func(name string) string { return d.Ids[name] })
+	return os.Expand(text, func(name string) string { return d.IDs[name] })
 }
 
 func (d Dialogue) toJSON(text string) []byte {
@@ -86,7 +86,7 @@ func (d Dialogue) Makes(name, call, included string) {
 			PortID string `json:"vip_port_id"`
 		}
 		_ = json.Unmarshal(resource, &fields)
-		d.Ids[name], d.Ids[name+"Port"] = fields.ID, fields.PortID
+		d.IDs[name], d.IDs[name+"Port"] = fields.ID, fields.PortID
 		if !includes(resource, d.toJSON(included)) {
 			d.T.Errorf("%s\n got %s\nwant %s", call, resource, d.expand(included))
 		}

@@ -28,7 +28,7 @@ func (at *WatchedSite) AwaitStuck(phase v1alpha1.EvacuationPhase, reason string)
 	return evacuation, at.AwaitReason(evacuation, reason).Message
 }
 
-// WatchedSite is a region with the InstanceHA of one story. Its host compute1 is the one to fail.
+// WatchedSite is a region with the InstanceHA of one case. Its host compute1 is the one to fail.
 type WatchedSite struct {
 	*SimulatedSite
 	Host    *sim.Host
@@ -47,17 +47,17 @@ type RegionCase struct {
 	Hosts []sim.HostSpec
 }
 
-// RunInRegions gives each story a region and an InstanceHA of its own, all under one manager.
-func RunInRegions(t *testing.T, stories map[string]RegionCase) {
+// RunInRegions gives each case a region and an InstanceHA of its own, all under one manager.
+func RunInRegions(t *testing.T, cases map[string]RegionCase) {
 	t.Helper()
-	RunInRegionsOf(t, StartWithoutManager(t), stories)
+	RunInRegionsOf(t, StartWithoutManager(t), cases)
 }
 
-func RunInRegionsOf(t *testing.T, s *Scenario, stories map[string]RegionCase) {
+func RunInRegionsOf(t *testing.T, s *Scenario, cases map[string]RegionCase) {
 	t.Helper()
 	metrics := s.StartWithMetrics("--namespace", s.Namespace)
 	releaseSlot(t)
-	env.SideBySide(t, stories, func(t *testing.T, each RegionCase) {
+	env.SideBySide(t, cases, func(t *testing.T, each RegionCase) {
 		each.Run(Watch(s.Simulate(t, each.Name, sim.Options{Hosts: each.Hosts}), metrics))
 	})
 }
@@ -96,4 +96,3 @@ func (at *WatchedSite) ExpectMovedOnce(ids ...string) {
 		at.Expect(at.Region.Guest(id).Host).NotTo(Equal(at.Host.Name))
 	}
 }
-

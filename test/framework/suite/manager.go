@@ -112,9 +112,9 @@ type ManagerRuns struct {
 	// Programs, if set, is the folder of another manager than the package's.
 	Programs string
 
-	mu sync.Mutex
+	mu      sync.Mutex
 	manager *env.Process
-	logs []string
+	logs    []string
 }
 
 // Manager returns the process that was started last.
@@ -131,7 +131,6 @@ func (r *ManagerRuns) AddLog(path string) {
 	r.logs = append(r.logs, path)
 }
 
-
 func (s *Scenario) StartManager(args ...string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -141,7 +140,6 @@ func (s *Scenario) StartManager(args ...string) {
 	s.T.Cleanup(manager.Kill)
 	s.manager, s.Args, s.logs = manager, args, append(s.logs, log)
 }
-
 
 func (s *Scenario) KillManager() { s.Manager().Kill() }
 

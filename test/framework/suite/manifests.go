@@ -46,7 +46,8 @@ func (s *Scenario) SpecPatch(fields string) client.Patch {
 	return client.RawPatch(types.MergePatchType, patch)
 }
 
-// InstallKubeadm installs the kinds of the kubeadm providers. Their controllers do not run.
+// InstallKubeadm installs the kinds of the kubeadm providers in the SharedManagement, which must have started.
+// Their controllers do not run.
 var InstallKubeadm = sync.OnceValue(func() error {
 	capi := filepath.Join(Assets.CoreConfig, "..", "..")
 	kinds := envtest.CRDInstallOptions{
@@ -59,7 +60,8 @@ var InstallKubeadm = sync.OnceValue(func() error {
 	for _, kind := range kinds.CRDs {
 		kind.Labels = map[string]string{clusterv1.GroupVersion.String(): clusterv1.GroupVersion.Version}
 	}
-	_, err := envtest.InstallCRDs(sharedManagement.Config, envtest.CRDInstallOptions{CRDs: kinds.CRDs, MaxTime: EventuallyTimeout})
+	_, err := envtest.InstallCRDs(namespacedCluster.management.Config,
+		envtest.CRDInstallOptions{CRDs: kinds.CRDs, MaxTime: EventuallyTimeout})
 	return err
 })
 

@@ -19,9 +19,9 @@ import (
 )
 
 type (
-	// scraped holds the metrics of a program, by their names.
+	// Scraped holds the metrics of a program, by their names.
 	Scraped map[string]*dto.MetricFamily
-	// labelled selects series.
+	// Labelled selects series.
 	Labelled map[string]string
 )
 

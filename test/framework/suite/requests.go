@@ -42,8 +42,11 @@ var (
 )
 
 const (
-	Tries, HostsTried = 3, 3
-	Always            = 1000
+	// Tries is how often a deploy is tried on one host, and HostsTried on how many hosts.
+	Tries      = 3
+	HostsTried = 3
+	// Always is more failures than any test waits for.
+	Always = 1000
 )
 
 func Deploys(r faultproxy.Request) bool {

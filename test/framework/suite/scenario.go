@@ -17,7 +17,7 @@ import (
 	"github.com/ironstack/ironstack/test/framework/project"
 )
 
-// Scenario is one test's share of the world: a project, a tap in front of it, a namespace and a manager.
+// Scenario is what one test has to itself: a project, a proxy in front of it, a namespace and a manager.
 type Scenario struct {
 	*WithT
 	T          testing.TB
@@ -28,7 +28,7 @@ type Scenario struct {
 	Cloud      *project.Project
 	Proxy      *faultproxy.Proxy
 	authURL    string
-	// Name is that of its cluster, and identity leads to its project.
+	// Name is that of its cluster, and Identity leads to its project.
 	Name     string
 	Identity v1alpha1.OpenStackIdentityReference
 	*ManagerRuns
@@ -45,9 +45,16 @@ func Start(t *testing.T) *Scenario {
 // StartAcross begins a scenario whose manager watches every namespace, for objects that have the returned labels.
 func StartAcross(t *testing.T) (*Scenario, map[string]string) {
 	t.Helper()
-	s := StartWithoutManager(t)
+	s := PrepareAcross(t)
 	s.StartManager("--watch-filter", s.Namespace)
 	return s, map[string]string{clusterv1.WatchLabel: s.Namespace}
+}
+
+// PrepareAcross is StartAcross for a scenario that gives its manager flags of its own.
+func PrepareAcross(t *testing.T) *Scenario {
+	t.Helper()
+	t.Parallel()
+	return Prepare(t, acrossCluster.get(t))
 }
 
 // StartWithoutManager is for a scenario that needs none, or gives it flags of its own.

@@ -133,7 +133,9 @@ func TestDoctorFindsWhatTheCloudWouldRefuseLater(t *testing.T) {
 		verdict("OpenStackServer pinned, flavor", "ok"),
 		verdict("OpenStackServer pinned, ports[0]", "failed", "a chosen fixed IP"),
 		verdict("OpenStackServer zoned, rootVolume", "failed", `Cinder has no zone "az1"`)))
-	nova := suite.Dialogue{t, s.Cloud.Member.Compute, map[string]string{"flavor": diskless, "image": s.Cloud.AddImage("any")}}
+	nova := suite.Dialogue{
+		T: t, Client: s.Cloud.Member.Compute, IDs: map[string]string{"flavor": diskless, "image": s.Cloud.AddImage("any")},
+	}
 	nova.Refuses(`POST servers {server: {name: local, flavorRef: "$flavor", imageRef: "$image", networks: none}}`,
 		http.StatusForbidden, "zero disk")
 

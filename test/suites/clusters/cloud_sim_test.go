@@ -4,6 +4,6 @@ package clusters
 
 import "github.com/ironstack/ironstack/test/framework/suite"
 
-func failBalancer(s *suite.Scenario, id string) (mend func()) {
+func failBalancer(_ *suite.Scenario, id string) (mend func()) {
 	return suite.Simulator.FailBalancer(id)
 }

@@ -134,7 +134,7 @@ func TestLentCredentialsNeverReachAWorkloadCluster(t *testing.T) {
 		},
 	}
 	b := s.Blueprint()
-	c := suite.WholeCluster{b.Infrastructure(), b.Cluster()}
+	c := suite.WholeCluster{IronstackCluster: b.Infrastructure(), Owner: b.Cluster()}
 	c.Labels, c.Owner.Labels = labels, map[string]string{clusterv1.WatchLabel: s.Namespace, clusterv1.ClusterNameLabel: s.Name}
 	c.Spec.OpenStack.IdentityRef = v1alpha1.OpenStackIdentityReference{
 		Type: v1alpha1.IdentityCluster, Name: v1alpha1.ObjectName(shared.Name), CloudName: "test",

@@ -15,7 +15,7 @@ import (
 func TestSimulatedBalancerTakesOneChangeAtATimeAndRecordsOutages(t *testing.T) {
 	t.Parallel()
 	g, cloud := NewWithT(t), project.New(t, suite.Cloud)
-	d := suite.Dialogue{t, cloud.Member.LoadBalancer, map[string]string{"net": cloud.NetworkID}}
+	d := suite.Dialogue{T: t, Client: cloud.Member.LoadBalancer, IDs: map[string]string{"net": cloud.NetworkID}}
 	const pool = `POST lbaas/pools {pool: {loadbalancer_id: "$balancer", protocol: TCP, lb_algorithm: ROUND_ROBIN}}`
 
 	release := suite.Simulator.HoldBalancers(cloud.ID)
@@ -33,7 +33,7 @@ func TestSimulatedBalancerTakesOneChangeAtATimeAndRecordsOutages(t *testing.T) {
 	g.Expect(suite.Simulator.Outages(cloud.ID)).To(ConsistOf(HaveField("Address", "10.1.0.9")))
 	d.Settles()
 
-	suite.Simulator.FailBalancer(d.Ids["balancer"])
+	suite.Simulator.FailBalancer(d.IDs["balancer"])
 	d.Refuses(`DELETE lbaas/pools/$pool`, 409, "is immutable and cannot be updated")
 	d.Refuses(`PUT lbaas/loadbalancers/$balancer {loadbalancer: {name: mended}}`, 409, "Invalid state ERROR")
 	d.Does(`DELETE lbaas/loadbalancers/$balancer?cascade=true`)

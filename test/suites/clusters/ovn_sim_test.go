@@ -23,7 +23,7 @@ func TestBalancerThatTheFirstReleaseBrokeIsMendedOnce(t *testing.T) {
 	s.KillManager()
 
 	// That release's monitors have no mark, and it deleted a port's pool with its listener.
-	d := suite.Dialogue{t, s.Cloud.Member.LoadBalancer, map[string]string{"balancer": id}}
+	d := suite.Dialogue{T: t, Client: s.Cloud.Member.LoadBalancer, IDs: map[string]string{"balancer": id}}
 	listeners := s.Cloud.Listeners(id)
 	for _, call := range []string{
 		`PUT lbaas/healthmonitors/` + s.Cloud.Monitors()[0].ID +

@@ -195,7 +195,9 @@ func TestTemplatesForHostsGetTheirEndpoints(t *testing.T) {
 				s.Create(object)
 			}
 		}
-		c := suite.WholeCluster{&v1alpha1.IronstackCluster{ObjectMeta: s.Meta("shop")}, &clusterv1.Cluster{ObjectMeta: s.Meta("shop")}}
+		c := suite.WholeCluster{
+			IronstackCluster: &v1alpha1.IronstackCluster{ObjectMeta: s.Meta("shop")}, Owner: &clusterv1.Cluster{ObjectMeta: s.Meta("shop")},
+		}
 		s.AwaitProvisioned(c)
 		return c
 	}

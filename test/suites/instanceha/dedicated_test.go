@@ -103,7 +103,7 @@ func changeHands(at *suite.WatchedSite) {
 }
 
 // sendKdump sends from the host's address, as its crash kernel would, until the context ends.
-func sendKdump(at *suite.WatchedSite, ctx context.Context, port string) {
+func sendKdump(ctx context.Context, at *suite.WatchedSite, port string) {
 	dialer := net.Dialer{LocalAddr: &net.UDPAddr{IP: at.Host.Address.AsSlice()}}
 	connection, err := dialer.DialContext(ctx, "udp", net.JoinHostPort("127.0.0.1", port))
 	at.Expect(err).NotTo(HaveOccurred())
@@ -145,7 +145,7 @@ func writeDumps(at *suite.WatchedSite) {
 	at.Expect(waited(silent)).To(And(BeNumerically(">", 2*time.Second), BeNumerically("<", maxWait)))
 
 	at.Host.Crash()
-	sendKdump(at, at.Ctx, port)
+	sendKdump(at.Ctx, at, port)
 	at.AwaitEvacuation(at.Host.Name, v1alpha1.EvacuationWaitingForDump)
 	at.Eventually(at.Region.EvacuateCalls).WithArguments(instance).Should(HaveLen(1))
 	// A deletion waits for the host, so the pod goes on.

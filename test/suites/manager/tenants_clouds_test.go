@@ -76,7 +76,7 @@ func TestCloudsThatSendTooMuchTakeLittleMemory(t *testing.T) {
 }
 
 func TestIdentityHasABudgetApartFromItsSecretsNamespace(t *testing.T) {
-	s := suite.StartWithoutManager(t)
+	s := suite.PrepareAcross(t)
 	s.StartManager("--watch-filter", s.Namespace, "--tenant-budget-mib=4")
 	labels := map[string]string{clusterv1.WatchLabel: s.Namespace}
 	s.Proxy.Always(faultproxy.Calls("GET", "/servers/detail"), endlessPages(1000, markedInstance))

@@ -141,7 +141,7 @@ func TestInvalidSpecDropsNoAddressAndStillFollowsEndpoints(t *testing.T) {
 }
 
 func TestHolderShowsInStatusAndMetrics(t *testing.T) {
-	s := suite.StartWithoutManager(t)
+	s := suite.PrepareAcross(t)
 	metrics := s.StartWithMetrics("--watch-filter", s.Namespace)
 	group, address := s.Group("a", suite.Pooled), netip.MustParseAddr("192.0.2.10")
 	s.Service("web", group, suite.LoadBalancer)

@@ -72,7 +72,7 @@ func TestClusterThatChangesItsPoolDoesNotKeepTheOldAddress(t *testing.T) {
 	const poolsFinalizer = "ipam.cluster.x-k8s.io/ReleaseAddress"
 	s := suite.Start(t)
 	b := s.Blueprint()
-	c := suite.WholeCluster{b.Infrastructure(), b.Cluster()}
+	c := suite.WholeCluster{IronstackCluster: b.Infrastructure(), Owner: b.Cluster()}
 	c.Spec = suite.Overlay[v1alpha1.IronstackClusterSpec](s, "apiServer: {keepalived: {fromPool: "+suite.InClusterPool+"}}", nil)
 	s.Create(c.IronstackCluster, c.Owner)
 	// Keepalived cannot announce this, so nothing comes to rely on the cluster.

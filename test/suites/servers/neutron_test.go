@@ -13,7 +13,9 @@ import (
 func TestNeutronAndOctaviaKeepTheirHabits(t *testing.T) {
 	t.Parallel()
 	cloud := project.New(t, suite.Cloud)
-	neutron := suite.Dialogue{t, cloud.Member.Network, map[string]string{"public": cloud.PublicNetworkID(), "project": cloud.ID}}
+	neutron := suite.Dialogue{
+		T: t, Client: cloud.Member.Network, IDs: map[string]string{"public": cloud.PublicNetworkID(), "project": cloud.ID},
+	}
 	subnetHabits(neutron)
 	foreignNetworkHabits(neutron, cloud)
 	portSecurityHabits(neutron)
@@ -64,7 +66,7 @@ func subnetHabits(d suite.Dialogue) {
 
 // foreignNetworkHabits show that the policy comes before the search for a subnet, which is how Ironstack asks for a permission.
 func foreignNetworkHabits(d suite.Dialogue, cloud *project.Project) {
-	d.Ids["foreign"] = cloud.AddForeignNetwork("foreign", "10.9.0.0/24")
+	d.IDs["foreign"] = cloud.AddForeignNetwork("foreign", "10.9.0.0/24")
 	const port, nowhere = `POST ports {port: {network_id: `, `fixed_ips: [{subnet_id: 00000000-0000-4000-8000-000000000000`
 	for _, setting := range []string{
 		`}], allowed_address_pairs: [{ip_address: 192.0.2.1}]}}`, `, ip_address: 192.0.2.1}]}}`, `}], port_security_enabled: true}}`,
