@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 	ctrl "sigs.k8s.io/controller-runtime"
 
+	"github.com/ironstack/ironstack/test/framework/env"
 	"github.com/ironstack/ironstack/test/sandbox"
 )
 
@@ -21,7 +22,7 @@ func main() {
 	// Or a closed pipe, as after `| head`, would end this program before those that it started.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	root := &cobra.Command{Use: "sandbox", Short: "Run Ironstack with a local management cluster and a simulated cloud", SilenceUsage: true}
-	root.AddCommand(upCommand(), crashHostCommand(), demoCommand())
+	root.AddCommand(upCommand(), crashHostCommand(), demoCommand(), shareCommand())
 	err := root.ExecuteContext(ctx)
 	stop()
 	if err != nil {
@@ -80,4 +81,16 @@ func demoCommand() *cobra.Command {
 	command.Flags().StringVar(&target.Image, "image", os.Getenv("IMAGE"), "an image of that cloud")
 	command.Flags().StringVar(&target.Network, "network", os.Getenv("NETWORK"), "a network of that cloud, if it has several")
 	return command
+}
+
+func shareCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:                "share COMMAND...",
+		Short:              "Run a go test whose packages of scenarios all use the same API servers",
+		Args:               cobra.MinimumNArgs(1),
+		DisableFlagParsing: true,
+		RunE: func(command *cobra.Command, args []string) error {
+			return env.RunShared(command.Context(), args[0], args[1:]...)
+		},
+	}
 }

@@ -22,10 +22,12 @@ run_tests() { go test -exec "'$LAB/lab' run" -count=1 -vet=off "$@"; }
 all() {
 	# The upgrade needs a next build.
 	hack/release.sh "$(ls dist/infrastructure-ironstack | awk -F'[.-]' '{ print $1 "." $2 "." $3 + 1 }')" localhost "linux/$arch" "$arch" "" "$STATE/next-release"
+	# The lab has no way out, so the modules are fetched first.
+	go list -deps -test -tags e2e ./test/... >/dev/null
 	# All packages at once, so that one works while another waits. Few scenarios at once: the whole cloud shares this machine.
 	# instanceha comes first, because it needs the hosts to itself for a while.
-	IRONSTACK_SCENARIOS=7 IRONSTACK_LONG_SCENARIOS=4 run_tests -tags e2e -p 12 -parallel 512 -timeout 75m "$@" \
-		./test/suites/instanceha ./test/e2e ./test/suites/...
+	IRONSTACK_SCENARIOS=7 IRONSTACK_LONG_SCENARIOS=4 "$LAB/lab" run bin/sandbox share \
+		go test -count=1 -vet=off -tags e2e -p 12 -parallel 512 -timeout 75m "$@" ./test/suites/instanceha ./test/e2e ./test/suites/...
 	(($#)) || clusters -run TestRealClusterLivesAndGoes
 }
 

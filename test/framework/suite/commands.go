@@ -12,6 +12,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/ironstack/ironstack/pkg/doctor"
+	"github.com/ironstack/ironstack/test/framework/env"
 )
 
 // Diagnose returns the verdict and the message of each check.
@@ -50,7 +51,9 @@ func (s *Scenario) TryCommand(program string, args ...string) (string, error) {
 // ClusterctlProgram builds it, unless the cache has it.
 func (s *Scenario) ClusterctlProgram() string {
 	s.T.Helper()
-	path, err := exec.CommandContext(s.Ctx, "../../hack/tool.sh", "clusterctl").Output()
+	root, err := env.Root()
+	s.Expect(err).NotTo(HaveOccurred())
+	path, err := exec.CommandContext(s.Ctx, filepath.Join(root, "hack", "tool.sh"), "clusterctl").Output()
 	s.Expect(err).NotTo(HaveOccurred())
 	return strings.TrimSpace(string(path))
 }

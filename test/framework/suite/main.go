@@ -24,7 +24,8 @@ var (
 	Programs string
 	Cloud    project.Cloud
 	// logs is the folder of the programs' output. It is kept if a test fails.
-	logs string
+	logs   string
+	shared *env.Shared
 )
 
 // Main is the TestMain of a package of scenarios.
@@ -53,10 +54,11 @@ func run(ctx context.Context, m *testing.M) (err error) {
 	if err != nil {
 		return err
 	}
+	shared = env.NewShared(Assets, logs)
 	if m.Run() != 0 {
-		err = fmt.Errorf("the logs of the management cluster are in %s", logs)
+		err = fmt.Errorf("the logs of the programs are in %s", logs)
 	}
-	if err := errors.Join(err, stopSharedClusters()); err != nil {
+	if err := errors.Join(err, shared.Stop()); err != nil {
 		return err
 	}
 	return os.RemoveAll(logs)

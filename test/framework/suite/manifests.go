@@ -3,16 +3,12 @@ package suite
 import (
 	"encoding/json"
 	"fmt"
-	"path/filepath"
 	"strings"
-	"sync"
 
 	. "github.com/onsi/gomega"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
-	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/envtest"
 	"sigs.k8s.io/yaml"
 
 	"github.com/ironstack/ironstack/api/v1alpha1"
@@ -45,25 +41,6 @@ func (s *Scenario) SpecPatch(fields string) client.Patch {
 	s.Expect(err).NotTo(HaveOccurred())
 	return client.RawPatch(types.MergePatchType, patch)
 }
-
-// InstallKubeadm installs the kinds of the kubeadm providers in the SharedManagement, which must have started.
-// Their controllers do not run.
-var InstallKubeadm = sync.OnceValue(func() error {
-	capi := filepath.Join(Assets.CoreConfig, "..", "..")
-	kinds := envtest.CRDInstallOptions{
-		ErrorIfPathMissing: true,
-		Paths:              []string{capi + "/bootstrap/kubeadm/config/crd/bases", capi + "/controlplane/kubeadm/config/crd/bases"},
-	}
-	if err := envtest.ReadCRDFiles(&kinds); err != nil {
-		return err
-	}
-	for _, kind := range kinds.CRDs {
-		kind.Labels = map[string]string{clusterv1.GroupVersion.String(): clusterv1.GroupVersion.Version}
-	}
-	_, err := envtest.InstallCRDs(namespacedCluster.management.Config,
-		envtest.CRDInstallOptions{CRDs: kinds.CRDs, MaxTime: EventuallyTimeout})
-	return err
-})
 
 // DryRun returns, by kind and name, each spec as the API server would have stored it.
 func (s *Scenario) DryRun(objects []*unstructured.Unstructured) map[string]string {

@@ -54,7 +54,9 @@ func StartAcross(t *testing.T) (*Scenario, map[string]string) {
 func PrepareAcross(t *testing.T) *Scenario {
 	t.Helper()
 	t.Parallel()
-	return Prepare(t, acrossCluster.get(t))
+	management, err := shared.Across()
+	NewWithT(t).Expect(err).NotTo(HaveOccurred())
+	return Prepare(t, management)
 }
 
 // StartWithoutManager is for a scenario that needs none, or gives it flags of its own.

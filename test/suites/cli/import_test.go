@@ -36,7 +36,6 @@ func TestImportFailsOnALossUnlessThatIsAllowed(t *testing.T) {
 
 func TestAPIServerTakesWhatIsImported(t *testing.T) {
 	s := suite.StartWithoutManager(t)
-	s.Expect(suite.InstallKubeadm()).To(Succeed())
 	clusterctl := s.ClusterctlProgram()
 	samples, err := filepath.Glob(peerSamples + "/*.*")
 	s.Expect(samples, err).NotTo(BeEmpty())

@@ -44,7 +44,6 @@ func matches(pattern, text string) (found []string) {
 // It stores nothing, because an example can reach into the namespaces of other scenarios.
 func TestManualsExamplesAndTheSamplesAreValid(t *testing.T) {
 	s := suite.StartWithoutManager(t)
-	s.Expect(suite.InstallKubeadm()).To(Succeed())
 	apply := func(source, manifest string) {
 		objects, err := env.Decode([]byte(manifest))
 		s.Expect(objects, err).NotTo(BeEmpty(), source)

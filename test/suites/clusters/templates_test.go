@@ -54,7 +54,6 @@ func generate(s *suite.Scenario, flavor string, variables ...string) []*unstruct
 
 func generateText(s *suite.Scenario, flavor string, variables ...string) string {
 	s.T.Helper()
-	s.Expect(suite.InstallKubeadm()).To(Succeed())
 	home := s.T.TempDir()
 	repository := filepath.Join(home, "infrastructure-ironstack", "v0.1.0")
 	s.Expect(os.CopyFS(repository, os.DirFS("../../../templates"))).To(Succeed())

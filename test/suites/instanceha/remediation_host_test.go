@@ -74,7 +74,7 @@ func machinesJoinTheEvacuation(at *suite.WatchedSite) {
 
 	for _, machine := range local[:2] {
 		at.AwaitStep(machine, v1alpha1.ReasonHandedBack, "its root disk was on that host")
-		at.Eventually(isOutOfService).WithArguments(at.Scenario, machine).Should(BeTrue())
+		at.Eventually(func() bool { return isOutOfService(at.Scenario, machine) }).Should(BeTrue())
 	}
 	at.AwaitStep(pet, v1alpha1.ReasonNoOwner, "rebuilds it from its image")
 	evacuation := at.AwaitEvacuation(at.Host.Name, v1alpha1.EvacuationEvacuating)
@@ -150,7 +150,7 @@ func requestFencesNothing(at *suite.WatchedSite) {
 }
 
 func TestInstanceHAHoldsUpOnlyTheNamespacesThatItAdmits(t *testing.T) {
-	s := suite.StartWithoutManager(t)
+	s := suite.PrepareAcross(t)
 	s.StartManager("--watch-filter", s.Namespace)
 	watched := func(object client.Object) client.Object {
 		object.SetLabels(map[string]string{clusterv1.WatchLabel: s.Namespace})

@@ -59,7 +59,7 @@ func failLift(at *suite.WatchedSite) (machine *clusterv1.Machine, evacuation *v1
 	at.AwaitReady(at.HA)
 	deferReplacement(at.Scenario, machine)
 	at.Host.Crash()
-	at.Eventually(isOutOfService).WithArguments(at.Scenario, machine).Should(BeTrue())
+	at.Eventually(func() bool { return isOutOfService(at.Scenario, machine) }).Should(BeTrue())
 
 	kubeconfig := &corev1.Secret{ObjectMeta: at.Meta(at.Name + "-kubeconfig")}
 	at.Edit(kubeconfig, func() { kubeconfig.Data["value"] = []byte("{}") })
