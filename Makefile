@@ -47,9 +47,10 @@ unit: ## Run the unit tests. They start no program.
 	go test -vet=off $(ARGS) $(UNITS)
 	go -C hack/tools test -vet=off ./image
 
+# The shared API servers get the CPU first, as every scenario waits for them.
 test: build assets $(if $(AREA),,unit) ## Run every test that needs no root. AREA= picks a folder of test/suites.
 	GOGC=$(TEST_GOGC) IRONSTACK_SCENARIOS=$(PARALLEL) IRONSTACK_LONG_SCENARIOS=$(PARALLEL) $(BUILT) \
-		bin/sandbox share go test -count=1 -vet=off -p 12 -parallel 512 -timeout 25m $(ARGS) $(TESTED)
+		bin/sandbox share nice -n 5 go test -count=1 -vet=off -p 12 -parallel 512 -timeout 25m $(ARGS) $(TESTED)
 
 chaos: build assets ## Strike every write of every life cycle with every fault. Slow. ONLY='cycle | fault | write' picks some.
 	GOGC=$(TEST_GOGC) IRONSTACK_SCENARIOS=$(PARALLEL) IRONSTACK_CHAOS="$$ONLY" $(BUILT) go test -C test/suites/chaos -count=1 -vet=off -timeout 12h -run '^TestChaos$$' $(ARGS)

@@ -9,10 +9,10 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
-	"sync"
 	"time"
 
 	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/clientcmd"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/envtest"
 
@@ -28,7 +28,6 @@ type APIServer struct {
 
 	environment *envtest.Environment
 	log         *os.File
-	signing     sync.Mutex
 }
 
 // StartAPIServer starts an empty API server on the given IP, or on loopback.
@@ -73,11 +72,20 @@ func StartAPIServer(ctx context.Context, assets Assets, log, ip string) (_ *APIS
 	return a, nil
 }
 
-// KubeconfigFor returns the kubeconfig of a user who has no rights but those that RBAC gives the name.
-func (a *APIServer) KubeconfigFor(name string) ([]byte, error) {
-	// envtest numbers its certificates without a lock.
-	a.signing.Lock()
-	defer a.signing.Unlock()
+// KubeconfigAs returns a kubeconfig that impersonates a user, who has no rights but those that RBAC gives the name.
+func (a *APIServer) KubeconfigAs(name string) ([]byte, error) {
+	config, err := clientcmd.Load(a.Kubeconfig)
+	if err != nil {
+		return nil, err
+	}
+	for _, user := range config.AuthInfos {
+		user.Impersonate = name
+	}
+	return clientcmd.Write(*config)
+}
+
+// signKubeconfig gives the user a certificate, which stays the user's when a proxy presents it.
+func (a *APIServer) signKubeconfig(name string) ([]byte, error) {
 	user, err := a.environment.AddUser(envtest.User{Name: name}, nil)
 	if err != nil {
 		return nil, err

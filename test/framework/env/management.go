@@ -50,7 +50,7 @@ func StartManagement(ctx context.Context, assets Assets, dir string) (*Managemen
 		return nil, err
 	}
 	m := &Management{APIServer: server, assets: assets, dir: dir}
-	limited, err := server.KubeconfigFor("system:serviceaccount:" + Namespace + ":ironstack-manager")
+	limited, err := server.signKubeconfig("system:serviceaccount:" + Namespace + ":ironstack-manager")
 	if err := errors.Join(err,
 		os.WriteFile(m.KubeconfigFile(), server.Kubeconfig, 0o600),
 		os.WriteFile(m.ManagerKubeconfigFile(), limited, 0o600),

@@ -92,7 +92,7 @@ func (m *Management) installKubeadm() error {
 	return m.installCRDs(files.CRDs)
 }
 
-// join returns an API server that another process runs. It can neither be stopped nor sign a kubeconfig.
+// join returns an API server that another process runs. Only that one can stop it.
 func join(kubeconfig string) (a *APIServer, err error) {
 	a = &APIServer{}
 	a.Kubeconfig, err = os.ReadFile(kubeconfig)

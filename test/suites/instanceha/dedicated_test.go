@@ -43,7 +43,7 @@ func awaitDeployment(at *suite.WatchedSite) *appsv1.Deployment {
 func runPod(at *suite.WatchedSite) *env.Process {
 	at.T.Helper()
 	pod, dir := awaitDeployment(at).Spec.Template.Spec, suite.LogDir(at, "manager")
-	account, err := at.Management.KubeconfigFor("system:serviceaccount:" + at.Namespace + ":" + pod.ServiceAccountName)
+	account, err := at.Management.KubeconfigAs("system:serviceaccount:" + at.Namespace + ":" + pod.ServiceAccountName)
 	at.Expect(err).NotTo(HaveOccurred())
 	kubeconfig := filepath.Join(dir, "kubeconfig")
 	at.Expect(os.WriteFile(kubeconfig, account, 0o600)).To(Succeed())
