@@ -24,11 +24,11 @@ TEST_GOGC ?= 300
 FUZZTIME ?= 1m
 UNITS := ./api/... ./cmd/... ./controllers/... ./pkg/... ./test/style
 # The areas share the limits of PARALLEL, so all of them run at once.
-SCENARIOS := ./test/sandbox $(filter-out %/bench,$(wildcard ./test/suites/*))
+SCENARIOS := $(filter-out %/bench,$(wildcard ./test/suites/*))
 # What `make test` runs. AREA=metal picks one folder of test/suites.
 TESTED := $(if $(AREA),./test/suites/$(AREA),$(SCENARIOS) ./test/framework/... ./test/region ./test/sim/...)
 
-.PHONY: help build assets demo unit test chaos race race-unit fuzz e2e e2e-cluster e2e-metal bench verify generate release push
+.PHONY: help build assets demo unit test-sandbox test chaos race race-unit fuzz e2e e2e-cluster e2e-metal bench verify generate release push
 
 help: ## List the targets.
 	@sed -n 's/^\([a-z0-9-]*\):.*## /\1\t/p' Makefile
@@ -47,8 +47,12 @@ unit: ## Run the unit tests. They start no program.
 	go test -vet=off $(ARGS) $(UNITS)
 	go -C hack/tools test -vet=off ./image
 
+# It starts management clusters of its own, which would starve beside the scenarios.
+test-sandbox: build assets
+	GOGC=$(TEST_GOGC) $(BUILT) go test -count=1 -vet=off $(ARGS) ./test/sandbox
+
 # The shared API servers get the CPU first, as every scenario waits for them.
-test: build assets $(if $(AREA),,unit) ## Run every test that needs no root. AREA= picks a folder of test/suites.
+test: build assets $(if $(AREA),,unit test-sandbox) ## Run every test that needs no root. AREA= picks a folder of test/suites.
 	GOGC=$(TEST_GOGC) IRONSTACK_SCENARIOS=$(PARALLEL) IRONSTACK_LONG_SCENARIOS=$(PARALLEL) $(BUILT) \
 		bin/sandbox share nice -n 5 go test -count=1 -vet=off -p 12 -parallel 512 -timeout 25m $(ARGS) $(TESTED)
 
