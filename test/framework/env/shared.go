@@ -10,6 +10,8 @@ import (
 	"sync"
 
 	"golang.org/x/sync/errgroup"
+	"k8s.io/client-go/discovery"
+	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -76,6 +78,19 @@ func (s *Shared) startManagement(assets Assets, dir string) (*Management, error)
 	return m, errors.Join(m.StartClusterAPI(context.Background()), m.installKubeadm())
 }
 
+// buildOpenAPI has the API server build the schema that it otherwise builds for the first kubectl, which beside all scenarios
+// takes longer than kubectl waits.
+func (a *APIServer) buildOpenAPI() error {
+	config := rest.CopyConfig(a.Config)
+	config.Timeout = crdTimeout
+	schemas, err := discovery.NewDiscoveryClientForConfig(config)
+	if err != nil {
+		return err
+	}
+	_, err = schemas.OpenAPISchema()
+	return err
+}
+
 // installKubeadm installs the kinds of the kubeadm providers. Their controllers do not run.
 func (m *Management) installKubeadm() error {
 	capi := filepath.Join(m.assets.CoreConfig, "..", "..")
@@ -137,12 +152,17 @@ func RunShared(ctx context.Context, program string, args ...string) error {
 	}
 	shared := NewShared(assets, dir)
 	var starts errgroup.Group
-	for _, start := range []func() (*Management, error){shared.Management, shared.Across} {
-		starts.Go(func() error {
-			_, err := start()
+	starts.Go(func() error {
+		management, err := shared.Management()
+		if err != nil {
 			return err
-		})
-	}
+		}
+		return management.buildOpenAPI()
+	})
+	starts.Go(func() error {
+		_, err := shared.Across()
+		return err
+	})
 	_, err = shared.Workload()
 	err = errors.Join(err, starts.Wait())
 	if err == nil {
