@@ -31,6 +31,8 @@ func TestCarelessEvacuationsAreAcceptedAndRecorded(t *testing.T) {
 	g.Expect(r.TakeViolations()).To(BeEmpty())
 	g.Expect(nova.TryEvacuate(db, "")).To(Succeed())
 	g.Expect(r.TakeViolations()).To(ConsistOf("db was evacuated again during its evacuation from compute1"))
+	// Or that status could come after the host's return, and overwrite what it has set.
+	g.Eventually(nova.Evacuations, time.Minute).WithArguments(web).Should(ConsistOf("pre-migrating"))
 	host.Machine.SetPower(true)
 	g.Expect(r.TakeViolations()).To(ConsistOf("compute1 was powered on during the evacuation of web"))
 
