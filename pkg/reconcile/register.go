@@ -13,6 +13,7 @@ import (
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
@@ -38,16 +39,18 @@ func (l *Loop[T]) Register(ctx context.Context, manager ctrl.Manager, watches ..
 	if l.Workers > 0 {
 		begun.WithOptions(Workers(l.Workers))
 	}
-	built, err := With(begun, watches...).Build(l)
-	if err != nil {
-		return err
-	}
+	// In a manager that runs, passes begin as soon as the controller is built, so the loop is complete before.
+	var built controller.Controller
 	l.startLateWatches = sync.OnceValue(func() (err error) {
 		for _, each := range l.LateWatches {
 			err = errors.Join(err, built.Watch(each))
 		}
 		return err
 	})
+	built, err := With(begun, watches...).Build(l)
+	if err != nil {
+		return err
+	}
 	// A dedicated pod may not list Clusters.
 	if l.ManagementClusterID != "" {
 		l.ClusterAPI.WhenInstalled(func() error {
